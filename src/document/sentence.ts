@@ -1,0 +1,68 @@
+/** A syntactic word. `null` stands for CoNLL-U's `_`. */
+export interface Word {
+  /** Position in the sentence, from 1. */
+  id: number;
+  form: string;
+  lemma: string | null;
+  upos: string | null;
+  xpos: string | null;
+  feats: Record<string, string>;
+  /** The `id` of the head word, or 0 for the root. */
+  head: number | null;
+  deprel: string | null;
+  deps: string | null;
+  misc: string[];
+  /** The probability of the head, and of the label given that head. Present when asked for. */
+  confidence?: { head: number; deprel: number };
+}
+
+/** One token of the text that stands for the words `first` to `last`, such as Portuguese "do" for "de o". */
+export interface MultiwordToken {
+  first: number;
+  last: number;
+  form: string;
+  feats: Record<string, string>;
+  misc: string[];
+}
+
+/** A node of the enhanced graph alone. Its CoNLL-U ID is `after.index`. */
+export interface EmptyNode extends Pick<Word, "form" | "lemma" | "upos" | "xpos" | "feats" | "deps" | "misc"> {
+  after: number;
+  index: number;
+}
+
+export interface SourceLine {
+  file: string;
+  line: number;
+}
+
+export interface Sentence {
+  words: Word[];
+  multiwordTokens: MultiwordToken[];
+  emptyNodes: EmptyNode[];
+  /** Whole comment lines, each with its `#`, in order. */
+  comments: string[];
+  /** The value of the `# text` comment. */
+  text: string | null;
+  /** Where the sentence begins, if it was read from a file. */
+  source?: SourceLine;
+}
+
+/** An unannotated sentence. */
+export function sentenceOf(forms: readonly string[]): Sentence {
+  const words = forms.map(
+    (form, index): Word => ({
+      id: index + 1,
+      form,
+      lemma: null,
+      upos: null,
+      xpos: null,
+      feats: {},
+      head: null,
+      deprel: null,
+      deps: null,
+      misc: [],
+    }),
+  );
+  return { words, multiwordTokens: [], emptyNodes: [], comments: [], text: null };
+}
