@@ -1,0 +1,106 @@
+import { checkTree } from "../document/check-tree.ts";
+import { RootwardError } from "../document/errors.ts";
+import { locate } from "../document/locate.ts";
+import type { Sentence, Word } from "../document/sentence.ts";
+import { UNIVERSAL_FEATURES } from "./inventory.ts";
+
+/** The half-open range [start, end) of a corpus's `text`. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A word as the scorer sees it. The words of a multiword token all have the token's span. */
+export interface Node extends Span {
+  word: Word;
+  inMultiwordToken: boolean;
+  /** The universal relation: `nmod` for `nmod:poss`. */
+  relation: string;
+  /** The universal features in one string, equal for equal sets. */
+  features: string;
+  /** `null` for the root word. */
+  head: Node | null;
+  /** From left to right. */
+  dependents: Node[];
+  /** False for punctuation that is left out. It keeps its place in the tree. */
+  scored: boolean;
+}
+
+export interface Tree extends Span {
+  sentence: Sentence;
+  nodes: Node[];
+}
+
+/** Sentences laid over their text, so that two tokenisations of that text can be compared. */
+export interface Corpus {
+  /** The forms of all tokens run together, without spaces. */
+  text: string;
+  trees: Tree[];
+  tokens: Span[];
+  nodes: Node[];
+}
+
+const SPACES = /\p{Zs}/gu;
+const ONLY_PUNCTUATION = /^\p{P}+$/u;
+
+export const withoutSpaces = (form: string): string => form.replace(SPACES, "");
+
+/** Throws unless every sentence is a whole tree. */
+export function corpusOf(sentences: readonly Sentence[], { punctuation }: { punctuation: boolean }): Corpus {
+  const corpus: Corpus = { text: "", trees: [], tokens: [], nodes: [] };
+  for (const sentence of sentences) {
+    checkTree(sentence);
+    const start = corpus.text.length;
+    const nodes: Node[] = [];
+    for (const { form, words, isMultiword } of tokensOf(sentence)) {
+      const span = { start: corpus.text.length, end: corpus.text.length + form.length };
+      corpus.text += form;
+      corpus.tokens.push(span);
+      for (const word of words) nodes.push(nodeOf(word, span, isMultiword, punctuation));
+    }
+    for (const node of nodes) {
+      node.head = node.word.head ? nodes[node.word.head - 1] : null;
+      node.head?.dependents.push(node);
+      corpus.nodes.push(node);
+    }
+    corpus.trees.push({ start, end: corpus.text.length, sentence, nodes });
+  }
+  return corpus;
+}
+
+function* tokensOf(sentence: Sentence): Generator<{ form: string; words: Word[]; isMultiword: boolean }> {
+  const multiwordAt = new Map(sentence.multiwordTokens.map((token) => [token.first, token]));
+  for (let id = 1; id <= sentence.words.length; ) {
+    const multiword = multiwordAt.get(id);
+    const form = withoutSpaces((multiword ?? sentence.words[id - 1]).form);
+    if (form === "") {
+      const problem = "FORM holds nothing but spaces, so the token has no place in the text.";
+      throw new RootwardError("EVALUATE_BLANK_FORM", `${locate(sentence, id)}: ${problem} Remove the token.`);
+    }
+    const last = Math.max(id, multiword?.last ?? id);
+    yield { form, words: sentence.words.slice(id - 1, last), isMultiword: multiword !== undefined };
+    id = last + 1;
+  }
+}
+
+function nodeOf(word: Word, { start, end }: Span, inMultiwordToken: boolean, punctuation: boolean): Node {
+  return {
+    start,
+    end,
+    word,
+    inMultiwordToken,
+    relation: (word.deprel ?? "_").split(":", 1)[0],
+    features: universalFeatures(word.feats),
+    head: null,
+    dependents: [],
+    scored: punctuation || !ONLY_PUNCTUATION.test(withoutSpaces(word.form)),
+  };
+}
+
+function universalFeatures(feats: Word["feats"]): string {
+  const names = Object.keys(feats).filter((name) => UNIVERSAL_FEATURES.has(name));
+  return names
+    .sort()
+    .map((name) => `${name}=${feats[name]}`)
+    .join("|");
+}

@@ -1,0 +1,92 @@
+import { RootwardError } from "../document/errors.ts";
+import type { Sentence } from "../document/sentence.ts";
+import { type Alignment, align } from "./align.ts";
+import { type Corpus, corpusOf, type Span } from "./corpus.ts";
+import { CRITERIA, type Criterion, isCorrect } from "./criteria.ts";
+import { count, percent, type Score, scoreOf } from "./score.ts";
+
+export interface EvaluateOptions {
+  /** False leaves out words made only of Unicode punctuation, as in CoNLL 2006. Default: true, as in CoNLL 2018. */
+  punctuation?: boolean;
+}
+
+export interface WordScore extends Score {
+  /** How many of the gold words have a system word aligned to them. */
+  aligned: number;
+  /** The percentage of those that are correct. */
+  alignedAccuracy: number;
+}
+
+/** The metrics of the CoNLL 2018 shared task (Zeman et al. 2018), under their official names. */
+export interface Metrics {
+  Tokens: Score;
+  Sentences: Score;
+  Words: Score;
+  UPOS: WordScore;
+  XPOS: WordScore;
+  UFeats: WordScore;
+  AllTags: WordScore;
+  Lemmas: WordScore;
+  UAS: WordScore;
+  LAS: WordScore;
+  CLAS: WordScore;
+  MLAS: WordScore;
+  BLEX: WordScore;
+}
+
+export interface Evaluation {
+  metrics: Metrics;
+}
+
+/**
+ * Scores a system's sentences against the gold ones. Both must spell the same text, apart from spaces, but may cut it
+ * into different sentences, tokens and words. Throws a `RootwardError` if the texts differ or a tree is broken.
+ */
+export function evaluate(
+  gold: readonly Sentence[],
+  system: readonly Sentence[],
+  { punctuation = true }: EvaluateOptions = {},
+): Evaluation {
+  return { metrics: metricsOf(align(goldCorpusOf(gold, { punctuation }), corpusOf(system, { punctuation }))) };
+}
+
+export function goldCorpusOf(gold: readonly Sentence[], options: Required<EvaluateOptions>): Corpus {
+  if (gold.length === 0) {
+    throw new RootwardError("EVALUATE_NO_GOLD", "The gold data has no sentences, so there is nothing to score.");
+  }
+  return corpusOf(gold, options);
+}
+
+export function metricsOf(alignment: Alignment): Metrics {
+  const { gold, system } = alignment;
+  const { aligned: _aligned, alignedAccuracy: _accuracy, ...words } = scoreWords(CRITERIA.Words, alignment);
+  return {
+    Tokens: scoreSpans(gold.tokens, system.tokens),
+    Sentences: scoreSpans(gold.trees, system.trees),
+    Words: words,
+    UPOS: scoreWords(CRITERIA.UPOS, alignment),
+    XPOS: scoreWords(CRITERIA.XPOS, alignment),
+    UFeats: scoreWords(CRITERIA.UFeats, alignment),
+    AllTags: scoreWords(CRITERIA.AllTags, alignment),
+    Lemmas: scoreWords(CRITERIA.Lemmas, alignment),
+    UAS: scoreWords(CRITERIA.UAS, alignment),
+    LAS: scoreWords(CRITERIA.LAS, alignment),
+    CLAS: scoreWords(CRITERIA.CLAS, alignment),
+    MLAS: scoreWords(CRITERIA.MLAS, alignment),
+    BLEX: scoreWords(CRITERIA.BLEX, alignment),
+  };
+}
+
+function scoreSpans(gold: readonly Span[], system: readonly Span[]): Score {
+  const systemEnds = new Map(system.map(({ start, end }) => [start, end]));
+  const correct = count(gold, ({ start, end }) => systemEnds.get(start) === end);
+  return scoreOf(correct, gold.length, system.length);
+}
+
+function scoreWords(criterion: Criterion, alignment: Alignment): WordScore {
+  const gold = alignment.gold.nodes.filter(criterion.counts);
+  const aligned = count(gold, (node) => alignment.partners.has(node));
+  const correct = count(gold, (node) => isCorrect(node, criterion, alignment));
+  const score = scoreOf(correct, gold.length, count(alignment.system.nodes, criterion.counts));
+  return { ...score, aligned, alignedAccuracy: percent(correct, aligned) };
+}
