@@ -1,0 +1,74 @@
+import { type ArcScores, checkArcScore } from "./arc-scores.ts";
+
+/** The arcs that are present, numbered by dependent and then by head. */
+export interface ArcGraph {
+  /** Words + 1. */
+  readonly size: number;
+  readonly count: number;
+  readonly head: Int32Array;
+  readonly dep: Int32Array;
+  /** The arcs into word m are `firstInto[m]` up to, but not including, `firstInto[m + 1]`. */
+  readonly firstInto: Int32Array;
+}
+
+export function arcGraphOf({ size, values }: ArcScores): ArcGraph {
+  const firstInto = new Int32Array(size + 1);
+  let count = 0;
+  for (let m = 1; m < size; m++) {
+    for (let h = 0; h < size; h++) {
+      if (h !== m && checkArcScore(values[m * size + h], h, m) > -Infinity) count++;
+    }
+    firstInto[m + 1] = count;
+  }
+  const head = new Int32Array(count);
+  const dep = new Int32Array(count);
+  for (let m = 1, arc = 0; m < size; m++) {
+    for (let h = 0; arc < firstInto[m + 1]; h++) {
+      if (h === m || values[m * size + h] === -Infinity) continue;
+      head[arc] = h;
+      dep[arc++] = m;
+    }
+  }
+  return { size, count, head, dep, firstInto };
+}
+
+/** The entries of a full table that belong to the graph's arcs, in the graph's order. */
+export function gatherArcScores({ count, head, dep }: ArcGraph, { size, values }: ArcScores): Float64Array {
+  const scores = new Float64Array(count);
+  for (let arc = 0; arc < count; arc++) scores[arc] = values[dep[arc] * size + head[arc]];
+  return scores;
+}
+
+/** How many heads a word can take. With only one, its arc is *forced*: every tree contains it. */
+export function headCount({ firstInto }: ArcGraph, word: number): number {
+  return firstInto[word + 1] - firstInto[word];
+}
+
+/** The number of the arc head → dep, or -1 if it is absent. */
+export function findArc(graph: ArcGraph, head: number, dep: number): number {
+  for (let arc = graph.firstInto[dep]; arc < graph.firstInto[dep + 1]; arc++) {
+    if (graph.head[arc] === head) return arc;
+  }
+  return -1;
+}
+
+/** Turns a tree given as the arc into each word into the head of each word. */
+export function headsOf(graph: ArcGraph, tree: Int32Array): Int32Array {
+  const heads = new Int32Array(graph.size);
+  heads[0] = -1;
+  for (let word = 1; word < graph.size; word++) heads[word] = graph.head[tree[word]];
+  return heads;
+}
+
+/** Whether `heads` has one child of the root and no cycle. `visitedBy` is scratch space, at least as long. */
+export function isTree(heads: Int32Array, visitedBy: Int32Array): boolean {
+  visitedBy.fill(0);
+  let rootChildren = 0;
+  for (let start = 1; start < heads.length; start++) {
+    if (heads[start] === 0 && ++rootChildren > 1) return false;
+    let word = start;
+    for (; word !== 0 && visitedBy[word] === 0; word = heads[word]) visitedBy[word] = start;
+    if (visitedBy[word] === start) return false;
+  }
+  return true;
+}

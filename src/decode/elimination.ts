@@ -1,0 +1,175 @@
+import { noTree } from "./arc-scores.ts";
+
+// The matrix-tree determinant by Gaussian elimination in which each pivot is recomputed as a sum of arc weights.
+// Nothing is subtracted on the way to log Z, so confident scores do not cancel as they do in the plain determinant.
+//
+// Matrices hold (head, dep) at `dep * size + head`. The word to remove is first swapped to the last live position,
+// so the live words are always 1..k and every inner loop is contiguous.
+
+export interface Elimination {
+  /** log Z of the weights given. */
+  logPartition: number;
+  /** The node that ended up at each position. */
+  nodeAt: Int32Array;
+  /** ∂ log Z / ∂W in `eliminate`, and ∂ log Z / ∂ log W in `eliminateInLogSpace`, by position. */
+  gradient: Float64Array;
+}
+
+/** Weights that underflow can be neglected only beside pivots far above the underflow threshold. */
+const SMALLEST_PIVOT = 1e-100;
+/** exp(x) below this adds nothing to 1 in float64. */
+const NEGLIGIBLE = -40;
+
+/** Overwrites `weights`, whose diagonal must be 0. Returns null if float64 lacks the range, or no tree exists. */
+export function eliminate(weights: Float64Array, size: number): Elimination | null {
+  const nodeAt = identity(size);
+  // d_m = Σ W(h, m) over the live words h, leaving the root out.
+  const pivots = new Float64Array(size);
+  for (let m = 1; m < size; m++) {
+    let sum = 0;
+    for (let h = 1; h < size; h++) sum += weights[m * size + h];
+    pivots[m] = sum;
+  }
+
+  let logPartition = 0;
+  for (let k = size - 1; k > 1; k--) {
+    moveLargestPivotTo(k, pivots, weights, nodeAt);
+    if (pivots[k] < SMALLEST_PIVOT) return null;
+    logPartition += Math.log(pivots[k]);
+    const intoK = k * size;
+    for (let m = 1; m < k; m++) {
+      const intoM = m * size;
+      const viaK = weights[intoM + k] / pivots[k];
+      if (viaK === 0) continue;
+      // W(h, m) += W(h, k) · W(k, m) / d_k, for h ≠ m
+      weights[intoM] += weights[intoK] * viaK;
+      let sum = 0;
+      for (let h = 1; h < m; h++) sum += weights[intoM + h] += weights[intoK + h] * viaK;
+      for (let h = m + 1; h < k; h++) sum += weights[intoM + h] += weights[intoK + h] * viaK;
+      pivots[m] = sum;
+    }
+  }
+  const rootWeight = weights[size];
+  if (!(rootWeight >= SMALLEST_PIVOT && rootWeight <= 1 / SMALLEST_PIVOT)) return null;
+  // log Z = log W(0, last word) + Σ log d_k
+  logPartition += Math.log(rootWeight);
+  return { logPartition, nodeAt, gradient: differentiate(weights, pivots, size) };
+}
+
+/** Reverse-mode differentiation of `eliminate`. The row and column of a removed word never changed again. */
+function differentiate(weights: Float64Array, pivots: Float64Array, size: number): Float64Array {
+  const gradient = new Float64Array(size * size);
+  gradient[size] = 1 / weights[size];
+  for (let k = 2; k < size; k++) {
+    const intoK = k * size;
+    let throughK = 0;
+    for (let m = 1; m < k; m++) {
+      const intoM = m * size;
+      const viaK = weights[intoM + k] / pivots[k];
+      // G(k, m) = Σ_h G(h, m) W(h, k) / d_k  and  t_h = Σ_m G(h, m) W(k, m) / d_k
+      let sum = 0;
+      for (let h = 0; h < k; h++) {
+        const g = gradient[intoM + h];
+        sum += g * weights[intoK + h];
+        gradient[intoK + h] += g * viaK;
+      }
+      gradient[intoM + k] = sum / pivots[k];
+      throughK += sum * viaK;
+    }
+    // G(h, k) = t_h + (1 − Σ_j t_j W(j, k)) / d_k, where the root takes no part in d_k
+    const ofPivot = (1 - throughK) / pivots[k];
+    for (let h = 1; h < k; h++) gradient[intoK + h] += ofPivot;
+  }
+  return gradient;
+}
+
+/** `eliminate` on log weights, with `-Infinity` on the diagonal: several times slower, but of unlimited range. */
+export function eliminateInLogSpace(logWeights: Float64Array, size: number): Elimination {
+  const nodeAt = identity(size);
+  const logPivots = new Float64Array(size);
+  for (let m = 1; m < size; m++) logPivots[m] = logSumExp(logWeights, m * size + 1, (m + 1) * size);
+
+  let logPartition = 0;
+  for (let k = size - 1; k > 1; k--) {
+    moveLargestPivotTo(k, logPivots, logWeights, nodeAt);
+    if (logPivots[k] === -Infinity) throw noTree();
+    logPartition += logPivots[k];
+    for (let m = 1; m < k; m++) {
+      const viaK = logWeights[m * size + k] - logPivots[k];
+      if (viaK === -Infinity) continue;
+      for (let h = 0; h < k; h++) {
+        if (h !== m) logWeights[m * size + h] = logAddExp(logWeights[m * size + h], logWeights[k * size + h] + viaK);
+      }
+      logPivots[m] = logSumExp(logWeights, m * size + 1, m * size + k);
+    }
+  }
+  if (logWeights[size] === -Infinity) throw noTree();
+  logPartition += logWeights[size];
+  return { logPartition, nodeAt, gradient: differentiateInLogSpace(logWeights, logPivots, size) };
+}
+
+/** `differentiate`, keeping G ⊙ W, which stays in range where its two factors do not. */
+function differentiateInLogSpace(logWeights: Float64Array, logPivots: Float64Array, size: number): Float64Array {
+  const gradient = new Float64Array(size * size);
+  gradient[size] = 1;
+  for (let k = 2; k < size; k++) {
+    let throughK = 0;
+    for (let m = 1; m < k; m++) {
+      const viaK = logWeights[m * size + k] - logPivots[k];
+      if (viaK === -Infinity) continue;
+      for (let h = 0; h < k; h++) {
+        // The fraction of W(h, m) that came from the path h → k → m.
+        const logFraction = logWeights[k * size + h] + viaK - logWeights[m * size + h];
+        if (h === m || !(logFraction > NEGLIGIBLE)) continue;
+        const flow = gradient[m * size + h] * Math.exp(logFraction);
+        gradient[m * size + k] += flow;
+        gradient[k * size + h] += flow;
+        throughK += flow;
+      }
+    }
+    for (let h = 1; h < k; h++) {
+      gradient[k * size + h] += (1 - throughK) * Math.exp(logWeights[k * size + h] - logPivots[k]);
+    }
+  }
+  return gradient;
+}
+
+/** Removing the largest pivot first keeps every multiplier W(k, m) / d_k at or below 1. */
+function moveLargestPivotTo(last: number, pivots: Float64Array, matrix: Float64Array, nodeAt: Int32Array): void {
+  const size = nodeAt.length;
+  let largest = last;
+  for (let m = 1; m < last; m++) if (pivots[m] > pivots[largest]) largest = m;
+  if (largest === last) return;
+  for (let i = 0; i < size; i++) swap(matrix, largest * size + i, last * size + i);
+  for (let i = 1; i < size; i++) swap(matrix, i * size + largest, i * size + last);
+  swap(pivots, largest, last);
+  const node = nodeAt[largest];
+  nodeAt[largest] = nodeAt[last];
+  nodeAt[last] = node;
+}
+
+function swap(values: Float64Array, i: number, j: number): void {
+  const value = values[i];
+  values[i] = values[j];
+  values[j] = value;
+}
+
+function identity(size: number): Int32Array {
+  const nodes = new Int32Array(size);
+  for (let i = 0; i < size; i++) nodes[i] = i;
+  return nodes;
+}
+
+function logAddExp(a: number, b: number): number {
+  const larger = Math.max(a, b);
+  const gap = -Math.abs(a - b);
+  return gap > NEGLIGIBLE ? larger + Math.log1p(Math.exp(gap)) : larger;
+}
+
+function logSumExp(values: Float64Array, from: number, to: number): number {
+  let largest = -Infinity;
+  for (let i = from; i < to; i++) if (values[i] > largest) largest = values[i];
+  let sum = 0;
+  for (let i = from; i < to; i++) if (values[i] - largest > NEGLIGIBLE) sum += Math.exp(values[i] - largest);
+  return largest + Math.log(sum);
+}
