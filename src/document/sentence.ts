@@ -34,6 +34,8 @@ export interface EmptyNode extends Pick<Word, "form" | "lemma" | "upos" | "xpos"
 export interface SourceLine {
   file: string;
   line: number;
+  /** In a format with a word a line: the first line after the sentence's comments. */
+  wordsLine?: number;
 }
 
 export interface Sentence {

@@ -1,0 +1,13 @@
+import type { Sentence } from "./sentence.ts";
+
+export const SENT_ID_COMMENT = /^#\s*sent_id\s*=\s*/;
+export const TEXT_COMMENT = /^#\s*text\s*=\s*/;
+
+/** What follows `key` in the first comment that starts with it. */
+export function commentValue(comments: readonly string[], key: RegExp): string | null {
+  return comments.find((comment) => key.test(comment))?.replace(key, "") ?? null;
+}
+
+export function sentenceId(sentence: Sentence): string | null {
+  return commentValue(sentence.comments, SENT_ID_COMMENT);
+}

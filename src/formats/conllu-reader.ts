@@ -1,0 +1,96 @@
+import { commentValue, SENT_ID_COMMENT, TEXT_COMMENT } from "../document/comments.ts";
+import { type Sentence, type SourceLine, sentenceOf } from "../document/sentence.ts";
+import { addRow, splitCells } from "./conllu-rows.ts";
+import { type Block, blockReader, type LineReader } from "./lines.ts";
+import { errorAt } from "./messages.ts";
+import { withoutPadding, withoutQuoting } from "./spreadsheet.ts";
+
+const FIRST_ROW = /^(?:1|1-\d+|0\.1)\t/;
+
+/** Turns the cells of a kindred format into those of CoNLL-U. */
+export type CellAdapter = (cells: string[], at: SourceLine) => string[];
+
+const isComment = (line: string): boolean => line.trimStart().startsWith("#");
+
+export function conlluReader(file: string, adapt: CellAdapter = (cells) => cells): LineReader {
+  /** Comments that wait for their words, which a stray blank line may have parted from them. */
+  let comments: string[] = [];
+  let start = 0;
+
+  function addComment(comment: string, line: number): void {
+    if (comments.length === 0) start = line;
+    comments.push(comment.trimStart());
+  }
+
+  function noWords(): Error {
+    return errorAt(
+      { file, line: start },
+      "CONLLU_NO_WORDS",
+      "no words follow these comments. Add some, or delete them.",
+    );
+  }
+
+  function* readBlock(block: Block): Iterable<Sentence> {
+    const lines = withoutQuoting(block.lines);
+    // Comments that name a sentence of their own must not slide onto the next one.
+    if ([comments, lines].every((group) => commentValue(group, SENT_ID_COMMENT) !== null)) throw noWords();
+    for (let next = 0; next < lines.length; ) {
+      for (; next < lines.length && isComment(lines[next]); next++) addComment(lines[next], block.line + next);
+      const first = next;
+      while (next < lines.length && !isComment(lines[next])) next++;
+      if (next === first) return;
+      if (next < lines.length) checkSentenceBegins(lines.slice(next), { file, line: block.line + next });
+      const wordsLine = block.line + first;
+      const source = { file, line: comments.length > 0 ? start : wordsLine, wordsLine };
+      yield buildSentence(comments, lines.slice(first, next), source, adapt);
+      comments = [];
+    }
+  }
+
+  const blocks = blockReader(file, readBlock);
+  return {
+    read: blocks.read,
+    *end() {
+      yield* blocks.end();
+      if (comments.length > 0) throw noWords();
+    },
+  };
+}
+
+/** A comment right below a word is in order only where a blank line is missing, as in files that were joined. */
+function checkSentenceBegins(rest: string[], at: SourceLine): void {
+  if (FIRST_ROW.test(rest.find((line) => !isComment(line)) ?? "")) return;
+  throw errorAt(at, "CONLLU_COMMENT", "a comment stands below a word. Move it above the first word of its sentence.");
+}
+
+function buildSentence(comments: string[], rows: string[], source: Required<SourceLine>, adapt: CellAdapter): Sentence {
+  const sentence = sentenceOf([]);
+  const { file, wordsLine } = source;
+  rows.forEach((row, index) => {
+    const at = { file, line: wordsLine + index };
+    addRow(sentence, adapt(splitCells(row), at), at);
+  });
+
+  const wordCount = sentence.words.length;
+  const token = sentence.multiwordTokens.at(-1);
+  if (token && token.last > wordCount) {
+    const line = wordsLine + rows.findLastIndex((row) => RegExp(`^ *${token.first}-`).test(row));
+    const problem = `the multiword token ${token.first}-${token.last} reaches past the last word, ${wordCount}.`;
+    throw errorAt({ file, line }, "CONLLU_RANGE", `${problem} Add the missing words, or correct the range.`);
+  }
+  if (wordCount === 0) throw errorAt(source, "CONLLU_NO_WORDS", "the sentence has only empty nodes. Add its words.");
+
+  const rowsArePadded = rows.some((row) => row.endsWith(" ") || row.endsWith("\t"));
+  sentence.comments = comments.map((comment) =>
+    rowsArePadded || isPadded(comment) ? withoutPadding(comment) : comment,
+  );
+  sentence.text = commentValue(sentence.comments, TEXT_COMMENT);
+  sentence.source = source;
+  return sentence;
+}
+
+/** A valid file may end a free comment with a space, but not an id or a text; and tabs there are a spreadsheet's. */
+function isPadded(comment: string): boolean {
+  if (comment.endsWith("\t")) return true;
+  return comment.endsWith(" ") && /^#\s*(?:sent_id|text|newdoc|newpar)\b(?!_)/.test(comment);
+}

@@ -1,0 +1,16 @@
+import type { Sentence } from "../document/sentence.ts";
+import { conlluReader } from "./conllu-reader.ts";
+import { LineSplitter, type ReadOptions, readLines, type TextChunks } from "./lines.ts";
+
+export { formatConllu } from "./conllu-writer.ts";
+
+/** Reads CoNLL-U from text that is cut anywhere, a sentence at a time. The heads need not form a tree. */
+export function readConllu(chunks: TextChunks, { file = "<input>" }: ReadOptions = {}): AsyncIterable<Sentence> {
+  return readLines(chunks, conlluReader(file), file);
+}
+
+/** Reads CoNLL-U that is all in memory. The heads need not form a tree. */
+export function parseConllu(text: string, { file = "<input>" }: ReadOptions = {}): Sentence[] {
+  const splitter = new LineSplitter(conlluReader(file), file);
+  return [...splitter.push(text), ...splitter.end()];
+}

@@ -1,0 +1,37 @@
+import type { Sentence, SourceLine } from "../document/sentence.ts";
+import { conlluReader } from "./conllu-reader.ts";
+import { checkForms, morphologyCells } from "./conllu-writer.ts";
+import { type ReadOptions, readLines, type TextChunks } from "./lines.ts";
+import { errorAt } from "./messages.ts";
+
+/** The last two columns of CoNLL-X, a projective head and its label, are kept in MISC under these names. */
+const PROJECTIVE_ENTRIES = ["PHead=", "PDeprel="];
+const SHARED_COLUMNS = 8;
+
+/** Reads CoNLL-X (Buchholz & Marsi 2006), with CPOSTAG as `upos` and POSTAG as `xpos`. */
+export function readConllx(chunks: TextChunks, { file = "<input>" }: ReadOptions = {}): AsyncIterable<Sentence> {
+  return readLines(chunks, conlluReader(file, toConlluCells), file);
+}
+
+function toConlluCells(cells: string[], at: SourceLine): string[] {
+  if (cells.length === SHARED_COLUMNS) return [...cells, "_", "_"];
+  if (cells.length !== SHARED_COLUMNS + 2 || cells.includes("")) return cells;
+  const projective = cells.slice(SHARED_COLUMNS);
+  if (!/^(?:_|\d+)$/.test(projective[0]) || /[=|]/.test(projective[1])) {
+    throw errorAt(at, "CONLLX_COLUMNS", "the last two columns are not PHEAD and PDEPREL. Try --from conllu.");
+  }
+  const misc = projective.flatMap((cell, index) => (cell === "_" ? [] : PROJECTIVE_ENTRIES[index] + cell));
+  return [...cells.slice(0, SHARED_COLUMNS), "_", misc.join("|") || "_"];
+}
+
+/** CoNLL-X has no place for comments, multiword tokens, empty nodes, DEPS or MISC. */
+export function formatConllx(sentence: Sentence): string {
+  checkForms(sentence);
+  const rows = sentence.words.map((word) => {
+    const projective = PROJECTIVE_ENTRIES.map(
+      (name) => word.misc.find((entry) => entry.startsWith(name))?.slice(name.length) || "_",
+    );
+    return [word.id, morphologyCells(word), word.head ?? "_", word.deprel || "_", ...projective].join("\t");
+  });
+  return `${rows.join("\n")}\n\n`;
+}

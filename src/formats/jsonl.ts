@@ -1,0 +1,8 @@
+import { sentenceId } from "../document/comments.ts";
+import type { Sentence } from "../document/sentence.ts";
+
+/** A sentence as a line of JSON. `source` is left out, so that the output does not depend on the input's path. */
+export function formatJsonl(sentence: Sentence): string {
+  const { text, words, multiwordTokens, emptyNodes, comments } = sentence;
+  return `${JSON.stringify({ id: sentenceId(sentence), text, words, multiwordTokens, emptyNodes, comments })}\n`;
+}

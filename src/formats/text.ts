@@ -1,0 +1,100 @@
+import { RootwardError, UsageError } from "../document/errors.ts";
+import { byteString, concatBytes, totalLength } from "./bytes.ts";
+import { foreignKind } from "./file-kinds.ts";
+import { errorAt } from "./messages.ts";
+import { afterPeeking } from "./peek.ts";
+
+/** Few, so that a short sentence on a pipe is not held back. A file's first chunk is far longer. */
+const MIN_PEEKED_BYTES = 8;
+const MAX_PEEKED_BYTES = 4096;
+
+/** The standard name of an encoding. Throws for one that cannot be read. */
+export function encodingNamed(label: string): string {
+  try {
+    return new TextDecoder(label).encoding;
+  } catch (cause) {
+    const remedy = "Use a name such as utf-8, utf-16le, windows-1252, iso-8859-2, koi8-r, shift_jis or gbk.";
+    throw new UsageError("UNKNOWN_ENCODING", `There is no encoding called "${label}". ${remedy}`, { cause });
+  }
+}
+
+/** Decodes bytes that are cut anywhere. A byte-order mark is dropped, and overrules `encoding`. */
+export function decodeText(
+  bytes: AsyncIterable<Uint8Array>,
+  { file, encoding }: { file: string; encoding?: string },
+): AsyncIterable<string> {
+  return afterPeeking(
+    bytes,
+    (first) => totalLength(first) >= MIN_PEEKED_BYTES,
+    (first, all) => decodeStrictly(all, chooseEncoding(concatBytes(first), file, encoding), file),
+  );
+}
+
+function chooseEncoding(firstBytes: Uint8Array, file: string, given?: string): string {
+  const notText = (kind: string, remedy: string) =>
+    new RootwardError("NOT_TEXT", `${file} is ${kind}, not text that can be read. ${remedy}`);
+  const kind = foreignKind(firstBytes);
+  if (kind) throw notText(kind.name, kind.remedy);
+
+  const start = byteString(firstBytes.subarray(0, MAX_PEEKED_BYTES));
+  if (start.startsWith("\xff\xfe\0\0") || start.startsWith("\0\0\xfe\xff"))
+    throw notText("UTF-32", "Save it as UTF-8.");
+  if (start.startsWith("\xef\xbb\xbf")) return "utf-8";
+  if (start.startsWith("\xff\xfe")) return "utf-16le";
+  if (start.startsWith("\xfe\xff")) return "utf-16be";
+  if (given !== undefined) return encodingNamed(given);
+
+  // In UTF-16 without a mark, every other byte of Latin text is zero.
+  if (/^(?:[\t\n\r -\xff]\0){2}/.test(start)) return "utf-16le";
+  if (/^(?:\0[\t\n\r -\xff]){2}/.test(start)) return "utf-16be";
+  if (start.startsWith('\0\0\0{"', 5)) throw notText("a safetensors model", "Check the order of the arguments.");
+  if (start.includes("\0")) throw notText("a binary file", "If it is text after all, name its --encoding.");
+  return "utf-8";
+}
+
+async function* decodeStrictly(
+  bytes: AsyncIterable<Uint8Array>,
+  encoding: string,
+  file: string,
+): AsyncIterable<string> {
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  // A decoder does not say where it failed. This one stays a chunk behind, to go over a bad chunk byte by byte.
+  const follower = new TextDecoder(encoding, { fatal: true });
+  const breaks = { "\n": 0, "\r": 0 };
+
+  function countBreaks(text: string): void {
+    for (const mark of ["\n", "\r"] as const) {
+      for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) breaks[mark]++;
+    }
+  }
+
+  function badBytes(): RootwardError {
+    const at = { file, line: Math.max(breaks["\n"], breaks["\r"]) + 1 };
+    const remedy = "Name the file's encoding with --encoding (often windows-1252), or save it as UTF-8.";
+    return errorAt(at, "BAD_ENCODING", `the line has bytes that are not ${encoding.toUpperCase()}. ${remedy}`);
+  }
+
+  for await (const chunk of bytes) {
+    const text = tryDecode(decoder, chunk);
+    if (text === undefined) {
+      for (const byte of chunk) {
+        const character = tryDecode(follower, Uint8Array.of(byte));
+        if (character === undefined) break;
+        countBreaks(character);
+      }
+      throw badBytes();
+    }
+    countBreaks(follower.decode(chunk, { stream: true }));
+    yield text;
+  }
+  if (tryDecode(decoder) === undefined) throw badBytes();
+}
+
+/** Without a chunk, checks that the text does not stop inside a character. */
+function tryDecode(decoder: TextDecoder, chunk?: Uint8Array): string | undefined {
+  try {
+    return decoder.decode(chunk, { stream: chunk !== undefined });
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,42 @@
+import { type Sentence, sentenceOf } from "../document/sentence.ts";
+import { checkForms } from "./conllu-writer.ts";
+import { type Block, blockReader, type ReadOptions, readLines, type TextChunks } from "./lines.ts";
+import { errorAt } from "./messages.ts";
+
+const NO_BREAK_SPACE = "\u00a0";
+const WORD_SEPARATOR = /[^\S\u00a0]/;
+
+/** A sentence a line, with white space between words. As in UDPipe, a no-break space is a space inside a word. */
+export function readHorizontal(chunks: TextChunks, { file = "<input>" }: ReadOptions = {}): AsyncIterable<Sentence> {
+  function read(text: string, line: number): Sentence[] {
+    const pieces = text.split(WORD_SEPARATOR).map((piece) => piece.replaceAll(NO_BREAK_SPACE, " ").trim());
+    const forms = pieces.filter((piece) => piece !== "");
+    return forms.length > 0 ? [{ ...sentenceOf(forms), source: { file, line } }] : [];
+  }
+  return readLines(chunks, { read }, file);
+}
+
+export function formatHorizontal(sentence: Sentence): string {
+  checkForms(sentence);
+  return `${sentence.words.map(({ form }) => form.replace(/\s/g, NO_BREAK_SPACE)).join(" ")}\n`;
+}
+
+/** A word a line, with a blank line after each sentence. */
+export function readVertical(chunks: TextChunks, { file = "<input>" }: ReadOptions = {}): AsyncIterable<Sentence> {
+  function readBlock({ lines, line }: Block): Sentence[] {
+    const forms = lines.map((text) => text.trim());
+    const withColumns = forms.findIndex((form) => form.includes("\t"));
+    if (withColumns >= 0) {
+      const problem = "the line has several columns, but vertical input has only a word.";
+      const remedy = "Keep the column of words alone, or give CoNLL-U.";
+      throw errorAt({ file, line: line + withColumns }, "VERTICAL_COLUMNS", `${problem} ${remedy}`);
+    }
+    return [{ ...sentenceOf(forms), source: { file, line, wordsLine: line } }];
+  }
+  return readLines(chunks, blockReader(file, readBlock), file);
+}
+
+export function formatVertical(sentence: Sentence): string {
+  checkForms(sentence);
+  return `${sentence.words.map(({ form }) => form).join("\n")}\n\n`;
+}

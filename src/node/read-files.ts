@@ -1,0 +1,114 @@
+import {
+  accessSync,
+  closeSync,
+  constants,
+  createReadStream,
+  fstatSync,
+  openSync,
+  readFileSync,
+  readSync,
+  statSync,
+} from "node:fs";
+import { pipeline, Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { RootwardError } from "../document/errors.ts";
+import type { Sentence } from "../document/sentence.ts";
+import { concatBytes, totalLength } from "../formats/bytes.ts";
+import { afterPeeking } from "../formats/peek.ts";
+import { type ByteSource, bytesSource } from "../formats/safetensors.ts";
+import { decodeSentences, type InputFormat } from "../formats/sentence-formats.ts";
+import { decodeText } from "../formats/text.ts";
+import { explained, fileError } from "./file-errors.ts";
+
+const CHUNK_BYTES = 1 << 16;
+/** One system call reads less than 2 GiB. */
+const MAX_READ_BYTES = 1 << 30;
+
+const displayName = (path: string): string => (path === "-" ? "<stdin>" : path);
+
+/** Throws if a file is missing or cannot be read, so that a long run does not fail at its last input. */
+export function checkReadable(path: string): void {
+  try {
+    if (path !== "-") accessSync(path, constants.R_OK);
+    if ((path === "-" ? fstatSync(0) : statSync(path)).isDirectory())
+      throw fileError("read", displayName(path), "EISDIR");
+  } catch (error) {
+    throw explained(error, "read", displayName(path));
+  }
+}
+
+/** The content of a file, or of standard input for "-", unpacked if it is gzip. The file opens at the first read. */
+export function readBytes(path: string): AsyncIterable<Uint8Array> {
+  return afterPeeking(
+    readRaw(path),
+    (first) => totalLength(first) >= 2,
+    (first, all) => (isGzip(concatBytes(first)) ? gunzip(all, displayName(path)) : all),
+  );
+}
+
+export function readText(path: string, { encoding }: { encoding?: string } = {}): AsyncIterable<string> {
+  return decodeText(readBytes(path), { file: displayName(path), encoding });
+}
+
+/** Without `format`, it is recognised from the file's name and first lines. */
+export function readSentences(
+  path: string,
+  { format, encoding }: { format?: InputFormat; encoding?: string } = {},
+): AsyncIterable<Sentence> {
+  return decodeSentences(readText(path, { encoding }), { file: displayName(path), format });
+}
+
+async function* readRaw(path: string): AsyncIterable<Uint8Array> {
+  checkReadable(path);
+  try {
+    yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  } catch (error) {
+    throw explained(error, "read", displayName(path));
+  }
+}
+
+const isGzip = (start: Uint8Array): boolean => start[0] === 0x1f && start[1] === 0x8b;
+
+async function* gunzip(bytes: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Uint8Array> {
+  try {
+    // An error at either end destroys the last stream, and so surfaces here rather than in the callback.
+    yield* pipeline(Readable.from(bytes), createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    if (!code?.startsWith("Z_")) throw cause;
+    const problem = code === "Z_BUF_ERROR" ? "is truncated: its gzip data stops early" : "is a damaged gzip file";
+    throw new RootwardError("BAD_GZIP", `${file} ${problem}. Copy or download it again.`, { cause });
+  }
+}
+
+/** Opens a file for synchronous reads at any offset, each into memory of its own. */
+export function openByteSource(path: string): ByteSource & { close(): void } {
+  let descriptor: number | undefined;
+  function read(offset: number, length: number): Uint8Array {
+    if (descriptor === undefined) throw new Error(`${path} was read after it was closed.`);
+    const bytes = new Uint8Array(length);
+    try {
+      for (let filled = 0; filled < length; ) {
+        const got = readSync(descriptor, bytes, filled, Math.min(length - filled, MAX_READ_BYTES), offset + filled);
+        if (got === 0) throw new RootwardError("FILE_UNREADABLE", `${path} shrank while it was read. Try again.`);
+        filled += got;
+      }
+    } catch (error) {
+      throw explained(error, "read", path);
+    }
+    return bytes;
+  }
+  function close(): void {
+    if (descriptor !== undefined) closeSync(descriptor);
+    descriptor = undefined;
+  }
+
+  try {
+    // A pipe has no offsets, so it is read whole. A folder fails there with its own error.
+    if (!statSync(path).isFile()) return { ...bytesSource(readFileSync(path), path), close };
+    descriptor = openSync(path, "r");
+    return { name: path, size: fstatSync(descriptor).size, read, close };
+  } catch (error) {
+    throw explained(error, "read", path);
+  }
+}
