@@ -1,0 +1,43 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { RootwardError, UsageError } from "../document/errors.ts";
+import { explained } from "../node/file-errors.ts";
+import { addConvertCommand } from "./convert.ts";
+import { addEvaluateCommand } from "./evaluate.ts";
+
+const FAILURE = 1;
+const WRONG_USAGE = 2;
+
+function createProgram(): Command {
+  // Commands inherit these settings, so they come first.
+  const program = new Command("rootward")
+    .description(manifest.description)
+    .version(manifest.version)
+    .showHelpAfterError("Add --help to see the usage.")
+    .exitOverride();
+  addEvaluateCommand(program);
+  addConvertCommand(program);
+  return program;
+}
+
+/** Prints an error and returns the exit status. Only a bug gets a stack trace. */
+function report(error: unknown): number {
+  // Commander has printed its own message, or the help that was asked for.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USAGE;
+  console.error(error instanceof RootwardError ? error.message : error);
+  return error instanceof UsageError ? WRONG_USAGE : FAILURE;
+}
+
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` closes the pipe once it has seen enough.
+  process.exit(error.code === "EPIPE" ? 0 : report(explained(error, "write", "standard output")));
+});
+// Work goes on when nobody is reading the progress reports.
+process.stderr.on("error", () => {});
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}
