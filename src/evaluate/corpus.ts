@@ -2,6 +2,7 @@ import { checkTree } from "../document/check-tree.ts";
 import { RootwardError } from "../document/errors.ts";
 import { locate } from "../document/locate.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
+import { formatFeats } from "../formats/feats.ts";
 import { UNIVERSAL_FEATURES } from "./inventory.ts";
 
 /** The half-open range [start, end) of a corpus's `text`. */
@@ -97,10 +98,9 @@ function nodeOf(word: Word, { start, end }: Span, inMultiwordToken: boolean, pun
   };
 }
 
+/** Goes by the cell's text, which also serves a malformed cell that names a feature twice. */
 function universalFeatures(feats: Word["feats"]): string {
-  const names = Object.keys(feats).filter((name) => UNIVERSAL_FEATURES.has(name));
-  return names
-    .sort()
-    .map((name) => `${name}=${feats[name]}`)
-    .join("|");
+  const pairs = formatFeats(feats).split("|");
+  const universal = pairs.filter((pair) => UNIVERSAL_FEATURES.has(pair.split("=", 1)[0]));
+  return universal.sort().join("|");
 }

@@ -50,13 +50,15 @@ function recutTokens(tokens, rate, { chance, pick, donor }) {
     const cut = 1 + pick([...letters.keys()].slice(0, -1));
     const [left, right] = [letters.slice(0, cut).join(""), letters.slice(cut).join("")];
     const canCut = letters.length > 1;
-    if (previous && chance(rate)) {
+    const kinds = ["merge", "contract", "split", "expand", "space", "undo"];
+    const mistake = kinds.find((kind) => chance(kind === "undo" ? 3 * rate : rate));
+    if (mistake === "merge" && previous) {
       result.splice(-1, 1, plain(previous.form + pick(["", " "]) + form, previous.words[0], previous.opens));
-    } else if (previous && chance(rate)) {
+    } else if (mistake === "contract" && previous) {
       Object.assign(previous, { form: previous.form + form, words: [...previous.words, ...words] });
-    } else if (canCut && chance(rate)) {
+    } else if (mistake === "split" && canCut) {
       result.push(plain(left, words[0], opens), plain(right, newWord(right), false));
-    } else if (canCut && chance(rate)) {
+    } else if (mistake === "expand" && canCut) {
       const [first, second] = pick([
         [left, right],
         [form.toUpperCase(), right],
@@ -64,9 +66,9 @@ function recutTokens(tokens, rate, { chance, pick, donor }) {
         [form, form],
       ]);
       result.push({ form, words: [Object.assign(words[0], { form: first }), newWord(second)], opens });
-    } else if (canCut && words.length === 1 && chance(rate)) {
+    } else if (mistake === "space" && canCut && words.length === 1) {
       result.push(plain(left + pick([" ", "\u00a0", "\u2009", "\u3000"]) + right, words[0], opens));
-    } else if (words.length > 1 && chance(3 * rate)) {
+    } else if (mistake === "undo" && words.length > 1) {
       result.push(chance(0.5) ? plain(form, words.at(-1), opens) : { ...token, words: words.toReversed() });
     } else {
       result.push(token);

@@ -3,6 +3,7 @@ import { gunzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { evaluate } from "../../src/evaluate/metrics.ts";
+import { evaluateSystems } from "../../src/evaluate/systems.ts";
 import { formatConllu, parseConllu } from "../../src/formats/conllu.ts";
 import { formatPercent } from "../../src/render/numbers.ts";
 import { corrupt } from "../evaluate/corrupt.ts";
@@ -43,13 +44,15 @@ function expectOfficialScores(pairs) {
   }
 }
 
+const readTestSet = (name) => parseConllu(gunzipSync(readFileSync(dataPath(name, "test.conllu.gz"))).toString());
+
 const TREEBANKS = ["en_ewt", "pt_bosque", "de_gsd", "zh_gsd", "ug_udt"]
   .map((name) => `ud-current/${name}`)
   .concat("ud-2.3/tr_imst", "ud-2.3/hu_szeged", "ud-1.4/nl_lassysmall");
 
 describe.skipIf(lacks({ data: TREEBANKS, modules: ["udtools"] }))("evaluate equals the official scorer", () => {
   test.each(TREEBANKS)("on %s with mistakes", (name) => {
-    const gold = parseConllu(gunzipSync(readFileSync(dataPath(name, "test.conllu.gz"))).toString()).slice(0, 400);
+    const gold = readTestSet(name).slice(0, 400);
     const noisy = (seed, annotation, segmentation) => corrupt(gold, { seed, annotation, segmentation });
     expectOfficialScores([
       [gold, noisy(1, 0.1, 0)],
@@ -80,6 +83,7 @@ describe.skipIf(lacks({ data: TREEBANKS, modules: ["udtools"] }))("evaluate equa
     };
     expectOfficialScores([
       ...features.split(/\s+/).map((name) => [[withFeature(name)], [tree("a/0/root")]]),
+      [[withFeature("Case=Acc|Case")], [withFeature("Case=Dat|Case")]],
       ...relations.split(/\s+/).map((name) => [[tree(`a/0/root b/1/${name}`)], [tree("a/0/root b/1/punct")]]),
     ]);
   });
@@ -90,3 +94,21 @@ describe.skipIf(lacks({ data: TREEBANKS, modules: ["udtools"] }))("evaluate equa
     expect(values.map(formatPercent)).toEqual(runPython(["-c", script], JSON.stringify(values)).split(" "));
   });
 });
+
+const COUNT_NON_PROJECTIVE = `
+import sys, udapi
+document = udapi.Document()
+document.from_conllu_string(sys.stdin.buffer.read().decode())
+print(sum(node.is_nonprojective() for node in document.nodes))
+`;
+
+test.skipIf(lacks({ data: ["ud-1.4/nl_lassysmall"], modules: ["udapi"] }))(
+  "the non-projective arcs are Udapi's",
+  () => {
+    const gold = { file: "gold", sentences: readTestSet("ud-1.4/nl_lassysmall") };
+    const text = gold.sentences.map((sentence) => formatConllu(sentence)).join("");
+    const { total } = evaluateSystems(gold, [gold]).systems[0].nonProjectiveRecall.labelled;
+    expect(total).toBeGreaterThan(100);
+    expect(total).toBe(Number(runPython(["-c", COUNT_NON_PROJECTIVE], text)));
+  },
+);
