@@ -1,0 +1,65 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { RootwardError, UsageError } from "../document/errors.ts";
+import type { Sentence } from "../document/sentence.ts";
+import type { NamedSentences } from "../evaluate/systems.ts";
+import { encodingNamed } from "../formats/text.ts";
+import { checkReadable, checkWritable, readSentences, writeFileAtomically } from "../node/files.ts";
+
+interface EvaluateFlags {
+  punct: boolean;
+  json?: boolean;
+  report?: string;
+  encoding?: string;
+}
+
+export function addEvaluateCommand(program: Command): void {
+  program
+    .command("evaluate")
+    .description("score parses against gold trees with the CoNLL 2018 metrics, and compare systems")
+    .argument("<gold>", "the right trees, gzipped or not")
+    .argument("<system...>", "parses of the same text; - for standard input")
+    .option("--no-punct", "leave out words made only of punctuation, as in CoNLL 2006")
+    .option("--json", "print every figure as JSON instead of the tables")
+    .option("--report <file.html>", "also write a page with the error analysis", pageName)
+    .option("--encoding <name>", "encoding of the input, such as windows-1252, if not UTF-8", encodingNamed)
+    .action(runEvaluate);
+}
+
+/** Without this check, `--report` with its name forgotten would overwrite the treebank that follows it. */
+function pageName(path: string): string {
+  if (/\.html?$/i.test(path)) return path;
+  throw new InvalidArgumentError("The report is a web page. Give a name that ends in .html.");
+}
+
+async function runEvaluate(goldPath: string, systemPaths: string[], flags: EvaluateFlags): Promise<void> {
+  const paths = [goldPath, ...systemPaths];
+  if (paths.indexOf("-") !== paths.lastIndexOf("-")) {
+    throw new UsageError("STDIN_TWICE", "Standard input can be read only once. Give - only once.");
+  }
+  paths.forEach(checkReadable);
+  if (flags.report) checkWritable(flags.report);
+
+  const gold = await readAll(goldPath, flags);
+  const systems: NamedSentences[] = [];
+  for (const path of systemPaths) systems.push(await readAll(path, flags));
+  const { evaluateSystems } = await import("../evaluate/systems.ts");
+  const report = evaluateSystems(gold, systems, { punctuation: flags.punct });
+
+  // The page comes first, because a reader that closes standard output ends the run.
+  if (flags.report) {
+    const { renderReport } = await import("../render/report/page.ts");
+    await writeFileAtomically(flags.report, [renderReport(report)]);
+  }
+  const { formatReport } = await import("../render/report/text.ts");
+  process.stdout.write(flags.json ? `${JSON.stringify(report, null, 2)}\n` : formatReport(report));
+}
+
+async function readAll(path: string, { encoding }: EvaluateFlags): Promise<NamedSentences> {
+  const file = path === "-" ? "<stdin>" : path;
+  const sentences: Sentence[] = [];
+  for await (const sentence of readSentences(path, { encoding })) sentences.push(sentence);
+  if (sentences.length === 0) {
+    throw new RootwardError("EVALUATE_EMPTY_FILE", `${file} has no sentences, so there is nothing to score.`);
+  }
+  return { file, sentences };
+}
