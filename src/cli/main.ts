@@ -25,14 +25,17 @@ function createProgram(): Command {
 function report(error: unknown): number {
   // Commander has printed its own message, or the help that was asked for.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USAGE;
+  if (isClosedPipe(error)) return 0;
   console.error(error instanceof RootwardError ? error.message : error);
   return error instanceof UsageError ? WRONG_USAGE : FAILURE;
 }
 
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  // A reader such as `head` closes the pipe once it has seen enough.
-  process.exit(error.code === "EPIPE" ? 0 : report(explained(error, "write", "standard output")));
-});
+/** A reader such as `head` closes the pipe once it has seen enough. */
+function isClosedPipe(error: unknown): boolean {
+  return error instanceof RootwardError && (error.cause as NodeJS.ErrnoException | undefined)?.code === "EPIPE";
+}
+
+process.stdout.on("error", (error) => process.exit(report(explained(error, "write", "standard output"))));
 // Work goes on when nobody is reading the progress reports.
 process.stderr.on("error", () => {});
 

@@ -1,6 +1,7 @@
 import type { Sentence, SourceLine } from "../document/sentence.ts";
 import { parseFeats } from "./feats.ts";
 import { count, errorAt, quote } from "./messages.ts";
+import { splitAt } from "./split.ts";
 import { withoutPadding } from "./spreadsheet.ts";
 
 const COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"];
@@ -12,7 +13,7 @@ const DATE = /^\d+[-./ ][a-z]{3}|^[a-z]{3}[-./ ]\d|^\d+[-./]\d+[-./]\d+/i;
 /** The cells of a line, without the spaces and empty columns around them. */
 export function splitCells(text: string): string[] {
   const line = withoutPadding(text);
-  const cells = line.split("\t");
+  const cells = splitAt(line, "\t");
   return line.includes(" ") ? cells.map((cell) => withoutPadding(cell).replace(/^ +/, "")) : cells;
 }
 
@@ -79,7 +80,7 @@ function addEmptyNode({ words, multiwordTokens, emptyNodes }: Sentence, cells: s
 }
 
 const optional = (cell: string): string | null => (cell === "_" ? null : cell);
-const list = (cell: string): string[] => (cell === "_" ? [] : cell.split("|"));
+const list = (cell: string): string[] => (cell === "_" ? [] : splitAt(cell, "|"));
 
 function checkColumns(cells: string[], at: SourceLine): void {
   if (cells.length !== COLUMNS.length) throw errorAt(at, "CONLLU_COLUMNS", wrongColumnCount(cells));

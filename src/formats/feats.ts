@@ -1,3 +1,5 @@
+import { splitAt } from "./split.ts";
+
 /**
  * Reads a FEATS cell, keeping its order. A cell that is not a list of distinct `Name=Value` pairs, such as CoNLL-X's
  * `m|sg|3`, is kept whole as one name with an empty value, so that `formatFeats` always gives the cell back.
@@ -5,7 +7,7 @@
 export function parseFeats(text: string): Record<string, string> {
   const feats: Record<string, string> = {};
   if (text === "_") return feats;
-  for (const pair of text.split("|")) {
+  for (const pair of splitAt(text, "|")) {
     const equals = pair.indexOf("=");
     const name = pair.slice(0, equals);
     if (equals < 1 || equals === pair.length - 1 || !canAppend(feats, name)) return { [text]: "" };

@@ -73,7 +73,8 @@ function recognise(start: string, file: string): InputFormat {
   if (row === undefined || lines.some((line) => CONLLU_COMMENT.test(line))) return "conllu";
   const cells = row.trim().split("\t");
   if (ROW.test(row)) return cells.length === 8 || /^\d+$/.test(cells[8] ?? "") ? "conllx" : "conllu";
-  if (cells.length === 10) return "conllu";
+  // Rows under a title are still CoNLL-U, whose reader will point at the title.
+  if (lines.some((line) => line.split("\t").length === 10)) return "conllu";
   const remedy =
     "Give CoNLL-U, or words that are already split: --from horizontal for a sentence a line with spaces between " +
     "words, --from vertical for a word a line.";

@@ -48,8 +48,14 @@ function chooseEncoding(firstBytes: Uint8Array, file: string, given?: string): s
   if (/^(?:[\t\n\r -\xff]\0){2}/.test(start)) return "utf-16le";
   if (/^(?:\0[\t\n\r -\xff]){2}/.test(start)) return "utf-16be";
   if (start.startsWith('\0\0\0{"', 5)) throw notText("a safetensors model", "Check the order of the arguments.");
-  if (start.includes("\0")) throw notText("a binary file", "If it is text after all, name its --encoding.");
+  if (looksBinary(start)) throw notText("a binary file", "If it is text after all, name its --encoding.");
   return "utf-8";
+}
+
+/** A stray zero does not make text binary, but a zero among many control characters does. */
+function looksBinary(start: string): boolean {
+  const controls = [...start].filter((byte) => byte < " " && !"\t\n\r".includes(byte));
+  return controls.includes("\0") && controls.length > Math.max(1, start.length / 100);
 }
 
 async function* decodeStrictly(

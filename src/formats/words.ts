@@ -5,12 +5,18 @@ import { errorAt } from "./messages.ts";
 
 const NO_BREAK_SPACE = "\u00a0";
 const WORD_SEPARATOR = /[^\S\u00a0]/;
+const MAX_SPACES_IN_LONE_WORD = 2;
 
 /** A sentence a line, with white space between words. As in UDPipe, a no-break space is a space inside a word. */
 export function readHorizontal(chunks: TextChunks, { file = "<input>" }: ReadOptions = {}): AsyncIterable<Sentence> {
   function read(text: string, line: number): Sentence[] {
     const pieces = text.split(WORD_SEPARATOR).map((piece) => piece.replaceAll(NO_BREAK_SPACE, " ").trim());
     const forms = pieces.filter((piece) => piece !== "");
+    // Text copied from a web page may have no other kind of space.
+    if (forms.length === 1 && forms[0].split(" ").length - 1 > MAX_SPACES_IN_LONE_WORD) {
+      const problem = "every space in the line is a no-break space, which would make it one word.";
+      throw errorAt({ file, line }, "HORIZONTAL_NO_BREAK", `${problem} Put ordinary spaces between words.`);
+    }
     return forms.length > 0 ? [{ ...sentenceOf(forms), source: { file, line } }] : [];
   }
   return readLines(chunks, { read }, file);

@@ -23,6 +23,11 @@ test("loose white space makes no words, and # makes no comment", async () => {
   expect(await formsOf(read("\n# \n a\t\n \n\nb", { file: "WORDS.Vertical.gz" }))).toEqual(words);
 });
 
+test("a sentence with only no-break spaces is not taken for one word", async () => {
+  const text = "Yes\nThe\u00a0ferry\u00a0leaves\u00a0.\n";
+  await expect(collect(read(text, { format: "horizontal" }))).rejects.toThrow(/^in:2: .*no-break space/);
+});
+
 test("further columns in vertical input are refused, not dropped", async () => {
   await expect(collect(read("a\nb\tNOUN\n", { format: "vertical" }))).rejects.toThrow(/^in:2: .*several columns/);
 });
@@ -57,6 +62,11 @@ test.each([
   ['{"text": "Hello"}\n', /JSON/],
   [row(1), /spaces stand in place of tabs/],
 ])("%j is not taken for CoNLL-U", (text, message) => expect(collect(read(text))).rejects.toThrow(message));
+
+test("a title above CoNLL-U is pointed at", async () => {
+  const sentences = decodeSentences(cut(`My trees\n${conllu(row(1))}`), { file: "in" });
+  await expect(collect(sentences)).rejects.toThrow(/^in:1: "My trees" is neither a comment/);
+});
 
 describe("ids and texts", () => {
   test("are generated from the tokens where they are missing", () => {

@@ -31,6 +31,10 @@ test("a named encoding is used, unless a mark overrules it", async () => {
   expect(await decode(Buffer.from("\ufeffcafé"), "windows-1252")).toBe("café");
 });
 
+test("a stray zero does not make a file binary", async () => {
+  expect(await decode(latin1("one\0 two"))).toBe("one\0 two");
+});
+
 test("bad bytes are reported on their line, past a real replacement character", async () => {
   const property = fc.asyncProperty(fc.constantFrom("\n", "\r\n", "\r"), chunkSizes, async (end, sizes) => {
     const bytes = Buffer.concat([Buffer.from(`né \ufffd${end}${end}`), latin1(`caf\xe9${end}more${end}`)]);
