@@ -64,20 +64,20 @@ export function enumeratedMarginals(arcs, trees = allTrees(arcs)) {
   return { logPartition: best + Math.log(total), marginals: { size, values } };
 }
 
-/** The [head, inner, outer, side] of each sibling part. `inner = head` opens a side and `outer = size` closes it. */
+/** The [head, inner, outer, side] of each sibling part. A null `inner` opens a side, and a null `outer` closes it. */
 export function siblingParts(heads) {
   const size = heads.length;
   const parts = [];
   for (let head = 0; head < size; head++) {
     for (const side of head === 0 ? ["right"] : ["left", "right"]) {
       const step = side === "left" ? -1 : 1;
-      let inner = head;
+      let inner = null;
       for (let word = head + step; word > 0 && word < size; word += step) {
         if (heads[word] !== head) continue;
         parts.push([head, inner, word, side]);
         inner = word;
       }
-      parts.push([head, inner, size, side]);
+      parts.push([head, inner, null, side]);
     }
   }
   return parts;

@@ -35,3 +35,58 @@ export const scoreKinds = {
 export function randomArcs(kind, count, maxWords) {
   return Array.from({ length: count }, (_, seed) => arcsFrom(1 + (seed % maxWords), scoreKinds[kind](seeded(seed))));
 }
+
+/** Draws a part's score the first time it is asked for, and gives the same one ever after. */
+export function remembered(draw) {
+  const scores = new Map();
+  return (...part) => {
+    const key = part.reduce((code, item) => code * 1024 + (item === "left" ? 1 : (Number(item ?? -1) || 0) + 2), 0);
+    if (!scores.has(key)) scores.set(key, draw(...part));
+    return scores.get(key);
+  };
+}
+
+/** Random arcs, each present with the given probability, and part scores of the given deviation. */
+export function randomModel(seed, { words, density = 1, deviation = 1 }) {
+  const random = seeded(seed);
+  return {
+    arcs: arcsFrom(words, () => (random.uniform() < density ? random.normal() : -Infinity)),
+    sibling: remembered(() => deviation * random.normal()),
+    grandparent: remembered(() => deviation * random.normal()),
+  };
+}
+
+/**
+ * Like a trained model's scores after pruning: a hidden tree of mostly short arcs, whose arcs and parts score higher.
+ * Two words in five are forced, and the others have 1 to `maxRivals` rival heads nearby.
+ */
+export function prunedModel(seed, { words, margin = 4, deviation = 0.5, maxRivals = 5 }) {
+  const random = seeded(seed);
+  const heads = [-1];
+  const attach = (from, to, head) => {
+    for (let start = from; start <= to; ) {
+      const end = head === 0 ? to : start + random.below(to - start + 1);
+      const word = start + random.below(end - start + 1);
+      heads[word] = head;
+      attach(start, word - 1, word);
+      attach(word + 1, end, word);
+      start = end + 1;
+    }
+  };
+  attach(1, words, 0);
+
+  const arcs = arcsFrom(words, (head, dep) => (head === heads[dep] ? margin + random.normal() : -Infinity));
+  for (let dep = 1; dep <= words; dep++) {
+    for (let rivals = random.uniform() < 0.4 ? 0 : 1 + random.below(maxRivals); rivals > 0; rivals--) {
+      const head = Math.min(words, Math.max(0, dep + Math.round(4 * random.normal())));
+      if (head !== dep && head !== heads[dep]) arcs.values[dep * arcs.size + head] = random.normal();
+    }
+  }
+  const isArc = (head, dep) => dep === null || heads[dep] === head;
+  const score = (isRight) => deviation * ((isRight ? 1 : 0) + random.normal());
+  return {
+    arcs,
+    sibling: remembered((head, inner, outer) => score(isArc(head, inner) && isArc(head, outer))),
+    grandparent: remembered((grandparent, head, dep) => score(isArc(grandparent, head) && isArc(head, dep))),
+  };
+}

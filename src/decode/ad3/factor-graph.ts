@@ -1,0 +1,119 @@
+import { headCount } from "../arc-graph.ts";
+import { type PartLayout, type PartValues, zeroValues } from "../parts.ts";
+import { Configuration, type Factor } from "./factor.ts";
+import { AutomatonContext, HeadAutomaton } from "./head-automaton.ts";
+import { TreeFactor } from "./tree-factor.ts";
+
+/** An arc is seen by the tree factor, by one automaton of its head and by both of its dependent's. */
+export const MAX_DEGREE = 4;
+
+/**
+ * A division of the arc scores among the factors. Every tree scores offset + Σ_f [ shares·y_f + φ_f(y_f) ].
+ * In the terms of Martins et al. (2013), a link's share is θ_e / deg(e) + λ_{f,e}.
+ */
+export interface Division {
+  /** By link. A forced arc's share is 0, and a deleted arc's is `-Infinity`. */
+  readonly shares: Float64Array;
+  readonly offset: number;
+}
+
+/** One sentence's second-order problem, as a tree factor and head automata that must agree on the arcs. */
+export class FactorGraph {
+  readonly layout: PartLayout;
+  readonly scores: PartValues;
+  readonly treeFactor: TreeFactor;
+  readonly automata: HeadAutomaton[] = [];
+  /** The tree factor, then the automata. */
+  readonly factors: Factor[];
+  readonly linkCount: number;
+  /** By arc: θ. The root needs no automaton, since its one arc decides both its sibling parts; they are added here. */
+  readonly arcScores: Float64Array;
+  /** The total score of the parts on sides that have no choice to make, and so no automaton. */
+  readonly fixedScore: number = 0;
+  /** By arc: how many factors see it. */
+  readonly degree: Int32Array;
+  /** An arc's links begin at `arc * MAX_DEGREE`. */
+  readonly linksOfArc: Int32Array;
+  private readonly scratch: Configuration;
+
+  constructor(layout: PartLayout, scores: PartValues) {
+    const { arcs, sides } = layout;
+    this.layout = layout;
+    this.scores = scores;
+    this.treeFactor = new TreeFactor(arcs);
+    this.scratch = new Configuration(arcs.size);
+
+    this.arcScores = scores.arcs.slice();
+    for (let slot = 0; slot < sides.firstSlot[2]; slot++) {
+      const opening = sides.firstSibling[slot];
+      this.arcScores[sides.arcAt[slot]] += scores.siblings[opening] + scores.siblings[opening + 1];
+    }
+
+    const context = new AutomatonContext(layout, scores);
+    this.linkCount = arcs.count;
+    for (let side = 2; side < 2 * arcs.size; side++) {
+      if (this.hasChoice(side)) {
+        const automaton = new HeadAutomaton(context, side, this.linkCount);
+        this.automata.push(automaton);
+        this.linkCount = automaton.endLink;
+      } else {
+        this.fixedScore += sideTotal(scores.siblings, sides.firstSibling, sides.firstSlot, side);
+        this.fixedScore += sideTotal(scores.grandparents, sides.firstGrandparent, sides.firstSlot, side);
+      }
+    }
+    this.factors = [this.treeFactor, ...this.automata];
+
+    this.degree = new Int32Array(arcs.count).fill(1);
+    this.linksOfArc = new Int32Array(arcs.count * MAX_DEGREE);
+    for (let arc = 0; arc < arcs.count; arc++) this.linksOfArc[arc * MAX_DEGREE] = arc;
+    for (const automaton of this.automata) {
+      for (let link = automaton.firstLink; link < automaton.endLink; link++) {
+        const arc = automaton.arcOf(link);
+        this.linksOfArc[arc * MAX_DEGREE + this.degree[arc]++] = link;
+      }
+    }
+  }
+
+  /** One factor's term of the dual: max over y of [ shares·y + φ(y) ]. */
+  factorBound(factor: Factor, shares: Float64Array): number {
+    return factor.maximise(shares, 1, this.scratch);
+  }
+
+  /** The dual value: factors that need not agree score at least as much as any tree. */
+  upperBound({ shares, offset }: Division): number {
+    let bound = offset;
+    for (const factor of this.factors) bound += this.factorBound(factor, shares);
+    return bound;
+  }
+
+  /** The given arc values, with those of the parts that belong to no automaton. The automata's parts are left at 0. */
+  valuesOutsideAutomata(arcValues: Float64Array): PartValues {
+    const { firstSlot, arcAt, firstSibling, firstGrandparent } = this.layout.sides;
+    const values = zeroValues(this.layout);
+    values.arcs.set(arcValues);
+    for (let slot = 0; slot < firstSlot[2]; slot++) {
+      values.siblings.fill(arcValues[arcAt[slot]], firstSibling[slot], firstSibling[slot + 1]);
+    }
+    for (let side = 2; side < firstSlot.length - 1; side++) {
+      if (this.hasChoice(side)) continue;
+      values.siblings.fill(1, firstSibling[firstSlot[side]], firstSibling[firstSlot[side + 1]]);
+      values.grandparents.fill(1, firstGrandparent[firstSlot[side]], firstGrandparent[firstSlot[side + 1]]);
+    }
+    return values;
+  }
+
+  /** Without a choice, every part that the layout lists for the side is in every tree. */
+  private hasChoice(side: number): boolean {
+    const { arcs, sides } = this.layout;
+    for (let slot = sides.firstSlot[side]; sides.arcAt[slot] >= 0; slot++) {
+      if (headCount(arcs, side >> 1) > 1 || headCount(arcs, arcs.dep[sides.arcAt[slot]]) > 1) return true;
+    }
+    return false;
+  }
+}
+
+function sideTotal(scores: Float64Array, firstPart: Int32Array, firstSlot: Int32Array, side: number): number {
+  let total = 0;
+  for (let part = firstPart[firstSlot[side]]; part < firstPart[firstSlot[side + 1]]; part++) total += scores[part];
+  return total;
+}

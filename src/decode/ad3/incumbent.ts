@@ -1,0 +1,47 @@
+import { noTree } from "../arc-scores.ts";
+import { TreeParts } from "../tree-parts.ts";
+import type { FactorGraph } from "./factor-graph.ts";
+
+const RELATIVE_TOLERANCE = 1e-6;
+
+/** The best tree found so far, whose score is the lower bound. It starts as the best tree under the arc scores. */
+export class Incumbent {
+  /** The arc into each word. */
+  readonly tree: Int32Array;
+  readonly parts: TreeParts;
+  score = -Infinity;
+  private readonly graph: FactorGraph;
+  private readonly proposal: Int32Array;
+
+  constructor(graph: FactorGraph) {
+    this.graph = graph;
+    this.tree = new Int32Array(graph.layout.arcs.size);
+    this.proposal = new Int32Array(graph.layout.arcs.size);
+    this.parts = new TreeParts(graph.layout);
+    if (this.propose(graph.arcScores) === "no tree") throw noTree();
+  }
+
+  /** Takes the best tree under these arc weights, if its full score is higher. */
+  propose(weights: Float64Array): "better" | "no better" | "no tree" {
+    const { graph, tree, proposal } = this;
+    if (!graph.treeFactor.solver.solve(weights, proposal)) return "no tree";
+    let word = 1;
+    while (word < tree.length && tree[word] === proposal[word]) word++;
+    if (word === tree.length && this.score > -Infinity) return "no better";
+
+    const score = this.parts.score(proposal, graph.scores);
+    if (score <= this.score) return "no better";
+    this.score = score;
+    tree.set(proposal);
+    return "better";
+  }
+
+  /**
+   * Whether an upper bound leaves no room for a better tree. The tolerance follows the smaller of the plain and the
+   * centred score: a constant on all arcs inflates the one, and a stand-in such as -1e9 for an absent arc the other.
+   */
+  meets(bound: number, offset: number): boolean {
+    const scale = Math.min(Math.abs(this.score), Math.abs(this.score - offset));
+    return bound - this.score <= RELATIVE_TOLERANCE * Math.max(1, scale);
+  }
+}

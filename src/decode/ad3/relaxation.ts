@@ -1,0 +1,180 @@
+import { headCount } from "../arc-graph.ts";
+import type { PartValues } from "../parts.ts";
+import { ActiveSet, type LocalProblem } from "./active-set.ts";
+import { type Division, type FactorGraph, MAX_DEGREE } from "./factor-graph.ts";
+
+/** Smaller changes do not make a factor's answer stale. */
+const STILL = 1e-12;
+const ADAPT_EVERY = 10;
+const REFRESH_EVERY = 50;
+
+/** Active sets outlive their sentence, because growing their buffers would cost more than most decodes. */
+const idleSets: ActiveSet[] = [];
+
+/** Where AD³ stands: enough to carry on from. */
+export interface Iterate extends Division {
+  /** p, by arc. */
+  readonly consensus: Float64Array;
+  /** ρ */
+  penalty: number;
+}
+
+/**
+ * AD³ (Martins et al. 2011, 2013): ADMM on the linear relaxation in which each factor holds a distribution over its
+ * configurations, and all must agree on every arc's mean. Forced arcs stay at 1 and take no part in the updates.
+ */
+export class Relaxation {
+  private readonly graph: FactorGraph;
+  private readonly sets: ActiveSet[];
+  private readonly local: LocalProblem;
+  private readonly arcOfLink: Int32Array;
+  private readonly factorOfLink: Int32Array;
+  private readonly freeArcs: number[] = [];
+  private readonly freeLinkCount: number = 0;
+  /** By factor: whether its local problem has changed since it was last solved to optimality. */
+  private readonly stale: Uint8Array;
+  /** By factor: its term of the dual, or NaN if its shares have changed since. */
+  private readonly bounds: Float64Array;
+  private iterate: Iterate;
+  private steps = 0;
+
+  /** Updates `start` in place. */
+  constructor(graph: FactorGraph, start: Iterate) {
+    const { linkCount, factors, degree, linksOfArc } = graph;
+    const { arcs } = graph.layout;
+    this.graph = graph;
+    this.iterate = start;
+    this.sets = factors.map(() => idleSets.pop() ?? new ActiveSet());
+    this.stale = new Uint8Array(factors.length).fill(1);
+    this.bounds = new Float64Array(factors.length).fill(Number.NaN);
+    this.local = {
+      targets: new Float64Array(linkCount),
+      ownScale: 1 / start.penalty,
+      means: new Float64Array(linkCount),
+      residuals: new Float64Array(linkCount),
+      maxRounds: 10,
+    };
+    this.arcOfLink = new Int32Array(linkCount);
+    this.factorOfLink = new Int32Array(linkCount);
+    for (let f = 0; f < factors.length; f++) {
+      for (let link = factors[f].firstLink; link < factors[f].endLink; link++) this.factorOfLink[link] = f;
+    }
+    for (let arc = 0; arc < arcs.count; arc++) {
+      for (let i = 0; i < degree[arc]; i++) this.arcOfLink[linksOfArc[arc * MAX_DEGREE + i]] = arc;
+      if (headCount(arcs, arcs.dep[arc]) === 1) continue;
+      this.freeArcs.push(arc);
+      this.freeLinkCount += degree[arc];
+    }
+  }
+
+  /** Carries on from another iterate of the same graph, which it updates in place. */
+  moveTo(iterate: Iterate): void {
+    this.iterate = iterate;
+    this.steps = 0;
+    this.stale.fill(1);
+    this.bounds.fill(Number.NaN);
+  }
+
+  /** One iteration. Returns the larger of the primal and dual residuals. A small one proves nothing about any tree. */
+  step(): number {
+    this.solveLocalProblems();
+    const { shares, consensus, penalty } = this.iterate;
+    const { degree, linksOfArc } = this.graph;
+    const { freeArcs, factorOfLink, stale, bounds } = this;
+    const { means } = this.local;
+    let disagreement = 0;
+    let movement = 0;
+    for (let i = 0; i < freeArcs.length; i++) {
+      const arc = freeArcs[i];
+      const first = arc * MAX_DEGREE;
+      const end = first + degree[arc];
+      // p_e ← the mean of q_{f,e}
+      let mean = 0;
+      for (let j = first; j < end; j++) mean += means[linksOfArc[j]];
+      mean /= degree[arc];
+      let spread = 0;
+      for (let j = first; j < end; j++) spread += square(means[linksOfArc[j]] - mean);
+      const moved = square(mean - consensus[arc]);
+      if (spread + moved < STILL * STILL) continue;
+
+      consensus[arc] = mean;
+      disagreement += spread;
+      movement += degree[arc] * moved;
+      for (let j = first; j < end; j++) {
+        // λ_{f,e} ← λ_{f,e} − ρ (q_{f,e} − p_e), which leaves the sum of the arc's shares as it was
+        const link = linksOfArc[j];
+        shares[link] -= penalty * (means[link] - mean);
+        stale[factorOfLink[link]] = 1;
+        bounds[factorOfLink[link]] = Number.NaN;
+      }
+    }
+
+    const primalResidual = Math.sqrt(disagreement / Math.max(1, this.freeLinkCount));
+    const dualResidual = Math.sqrt(movement / Math.max(1, this.freeLinkCount));
+    this.steps++;
+    if (this.steps % ADAPT_EVERY === 0) this.adaptPenalty(primalResidual, dualResidual);
+    if (this.steps % REFRESH_EVERY === 0) stale.fill(1);
+    return Math.max(primalResidual, dualResidual);
+  }
+
+  /** The dual value of the current shares. It does not fall steadily from one iteration to the next. */
+  upperBound(): number {
+    const { graph, bounds } = this;
+    let bound = this.iterate.offset;
+    for (let f = 0; f < bounds.length; f++) {
+      if (Number.isNaN(bounds[f])) bounds[f] = graph.factorBound(graph.factors[f], this.iterate.shares);
+      bound += bounds[f];
+    }
+    return bound;
+  }
+
+  /** The latest iteration's values: p for an arc, and for another part the weight of the configurations with it. */
+  values(): PartValues {
+    const values = this.graph.valuesOutsideAutomata(this.iterate.consensus);
+    this.graph.automata.forEach((automaton, index) => {
+      const { count, members, weights } = this.sets[index + 1];
+      for (let i = 1; i <= count; i++) automaton.addParts(members[i], weights[i], values);
+    });
+    return values;
+  }
+
+  /** Hands the buffers on to the next sentence. Nothing else may be called afterwards. */
+  release(): void {
+    // In reverse, so that the large set of the tree factor goes to a tree factor again.
+    for (let set = this.sets.pop(); set !== undefined; set = this.sets.pop()) {
+      set.clear();
+      idleSets.push(set);
+    }
+  }
+
+  private solveLocalProblems(): void {
+    const { shares, consensus, penalty } = this.iterate;
+    const { factors } = this.graph;
+    const { local, stale, arcOfLink } = this;
+    const { targets } = local;
+    const ownScale = 1 / penalty;
+    local.ownScale = ownScale;
+    for (let f = 0; f < factors.length; f++) {
+      if (stale[f] === 0) continue;
+      const { firstLink, endLink } = factors[f];
+      // a_e = p_e + (θ_e / deg(e) + λ_{f,e}) / ρ
+      for (let link = firstLink; link < endLink; link++) {
+        targets[link] = consensus[arcOfLink[link]] + shares[link] * ownScale;
+      }
+      if (this.sets[f].solve(factors[f], local)) stale[f] = 0;
+    }
+  }
+
+  /** The rule of the authors' solver: press harder while the factors disagree, and less while the consensus drifts. */
+  private adaptPenalty(primalResidual: number, dualResidual: number): void {
+    const { iterate } = this;
+    if (primalResidual > 100 * dualResidual && iterate.penalty < 200) iterate.penalty *= 2;
+    else if (dualResidual > 10 * primalResidual && iterate.penalty > 0.002) iterate.penalty /= 2;
+    else return;
+    this.stale.fill(1);
+  }
+}
+
+function square(x: number): number {
+  return x * x;
+}

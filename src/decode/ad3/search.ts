@@ -1,0 +1,170 @@
+import type { PartValues } from "../parts.ts";
+import { type FactorGraph, MAX_DEGREE } from "./factor-graph.ts";
+import { Incumbent } from "./incumbent.ts";
+import { type Iterate, Relaxation } from "./relaxation.ts";
+import { warmStart } from "./warm-start.ts";
+
+/**
+ * - `certified`: the bounds meet, so no tree over the candidate arcs is better.
+ * - `converged`: the relaxation is solved but a gap remains, normally because its optimum is fractional.
+ * - `iteration-limit`: neither.
+ */
+export type SearchStatus = "certified" | "converged" | "iteration-limit";
+
+export interface SearchOptions {
+  maxIterations: number;
+  stepSize: number;
+}
+
+/** The whole problem, or what is left of it after some arcs are deleted. */
+interface Problem extends Iterate {
+  /** The least dual value seen for it or for a problem that contains it. */
+  bound: number;
+}
+
+/** Closes the gap between the best tree found and the dual bound: by AD³, and then by branch and bound. */
+export class Search {
+  readonly incumbent: Incumbent;
+  /** AD³ iterations, over all problems. */
+  iterations = 0;
+  /** Problems taken up by branch and bound. */
+  branches = 0;
+  private readonly graph: FactorGraph;
+  private readonly maxIterations: number;
+  private readonly whole: Problem;
+  /** The problems that may hold a better tree. */
+  private readonly open: Problem[];
+  /** Most sentences are certified without it. */
+  private relaxation: Relaxation | undefined;
+
+  constructor(graph: FactorGraph, { maxIterations, stepSize }: SearchOptions) {
+    this.graph = graph;
+    this.maxIterations = maxIterations;
+    this.incumbent = new Incumbent(graph);
+    const division = warmStart(graph, this.incumbent);
+    const consensus = new Float64Array(graph.layout.arcs.count);
+    for (let word = 1; word < graph.layout.arcs.size; word++) consensus[this.incumbent.tree[word]] = 1;
+    // ρ = 2η, because the authors' solver penalises both states of a binary variable.
+    const penalty = 2 * stepSize;
+    const { shares, offset } = division;
+    this.whole = { shares, offset, consensus, penalty, bound: graph.upperBound(division) };
+    this.open = [this.whole];
+  }
+
+  /** No tree over the candidate arcs scores more. */
+  upperBound(): number {
+    return this.open.reduce((highest, { bound }) => Math.max(highest, bound), this.incumbent.score);
+  }
+
+  /** Runs AD³ on the whole problem. */
+  relax(): SearchStatus {
+    return this.tighten(this.whole);
+  }
+
+  /** The solution that `relax` reached: the incumbent if it is certified, and otherwise the last iterate. */
+  relaxedValues(): PartValues {
+    if (this.relaxation !== undefined && !this.isClosed(this.whole)) return this.relaxation.values();
+    return this.incumbent.parts.indicators(this.incumbent.tree);
+  }
+
+  /** Follows `relax`, depth first. Returns whether the search finished, which certifies the incumbent. */
+  branchAndBound(maxBranches: number): boolean {
+    const { open } = this;
+    for (let problem = open.pop(); problem !== undefined; problem = open.pop()) {
+      if (this.isClosed(problem)) continue;
+      if (this.branches >= maxBranches) {
+        open.push(problem);
+        return false;
+      }
+      if (problem !== this.whole) {
+        this.branches++;
+        if (!this.round(problem) || this.tighten(problem) === "certified") continue;
+      }
+      open.push(...this.split(problem));
+    }
+    return true;
+  }
+
+  release(): void {
+    this.relaxation?.release();
+  }
+
+  private isClosed({ bound, offset }: Problem): boolean {
+    return this.incumbent.meets(bound, offset);
+  }
+
+  /** The authors' solver stops at 1e-3, which is often a few iterations short of closing a small gap. */
+  private hasConverged({ bound }: Problem, residual: number): boolean {
+    return residual < Math.min(1e-3, 0.01 * (bound - this.incumbent.score));
+  }
+
+  private tighten(problem: Problem): SearchStatus {
+    if (this.isClosed(problem)) return "certified";
+    this.relaxation ??= new Relaxation(this.graph, problem);
+    const { relaxation, maxIterations } = this;
+    relaxation.moveTo(problem);
+    for (let iteration = 1; iteration <= maxIterations; iteration++) {
+      this.iterations++;
+      const residual = relaxation.step();
+      if (!this.hasConverged(problem, residual) && iteration < maxIterations && !isTimeToCheck(iteration)) continue;
+      problem.bound = Math.min(problem.bound, relaxation.upperBound());
+      if (!this.isClosed(problem)) this.incumbent.propose(problem.consensus);
+      if (this.isClosed(problem)) return "certified";
+      if (this.hasConverged(problem, residual)) return "converged";
+    }
+    return "iteration-limit";
+  }
+
+  /** Proposes the tree nearest the consensus that uses no deleted arc. Returns whether there is one. */
+  private round({ shares, consensus }: Problem): boolean {
+    const weights = consensus.map((mean, arc) => (shares[arc] === -Infinity ? -Infinity : mean));
+    return this.incumbent.propose(weights) !== "no tree";
+  }
+
+  /** Decides the most doubtful arc both ways, the likelier way last. A problem with one tree left has no children. */
+  private split(problem: Problem): Problem[] {
+    const doubtful = this.mostDoubtfulArc(problem);
+    if (doubtful < 0) return [];
+    const { dep, firstInto } = this.graph.layout.arcs;
+    const without = copy(problem);
+    const forced = copy(problem);
+    for (let arc = firstInto[dep[doubtful]]; arc < firstInto[dep[doubtful] + 1]; arc++) {
+      this.deleteArc(arc === doubtful ? without : forced, arc);
+    }
+    return problem.consensus[doubtful] < 0.5 ? [forced, without] : [without, forced];
+  }
+
+  /** The arc whose mean is nearest ½, among those that still have a rival; -1 if none has. */
+  private mostDoubtfulArc({ shares, consensus }: Problem): number {
+    const { size, firstInto } = this.graph.layout.arcs;
+    const distance = (arc: number): number => (arc < 0 ? Infinity : Math.abs(consensus[arc] - 0.5));
+    let doubtful = -1;
+    for (let word = 1; word < size; word++) {
+      let remaining = 0;
+      let nearest = -1;
+      for (let arc = firstInto[word]; arc < firstInto[word + 1]; arc++) {
+        if (shares[arc] === -Infinity) continue;
+        remaining++;
+        if (distance(arc) < distance(nearest)) nearest = arc;
+      }
+      if (remaining > 1 && distance(nearest) < distance(doubtful)) doubtful = nearest;
+    }
+    return doubtful;
+  }
+
+  /** No oracle picks the arc again, so its q and p stay 0, and the other arcs' shares still add up. */
+  private deleteArc({ shares, consensus }: Problem, arc: number): void {
+    const { degree, linksOfArc } = this.graph;
+    for (let i = 0; i < degree[arc]; i++) shares[linksOfArc[arc * MAX_DEGREE + i]] = -Infinity;
+    consensus[arc] = 0;
+  }
+}
+
+/** Both bounds cost about as much as an iteration. A certificate comes early or late, so check often only at first. */
+function isTimeToCheck(iteration: number): boolean {
+  return iteration <= 2 || iteration % (iteration <= 10 ? 2 : 5) === 0;
+}
+
+function copy({ shares, offset, consensus, penalty, bound }: Problem): Problem {
+  return { shares: shares.slice(), offset, consensus: consensus.slice(), penalty, bound };
+}

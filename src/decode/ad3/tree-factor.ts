@@ -1,0 +1,28 @@
+import { ArborescenceSolver } from "../arborescence.ts";
+import type { ArcGraph } from "../arc-graph.ts";
+import type { Configuration, Factor } from "./factor.ts";
+
+/** Demands that the arcs form a single-root tree. It comes first, so each of its links has its arc's number. */
+export class TreeFactor implements Factor {
+  readonly firstLink: number = 0;
+  readonly endLink: number;
+  readonly maxActive: number;
+  readonly solver: ArborescenceSolver;
+  private readonly tree: Int32Array;
+
+  constructor(arcs: ArcGraph) {
+    this.endLink = arcs.count;
+    this.maxActive = arcs.size - 1;
+    this.solver = new ArborescenceSolver(arcs);
+    this.tree = new Int32Array(arcs.size);
+  }
+
+  maximise(weights: Float64Array, _ownScale: number, best: Configuration): number {
+    const { tree } = this;
+    if (!this.solver.solve(weights, tree)) return -Infinity;
+    for (let word = 1; word < tree.length; word++) best.links[word - 1] = tree[word];
+    best.length = tree.length - 1;
+    best.ownScore = 0;
+    return best.dot(weights);
+  }
+}

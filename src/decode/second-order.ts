@@ -1,0 +1,82 @@
+import { FactorGraph } from "./ad3/factor-graph.ts";
+import { Search, type SearchStatus } from "./ad3/search.ts";
+import { headsOf } from "./arc-graph.ts";
+import { checkPartScores, type PartLayout, type PartScores, type PartValues } from "./parts.ts";
+
+export interface SecondOrderOptions {
+  /** The most AD³ iterations on the relaxation, and on each branch-and-bound problem. Default 500. */
+  maxIterations?: number;
+  /** The starting step size η, which then adapts. Default 0.5; Fonseca & Martins (2020) use 0.05. */
+  stepSize?: number;
+  /** The most branch-and-bound problems. 0 returns the rounded relaxation, as in the paper. Default 100. */
+  maxBranches?: number;
+}
+
+export const secondOrderDefaults: Readonly<Required<SecondOrderOptions>> = {
+  maxIterations: 500,
+  stepSize: 0.5,
+  maxBranches: 100,
+};
+
+export interface SecondOrderTree {
+  /** The head of each word, with -1 for node 0. */
+  heads: Int32Array;
+  /** The total of the tree's arc, sibling and grandparent scores. */
+  score: number;
+  /** No tree over the candidate arcs scores more, beyond a relative tolerance of 1e-6. */
+  upperBound: number;
+  status: SearchStatus;
+  /** Whether the relaxation alone gave the certificate. */
+  certifiedWithoutBranching: boolean;
+  /** AD³ iterations, those of branch and bound included. 0 if the first bound was already tight. */
+  iterations: number;
+  /** The number of branch-and-bound problems. */
+  branches: number;
+}
+
+export interface RelaxedSolution {
+  /** The value in [0, 1] of every part, all from one iteration. They are a tree's indicators if it is certified. */
+  values: PartValues;
+  upperBound: number;
+  status: SearchStatus;
+  iterations: number;
+}
+
+/** The best tree that AD³ and a capped branch and bound can find. The exact problem is NP-hard. */
+export function bestSecondOrderTree(
+  layout: PartLayout,
+  scores: PartScores,
+  options: SecondOrderOptions = {},
+): SecondOrderTree {
+  const search = startSearch(layout, scores, options);
+  const relaxedStatus = search.relax();
+  const finished = search.branchAndBound(options.maxBranches ?? secondOrderDefaults.maxBranches);
+  search.release();
+  return {
+    heads: headsOf(layout.arcs, search.incumbent.tree),
+    score: search.incumbent.score,
+    upperBound: search.upperBound(),
+    status: finished ? "certified" : relaxedStatus,
+    certifiedWithoutBranching: relaxedStatus === "certified",
+    iterations: search.iterations,
+    branches: search.branches,
+  };
+}
+
+/** The solution of the linear relaxation, unrounded, for the hinge loss Σ score · (value − gold indicator). */
+export function relaxSecondOrder(
+  layout: PartLayout,
+  scores: PartScores,
+  options: Omit<SecondOrderOptions, "maxBranches"> = {},
+): RelaxedSolution {
+  const search = startSearch(layout, scores, options);
+  const status = search.relax();
+  const values = search.relaxedValues();
+  search.release();
+  return { values, upperBound: search.upperBound(), status, iterations: search.iterations };
+}
+
+function startSearch(layout: PartLayout, scores: PartScores, options: SecondOrderOptions): Search {
+  const { maxIterations = secondOrderDefaults.maxIterations, stepSize = secondOrderDefaults.stepSize } = options;
+  return new Search(new FactorGraph(layout, checkPartScores(layout, scores)), { maxIterations, stepSize });
+}

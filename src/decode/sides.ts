@@ -1,0 +1,71 @@
+import { type ArcGraph, findArc, headCount } from "./arc-graph.ts";
+
+/**
+ * The candidate children of each head, and where their second-order parts are listed.
+ *
+ * Side 2h is the left of head h and side 2h + 1 its right. A word's side has one *slot* for each candidate child, from
+ * the head outwards, and then a closing slot. The root takes exactly one child, so its right side has no closing
+ * slot: each of its slots has two sibling parts, the opening and then the closing one.
+ */
+export interface Sides {
+  /** By side, with one more entry to end the last. */
+  readonly firstSlot: Int32Array;
+  /** By slot: the arc to the child, or -1 in a closing slot. */
+  readonly arcAt: Int32Array;
+  /** By slot: the sibling parts with this slot as `outer`. `inner` runs outwards from the last forced child. */
+  readonly firstSibling: Int32Array;
+  /** By slot: the grandparent parts that end in this slot's arc, in the order of the arcs into the head. */
+  readonly firstGrandparent: Int32Array;
+  /** By slot: the arc from the child back to the head, which has no grandparent part; `arcs.count` if there is none. */
+  readonly reverseArc: Int32Array;
+}
+
+export function sidesOf(arcs: ArcGraph): Sides {
+  const { firstSlot, arcAt } = assignSlots(arcs);
+  const firstSibling = new Int32Array(arcAt.length + 1);
+  const firstGrandparent = new Int32Array(arcAt.length + 1);
+  const reverseArc = new Int32Array(arcAt.length).fill(arcs.count);
+  for (let slot = 0; slot < firstSlot[2]; slot++) firstSibling[slot + 1] = firstSibling[slot] + 2;
+  for (let side = 2; side < 2 * arcs.size; side++) {
+    const head = side >> 1;
+    let innerChoices = 1;
+    for (let slot = firstSlot[side]; slot < firstSlot[side + 1]; slot++) {
+      firstSibling[slot + 1] = firstSibling[slot] + innerChoices;
+      firstGrandparent[slot + 1] = firstGrandparent[slot];
+      if (arcAt[slot] < 0) continue;
+      const child = arcs.dep[arcAt[slot]];
+      innerChoices = headCount(arcs, child) === 1 ? 1 : innerChoices + 1;
+      const reverse = findArc(arcs, child, head);
+      if (reverse >= 0) reverseArc[slot] = reverse;
+      firstGrandparent[slot + 1] += headCount(arcs, head) - (reverse >= 0 ? 1 : 0);
+    }
+  }
+  return { firstSlot, arcAt, firstSibling, firstGrandparent, reverseArc };
+}
+
+function assignSlots({ size, count, head, dep }: ArcGraph): Pick<Sides, "firstSlot" | "arcAt"> {
+  // A counting sort that fills each side from its far end, which leaves the cursors at the sides' first slots.
+  const firstSlot = new Int32Array(2 * size + 1);
+  for (let arc = 0; arc < count; arc++) firstSlot[2 * head[arc] + (dep[arc] > head[arc] ? 1 : 0)]++;
+  let slots = 0;
+  for (let side = 0; side < 2 * size; side++) {
+    firstSlot[side] = slots += firstSlot[side];
+    if (side >= 2) slots++;
+  }
+  firstSlot[2 * size] = slots;
+
+  const arcAt = new Int32Array(slots).fill(-1);
+  for (let arc = 0; arc < count; arc++) if (dep[arc] < head[arc]) arcAt[--firstSlot[2 * head[arc]]] = arc;
+  for (let arc = count - 1; arc >= 0; arc--) if (dep[arc] > head[arc]) arcAt[--firstSlot[2 * head[arc] + 1]] = arc;
+  return { firstSlot, arcAt };
+}
+
+/** The sibling part of two slots on a word's side. The head itself counts as the slot just before the first. */
+export function siblingPart({ firstSibling }: Sides, innerSlot: number, outerSlot: number): number {
+  return firstSibling[outerSlot + 1] - (outerSlot - innerSlot);
+}
+
+/** The grandparent part of `incoming` followed by the arc in `slot`. `firstIncoming` is the first arc into the head. */
+export function grandparentPart(sides: Sides, firstIncoming: number, incoming: number, slot: number): number {
+  return sides.firstGrandparent[slot] + incoming - firstIncoming - (incoming > sides.reverseArc[slot] ? 1 : 0);
+}

@@ -1,0 +1,36 @@
+import type { ArcScores } from "../decode/arc-scores.ts";
+import { checkArcs, checkSecondOrderOptions, checkSecondOrderScores } from "../decode/checks.ts";
+import { chuLiuEdmonds } from "../decode/chu-liu-edmonds.ts";
+import { eisner } from "../decode/eisner.ts";
+import { type TreeMarginals, treeMarginals } from "../decode/matrix-tree.ts";
+import { type SecondOrderScores, scoreParts } from "../decode/part-functions.ts";
+import { enumerateParts } from "../decode/parts.ts";
+import { bestSecondOrderTree, type SecondOrderOptions, type SecondOrderTree } from "../decode/second-order.ts";
+
+export type { ArcScores, SecondOrderOptions, SecondOrderScores, SecondOrderTree, TreeMarginals };
+
+/** The head of each word in a best single-root tree, by Chu-Liu-Edmonds. `heads[0]` is -1. O(n²). */
+export function decodeTree(arcs: ArcScores): Int32Array {
+  return chuLiuEdmonds(checkArcs(arcs));
+}
+
+/** The head of each word in a best single-root tree without crossing arcs, by Eisner's algorithm. O(n³). */
+export function decodeProjectiveTree(arcs: ArcScores): Int32Array {
+  return eisner(checkArcs(arcs));
+}
+
+/** Each arc's probability when a single-root tree's is proportional to exp(score), by the matrix-tree theorem. O(n³). */
+export function arcMarginals(arcs: ArcScores): TreeMarginals {
+  return treeMarginals(checkArcs(arcs));
+}
+
+/**
+ * The best single-root tree that AD³ and branch and bound find under arc, sibling and grandparent scores, and whether
+ * it is provably the best. The cost grows with the number of arcs present, so leave out the hopeless ones.
+ */
+export function decodeSecondOrder(scores: SecondOrderScores, options: SecondOrderOptions = {}): SecondOrderTree {
+  checkSecondOrderScores(scores);
+  checkSecondOrderOptions(options);
+  const layout = enumerateParts(scores.arcs);
+  return bestSecondOrderTree(layout, scoreParts(layout, scores), options);
+}
