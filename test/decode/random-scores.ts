@@ -40,7 +40,7 @@ export function randomArcs(kind, count, maxWords) {
 export function remembered(draw) {
   const scores = new Map();
   return (...part) => {
-    const key = part.reduce((code, item) => code * 1024 + (item === "left" ? 1 : (Number(item ?? -1) || 0) + 2), 0);
+    const key = part.join();
     if (!scores.has(key)) scores.set(key, draw(...part));
     return scores.get(key);
   };

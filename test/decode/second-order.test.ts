@@ -86,8 +86,8 @@ describe.each(Object.keys(families))("with %s", (family) => {
       const { values, upperBound, status } = relaxSecondOrder(layout, scores, { maxIterations: 5000 });
       expect(status).not.toBe("iteration-limit");
       // A converged iterate is feasible only to within the residuals, so its score is off in proportion.
-      const largest = Math.max(...Object.values(scores).flatMap((list) => [...(list ?? [])].map(Math.abs)));
-      const slack = status === "certified" ? 1e-6 : 0.02 * largest;
+      const sizes = Object.values(scores).flatMap((list) => Array.from(list ?? [], Math.abs));
+      const slack = status === "certified" ? 1e-6 : 1e-3 * sizes.reduce((sum, size) => sum + size);
       expect(total(scores, values)).toBeGreaterThan(optimum - slack);
       expect(total(scores, values)).toBeLessThan(upperBound + slack);
     }
