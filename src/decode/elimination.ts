@@ -20,7 +20,7 @@ const SMALLEST_PIVOT = 1e-100;
 /** exp(x) below this adds nothing to 1 in float64. */
 const NEGLIGIBLE = -40;
 
-/** Overwrites `weights`, whose diagonal must be 0. Returns null if float64 lacks the range, or no tree exists. */
+/** Overwrites `weights`, which has zeros in row 0 and on the diagonal. Null means no tree, or too little range. */
 export function eliminate(weights: Float64Array, size: number): Elimination | null {
   const nodeAt = identity(size);
   // d_m = Σ W(h, m) over the live words h, leaving the root out.
@@ -63,18 +63,26 @@ function differentiate(weights: Float64Array, pivots: Float64Array, size: number
   for (let k = 2; k < size; k++) {
     const intoK = k * size;
     let throughK = 0;
-    for (let m = 1; m < k; m++) {
-      const intoM = m * size;
-      const viaK = weights[intoM + k] / pivots[k];
+    // Two rows at a time halve the traffic on row k. If their number is odd, the root's row of zeros makes up the pair.
+    for (let m = k - 1; m > 0; m -= 2) {
+      const intoA = m * size;
+      const intoB = intoA - size;
+      const viaA = weights[intoA + k] / pivots[k];
+      const viaB = weights[intoB + k] / pivots[k];
       // G(k, m) = Σ_h G(h, m) W(h, k) / d_k  and  t_h = Σ_m G(h, m) W(k, m) / d_k
-      let sum = 0;
+      let sumA = 0;
+      let sumB = 0;
       for (let h = 0; h < k; h++) {
-        const g = gradient[intoM + h];
-        sum += g * weights[intoK + h];
-        gradient[intoK + h] += g * viaK;
+        const weight = weights[intoK + h];
+        const a = gradient[intoA + h];
+        const b = gradient[intoB + h];
+        sumA += a * weight;
+        sumB += b * weight;
+        gradient[intoK + h] += a * viaA + b * viaB;
       }
-      gradient[intoM + k] = sum / pivots[k];
-      throughK += sum * viaK;
+      gradient[intoA + k] = sumA / pivots[k];
+      gradient[intoB + k] = sumB / pivots[k];
+      throughK += sumA * viaA + sumB * viaB;
     }
     // G(h, k) = t_h + (1 − Σ_j t_j W(j, k)) / d_k, where the root takes no part in d_k
     const ofPivot = (1 - throughK) / pivots[k];

@@ -19,7 +19,7 @@ export function decodeProjectiveTree(arcs: ArcScores): Int32Array {
   return eisner(checkArcs(arcs));
 }
 
-/** Each arc's probability when a single-root tree's is proportional to exp(score), by the matrix-tree theorem. O(n³). */
+/** Each arc's probability when a single-root tree's is proportional to exp(score) (matrix-tree theorem). O(n³). */
 export function arcMarginals(arcs: ArcScores): TreeMarginals {
   return treeMarginals(checkArcs(arcs));
 }

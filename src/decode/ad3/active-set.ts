@@ -17,7 +17,7 @@ export interface LocalProblem {
 }
 
 /**
- * Solves one factor's local problem with nothing but its MAP oracle (Martins et al. 2015). The optimum mixes only a few
+ * Solves one factor's local problem with nothing but its MAP oracle (Martins et al. 2013). The optimum mixes only a few
  * configurations, and they change little between AD³ iterations, so a call mostly asks the oracle once.
  *
  * Members are numbered from 1, like the rows of the bordered matrix.
