@@ -1,0 +1,111 @@
+// Cross-compiles prebuilds/ with a pinned Zig. With --check, fails if the committed files differ from a fresh build.
+import { execFile } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs, promisify } from "node:util";
+
+const ZIG_VERSION = "0.14.1";
+const root = fileURLToPath(new URL("..", import.meta.url));
+const headers: { include_dir: string; def_paths: { node_api_def: string } } = createRequire(import.meta.url)(
+  "node-api-headers",
+);
+
+const AVX2 = "x86_64+avx2+fma";
+const AVX512 = `${AVX2}+avx512f+avx512dq+avx512bw+avx512vl+evex512`;
+const X64 = {
+  avx2: AVX2,
+  avx512: AVX512,
+  avx512_vnni: `${AVX512}+avx512vnni`,
+  avx512_bf16: `${AVX512}+avx512vnni+avx512bf16`,
+};
+const ARM64 = { neon: "generic", neon_dotprod: "generic+dotprod" };
+
+interface Platform {
+  target: string;
+  /** The CPU features of each table of kernels. */
+  tables: Record<string, string>;
+  link: string[];
+}
+
+// The Linux addons name no C library, so that one file serves glibc and musl.
+const PLATFORMS: Record<string, Platform> = {
+  "linux-x64": { target: "x86_64-linux-gnu", tables: X64, link: ["-nostdlib"] },
+  "linux-arm64": { target: "aarch64-linux-gnu", tables: ARM64, link: ["-nostdlib"] },
+  "darwin-arm64": { target: "aarch64-macos", tables: ARM64, link: ["-Wl,-undefined,dynamic_lookup"] },
+  "win32-x64": { target: "x86_64-windows-gnu", tables: X64, link: [] },
+};
+
+const COMPILE = [
+  ...["-std=c++20", "-O2", "-g0", "-Wall", "-Werror", "-nostdinc++", "-fvisibility=hidden"],
+  ...["-fno-exceptions", "-fno-rtti", "-fno-stack-protector", "-fno-strict-aliasing", "-fno-math-errno"],
+  // The loops are vectorised and unrolled by hand; the compiler's own attempts would only double the size.
+  ...["-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops"],
+  // Fused multiply-adds are written out, so that the compiler cannot round one tile differently from another.
+  "-ffp-contract=off",
+];
+
+async function zig(...args: string[]): Promise<string> {
+  const python = process.env.ROOTWARD_PYTHON ?? "python3";
+  return (await promisify(execFile)(python, ["-m", "ziglang", ...args], { cwd: root })).stdout;
+}
+
+async function buildAddon(name: string, { target, tables, link }: Platform, folder: string): Promise<string> {
+  const compile = async (source: string, unit: string, ...flags: string[]): Promise<string> => {
+    const object = join(folder, `${name}-${unit}.o`);
+    await zig("cc", "-target", target, ...COMPILE, "-fPIC", ...flags, "-c", source, "-o", object);
+    return object;
+  };
+  const inputs = await Promise.all([
+    compile("kernels/addon.cc", "addon", "-I", headers.include_dir),
+    ...Object.entries(tables).map(([table, cpu]) =>
+      compile("kernels/kernels.cc", table, `-mcpu=${cpu}`, `-DKERNEL_TABLE=${table}`),
+    ),
+  ]);
+  if (name.startsWith("win32")) {
+    inputs.push(join(folder, "node.lib"));
+    await zig("dlltool", "-m", "i386:x86-64", "-d", headers.def_paths.node_api_def, "-l", inputs[inputs.length - 1]);
+  }
+  const file = `${name}.node`;
+  const identity = name.startsWith("darwin") ? [`-Wl,-install_name,${file}`] : [];
+  await zig("cc", "-target", target, "-shared", "-s", "-O2", ...link, ...identity, ...inputs, "-o", join(folder, file));
+  return file;
+}
+
+async function buildWasm(folder: string): Promise<string> {
+  const target = ["-target", "wasm32-freestanding", "-mcpu=generic+simd128+atomics+bulk_memory+nontrapping_fptoint"];
+  const object = join(folder, "wasm.o");
+  await zig("cc", ...target, ...COMPILE, "-c", "kernels/kernels.cc", "-o", object);
+  // Each thread's instance imports the one memory and moves its own stack pointer.
+  const memory = ["--import-memory", "--shared-memory", "--max-memory=4294967296", "-z", "stack-size=65536"];
+  const exported = ["--no-entry", "--export=__stack_pointer", "--strip-all"];
+  await zig("wasm-ld", ...memory, ...exported, object, "-o", join(folder, "kernels.wasm"));
+  return "kernels.wasm";
+}
+
+function install(built: string, committed: string): void {
+  // A rename leaves the old file whole for any process that has it loaded.
+  cpSync(built, `${committed}.new`);
+  renameSync(`${committed}.new`, committed);
+}
+
+const { values, positionals } = parseArgs({ options: { check: { type: "boolean" } }, allowPositionals: true });
+if ((await zig("version").catch(() => "")).trim() !== ZIG_VERSION) {
+  throw new Error(`The kernels are built with Zig ${ZIG_VERSION}: pip install ziglang==${ZIG_VERSION}`);
+}
+const folder = mkdtempSync(join(tmpdir(), "rootward-kernels-"));
+try {
+  mkdirSync(join(root, "prebuilds"), { recursive: true });
+  for (const name of positionals.length > 0 ? positionals : ["wasm", ...Object.keys(PLATFORMS)]) {
+    const file = name === "wasm" ? await buildWasm(folder) : await buildAddon(name, PLATFORMS[name], folder);
+    const [built, committed] = [join(folder, file), join(root, "prebuilds", file)];
+    const same = existsSync(committed) && readFileSync(built).equals(readFileSync(committed));
+    console.log(`prebuilds/${file}: ${same ? "matches its source" : values.check ? "DIFFERS" : "rebuilt"}`);
+    if (!same && values.check) process.exitCode = 1;
+    else if (!same) install(built, committed);
+  }
+} finally {
+  rmSync(folder, { recursive: true });
+}

@@ -1,0 +1,48 @@
+import type { Kernels } from "./kernels.ts";
+import { type Matrix, matrixOf } from "./matrix.ts";
+
+const CACHE_LINE = 16;
+const FIRST_SLAB_LENGTH = 1 << 18;
+
+/** Memory for one batch's activations, handed out in order and taken back all at once. */
+export class Arena {
+  readonly #kernels: Kernels;
+  readonly #slabs: Matrix[] = [];
+  #slab = 0;
+  #used = 0;
+
+  constructor(kernels: Kernels) {
+    this.#kernels = kernels;
+  }
+
+  /** A matrix with whatever its memory last held. */
+  readonly matrix = (rows: number, cols: number): Matrix => {
+    const length = Math.ceil((rows * cols) / CACHE_LINE) * CACHE_LINE;
+    while (this.#used + length > this.#currentSlab(length).cols) {
+      this.#slab++;
+      this.#used = 0;
+    }
+    const { values, offset } = this.#slabs[this.#slab];
+    this.#used += length;
+    return matrixOf(values, rows, cols, offset + this.#used - length);
+  };
+
+  /** Takes back whatever `work` allocates, so that the same memory, still in the cache, serves again. */
+  scoped<T>(work: () => T): T {
+    const [slab, used] = [this.#slab, this.#used];
+    try {
+      return work();
+    } finally {
+      [this.#slab, this.#used] = [slab, used];
+    }
+  }
+
+  /** Slabs grow geometrically, so their total stays within a small multiple of the largest batch. */
+  #currentSlab(wanted: number): Matrix {
+    if (this.#slab === this.#slabs.length) {
+      const grown = Math.ceil(1.5 * (this.#slabs.at(-1)?.cols ?? FIRST_SLAB_LENGTH));
+      this.#slabs.push(this.#kernels.allocate(1, Math.max(wanted, grown)));
+    }
+    return this.#slabs[this.#slab];
+  }
+}

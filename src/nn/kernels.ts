@@ -1,0 +1,126 @@
+import type { Floats, Matrix } from "./matrix.ts";
+
+/**
+ * How the operands of a product are rounded; sums are always fp32 or exact. `int16` and `int8` give each row of the
+ * left operand and each column of the right one its own scale.
+ */
+export const Precision = { fp32: 0, bf16: 1, int16: 2, int8: 3 } as const;
+export type Precision = (typeof Precision)[keyof typeof Precision];
+
+export const Activation = { relu: 0, sigmoid: 1, tanh: 2 } as const;
+export type Activation = (typeof Activation)[keyof typeof Activation];
+
+/** The depth × cols right operand of a product, in a layout that only its back end knows. */
+export interface Packed {
+  readonly values: Floats;
+  readonly offset: number;
+  readonly depth: number;
+  readonly cols: number;
+  readonly precision: Precision;
+}
+
+/**
+ * The dense inner loops. The first argument is written to. Where there is a `start`, the result is added to it:
+ * pass `out` itself to accumulate, a repeated row for a bias, or null.
+ */
+export interface Operations {
+  /** How many elements a packed operand takes. */
+  packedLength(depth: number, cols: number, precision: Precision): number;
+  pack(out: Packed, x: Matrix, transposed: boolean): void;
+  /** out = start + a · b, or start + aᵀ · b. A row of the result does not depend on the other rows. */
+  multiply(out: Matrix, a: Matrix, transposed: boolean, b: Packed, start: Matrix | null): void;
+
+  fill(out: Matrix, value: number): void;
+  /** out = start + factor · x */
+  scale(out: Matrix, x: Matrix, factor: number, start: Matrix | null): void;
+  /** out = start + a ⊙ b */
+  multiplyElements(out: Matrix, a: Matrix, b: Matrix, start: Matrix | null): void;
+  activate(out: Matrix, x: Matrix, activation: Activation): void;
+  /** dx += dy ⊙ f′, where y = f(x) is the saved output. */
+  activateBackward(dx: Matrix, y: Matrix, dy: Matrix, activation: Activation): void;
+  /**
+   * out = start + mask ⊙ x / (1 − rate). The mask is a hash of the seed, the column and the row's entry in `masks`
+   * (or its number), so the backward pass draws it again, and rows with equal entries share one.
+   */
+  dropout(out: Matrix, x: Matrix, rate: number, seed: number, masks: Int32Array | null, start: Matrix | null): void;
+  sumOfSquares(x: Matrix): number;
+  /** value = shrink · value − rate · m / (√v + ε), after the moments take in the scaled gradient, which is cleared. */
+  adam(
+    value: Matrix,
+    gradient: Matrix,
+    mean: Matrix,
+    variance: Matrix,
+    gradientScale: number,
+    beta1: number,
+    beta2: number,
+    rate: number,
+    epsilon: number,
+    shrink: number,
+  ): void;
+
+  transpose(out: Matrix, x: Matrix): void;
+  /** out[i] = x[rows[i]], or zeros where the index is −1. */
+  gatherRows(out: Matrix, x: Matrix, rows: Int32Array): void;
+  /** out[rows[i]] += x[i], except where the index is −1. */
+  scatterRows(out: Matrix, x: Matrix, rows: Int32Array): void;
+  /** out[g] is the column-wise maximum of the rows from starts[g] up to starts[g + 1]. */
+  maxPool(out: Matrix, x: Matrix, starts: Int32Array): void;
+  /** Adds dy to dx at the first row that reached each maximum y. */
+  maxPoolBackward(dx: Matrix, x: Matrix, y: Matrix, dy: Matrix, starts: Int32Array): void;
+  /** Row by row. A row of `normalisers` gets the maximum and Σ exp(x − maximum). */
+  softmax(out: Matrix, normalisers: Matrix, x: Matrix): void;
+
+  /** Row r of `blocks` is a k × d matrix B: out[r] = B · vectors[r]. */
+  blockDots(out: Matrix, blocks: Matrix, vectors: Matrix): void;
+  /** out[r] += Bᵀ · weights[r] */
+  addBlockSums(out: Matrix, blocks: Matrix, weights: Matrix): void;
+  /** out[r] = start[r] + weights[r] ⊗ vectors[r] */
+  outerProducts(out: Matrix, weights: Matrix, vectors: Matrix, start: Matrix | null): void;
+
+  /** One step. `gates` comes as the input, forget, candidate and output sums, and leaves activated. */
+  lstmCell(hidden: Matrix, cell: Matrix, gates: Matrix, previousCell: Matrix): void;
+  /** Turns the activated `gates` into the gradient of their sums, and `dCell` into that of the previous cell. */
+  lstmCellBackward(gates: Matrix, dCell: Matrix, dHidden: Matrix, previousCell: Matrix): void;
+
+  /** out[t] = w[s] · tanh(a[i] + b[j] + c[k]) for the t-th four indices s, i, j, k; −1 leaves a term out. */
+  tripleScores(out: Matrix, w: Matrix, a: Matrix, b: Matrix, c: Matrix, triples: Int32Array): void;
+  /** Adds to the four gradients. Triples whose score has no gradient cost nothing. */
+  tripleScoresBackward(
+    dw: Matrix,
+    da: Matrix,
+    db: Matrix,
+    dc: Matrix,
+    dScores: Matrix,
+    w: Matrix,
+    a: Matrix,
+    b: Matrix,
+    c: Matrix,
+    triples: Int32Array,
+  ): void;
+}
+
+/** What another thread needs to compute on the same memory. */
+export type KernelsHandle =
+  | { readonly backend: "native"; readonly instructionSet: string }
+  | { readonly backend: "wasm"; readonly module: WebAssembly.Module; readonly memory: WebAssembly.Memory }
+  | { readonly backend: "reference" };
+
+/** A back end, for use on one thread. */
+export interface Kernels extends Operations {
+  readonly handle: KernelsHandle;
+  /** The fastest products that are precise enough to train with. */
+  readonly trainingPrecision: Precision;
+  /** Zeros that the kernels can reach and threads can share, aligned to a cache line. */
+  allocate(rows: number, cols: number): Matrix;
+}
+
+export function allocatePacked(
+  kernels: Kernels,
+  depth: number,
+  cols: number,
+  precision: Precision,
+  allocate: Kernels["allocate"] = kernels.allocate,
+): Packed {
+  const { values, offset } = allocate(1, kernels.packedLength(depth, cols, precision));
+  return { values, offset, depth, cols, precision };
+}

@@ -1,0 +1,39 @@
+import { type Matrix, repeated } from "./matrix.ts";
+import { type Initializer, type Parameters, uniform, type Weights } from "./parameters.ts";
+import type { Tape, Tensor } from "./tape.ts";
+
+export type Layer = (tape: Tape, x: Tensor) => Tensor;
+
+/** The backward step of y = x · Wᵀ + b:  dx += dy · W,  dW += dyᵀ · x,  db += Σ dy. */
+export function linearBackward(tape: Tape, dy: Matrix, x: Tensor, { backward }: Weights, bias: Tensor | null): void {
+  const { kernels } = tape;
+  if (!backward) throw new TypeError("These weights were loaded for parsing, and cannot be trained.");
+  const { packed, gradient } = backward;
+  if (x.gradient) kernels.multiply(x.gradient, dy, false, packed, x.gradient);
+  kernels.multiply(gradient, dy, true, tape.packed(x.value, false, packed.precision), gradient);
+  if (bias?.gradient) kernels.scale(repeated(bias.gradient, dy.rows), dy, 1, repeated(bias.gradient, dy.rows));
+}
+
+export function linear(tape: Tape, x: Tensor, weights: Weights, bias: Tensor | null): Tensor {
+  const y = tape.tensor(x.value.rows, weights.forward.cols);
+  tape.kernels.multiply(y.value, x.value, false, weights.forward, bias && repeated(bias.value, x.value.rows));
+  return tape.record(y, (dy) => linearBackward(tape, dy, x, weights, bias));
+}
+
+export interface LinearOptions {
+  /** Both default to uniform within ±1/√inputs. */
+  weights?: Initializer;
+  bias?: Initializer | null;
+}
+
+export function createLinear(
+  parameters: Parameters,
+  inputs: number,
+  outputs: number,
+  options: LinearOptions = {},
+): Layer {
+  const standard = uniform(1 / Math.sqrt(inputs));
+  const weights = parameters.weights("weight", outputs, inputs, options.weights ?? standard);
+  const bias = options.bias === null ? null : parameters.table("bias", 1, outputs, options.bias ?? standard);
+  return (tape, x) => linear(tape, x, weights, bias);
+}

@@ -1,0 +1,117 @@
+import { linearBackward } from "./linear.ts";
+import { columnsOf, type Matrix, repeated, rowsOf } from "./matrix.ts";
+import { all, type Parameters, uniform, type Weights, within } from "./parameters.ts";
+import type { Sequences } from "./sequences.ts";
+import { constant, type Tape, type Tensor, view } from "./tape.ts";
+
+export interface LstmOptions {
+  inputs: number;
+  /** Units in each direction. */
+  size: number;
+  bidirectional: boolean;
+  /** Dropout on the state that feeds the next step, with one mask for each sequence (Gal & Ghahramani 2016). */
+  recurrentDropout: number;
+}
+
+/** Takes and gives rows in time order. */
+export type Lstm = (tape: Tape, x: Tensor, sequences: Sequences) => Tensor;
+
+interface Direction {
+  reversed: boolean;
+  input: Weights;
+  recurrent: Weights;
+  bias: Tensor;
+  initialHidden: Tensor;
+  initialCell: Tensor;
+}
+
+export function createLstm(
+  parameters: Parameters,
+  { inputs, size, bidirectional, recurrentDropout }: LstmOptions,
+): Lstm {
+  const draw = uniform(1 / Math.sqrt(size));
+  const directions = (bidirectional ? ["forward", "backward"] : ["forward"]).map((name): Direction => {
+    const own = within(parameters, name);
+    return {
+      reversed: name === "backward",
+      input: own.weights("input", 4 * size, inputs, draw),
+      recurrent: own.weights("recurrent", 4 * size, size, draw),
+      bias: own.table("bias", 1, 4 * size, (random) => draw(random) + draw(random)),
+      initialHidden: own.table("initialHidden", 1, size, all(0)),
+      initialCell: own.table("initialCell", 1, size, all(0)),
+    };
+  });
+  return (tape, x, sequences) => {
+    const y = tape.tensor(sequences.rows, size * directions.length);
+    for (const [index, direction] of directions.entries()) {
+      const half = view(y, (matrix) => columnsOf(matrix, index * size, size));
+      tape.transient(() => runDirection(tape, half, x, sequences, direction, recurrentDropout));
+    }
+    return y;
+  };
+}
+
+/**
+ * The running state has a row for each sequence. A step uses only its leading rows, so forwards the short sequences
+ * drop out at their ends, and backwards they join with their initial state untouched.
+ */
+function runDirection(
+  tape: Tape,
+  y: Tensor,
+  x: Tensor,
+  sequences: Sequences,
+  direction: Direction,
+  rate: number,
+): void {
+  const { kernels, arena } = tape;
+  const { input, recurrent, bias, initialHidden, initialCell } = direction;
+  const { count, rows, steps } = sequences;
+  const size = y.value.cols;
+  const order = Array.from({ length: steps.length - 1 }, (_, t) => (direction.reversed ? steps.length - 2 - t : t));
+  const during = (t: number, matrix: Matrix): Matrix => rowsOf(matrix, steps[t], steps[t + 1] - steps[t]);
+  const running = (t: number, state: Matrix): Matrix => rowsOf(state, 0, steps[t + 1] - steps[t]);
+  const seed = tape.random?.seed() ?? 0;
+  const drop = (out: Matrix, state: Matrix): void =>
+    rate > 0 ? kernels.dropout(out, state, rate, seed, null, null) : kernels.scale(out, state, 1, null);
+
+  const gates = arena.matrix(rows, 4 * size);
+  kernels.multiply(gates, x.value, false, input.forward, repeated(bias.value, rows));
+  const [hidden, cell] = [initialHidden, initialCell].map(({ value }) => {
+    const state = arena.matrix(count, size);
+    kernels.scale(state, repeated(value, count), 1, null);
+    return state;
+  });
+  const previous = tape.training ? { hidden: arena.matrix(rows, size), cell: arena.matrix(rows, size) } : null;
+
+  for (const t of order) {
+    const [h, c, sums] = [running(t, hidden), running(t, cell), during(t, gates)];
+    if (previous) {
+      drop(during(t, previous.hidden), h);
+      kernels.scale(during(t, previous.cell), c, 1, null);
+    }
+    kernels.multiply(sums, previous ? during(t, previous.hidden) : h, false, recurrent.forward, sums);
+    kernels.lstmCell(h, c, sums, c);
+    kernels.scale(during(t, y.value), h, 1, null);
+  }
+
+  tape.record(y, (dy) => {
+    if (!previous || !recurrent.backward) return;
+    const [dHidden, dCell] = [tape.zeros(count, size), tape.zeros(count, size)];
+    for (const t of order.toReversed()) {
+      const [dh, dSums] = [running(t, dHidden), during(t, gates)];
+      kernels.scale(dh, during(t, dy), 1, dh);
+      kernels.lstmCellBackward(dSums, running(t, dCell), dh, during(t, previous.cell));
+      kernels.multiply(dh, dSums, false, recurrent.backward.packed, null);
+      if (rate > 0) drop(dh, dh);
+    }
+    // `gates` now holds the gradient of the sums at every step, and each state that of its initial value.
+    linearBackward(tape, gates, x, input, bias);
+    linearBackward(tape, gates, constant(previous.hidden), recurrent, null);
+    for (const [{ gradient }, dState] of [
+      [initialHidden, dHidden],
+      [initialCell, dCell],
+    ] as const) {
+      if (gradient) kernels.scale(repeated(gradient, count), dState, 1, repeated(gradient, count));
+    }
+  });
+}

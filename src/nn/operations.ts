@@ -1,0 +1,152 @@
+// Differentiable operations on tensors. Each has its backward step inside it.
+import { type Activation, Precision } from "./kernels.ts";
+import { columnsOf, repeated } from "./matrix.ts";
+import { constant, type Tape, type Tensor } from "./tape.ts";
+
+/** a + factor · b */
+export function add(tape: Tape, a: Tensor, b: Tensor, factor = 1): Tensor {
+  const { kernels } = tape;
+  const y = tape.tensor(a.value.rows, a.value.cols);
+  kernels.scale(y.value, b.value, factor, a.value);
+  return tape.record(y, (dy) => {
+    if (a.gradient) kernels.scale(a.gradient, dy, 1, a.gradient);
+    if (b.gradient) kernels.scale(b.gradient, dy, factor, b.gradient);
+  });
+}
+
+export function multiplyElements(tape: Tape, a: Tensor, b: Tensor): Tensor {
+  const { kernels } = tape;
+  const y = tape.tensor(a.value.rows, a.value.cols);
+  kernels.multiplyElements(y.value, a.value, b.value, null);
+  return tape.record(y, (dy) => {
+    if (a.gradient) kernels.multiplyElements(a.gradient, dy, b.value, a.gradient);
+    if (b.gradient) kernels.multiplyElements(b.gradient, dy, a.value, b.gradient);
+  });
+}
+
+/** Each row of x times its entry in the column `factors`. */
+export function scaleRows(tape: Tape, x: Tensor, factors: Tensor): Tensor {
+  const { kernels } = tape;
+  const y = tape.tensor(x.value.rows, x.value.cols);
+  kernels.outerProducts(y.value, factors.value, x.value, null);
+  return tape.record(y, (dy) => {
+    if (x.gradient) kernels.addBlockSums(x.gradient, dy, factors.value);
+    if (!factors.gradient) return;
+    const dots = tape.arena.matrix(dy.rows, 1);
+    kernels.blockDots(dots, dy, x.value);
+    kernels.scale(factors.gradient, dots, 1, factors.gradient);
+  });
+}
+
+export function activate(tape: Tape, x: Tensor, activation: Activation): Tensor {
+  const y = tape.tensor(x.value.rows, x.value.cols);
+  tape.kernels.activate(y.value, x.value, activation);
+  return tape.record(y, (dy) => x.gradient && tape.kernels.activateBackward(x.gradient, y.value, dy, activation));
+}
+
+/** Inverted dropout; the identity outside training. Rows with equal entries in `masks` lose the same columns. */
+export function dropout(tape: Tape, x: Tensor, rate: number, masks: Int32Array | null = null): Tensor {
+  if (!tape.random || rate === 0) return x;
+  const seed = tape.random.seed();
+  const y = tape.tensor(x.value.rows, x.value.cols);
+  tape.kernels.dropout(y.value, x.value, rate, seed, masks, null);
+  return tape.record(y, (dy) => x.gradient && tape.kernels.dropout(x.gradient, dy, rate, seed, masks, x.gradient));
+}
+
+/** The given rows of x, with zeros for an index of −1. */
+export function gatherRows(tape: Tape, x: Tensor, rows: Int32Array): Tensor {
+  const shape = [rows.length, x.value.cols] as const;
+  const y = x.gradient ? tape.tensor(...shape) : constant(tape.arena.matrix(...shape));
+  tape.kernels.gatherRows(y.value, x.value, rows);
+  return tape.record(y, (dy) => x.gradient && tape.kernels.scatterRows(x.gradient, dy, rows));
+}
+
+/** Row g of the result is the sum of the rows of x whose entry in `groups` is g. */
+export function sumRows(tape: Tape, x: Tensor, groups: Int32Array, groupCount: number): Tensor {
+  const { kernels } = tape;
+  const y = tape.tensor(groupCount, x.value.cols);
+  kernels.fill(y.value, 0);
+  kernels.scatterRows(y.value, x.value, groups);
+  return tape.record(y, (dy) => {
+    if (!x.gradient) return;
+    const spread = tape.arena.matrix(groups.length, dy.cols);
+    kernels.gatherRows(spread, dy, groups);
+    kernels.scale(x.gradient, spread, 1, x.gradient);
+  });
+}
+
+/** The column-wise maximum over each run of rows from starts[g] up to starts[g + 1]. */
+export function maxPool(tape: Tape, x: Tensor, starts: Int32Array): Tensor {
+  const y = tape.tensor(starts.length - 1, x.value.cols);
+  tape.kernels.maxPool(y.value, x.value, starts);
+  return tape.record(y, (dy) => x.gradient && tape.kernels.maxPoolBackward(x.gradient, x.value, y.value, dy, starts));
+}
+
+/** Side by side. */
+export function concatenate(tape: Tape, parts: readonly Tensor[]): Tensor {
+  if (parts.length === 1) return parts[0];
+  const { kernels } = tape;
+  let cols = 0;
+  const firsts = parts.map(({ value }) => (cols += value.cols) - value.cols);
+  const y = tape.tensor(parts[0].value.rows, cols);
+  for (const [i, { value }] of parts.entries())
+    kernels.scale(columnsOf(y.value, firsts[i], value.cols), value, 1, null);
+  return tape.record(y, (dy) => {
+    for (const [i, { gradient }] of parts.entries()) {
+      if (gradient) kernels.scale(gradient, columnsOf(dy, firsts[i], gradient.cols), 1, gradient);
+    }
+  });
+}
+
+/** [x; 1], which lets a bilinear form carry its own biases. */
+export function appendOne(tape: Tape, x: Tensor): Tensor {
+  const one = tape.arena.matrix(1, 1);
+  tape.kernels.fill(one, 1);
+  return concatenate(tape, [x, constant(repeated(one, x.value.rows))]);
+}
+
+export function transpose(tape: Tape, x: Tensor): Tensor {
+  const { kernels } = tape;
+  const y = tape.tensor(x.value.cols, x.value.rows);
+  kernels.transpose(y.value, x.value);
+  return tape.record(y, (dy) => {
+    if (!x.gradient) return;
+    const turned = tape.arena.matrix(dy.cols, dy.rows);
+    kernels.transpose(turned, dy);
+    kernels.scale(x.gradient, turned, 1, x.gradient);
+  });
+}
+
+/** a · bᵀ: the dot product of every row of a with every row of b, in full precision. */
+export function pairwiseDots(tape: Tape, a: Tensor, b: Tensor): Tensor {
+  const { kernels } = tape;
+  const precision = Precision.fp32;
+  const y = tape.tensor(a.value.rows, b.value.rows);
+  tape.arena.scoped(() => kernels.multiply(y.value, a.value, false, tape.packed(b.value, true, precision), null));
+  return tape.record(y, (dy) => {
+    if (a.gradient) kernels.multiply(a.gradient, dy, false, tape.packed(b.value, false, precision), a.gradient);
+    if (b.gradient) kernels.multiply(b.gradient, dy, true, tape.packed(a.value, false, precision), b.gradient);
+  });
+}
+
+/** Row r of `blocks` is a k × d matrix, which multiplies row r of `vectors`. */
+export function blockDots(tape: Tape, blocks: Tensor, vectors: Tensor): Tensor {
+  const { kernels } = tape;
+  const y = tape.tensor(blocks.value.rows, blocks.value.cols / vectors.value.cols);
+  kernels.blockDots(y.value, blocks.value, vectors.value);
+  return tape.record(y, (dy) => {
+    if (blocks.gradient) kernels.outerProducts(blocks.gradient, dy, vectors.value, blocks.gradient);
+    if (vectors.gradient) kernels.addBlockSums(vectors.gradient, blocks.value, dy);
+  });
+}
+
+/** A column of w[s] · tanh(a[i] + b[j] + c[k]), one for each four indices s, i, j, k. */
+export function tripleScores(tape: Tape, w: Tensor, [a, b, c]: readonly Tensor[], triples: Int32Array): Tensor {
+  const y = tape.tensor(triples.length / 4, 1);
+  const values = [w.value, a.value, b.value, c.value] as const;
+  tape.kernels.tripleScores(y.value, ...values, triples);
+  return tape.record(y, (dy) => {
+    const [dw, da, db, dc] = [w, a, b, c].map(({ value, gradient }) => gradient ?? tape.zeros(value.rows, value.cols));
+    tape.kernels.tripleScoresBackward(dw, da, db, dc, dy, ...values, triples);
+  });
+}

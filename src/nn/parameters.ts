@@ -1,0 +1,107 @@
+import { allocatePacked, type Kernels, type Packed, type Precision } from "./kernels.ts";
+import { elementsOf, type Matrix, matrixOf } from "./matrix.ts";
+import type { Random } from "./random.ts";
+import { constant, type Tensor } from "./tape.ts";
+
+/** An outputs × inputs matrix W that is only ever multiplied by, and so is kept packed. */
+export interface Weights {
+  /** Wᵀ, for x · Wᵀ. */
+  readonly forward: Packed;
+  /** W, for dy · W, and where dyᵀ · x adds up. Null unless the weights are being trained. */
+  readonly backward: { readonly packed: Packed; readonly gradient: Matrix } | null;
+}
+
+/** Draws one initial value. */
+export type Initializer = (random: Random) => number;
+
+export const all =
+  (value: number): Initializer =>
+  () =>
+    value;
+export const normal =
+  (deviation: number): Initializer =>
+  (random) =>
+    deviation * random.normal();
+export const uniform =
+  (bound: number): Initializer =>
+  (random) =>
+    bound * (2 * random.uniform() - 1);
+
+/**
+ * Where a layer gets its parameters. Names are those of the model file. A parameter without an initializer is given
+ * from outside and never trained.
+ */
+export interface Parameters {
+  /** Embeddings, biases and the like. */
+  table(name: string, rows: number, cols: number, initializer: Initializer | null): Tensor;
+  weights(name: string, outputs: number, inputs: number, initializer: Initializer | null): Weights;
+}
+
+export interface ParameterSpec {
+  readonly name: string;
+  readonly kind: "table" | "weights";
+  readonly rows: number;
+  readonly cols: number;
+  readonly initializer: Initializer | null;
+}
+
+/** Plain data over shared memory: any thread can build the same network on it. */
+export type ParameterValues = Map<string, Tensor | Weights>;
+
+/** Lists the parameters that `build` asks for, without allocating any. Layers must not read them while being built. */
+export function declareParameters(build: (parameters: Parameters) => unknown): ParameterSpec[] {
+  const specs: ParameterSpec[] = [];
+  const declare =
+    (kind: ParameterSpec["kind"]) =>
+    (name: string, rows: number, cols: number, initializer: Initializer | null): never => {
+      specs.push({ name, kind, rows, cols, initializer });
+      return {} as never;
+    };
+  build({ table: declare("table"), weights: declare("weights") });
+  return specs;
+}
+
+export function parametersFrom(values: ParameterValues): Parameters {
+  return { table: (name) => values.get(name) as Tensor, weights: (name) => values.get(name) as Weights };
+}
+
+/** The same parameters, with every name inside `scope`. */
+export function within(parameters: Parameters, scope: string): Parameters {
+  return {
+    table: (name, ...rest) => parameters.table(`${scope}.${name}`, ...rest),
+    weights: (name, ...rest) => parameters.weights(`${scope}.${name}`, ...rest),
+  };
+}
+
+/** The same parameters, given from outside and never trained. */
+export function frozen(parameters: Parameters): Parameters {
+  return {
+    table: (name, rows, cols) => parameters.table(name, rows, cols, null),
+    weights: (name, outputs, inputs) => parameters.weights(name, outputs, inputs, null),
+  };
+}
+
+/** Parameters that can be computed with but not trained. Of weights, only the packed form stays in memory. */
+export function loadParameters(
+  kernels: Kernels,
+  specs: readonly ParameterSpec[],
+  floats: (spec: ParameterSpec) => ArrayLike<number>,
+  precision: Precision,
+): ParameterValues {
+  const sizes = specs.map(({ kind, rows, cols }) => (kind === "weights" ? rows * cols : 0));
+  const staging = kernels.allocate(1, Math.max(0, ...sizes));
+  const values: ParameterValues = new Map();
+  for (const spec of specs) {
+    const { name, kind, rows, cols } = spec;
+    const value =
+      kind === "table" ? kernels.allocate(rows, cols) : matrixOf(staging.values, rows, cols, staging.offset);
+    elementsOf(value).set(floats(spec));
+    if (kind === "table") values.set(name, constant(value));
+    else {
+      const forward = allocatePacked(kernels, cols, rows, precision);
+      kernels.pack(forward, value, true);
+      values.set(name, { forward, backward: null });
+    }
+  }
+  return values;
+}

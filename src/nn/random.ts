@@ -1,0 +1,51 @@
+/** The finaliser of MurmurHash3: every bit of the result depends on every bit of `x`. */
+export function scramble(x: number): number {
+  const a = Math.imul(x ^ (x >>> 16), 0x85ebca6b);
+  const b = Math.imul(a ^ (a >>> 13), 0xc2b2ae35);
+  return (b ^ (b >>> 16)) >>> 0;
+}
+
+/** A stream of random numbers that its keys, such as a seed, a step and a thread, decide completely. */
+export class Random {
+  #counter = 0;
+  readonly #key: number;
+
+  constructor(...keys: (number | string)[]) {
+    let key = 0x2545f491;
+    for (const character of keys.join("/")) key = scramble(key + (character.codePointAt(0) ?? 0));
+    this.#key = key;
+  }
+
+  /** A seed for a kernel. */
+  seed(): number {
+    return this.#bits() >>> 2;
+  }
+
+  /** In the open interval (0, 1). */
+  uniform(): number {
+    return (this.#bits() + 0.5) / 2 ** 32;
+  }
+
+  /** Standard normal, by Box and Muller's transform. */
+  normal(): number {
+    return Math.sqrt(-2 * Math.log(this.uniform())) * Math.cos(2 * Math.PI * this.uniform());
+  }
+
+  gumbel(): number {
+    return -Math.log(-Math.log(this.uniform()));
+  }
+
+  shuffled<T>(items: readonly T[]): T[] {
+    const result = [...items];
+    for (let last = result.length - 1; last > 0; last--) {
+      const other = Math.floor(this.uniform() * (last + 1));
+      [result[last], result[other]] = [result[other], result[last]];
+    }
+    return result;
+  }
+
+  #bits(): number {
+    this.#counter = (this.#counter + 1) | 0;
+    return scramble(scramble(this.#counter) ^ this.#key);
+  }
+}

@@ -1,0 +1,44 @@
+import { indexOf, type Matrix } from "./matrix.ts";
+import type { Tape, Tensor } from "./tape.ts";
+
+export interface Softmax {
+  readonly probabilities: Matrix;
+  /** log Σ exp of a row of the scores. */
+  logSum(row: number): number;
+}
+
+export function softmax({ kernels, arena }: Tape, scores: Matrix): Softmax {
+  const probabilities = arena.matrix(scores.rows, scores.cols);
+  const normalisers = arena.matrix(scores.rows, 2);
+  kernels.softmax(probabilities, normalisers, scores);
+  const { values, offset } = normalisers;
+  return { probabilities, logSum: (row) => values[offset + 2 * row] + Math.log(values[offset + 2 * row + 1]) };
+}
+
+/** Σ −log softmax(row)[target] over the rows whose target is not −1, times `weight`. Adds its gradient to the scores'. */
+export function crossEntropy(tape: Tape, { value, gradient }: Tensor, targets: Int32Array, weight = 1): number {
+  return tape.arena.scoped(() => {
+    const { probabilities, logSum } = softmax(tape, value);
+    let loss = 0;
+    for (let row = 0; row < value.rows; row++) {
+      const first = indexOf(probabilities, row, 0);
+      if (targets[row] < 0) probabilities.values.fill(0, first, first + value.cols);
+      else {
+        loss += logSum(row) - value.values[indexOf(value, row, targets[row])];
+        // ∂L/∂score = softmax − [is the target]
+        probabilities.values[first + targets[row]] -= 1;
+      }
+    }
+    if (gradient) tape.kernels.scale(gradient, probabilities, weight, gradient);
+    return weight * loss;
+  });
+}
+
+/** The column of a row's highest score, the first of equals. */
+export function bestColumn(scores: Matrix, row: number): number {
+  const { values, cols } = scores;
+  const first = indexOf(scores, row, 0);
+  let best = first;
+  for (let index = first + 1; index < first + cols; index++) if (values[index] > values[best]) best = index;
+  return best - first;
+}

@@ -1,0 +1,72 @@
+import type { Arena } from "./arena.ts";
+import { allocatePacked, type Kernels, type Packed, type Precision } from "./kernels.ts";
+import type { Matrix } from "./matrix.ts";
+import type { Random } from "./random.ts";
+
+/** A matrix, with the place where its gradient adds up if it has one. */
+export interface Tensor {
+  readonly value: Matrix;
+  readonly gradient: Matrix | null;
+}
+
+export const constant = (value: Matrix): Tensor => ({ value, gradient: null });
+
+/** The same part of a tensor's value and of its gradient. Nothing is copied, so nothing need be recorded. */
+export function view({ value, gradient }: Tensor, part: (matrix: Matrix) => Matrix): Tensor {
+  return { value: part(value), gradient: gradient && part(gradient) };
+}
+
+/** One pass over one batch. In training it keeps each operation's backward step, to run them last to first. */
+export class Tape {
+  readonly kernels: Kernels;
+  readonly arena: Arena;
+  /** The source of dropout and noise; null outside training. */
+  readonly random: Random | null;
+  readonly #steps: (() => void)[] = [];
+
+  constructor(kernels: Kernels, arena: Arena, random: Random | null = null) {
+    this.kernels = kernels;
+    this.arena = arena;
+    this.random = random;
+  }
+
+  get training(): boolean {
+    return this.random !== null;
+  }
+
+  zeros(rows: number, cols: number): Matrix {
+    const matrix = this.arena.matrix(rows, cols);
+    this.kernels.fill(matrix, 0);
+    return matrix;
+  }
+
+  /** Room for an operation's result. */
+  tensor(rows: number, cols: number): Tensor {
+    return { value: this.arena.matrix(rows, cols), gradient: this.training ? this.zeros(rows, cols) : null };
+  }
+
+  /** `x` or its transpose, ready to be the right operand of a product. */
+  packed(x: Matrix, transposed: boolean, precision: Precision): Packed {
+    const [depth, cols] = transposed ? [x.cols, x.rows] : [x.rows, x.cols];
+    const packed = allocatePacked(this.kernels, depth, cols, precision, this.arena.matrix);
+    this.kernels.pack(packed, x, transposed);
+    return packed;
+  }
+
+  /** `step` takes the gradient of `result` and adds to the gradients of the operation's inputs. */
+  record(result: Tensor, step: (gradient: Matrix) => void): Tensor {
+    const { gradient } = result;
+    if (gradient) this.#steps.push(() => step(gradient));
+    return result;
+  }
+
+  /** Losses write the gradients of their scores themselves; this carries them back to the parameters. */
+  backward(): void {
+    for (let step = this.#steps.pop(); step; step = this.#steps.pop()) this.arena.scoped(step);
+  }
+
+  /** Outside training, takes back the memory of `work`. In training the backward pass still needs it. */
+  transient<T>(work: () => T): T {
+    return this.training ? work() : this.arena.scoped(work);
+  }
+}
