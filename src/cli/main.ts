@@ -5,6 +5,9 @@ import { RootwardError, UsageError } from "../document/errors.ts";
 import { explained } from "../node/file-errors.ts";
 import { addConvertCommand } from "./convert.ts";
 import { addEvaluateCommand } from "./evaluate.ts";
+import { addInfoCommand } from "./info.ts";
+import { addParseCommand } from "./parse.ts";
+import { addTrainCommand } from "./train.ts";
 
 const FAILURE = 1;
 const WRONG_USAGE = 2;
@@ -16,8 +19,11 @@ function createProgram(): Command {
     .version(manifest.version)
     .showHelpAfterError("Add --help to see the usage.")
     .exitOverride();
+  addParseCommand(program);
+  addTrainCommand(program);
   addEvaluateCommand(program);
   addConvertCommand(program);
+  addInfoCommand(program);
   return program;
 }
 

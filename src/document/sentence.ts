@@ -46,6 +46,10 @@ export interface Sentence {
   comments: string[];
   /** The value of the `# text` comment. */
   text: string | null;
+  /** The expected share of words with the right head and label. Present when asked for. */
+  confidence?: number;
+  /** After a second-order parse: whether the tree is proven best among the candidate arcs. */
+  certified?: boolean;
   /** Where the sentence begins, if it was read from a file. */
   source?: SourceLine;
 }

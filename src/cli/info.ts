@@ -1,0 +1,54 @@
+import type { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import type { LoadOptions, ParserInfo } from "../entries/index.ts";
+import { backendOption } from "./options.ts";
+
+type Row = [label: string, value: string];
+
+export function addInfoCommand(program: Command): void {
+  program
+    .command("info")
+    .description("describe a model, and the back end in use")
+    .argument("[model]", "a model file")
+    .option("--json", "print JSON, with every setting")
+    .addOption(backendOption())
+    .action(info);
+}
+
+async function info(path: string | undefined, options: LoadOptions & { json?: boolean }): Promise<void> {
+  const { model, backend } = await describe(path, options);
+  if (options.json) return console.log(JSON.stringify({ version: manifest.version, backend, model }, null, 2));
+  const rows: Row[] = [
+    ["Rootward", manifest.version],
+    ["Back end", `${backend.name} (${backend.instructionSet})`],
+    ...(model ? await rowsOf(model) : []),
+  ];
+  for (const [label, value] of rows) console.log(`${label.padEnd(12)}${value}`);
+}
+
+async function describe(
+  path: string | undefined,
+  { backend = "auto" }: LoadOptions,
+): Promise<Pick<ParserInfo, "backend"> & Partial<ParserInfo>> {
+  if (path !== undefined) return (await (await import("../entries/index.ts")).loadParser(path, { backend })).info;
+  const { loadKernels } = await import("../node/kernels.ts");
+  const { describeBackend } = await import("../pipeline/info.ts");
+  return { backend: describeBackend(loadKernels(backend)) };
+}
+
+async function rowsOf(model: ParserInfo["model"]): Promise<Row[]> {
+  const { formatScores } = await import("./progress.ts");
+  const { train, dev, vectors } = model.data;
+  return [
+    ["Model", `${model.family}, order ${model.order}, format version ${model.formatVersion}`],
+    ["Parameters", model.parameters.toLocaleString("en")],
+    ["Predicts", model.columns.join(", ").toUpperCase()],
+    [
+      "Trained on",
+      `${train.join(", ") || "sentences given in code"}, for ${model.batches.toLocaleString("en")} batches`,
+    ],
+    ["Vectors", vectors ?? "none"],
+    ["Dev scores", `${formatScores(model.devScores)}${dev ? ` (${dev})` : ""}`],
+    ["Licence", model.licence ?? "not stated"],
+  ];
+}

@@ -1,0 +1,30 @@
+// Flags that several commands share.
+import { InvalidArgumentError, Option } from "commander";
+
+export function numberOf(text: string): number {
+  if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError("It must be a number.");
+  return Number(text);
+}
+
+/** A value is read as JSON where it is valid JSON, and otherwise as a string. */
+function addSetting(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
+  const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (key === undefined) throw new InvalidArgumentError("Write it as KEY=VALUE.");
+  try {
+    return { ...earlier, [key]: JSON.parse(value) };
+  } catch {
+    return { ...earlier, [key]: value };
+  }
+}
+
+export const setOption = (description: string): Option =>
+  new Option("--set <key=value>", description).argParser(addSetting);
+
+export const orderOption = (description: string): Option =>
+  new Option("--order <1|2>", description).argParser(numberOf);
+
+export const threadsOption = (): Option =>
+  new Option("--threads <n>", "how many threads to use (default: the cores, up to 8)").argParser(numberOf);
+
+export const backendOption = (): Option =>
+  new Option("--backend <name>", "which kernels to compute with (default: auto)").choices(["auto", "native", "wasm"]);

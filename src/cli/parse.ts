@@ -1,0 +1,66 @@
+import { type Command, Option } from "commander";
+import type { Sentence } from "../document/sentence.ts";
+import type { LoadOptions, StreamOptions } from "../entries/index.ts";
+import { count } from "../formats/messages.ts";
+import { checkWritable } from "../node/files.ts";
+import { addInputOutputOptions, type InputOutputOptions, inputSentences, warn, writeSentences } from "./io.ts";
+import { backendOption, orderOption, setOption, threadsOption } from "./options.ts";
+
+type Options = InputOutputOptions & LoadOptions & StreamOptions & { model: string };
+
+const addColumns = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(",").map((name) => name.trim().toLowerCase()),
+];
+
+export function addParseCommand(program: Command): void {
+  const command = program
+    .command("parse")
+    .description("predict tags and trees for sentences whose words are given")
+    .requiredOption("--model <file>", "a model made by rootward train");
+  addInputOutputOptions(command)
+    .addOption(orderOption("which decoder of a second-order model to use (default: the highest)"))
+    .option("--projective", "allow no crossing arcs (first order)")
+    .option("--confidence", "write the probability of each head and label to MISC")
+    .option("--keep <columns>", "keep given cells of these columns, such as upos or head,deprel", addColumns)
+    .addOption(setOption("change a setting of the search; may be repeated"))
+    .addOption(threadsOption())
+    .addOption(backendOption())
+    .addOption(new Option("--precision <name>", "of the matrix products (default: int8)").choices(["int8", "fp32"]))
+    .action(parse);
+}
+
+async function parse(files: string[], options: Options): Promise<void> {
+  const { model, backend, precision, order, projective, confidence, keep, set, threads, output } = options;
+  if (output !== undefined && output !== "-") checkWritable(output);
+  const input = inputSentences(files, options);
+  const { loadParser } = await import("../entries/index.ts");
+  const parser = await loadParser(model, { backend, precision });
+  try {
+    const source = keep?.includes("deps") ? input : warningOfGraphs(input);
+    const parsed = parser.parseStream(source, { order, projective, confidence, keep, set, threads });
+    await writeSentences(countingUncertified(parsed), options);
+  } finally {
+    await parser.close();
+  }
+}
+
+async function* warningOfGraphs(sentences: AsyncIterable<Sentence>): AsyncIterable<Sentence> {
+  let warned = false;
+  for await (const sentence of sentences) {
+    if (!warned && (sentence.emptyNodes.length > 0 || sentence.words.some(({ deps }) => deps !== null))) {
+      warn("DEPS and empty nodes would contradict the new trees, and are left out. --keep deps keeps them.");
+      warned = true;
+    }
+    yield sentence;
+  }
+}
+
+async function* countingUncertified(sentences: AsyncIterable<Sentence>): AsyncIterable<Sentence> {
+  let uncertified = 0;
+  for await (const sentence of sentences) {
+    if (sentence.certified === false) uncertified++;
+    yield sentence;
+  }
+  if (uncertified > 0) warn(`${count(uncertified, "tree")} could not be proven best: see "# certified = no".`);
+}

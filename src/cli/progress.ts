@@ -1,0 +1,54 @@
+import { SingleBar } from "cli-progress";
+import type { TrainingProgress } from "../entries/train.ts";
+
+export interface ProgressDisplay {
+  update(progress: TrainingProgress): void;
+  say(message: string): void;
+  close(): void;
+}
+
+export function duration(seconds: number): string {
+  const whole = Math.round(seconds);
+  if (whole < 60) return `${whole} s`;
+  if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
+  return `${Math.floor(whole / 3600)} h ${Math.floor((whole % 3600) / 60)} min`;
+}
+
+export function formatScores(scores: Readonly<Record<string, number>>): string {
+  return Object.entries(scores)
+    .map(([metric, score]) => `${metric} ${score.toFixed(2)}`)
+    .join(", ");
+}
+
+function statusOf({ batches, wordsPerSecond, dev, best, secondsLeft }: TrainingProgress): string {
+  const score =
+    dev && best ? [`LAS ${dev.LAS.toFixed(2)}${best.LAS > dev.LAS ? ` (best ${best.LAS.toFixed(2)})` : ""}`] : [];
+  const speed = `${Math.round(wordsPerSecond).toLocaleString("en")} words/s`;
+  return [`batch ${batches}`, speed, ...score, `${duration(secondsLeft)} left`].join(", ");
+}
+
+/** On a terminal, a bar. In a file, a line for each evaluation. */
+export function createProgressDisplay(): ProgressDisplay {
+  const options = {
+    format: "{bar} {percentage}% {status}",
+    barsize: 12,
+    fps: 4,
+    barCompleteChar: "█",
+    barIncompleteChar: "░",
+  };
+  const bar = new SingleBar({ ...options, stream: process.stderr, linewrap: true, gracefulExit: false });
+  return {
+    update(progress) {
+      const status = statusOf(progress);
+      if (!process.stderr.isTTY) {
+        if (progress.evaluated) console.error(`${Math.floor(100 * progress.done)}% ${status}`);
+      } else if (bar.isActive) bar.update(progress.done, { status });
+      else bar.start(1, progress.done, { status });
+    },
+    say(message) {
+      bar.stop();
+      console.error(message);
+    },
+    close: () => bar.stop(),
+  };
+}

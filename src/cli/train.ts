@@ -1,0 +1,85 @@
+import { type Command, Option } from "commander";
+import { UsageError } from "../document/errors.ts";
+import type { TrainingOptions } from "../entries/train.ts";
+import { encodingNamed } from "../formats/text.ts";
+import { PRESETS } from "../train/presets.ts";
+import { backendOption, numberOf, orderOption, setOption, threadsOption } from "./options.ts";
+
+type Options = TrainingOptions & { printConfig?: boolean };
+
+/** By custom, a process that a signal ended exits with 128 plus the signal's number. */
+const EXIT_STATUS_OF = { SIGINT: 130, SIGTERM: 143 };
+
+export function addTrainCommand(program: Command): void {
+  program
+    .command("train")
+    .description("train a model on a treebank")
+    .option("--train <files...>", "the trees to learn from (required)")
+    .option("--dev <file>", "the trees to choose the best weights on (default: hold some out)")
+    .option("--out <file>", "the model to write, such as model.safetensors (required)")
+    .option("--encoding <name>", "encoding of the treebank, if not UTF-8", encodingNamed)
+    .addOption(
+      new Option("--preset <name>", "the settings to start from (default: compact)").choices(Object.keys(PRESETS)),
+    )
+    .option("--config <file>", "a JSON file of settings")
+    .addOption(setOption("change a setting; may be repeated"))
+    .option("--print-config", "print the settings as JSON instead of training")
+    .addOption(new Option("--loss <name>", "the loss on trees").choices(["marginal", "hinge"]))
+    .addOption(orderOption("2 also scores siblings and grandparents (default: 1)"))
+    .option("--pruner <model>", "a first-order model to prune with, instead of training one first")
+    .option("--vectors <file>", "pre-trained word vectors: word2vec, fastText or GloVe")
+    .option("--max-batches <n>", "stop after this many batches", numberOf)
+    .option("--max-minutes <n>", "stop after this many minutes", numberOf)
+    .option("--seed <n>", "the seed of every random choice (default: 1)", numberOf)
+    .option("--resume", "continue from the checkpoint beside --out, if there is one")
+    .addOption(threadsOption())
+    .addOption(backendOption())
+    .action(({ printConfig, ...options }: Options) => (printConfig ? printSettings(options) : runTraining(options)));
+}
+
+async function printSettings(options: TrainingOptions): Promise<void> {
+  const { nodeTrainingHost } = await import("../node/training-host.ts");
+  const { resolveSettings } = await import("../train/options.ts");
+  const { model, training } = await resolveSettings(nodeTrainingHost, options);
+  console.log(JSON.stringify({ ...model, ...training }, null, 2));
+}
+
+async function runTraining(options: TrainingOptions): Promise<void> {
+  for (const flag of ["train", "out"] as const) {
+    if (options[flag] === undefined)
+      throw new UsageError("BAD_OPTION", `--${flag} is required. Add --help to see the usage.`);
+  }
+  const { train } = await import("../entries/train.ts");
+  const { createProgressDisplay, duration, formatScores } = await import("./progress.ts");
+  const display = createProgressDisplay();
+  const stop = new AbortController();
+  let batches = 0;
+  for (const [signal, status] of Object.entries(EXIT_STATUS_OF)) {
+    process.on(signal, () => {
+      // Before the first batch there is nothing to save, and a second signal means "now".
+      if (batches === 0 || stop.signal.aborted) process.exit(status);
+      process.exitCode = status;
+      stop.abort();
+    });
+  }
+
+  try {
+    const result = await train(options, {
+      onProgress(progress) {
+        batches++;
+        display.update(progress);
+      },
+      onNotice: display.say,
+      signal: stop.signal,
+    });
+    process.exitCode = 0;
+    const early = result.stoppedBy === "patience" ? ", when the dev score had stopped rising" : "";
+    display.say(`Stopped after ${result.batches} batches and ${duration(result.seconds)}${early}.`);
+    display.say(`Saved ${options.out} with the weights of batch ${result.bestBatch}: dev ${formatScores(result.dev)}.`);
+  } catch (error) {
+    if (error !== stop.signal.reason) throw error;
+    display.say("Stopped, with a checkpoint saved. Repeat the command with --resume to continue.");
+  } finally {
+    display.close();
+  }
+}

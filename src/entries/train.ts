@@ -1,0 +1,11 @@
+import { nodeTrainingHost } from "../node/training-host.ts";
+import type { TrainingOptions } from "../train/options.ts";
+import { train as run, type TrainingControls, type TrainingResult } from "../train/train.ts";
+
+export type { TrainingProgress } from "../train/loop.ts";
+export type { TrainingControls, TrainingOptions, TrainingResult };
+
+/** Trains a model and writes it to `options.out`. The options mirror the flags of `rootward train`. */
+export function train(options: TrainingOptions, controls?: TrainingControls): Promise<TrainingResult> {
+  return run(nodeTrainingHost, options, controls);
+}

@@ -1,0 +1,45 @@
+import { indexOf, type Matrix } from "../../nn/matrix.ts";
+import type { Example } from "../network.ts";
+import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
+
+export interface Labels {
+  readonly names: readonly string[];
+  /** A label's class, or −1 if it is unknown or was never seen in training. */
+  classOf(deprel: string | null): number;
+  /** The best label in a row of scores, among those that training saw on that kind of arc. */
+  best(scores: Matrix, row: number, fromRoot: boolean): number;
+  /** Whether a given label rules out the root as head, or every other head. */
+  allows(deprel: string | null, head: number): boolean;
+}
+
+export function collectLabels(examples: readonly Example[]): Vocabularies {
+  const on = (kind: (head: number | null) => boolean): string[] =>
+    frequent(examples.flatMap(({ heads, deprels }) => deprels.filter((_, word) => kind(heads[word]))));
+  return {
+    deprels: on(() => true),
+    rootDeprels: on((head) => head === 0),
+    wordDeprels: on((head) => head !== null && head > 0),
+  };
+}
+
+export function labelsOf({ deprels: names, rootDeprels, wordDeprels }: Vocabularies): Labels {
+  const classOf = lookupIn(names);
+  const [onRoot, onWord] = [rootDeprels, wordDeprels].map((seen) => (seen.length > 0 ? seen : names).map(classOf));
+  return {
+    names,
+    classOf,
+    best(scores, row, fromRoot) {
+      const first = indexOf(scores, row, 0);
+      const choices = fromRoot ? onRoot : onWord;
+      let best = choices[0];
+      for (const label of choices) if (scores.values[first + label] > scores.values[first + best]) best = label;
+      return best;
+    },
+    allows(deprel, head) {
+      if (deprel === null) return true;
+      const label = classOf(deprel);
+      if (onRoot.includes(label) || onWord.includes(label)) return (head === 0 ? onRoot : onWord).includes(label);
+      return (head === 0) === /^root(:|$)/i.test(deprel);
+    },
+  };
+}

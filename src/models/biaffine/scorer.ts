@@ -1,0 +1,50 @@
+import { Activation } from "../../nn/kernels.ts";
+import { createLinear } from "../../nn/linear.ts";
+import { reshaped, rowsOf } from "../../nn/matrix.ts";
+import { activate, appendOne, blockDots, gatherRows, pairwiseDots, transpose } from "../../nn/operations.ts";
+import { all, type Parameters, within } from "../../nn/parameters.ts";
+import { type Tape, type Tensor, view } from "../../nn/tape.ts";
+import type { Batch } from "../encoder/batch.ts";
+
+export interface BiaffineScores {
+  /** Every pair of one sentence: head → dep is row `dep * size + head`, with a column for each output. */
+  ofAllPairs(sentence: number): Tensor;
+  /** One arc for each row of the batch, from the row given for it; −1 gives zeros. */
+  ofArcs(headRows: Int32Array): Tensor;
+}
+
+/** `allPairs` says that every sentence will be asked for all its pairs, which is cheaper to prepare for in one go. */
+export type BiaffineScorer = (tape: Tape, states: Tensor, batch: Batch, allPairs: boolean) => BiaffineScores;
+
+/** The deep biaffine scorer of Dozat & Manning (2017): Bₖ(head, dep) = [a_dep; 1]ᵀ Uₖ [b_head; 1] for each output k. */
+export function createBiaffineScorer(
+  parameters: Parameters,
+  inputs: number,
+  size: number,
+  outputs: number,
+): BiaffineScorer {
+  const roles = ["dep", "head"].map((role) => createLinear(within(parameters, role), inputs, size));
+  // The matrices Uₖ are stacked, so that one product takes a head through all of them.
+  const options = { weights: all(0), bias: null };
+  const applyU = createLinear(within(parameters, "bilinear"), size + 1, outputs * (size + 1), options);
+
+  return (tape, states, batch, allPairs) => {
+    const [deps, heads] = roles.map((project) => {
+      const hidden = activate(tape, project(tape, batch.drop(tape, states)), Activation.relu);
+      return appendOne(tape, batch.drop(tape, hidden));
+    });
+    const turned = allPairs ? applyU(tape, heads) : null;
+    return {
+      ofAllPairs(sentence) {
+        const [first, nodes] = [batch.starts[sentence], batch.starts[sentence + 1] - batch.starts[sentence]];
+        const own = (x: Tensor): Tensor => view(x, (matrix) => rowsOf(matrix, first, nodes));
+        const blocks = turned ? own(turned) : applyU(tape, own(heads));
+        const stacked = view(blocks, (matrix) => reshaped(matrix, nodes * outputs, size + 1));
+        // The long operand goes on the left, where it need not be transposed.
+        const byHead = pairwiseDots(tape, stacked, own(deps));
+        return view(transpose(tape, byHead), (matrix) => reshaped(matrix, nodes * nodes, outputs));
+      },
+      ofArcs: (headRows) => blockDots(tape, applyU(tape, gatherRows(tape, heads, headRows)), deps),
+    };
+  };
+}

@@ -1,0 +1,18 @@
+import { z } from "zod";
+import { encoderSettings } from "../encoder/encoder.ts";
+import { flag, group, size } from "../setting-types.ts";
+import { taggerSettings } from "../tagger/tagger.ts";
+
+/** The defaults are those of the `compact` preset. docs/settings.md explains each key. */
+export const biaffineSettings = z.strictObject({
+  family: z.literal("biaffine"),
+  order: z.literal([1, 2]).default(1),
+  loss: z.enum(["marginal", "hinge"]).default("marginal"),
+  ...encoderSettings.shape,
+  tagger: taggerSettings,
+  arcs: group({ size: size(256), linearization: flag(false), distance: flag(false) }),
+  labels: group({ size: size(96), joint: flag(false) }),
+  gumbel: flag(true),
+  hinge: group({ labels: flag(true) }),
+});
+export type BiaffineSettings = z.infer<typeof biaffineSettings>;

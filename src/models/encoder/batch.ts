@@ -1,0 +1,38 @@
+import { dropout } from "../../nn/operations.ts";
+import { arrangeSequences, type Sequences } from "../../nn/sequences.ts";
+import type { Tape, Tensor } from "../../nn/tape.ts";
+import type { Example } from "../network.ts";
+
+export interface DropoutSettings {
+  dropout: number;
+  dropoutMask: "sentence" | "element";
+}
+
+/** Sentences as rows. Each sentence has a row for the root, then one for each word. */
+export interface Batch extends Sequences {
+  readonly examples: readonly Example[];
+  /** In sequence order, with null for each root. */
+  readonly forms: readonly (string | null)[];
+  /** The model's dropout, for a tensor with these rows. */
+  drop(tape: Tape, x: Tensor): Tensor;
+  dropInTimeOrder(tape: Tape, x: Tensor): Tensor;
+}
+
+export function batchOf(examples: readonly Example[], { dropout: rate, dropoutMask }: DropoutSettings): Batch {
+  const sequences = arrangeSequences(examples.map(({ forms }) => forms.length + 1));
+  const shared = dropoutMask === "sentence";
+  return {
+    ...sequences,
+    examples,
+    forms: perRow(examples, (example) => example.forms, null),
+    drop: (tape, x) => dropout(tape, x, rate, shared ? sequences.owners : null),
+    dropInTimeOrder: (tape, x) => dropout(tape, x, rate, shared ? sequences.ownersInTimeOrder : null),
+  };
+}
+
+/** A column of the examples, spread over the rows of their batch. */
+export function perRow<T>(examples: readonly Example[], column: (example: Example) => readonly T[], root: T): T[] {
+  const rows: T[] = [];
+  for (const example of examples) rows.push(root, ...column(example));
+  return rows;
+}

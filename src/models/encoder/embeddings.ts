@@ -1,0 +1,126 @@
+// The encoder's input: for each position, its pre-trained vector, its spelling and its own trainable vector.
+import { z } from "zod";
+import { createLinear } from "../../nn/linear.ts";
+import { elementsOf, repeated } from "../../nn/matrix.ts";
+import { add, concatenate, gatherRows, scaleRows } from "../../nn/operations.ts";
+import { normal, type Parameters, within } from "../../nn/parameters.ts";
+import { constant, type Tape, type Tensor, view } from "../../nn/tape.ts";
+import { type Example, type ModelDefinition, VECTORS } from "../network.ts";
+import { flag, group, optionalSize, probability, size } from "../setting-types.ts";
+import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
+import type { Batch } from "./batch.ts";
+import { characterSettings, createCharacterEncoder } from "./characters.ts";
+
+export const embeddingSettings = z.strictObject({
+  words: group({
+    size: optionalSize(100),
+    minCount: size(2),
+    besideVectors: flag(true),
+    deviation: z.number().min(0).default(0.1),
+    dropout: probability(0.33),
+  }),
+  vectors: group({ size: size(100), dropout: probability(0.1) }),
+  characters: characterSettings,
+  wordDropout: probability(0),
+});
+type EmbeddingSettings = z.infer<typeof embeddingSettings>;
+
+export interface Embedding {
+  readonly size: number;
+  /** A row for each position, in sequence order. */
+  embed(tape: Tape, batch: Batch): Tensor;
+}
+
+const [UNKNOWN, ROOT, RESERVED] = [0, 1, 2];
+
+export function collectSpellings(examples: readonly Example[], settings: EmbeddingSettings): Vocabularies {
+  const forms = examples.flatMap((example) => example.forms);
+  return {
+    words: frequent(
+      forms.map((form) => form.toLowerCase()),
+      settings.words.minCount,
+    ),
+    characters: frequent(
+      forms.flatMap((form) => [...form]),
+      settings.characters.minCount,
+    ),
+  };
+}
+
+export function createEmbedding(parameters: Parameters, definition: ModelDefinition<EmbeddingSettings>): Embedding {
+  const { settings, vocabularies, vectorSize } = definition;
+  const spell = createCharacterEncoder(within(parameters, "characters"), settings.characters, vocabularies.characters);
+  const pieces: Embedding[] = [{ size: settings.characters.size, embed: (tape, batch) => spell(tape, batch.forms) }];
+  if (vectorSize > 0) pieces.push(createPretrainedVectors(parameters, definition));
+  if (settings.words.size > 0 && (vectorSize === 0 || settings.words.besideVectors)) {
+    pieces.push(createWordVectors(parameters, definition));
+  }
+  const joined: Embedding = {
+    size: pieces.reduce((total, piece) => total + piece.size, 0),
+    embed: (tape, batch) =>
+      concatenate(
+        tape,
+        pieces.map((piece) => piece.embed(tape, batch)),
+      ),
+  };
+  return settings.wordDropout > 0 ? withWordDropout(parameters, joined, settings.wordDropout) : joined;
+}
+
+/** Whether, in training, to treat a known word as unknown. */
+const forgets = (tape: Tape, rate: number): boolean => rate > 0 && tape.random !== null && tape.random.uniform() < rate;
+
+function createPretrainedVectors(parameters: Parameters, definition: ModelDefinition<EmbeddingSettings>): Embedding {
+  const { size, dropout } = definition.settings.vectors;
+  const words = definition.vocabularies[VECTORS.vocabulary];
+  const table = parameters.table(VECTORS.table, words.length, definition.vectorSize, null);
+  const project = createLinear(within(parameters, "vectors.projection"), definition.vectorSize, size, { bias: null });
+  const placeOf = lookupIn(words);
+
+  function rowOf(form: string): number {
+    const place = placeOf(form.toLowerCase());
+    // Cased vectors may know a name only with its capital.
+    return place >= 0 ? place : placeOf(form);
+  }
+
+  return {
+    size,
+    embed(tape, { forms }) {
+      const rows = Int32Array.from(forms.map((form) => (form === null || forgets(tape, dropout) ? -1 : rowOf(form))));
+      return project(tape, gatherRows(tape, table, rows));
+    },
+  };
+}
+
+function createWordVectors(parameters: Parameters, definition: ModelDefinition<EmbeddingSettings>): Embedding {
+  const { size, deviation, dropout } = definition.settings.words;
+  const { words } = definition.vocabularies;
+  const table = parameters.table("words.table", RESERVED + words.length, size, normal(deviation));
+  const placeOf = lookupIn(words);
+
+  function rowOf(tape: Tape, form: string): number {
+    const place = placeOf(form.toLowerCase());
+    return place < 0 || forgets(tape, dropout) ? UNKNOWN : RESERVED + place;
+  }
+
+  return {
+    size,
+    embed: (tape, { forms }) =>
+      gatherRows(tape, table, Int32Array.from(forms.map((form) => (form === null ? ROOT : rowOf(tape, form))))),
+  };
+}
+
+/** In training, a learnt vector d replaces a position's whole input at the given rate. Otherwise they mix at that rate. */
+function withWordDropout(parameters: Parameters, { size, embed }: Embedding, rate: number): Embedding {
+  const replacement = parameters.table("dropped", 1, size, normal(1 / Math.sqrt(size)));
+  return {
+    size,
+    embed(tape, batch) {
+      const x = embed(tape, batch);
+      const shares = tape.arena.matrix(batch.rows, 1);
+      elementsOf(shares).set(batch.forms.map(() => (tape.training ? Number(forgets(tape, rate)) : rate)));
+      const d = view(replacement, (row) => repeated(row, batch.rows));
+      // x + share · (d − x)
+      return add(tape, x, scaleRows(tape, add(tape, d, x, -1), constant(shares)));
+    },
+  };
+}

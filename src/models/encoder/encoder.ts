@@ -1,0 +1,88 @@
+// Shared BiLSTM layers, then the tagger's and the parser's own.
+import { z } from "zod";
+import { Activation } from "../../nn/kernels.ts";
+import { createLinear } from "../../nn/linear.ts";
+import { createLstm } from "../../nn/lstm.ts";
+import { activate, add, gatherRows, multiplyElements } from "../../nn/operations.ts";
+import { all, type Parameters, within } from "../../nn/parameters.ts";
+import type { Tape, Tensor } from "../../nn/tape.ts";
+import type { ModelDefinition } from "../network.ts";
+import { flag, group, layerCount, probability, size } from "../setting-types.ts";
+import type { Batch } from "./batch.ts";
+import { createEmbedding, embeddingSettings } from "./embeddings.ts";
+
+export const encoderSettings = embeddingSettings.extend({
+  dropout: probability(0.33),
+  dropoutMask: z.enum(["sentence", "element"]).default("sentence"),
+  encoder: group({
+    size: size(256),
+    sharedLayers: layerCount(1),
+    taggerLayers: layerCount(0),
+    parserLayers: layerCount(2),
+    highway: flag(false),
+    residual: flag(true),
+    recurrentDropout: probability(0),
+  }),
+});
+type EncoderSettings = z.infer<typeof encoderSettings>;
+
+/** What a task reads: a row for each position, in sequence order. */
+export interface TaskEncoder {
+  readonly size: number;
+  encode(tape: Tape, shared: Tensor, batch: Batch): Tensor;
+}
+
+export interface Encoder {
+  /** The output of the shared layers, in time order. */
+  encode(tape: Tape, batch: Batch): Tensor;
+  forTask(task: "tagger" | "parser"): TaskEncoder;
+}
+
+type Layer = (tape: Tape, x: Tensor, batch: Batch) => Tensor;
+
+export function createEncoder(parameters: Parameters, definition: ModelDefinition<EncoderSettings>): Encoder {
+  const settings = definition.settings.encoder;
+  const embedding = createEmbedding(parameters, definition);
+  const outputs = 2 * settings.size;
+
+  function createLayer(own: Parameters, inputs: number, highway: boolean): Layer {
+    const { size, recurrentDropout } = settings;
+    const lstm = createLstm(own, { inputs, size, recurrentDropout, bidirectional: true });
+    const layer = highway ? withHighway(own, lstm, inputs, outputs) : lstm;
+    return (tape, x, batch) => {
+      const y = layer(tape, batch.dropInTimeOrder(tape, x), batch);
+      return settings.residual && inputs === outputs ? add(tape, y, x) : y;
+    };
+  }
+
+  function createStack(name: "shared" | "tagger" | "parser", inputs: number): { size: number; run: Layer } {
+    const layers = Array.from({ length: settings[`${name}Layers`] }, (_, depth) => {
+      const own = within(parameters, `encoder.${name}.${depth}`);
+      return createLayer(own, depth === 0 ? inputs : outputs, name === "shared" && settings.highway);
+    });
+    return {
+      size: layers.length === 0 ? inputs : outputs,
+      run: (tape, x, batch) => layers.reduce((sofar, layer) => layer(tape, sofar, batch), x),
+    };
+  }
+
+  const shared = createStack("shared", embedding.size);
+  return {
+    encode: (tape, batch) => shared.run(tape, gatherRows(tape, embedding.embed(tape, batch), batch.toTimeOrder), batch),
+    forTask(task) {
+      const { size, run } = createStack(task, shared.size);
+      return { size, encode: (tape, x, batch) => gatherRows(tape, run(tape, x, batch), batch.toSequenceOrder) };
+    },
+  };
+}
+
+/** g ⊙ layer(x) + (1 − g) ⊙ tanh(Wₜx + bₜ), with g = σ(W_g x + b_g) (Srivastava et al. 2015). */
+function withHighway(parameters: Parameters, layer: Layer, inputs: number, outputs: number): Layer {
+  const gate = createLinear(within(parameters, "gate"), inputs, outputs, { bias: all(0) });
+  const bypass = createLinear(within(parameters, "bypass"), inputs, outputs, { bias: all(0) });
+  return (tape, x, batch) => {
+    const g = activate(tape, gate(tape, x), Activation.sigmoid);
+    const around = activate(tape, bypass(tape, x), Activation.tanh);
+    return add(tape, around, multiplyElements(tape, g, add(tape, layer(tape, x, batch), around, -1)));
+  };
+}

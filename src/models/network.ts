@@ -1,0 +1,78 @@
+// How a family of parsers meets the pipeline and the training loop.
+import type { z } from "zod";
+import type { Parameters } from "../nn/parameters.ts";
+import type { Tape } from "../nn/tape.ts";
+import type { Vocabularies } from "./vocabulary.ts";
+
+export const TAG_COLUMNS = ["upos", "xpos", "feats"] as const;
+export type TagColumn = (typeof TAG_COLUMNS)[number];
+
+/**
+ * A sentence as columns, with an entry for each word and null for what is not known. What is known is the target in
+ * training, and a constraint in prediction.
+ */
+export interface Example extends Record<TagColumn | "deprels", (string | null)[]> {
+  forms: string[];
+  heads: (number | null)[];
+  /** Where the sentence is, for messages about what is known of it. */
+  location?: string;
+  /** What `Network.prepare` found, in a form that can be posted between threads. */
+  prepared?: unknown;
+}
+
+export interface PredictOptions {
+  order: 1 | 2;
+  projective: boolean;
+  confidence: boolean;
+  /** The model's settings, with any changes that the family allows at parse time. */
+  settings: FamilySettings;
+}
+
+/** A tag column is missing if the model never learnt it. */
+export interface Prediction extends Partial<Record<TagColumn, string[]>> {
+  heads: number[];
+  deprels: string[];
+  /** Uncalibrated probabilities of each head, and of each label given its head. */
+  confidence?: { head: number[]; deprel: number[] };
+  /** Second order only: whether the tree is proven best among the candidate arcs. */
+  certified?: boolean;
+}
+
+export interface Network {
+  /** Runs the parts that are never trained, so that training need do so only once. `gold` marks training data. */
+  prepare?(tape: Tape, examples: readonly Example[], gold: boolean): unknown[];
+  /** The loss, summed over the examples. `tape.backward()` then adds its gradient to the parameters'. */
+  loss(tape: Tape, examples: readonly Example[]): number;
+  predict(tape: Tape, examples: readonly Example[], options: PredictOptions): Prediction[];
+}
+
+/** Everything but the parameters' values. */
+export interface ModelDefinition<Settings = FamilySettings> {
+  settings: Settings;
+  vocabularies: Vocabularies;
+  /** The size of the pre-trained word vectors; 0 if there are none. */
+  vectorSize: number;
+  /** A separate, frozen model that proposes candidate arcs. */
+  pruner?: ModelDefinition;
+}
+
+/** The scope of the pruner's parameters. */
+export const PRUNER_SCOPE = "pruner";
+
+export interface FamilySettings {
+  family: string;
+  order: 1 | 2;
+}
+
+/** The names under which a network finds pre-trained word vectors, and their words. */
+export const VECTORS = { table: "vectors.table", vocabulary: "vectors" } as const;
+
+export interface Family<Settings extends FamilySettings = FamilySettings> {
+  readonly settings: z.ZodType<Settings>;
+  /** The settings that may be changed after training. */
+  readonly parseTimeSettings: readonly string[];
+  /** Whether a model with these settings needs a separate pruner. */
+  needsPruner(settings: Settings): boolean;
+  collectVocabularies(examples: readonly Example[], settings: Settings): Vocabularies;
+  build(definition: ModelDefinition<Settings>, parameters: Parameters): Network;
+}

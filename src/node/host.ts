@@ -1,0 +1,24 @@
+import { availableParallelism } from "node:os";
+import { fileURLToPath } from "node:url";
+import { UsageError } from "../document/errors.ts";
+import type { Host } from "../pipeline/host.ts";
+import { openByteSource } from "./files.ts";
+import { loadKernels } from "./kernels.ts";
+
+/** Beyond this, the one thread that reads and writes cannot keep the others busy. */
+const MAX_DEFAULT_THREADS = 8;
+
+export function pathOf(location: string | URL): string {
+  if (typeof location === "string") return location;
+  if (location.protocol === "file:") return fileURLToPath(location);
+  throw new UsageError("NOT_A_FILE", `${location.href} is not a file. Fetch the model, and pass its bytes.`);
+}
+
+export const nodeHost: Host = {
+  get defaultThreads() {
+    return Math.min(availableParallelism(), MAX_DEFAULT_THREADS);
+  },
+  loadKernels: async (backend) => loadKernels(backend),
+  openModel: async (model) => openByteSource(pathOf(model)),
+  startWorkers: async (setup, count) => (await import("./workers.ts")).startWorkers(setup, count),
+};

@@ -1,0 +1,28 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { appendFile, rm } from "node:fs/promises";
+import type { TrainingHost } from "../train/host.ts";
+import { explained } from "./file-errors.ts";
+import { checkReadable, checkWritable, readBytes, readSentences, readText, writeFileAtomically } from "./files.ts";
+import { nodeHost } from "./host.ts";
+
+export const nodeTrainingHost: TrainingHost = {
+  ...nodeHost,
+  checkReadable,
+  checkWritable,
+  readBytes,
+  readText,
+  readSentences,
+  writeFile: writeFileAtomically,
+  appendFile: (path, text) =>
+    appendFile(path, text).catch((error: unknown) => {
+      throw explained(error, "write", path);
+    }),
+  exists: existsSync,
+  remove: (path) => rm(path, { force: true }),
+  digest(parts) {
+    const hash = createHash("sha256");
+    for (const part of parts) hash.update(part);
+    return hash.digest("hex");
+  },
+};

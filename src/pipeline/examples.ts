@@ -1,0 +1,91 @@
+// Between the sentences that users see and the columns that networks take.
+import { checkTree } from "../document/check-tree.ts";
+import { RootwardError } from "../document/errors.ts";
+import { locate } from "../document/locate.ts";
+import type { Sentence, Word } from "../document/sentence.ts";
+import { formatFeats, parseFeats } from "../formats/feats.ts";
+import type { Example, Prediction } from "../models/network.ts";
+import { type Calibration, calibrated } from "./calibration.ts";
+
+/** Scoring takes memory that grows as the square of a sentence's length, and time as the cube. */
+export const MAX_SENTENCE_WORDS = 1500;
+
+export const KEEPABLE_COLUMNS = ["lemma", "upos", "xpos", "feats", "head", "deprel", "deps"] as const;
+export type Column = (typeof KEEPABLE_COLUMNS)[number];
+
+/** The sentence's words, and what it gives of the columns in `given`. */
+export function exampleOf(sentence: Sentence, given: readonly Column[]): Example {
+  const { words } = sentence;
+  if (words.length > MAX_SENTENCE_WORDS) {
+    const problem = `The sentence has ${words.length} words, and the limit is ${MAX_SENTENCE_WORDS}.`;
+    throw new RootwardError("SENTENCE_TOO_LONG", `${locate(sentence)}: ${problem} Split it.`);
+  }
+  if (given.includes("head") && words.length > 0) checkTree(sentence, { partial: true });
+  const column = <T>(name: Column, cell: (word: Word) => T | null): (T | null)[] =>
+    words.map(given.includes(name) ? cell : () => null);
+  // Beside a part of speech, `_` means "none". Without one it means "not annotated".
+  const tag = (word: Word, cell: string): string | null => (cell === "_" && word.upos === null ? null : cell);
+  return {
+    forms: words.map(({ form }) => form.normalize("NFC")),
+    upos: column("upos", (word) => word.upos),
+    xpos: column("xpos", (word) => tag(word, word.xpos ?? "_")),
+    feats: column("feats", (word) => tag(word, formatFeats(word.feats))),
+    heads: column("head", (word) => word.head),
+    deprels: column("deprel", (word) => word.deprel),
+    location: given.length > 0 ? locate(sentence) : undefined,
+  };
+}
+
+const EARLIER_REPORT = /^#\s*(confidence|certified)\s*=\s*([\d.]+|yes|no)\s*$/;
+const EARLIER_CONFIDENCE = /^(Head|Deprel)Confidence=/;
+
+/** A copy of the sentence with the prediction in every cell that is not kept. */
+export function annotated(
+  sentence: Sentence,
+  prediction: Prediction,
+  keep: readonly Column[],
+  calibration: Calibration,
+): Sentence {
+  const { heads, deprels, confidence, certified } = prediction;
+  const keepsGraph = keep.includes("deps");
+
+  const words = sentence.words.map(({ confidence: _earlier, ...word }, index): Word => {
+    const cell = (column: "upos" | "xpos" | "feats", given: string | null): string | null => {
+      const predicted = prediction[column]?.[index];
+      if (predicted === undefined || (given !== null && keep.includes(column))) return given;
+      return predicted === "_" ? null : predicted;
+    };
+    const feats = formatFeats(word.feats);
+    return {
+      ...word,
+      upos: cell("upos", word.upos),
+      xpos: cell("xpos", word.xpos),
+      feats: parseFeats(cell("feats", feats === "_" ? null : feats) ?? "_"),
+      head: heads[index],
+      deprel: deprels[index],
+      deps: keepsGraph ? word.deps : null,
+      misc: word.misc.filter((entry) => !EARLIER_CONFIDENCE.test(entry)),
+      ...(confidence && {
+        confidence: {
+          head: calibrated(confidence.head[index], calibration.head),
+          deprel: calibrated(confidence.deprel[index], calibration.deprel),
+        },
+      }),
+    };
+  });
+
+  // What an earlier parse said of its own tree does not hold for this one.
+  const { confidence: _confidence, certified: _certified, ...rest } = sentence;
+  const comments = sentence.comments.filter((comment) => !EARLIER_REPORT.test(comment));
+  const result: Sentence = { ...rest, words, comments, emptyNodes: keepsGraph ? sentence.emptyNodes : [] };
+  if (confidence) {
+    const expected = words.map((word) => (word.confidence ? word.confidence.head * word.confidence.deprel : 0));
+    result.confidence = expected.reduce((sum, chance) => sum + chance, 0) / words.length;
+    comments.push(`# confidence = ${result.confidence.toFixed(3)}`);
+  }
+  if (certified !== undefined) {
+    result.certified = certified;
+    comments.push(`# certified = ${certified ? "yes" : "no"}`);
+  }
+  return result;
+}

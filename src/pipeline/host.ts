@@ -1,0 +1,29 @@
+import type { ByteSource } from "../formats/safetensors.ts";
+import type { Kernels, KernelsHandle } from "../nn/kernels.ts";
+
+export type Backend = "auto" | "native" | "wasm";
+
+/** What a thread can be asked to do, by name. Inputs and results must survive being posted. */
+export type Tasks = Record<string, (input: never) => unknown>;
+
+export interface Workers<Offered extends Tasks> {
+  /** Runs on whichever worker is free. */
+  run<Name extends keyof Offered>(task: Name, input: Parameters<Offered[Name]>[0]): Promise<ReturnType<Offered[Name]>>;
+  close(): Promise<void>;
+}
+
+export interface WorkerSetup {
+  role: "parse" | "train";
+  kernels: KernelsHandle;
+  /** What the role makes its tasks from. */
+  shared: unknown;
+}
+
+/** All that the pipeline needs from its platform. */
+export interface Host {
+  readonly defaultThreads: number;
+  loadKernels(backend: Backend): Promise<Kernels>;
+  openModel(model: string | URL): Promise<ByteSource & { close(): void }>;
+  /** Idle workers never keep a process alive. */
+  startWorkers<Offered extends Tasks>(setup: WorkerSetup, count: number): Promise<Workers<Offered>>;
+}

@@ -1,0 +1,139 @@
+// One .safetensors file holds a whole pipeline. docs/model-file.md describes the format.
+import { z } from "zod";
+import { RootwardError } from "../document/errors.ts";
+import {
+  type ByteSource,
+  encodeSafetensors,
+  type NamedTensor,
+  openSafetensors,
+  type Safetensors,
+} from "../formats/safetensors.ts";
+import { FAMILIES, parameterSpecsOf } from "../models/families.ts";
+import { type ModelDefinition, PRUNER_SCOPE } from "../models/network.ts";
+import type { ParameterSpec } from "../nn/parameters.ts";
+import type { Calibration } from "./calibration.ts";
+import { dequantizeRows, quantizeRows } from "./quantize.ts";
+import { validate } from "./settings.ts";
+
+const FORMAT = "rootward-model";
+export const FORMAT_VERSION = 1;
+
+const scaling = z.object({ temperature: z.number().positive(), offset: z.number() });
+export const calibrationSchema = z.object({ head: scaling, deprel: scaling });
+
+const provenanceSchema = z.object({
+  /** The names of the files that it was trained and tuned on. */
+  data: z.object({ train: z.array(z.string()), dev: z.string().nullable(), vectors: z.string().nullable() }),
+  licence: z.string().nullable(),
+  /** Percentages on the dev set, with gold words. */
+  devScores: z.record(z.string(), z.number()),
+  batches: z.int(),
+  trainingSettings: z.record(z.string(), z.unknown()),
+});
+export type Provenance = z.infer<typeof provenanceSchema>;
+
+export interface Model {
+  readonly definition: ModelDefinition;
+  readonly calibration: Calibration;
+  readonly provenance: Provenance;
+  /** A parameter's values, row after row. */
+  floats(spec: ParameterSpec): Float32Array;
+}
+
+/** With `int8` storage, vectors and small tables stay in fp32: they cost little, and matter much. */
+export function encodeModel(
+  { definition, calibration, provenance, floats }: Model,
+  storage: "fp32" | "int8",
+): Iterable<Uint8Array> {
+  const tensors = parameterSpecsOf(definition).flatMap((spec): NamedTensor[] => {
+    const { name, rows, cols } = spec;
+    if (storage === "fp32" || rows === 1) return [{ name, dtype: "F32", shape: [rows, cols], data: floats(spec) }];
+    const { codes, scales } = quantizeRows(floats(spec), rows, cols);
+    return [
+      { name, dtype: "I8", shape: [rows, cols], data: codes },
+      { name: `${name}.scales`, dtype: "F32", shape: [rows], data: scales },
+    ];
+  });
+  const metadata: Record<string, string> = {
+    format: FORMAT,
+    formatVersion: String(FORMAT_VERSION),
+    calibration: JSON.stringify(calibration),
+    provenance: JSON.stringify(provenance),
+  };
+  for (let part: ModelDefinition | undefined = definition, scope = ""; part; part = part.pruner) {
+    const { vocabularies, pruner: _pruner, ...described } = part;
+    metadata[`${scope}network`] = JSON.stringify(described);
+    const data = new TextEncoder().encode(JSON.stringify(vocabularies));
+    tensors.push({ name: `${scope}vocabularies`, dtype: "U8", shape: [data.length], data });
+    scope += `${PRUNER_SCOPE}.`;
+  }
+  return encodeSafetensors(tensors, metadata);
+}
+
+/** Checks the description and every shape. Values are read, and checked, when they are asked for. */
+export function readModel(source: ByteSource): Model {
+  const file = openSafetensors(source);
+  checkFormat(file, source.name, FORMAT, FORMAT_VERSION);
+  const damaged = (problem: string, cause?: unknown): RootwardError =>
+    new RootwardError("MODEL_DAMAGED", `${source.name} is damaged: ${problem} Copy or train it again.`, { cause });
+
+  let described: Omit<Model, "floats">;
+  let specs: ParameterSpec[];
+  try {
+    described = {
+      definition: readDefinition(file, ""),
+      calibration: validate(calibrationSchema, JSON.parse(file.metadata.calibration), "setting"),
+      provenance: validate(provenanceSchema, JSON.parse(file.metadata.provenance), "setting"),
+    };
+    specs = parameterSpecsOf(described.definition);
+  } catch (cause) {
+    throw damaged(`its description cannot be read.${cause instanceof RootwardError ? ` ${cause.message}` : ""}`, cause);
+  }
+
+  const has = (name: string, dtype: string, ...shape: number[]): boolean =>
+    file.tensors.get(name)?.dtype === dtype && String(file.tensors.get(name)?.shape) === String(shape);
+  for (const { name, rows, cols } of specs) {
+    if (has(name, "F32", rows, cols) || (has(name, "I8", rows, cols) && has(`${name}.scales`, "F32", rows))) continue;
+    throw damaged(`it lacks the ${rows} × ${cols} tensor ${name}.`);
+  }
+
+  function floats({ name, rows, cols }: ParameterSpec): Float32Array {
+    const isQuantized = has(name, "I8", rows, cols);
+    const values = file.floats(isQuantized ? `${name}.scales` : name);
+    let sum = 0;
+    for (let i = 0; i < values.length; i++) sum += values[i];
+    if (!Number.isFinite(sum)) throw damaged(`the tensor ${name} holds a value that is not a finite number.`);
+    return isQuantized ? dequantizeRows(file.bytes(name), values, cols) : values;
+  }
+  return { ...described, floats };
+}
+
+/** Throws unless the file is of the expected kind, in a version that this release knows. */
+export function checkFormat({ metadata }: Safetensors, name: string, format: string, newest: number): void {
+  if (metadata.format !== format) {
+    const kind = (text: string): string => text.replace("rootward-", "Rootward ");
+    const found = metadata.format?.startsWith("rootward-") ? `a ${kind(metadata.format)}` : "a safetensors file";
+    throw new RootwardError("MODEL_FOREIGN", `${name} is ${found}, not a ${kind(format)}. Check the file's name.`);
+  }
+  if (!(Number(metadata.formatVersion) <= newest)) {
+    const problem = `${name} has format version ${metadata.formatVersion}, and this release reads up to ${newest}.`;
+    throw new RootwardError("MODEL_TOO_NEW", `${problem} Upgrade Rootward.`);
+  }
+}
+
+const networkSchema = z.object({ settings: z.looseObject({ family: z.string() }), vectorSize: z.int().min(0) });
+
+function readDefinition(file: Safetensors, scope: string): ModelDefinition {
+  const network = validate(networkSchema, JSON.parse(file.metadata[`${scope}network`]), "setting");
+  validate(z.object({ family: z.enum(Object.keys(FAMILIES)) }), network.settings, "setting");
+  const vocabularies = JSON.parse(new TextDecoder().decode(file.bytes(`${scope}vocabularies`)));
+  const isList = (list: unknown): boolean => Array.isArray(list) && list.every((item) => typeof item === "string");
+  if (!Object.values(vocabularies).every(isList)) throw new TypeError("A vocabulary is not a list of strings.");
+  const prunerScope = `${scope}${PRUNER_SCOPE}.`;
+  return {
+    ...network,
+    settings: validate(FAMILIES[network.settings.family].settings, network.settings, "setting"),
+    vocabularies,
+    pruner: scope === "" && `${prunerScope}network` in file.metadata ? readDefinition(file, prunerScope) : undefined,
+  };
+}

@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { UsageError } from "../document/errors.ts";
+import { FAMILIES } from "../models/families.ts";
+import type { FamilySettings, PredictOptions } from "../models/network.ts";
+import { type Column, KEEPABLE_COLUMNS } from "./examples.ts";
+import { flatten, override, validate } from "./settings.ts";
+
+export interface ParseOptions {
+  /** Which of a second-order model's decoders to use. The default is the highest that it has. */
+  order?: 1 | 2;
+  /** Allow no crossing arcs. First order only. */
+  projective?: boolean;
+  /** Give each word, and each sentence, a `confidence`. */
+  confidence?: boolean;
+  /** Columns whose given cells stay as they are. Given heads and labels constrain the rest of the tree. */
+  keep?: readonly Column[];
+  /** Changes to the settings of the search, such as `{ "pruner.maxHeads": 5 }`. */
+  set?: Readonly<Record<string, unknown>>;
+}
+
+export interface StreamOptions extends ParseOptions {
+  /** The default is the number of cores, up to 8. */
+  threads?: number;
+  signal?: AbortSignal;
+}
+
+export const threadCount: z.ZodInt = z.int().min(1).max(256);
+
+const streamOptions = z.strictObject({
+  order: z.literal([1, 2]).optional(),
+  projective: z.boolean().default(false),
+  confidence: z.boolean().default(false),
+  keep: z.array(z.enum(KEEPABLE_COLUMNS)).default([]),
+  set: z.record(z.string(), z.unknown()).default({}),
+  threads: threadCount.optional(),
+  signal: z.instanceof(AbortSignal).optional(),
+});
+
+/** Checks the options against each other and against the model. */
+export function resolveParseOptions(
+  options: StreamOptions,
+  settings: FamilySettings,
+): { keep: Column[]; predict: PredictOptions } {
+  const {
+    projective,
+    confidence,
+    keep,
+    set,
+    order = projective ? 1 : settings.order,
+  } = validate(streamOptions, options, "option");
+  if (order > settings.order) {
+    throw new UsageError("BAD_OPTION", "This model is of the first order. Train one with --order 2.");
+  }
+  if (projective && order === 2) {
+    throw new UsageError("BAD_OPTION", "Projective parsing is of the first order. Leave out one of the two options.");
+  }
+  return { keep, predict: { order, projective, confidence, settings: changedSettings(settings, set) } };
+}
+
+function changedSettings(settings: FamilySettings, set: Record<string, unknown>): FamilySettings {
+  const keys = flatten(set).map(([key]) => key);
+  if (keys.length === 0) return settings;
+  const family = FAMILIES[settings.family];
+  const changed = override(settings, set);
+  const fixed = keys.find((key) => !family.parseTimeSettings.includes(key));
+  if (fixed === undefined) return validate(family.settings, changed, "setting");
+  const free = family.parseTimeSettings.join(", ") || "none";
+  throw new UsageError(
+    "BAD_SETTING",
+    `The setting ${fixed} was fixed in training. Those that can change are: ${free}.`,
+  );
+}

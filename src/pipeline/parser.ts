@@ -1,0 +1,141 @@
+import { z } from "zod";
+import { UsageError } from "../document/errors.ts";
+import { type Sentence, sentenceOf } from "../document/sentence.ts";
+import { bytesSource } from "../formats/safetensors.ts";
+import { parameterSpecsOf } from "../models/families.ts";
+import type { Example, Prediction } from "../models/network.ts";
+import { type Kernels, Precision } from "../nn/kernels.ts";
+import { loadParameters } from "../nn/parameters.ts";
+import { annotated, exampleOf } from "./examples.ts";
+import type { Backend, Host, Workers } from "./host.ts";
+import { describeModel, type ParserInfo } from "./info.ts";
+import { type Model, readModel } from "./model-file.ts";
+import { type ParseOptions, resolveParseOptions, type StreamOptions } from "./parse-options.ts";
+import { type ParsingTasks, parsingTasks } from "./predictor.ts";
+import { validate } from "./settings.ts";
+import { inChunks, mapInOrder } from "./streams.ts";
+
+export interface LoadOptions {
+  /** `auto`, the default, takes the native kernels where they run and WebAssembly elsewhere. */
+  backend?: Backend;
+  /** Of the matrix products. The default is `int8`. */
+  precision?: "int8" | "fp32";
+  signal?: AbortSignal;
+}
+
+/** A sentence, or just its words. */
+export type Words = Sentence | readonly string[];
+
+export interface Parser {
+  readonly info: ParserInfo;
+  /** Tags and parses sentences whose words are given, on the calling thread. Returns new sentences. */
+  annotate(sentences: readonly Words[], options?: ParseOptions): Sentence[];
+  /** The same for any number of sentences, in order, in bounded memory and on several threads. */
+  parseStream(source: AsyncIterable<Words> | Iterable<Words>, options?: StreamOptions): AsyncIterable<Sentence>;
+  /** Stops the worker threads. Idle ones never keep a process alive, so this only frees their memory sooner. */
+  close(): Promise<void>;
+}
+
+const CHUNK_WORDS = 3000;
+/** A short input is done before workers could have started. */
+const WORDS_BEFORE_WORKERS = 2 * CHUNK_WORDS;
+
+export const backendOption: z.ZodDefault<z.ZodType<Backend>> = z.enum(["auto", "native", "wasm"]).default("auto");
+
+const loadOptions = z.strictObject({
+  backend: backendOption,
+  precision: z.enum(["int8", "fp32"]).default("int8"),
+  signal: z.instanceof(AbortSignal).optional(),
+});
+
+export async function loadParser(
+  host: Host,
+  model: string | URL | Uint8Array,
+  options: LoadOptions = {},
+): Promise<Parser> {
+  const { backend, precision, signal } = validate(loadOptions, options, "option");
+  if (!(typeof model === "string" || model instanceof URL || model instanceof Uint8Array)) {
+    throw new UsageError("NO_MODEL", "Give the model as a path, a file URL or bytes. `rootward train` makes one.");
+  }
+  const kernels = await host.loadKernels(backend);
+  const source =
+    model instanceof Uint8Array ? { ...bytesSource(model, "The model"), close() {} } : await host.openModel(model);
+  try {
+    signal?.throwIfAborted();
+    return createParser(host, kernels, readModel(source), precision);
+  } finally {
+    source.close();
+  }
+}
+
+function asSentence(words: Words): Sentence {
+  if (Array.isArray(words) && words.every((form) => typeof form === "string")) return sentenceOf(words);
+  if (Array.isArray((words as Sentence | null)?.words)) return words as Sentence;
+  throw new UsageError("NOT_A_SENTENCE", 'Give each sentence as a Sentence or as its words, such as ["It", "works"].');
+}
+
+function createParser(host: Host, kernels: Kernels, model: Model, precision: "int8" | "fp32"): Parser {
+  const { definition, calibration } = model;
+  const values = loadParameters(kernels, parameterSpecsOf(definition), model.floats, Precision[precision]);
+  const shared = { definition, values };
+  const local = parsingTasks(kernels, shared);
+  const pools = new Map<number, Promise<Workers<ParsingTasks>>>();
+
+  function poolOf(threads: number): Promise<Workers<ParsingTasks>> {
+    const pool =
+      pools.get(threads) ??
+      host.startWorkers<ParsingTasks>({ role: "parse", kernels: kernels.handle, shared }, threads);
+    pools.set(threads, pool);
+    return pool;
+  }
+
+  return {
+    info: describeModel(model, kernels, precision),
+
+    annotate(input, options = {}) {
+      const { keep, predict } = resolveParseOptions(options, definition.settings);
+      const sentences = Array.from(input, asSentence);
+      const examples = sentences.map((sentence) => exampleOf(sentence, keep));
+      const predictions = local.predict({ examples, options: predict });
+      return sentences.map((sentence, i) => annotated(sentence, predictions[i], keep, calibration));
+    },
+
+    parseStream(source, options = {}) {
+      const { keep, predict } = resolveParseOptions(options, definition.settings);
+      const { threads = host.defaultThreads, signal } = options;
+      type Item = { sentence: Sentence; example: Example };
+      let wordsSeen = 0;
+
+      async function* items(): AsyncIterable<Item> {
+        for await (const words of source) {
+          const sentence = asSentence(words);
+          wordsSeen += sentence.words.length;
+          yield { sentence, example: exampleOf(sentence, keep) };
+        }
+      }
+
+      async function parseChunk(chunk: Item[]): Promise<Sentence[]> {
+        const input = { examples: chunk.map(({ example }) => example), options: predict };
+        const inWorker = threads > 1 && (pools.has(threads) || wordsSeen > WORDS_BEFORE_WORKERS);
+        const predictions: Prediction[] = inWorker
+          ? await (await poolOf(threads)).run("predict", input)
+          : local.predict(input);
+        return chunk.map(({ sentence }, i) => annotated(sentence, predictions[i], keep, calibration));
+      }
+
+      return (async function* () {
+        const chunks = inChunks(items(), ({ sentence }) => sentence.words.length + 1, CHUNK_WORDS);
+        for await (const sentences of mapInOrder(chunks, parseChunk, 2 * threads)) {
+          signal?.throwIfAborted();
+          yield* sentences;
+        }
+      })();
+    },
+
+    async close() {
+      const running = [...pools.values()];
+      pools.clear();
+      await Promise.all(running.map(async (pool) => (await pool).close()));
+    },
+  };
+}

@@ -1,0 +1,51 @@
+// One thread's share of parsing.
+import { buildNetwork } from "../models/families.ts";
+import type { Example, ModelDefinition, Prediction, PredictOptions } from "../models/network.ts";
+import { Arena } from "../nn/arena.ts";
+import type { Kernels } from "../nn/kernels.ts";
+import type { ParameterValues } from "../nn/parameters.ts";
+import { Tape } from "../nn/tape.ts";
+import { cutIntoBatches, wordCount } from "./batches.ts";
+
+/** Enough rows to repay each pass over the weights, and few enough to keep activations in the cache. */
+const BATCH_WORDS = 750;
+
+export interface SharedNetwork {
+  definition: ModelDefinition;
+  values: ParameterValues;
+}
+
+export type ParsingTasks = {
+  predict(input: { examples: readonly Example[]; options: PredictOptions }): Prediction[];
+  prepare(input: { examples: readonly Example[]; gold: boolean }): unknown[];
+};
+
+export function parsingTasks(
+  kernels: Kernels,
+  { definition, values }: SharedNetwork,
+  arena = new Arena(kernels),
+): ParsingTasks {
+  const network = buildNetwork(definition, values);
+  const tape = new Tape(kernels, arena);
+
+  /** Sentences of a length go together, so that every step of an LSTM has many rows. */
+  function inBatches<Result>(examples: readonly Example[], run: (batch: Example[]) => Result[]): Result[] {
+    const results = new Array<Result>(examples.length);
+    const lengthOf = (index: number): number => wordCount(examples[index]);
+    const order = [...examples.keys()].filter((index) => lengthOf(index) > 0).sort((a, b) => lengthOf(a) - lengthOf(b));
+    for (const batch of cutIntoBatches(order, lengthOf, BATCH_WORDS)) {
+      const own = arena.scoped(() => run(batch.map((index) => examples[index])));
+      for (const [place, index] of batch.entries()) results[index] = own[place];
+    }
+    return results;
+  }
+
+  return {
+    predict: ({ examples, options }) =>
+      Array.from(
+        inBatches(examples, (batch) => network.predict(tape, batch, options)),
+        (prediction) => prediction ?? { heads: [], deprels: [] },
+      ),
+    prepare: ({ examples, gold }) => inBatches(examples, (batch) => network.prepare?.(tape, batch, gold) ?? []),
+  };
+}

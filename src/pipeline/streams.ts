@@ -1,0 +1,79 @@
+// Turns a stream of sentences into parallel work, without making a slow source wait for its answers.
+
+/** A source that is silent for this long may be waiting for an answer, so what has come so far is sent on. */
+const PATIENCE_MS = 25;
+
+type Step<Item> = IteratorResult<Item> | { done: true; error: unknown };
+
+/** The next step of an iterator, with a failure as a value, so that it can wait behind the results before it. */
+const stepOf = <Item>(iterator: AsyncIterator<Item>): Promise<Step<Item>> =>
+  iterator.next().catch((error: unknown) => ({ done: true, error }));
+
+/** Not awaited: a source that is blocked on a read would hold up the caller until more came. */
+function abandon(iterator: AsyncIterator<unknown>): void {
+  iterator.return?.().catch(() => {});
+}
+
+/** Runs of items whose sizes add up to about `limit`, or fewer where the source pauses. */
+export async function* inChunks<Item>(
+  source: AsyncIterable<Item>,
+  sizeOf: (item: Item) => number,
+  limit: number,
+): AsyncIterable<Item[]> {
+  const iterator = source[Symbol.asyncIterator]();
+  let next = stepOf(iterator);
+  try {
+    for (let step = await next; ; step = await next) {
+      const chunk: Item[] = [];
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      const pause = new Promise<null>((resolve) => {
+        timer = setTimeout(resolve, PATIENCE_MS, null);
+      });
+      let latest: Step<Item> | null = step;
+      for (let size = 0; latest && !latest.done; ) {
+        chunk.push(latest.value);
+        size += sizeOf(latest.value);
+        next = stepOf(iterator);
+        latest = size < limit ? await Promise.race([next, pause]) : null;
+      }
+      clearTimeout(timer);
+      if (chunk.length > 0) yield chunk;
+      if (latest && "error" in latest) throw latest.error;
+      if (latest) return;
+    }
+  } finally {
+    abandon(iterator);
+  }
+}
+
+/** The results of `work` in the order of the source, with up to `depth` items in hand at once. */
+export async function* mapInOrder<Item, Result>(
+  source: AsyncIterable<Item>,
+  work: (item: Item) => Promise<Result>,
+  depth: number,
+): AsyncIterable<Result> {
+  const iterator = source[Symbol.asyncIterator]();
+  const running: Promise<Result>[] = [];
+  const finished = (): null => null;
+  let next = stepOf(iterator);
+  try {
+    for (;;) {
+      const oldest = running.slice(0, 1).map((result) => result.then(finished, finished));
+      const step = await Promise.race(running.length < depth ? [...oldest, next] : oldest);
+      if (step === null) yield await running.splice(0, 1)[0];
+      else if (step.done) {
+        for (const result of running) yield await result;
+        if ("error" in step) throw step.error;
+        return;
+      } else {
+        const result = work(step.value);
+        // A failure is reported in its turn, and must not count as unhandled before then.
+        result.catch(finished);
+        running.push(result);
+        next = stepOf(iterator);
+      }
+    }
+  } finally {
+    abandon(iterator);
+  }
+}

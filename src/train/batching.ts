@@ -1,0 +1,24 @@
+import type { Example } from "../models/network.ts";
+import { Random } from "../nn/random.ts";
+import { cutIntoBatches, wordCount } from "../pipeline/batches.ts";
+import type { TrainingSettings } from "./settings.ts";
+
+/** The root counts as a word. */
+export const rowCount = (example: Example): number => wordCount(example) + 1;
+
+/**
+ * The batches of one epoch, which the seed and the epoch's number decide. Sentences are sorted by length and cut into
+ * batches, whose order is shuffled. Noise on the lengths makes a sentence meet other neighbours in each epoch.
+ */
+export function batchesOfEpoch(
+  examples: readonly Example[],
+  { seed, batch }: TrainingSettings,
+  epoch: number,
+): Example[][] {
+  const random = new Random(seed, "epoch", epoch);
+  const sorted = examples
+    .map((example) => ({ example, key: Math.log(rowCount(example)) + batch.mixing * random.normal() }))
+    .sort((a, b) => a.key - b.key)
+    .map(({ example }) => example);
+  return random.shuffled(cutIntoBatches(sorted, rowCount, batch.words));
+}

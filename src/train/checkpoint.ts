@@ -1,0 +1,89 @@
+// A checkpoint holds all that the rest of a run depends on, so that a resumed run ends as an unbroken one would.
+import { z } from "zod";
+import { RootwardError } from "../document/errors.ts";
+import { type ByteSource, encodeSafetensors, type NamedTensor, openSafetensors } from "../formats/safetensors.ts";
+import { elementsOf, type Floats } from "../nn/matrix.ts";
+import type { Trainable } from "../nn/trainable.ts";
+import { checkFormat } from "../pipeline/model-file.ts";
+import { flatten } from "../pipeline/settings.ts";
+import type { Settings } from "./options.ts";
+import { type RunState, runState } from "./run-state.ts";
+
+const FORMAT = "rootward-checkpoint";
+const FORMAT_VERSION = 1;
+
+/** These say when to stop and what to write, not what is learnt, so a resumed run may change them. */
+const FREE_SETTINGS = ["maxBatches", "maxMinutes", "patience", "checkpointMinutes", "storage", "licence"];
+
+/** What makes two runs the same run. */
+export interface RunIdentity {
+  settings: Settings;
+  dataDigest: string;
+}
+
+export interface RunTensors {
+  parameters: readonly Trainable[];
+  /** The weights that scored best so far, by name. */
+  best: ReadonlyMap<string, Float32Array>;
+}
+
+function* tensorsOf({ parameters, best }: RunTensors): Iterable<[name: string, shape: number[], elements: Floats]> {
+  for (const { name, value, mean, variance, average } of parameters) {
+    const shape = [value.rows, value.cols];
+    const matrices = { value, mean, variance, ...(average !== value && { average }) };
+    for (const [part, matrix] of Object.entries(matrices)) yield [`${part}/${name}`, shape, elementsOf(matrix)];
+    yield [`best/${name}`, shape, best.get(name) as Float32Array];
+  }
+}
+
+export function encodeCheckpoint(
+  { settings, dataDigest }: RunIdentity,
+  state: RunState,
+  run: RunTensors,
+): Iterable<Uint8Array> {
+  const tensors = Array.from(
+    tensorsOf(run),
+    ([name, shape, data]): NamedTensor => ({ name, dtype: "F32", shape, data }),
+  );
+  return encodeSafetensors(tensors, {
+    format: FORMAT,
+    formatVersion: String(FORMAT_VERSION),
+    settings: JSON.stringify({ ...settings.model, ...settings.training }),
+    dataDigest,
+    state: JSON.stringify(state),
+  });
+}
+
+/** Fills the run's tensors from the checkpoint, and returns where it stood. */
+export function restoreCheckpoint(
+  source: ByteSource,
+  { settings, dataDigest }: RunIdentity,
+  run: RunTensors,
+): RunState {
+  const file = openSafetensors(source);
+  checkFormat(file, source.name, FORMAT, FORMAT_VERSION);
+  const refusal = (code: string, problem: string): RootwardError =>
+    new RootwardError(code, `${source.name} ${problem}, or delete the checkpoint to start afresh.`);
+  const damaged = (): RootwardError => refusal("CHECKPOINT_DAMAGED", "is damaged. Restore it from a copy");
+  function read<T>(key: string, schema: z.ZodType<T>): T {
+    try {
+      return schema.parse(JSON.parse(file.metadata[key]));
+    } catch {
+      throw damaged();
+    }
+  }
+
+  const current = new Map(flatten({ ...settings.model, ...settings.training }));
+  for (const [key, saved] of flatten(read("settings", z.record(z.string(), z.unknown())))) {
+    if (FREE_SETTINGS.includes(key) || current.get(key) === saved) continue;
+    throw refusal("CHECKPOINT_MISMATCH", `was made with ${key}=${saved}, not ${current.get(key)}. Repeat its settings`);
+  }
+  if (file.metadata.dataDigest !== dataDigest) {
+    throw refusal("CHECKPOINT_MISMATCH", "was made from other data. Give the same files");
+  }
+  for (const [name, shape, elements] of tensorsOf(run)) {
+    if (String(file.tensors.get(name)?.shape) !== String(shape)) throw damaged();
+    elements.set(file.floats(name));
+  }
+  return read("state", runState);
+}

@@ -1,0 +1,108 @@
+// Reads and checks everything that a run learns from, before any work starts.
+import { RootwardError } from "../document/errors.ts";
+import type { Sentence } from "../document/sentence.ts";
+import { count } from "../formats/messages.ts";
+import { readVectors, type WordVectors } from "../formats/vectors.ts";
+import type { Example } from "../models/network.ts";
+import { Random } from "../nn/random.ts";
+import { wordCount } from "../pipeline/batches.ts";
+import { exampleOf, KEEPABLE_COLUMNS } from "../pipeline/examples.ts";
+import type { Provenance } from "../pipeline/model-file.ts";
+import type { TrainingHost } from "./host.ts";
+import type { TrainingOptions } from "./options.ts";
+import type { TrainingSettings } from "./settings.ts";
+
+export interface TrainingData {
+  train: Example[];
+  dev: Example[];
+  vectors: WordVectors | null;
+  names: Provenance["data"];
+}
+
+/** More would slow every evaluation, and take data from training, without choosing any better. */
+const MAX_HELD_OUT = 2000;
+
+export const totalWords = (examples: readonly Example[]): number =>
+  examples.reduce((total, example) => total + wordCount(example), 0);
+
+const fileName = (path: string): string => path.replace(/^.*[/\\]/, "");
+
+export const pathsOf = (source: TrainingOptions["train"] | undefined): string[] =>
+  [source].flat().filter((item) => typeof item === "string");
+
+export async function loadData(
+  host: TrainingHost,
+  options: TrainingOptions,
+  settings: TrainingSettings,
+  notify: (message: string) => void,
+): Promise<TrainingData> {
+  async function read(source: TrainingOptions["train"], role: string): Promise<Example[]> {
+    const examples: Example[] = [];
+    for (const item of [source].flat()) {
+      const sentences: AsyncIterable<Sentence> | Sentence[] =
+        typeof item === "string" ? host.readSentences(item, options) : [item];
+      for await (const sentence of sentences) {
+        if (sentence.words.length > 0) examples.push(exampleOf(sentence, KEEPABLE_COLUMNS));
+      }
+    }
+    if (examples.some(hasLabelledArc)) return examples;
+    const problem = examples.length === 0 ? "has no sentences" : "has no word with both HEAD and DEPREL";
+    const name = pathsOf(source).join(", ") || `The ${role} data`;
+    throw new RootwardError("NO_TREES", `${name} ${problem}. The ${role} data must be annotated trees.`);
+  }
+
+  let train = await read(options.train, "training");
+  const partial = train.filter(({ heads, deprels }) => heads.includes(null) || deprels.includes(null)).length;
+  if (partial > 0) notify(`Heads or labels are missing in ${count(partial, "sentence")}; learning from what is given.`);
+
+  let dev: Example[];
+  if (options.dev === undefined) {
+    ({ train, dev } = holdOut(train, settings));
+    notify(`No dev data was given, so ${count(dev.length, "training sentence")} will be held out.`);
+  } else dev = await read(options.dev, "dev");
+
+  const file = options.vectors;
+  const vectors = file
+    ? normalised(await readVectors(host.readBytes(file), { file, limit: settings.vectorLimit }))
+    : null;
+  const names = {
+    train: pathsOf(options.train).map(fileName),
+    dev: typeof options.dev === "string" ? fileName(options.dev) : null,
+    vectors: file ? fileName(file) : null,
+  };
+  return { train, dev, vectors, names };
+}
+
+const hasLabelledArc = ({ heads, deprels }: Example): boolean =>
+  heads.some((head, word) => head !== null && deprels[word] !== null);
+
+function holdOut(examples: Example[], { seed, holdOut: share }: TrainingSettings): Record<"train" | "dev", Example[]> {
+  const scorable = examples.filter(hasLabelledArc);
+  if (scorable.length < 2) {
+    throw new RootwardError("TOO_FEW_TREES", "One tree is too few to hold any out. Give more, or give --dev.");
+  }
+  const size = Math.min(MAX_HELD_OUT, Math.ceil(scorable.length * share));
+  const held = new Set(new Random(seed, "hold-out").shuffled(scorable).slice(0, size));
+  return { train: examples.filter((example) => !held.has(example)), dev: [...held] };
+}
+
+/** Tools differ tenfold in the scale of their vectors. A root mean square of 1 lets the same settings suit them all. */
+function normalised(vectors: WordVectors): WordVectors {
+  const { values } = vectors;
+  let squares = 0;
+  for (let i = 0; i < values.length; i++) squares += values[i] * values[i];
+  const factor = squares > 0 ? Math.sqrt(values.length / squares) : 1;
+  for (let i = 0; i < values.length; i++) values[i] *= factor;
+  return { ...vectors, words: vectors.words.map((word) => word.normalize("NFC")) };
+}
+
+/** Everything in the data that bears on the result, and nothing about where it came from. */
+export function* contentOf({ train, dev, vectors }: TrainingData): Iterable<string | Uint8Array> {
+  for (const examples of [train, dev]) {
+    for (const { location: _location, ...columns } of examples) yield JSON.stringify(columns);
+    yield "\n";
+  }
+  if (!vectors) return;
+  yield JSON.stringify(vectors.words);
+  yield new Uint8Array(vectors.values.buffer, vectors.values.byteOffset, vectors.values.byteLength);
+}

@@ -1,0 +1,18 @@
+import type { Sentence } from "../document/sentence.ts";
+import type { Host } from "../pipeline/host.ts";
+
+/** Training also needs files. */
+export interface TrainingHost extends Host {
+  checkReadable(path: string): void;
+  checkWritable(path: string): void;
+  readBytes(path: string): AsyncIterable<Uint8Array>;
+  readText(path: string): AsyncIterable<string>;
+  readSentences(path: string, options: { encoding?: string }): AsyncIterable<Sentence>;
+  /** Leaves any earlier file whole until the new one is complete. */
+  writeFile(path: string, chunks: Iterable<Uint8Array | string>): Promise<void>;
+  appendFile(path: string, text: string): Promise<void>;
+  exists(path: string): boolean;
+  remove(path: string): Promise<void>;
+  /** A hash of the parts, for telling whether data has changed. */
+  digest(parts: Iterable<Uint8Array | string>): string;
+}

@@ -1,0 +1,58 @@
+import type { SettingValues } from "../pipeline/settings.ts";
+
+export interface Preset {
+  family: string;
+  /** Where it differs from the defaults. */
+  values: SettingValues;
+  /** Further values for a second-order model. */
+  secondOrder?: SettingValues;
+}
+
+export const PRESETS = {
+  /** Sized and scheduled for a CPU. */
+  compact: { family: "biaffine", values: {} },
+
+  /** Fonseca & Martins (2020). */
+  biaffine: {
+    family: "biaffine",
+    values: {
+      words: { size: 75, minCount: 7, besideVectors: false, deviation: 1, dropout: 0 },
+      vectors: { size: 125, dropout: 0 },
+      characters: {
+        encoder: "lstm",
+        embeddingSize: 250,
+        hiddenSize: 400,
+        size: 125,
+        limit: 256,
+        minCount: 1,
+        dropout: 0.5,
+      },
+      wordDropout: 0.33,
+      dropout: 0.5,
+      dropoutMask: "element",
+      encoder: {
+        size: 400,
+        sharedLayers: 2,
+        taggerLayers: 1,
+        parserLayers: 1,
+        highway: true,
+        residual: false,
+        recurrentDropout: 0,
+      },
+      tagger: { hiddenSize: 0, weight: 1 },
+      arcs: { size: 400, linearization: true, distance: true },
+      labels: { size: 400, joint: true },
+      maxBatches: 100_000,
+      batch: { words: 1000, mixing: 0, meanOver: "sentences" },
+      optimizer: { rate: 1e-3, beta1: 0.9, beta2: 0.99, epsilon: 1e-6, weightDecay: 0, clip: 1 },
+      schedule: "constant",
+      warmupBatches: 0,
+      averaging: 0,
+      evaluateEvery: 200,
+      patience: 50,
+    },
+    secondOrder: { loss: "hinge", "batch.words": 800, "optimizer.rate": 5e-4 },
+  },
+} satisfies Record<string, Preset>;
+
+export type PresetName = keyof typeof PRESETS;

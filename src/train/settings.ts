@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { group, probability } from "../models/setting-types.ts";
+
+const count = (value: number): z.ZodDefault<z.ZodInt> => z.int().min(1).default(value);
+const amount = (value: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).default(value);
+
+/** How any family is trained. The defaults are those of the `compact` preset; docs/settings.md explains each key. */
+export const trainingSettings = z.strictObject({
+  seed: z.int().min(0).default(1),
+  maxBatches: z.int().min(1).nullable().default(null),
+  maxMinutes: z.number().positive().nullable().default(null),
+  batch: group({
+    words: count(1000),
+    mixing: amount(0.5),
+    meanOver: z.enum(["words", "sentences"]).default("words"),
+  }),
+  optimizer: group({
+    rate: z.number().positive().default(3e-3),
+    beta1: probability(0.9),
+    beta2: probability(0.95),
+    epsilon: z.number().positive().default(1e-8),
+    weightDecay: amount(0.05),
+    clip: amount(1),
+  }),
+  schedule: z.enum(["linear", "constant"]).default("linear"),
+  warmupBatches: z.int().min(0).default(100),
+  decayShare: z.number().positive().max(1).default(0.6),
+  averaging: probability(0.99),
+  evaluateEvery: count(200),
+  patience: count(25),
+  holdOut: z.number().positive().max(0.5).default(0.05),
+  checkpointMinutes: amount(2),
+  vectorLimit: count(1_000_000),
+  products: z.enum(["auto", "fp32", "bf16", "int16"]).default("auto"),
+  storage: z.enum(["fp32", "int8"]).default("fp32"),
+  licence: z.string().nullable().default(null),
+});
+export type TrainingSettings = z.infer<typeof trainingSettings>;
