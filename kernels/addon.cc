@@ -1,4 +1,4 @@
-// The Node-API addon. It exports an object of kernels for each instruction set that this CPU has, fastest first.
+// The Node-API addon. src/nn/native-kernels.ts declares what it exports.
 #include <node_api.h>
 
 #include "call.h"
@@ -9,6 +9,10 @@ extern const Kernel avx512_bf16[], avx512_vnni[], avx512[], avx2[];
 #else
 extern const Kernel neon_dotprod[], neon[];
 extern "C" unsigned long getauxval(unsigned long);
+#endif
+
+#if defined(__linux__)
+extern "C" int madvise(void*, size_t, int);
 #endif
 
 namespace {
@@ -45,21 +49,38 @@ napi_value callKernel(napi_env env, napi_callback_info info) {
   return value;
 }
 
-void offer(napi_env env, napi_value exports, const char* instructionSet, const Kernel* table) {
+// adopt(buffer) asks for huge pages under it, which spare the walks through page tables that strided reads cause.
+// It returns the first element that begins a cache line, since JavaScript cannot see addresses.
+napi_value adopt(napi_env env, napi_callback_info info) {
+  napi_value value = nullptr;
+  size_t count = 1;
+  if (napi_get_cb_info(env, info, &count, &value, nullptr, nullptr) != napi_ok) return nullptr;
+  Buffer buffer = bufferOf(env, value, 4);
+#if defined(__linux__)
+  constexpr uintptr_t HUGE_PAGE = 1 << 21;
+  constexpr int USE_HUGE_PAGES = 14;
+  uintptr_t first = (buffer.address + HUGE_PAGE - 1) & -HUGE_PAGE, end = (buffer.address + 4 * buffer.length) & -HUGE_PAGE;
+  if (first < end) madvise(reinterpret_cast<void*>(first), end - first, USE_HUGE_PAGES);
+#endif
+  napi_create_double(env, -buffer.address % 64 / 4, &value);
+  return value;
+}
+
+void offer(napi_env env, napi_value offered, const char* instructionSet, const Kernel* table) {
   napi_value kernels, function;
   napi_create_object(env, &kernels);
   for (const Kernel* kernel = table; kernel->name; kernel++) {
     napi_create_function(env, kernel->name, NAPI_AUTO_LENGTH, callKernel, const_cast<Kernel*>(kernel), &function);
     napi_set_named_property(env, kernels, kernel->name, function);
   }
-  napi_set_named_property(env, exports, instructionSet, kernels);
+  napi_set_named_property(env, offered, instructionSet, kernels);
 }
 
 #if defined(__x86_64__)
 
 bool has(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
 
-void offerSupported(napi_env env, napi_value exports) {
+void offerSupported(napi_env env, napi_value offered) {
   unsigned a, b, c, d;
   if (!__get_cpuid(1, &a, &b, &c, &d) || !has(c, bit_OSXSAVE | bit_FMA)) return;
   // The operating system must save the wide registers too.
@@ -69,23 +90,23 @@ void offerSupported(napi_env env, napi_value exports) {
   bool wide = has(saved, 0xe6) && has(b, bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL);
   bool vnni = wide && has(c, bit_AVX512VNNI);
   bool bf16 = vnni && a >= 1 && __get_cpuid_count(7, 1, &a, &b, &c, &d) && has(a, bit_AVX512BF16);
-  if (bf16) offer(env, exports, "avx512-bf16", avx512_bf16);
-  if (vnni) offer(env, exports, "avx512-vnni", avx512_vnni);
-  if (wide) offer(env, exports, "avx512", avx512);
-  offer(env, exports, "avx2", avx2);
+  if (bf16) offer(env, offered, "avx512-bf16", avx512_bf16);
+  if (vnni) offer(env, offered, "avx512-vnni", avx512_vnni);
+  if (wide) offer(env, offered, "avx512", avx512);
+  offer(env, offered, "avx2", avx2);
 }
 
 #else
 
-void offerSupported(napi_env env, napi_value exports) {
+void offerSupported(napi_env env, napi_value offered) {
 #if defined(__APPLE__)
   const bool dotProduct = true;
 #else
   constexpr unsigned long HARDWARE_CAPABILITIES = 16, DOT_PRODUCT = 1 << 20;
   const bool dotProduct = getauxval(HARDWARE_CAPABILITIES) & DOT_PRODUCT;
 #endif
-  if (dotProduct) offer(env, exports, "neon-dotprod", neon_dotprod);
-  offer(env, exports, "neon", neon);
+  if (dotProduct) offer(env, offered, "neon-dotprod", neon_dotprod);
+  offer(env, offered, "neon", neon);
 }
 
 #endif
@@ -93,6 +114,11 @@ void offerSupported(napi_env env, napi_value exports) {
 }  // namespace
 
 NAPI_MODULE_INIT() {
-  offerSupported(env, exports);
+  napi_value instructionSets, function;
+  napi_create_object(env, &instructionSets);
+  offerSupported(env, instructionSets);
+  napi_set_named_property(env, exports, "instructionSets", instructionSets);
+  napi_create_function(env, "adopt", NAPI_AUTO_LENGTH, adopt, nullptr, &function);
+  napi_set_named_property(env, exports, "adopt", function);
   return exports;
 }

@@ -6,11 +6,8 @@
 #include "rows.h"
 #include "triples.h"
 
-// How many elements a matrix begins past the start of a cache line: JavaScript cannot see addresses.
-static Result misalignment(Matrix x) { return uintptr_t(x.data) % 64 / 4; }
-
 #define EACH_KERNEL(X) \
-  X(misalignment) X(packedLength) X(pack) X(multiply) \
+  X(packedLength) X(pack) X(multiply) \
   X(fill) X(scale) X(multiplyElements) X(activate) X(activateBackward) X(dropout) X(sumOfSquares) X(adam) \
   X(transpose) X(gatherRows) X(scatterRows) X(maxPool) X(maxPoolBackward) X(softmax) \
   X(blockDots) X(addBlockSums) X(outerProducts) \

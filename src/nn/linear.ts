@@ -1,3 +1,4 @@
+import { Precision } from "./kernels.ts";
 import { type Matrix, repeated } from "./matrix.ts";
 import { type Initializer, type Parameters, uniform, type Weights } from "./parameters.ts";
 import type { Tape, Tensor } from "./tape.ts";
@@ -10,7 +11,9 @@ export function linearBackward(tape: Tape, dy: Matrix, x: Tensor, { backward }: 
   if (!backward) throw new TypeError("These weights were loaded for parsing, and cannot be trained.");
   const { packed, gradient } = backward;
   if (x.gradient) kernels.multiply(x.gradient, dy, false, packed, x.gradient);
-  kernels.multiply(gradient, dy, true, tape.packed(x.value, false, packed.precision), gradient);
+  // A few words have far larger gradients than the rest, and in int8 a sum over words would round the rest away.
+  const precision = packed.precision === Precision.int8 ? kernels.trainingPrecision : packed.precision;
+  kernels.multiply(gradient, dy, true, tape.packed(x.value, false, precision), gradient);
   if (bias?.gradient) kernels.scale(repeated(bias.gradient, dy.rows), dy, 1, repeated(bias.gradient, dy.rows));
 }
 

@@ -86,9 +86,9 @@ export function maxPool(tape: Tape, x: Tensor, starts: Int32Array): Tensor {
 export function concatenate(tape: Tape, parts: readonly Tensor[]): Tensor {
   if (parts.length === 1) return parts[0];
   const { kernels } = tape;
-  let cols = 0;
-  const firsts = parts.map(({ value }) => (cols += value.cols) - value.cols);
-  const y = tape.tensor(parts[0].value.rows, cols);
+  const firsts = [0];
+  for (const { value } of parts) firsts.push(firsts[firsts.length - 1] + value.cols);
+  const y = tape.tensor(parts[0].value.rows, firsts[parts.length]);
   for (const [i, { value }] of parts.entries())
     kernels.scale(columnsOf(y.value, firsts[i], value.cols), value, 1, null);
   return tape.record(y, (dy) => {

@@ -14,7 +14,7 @@ export function loadAddon(): Addon {
 
 function loadNative(): Kernels {
   const addon = loadAddon();
-  const supported = Object.keys(addon);
+  const supported = Object.keys(addon.instructionSets);
   const instructionSet = process.env.ROOTWARD_INSTRUCTION_SET || supported[0];
   if (supported.length === 0) throw new Error("this CPU lacks AVX2");
   if (!supported.includes(instructionSet)) {

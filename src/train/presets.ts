@@ -40,7 +40,7 @@ export const PRESETS = {
         recurrentDropout: 0,
       },
       tagger: { hiddenSize: 0, weight: 1 },
-      arcs: { size: 400, linearization: true, distance: true },
+      arcs: { size: 400, offsets: false, linearization: true, distance: true },
       labels: { size: 400, joint: true },
       maxBatches: 100_000,
       batch: { words: 1000, mixing: 0, meanOver: "sentences" },

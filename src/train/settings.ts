@@ -31,7 +31,7 @@ export const trainingSettings = z.strictObject({
   holdOut: z.number().positive().max(0.5).default(0.05),
   checkpointMinutes: amount(2),
   vectorLimit: count(1_000_000),
-  products: z.enum(["auto", "fp32", "bf16", "int16"]).default("auto"),
+  products: z.enum(["auto", "fp32", "bf16", "int16", "int8"]).default("auto"),
   storage: z.enum(["fp32", "int8"]).default("fp32"),
   licence: z.string().nullable().default(null),
 });

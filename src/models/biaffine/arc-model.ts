@@ -4,6 +4,7 @@ import { type Parameters, within } from "../../nn/parameters.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import type { Batch } from "../encoder/batch.ts";
 import type { Example } from "../network.ts";
+import { createOffsetScorer } from "./offsets.ts";
 import { POSITION_TERMS } from "./position.ts";
 import { createBiaffineScorer } from "./scorer.ts";
 import type { BiaffineSettings } from "./settings.ts";
@@ -39,6 +40,7 @@ export function createArcModel(
   const { joint } = settings.labels;
   const scoreArcs = createBiaffineScorer(within(parameters, "arcs"), inputs, settings.arcs.size, 1);
   const scoreLabels = createBiaffineScorer(within(parameters, "labels"), inputs, settings.labels.size, labelCount);
+  const scoreOffsets = settings.arcs.offsets ? createOffsetScorer(within(parameters, "offsets"), inputs) : null;
   const positionScorers = (["linearization", "distance"] as const)
     .filter((name) => settings.arcs[name])
     .map((name) => ({
@@ -49,6 +51,7 @@ export function createArcModel(
   return (tape, states, batch) => {
     const arcScores = scoreArcs(tape, states, batch, true);
     const labelScores = scoreLabels(tape, states, batch, joint);
+    const addOffsetScores = scoreOffsets?.(tape, states, batch);
     const positionScores = positionScorers.map(({ term, score }) => ({
       term,
       scores: score(tape, states, batch, true),
@@ -57,6 +60,7 @@ export function createArcModel(
     function ofSentence(sentence: number): SentenceScores {
       const size = batch.starts[sentence + 1] - batch.starts[sentence];
       const arcTensor = arcScores.ofAllPairs(sentence);
+      addOffsetScores?.(arcTensor, sentence);
       const arcs = new Float64Array(elementsOf(arcTensor.value));
       const positions = positionScores.map(({ term, scores }) => {
         const { value, gradient } = scores.ofAllPairs(sentence);

@@ -1,0 +1,51 @@
+// Each word says how much it likes a head, and a dependent, at each signed distance. Without this an LSTM must first
+// learn to count, which a short training run cannot afford.
+import { createLinear } from "../../nn/linear.ts";
+import { elementsOf, indexOf } from "../../nn/matrix.ts";
+import { all, type Parameters } from "../../nn/parameters.ts";
+import type { Tape, Tensor } from "../../nn/tape.ts";
+import type { Batch } from "../encoder/batch.ts";
+
+/** The bucket of each distance from 0 up; longer ones share the next. */
+const BUCKET_OF_DISTANCE = [0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9, 9];
+const FARTHEST = 10;
+export const OFFSET_BUCKETS = 2 * FARTHEST + 1;
+
+/** No arc has length zero, so the root takes that bucket. */
+export function offsetBucket(head: number, dep: number): number {
+  const distance = Math.abs(head - dep);
+  const bucket = head === 0 ? 0 : distance < BUCKET_OF_DISTANCE.length ? BUCKET_OF_DISTANCE[distance] : FARTHEST;
+  return head < dep ? FARTHEST - bucket : FARTHEST + bucket;
+}
+
+/** Adds to a sentence's arc scores, in place. */
+export type OffsetScores = (arcs: Tensor, sentence: number) => void;
+
+export function createOffsetScorer(parameters: Parameters, inputs: number): (tape: Tape, states: Tensor, batch: Batch) => OffsetScores {
+  const project = createLinear(parameters, inputs, 2 * OFFSET_BUCKETS, { weights: all(0), bias: all(0) });
+  return (tape, states, batch) => {
+    const { value, gradient } = project(tape, batch.drop(tape, states));
+    return (arcs, sentence) => {
+      const [root, size] = [batch.starts[sentence], batch.starts[sentence + 1] - batch.starts[sentence]];
+      const scores = elementsOf(arcs.value);
+      // A(h, m) += asDep[m, bucket] + asHead[h, bucket]
+      for (let dep = 1; dep < size; dep++) {
+        for (let head = 0; head < size; head++) {
+          const bucket = offsetBucket(head, dep);
+          const asDep = value.values[indexOf(value, root + dep, bucket)];
+          scores[dep * size + head] += asDep + value.values[indexOf(value, root + head, OFFSET_BUCKETS + bucket)];
+        }
+      }
+      tape.record(arcs, (dArcs) => {
+        const dScores = elementsOf(dArcs);
+        for (let dep = 1; gradient && dep < size; dep++) {
+          for (let head = 0; head < size; head++) {
+            const bucket = offsetBucket(head, dep);
+            gradient.values[indexOf(gradient, root + dep, bucket)] += dScores[dep * size + head];
+            gradient.values[indexOf(gradient, root + head, OFFSET_BUCKETS + bucket)] += dScores[dep * size + head];
+          }
+        }
+      });
+    };
+  };
+}
