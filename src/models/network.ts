@@ -20,6 +20,12 @@ export interface Example extends Record<TagColumn | "deprels", (string | null)[]
   prepared?: unknown;
 }
 
+/** The words alone. */
+export function unannotated({ forms, prepared }: Example): Example {
+  const unknown = forms.map(() => null);
+  return { forms, prepared, upos: unknown, xpos: unknown, feats: unknown, heads: unknown, deprels: unknown };
+}
+
 export interface PredictOptions {
   order: 1 | 2;
   projective: boolean;
@@ -36,11 +42,13 @@ export interface Prediction extends Partial<Record<TagColumn, string[]>> {
   confidence?: { head: number[]; deprel: number[] };
   /** Second order only: whether the tree is proven best among the candidate arcs. */
   certified?: boolean;
+  /** Second order only: the arcs that the search could use, each as `dep * (words + 1) + head`. */
+  candidates?: Int32Array;
 }
 
 export interface Network {
-  /** Runs the parts that are never trained, so that training need do so only once. `gold` marks training data. */
-  prepare?(tape: Tape, examples: readonly Example[], gold: boolean): unknown[];
+  /** Runs the parts that are never trained, so that training need do so only once. */
+  prepare?(tape: Tape, examples: readonly Example[]): unknown[];
   /** The loss, summed over the examples. `tape.backward()` then adds its gradient to the parameters'. */
   loss(tape: Tape, examples: readonly Example[]): number;
   predict(tape: Tape, examples: readonly Example[], options: PredictOptions): Prediction[];

@@ -17,7 +17,7 @@ export interface SharedNetwork {
 
 export type ParsingTasks = {
   predict(input: { examples: readonly Example[]; options: PredictOptions }): Prediction[];
-  prepare(input: { examples: readonly Example[]; gold: boolean }): unknown[];
+  prepare(input: { examples: readonly Example[] }): unknown[];
 };
 
 export function parsingTasks(
@@ -46,6 +46,6 @@ export function parsingTasks(
         inBatches(examples, (batch) => network.predict(tape, batch, options)),
         (prediction) => prediction ?? { heads: [], deprels: [] },
       ),
-    prepare: ({ examples, gold }) => inBatches(examples, (batch) => network.prepare?.(tape, batch, gold) ?? []),
+    prepare: ({ examples }) => inBatches(examples, (batch) => network.prepare?.(tape, batch) ?? []),
   };
 }

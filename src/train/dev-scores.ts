@@ -1,8 +1,10 @@
 import { type Example, type Prediction, TAG_COLUMNS } from "../models/network.ts";
 import { type Calibration, fitScaling } from "../pipeline/calibration.ts";
+import { totalWords } from "./data.ts";
 
-/** In percent. A tag column is scored if the model fills it. */
-export type DevScores = Record<"UAS" | "LAS", number> & Partial<Record<"UPOS" | "XPOS" | "Feats", number>>;
+/** In percent, but for `HeadsPerWord`. A tag column is scored if the model fills it, and a pruner if it has one. */
+export type DevScores = Record<"UAS" | "LAS", number> &
+  Partial<Record<"UPOS" | "XPOS" | "Feats" | "PrunerRecall" | "HeadsPerWord", number>>;
 
 const METRIC_OF = { upos: "UPOS", xpos: "XPOS", feats: "Feats" } as const;
 
@@ -42,6 +44,14 @@ export function scoreDev(gold: readonly Example[], predictions: readonly Predict
       return given === null || !tags ? null : given === tags[word];
     });
     if (score !== undefined) scores[METRIC_OF[column]] = score;
+  }
+  if (predictions.every(({ candidates }) => candidates)) {
+    scores.PrunerRecall = accuracy(({ heads }, { candidates }, word) => {
+      const head = heads[word];
+      return head === null ? null : Boolean(candidates?.includes((word + 1) * (heads.length + 1) + head));
+    });
+    const arcs = predictions.reduce((total, { candidates }) => total + (candidates?.length ?? 0), 0);
+    scores.HeadsPerWord = Math.round((100 * arcs) / totalWords(gold)) / 100;
   }
   return scores;
 }

@@ -56,7 +56,7 @@ export async function train(
   const ownPruner = needsPruner && !options.pruner ? beside(options.out, "pruner.safetensors") : null;
   checkFiles(host, options, ownPruner ? [options.out, ownPruner] : [options.out]);
   if (options.pruner && !needsPruner) {
-    throw new UsageError("BAD_OPTION", "Only a model with --order 2 and pruner.separate=true takes a pruner.");
+    throw new UsageError("BAD_OPTION", "Only a model with --order 2 and --loss hinge takes a pruner.");
   }
 
   const data = await loadData(host, options, settings.training, (message) => controls.onNotice?.(message));
@@ -136,8 +136,8 @@ async function trainStage(
     const stoppedBy = await runLoop({
       trainer,
       settings: settings.training,
-      train: await trainer.prepare(data.train, true),
-      dev: await trainer.prepare(data.dev, false),
+      train: await trainer.prepare(data.train),
+      dev: await trainer.prepare(data.dev),
       state,
       best,
       saveCheckpoint: () => host.writeFile(checkpoint, encodeCheckpoint(identity, state, { parameters, best })),

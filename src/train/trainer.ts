@@ -1,7 +1,7 @@
 // Data-parallel training: each thread takes a share of the batch, then a share of the parameters.
 import { RootwardError } from "../document/errors.ts";
 import { parameterSpecsOf } from "../models/families.ts";
-import type { Example, ModelDefinition, Prediction } from "../models/network.ts";
+import { type Example, type ModelDefinition, type Prediction, unannotated } from "../models/network.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
 import { loadParameters, type ParameterSpec } from "../nn/parameters.ts";
 import { createTrainable, type Trainable } from "../nn/trainable.ts";
@@ -17,7 +17,7 @@ export interface Trainer {
   /** Must follow any change to the parameters from outside, their first values included. */
   refresh(): Promise<void>;
   /** The examples, with what the network's frozen parts say about them. */
-  prepare(examples: readonly Example[], gold: boolean): Promise<Example[]>;
+  prepare(examples: readonly Example[]): Promise<Example[]>;
   /** Learns from the batch with this number, counted from 1, and returns its loss. */
   step(batch: readonly Example[], number: number, rate: number): Promise<number>;
   /** Parses as a user would, with the averaged weights. */
@@ -101,9 +101,9 @@ export async function startTrainer(
       await onEveryThread("pack", (share) => ({ share, use: "training" }));
     },
 
-    async prepare(examples, gold) {
+    async prepare(examples) {
       const prepared = await spread(examples, (handOf) =>
-        onEveryThread("prepare", (share) => ({ examples: handOf(share), gold })),
+        onEveryThread("prepare", (share) => ({ examples: handOf(share) })),
       );
       return examples.map((example, index) => ({ ...example, prepared: prepared[index] }));
     },
@@ -148,11 +148,6 @@ export async function startTrainer(
 
     close: async () => workers?.close(),
   };
-}
-
-function unannotated({ forms, prepared }: Example): Example {
-  const unknown = forms.map(() => null);
-  return { forms, prepared, upos: unknown, xpos: unknown, feats: unknown, heads: unknown, deprels: unknown };
 }
 
 function diverged(batch: number): RootwardError {

@@ -10,6 +10,8 @@ export interface Labels {
   best(scores: Matrix, row: number, fromRoot: boolean): number;
   /** Whether a given label rules out the root as head, or every other head. */
   allows(deprel: string | null, head: number): boolean;
+  /** Whether a label cannot go with a head, in a treebank that labels all its roots `root`, as UD does. */
+  contradicts(deprel: string | null, head: number): boolean;
 }
 
 export function collectLabels(examples: readonly Example[]): Vocabularies {
@@ -22,9 +24,12 @@ export function collectLabels(examples: readonly Example[]): Vocabularies {
   };
 }
 
+const isRoot = (deprel: string): boolean => /^root(:|$)/i.test(deprel);
+
 export function labelsOf({ deprels: names, rootDeprels, wordDeprels }: Vocabularies): Labels {
   const classOf = lookupIn(names);
   const [onRoot, onWord] = [rootDeprels, wordDeprels].map((seen) => (seen.length > 0 ? seen : names).map(classOf));
+  const marksRoots = rootDeprels.length > 0 && rootDeprels.every(isRoot) && !wordDeprels.some(isRoot);
   return {
     names,
     classOf,
@@ -39,7 +44,8 @@ export function labelsOf({ deprels: names, rootDeprels, wordDeprels }: Vocabular
       if (deprel === null) return true;
       const label = classOf(deprel);
       if (onRoot.includes(label) || onWord.includes(label)) return (head === 0 ? onRoot : onWord).includes(label);
-      return (head === 0) === /^root(:|$)/i.test(deprel);
+      return (head === 0) === isRoot(deprel);
     },
+    contradicts: (deprel, head) => deprel !== null && marksRoots && (head === 0) !== isRoot(deprel),
   };
 }

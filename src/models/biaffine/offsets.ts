@@ -21,7 +21,10 @@ export function offsetBucket(head: number, dep: number): number {
 /** Adds to a sentence's arc scores, in place. */
 export type OffsetScores = (arcs: Tensor, sentence: number) => void;
 
-export function createOffsetScorer(parameters: Parameters, inputs: number): (tape: Tape, states: Tensor, batch: Batch) => OffsetScores {
+export function createOffsetScorer(
+  parameters: Parameters,
+  inputs: number,
+): (tape: Tape, states: Tensor, batch: Batch) => OffsetScores {
   const project = createLinear(parameters, inputs, 2 * OFFSET_BUCKETS, { weights: all(0), bias: all(0) });
   return (tape, states, batch) => {
     const { value, gradient } = project(tape, batch.drop(tape, states));

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { encoderSettings } from "../encoder/encoder.ts";
+import { secondOrderSettings } from "../second-order/settings.ts";
 import { flag, group, size } from "../setting-types.ts";
 import { taggerSettings } from "../tagger/tagger.ts";
 
@@ -14,5 +15,6 @@ export const biaffineSettings = z.strictObject({
   labels: group({ size: size(96), joint: flag(false) }),
   gumbel: flag(true),
   hinge: group({ labels: flag(true) }),
+  ...secondOrderSettings.shape,
 });
 export type BiaffineSettings = z.infer<typeof biaffineSettings>;

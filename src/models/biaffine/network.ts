@@ -1,0 +1,134 @@
+// An encoder, a tagger, first-order scores and, at order 2, a second-order head over the arcs that a pruner proposes.
+import { chuLiuEdmonds } from "../../decode/chu-liu-edmonds.ts";
+import { eisner } from "../../decode/eisner.ts";
+import { frozen, type Parameters, within } from "../../nn/parameters.ts";
+import { crossEntropy } from "../../nn/softmax.ts";
+import type { Tape, Tensor } from "../../nn/tape.ts";
+import { type Batch, batchOf, perRow } from "../encoder/batch.ts";
+import { createEncoder } from "../encoder/encoder.ts";
+import {
+  type Example,
+  type ModelDefinition,
+  type Network,
+  PRUNER_SCOPE,
+  type PredictOptions,
+  unannotated,
+} from "../network.ts";
+import { type Candidates, candidatesOf } from "../second-order/candidates.ts";
+import { createSecondOrderHead } from "../second-order/head.ts";
+import { createTagger, learntColumns } from "../tagger/tagger.ts";
+import { type BatchScores, createArcModel } from "./arc-model.ts";
+import { firstOrderSearch, hingeLoss } from "./hinge-loss.ts";
+import type { ArcWeights } from "./labelled-arcs.ts";
+import { labelsOf } from "./labels.ts";
+import { marginalLoss } from "./marginal-loss.ts";
+import { predictTrees, type TreeChooser } from "./predict-trees.ts";
+import { scoreSentence } from "./scored-sentence.ts";
+import type { BiaffineSettings } from "./settings.ts";
+
+interface BiaffineNetwork extends Network {
+  /** What it says as another model's pruner. */
+  marginals(tape: Tape, examples: readonly Example[]): ArcWeights[];
+}
+
+interface Prepared {
+  candidates?: Candidates;
+}
+
+const preparedOf = (example: Example): Prepared => example.prepared ?? {};
+
+export function buildBiaffineNetwork(
+  definition: ModelDefinition<BiaffineSettings>,
+  parameters: Parameters,
+): BiaffineNetwork {
+  const { settings, vocabularies } = definition;
+  const labels = labelsOf(vocabularies);
+  const encoder = createEncoder(parameters, definition);
+  const forParser = encoder.forTask("parser");
+  const scoreArcs = createArcModel(parameters, settings, forParser.size, labels.names.length);
+  const forTagger = learntColumns(vocabularies).length > 0 ? encoder.forTask("tagger") : null;
+  const tagger = createTagger(within(parameters, "tagger"), settings.tagger, forTagger?.size ?? 0, vocabularies);
+  const scoreParts = settings.order === 2 ? createSecondOrderHead(parameters, settings, forParser.size) : null;
+  const prunerDefinition = definition.pruner as ModelDefinition<BiaffineSettings> | undefined;
+  const pruner = prunerDefinition && buildBiaffineNetwork(prunerDefinition, frozen(within(parameters, PRUNER_SCOPE)));
+
+  function encode(
+    tape: Tape,
+    examples: readonly Example[],
+  ): { batch: Batch; shared: Tensor; states: Tensor; scores: BatchScores } {
+    const batch = batchOf(examples, settings);
+    const shared = encoder.encode(tape, batch);
+    const states = forParser.encode(tape, shared, batch);
+    return { batch, shared, states, scores: scoreArcs(tape, states, batch) };
+  }
+
+  /** Where labels do not take part in choosing the tree, they are learnt on the gold arcs. */
+  function labelLoss(tape: Tape, scores: BatchScores, examples: readonly Example[]): number {
+    const targets = ({ heads, deprels }: Example): number[] =>
+      deprels.map((deprel, word) => (heads[word] === null ? -1 : labels.classOf(deprel)));
+    const onGoldArcs = scores.labelsOfArcs(examples.map(({ heads }) => heads));
+    return crossEntropy(tape, onGoldArcs, Int32Array.from(perRow(examples, targets, -1)));
+  }
+
+  /** A marginal model takes the tree with the most expected right heads, and a hinge model that with the best score. */
+  function firstOrderChooser({ projective }: PredictOptions): TreeChooser {
+    const decode = projective ? eisner : chuLiuEdmonds;
+    return ({ best, marginals }) => ({ heads: decode(settings.loss === "marginal" ? marginals() : best()), marginals });
+  }
+
+  return {
+    prepare: (tape, examples) =>
+      pruner
+        ?.marginals(tape, examples.map(unannotated))
+        .map((marginals): Prepared => ({ candidates: candidatesOf(marginals, settings) })) ?? [],
+
+    loss(tape, examples) {
+      const { batch, shared, states, scores } = encode(tape, examples);
+      const parts = scoreParts?.(tape, states, batch, settings);
+      let loss = forTagger ? tagger.loss(tape, forTagger.encode(tape, shared, batch), batch) : 0;
+      for (const [sentence, example] of examples.entries()) {
+        const own = scores.ofSentence(sentence);
+        loss += own.positionLoss(example.heads);
+        let { candidates } = preparedOf(example);
+        if (settings.loss === "marginal") {
+          const tree = tape.arena.scoped(() => marginalLoss(tape, own, example, labels));
+          loss += tree.loss;
+          if (parts) candidates = candidatesOf(tree.marginals, settings);
+        }
+        if (parts) {
+          if (!candidates) throw new TypeError("A model with a separate pruner trains on prepared examples.");
+          loss += hingeLoss(tape, own, example, labels, settings, parts.search(sentence, candidates));
+        } else if (settings.loss === "hinge") loss += hingeLoss(tape, own, example, labels, settings, firstOrderSearch);
+      }
+      return settings.labels.joint ? loss : loss + labelLoss(tape, scores, examples);
+    },
+
+    predict(tape, examples, options) {
+      if (pruner && options.order === 1) return pruner.predict(tape, examples, options);
+      const current = options.settings as BiaffineSettings;
+      const isPrepared = examples.every((example) => preparedOf(example).candidates);
+      const proposals = pruner && (options.confidence || !isPrepared) ? pruner.marginals(tape, examples) : null;
+
+      const { batch, shared, states, scores } = encode(tape, examples);
+      const parts = options.order === 2 ? scoreParts?.(tape, states, batch, current) : null;
+      const choose: TreeChooser = !parts
+        ? firstOrderChooser(options)
+        : (scored, sentence) => {
+            const marginals = (): ArcWeights => proposals?.[sentence] ?? scored.marginals();
+            const candidates = preparedOf(examples[sentence]).candidates ?? candidatesOf(marginals(), current);
+            return { ...parts.decode(sentence, candidates, scored.best()), candidates, marginals };
+          };
+      const trees = predictTrees(tape, scores, batch, labels, choose, options);
+      const tags = forTagger && tagger.predict(tape, forTagger.encode(tape, shared, batch), batch);
+      return trees.map((tree, sentence) => ({ ...tags?.[sentence], ...tree }));
+    },
+
+    marginals: (tape, examples) =>
+      tape.arena.scoped(() => {
+        const { scores } = encode(tape, examples);
+        return examples.map((example, sentence) =>
+          tape.arena.scoped(() => scoreSentence(tape, scores, sentence, example, labels).marginals()),
+        );
+      }),
+  };
+}

@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { flag, group, size } from "../setting-types.ts";
+
+export const secondOrderSettings = z.strictObject({
+  siblings: flag(true),
+  grandparents: flag(true),
+  parts: group({ size: size(128) }),
+  pruner: group({ maxHeads: size(8), threshold: z.number().min(0).max(1).default(1e-4) }),
+  ad3: group({
+    maxIterations: z.int().min(1).max(100_000).default(500),
+    trainingIterations: z.int().min(1).max(100_000).default(30),
+    stepSize: z.number().positive().default(0.5),
+    maxBranches: z.int().min(0).max(100_000).default(100),
+  }),
+});
+export type SecondOrderSettings = z.infer<typeof secondOrderSettings>;
+
+export const PARSE_TIME_SETTINGS = [
+  "siblings",
+  "grandparents",
+  "pruner.maxHeads",
+  "pruner.threshold",
+  "ad3.maxIterations",
+  "ad3.stepSize",
+  "ad3.maxBranches",
+];
