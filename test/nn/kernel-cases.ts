@@ -1,0 +1,216 @@
+// Calls to every kernel. kernel-suite.ts makes each at many sizes on a compiled back end and on the reference, and
+// compares all their matrices. It also spoils each argument of a kernel's first case, and expects a refusal.
+import { Activation, type Operations, Precision } from "../../src/nn/kernels.ts";
+import { type Matrix, rowOf } from "../../src/nn/matrix.ts";
+import type { Operands } from "./operands.ts";
+
+/** `packedLength` differs between back ends. The guards around every packed operand show that it is enough. */
+export type KernelName = Exclude<keyof Operations, "packedLength">;
+
+/** The arguments of one call. */
+export type Case<Name extends KernelName> = (
+  make: Operands,
+  rows: number,
+  cols: number,
+) => Parameters<Operations[Name]>;
+
+type Start = (make: Operands, out: Matrix) => Matrix | null;
+
+/** Another matrix, none, a bias, and the output itself. */
+export const STARTS: Start[] = [
+  (make, out) => make.matrix(out.rows, out.cols),
+  () => null,
+  (make, out) => make.repeatedRow(out.rows, out.cols),
+  (_, out) => out,
+];
+
+const ACTIVATIONS = Object.values(Activation);
+const PRECISIONS = Object.values(Precision);
+
+/** Groups of 1, 2, 3, … rows. */
+const growingGroups = (count: number): Int32Array =>
+  Int32Array.from({ length: count + 1 }, (_, group) => (group * (group + 1)) / 2);
+
+/** The tables w, a, b and c, of 2 to 5 rows, and `count` triples of indices into them. */
+function triplesOf(make: Operands, count: number, cols: number): [Matrix, Matrix, Matrix, Matrix, Int32Array] {
+  const [w, a, b, c] = [2, 3, 4, 5].map((rows) => make.matrix(rows, cols));
+  const columns = [w, a, b, c].map((table) => make.indices(count, table === w ? 0 : -1, table.rows));
+  return [w, a, b, c, Int32Array.from({ length: 4 * count }, (_, i) => columns[i % 4][i >> 2])];
+}
+
+export const cases: { [Name in KernelName]: Case<Name>[] } = {
+  // product-suite.ts goes much further with these two.
+  pack: PRECISIONS.flatMap((precision) => [
+    (make, rows, cols) => [make.room(rows, cols, precision), make.matrix(rows, cols), false],
+    (make, rows, cols) => [make.room(rows, cols, precision), make.matrix(cols, rows), true],
+  ]),
+  multiply: [
+    ...STARTS.map(
+      (start): Case<"multiply"> =>
+        (make, rows, cols) => {
+          const out = make.matrix(rows, cols);
+          const b = make.packed(make.matrix(9, cols), false, Precision.fp32);
+          return [out, make.matrix(rows, 9), false, b, start(make, out)];
+        },
+    ),
+    (make, rows, cols) => {
+      const b = make.packed(make.repeatedRow(9, cols), false, Precision.int8);
+      return [make.matrix(rows, cols), make.repeatedRow(rows, 9), false, b, null];
+    },
+    (make, rows, cols) => {
+      const b = make.packed(make.repeatedRow(cols, 9), true, Precision.int8);
+      return [make.matrix(rows, cols), make.repeatedRow(9, rows), true, b, null];
+    },
+  ],
+
+  fill: [(make, rows, cols) => [make.matrix(rows, cols), -1.5]],
+  scale: [
+    ...STARTS.map(
+      (start): Case<"scale"> =>
+        (make, rows, cols) => {
+          const out = make.matrix(rows, cols);
+          return [out, make.matrix(rows, cols), 0.7, start(make, out)];
+        },
+    ),
+    (make, rows, cols) => [make.matrix(rows, cols), make.repeatedRow(rows, cols), 1, null],
+    (make, rows, cols) => {
+      const total = make.repeatedRow(rows, cols);
+      return [total, make.matrix(rows, cols), 1, total];
+    },
+  ],
+  multiplyElements: STARTS.map((start) => (make, rows, cols) => {
+    const out = make.matrix(rows, cols);
+    return [out, make.matrix(rows, cols), make.repeatedRow(rows, cols), start(make, out)];
+  }),
+  activate: ACTIVATIONS.flatMap((activation) => [
+    (make, rows, cols) => [make.matrix(rows, cols), make.matrix(rows, cols), activation],
+    (make, rows, cols) => {
+      const saturating = make.matrix(rows, cols, (drawn) => drawn ** 9);
+      return [saturating, saturating, activation];
+    },
+  ]),
+  activateBackward: ACTIVATIONS.map((activation) => (make, rows, cols) => {
+    const y = make.matrix(rows, cols, (drawn) => Math.max(0, drawn / 2));
+    return [make.matrix(rows, cols), y, make.matrix(rows, cols), activation];
+  }),
+  dropout: [
+    ...STARTS.map(
+      (start): Case<"dropout"> =>
+        (make, rows, cols) => {
+          const out = make.matrix(rows, cols);
+          return [out, make.matrix(rows, cols), 0.33, 2 ** 30 - 1, make.indices(rows, 0, 3), start(make, out)];
+        },
+    ),
+    (make, rows, cols) => {
+      const x = make.matrix(rows, cols);
+      return [x, x, 0.5, 7, null, null];
+    },
+    (make, rows, cols) => [make.matrix(rows, cols), make.matrix(rows, cols), 0, 0, null, null],
+  ],
+  sumOfSquares: [(make, rows, cols) => [make.matrix(rows, cols)]],
+  adam: [
+    (make, rows, cols) => {
+      const [value, gradient, mean] = [0, 1, 2].map(() => make.matrix(rows, cols));
+      return [value, gradient, mean, make.matrix(rows, cols, Math.abs), 0.5, 0.9, 0.95, 0.1, 0.01, 0.98];
+    },
+    // A row that has never had a gradient divides 0 by ε.
+    (make, rows, cols) => {
+      const [gradient, mean, variance] = [0, 1, 2].map(() => make.matrix(rows, cols, () => 0));
+      return [make.matrix(rows, cols), gradient, mean, variance, 1, 0.9, 0.999, 0.1, 1e-12, 1];
+    },
+  ],
+
+  transpose: [
+    (make, rows, cols) => [make.matrix(cols, rows), make.matrix(rows, cols)],
+    (make, _, cols) => [make.matrix(33, cols), make.matrix(cols, 33)],
+  ],
+  gatherRows: [(make, rows, cols) => [make.matrix(rows, cols), make.matrix(3, cols), make.indices(rows, -1, 3)]],
+  scatterRows: [(make, rows, cols) => [make.matrix(3, cols), make.matrix(rows, cols), make.indices(rows, -1, 3)]],
+  maxPool: [
+    (make, rows, cols) => {
+      const starts = growingGroups(rows);
+      return [make.matrix(rows, cols), make.matrix(starts[rows], cols), starts];
+    },
+  ],
+  maxPoolBackward: [
+    (make, rows, cols) => {
+      const starts = growingGroups(rows);
+      // Whole numbers tie often.
+      const x = make.matrix(starts[rows], cols, Math.round);
+      const y = make.matrix(rows, cols, (_, group, col) => {
+        return Math.max(...Array.from({ length: group + 1 }, (_, i) => rowOf(x, starts[group] + i)[col]));
+      });
+      return [make.matrix(x.rows, cols), x, y, make.matrix(rows, cols), starts];
+    },
+  ],
+  softmax: [
+    (drawn: number) => drawn,
+    (drawn: number) => 500 * drawn,
+    (drawn: number) => drawn - 1000,
+    (drawn: number, _: number, col: number) => (col % 2 ? -Infinity : drawn),
+  ].map((score) => (make, rows, cols) => [
+    make.matrix(rows, cols),
+    make.matrix(rows, 2),
+    make.matrix(rows, cols, score),
+  ]),
+
+  blockDots: [(make, rows, cols) => [make.matrix(rows, 3), make.matrix(rows, 3 * cols), make.matrix(rows, cols)]],
+  addBlockSums: [(make, rows, cols) => [make.matrix(rows, cols), make.matrix(rows, 3 * cols), make.matrix(rows, 3)]],
+  outerProducts: STARTS.map((start) => (make, rows, cols) => {
+    const out = make.matrix(rows, 3 * cols);
+    return [out, make.matrix(rows, 3), make.matrix(rows, cols), start(make, out)];
+  }),
+
+  lstmCell: [
+    (make, rows, cols) => {
+      const [hidden, cell, previousCell] = [0, 1, 2].map(() => make.matrix(rows, cols));
+      return [hidden, cell, make.matrix(rows, 4 * cols), previousCell];
+    },
+    (make, rows, cols) => {
+      const cell = make.matrix(rows, cols);
+      return [make.matrix(rows, cols), cell, make.matrix(rows, 4 * cols, (drawn) => drawn ** 9), cell];
+    },
+  ],
+  lstmCellBackward: [
+    (make, rows, cols) => {
+      const [dCell, dHidden, previousCell] = [0, 1, 2].map(() => make.matrix(rows, cols));
+      return [make.matrix(rows, 4 * cols, (drawn) => Math.abs(drawn) / 2), dCell, dHidden, previousCell];
+    },
+  ],
+
+  tripleScores: [(make, rows, cols) => [make.matrix(rows, 1), ...triplesOf(make, rows, cols)]],
+  tripleScoresBackward: [
+    (make, rows, cols) => {
+      const [dw, da, db, dc] = triplesOf(make, rows, cols);
+      const dScores = make.matrix(rows, 1, (drawn, row) => (row === 2 ? 0 : drawn));
+      return [dw, da, db, dc, dScores, ...triplesOf(make, rows, cols)];
+    },
+  ],
+};
+
+/** Wrong calls that spoiling one argument at a time does not reach. */
+export const wrongCases: { [Name in KernelName]?: Case<Name>[] } = {
+  activate: [(make, rows, cols) => [make.matrix(rows, cols), make.matrix(rows, cols), 99 as Activation]],
+  activateBackward: [
+    (make, rows, cols) => [make.matrix(rows, cols), make.matrix(rows, cols), make.matrix(rows, cols), 99 as Activation],
+  ],
+  dropout: [1, -0.1, Number.NaN].map((rate) => (make, rows, cols) => [
+    make.matrix(rows, cols),
+    make.matrix(rows, cols),
+    rate,
+    1,
+    null,
+    null,
+  ]),
+  maxPool: [
+    [0, 0, 4],
+    [0, 4, 4],
+    [1, 2, 4],
+  ].map((starts) => (make, _, cols) => [make.matrix(2, cols), make.matrix(4, cols), Int32Array.from(starts)]),
+  tripleScores: [
+    (make, _, cols) => {
+      const [w, a, b, c] = triplesOf(make, 1, cols);
+      return [make.matrix(1, 1), w, a, b, c, Int32Array.of(-1, 0, 0, 0)];
+    },
+  ],
+};

@@ -1,0 +1,140 @@
+// The matrix product, in every precision and on both sides of every boundary in its loops.
+import assert from "node:assert/strict";
+import { type Kernels, Precision } from "../../src/nn/kernels.ts";
+import { columnsOf, type Matrix, rowsOf } from "../../src/nn/matrix.ts";
+import { agreement, allOf, type Check } from "./agreement.ts";
+import { STARTS } from "./kernel-cases.ts";
+import { type Operands, toRows, withOperands } from "./operands.ts";
+
+const around = (...boundaries: number[]): number[] => boundaries.flatMap((size) => [size - 1, size, size + 1]);
+
+// Tiles have 4 or 6 rows, vectors 4 to 16 lanes and panels 8 to 64 columns. A block has 192 rows of 512 lanes, with
+// 1, 2 or 4 terms in a lane.
+const SHAPES = [
+  ...around(2, 5, 8, 12, 16, 48, 64, 192, 384).map((rows) => [rows, 5, 17]),
+  ...around(2, 4, 8, 16, 32, 64, 128).map((cols) => [7, 5, cols]),
+  ...around(2, 4, 8, 16, 64, 512, 1024, 2048).map((depth) => [2, depth, 3]),
+  ...[1, 2, 3, 4, 5, 6, 13].map((rows) => [rows, 21, 65]),
+  [7, 2100, 65],
+  [193, 2049, 2],
+];
+
+function matchesReference(precision: Precision): Check {
+  const checks = SHAPES.flatMap(([rows, depth, cols], index) =>
+    [false, true].map((transposed) => {
+      // An int16 code can round the other way in float32 than in float64.
+      const tolerance = (precision === Precision.int16 ? 2e-4 : 4e-6) * Math.sqrt(depth);
+      const label = `${rows} × ${depth} × ${cols}, ${transposed ? "left" : "right"} transposed`;
+      return agreement(label, tolerance, (kernels, make) => {
+        const a = transposed ? make.matrix(depth, rows) : make.matrix(rows, depth);
+        const b = transposed ? make.matrix(depth, cols) : make.matrix(cols, depth);
+        const out = make.matrix(rows, cols);
+        const start = STARTS[(index + Number(transposed)) % STARTS.length](make, out);
+        kernels.multiply(out, a, transposed, make.packed(b, !transposed, precision), start);
+      });
+    }),
+  );
+  return allOf(checks);
+}
+
+/** The dot products of every row of a with every row of b, by both ways of encoding each operand. */
+function dotsBothWays(kernels: Kernels, make: Operands, a: Matrix, b: Matrix, precision: Precision): number[][][] {
+  const [turnedA, turnedB] = [a, b].map((x) => {
+    const rows = toRows(x);
+    return make.matrix(x.cols, x.rows, (_, row, col) => rows[col][row]);
+  });
+  const [direct, turned] = [make.matrix(a.rows, b.rows), make.matrix(a.rows, b.rows)];
+  kernels.multiply(direct, a, false, make.packed(b, true, precision), null);
+  kernels.multiply(turned, turnedA, true, make.packed(turnedB, false, precision), null);
+  return [toRows(direct), toRows(turned)];
+}
+
+const dot = (x: number[], y: number[]): number => x.reduce((sum, value, i) => sum + value * y[i], 0);
+const exactDots = (a: Matrix, b: Matrix): number[][] => toRows(a).map((x) => toRows(b).map((y) => dot(x, y)));
+
+const int8IsExact: Check = (kernels) =>
+  withOperands(kernels, (make) => {
+    // 1,000 · 127² is below 2²⁴, so float32 holds every sum. The first rows are all 127 and all −127.
+    const code = (drawn: number, row: number, col: number): number =>
+      [127, -127][row] ?? (col === row ? 127 : Math.round(63 * drawn));
+    const [a, b] = [make.matrix(7, 1000, code), make.matrix(65, 1000, code)];
+    const expected = exactDots(a, b);
+    for (const dots of dotsBothWays(kernels, make, a, b, Precision.int8)) assert.deepEqual(dots, expected);
+  });
+
+const int16NeverOverflows: Check = (kernels) => {
+  for (const depth of [1, 2, 1024, 20_000]) {
+    withOperands(kernels, (make) => {
+      // Every row meets itself and its opposite, which is where a dot product is largest.
+      const patterns = [
+        () => 1,
+        (col: number) => (-1) ** col,
+        (col: number) => +(col === 0),
+        (col: number) => +(col < 2),
+      ];
+      const x = make.matrix(8, depth, (_, row, col) => (row % 2 ? -1e6 : 1e6) * patterns[row >> 1](col));
+      const expected = exactDots(x, x);
+      for (const dots of dotsBothWays(kernels, make, x, x, Precision.int16)) {
+        for (const [i, row] of dots.entries()) {
+          const isClose = (value: number, j: number): boolean =>
+            Math.abs(value - expected[i][j]) <= 0.01 * Math.sqrt(expected[i][i] * expected[j][j]);
+          assert(row.every(isClose), `depth ${depth}: ${row} is not ${expected[i]}`);
+        }
+      }
+    });
+  }
+};
+
+const survivesTinyRows =
+  (precision: Precision): Check =>
+  (kernels) =>
+    withOperands(kernels, (make) => {
+      const magnitudes = [0, 1e-44, 1e-38, 1e-29, 1e-20, 1e-16, 1e-12, 1];
+      const x = make.matrix(magnitudes.length, 37, (drawn, row) => drawn * magnitudes[row]);
+      const expected = exactDots(x, x);
+      for (const dots of dotsBothWays(kernels, make, x, x, precision)) {
+        for (const [i, row] of dots.entries()) {
+          for (const [j, value] of row.entries()) {
+            // A vector below 1e-15 may count as zero. Larger ones keep their relative precision.
+            const share = Math.min(magnitudes[i], magnitudes[j]) < 1e-15 ? 1 : 0.02;
+            const allowed = share * Math.sqrt(expected[i][i] * expected[j][j]);
+            const message = `${magnitudes[i]} by ${magnitudes[j]}: ${value} is not ${expected[i][j]}`;
+            assert(Math.abs(value - expected[i][j]) <= allowed, message);
+          }
+        }
+      }
+    });
+
+const ignoresNeighbours =
+  (precision: Precision): Check =>
+  (kernels) => {
+    for (const transposed of [false, true]) {
+      withOperands(kernels, (make) => {
+        const [rows, depth, cols] = [200, 2060, 67];
+        const a = transposed ? make.matrix(depth, rows) : make.matrix(rows, depth);
+        const b = make.packed(make.matrix(depth, cols), false, precision);
+        const bias = make.repeatedRow(rows, cols);
+        const product = (first: number, count: number): number[][] => {
+          const out = make.matrix(count, cols);
+          const batch = (transposed ? columnsOf : rowsOf)(a, first, count);
+          kernels.multiply(out, batch, transposed, b, rowsOf(bias, 0, count));
+          return toRows(out);
+        };
+        const together = product(0, rows);
+        for (const [index, count] of [1, 2, 3, 4, 5, 6, 7, 17, 1].entries()) {
+          const first = 24 * index;
+          assert.deepEqual(product(first, count), together.slice(first, first + count));
+        }
+      });
+    }
+  };
+
+export const productSuite: [title: string, check: Check][] = [
+  ...Object.entries(Precision).flatMap(([name, precision]): [string, Check][] => [
+    [`${name} products match the reference`, matchesReference(precision)],
+    [`${name} products survive zero and tiny rows`, survivesTinyRows(precision)],
+    [`${name} products give a row the same bits alone and in any batch`, ignoresNeighbours(precision)],
+  ]),
+  ["int8 products are exact on integers that fit", int8IsExact],
+  ["int16 products do not overflow on parallel rows", int16NeverOverflows],
+];
