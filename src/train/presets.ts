@@ -39,7 +39,7 @@ export const PRESETS = {
         residual: false,
         recurrentDropout: 0,
       },
-      tagger: { hiddenSize: 0, weight: 1 },
+      tagger: { factored: false, hiddenSize: 0, weight: 1 },
       arcs: { size: 400, offsets: false, linearization: true, distance: true },
       labels: { size: 400, joint: true },
       parts: { size: 200 },

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { Activation } from "../../nn/kernels.ts";
 import { createLinear } from "../../nn/linear.ts";
-import { activate } from "../../nn/operations.ts";
+import { activate, add } from "../../nn/operations.ts";
 import { type Parameters, within } from "../../nn/parameters.ts";
 import { bestColumn, crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
@@ -10,9 +10,11 @@ import { type Batch, perRow } from "../encoder/batch.ts";
 import { type Example, TAG_COLUMNS, type TagColumn } from "../network.ts";
 import { flag, group, optionalSize } from "../setting-types.ts";
 import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
+import { createFeatureScorer } from "./features.ts";
 
 export const taggerSettings = group({
   enabled: flag(true),
+  factored: flag(true),
   hiddenSize: optionalSize(0),
   weight: z.number().min(0).default(1),
 });
@@ -40,7 +42,7 @@ export const learntColumns = (vocabularies: Vocabularies): TagColumn[] =>
 
 export function createTagger(
   parameters: Parameters,
-  { hiddenSize, weight }: TaggerSettings,
+  { hiddenSize, weight, factored }: TaggerSettings,
   inputs: number,
   vocabularies: Vocabularies,
 ): Tagger {
@@ -48,9 +50,14 @@ export function createTagger(
     const classes = vocabularies[column];
     const hidden = hiddenSize > 0 && createLinear(within(parameters, `${column}.hidden`), inputs, hiddenSize);
     const output = createLinear(within(parameters, column), hiddenSize || inputs, classes.length);
+    const byFeature =
+      factored &&
+      column === "feats" &&
+      createFeatureScorer(within(parameters, "features"), hiddenSize || inputs, classes);
     function score(tape: Tape, states: Tensor, batch: Batch): Tensor {
-      const x = batch.drop(tape, states);
-      return output(tape, hidden ? batch.drop(tape, activate(tape, hidden(tape, x), Activation.relu)) : x);
+      let x = batch.drop(tape, states);
+      if (hidden) x = batch.drop(tape, activate(tape, hidden(tape, x), Activation.relu));
+      return byFeature ? add(tape, output(tape, x), byFeature(tape, x)) : output(tape, x);
     }
     return { column, classes, classOf: lookupIn(classes), score };
   });
