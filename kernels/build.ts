@@ -1,9 +1,9 @@
 // Cross-compiles prebuilds/ with a pinned Zig. With --check, fails if the committed files differ from a fresh build.
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs, promisify } from "node:util";
 
@@ -22,20 +22,22 @@ const X64 = {
   avx512_bf16: `${AVX512}+avx512vnni+avx512bf16`,
 };
 const ARM64 = { neon: "generic", neon_dotprod: "generic+dotprod" };
+const MACOS = "aarch64-macos.11.0";
+// Zig's headers for macOS need the features of Apple's first chip.
+const APPLE_SILICON = { neon: "apple_m1-dotprod", neon_dotprod: "apple_m1" };
 
 interface Platform {
   target: string;
   /** The CPU features of each table of kernels. */
   tables: Record<string, string>;
-  link: string[];
+  link(objects: string[], output: string): Promise<unknown>;
 }
 
-// The Linux addons name no C library, so that one file serves glibc and musl.
 const PLATFORMS: Record<string, Platform> = {
-  "linux-x64": { target: "x86_64-linux-gnu", tables: X64, link: ["-nostdlib"] },
-  "linux-arm64": { target: "aarch64-linux-gnu", tables: ARM64, link: ["-nostdlib"] },
-  "darwin-arm64": { target: "aarch64-macos", tables: ARM64, link: ["-Wl,-undefined,dynamic_lookup"] },
-  "win32-x64": { target: "x86_64-windows-gnu", tables: X64, link: [] },
+  "linux-x64": { target: "x86_64-linux-gnu", tables: X64, link: linkLinux },
+  "linux-arm64": { target: "aarch64-linux-gnu", tables: ARM64, link: linkLinux },
+  "darwin-arm64": { target: MACOS, tables: APPLE_SILICON, link: linkMacos },
+  "win32-x64": { target: "x86_64-windows-gnu", tables: X64, link: linkWindows },
 };
 
 const COMPILE = [
@@ -52,25 +54,46 @@ async function zig(...args: string[]): Promise<string> {
   return (await promisify(execFile)(python, ["-m", "ziglang", ...args], { cwd: root })).stdout;
 }
 
+/** The addon names no C library and takes what it needs from the process, so that one file serves glibc and musl. */
+function linkLinux(objects: string[], output: string): Promise<unknown> {
+  return zig("ld.lld", "-shared", "--strip-all", "--eh-frame-hdr", "-z", "now", ...objects, "-o", output);
+}
+
+/** Zig's linker adds the ad hoc signature that Apple silicon demands. */
+function linkMacos(objects: string[], output: string): Promise<unknown> {
+  const flags = ["-Wl,-undefined,dynamic_lookup", `-Wl,-install_name,${basename(output)}`];
+  return zig("cc", "-target", MACOS, "-shared", "-s", "-O2", ...flags, ...objects, "-o", output);
+}
+
+/** The addon has nothing to initialise, so it needs no entry point, nor the C runtime that takes minutes to compile. */
+async function linkWindows(objects: string[], output: string): Promise<unknown> {
+  const memoryFunctions = `${output}.def`;
+  writeFileSync(memoryFunctions, "LIBRARY msvcrt.dll\nEXPORTS\nmemcpy\nmemmove\nmemset\n");
+  const libraries = await Promise.all(
+    [headers.def_paths.node_api_def, memoryFunctions].map(async (definitions, index) => {
+      const library = `${output}.${index}.lib`;
+      await zig("dlltool", "-m", "i386:x86-64", "-d", definitions, "-l", library);
+      return library;
+    }),
+  );
+  // -Brepro puts a hash of the contents where the time would go.
+  return zig("lld-link", "-lldmingw", "-dll", "-noentry", "-Brepro", ...objects, ...libraries, `-out:${output}`);
+}
+
 async function buildAddon(name: string, { target, tables, link }: Platform, folder: string): Promise<string> {
   const compile = async (source: string, unit: string, ...flags: string[]): Promise<string> => {
     const object = join(folder, `${name}-${unit}.o`);
     await zig("cc", "-target", target, ...COMPILE, "-fPIC", ...flags, "-c", source, "-o", object);
     return object;
   };
-  const inputs = await Promise.all([
+  const objects = await Promise.all([
     compile("kernels/addon.cc", "addon", "-I", headers.include_dir),
     ...Object.entries(tables).map(([table, cpu]) =>
       compile("kernels/kernels.cc", table, `-mcpu=${cpu}`, `-DKERNEL_TABLE=${table}`),
     ),
   ]);
-  if (name.startsWith("win32")) {
-    inputs.push(join(folder, "node.lib"));
-    await zig("dlltool", "-m", "i386:x86-64", "-d", headers.def_paths.node_api_def, "-l", inputs[inputs.length - 1]);
-  }
   const file = `${name}.node`;
-  const identity = name.startsWith("darwin") ? [`-Wl,-install_name,${file}`] : [];
-  await zig("cc", "-target", target, "-shared", "-s", "-O2", ...link, ...identity, ...inputs, "-o", join(folder, file));
+  await link(objects, join(folder, file));
   return file;
 }
 
@@ -92,13 +115,16 @@ function install(built: string, committed: string): void {
 }
 
 const { values, positionals } = parseArgs({ options: { check: { type: "boolean" } }, allowPositionals: true });
+const known = ["wasm", ...Object.keys(PLATFORMS)];
+const unknown = positionals.find((name) => !known.includes(name));
+if (unknown) throw new Error(`There is no build called ${unknown}. Choose from ${known.join(", ")}.`);
 if ((await zig("version").catch(() => "")).trim() !== ZIG_VERSION) {
   throw new Error(`The kernels are built with Zig ${ZIG_VERSION}: pip install ziglang==${ZIG_VERSION}`);
 }
 const folder = mkdtempSync(join(tmpdir(), "rootward-kernels-"));
 try {
   mkdirSync(join(root, "prebuilds"), { recursive: true });
-  for (const name of positionals.length > 0 ? positionals : ["wasm", ...Object.keys(PLATFORMS)]) {
+  for (const name of positionals.length > 0 ? positionals : known) {
     const file = name === "wasm" ? await buildWasm(folder) : await buildAddon(name, PLATFORMS[name], folder);
     const [built, committed] = [join(folder, file), join(root, "prebuilds", file)];
     const same = existsSync(committed) && readFileSync(built).equals(readFileSync(committed));
