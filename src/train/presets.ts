@@ -6,11 +6,17 @@ export interface Preset {
   values: SettingValues;
   /** Further values for a second-order model. */
   secondOrder?: SettingValues;
+  /** Then those for a model with a transformer, and then those for fine-tuning it. */
+  transformer?: SettingValues;
+  fineTune?: SettingValues;
 }
+
+/** A full rate at the start would undo the pre-training, and each checkpoint is gigabytes. */
+const FINE_TUNING = { warmupBatches: 100, checkpointMinutes: 15 };
 
 export const PRESETS = {
   /** Sized and scheduled for a CPU. */
-  compact: { family: "biaffine", values: {} },
+  compact: { family: "biaffine", values: {}, fineTune: FINE_TUNING },
 
   /** Fonseca & Martins (2020). */
   biaffine: {
@@ -43,7 +49,7 @@ export const PRESETS = {
       arcs: { size: 400, offsets: false, linearization: true, distance: true },
       labels: { size: 400, joint: true },
       parts: { size: 200 },
-      pruner: { maxHeads: 10, threshold: 1e-6 },
+      pruner: { maxHeads: 10, threshold: 1e-6, trainingThreshold: 1e-6 },
       ad3: { maxIterations: 500, trainingIterations: 500, stepSize: 0.05 },
       maxBatches: 100_000,
       batch: { words: 1000, mixing: 0, meanOver: "sentences" },
@@ -55,6 +61,8 @@ export const PRESETS = {
       patience: 50,
     },
     secondOrder: { loss: "hinge", "batch.words": 800, "optimizer.rate": 5e-4 },
+    transformer: { wordDropout: 0.2, "optimizer.rate": 5e-4, "pruner.threshold": 1e-8, "batch.unit": "subwords" },
+    fineTune: FINE_TUNING,
   },
 } satisfies Record<string, Preset>;
 

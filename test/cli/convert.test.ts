@@ -1,15 +1,13 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { treebank } from "../formats/support.ts";
 import { scratch } from "../node/scratch.ts";
+import { cli, run } from "./run.ts";
 
-const cli = process.env.ROOTWARD_CLI ?? fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
-const run = (args, input?) => spawnSync(process.execPath, [cli, ...args], { input, encoding: "utf8" });
 const start = (args) => spawn(process.execPath, [cli, ...args]);
 
 test("standard input goes to standard output", () => {

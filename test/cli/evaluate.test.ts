@@ -2,11 +2,11 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { afterAll, expect, test } from "vitest";
 
-const cli = process.env.ROOTWARD_CLI ?? fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+import { cli } from "./run.ts";
+
 const folder = mkdtempSync(join(tmpdir(), "rootward-evaluate-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 

@@ -51,6 +51,8 @@ export function buildBiaffineNetwork(
   const scoreParts = settings.order === 2 ? createSecondOrderHead(parameters, settings, forParser.size) : null;
   const prunerDefinition = definition.pruner as ModelDefinition<BiaffineSettings> | undefined;
   const pruner = prunerDefinition && buildBiaffineNetwork(prunerDefinition, frozen(within(parameters, PRUNER_SCOPE)));
+  // Under dropout the marginals are flat, and a search over all their tails would take longer than the network.
+  const ownPruning = { maxHeads: settings.pruner.maxHeads, threshold: settings.pruner.trainingThreshold };
 
   function encode(
     tape: Tape,
@@ -80,7 +82,7 @@ export function buildBiaffineNetwork(
     prepare: (tape, examples) =>
       pruner
         ?.marginals(tape, examples.map(unannotated))
-        .map((marginals): Prepared => ({ candidates: candidatesOf(marginals, settings) })) ?? [],
+        .map((marginals): Prepared => ({ candidates: candidatesOf(marginals, settings.pruner) })) ?? [],
 
     loss(tape, examples) {
       const { batch, shared, states, scores } = encode(tape, examples);
@@ -93,7 +95,7 @@ export function buildBiaffineNetwork(
         if (settings.loss === "marginal") {
           const tree = tape.arena.scoped(() => marginalLoss(tape, own, example, labels));
           loss += tree.loss;
-          if (parts) candidates = candidatesOf(tree.marginals, settings);
+          if (parts) candidates = candidatesOf(tree.marginals, ownPruning);
         }
         if (parts) {
           if (!candidates) throw new TypeError("A model with a separate pruner trains on prepared examples.");
@@ -115,7 +117,7 @@ export function buildBiaffineNetwork(
         ? firstOrderChooser(options)
         : (scored, sentence) => {
             const marginals = (): ArcWeights => proposals?.[sentence] ?? scored.marginals();
-            const candidates = preparedOf(examples[sentence]).candidates ?? candidatesOf(marginals(), current);
+            const candidates = preparedOf(examples[sentence]).candidates ?? candidatesOf(marginals(), current.pruner);
             return { ...parts.decode(sentence, candidates, scored.best()), candidates, marginals };
           };
       const trees = predictTrees(tape, scores, batch, labels, choose, options);

@@ -1,13 +1,12 @@
 import type { ArcScores } from "../../decode/arc-scores.ts";
 import { chuLiuEdmonds } from "../../decode/chu-liu-edmonds.ts";
-import { pruneArcs } from "../../decode/prune.ts";
-import type { SecondOrderSettings } from "./settings.ts";
+import { type PruneOptions, pruneArcs } from "../../decode/prune.ts";
 
 /** The arcs that second-order search may use, each as `dep * size + head`. */
 export type Candidates = Int32Array;
 
 /** Each word's likeliest heads, and the likeliest tree, so that there always is one. */
-export function candidatesOf(marginals: ArcScores, { pruner }: SecondOrderSettings): Candidates {
+export function candidatesOf(marginals: ArcScores, pruner: Omit<PruneOptions, "keep">): Candidates {
   const { values } = pruneArcs(marginals, { ...pruner, keep: [chuLiuEdmonds(marginals)] });
   const arcs: number[] = [];
   for (let arc = 0; arc < values.length; arc++) if (values[arc] === 0) arcs.push(arc);

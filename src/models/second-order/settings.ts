@@ -1,14 +1,20 @@
 import { z } from "zod";
 import { flag, group, size } from "../setting-types.ts";
 
+const share = (value: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(1).default(value);
+
 export const secondOrderSettings = z.strictObject({
   siblings: flag(true),
   grandparents: flag(true),
   parts: group({ size: size(128) }),
-  pruner: group({ maxHeads: size(8), threshold: z.number().min(0).max(1).default(1e-4) }),
+  pruner: group({
+    maxHeads: size(8),
+    threshold: share(1e-6),
+    trainingThreshold: share(3e-3),
+  }),
   ad3: group({
     maxIterations: z.int().min(1).max(100_000).default(500),
-    trainingIterations: z.int().min(1).max(100_000).default(30),
+    trainingIterations: z.int().min(1).max(100_000).default(10),
     stepSize: z.number().positive().default(0.5),
     maxBranches: z.int().min(0).max(100_000).default(100),
   }),

@@ -1,0 +1,79 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { scratch } from "../node/scratch.ts";
+import { TINY, toyConllu } from "../toy-treebank.ts";
+import { cli, run } from "./run.ts";
+
+function workspace() {
+  const path = scratch({
+    "train.conllu.gz": gzipSync(toyConllu(200, 1)),
+    "dev.conllu": toyConllu(20, 2),
+    "test.conllu": toyConllu(30, 3),
+    "tiny.json": JSON.stringify(TINY),
+  });
+  const data = ["--train", path("train.conllu.gz"), "--dev", path("dev.conllu"), "--config", path("tiny.json")];
+  return { path, train: (name, ...more) => ["train", ...data, "--out", path(name), "--max-batches", "150", ...more] };
+}
+
+test("train, parse, evaluate and info", () => {
+  const { path, train } = workspace();
+  const trained = run(train("toy.safetensors", "--threads", "2"));
+  expect(trained).toMatchObject({ status: 0, stdout: "" });
+  expect(trained.stderr).toMatch(/batch 50, [\d,]+ words\/s, LAS [\d.]+, .* left[\s\S]*Saved/);
+  const model = ["--model", path("toy.safetensors")];
+
+  expect(run(["parse", ...model, path("test.conllu"), "-o", path("parsed.conllu")])).toMatchObject({
+    status: 0,
+    stderr: "",
+  });
+  const scores = JSON.parse(run(["evaluate", "--json", path("test.conllu"), path("parsed.conllu")]).stdout);
+  expect(scores.systems[0].metrics.LAS.f1).toBeGreaterThan(90);
+
+  const piped = run(["parse", ...model, "--from", "horizontal", "--backend", "wasm"], "the gull sees the ferry .\n");
+  expect(piped.stdout).toMatch(
+    /^# sent_id = 1-1-1\n# text = the gull sees the ferry \.\n.*\n2\tgull\t_\tNOUN\t_\tNumber=Sing\t3\tnsubj/,
+  );
+
+  const enhanced = "1\tsees\t_\t_\t_\t_\t_\t_\t0:root\t_\n\n".repeat(2);
+  expect(run(["parse", ...model], enhanced).stderr.match(/DEPS and empty nodes/g)).toHaveLength(1);
+  expect(run(["parse", ...model, "--keep", "deps"], enhanced)).toMatchObject({
+    stderr: "",
+    stdout: expect.stringContaining("0:root"),
+  });
+
+  const { model: described } = JSON.parse(run(["info", "--json", path("toy.safetensors")]).stdout);
+  expect(described.data).toEqual({ train: ["train.conllu.gz"], dev: "dev.conllu", vectors: null });
+  expect(run(["info", "--backend", "wasm"]).stdout).toMatch(/Back end +wasm/);
+});
+
+test.skipIf(process.platform === "win32").each([
+  ["SIGINT", [130, null], []],
+  ["SIGKILL", [null, "SIGKILL"], ["--set", "checkpointMinutes=0"]],
+])("a run that %s ends resumes to the same model", async (signal, exit, more) => {
+  const { path, train } = workspace();
+  const options = ["--threads", "2", "--set", "evaluateEvery=10", "--max-batches", "100"];
+  expect(run(train("whole.safetensors", ...options)).status).toBe(0);
+  const child = spawn(process.execPath, [cli, ...train("broken.safetensors", ...options, ...more)]);
+  child.stderr.on("data", (text) => String(text).includes("batch 10,") && child.kill(signal));
+  expect(await once(child, "exit")).toEqual(exit);
+  expect(existsSync(path("broken.safetensors"))).toBe(false);
+  expect(run(train("broken.safetensors", ...options, "--resume")).stderr).toMatch(/from the checkpoint at batch \d+/);
+  expect(readFileSync(path("broken.safetensors")).equals(readFileSync(path("whole.safetensors")))).toBe(true);
+});
+
+test.each([
+  [["train", "--out", "m.safetensors"], 2, /--train is required/],
+  [["train", "--print-config", "--set", "dropuot=0.1"], 2, /Did you mean dropout\?/],
+  [["train", "--print-config", "--set", "dropout"], 2, /KEY=VALUE/],
+  [["train", "--print-config", "--max-batches", "many"], 2, /must be a number/],
+  [["parse"], 2, /--model/],
+  [["parse", "--model", "none.safetensors"], 1, /none\.safetensors/],
+  [["info", cli], 1, /cli\.js/],
+])("%j exits with %i and no stack trace", (args, status, message) => {
+  const result = run(args, "");
+  expect(result).toMatchObject({ status, stdout: "", stderr: expect.stringMatching(message) });
+  expect(result.stderr).not.toMatch(/^\s+at /m);
+});

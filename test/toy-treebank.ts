@@ -1,0 +1,63 @@
+// A seeded treebank from a tiny grammar, and settings with which a model learns it in about a second.
+import { sentenceOf } from "../src/document/sentence.ts";
+import { formatConllu } from "../src/formats/conllu.ts";
+import { Random } from "../src/nn/random.ts";
+
+const NOUNS = ["ferry", "harbour", "gull", "café", "__proto__", "constructor", "New York"];
+const ADJECTIVES = ["old", "grey", "slow"];
+const VERBS = ["passes", "follows", "sees"];
+
+function toySentence(random) {
+  const pick = (items) => items[Math.floor(random.uniform() * items.length)];
+  const words = [];
+  const word = (form, upos, deprel, feats = {}) => {
+    words.push({ form, upos, deprel, feats });
+    return words.at(-1);
+  };
+  function phrase(deprel, preposition) {
+    const before = preposition ? [word(preposition, "ADP", "case")] : [];
+    before.push(word("the", "DET", "det", { Definite: "Def", PronType: "Art" }));
+    while (random.uniform() < 0.35) before.push(word(pick(ADJECTIVES), "ADJ", "amod"));
+    const plural = random.uniform() < 0.4;
+    const noun = word(pick(NOUNS) + (plural ? "s" : ""), "NOUN", deprel, { Number: plural ? "Plur" : "Sing" });
+    for (const dependent of before) dependent.parent = noun;
+    if (random.uniform() < 0.25) phrase("nmod:poss", "of").parent = noun;
+    return noun;
+  }
+  const subject = phrase("nsubj");
+  const verb = word(pick(VERBS), "VERB", "root");
+  const others = [subject, phrase("obj"), random.uniform() < 0.4 && phrase("obl", "at"), word(".", "PUNCT", "punct")];
+  for (const dependent of others.filter(Boolean)) dependent.parent = verb;
+
+  const sentence = sentenceOf(words.map(({ form }) => form));
+  for (const [i, { parent, ...cells }] of words.entries()) {
+    Object.assign(sentence.words[i], cells, { head: words.indexOf(parent) + 1 });
+  }
+  return sentence;
+}
+
+export function toyTreebank(count, seed = 1) {
+  const random = new Random("toy", seed);
+  return Array.from({ length: count }, () => toySentence(random));
+}
+
+export const toyConllu = (count, seed) => toyTreebank(count, seed).map(formatConllu).join("");
+
+export const TINY = {
+  "words.size": 12,
+  "vectors.size": 8,
+  "characters.embeddingSize": 8,
+  "characters.hiddenSize": 16,
+  "characters.size": 12,
+  "encoder.size": 24,
+  "arcs.size": 24,
+  "labels.size": 12,
+  "parts.size": 12,
+  "batch.words": 150,
+  "optimizer.rate": 0.01,
+  "encoder.recurrentDropout": 0,
+  "characters.dropout": 0.1,
+  dropout: 0.1,
+  warmupBatches: 5,
+  evaluateEvery: 50,
+};
