@@ -1,0 +1,121 @@
+// The `biaffine` preset against the same network in PyTorch, on the same weights, sentences and threads.
+import type { Sentence } from "../src/document/sentence.ts";
+import { loadParser, type Parser } from "../src/entries/index.ts";
+import type { Example } from "../src/models/network.ts";
+import { loadKernels } from "../src/node/kernels.ts";
+import { cutIntoBatches, wordCount } from "../src/pipeline/batches.ts";
+import { exampleOf } from "../src/pipeline/examples.ts";
+import { totalWords } from "../src/train/data.ts";
+import { percent, printMachine, printTable, readArguments } from "./command.ts";
+import { startPeer } from "./pytorch-peer.ts";
+import { median, ratio, type Side, takeTurns, wordsPerSecond } from "./rounds.ts";
+import { startTraining, type Training } from "./training.ts";
+import { countWords, readTrainingSet, sample } from "./treebank.ts";
+
+const { operands, options } = readArguments(["TREEBANK_FOLDER"], {
+  threads: 2,
+  "train-rounds": 7,
+  "batch-words": 1000,
+  "parse-rounds": 3,
+  // A stream is shared out in chunks of 3,000 words, so this gives each of two threads two.
+  "parse-words": 12_000,
+  // A CPU without bf16 emulates it, many times slower. On one that has it, raise this to a whole batch or more.
+  "bf16-words": 100,
+});
+const { threads } = options;
+const sentences = await readTrainingSet(operands[0]);
+const peer = startPeer(threads);
+
+/** Prints each side's speed, and how many times as fast the first is. */
+function report(task: string, speeds: Record<string, number[]>): void {
+  const [ours] = Object.values(speeds);
+  printTable(
+    [task, "words/s", "first row ÷ this row"],
+    Object.entries(speeds).map(([name, own]) => [name, median(own), own === ours ? "" : ratio(ours, own)]),
+  );
+}
+
+/** Both precisions get the same few sentences, since a small batch is slower in any. */
+async function reportBf16(task: "train" | "parse", examples: readonly Example[]): Promise<void> {
+  const [few] = cutIntoBatches(examples, wordCount, options["bf16-words"]);
+  const side =
+    (bf16: boolean): Side =>
+    async () =>
+      totalWords(few) / (await peer[task](few, bf16)).seconds;
+  const { bf16, fp32 } = await takeTurns({ bf16: side(true), fp32: side(false) }, 1);
+  const speeds = `${Math.round(bf16[0])} words/s in bf16 autocast, ${Math.round(fp32[0])} in fp32`;
+  console.log(`PyTorch on just ${totalWords(few)} words: ${speeds}.`);
+}
+
+/** Returns the model that the steps made, whose trees are a fairer load for a decoder than random ones. */
+async function compareTraining(): Promise<Uint8Array> {
+  const settings = { preset: "biaffine", set: { "batch.words": options["batch-words"] } } as const;
+  const ours = await startTraining(sentences, settings, loadKernels("auto"), threads);
+  const alone = await startTraining(sentences, settings, loadKernels("auto"), 1);
+  console.log(`PyTorch ${await peer.load(ours.model())}, ${threads} threads`);
+
+  const side =
+    ({ batch, step }: Training): Side =>
+    (round) =>
+      wordsPerSecond(totalWords(batch(round)), () => step(batch(round)));
+  const sides: Record<string, Side> = {
+    "PyTorch fp32": async (round) =>
+      totalWords(ours.batch(round)) / (await peer.train(ours.batch(round), false)).seconds,
+    Rootward: side(ours),
+    "Rootward, one thread": side(alone),
+  };
+  const { Rootward, ...others } = await takeTurns(sides, options["train-rounds"]);
+  report("Training", { Rootward, ...others });
+  await reportBf16("train", ours.batch(0));
+  await Promise.all([ours.close(), alone.close()]);
+  return ours.model();
+}
+
+async function compareParsing(model: Uint8Array): Promise<void> {
+  const [int8, fp32] = [await loadParser(model), await loadParser(model, { precision: "fp32" })];
+  await peer.load(model);
+  const textOf = (round: number): Sentence[] => sample(sentences, options["parse-words"], round);
+  const examplesOf = (round: number): Example[] => textOf(round).map((sentence) => exampleOf(sentence, []));
+  const latestHeads = new Map<Parser | "peer", (number | null)[]>();
+  const withoutSearch: number[] = [];
+
+  function side(parser: Parser, threads: number): Side {
+    return (round) => {
+      const text = textOf(round);
+      return wordsPerSecond(countWords(text), async () => {
+        const heads: (number | null)[] = [];
+        for await (const { words } of parser.parseStream(text, { threads }))
+          for (const { head } of words) heads.push(head);
+        latestHeads.set(parser, heads);
+      });
+    };
+  }
+  const sides: Record<string, Side> = {
+    async "PyTorch fp32"(round) {
+      // It has no workers to start and no code to compile, so a tenth of a round warms it up.
+      const examples = examplesOf(round).filter((_, place) => round > 0 || place % 10 === 0);
+      const { seconds, searchSeconds, heads } = await peer.parse(examples, false);
+      if (round > 0) withoutSearch.push(totalWords(examples) / (seconds - searchSeconds));
+      latestHeads.set("peer", heads.flat());
+      return totalWords(examples) / seconds;
+    },
+    "Rootward int8": side(int8, threads),
+    "Rootward int8, one thread": side(int8, 1),
+    "Rootward fp32": side(fp32, threads),
+  };
+  const { "Rootward int8": ours, ...others } = await takeTurns(sides, options["parse-rounds"]);
+  report("Parsing", { "Rootward int8": ours, ...others, "PyTorch fp32, tree search not counted": withoutSearch });
+  console.log(`Rootward fp32 ÷ PyTorch fp32: ${ratio(others["Rootward fp32"], others["PyTorch fp32"])}.`);
+  const [ourHeads = [], theirHeads = []] = [latestHeads.get(fp32), latestHeads.get("peer")];
+  const agreeing = ourHeads.filter((head, word) => head === theirHeads[word]).length;
+  console.log(`In fp32 the two agree on ${percent(agreeing, ourHeads.length)} of heads.`);
+  await reportBf16("parse", examplesOf(0));
+  await Promise.all([int8.close(), fp32.close()]);
+}
+
+printMachine();
+try {
+  await compareParsing(await compareTraining());
+} finally {
+  peer.close();
+}

@@ -1,0 +1,26 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Sentence } from "../src/document/sentence.ts";
+import { Random } from "../src/nn/random.ts";
+import { readSentences } from "../src/node/files.ts";
+import { cutIntoBatches } from "../src/pipeline/batches.ts";
+
+export async function readAll(path: string): Promise<Sentence[]> {
+  const sentences: Sentence[] = [];
+  for await (const sentence of readSentences(path)) sentences.push(sentence);
+  return sentences;
+}
+
+/** The folder's train.conllu, gzipped or not. */
+export function readTrainingSet(folder: string): Promise<Sentence[]> {
+  const path = join(folder, "train.conllu");
+  return readAll(existsSync(path) ? path : `${path}.gz`);
+}
+
+export const countWords = (sentences: readonly Sentence[]): number =>
+  sentences.reduce((total, { words }) => total + words.length, 0);
+
+/** Random sentences of at most `size` words in all, roots included. The seed decides which. */
+export function sample(sentences: readonly Sentence[], size: number, seed: number): Sentence[] {
+  return cutIntoBatches(new Random(seed).shuffled(sentences), ({ words }) => words.length + 1, size)[0];
+}
