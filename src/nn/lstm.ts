@@ -95,7 +95,8 @@ function runDirection(
   }
 
   tape.record(y, (dy) => {
-    if (!previous || !recurrent.backward) return;
+    if (!previous || !recurrent.backward)
+      throw new TypeError("This LSTM was loaded for parsing, and cannot be trained.");
     const [dHidden, dCell] = [tape.zeros(count, size), tape.zeros(count, size)];
     for (const t of order.toReversed()) {
       const [dh, dSums] = [running(t, dHidden), during(t, gates)];

@@ -8,7 +8,7 @@ export interface Budget {
 
 /** With no limit given, the run's length follows the treebank's size: more data wants more steps, but fewer epochs. */
 export function budgetOf({ maxBatches, maxMinutes, batch }: TrainingSettings, trainingWords: number): Budget {
-  const wordsToSee = 2_000_000 * (trainingWords / 20_000) ** 0.62;
+  const wordsToSee = 2_000_000 * (trainingWords / 20_000) ** 0.7;
   const fitted = maxMinutes === null ? Math.max(200, Math.round(wordsToSee / batch.words / 100) * 100) : Infinity;
   return { batches: maxBatches ?? fitted, seconds: (maxMinutes ?? Infinity) * 60 };
 }

@@ -67,6 +67,14 @@ test("partial trees are learnt from", async () => {
   expect((await scoresOf(out)).LAS.f1).toBeGreaterThan(90);
 });
 
+test("a partial tree that cannot be completed is reported before the first batch", async () => {
+  const twoRoots = sentenceOf(["sees", "follows"]);
+  for (const word of twoRoots.words) word.deprel = "root";
+  const options = toy(scratch()("model.safetensors"), { train: [...trees, twoRoots] });
+  const onProgress = () => expect.unreachable();
+  await expect(train(options, { onProgress })).rejects.toThrow(/sees follows.*exactly one word must be the root/);
+});
+
 test("pre-trained vectors carry over to words that training never saw", async () => {
   // Only the vectors say which of two words is the head: training sees each word once, and spelling is cut to nothing.
   const pair = (i) => {

@@ -23,7 +23,7 @@ import type { ArcWeights } from "./labelled-arcs.ts";
 import { labelsOf } from "./labels.ts";
 import { marginalLoss } from "./marginal-loss.ts";
 import { predictTrees, type TreeChooser } from "./predict-trees.ts";
-import { scoreSentence } from "./scored-sentence.ts";
+import { checkConstraints, scoreSentence } from "./scored-sentence.ts";
 import type { BiaffineSettings } from "./settings.ts";
 
 interface BiaffineNetwork extends Network {
@@ -79,10 +79,11 @@ export function buildBiaffineNetwork(
   }
 
   return {
-    prepare: (tape, examples) =>
-      pruner
-        ?.marginals(tape, examples.map(unannotated))
-        .map((marginals): Prepared => ({ candidates: candidatesOf(marginals, settings.pruner) })) ?? [],
+    prepare(tape, examples) {
+      for (const example of examples) if (example.heads.includes(null)) checkConstraints(example, labels);
+      const proposals = pruner?.marginals(tape, examples.map(unannotated)) ?? [];
+      return proposals.map((marginals): Prepared => ({ candidates: candidatesOf(marginals, settings.pruner) }));
+    },
 
     loss(tape, examples) {
       const { batch, shared, states, scores } = encode(tape, examples);

@@ -65,7 +65,7 @@ export function scoreSentence(
 }
 
 /** Throws unless some tree has the given heads and labels. The heads alone are known to allow one. */
-function checkConstraints(example: Example, labels: Labels): void {
+export function checkConstraints(example: Example, labels: Labels): void {
   const { heads, deprels, location = "A sentence" } = example;
   const contradiction = (problem: string): RootwardError =>
     new RootwardError("CONTRADICTORY_CONSTRAINTS", `${location}: ${problem} Mend the cells, or replace one with _.`);

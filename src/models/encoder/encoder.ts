@@ -15,13 +15,13 @@ export const encoderSettings = embeddingSettings.extend({
   dropout: probability(0.33),
   dropoutMask: z.enum(["sentence", "element"]).default("sentence"),
   encoder: group({
-    size: size(256),
+    size: size(192),
     sharedLayers: layerCount(1),
     taggerLayers: layerCount(0),
     parserLayers: layerCount(2),
     highway: flag(false),
     residual: flag(true),
-    recurrentDropout: probability(0),
+    recurrentDropout: probability(0.2),
   }),
 });
 type EncoderSettings = z.infer<typeof encoderSettings>;

@@ -16,7 +16,7 @@ export const taggerSettings = group({
   enabled: flag(true),
   factored: flag(true),
   hiddenSize: optionalSize(0),
-  weight: z.number().min(0).default(1),
+  weight: z.number().min(0).default(0.5),
 });
 type TaggerSettings = z.infer<typeof taggerSettings>;
 
