@@ -4,6 +4,7 @@
 #include "lstm.h"
 #include "multiply.h"
 #include "rows.h"
+#include "transformer.h"
 #include "triples.h"
 
 #define EACH_KERNEL(X) \
@@ -12,15 +13,18 @@
   X(transpose) X(gatherRows) X(scatterRows) X(maxPool) X(maxPoolBackward) X(softmax) \
   X(blockDots) X(addBlockSums) X(outerProducts) \
   X(lstmCell) X(lstmCellBackward) \
+  X(gelu) X(geluBackward) X(layerNorm) X(layerNormBackward) X(softmaxBackward) X(hadamard) \
   X(tripleScores) X(tripleScoresBackward)
 
 #if defined(__wasm__)
 
-// The whole memory is every argument's buffer.
+// The fields of the arguments are followed by those of their buffers: an address and a length.
 static Call callAt(const double (*fields)[4]) {
   Call call;
   call.fields = fields;
-  for (Buffer& buffer : call.buffers) buffer = {0, int64_t(__builtin_wasm_memory_size(0)) * (65536 / 4)};
+  for (int i = 0; i < MAX_ARGUMENTS; i++) {
+    call.buffers[i] = {uintptr_t(fields[MAX_ARGUMENTS + i][0]), int64_t(fields[MAX_ARGUMENTS + i][1])};
+  }
   return call;
 }
 

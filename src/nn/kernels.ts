@@ -10,6 +10,8 @@ export type Precision = (typeof Precision)[keyof typeof Precision];
 export const Activation = { relu: 0, sigmoid: 1, tanh: 2 } as const;
 export type Activation = (typeof Activation)[keyof typeof Activation];
 
+export const HADAMARD_SIZE = 128;
+
 /** The depth × cols right operand of a product, in a layout that only its back end knows. */
 export interface Packed {
   readonly values: Floats;
@@ -81,6 +83,30 @@ export interface Operations {
   lstmCell(hidden: Matrix, cell: Matrix, gates: Matrix, previousCell: Matrix): void;
   /** Turns the activated `gates` into the gradient of their sums, and `dCell` into that of the previous cell. */
   lstmCellBackward(gates: Matrix, dCell: Matrix, dHidden: Matrix, previousCell: Matrix): void;
+
+  /** out = x · Φ(x), where Φ is the standard normal distribution function. */
+  gelu(out: Matrix, x: Matrix): void;
+  /** dx += dy ⊙ (Φ(x) + x · Φ′(x)) */
+  geluBackward(dx: Matrix, x: Matrix, dy: Matrix): void;
+  /** Row by row, out = gain ⊙ (x − mean) / √(variance + ε) + bias. */
+  layerNorm(out: Matrix, x: Matrix, gain: Matrix, bias: Matrix, epsilon: number): void;
+  /** Adds to the three gradients. */
+  layerNormBackward(
+    dx: Matrix,
+    dGain: Matrix,
+    dBias: Matrix,
+    x: Matrix,
+    gain: Matrix,
+    dy: Matrix,
+    epsilon: number,
+  ): void;
+  /** Row by row, out = y ⊙ (dy − y · dy): the gradient of the scores whose softmax is y. */
+  softmaxBackward(out: Matrix, y: Matrix, dy: Matrix): void;
+  /**
+   * Rotates each run of HADAMARD_SIZE columns: fixed pseudo-random signs, then the orthonormal Walsh-Hadamard
+   * transform. Dot products between rows stay as they were, and one large element is spread over its run.
+   */
+  hadamard(out: Matrix, x: Matrix): void;
 
   /** out[t] = w[s] · tanh(a[i] + b[j] + c[k]) for the t-th four indices s, i, j, k; −1 leaves a term out. */
   tripleScores(out: Matrix, w: Matrix, a: Matrix, b: Matrix, c: Matrix, triples: Int32Array): void;

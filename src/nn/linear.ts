@@ -9,6 +9,7 @@ export type Layer = (tape: Tape, x: Tensor) => Tensor;
 export function linearBackward(tape: Tape, dy: Matrix, x: Tensor, { backward }: Weights, bias: Tensor | null): void {
   const { kernels } = tape;
   if (!backward) throw new TypeError("These weights were loaded for parsing, and cannot be trained.");
+  if (dy.rows === 0) return;
   const { packed, gradient } = backward;
   if (x.gradient) kernels.multiply(x.gradient, dy, false, packed, x.gradient);
   // A few words have far larger gradients than the rest, and in int8 a sum over words would round the rest away.
@@ -19,7 +20,9 @@ export function linearBackward(tape: Tape, dy: Matrix, x: Tensor, { backward }: 
 
 export function linear(tape: Tape, x: Tensor, weights: Weights, bias: Tensor | null): Tensor {
   const y = tape.tensor(x.value.rows, weights.forward.cols);
-  tape.kernels.multiply(y.value, x.value, false, weights.forward, bias && repeated(bias.value, x.value.rows));
+  const input = weights.rotated ? tape.arena.matrix(x.value.rows, x.value.cols) : x.value;
+  if (weights.rotated) tape.kernels.hadamard(input, x.value);
+  tape.kernels.multiply(y.value, input, false, weights.forward, bias && repeated(bias.value, x.value.rows));
   return tape.record(y, (dy) => linearBackward(tape, dy, x, weights, bias));
 }
 

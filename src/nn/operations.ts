@@ -44,6 +44,13 @@ export function activate(tape: Tape, x: Tensor, activation: Activation): Tensor 
   return tape.record(y, (dy) => x.gradient && tape.kernels.activateBackward(x.gradient, y.value, dy, activation));
 }
 
+/** x · Φ(x) (Hendrycks & Gimpel 2016). Outside training nothing needs x again, so the result takes its place. */
+export function gelu(tape: Tape, x: Tensor): Tensor {
+  const y = tape.training ? tape.tensor(x.value.rows, x.value.cols) : x;
+  tape.kernels.gelu(y.value, x.value);
+  return tape.record(y, (dy) => x.gradient && tape.kernels.geluBackward(x.gradient, x.value, dy));
+}
+
 /** Inverted dropout; the identity outside training. Rows with equal entries in `masks` lose the same columns. */
 export function dropout(tape: Tape, x: Tensor, rate: number, masks: Int32Array | null = null): Tensor {
   if (!tape.random || rate === 0) return x;

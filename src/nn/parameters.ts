@@ -1,4 +1,4 @@
-import { allocatePacked, type Kernels, type Packed, type Precision } from "./kernels.ts";
+import { allocatePacked, HADAMARD_SIZE, type Kernels, type Packed, Precision } from "./kernels.ts";
 import { elementsOf, type Matrix, matrixOf } from "./matrix.ts";
 import type { Random } from "./random.ts";
 import { constant, type Tensor } from "./tape.ts";
@@ -9,6 +9,13 @@ export interface Weights {
   readonly forward: Packed;
   /** W, for dy · W, and where dyᵀ · x adds up. Null unless the weights are being trained. */
   readonly backward: { readonly packed: Packed; readonly gradient: Matrix } | null;
+  /** Whether `forward` was packed from rotated rows, so that inputs must go through `hadamard` too. */
+  readonly rotated?: boolean;
+}
+
+export interface WeightTraits {
+  /** A few inputs are far larger than the rest, which a plain int8 scale would round away. */
+  readonly outliers?: boolean;
 }
 
 /** Draws one initial value. */
@@ -34,10 +41,16 @@ export const uniform =
 export interface Parameters {
   /** Embeddings, biases and the like. */
   table(name: string, rows: number, cols: number, initializer: Initializer | null): Tensor;
-  weights(name: string, outputs: number, inputs: number, initializer: Initializer | null): Weights;
+  weights(
+    name: string,
+    outputs: number,
+    inputs: number,
+    initializer: Initializer | null,
+    traits?: WeightTraits,
+  ): Weights;
 }
 
-export interface ParameterSpec {
+export interface ParameterSpec extends WeightTraits {
   readonly name: string;
   readonly kind: "table" | "weights";
   readonly rows: number;
@@ -53,8 +66,8 @@ export function declareParameters(build: (parameters: Parameters) => unknown): P
   const specs: ParameterSpec[] = [];
   const declare =
     (kind: ParameterSpec["kind"]) =>
-    (name: string, rows: number, cols: number, initializer: Initializer | null): never => {
-      specs.push({ name, kind, rows, cols, initializer });
+    (name: string, rows: number, cols: number, initializer: Initializer | null, traits?: WeightTraits): never => {
+      specs.push({ name, kind, rows, cols, initializer, ...traits });
       return {} as never;
     };
   build({ table: declare("table"), weights: declare("weights") });
@@ -77,8 +90,13 @@ export function within(parameters: Parameters, scope: string): Parameters {
 export function frozen(parameters: Parameters): Parameters {
   return {
     table: (name, rows, cols) => parameters.table(name, rows, cols, null),
-    weights: (name, outputs, inputs) => parameters.weights(name, outputs, inputs, null),
+    weights: (name, outputs, inputs, _initializer, traits) => parameters.weights(name, outputs, inputs, null, traits),
   };
+}
+
+/** The precision for weights that are packed as they are. */
+export function unrotatedPrecision(kernels: Kernels, { outliers }: WeightTraits, wanted: Precision): Precision {
+  return outliers && wanted === Precision.int8 ? kernels.trainingPrecision : wanted;
 }
 
 /** Parameters that can be computed with but not trained. Of weights, only the packed form stays in memory. */
@@ -98,9 +116,13 @@ export function loadParameters(
     elementsOf(value).set(floats(spec));
     if (kind === "table") values.set(name, constant(value));
     else {
-      const forward = allocatePacked(kernels, cols, rows, precision);
+      // (xH) · (WH)ᵀ = x · Wᵀ for a rotation H, and xH has no outliers (Ashkboos et al. 2024).
+      const rotated = spec.outliers && precision === Precision.int8 && cols % HADAMARD_SIZE === 0;
+      if (rotated) kernels.hadamard(value, value);
+      const own = rotated ? precision : unrotatedPrecision(kernels, spec, precision);
+      const forward = allocatePacked(kernels, cols, rows, own);
       kernels.pack(forward, value, true);
-      values.set(name, { forward, backward: null });
+      values.set(name, { forward, backward: null, rotated });
     }
   }
   return values;

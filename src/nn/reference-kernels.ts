@@ -1,5 +1,5 @@
 // The definition of every kernel, as plain float64 loops. The compiled back ends are tested against it.
-import { Activation, type Kernels, type Operations, type Packed, Precision } from "./kernels.ts";
+import { Activation, HADAMARD_SIZE, type Kernels, type Operations, type Packed, Precision } from "./kernels.ts";
 import { columnsOf, indexOf, type Matrix, matrixOf, rowOf } from "./matrix.ts";
 import { scramble } from "./random.ts";
 
@@ -55,6 +55,26 @@ const gatesOf = (gates: Matrix): Matrix[] =>
 
 const tanhOfSum = (terms: Matrix[], triples: Int32Array, t: number, col: number): number =>
   Math.tanh(sum(3, (k) => at(terms[k], triples[4 * t + 1 + k], col)));
+
+const normalDensity = (x: number): number => Math.exp((-x * x) / 2) / Math.sqrt(2 * Math.PI);
+
+/** Φ(x) = ½ + Φ′(x) · (x + x³ / 3 + x⁵ / (3 · 5) + …) */
+function normalBelow(x: number): number {
+  if (Math.abs(x) > 9) return Number(x > 0);
+  let series = 0;
+  for (let term = x, odd = 3; Math.abs(term) > 1e-18; term *= (x * x) / odd, odd += 2) series += term;
+  return 0.5 + normalDensity(x) * series;
+}
+
+/** A row with mean 0 and variance 1, and the deviation that it was divided by. */
+function standardized(x: Matrix, row: number, epsilon: number): { z: number[]; deviation: number } {
+  const mean = sum(x.cols, (col) => at(x, row, col)) / x.cols;
+  const deviation = Math.sqrt(sum(x.cols, (col) => (at(x, row, col) - mean) ** 2) / x.cols + epsilon);
+  return { z: Array.from(rowOf(x, row), (value) => (value - mean) / deviation), deviation };
+}
+
+/** −1 to the power of the number of bits that are set. */
+const paritySign = (bits: number): number => (bits === 0 ? 1 : -paritySign(bits & (bits - 1)));
 
 const operations: Operations = {
   packedLength: (depth, cols) => depth * cols,
@@ -157,6 +177,43 @@ const operations: Operations = {
       ];
       for (const [k, part] of parts.entries()) part.values[indexOf(part, row, col)] = sums[k];
       return dc * f;
+    });
+  },
+
+  gelu: (out, x) => assign(out, (row, col) => at(x, row, col) * normalBelow(at(x, row, col))),
+  geluBackward: (dx, x, dy) =>
+    assign(dx, (row, col) => {
+      const value = at(x, row, col);
+      return at(dx, row, col) + at(dy, row, col) * (normalBelow(value) + value * normalDensity(value));
+    }),
+  layerNorm(out, x, gain, bias, epsilon) {
+    const rows = Array.from({ length: x.rows }, (_, row) => standardized(x, row, epsilon).z);
+    assign(out, (row, col) => at(gain, 0, col) * rows[row][col] + at(bias, 0, col));
+  },
+  layerNormBackward(dx, dGain, dBias, x, gain, dy, epsilon) {
+    for (let row = 0; row < x.rows; row++) {
+      const { z, deviation } = standardized(x, row, epsilon);
+      const dz = z.map((_, col) => at(gain, 0, col) * at(dy, row, col));
+      const shift = sum(x.cols, (col) => dz[col]) / x.cols;
+      const slope = sum(x.cols, (col) => dz[col] * z[col]) / x.cols;
+      for (let col = 0; col < x.cols; col++) {
+        addAt(dx, row, col, (dz[col] - shift - z[col] * slope) / deviation);
+        addAt(dGain, 0, col, at(dy, row, col) * z[col]);
+        addAt(dBias, 0, col, at(dy, row, col));
+      }
+    }
+  },
+  softmaxBackward(out, y, dy) {
+    const means = Array.from({ length: y.rows }, (_, row) => sum(y.cols, (col) => at(y, row, col) * at(dy, row, col)));
+    assign(out, (row, col) => at(y, row, col) * (at(dy, row, col) - means[row]));
+  },
+  hadamard(out, x) {
+    const rows = Array.from({ length: x.rows }, (_, row) => rowOf(x, row).slice());
+    assign(out, (row, col) => {
+      const place = col % HADAMARD_SIZE;
+      const term = (i: number): number =>
+        paritySign(i & place) * (scramble(i) >>> 31 ? -1 : 1) * rows[row][col - place + i];
+      return sum(HADAMARD_SIZE, term) / Math.sqrt(HADAMARD_SIZE);
     });
   },
 

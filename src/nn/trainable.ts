@@ -1,7 +1,7 @@
 // Parameters under training, with Adam's state. All of it is in shared memory.
 import { allocatePacked, type Kernels, type Packed, Precision } from "./kernels.ts";
 import { elementsOf, type Matrix } from "./matrix.ts";
-import type { ParameterSpec, Weights } from "./parameters.ts";
+import { type ParameterSpec, unrotatedPrecision, type Weights } from "./parameters.ts";
 import { Random } from "./random.ts";
 import { constant, type Tensor } from "./tape.ts";
 
@@ -38,6 +38,7 @@ export function createTrainable(
   for (let i = 0; initializer && i < elements.length; i++) elements[i] = initializer(random);
   const average = averaged ? matrix() : value;
   elementsOf(average).set(elements);
+  const [training, evaluation] = [precision, Precision.int8].map((wanted) => unrotatedPrecision(kernels, spec, wanted));
   return {
     name,
     value,
@@ -49,11 +50,16 @@ export function createTrainable(
       kind === "table"
         ? null
         : {
-            forward: allocatePacked(kernels, cols, rows, precision),
-            backward: allocatePacked(kernels, rows, cols, precision),
-            evaluation: allocatePacked(kernels, cols, rows, Precision.int8),
+            forward: allocatePacked(kernels, cols, rows, training),
+            backward: allocatePacked(kernels, rows, cols, training),
+            evaluation: allocatePacked(kernels, cols, rows, evaluation),
           },
   };
+}
+
+/** Replaces the first values, as with pre-trained ones. */
+export function startFrom({ value, average }: Trainable, values: Float32Array): void {
+  for (const matrix of [value, average]) elementsOf(matrix).set(values);
 }
 
 /** The parameter as the network sees it in training. */

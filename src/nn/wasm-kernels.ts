@@ -31,7 +31,7 @@ export function wasmKernels(module: WebAssembly.Module, memory: WebAssembly.Memo
   const { __stack_pointer: stackPointer, ...exported } = new WebAssembly.Instance(module, { env: { memory } }).exports;
   (stackPointer as WebAssembly.Global).value = claim(memory, STACK_BYTES) + STACK_BYTES;
   const fieldsAddress = claim(memory, 1);
-  const fields = new Float64Array(memory.buffer, fieldsAddress, MAX_ARGUMENTS * FIELDS_PER_ARGUMENT);
+  const fields = new Float64Array(memory.buffer, fieldsAddress, 2 * MAX_ARGUMENTS * FIELDS_PER_ARGUMENT);
 
   // Indices are made in ordinary arrays, and copied in for the length of a call. No kernel takes two lists of them.
   let staged: Int32Array = new Int32Array(0);
@@ -48,8 +48,11 @@ export function wasmKernels(module: WebAssembly.Module, memory: WebAssembly.Memo
     return (buffers: Buffer[]) => {
       for (let index = 0; index < buffers.length; index++) {
         const buffer = buffers[index];
-        if (!buffer) continue;
-        fields[index * FIELDS_PER_ARGUMENT] += (buffer instanceof Int32Array ? stage(buffer) : buffer).byteOffset / 4;
+        const isReachable = buffer instanceof Float32Array && buffer.buffer instanceof SharedArrayBuffer;
+        const array = buffer instanceof Int32Array ? stage(buffer) : isReachable ? buffer : null;
+        const at = (MAX_ARGUMENTS + index) * FIELDS_PER_ARGUMENT;
+        fields[at] = array?.byteOffset ?? 0;
+        fields[at + 1] = array === null ? 0 : (buffer?.length ?? 0);
       }
       return kernel(fieldsAddress);
     };

@@ -44,6 +44,7 @@ describe("operations", () => {
     ["activate by sigmoid", "3×4", (tape, x) => operations.activate(tape, x, Activation.sigmoid)],
     ["activate by tanh", "3×4", (tape, x) => operations.activate(tape, x, Activation.tanh)],
     ["gelu", "3×4", operations.gelu],
+    ["gelu", "3×4", operations.gelu],
     ["dropout", "4×6", (tape, x) => operations.dropout(tape, x, 0.4)],
     ["dropout with shared masks", "4×6", (tape, x) => operations.dropout(tape, x, 0.4, indices(1, 0, 1, 1))],
     ["gatherRows", "4×3", (tape, x) => operations.gatherRows(tape, x, indices(2, -1, 0, 2, 3))],

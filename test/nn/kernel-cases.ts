@@ -1,6 +1,6 @@
 // Calls to every kernel. kernel-suite.ts makes each at many sizes on a compiled back end and on the reference, and
 // compares all their matrices. It also spoils each argument of a kernel's first case, and expects a refusal.
-import { Activation, type Operations, Precision } from "../../src/nn/kernels.ts";
+import { Activation, HADAMARD_SIZE, type Operations, Precision } from "../../src/nn/kernels.ts";
 import { type Matrix, rowOf } from "../../src/nn/matrix.ts";
 import type { Operands } from "./operands.ts";
 
@@ -178,6 +178,54 @@ export const cases: { [Name in KernelName]: Case<Name>[] } = {
     },
   ],
 
+  gelu: [
+    (make, rows, cols) => [make.matrix(rows, cols), make.matrix(rows, cols)],
+    (make, rows, cols) => {
+      const saturating = make.matrix(rows, cols, (drawn) => drawn ** 9);
+      return [saturating, saturating];
+    },
+  ],
+  geluBackward: [(drawn: number) => drawn, (drawn: number) => drawn ** 9].map((input) => (make, rows, cols) => [
+    make.matrix(rows, cols),
+    make.matrix(rows, cols, input),
+    make.matrix(rows, cols),
+  ]),
+  layerNorm: [
+    (make, rows, cols) => [
+      make.matrix(rows, cols),
+      make.matrix(rows, cols),
+      make.matrix(1, cols),
+      make.matrix(1, cols),
+      0.01,
+    ],
+    // A row without variance divides 0 by √ε.
+    (make, rows, cols) => {
+      const x = make.matrix(rows, cols, () => 2);
+      return [x, x, make.matrix(1, cols), make.matrix(1, cols), 1e-12];
+    },
+  ],
+  layerNormBackward: [
+    (make, rows, cols) => {
+      const [dx, x, dy] = [0, 1, 2].map(() => make.matrix(rows, cols));
+      const [dGain, dBias, gain] = [0, 1, 2].map(() => make.matrix(1, cols));
+      return [dx, dGain, dBias, x, gain, dy, 0.01];
+    },
+  ],
+  softmaxBackward: [
+    (make, rows, cols) => [make.matrix(rows, cols), make.matrix(rows, cols, Math.abs), make.matrix(rows, cols)],
+    (make, rows, cols) => {
+      const dy = make.matrix(rows, cols);
+      return [dy, make.matrix(rows, cols, Math.abs), dy];
+    },
+  ],
+  hadamard: [
+    (make, rows) => [make.matrix(rows, HADAMARD_SIZE), make.matrix(rows, HADAMARD_SIZE)],
+    (make) => {
+      const x = make.matrix(1, 3 * HADAMARD_SIZE);
+      return [x, x];
+    },
+  ],
+
   tripleScores: [(make, rows, cols) => [make.matrix(rows, 1), ...triplesOf(make, rows, cols)]],
   tripleScoresBackward: [
     (make, rows, cols) => {
@@ -202,6 +250,7 @@ export const wrongCases: { [Name in KernelName]?: Case<Name>[] } = {
     null,
     null,
   ]),
+  hadamard: [(make, rows) => [make.matrix(rows, HADAMARD_SIZE + 16), make.matrix(rows, HADAMARD_SIZE + 16)]],
   maxPool: [
     [0, 0, 4],
     [0, 4, 4],

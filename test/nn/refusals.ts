@@ -14,7 +14,9 @@ const isView = (argument: unknown): argument is Matrix | Packed =>
   typeof argument === "object" && argument !== null && "values" in argument;
 
 function wrongNumbers(view: Matrix | Packed): Faults {
-  const fields = "stride" in view ? ["offset", "rows", "cols", "stride"] : ["offset", "depth", "cols"];
+  // A single row never takes a stride, so any will do.
+  const shape = "stride" in view ? ["rows", "cols", ...(view.rows > 1 ? ["stride"] : [])] : ["depth", "cols"];
+  const fields = ["offset", ...shape];
   return Object.fromEntries(
     fields.flatMap((field) =>
       [-(2 ** 31), 0.5, Number.NaN, 2 ** 30, 2 ** 32 + 1].map((value) => [
@@ -58,8 +60,7 @@ function faultsOf(kernels: Kernels, name: KernelName, args: unknown[], argument:
     ...wrongNumbers(argument),
     // A kernel's only matrix may have any shape.
     ...(args.filter(isView).length > 1 && wrongShapes(argument)),
-    // To WebAssembly, every argument's buffer is its whole memory.
-    ...(kernels.handle.backend === "native" && wrongBuffers(kernels, argument)),
+    ...wrongBuffers(kernels, argument),
   };
 }
 
