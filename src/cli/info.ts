@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type { LoadOptions, ParserInfo } from "../entries/index.ts";
+import { openByteSource } from "../node/files.ts";
 import { backendOption } from "./options.ts";
 
 type Row = [label: string, value: string];
@@ -30,10 +31,25 @@ async function describe(
   path: string | undefined,
   { backend = "auto" }: LoadOptions,
 ): Promise<Pick<ParserInfo, "backend"> & Partial<ParserInfo>> {
-  if (path !== undefined) return (await (await import("../entries/index.ts")).loadParser(path, { backend })).info;
   const { loadKernels } = await import("../node/kernels.ts");
-  const { describeBackend } = await import("../pipeline/info.ts");
-  return { backend: describeBackend(loadKernels(backend)) };
+  const { describeBackend, describeModel } = await import("../pipeline/info.ts");
+  if (path === undefined) return { backend: describeBackend(loadKernels(backend)) };
+  // The file is read and checked, but not loaded as a parser, which might first have to download a transformer.
+  const { readModel, storedSpecsOf } = await import("../pipeline/model-file.ts");
+  const source = openByteSource(path);
+  try {
+    const model = readModel(source);
+    for (const spec of storedSpecsOf(model.definition)) model.floats(spec);
+    return describeModel(model, loadKernels(backend), "int8");
+  } finally {
+    source.close();
+  }
+}
+
+function transformerName({ transformer }: ParserInfo["model"]): string {
+  if (!transformer) return "none";
+  const name = "name" in transformer ? `${transformer.name}@${transformer.revision}` : transformer.folder;
+  return `${name}, ${transformer.fineTuned ? "fine-tuned" : "frozen"}`;
 }
 
 async function rowsOf(model: ParserInfo["model"]): Promise<Row[]> {
@@ -48,6 +64,7 @@ async function rowsOf(model: ParserInfo["model"]): Promise<Row[]> {
       `${train.join(", ") || "sentences given in code"}, for ${model.batches.toLocaleString("en")} batches`,
     ],
     ["Vectors", vectors ?? "none"],
+    ["Transformer", transformerName(model)],
     ["Dev scores", `${formatScores(model.devScores)}${dev ? ` (${dev})` : ""}`],
     ["Licence", model.licence ?? "not stated"],
   ];

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Sentence } from "../document/sentence.ts";
-import type { LoadOptions, StreamOptions } from "../entries/index.ts";
+import type { LoadOptions, Parser, StreamOptions } from "../entries/index.ts";
 import { count } from "../formats/messages.ts";
 import { checkWritable } from "../node/files.ts";
 import { addInputOutputOptions, type InputOutputOptions, inputSentences, warn, writeSentences } from "./io.ts";
@@ -34,8 +34,7 @@ async function parse(files: string[], options: Options): Promise<void> {
   const { model, backend, precision, order, projective, confidence, keep, set, threads, output } = options;
   if (output !== undefined && output !== "-") checkWritable(output);
   const input = inputSentences(files, options);
-  const { loadParser } = await import("../entries/index.ts");
-  const parser = await loadParser(model, { backend, precision });
+  const parser = await loadShowingProgress(model, { backend, precision });
   try {
     const source = keep?.includes("deps") ? input : warningOfGraphs(input);
     const parsed = parser.parseStream(source, { order, projective, confidence, keep, set, threads });
@@ -43,6 +42,12 @@ async function parse(files: string[], options: Options): Promise<void> {
   } finally {
     await parser.close();
   }
+}
+
+async function loadShowingProgress(model: string, options: LoadOptions): Promise<Parser> {
+  const { loadParser } = await import("../entries/index.ts");
+  const display = (await import("./progress.ts")).createProgressDisplay();
+  return loadParser(model, { ...options, onProgress: display.update }).finally(display.close);
 }
 
 async function* warningOfGraphs(sentences: AsyncIterable<Sentence>): AsyncIterable<Sentence> {

@@ -1,8 +1,8 @@
 import { SingleBar } from "cli-progress";
-import type { TrainingProgress } from "../entries/train.ts";
+import type { DownloadProgress, TrainingProgress } from "../entries/train.ts";
 
 export interface ProgressDisplay {
-  update(progress: TrainingProgress): void;
+  update(progress: TrainingProgress | DownloadProgress): void;
   say(message: string): void;
   close(): void;
 }
@@ -27,7 +27,9 @@ function statusOf({ batches, wordsPerSecond, dev, best, secondsLeft }: TrainingP
   return [`batch ${batches}`, speed, ...score, `${duration(secondsLeft)} left`].join(", ");
 }
 
-/** On a terminal, a bar. In a file, a line for each evaluation. */
+const megabytes = (bytes: number): string => Math.ceil(bytes / 1e6).toLocaleString("en");
+
+/** On a terminal, a bar. In a file, a line for each download and each evaluation. */
 export function createProgressDisplay(): ProgressDisplay {
   const options = {
     format: "{bar} {percentage}% {status}",
@@ -37,13 +39,24 @@ export function createProgressDisplay(): ProgressDisplay {
     barIncompleteChar: "░",
   };
   const bar = new SingleBar({ ...options, stream: process.stderr, linewrap: true, gracefulExit: false });
+  let downloading: string | null = null;
+
+  function draw(done: number, status: string): void {
+    if (bar.isActive) bar.update(done, { status });
+    else bar.start(1, done, { status });
+  }
+
+  function showDownload({ file, bytes, totalBytes }: DownloadProgress): void {
+    if (process.stderr.isTTY) draw(bytes / totalBytes, `${file}, ${megabytes(bytes)} of ${megabytes(totalBytes)} MB`);
+    else if (file !== downloading) console.error(`Downloading ${file} (${megabytes(totalBytes)} MB).`);
+    downloading = file;
+  }
+
   return {
     update(progress) {
-      const status = statusOf(progress);
-      if (!process.stderr.isTTY) {
-        if (progress.evaluated) console.error(`${Math.floor(100 * progress.done)}% ${status}`);
-      } else if (bar.isActive) bar.update(progress.done, { status });
-      else bar.start(1, progress.done, { status });
+      if (progress.stage === "download") showDownload(progress);
+      else if (process.stderr.isTTY) draw(progress.done, statusOf(progress));
+      else if (progress.evaluated) console.error(`${Math.floor(100 * progress.done)}% ${statusOf(progress)}`);
     },
     say(message) {
       bar.stop();

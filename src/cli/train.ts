@@ -28,6 +28,8 @@ export function addTrainCommand(program: Command): void {
     .addOption(orderOption("2 also scores siblings and grandparents (default: 1)"))
     .option("--pruner <model>", "a first-order model to prune with, instead of training one first")
     .option("--vectors <file>", "pre-trained word vectors: word2vec, fastText or GloVe")
+    .option("--transformer <name|dir>", "a BERT, RoBERTa or XLM-R checkpoint, on the Hugging Face hub or in a folder")
+    .option("--fine-tune", "train the transformer too, and keep it in the model file")
     .option("--max-batches <n>", "stop after this many batches", numberOf)
     .option("--max-minutes <n>", "stop after this many minutes", numberOf)
     .option("--seed <n>", "the seed of every random choice (default: 1)", numberOf)
@@ -66,7 +68,7 @@ async function runTraining(options: TrainingOptions): Promise<void> {
   try {
     const result = await train(options, {
       onProgress(progress) {
-        batches++;
+        if (progress.stage !== "download") batches++;
         display.update(progress);
       },
       onNotice: display.say,

@@ -1,7 +1,9 @@
 // How a family of parsers meets the pipeline and the training loop.
 import type { z } from "zod";
 import type { Parameters } from "../nn/parameters.ts";
-import type { Tape } from "../nn/tape.ts";
+import type { Tape, Tensor } from "../nn/tape.ts";
+import type { TransformerDefinition } from "./transformer/definition.ts";
+import type { Subwords } from "./transformer/subwords.ts";
 import type { Vocabularies } from "./vocabulary.ts";
 
 export const TAG_COLUMNS = ["upos", "xpos", "feats"] as const;
@@ -18,12 +20,16 @@ export interface Example extends Record<TagColumn | "deprels", (string | null)[]
   location?: string;
   /** What `Network.prepare` found, in a form that can be posted between threads. */
   prepared?: unknown;
+  /** The forms as the model's transformer reads them, if it has one. */
+  subwords?: Subwords;
+  /** For the length of one pass: the transformer's vectors for the whole batch, and the row of this sentence's root. */
+  transformed?: { vectors: Tensor; firstRow: number };
 }
 
 /** The words alone. */
-export function unannotated({ forms, prepared }: Example): Example {
-  const unknown = forms.map(() => null);
-  return { forms, prepared, upos: unknown, xpos: unknown, feats: unknown, heads: unknown, deprels: unknown };
+export function unannotated(example: Example): Example {
+  const unknown = example.forms.map(() => null);
+  return { ...example, upos: unknown, xpos: unknown, feats: unknown, heads: unknown, deprels: unknown };
 }
 
 export interface PredictOptions {
@@ -47,7 +53,7 @@ export interface Prediction extends Partial<Record<TagColumn, string[]>> {
 }
 
 export interface Network {
-  /** Runs the parts that are never trained, so that training need do so only once. */
+  /** Before training: checks the examples, and runs the parts that are never trained, so that they run only once. */
   prepare?(tape: Tape, examples: readonly Example[]): unknown[];
   /** The loss, summed over the examples. `tape.backward()` then adds its gradient to the parameters'. */
   loss(tape: Tape, examples: readonly Example[]): number;
@@ -60,6 +66,8 @@ export interface ModelDefinition<Settings = FamilySettings> {
   vocabularies: Vocabularies;
   /** The size of the pre-trained word vectors; 0 if there are none. */
   vectorSize: number;
+  /** A pruner's is that of the model that it prunes for, which runs it once for both. */
+  transformer?: TransformerDefinition;
   /** A separate, frozen model that proposes candidate arcs. */
   pruner?: ModelDefinition;
 }

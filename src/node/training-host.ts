@@ -20,6 +20,7 @@ export const nodeTrainingHost: TrainingHost = {
     }),
   exists: existsSync,
   remove: (path) => rm(path, { force: true }),
+  findTransformer: async (wanted, controls) => (await import("./transformers.ts")).findTransformer(wanted, controls),
   digest(parts) {
     const hash = createHash("sha256");
     for (const part of parts) hash.update(part);

@@ -1,4 +1,5 @@
 import type { ByteSource } from "../formats/safetensors.ts";
+import type { TransformerSource } from "../models/transformer/definition.ts";
 import type { Kernels, KernelsHandle } from "../nn/kernels.ts";
 
 export type Backend = "auto" | "native" | "wasm";
@@ -19,11 +20,35 @@ export interface WorkerSetup {
   shared: unknown;
 }
 
+export interface DownloadProgress {
+  stage: "download";
+  file: string;
+  /** Of this file, so far and in all. */
+  bytes: number;
+  totalBytes: number;
+}
+
+export interface DownloadControls {
+  onProgress?(progress: DownloadProgress): void;
+  signal?: AbortSignal;
+}
+
+/** Where `openModel` finds each file of a pre-trained transformer. */
+export interface TransformerFiles extends Record<"config" | "tokenizer" | "weights", string> {
+  source: TransformerSource;
+}
+
 /** All that the pipeline needs from its platform. */
 export interface Host {
   readonly defaultThreads: number;
   loadKernels(backend: Backend): Promise<Kernels>;
   openModel(model: string | URL): Promise<ByteSource & { close(): void }>;
+  /** The frozen transformer of a model. `model` is where that was opened from, or null for bytes. */
+  findTransformerAgain(
+    source: TransformerSource,
+    model: string | URL | null,
+    controls: DownloadControls,
+  ): Promise<TransformerFiles>;
   /** Idle workers never keep a process alive. */
   startWorkers<Offered extends Tasks>(setup: WorkerSetup, count: number): Promise<Workers<Offered>>;
 }

@@ -1,5 +1,6 @@
 import { parameterSpecsOf } from "../models/families.ts";
 import { TAG_COLUMNS } from "../models/network.ts";
+import type { TransformerSource } from "../models/transformer/definition.ts";
 import type { Kernels } from "../nn/kernels.ts";
 import { FORMAT_VERSION, type Model } from "./model-file.ts";
 
@@ -20,6 +21,8 @@ export interface ParserInfo {
     parameters: number;
     /** The names of the files that it was made from. `dev` is null where sentences were held out instead. */
     data: { train: string[]; dev: string | null; vectors: string | null };
+    /** The pre-trained checkpoint. Unless it was fine-tuned, the model needs it to load. */
+    transformer: (TransformerSource & { fineTuned: boolean }) | null;
     licence: string | null;
     /** In percent, with gold words. */
     devScores: Record<string, number>;
@@ -41,7 +44,7 @@ export function describeModel(
   kernels: Kernels,
   precision: "int8" | "fp32",
 ): ParserInfo {
-  const { settings, vocabularies } = definition;
+  const { settings, vocabularies, transformer } = definition;
   const { trainingSettings, ...origin } = provenance;
   return {
     model: {
@@ -50,6 +53,7 @@ export function describeModel(
       order: settings.order,
       columns: [...TAG_COLUMNS.filter((column) => vocabularies[column]?.length > 0), "head", "deprel"],
       parameters: parameterSpecsOf(definition).reduce((total, { rows, cols }) => total + rows * cols, 0),
+      transformer: transformer ? { ...transformer.source, fineTuned: transformer.fineTuned } : null,
       ...origin,
       settings: structuredClone({ ...settings, ...trainingSettings }),
     },

@@ -10,6 +10,12 @@ import {
 } from "../formats/safetensors.ts";
 import { FAMILIES, parameterSpecsOf } from "../models/families.ts";
 import { type ModelDefinition, PRUNER_SCOPE } from "../models/network.ts";
+import {
+  areSameFrozen,
+  inTransformer,
+  TRANSFORMER_SCOPE,
+  transformerSchema,
+} from "../models/transformer/definition.ts";
 import type { ParameterSpec } from "../nn/parameters.ts";
 import type { Calibration } from "./calibration.ts";
 import { dequantizeRows, quantizeRows } from "./quantize.ts";
@@ -17,6 +23,7 @@ import { validate } from "./settings.ts";
 
 const FORMAT = "rootward-model";
 export const FORMAT_VERSION = 1;
+const TOKENIZER = `${TRANSFORMER_SCOPE}.tokenizer`;
 
 const scaling = z.object({ temperature: z.number().positive(), offset: z.number() });
 export const calibrationSchema = z.object({ head: scaling, deprel: scaling });
@@ -36,16 +43,23 @@ export interface Model {
   readonly definition: ModelDefinition;
   readonly calibration: Calibration;
   readonly provenance: Provenance;
+  /** The tokenizer.json of a fine-tuned transformer. */
+  readonly tokenizer?: Uint8Array;
   /** A parameter's values, row after row. */
   floats(spec: ParameterSpec): Float32Array;
 }
 
+/** The parameters that the file holds: all but those of a frozen transformer. */
+export function storedSpecsOf(definition: ModelDefinition): ParameterSpec[] {
+  return parameterSpecsOf(definition).filter((spec) => definition.transformer?.fineTuned || !inTransformer(spec));
+}
+
 /** With `int8` storage, vectors and small tables stay in fp32: they cost little, and matter much. */
 export function encodeModel(
-  { definition, calibration, provenance, floats }: Model,
+  { definition, calibration, provenance, tokenizer, floats }: Model,
   storage: "fp32" | "int8",
 ): Iterable<Uint8Array> {
-  const tensors = parameterSpecsOf(definition).flatMap((spec): NamedTensor[] => {
+  const tensors = storedSpecsOf(definition).flatMap((spec): NamedTensor[] => {
     const { name, rows, cols } = spec;
     if (storage === "fp32" || rows === 1) return [{ name, dtype: "F32", shape: [rows, cols], data: floats(spec) }];
     const { codes, scales } = quantizeRows(floats(spec), rows, cols);
@@ -54,6 +68,7 @@ export function encodeModel(
       { name: `${name}.scales`, dtype: "F32", shape: [rows], data: scales },
     ];
   });
+  if (tokenizer) tensors.push({ name: TOKENIZER, dtype: "U8", shape: [tokenizer.length], data: tokenizer });
   const metadata: Record<string, string> = {
     format: FORMAT,
     formatVersion: String(FORMAT_VERSION),
@@ -85,7 +100,7 @@ export function readModel(source: ByteSource): Model {
       calibration: validate(calibrationSchema, JSON.parse(file.metadata.calibration), "setting"),
       provenance: validate(provenanceSchema, JSON.parse(file.metadata.provenance), "setting"),
     };
-    specs = parameterSpecsOf(described.definition);
+    specs = storedSpecsOf(described.definition);
   } catch (cause) {
     throw damaged(`its description cannot be read.${cause instanceof RootwardError ? ` ${cause.message}` : ""}`, cause);
   }
@@ -105,7 +120,9 @@ export function readModel(source: ByteSource): Model {
     if (!Number.isFinite(sum)) throw damaged(`the tensor ${name} holds a value that is not a finite number.`);
     return isQuantized ? dequantizeRows(file.bytes(name), values, cols) : values;
   }
-  return { ...described, floats };
+  if (!described.definition.transformer?.fineTuned) return { ...described, floats };
+  if (!file.tensors.has(TOKENIZER)) throw damaged("it lacks its transformer's tokenizer.");
+  return { ...described, tokenizer: file.bytes(TOKENIZER), floats };
 }
 
 /** Throws unless the file is of the expected kind, in a version that this release knows. */
@@ -121,7 +138,11 @@ export function checkFormat({ metadata }: Safetensors, name: string, format: str
   }
 }
 
-const networkSchema = z.object({ settings: z.looseObject({ family: z.string() }), vectorSize: z.int().min(0) });
+const networkSchema = z.object({
+  settings: z.looseObject({ family: z.string() }),
+  vectorSize: z.int().min(0),
+  transformer: transformerSchema.optional(),
+});
 
 function readDefinition(file: Safetensors, scope: string): ModelDefinition {
   const network = validate(networkSchema, JSON.parse(file.metadata[`${scope}network`]), "setting");
@@ -130,10 +151,15 @@ function readDefinition(file: Safetensors, scope: string): ModelDefinition {
   const isList = (list: unknown): boolean => Array.isArray(list) && list.every((item) => typeof item === "string");
   if (!Object.values(vocabularies).every(isList)) throw new TypeError("A vocabulary is not a list of strings.");
   const prunerScope = `${scope}${PRUNER_SCOPE}.`;
+  const pruner =
+    scope === "" && `${prunerScope}network` in file.metadata ? readDefinition(file, prunerScope) : undefined;
+  if (pruner?.transformer && !(network.transformer && areSameFrozen(pruner.transformer, network.transformer))) {
+    throw new TypeError("The pruner has a transformer of its own.");
+  }
   return {
     ...network,
     settings: validate(FAMILIES[network.settings.family].settings, network.settings, "setting"),
     vocabularies,
-    pruner: scope === "" && `${prunerScope}network` in file.metadata ? readDefinition(file, prunerScope) : undefined,
+    pruner,
   };
 }

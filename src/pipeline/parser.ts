@@ -4,14 +4,17 @@ import { type Sentence, sentenceOf } from "../document/sentence.ts";
 import { bytesSource } from "../formats/safetensors.ts";
 import { parameterSpecsOf } from "../models/families.ts";
 import type { Example, Prediction } from "../models/network.ts";
+import { nameOf } from "../models/transformer/definition.ts";
+import { loadSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
 import { loadParameters } from "../nn/parameters.ts";
-import { annotated, exampleOf } from "./examples.ts";
-import type { Backend, Host, Workers } from "./host.ts";
+import { annotated, type Column, exampleOf } from "./examples.ts";
+import type { Backend, DownloadProgress, Host, Workers } from "./host.ts";
 import { describeModel, type ParserInfo } from "./info.ts";
 import { type Model, readModel } from "./model-file.ts";
 import { type ParseOptions, resolveParseOptions, type StreamOptions } from "./parse-options.ts";
 import { type ParsingTasks, parsingTasks } from "./predictor.ts";
+import { completedBy, openPretrained, type Pretrained } from "./pretrained.ts";
 import { validate } from "./settings.ts";
 import { inChunks, mapInOrder } from "./streams.ts";
 
@@ -20,6 +23,8 @@ export interface LoadOptions {
   backend?: Backend;
   /** Of the matrix products. The default is `int8`. */
   precision?: "int8" | "fp32";
+  /** Called as files arrive, if the model needs a transformer that is not yet in the Hugging Face cache. */
+  onProgress?(progress: DownloadProgress): void;
   signal?: AbortSignal;
 }
 
@@ -37,14 +42,22 @@ export interface Parser {
 }
 
 const CHUNK_WORDS = 3000;
+/** A transformer takes so long over each word that smaller chunks repay their posting. */
+const TRANSFORMER_CHUNK_WORDS = 300;
 /** A short input is done before workers could have started. */
-const WORDS_BEFORE_WORKERS = 2 * CHUNK_WORDS;
+const CHUNKS_BEFORE_WORKERS = 2;
 
 export const backendOption: z.ZodDefault<z.ZodType<Backend>> = z.enum(["auto", "native", "wasm"]).default("auto");
 
 const loadOptions = z.strictObject({
   backend: backendOption,
   precision: z.enum(["int8", "fp32"]).default("int8"),
+  onProgress: z
+    .custom<LoadOptions["onProgress"]>(
+      (value) => typeof value === "function",
+      "The option onProgress must be a function.",
+    )
+    .optional(),
   signal: z.instanceof(AbortSignal).optional(),
 });
 
@@ -53,19 +66,35 @@ export async function loadParser(
   model: string | URL | Uint8Array,
   options: LoadOptions = {},
 ): Promise<Parser> {
-  const { backend, precision, signal } = validate(loadOptions, options, "option");
+  const { backend, precision, onProgress, signal } = validate(loadOptions, options, "option");
   if (!(typeof model === "string" || model instanceof URL || model instanceof Uint8Array)) {
     throw new UsageError("NO_MODEL", "Give the model as a path, a file URL or bytes. `rootward train` makes one.");
   }
   const kernels = await host.loadKernels(backend);
   const source =
     model instanceof Uint8Array ? { ...bytesSource(model, "The model"), close() {} } : await host.openModel(model);
+  let pretrained: Pretrained | undefined;
   try {
     signal?.throwIfAborted();
-    return createParser(host, kernels, readModel(source), precision);
+    const stored = readModel(source);
+    const { transformer } = stored.definition;
+    if (transformer && !transformer.fineTuned) {
+      const location = model instanceof Uint8Array ? null : model;
+      const files = await host.findTransformerAgain(transformer.source, location, { onProgress, signal });
+      pretrained = await openPretrained(host, files);
+    }
+    const whole = pretrained ? completedBy(stored, pretrained) : stored;
+    return createParser(host, kernels, whole, await splitterOf(whole), precision);
   } finally {
     source.close();
+    pretrained?.close();
   }
+}
+
+/** Words are split on the calling thread, so that workers need no copies of the tokenizer. */
+async function splitterOf({ definition: { transformer }, tokenizer }: Model): Promise<SubwordSplitter | null> {
+  if (!transformer || !tokenizer) return null;
+  return loadSplitter(tokenizer, transformer.architecture.subwords, nameOf(transformer.source));
 }
 
 function asSentence(words: Words): Sentence {
@@ -74,12 +103,24 @@ function asSentence(words: Words): Sentence {
   throw new UsageError("NOT_A_SENTENCE", 'Give each sentence as a Sentence or as its words, such as ["It", "works"].');
 }
 
-function createParser(host: Host, kernels: Kernels, model: Model, precision: "int8" | "fp32"): Parser {
+function createParser(
+  host: Host,
+  kernels: Kernels,
+  model: Model,
+  split: SubwordSplitter | null,
+  precision: "int8" | "fp32",
+): Parser {
   const { definition, calibration } = model;
   const values = loadParameters(kernels, parameterSpecsOf(definition), model.floats, Precision[precision]);
   const shared = { definition, values };
   const local = parsingTasks(kernels, shared);
   const pools = new Map<number, Promise<Workers<ParsingTasks>>>();
+  const chunkWords = split ? TRANSFORMER_CHUNK_WORDS : CHUNK_WORDS;
+
+  function inputOf(sentence: Sentence, keep: readonly Column[]): Example {
+    const example = exampleOf(sentence, keep);
+    return split ? { ...example, subwords: split(example.forms) } : example;
+  }
 
   function poolOf(threads: number): Promise<Workers<ParsingTasks>> {
     const pool =
@@ -95,7 +136,7 @@ function createParser(host: Host, kernels: Kernels, model: Model, precision: "in
     annotate(input, options = {}) {
       const { keep, predict } = resolveParseOptions(options, definition.settings);
       const sentences = Array.from(input, asSentence);
-      const examples = sentences.map((sentence) => exampleOf(sentence, keep));
+      const examples = sentences.map((sentence) => inputOf(sentence, keep));
       const predictions = local.predict({ examples, options: predict });
       return sentences.map((sentence, i) => annotated(sentence, predictions[i], keep, calibration));
     },
@@ -110,13 +151,13 @@ function createParser(host: Host, kernels: Kernels, model: Model, precision: "in
         for await (const words of source) {
           const sentence = asSentence(words);
           wordsSeen += sentence.words.length;
-          yield { sentence, example: exampleOf(sentence, keep) };
+          yield { sentence, example: inputOf(sentence, keep) };
         }
       }
 
       async function parseChunk(chunk: Item[]): Promise<Sentence[]> {
         const input = { examples: chunk.map(({ example }) => example), options: predict };
-        const inWorker = threads > 1 && (pools.has(threads) || wordsSeen > WORDS_BEFORE_WORKERS);
+        const inWorker = threads > 1 && (pools.has(threads) || wordsSeen > CHUNKS_BEFORE_WORKERS * chunkWords);
         const predictions: Prediction[] = inWorker
           ? await (await poolOf(threads)).run("predict", input)
           : local.predict(input);
@@ -124,7 +165,7 @@ function createParser(host: Host, kernels: Kernels, model: Model, precision: "in
       }
 
       return (async function* () {
-        const chunks = inChunks(items(), ({ sentence }) => sentence.words.length + 1, CHUNK_WORDS);
+        const chunks = inChunks(items(), ({ sentence }) => sentence.words.length + 1, chunkWords);
         for await (const sentences of mapInOrder(chunks, parseChunk, 2 * threads)) {
           signal?.throwIfAborted();
           yield* sentences;

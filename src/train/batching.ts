@@ -6,6 +6,9 @@ import type { TrainingSettings } from "./settings.ts";
 /** The root counts as a word. */
 export const rowCount = (example: Example): number => wordCount(example) + 1;
 
+/** With both markers. Without a transformer, a word is its own subword. */
+export const subwordCount = (example: Example): number => example.subwords?.ids.length ?? rowCount(example);
+
 /**
  * The batches of one epoch, which the seed and the epoch's number decide. Sentences are sorted by length and cut into
  * batches, whose order is shuffled. Noise on the lengths makes a sentence meet other neighbours in each epoch.
@@ -16,9 +19,10 @@ export function batchesOfEpoch(
   epoch: number,
 ): Example[][] {
   const random = new Random(seed, "epoch", epoch);
+  const sizeOf = batch.unit === "subwords" ? subwordCount : rowCount;
   const sorted = examples
-    .map((example) => ({ example, key: Math.log(rowCount(example)) + batch.mixing * random.normal() }))
+    .map((example) => ({ example, key: Math.log(sizeOf(example)) + batch.mixing * random.normal() }))
     .sort((a, b) => a.key - b.key)
     .map(({ example }) => example);
-  return random.shuffled(cutIntoBatches(sorted, rowCount, batch.words));
+  return random.shuffled(cutIntoBatches(sorted, sizeOf, batch.words));
 }

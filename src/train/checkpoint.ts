@@ -79,7 +79,7 @@ export function restoreCheckpoint(
     throw refusal("CHECKPOINT_MISMATCH", `was made with ${key}=${saved}, not ${current.get(key)}. Repeat its settings`);
   }
   if (file.metadata.dataDigest !== dataDigest) {
-    throw refusal("CHECKPOINT_MISMATCH", "was made from other data. Give the same files");
+    throw refusal("CHECKPOINT_MISMATCH", "was made from other data or another transformer. Give the same ones");
   }
   for (const [name, shape, elements] of tensorsOf(run)) {
     if (String(file.tensors.get(name)?.shape) !== String(shape)) throw damaged();

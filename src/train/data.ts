@@ -25,7 +25,7 @@ const MAX_HELD_OUT = 2000;
 export const totalWords = (examples: readonly Example[]): number =>
   examples.reduce((total, example) => total + wordCount(example), 0);
 
-const fileName = (path: string): string => path.replace(/^.*[/\\]/, "");
+export const fileName = (path: string): string => path.replace(/^.*[/\\]/, "");
 
 export const pathsOf = (source: TrainingOptions["train"] | undefined): string[] =>
   [source].flat().filter((item) => typeof item === "string");
@@ -99,7 +99,8 @@ function normalised(vectors: WordVectors): WordVectors {
 /** Everything in the data that bears on the result, and nothing about where it came from. */
 export function* contentOf({ train, dev, vectors }: TrainingData): Iterable<string | Uint8Array> {
   for (const examples of [train, dev]) {
-    for (const { location: _location, ...columns } of examples) yield JSON.stringify(columns);
+    for (const { location: _location, prepared: _prepared, subwords: _subwords, ...columns } of examples)
+      yield JSON.stringify(columns);
     yield "\n";
   }
   if (!vectors) return;

@@ -1,5 +1,5 @@
 import type { Sentence } from "../document/sentence.ts";
-import type { Host } from "../pipeline/host.ts";
+import type { DownloadControls, Host, TransformerFiles } from "../pipeline/host.ts";
 
 /** Training also needs files. */
 export interface TrainingHost extends Host {
@@ -13,6 +13,8 @@ export interface TrainingHost extends Host {
   appendFile(path: string, text: string): Promise<void>;
   exists(path: string): boolean;
   remove(path: string): Promise<void>;
+  /** `wanted` is a folder, or a name on the Hugging Face hub. */
+  findTransformer(wanted: string, controls: DownloadControls): Promise<TransformerFiles>;
   /** A hash of the parts, for telling whether data has changed. */
   digest(parts: Iterable<Uint8Array | string>): string;
 }

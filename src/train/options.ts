@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { RootwardError } from "../document/errors.ts";
+import { RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { FAMILIES } from "../models/families.ts";
 import type { FamilySettings } from "../models/network.ts";
@@ -20,6 +20,10 @@ export interface SettingOptions {
   set?: Readonly<Record<string, unknown>>;
   loss?: "marginal" | "hinge";
   order?: 1 | 2;
+  /** A BERT, RoBERTa or XLM-R checkpoint: a folder, or NAME or NAME@REVISION on the Hugging Face hub. */
+  transformer?: string;
+  /** Train the transformer too, and keep it in the model file. */
+  fineTune?: boolean;
   maxBatches?: number;
   maxMinutes?: number;
   seed?: number;
@@ -56,6 +60,8 @@ const trainingOptions = z.strictObject({
   encoding: z.string().optional(),
   vectors: path.optional(),
   pruner: path.optional(),
+  transformer: path.optional(),
+  fineTune: z.boolean().optional(),
   resume: z.boolean().optional(),
   threads: threadCount.optional(),
   backend: backendOption,
@@ -80,6 +86,9 @@ export interface Settings {
 
 export async function resolveSettings(host: TrainingHost, options: SettingOptions): Promise<Settings> {
   const { config, set = {}, loss, order, maxBatches, maxMinutes, seed } = options;
+  if (options.fineTune && options.transformer === undefined) {
+    throw new UsageError("BAD_OPTION", "--fine-tune needs a transformer to tune. Name one with --transformer.");
+  }
   const presetOption = z.object({ preset: z.enum(Object.keys(PRESETS) as PresetName[]).default("compact") });
   const preset: Preset = PRESETS[validate(presetOption, options, "option").preset];
   const family = FAMILIES[preset.family];
@@ -88,9 +97,12 @@ export async function resolveSettings(host: TrainingHost, options: SettingOption
 
   const modelDefaults = family.settings.parse({ family: preset.family });
   const defaults = { ...modelDefaults, ...trainingSettings.parse({}) };
-  const values = Object.entries(
-    override(defaults, preset.values, (isSecondOrder && preset.secondOrder) || {}, ...chosen),
-  );
+  const variants = [
+    isSecondOrder && preset.secondOrder,
+    options.transformer && preset.transformer,
+    options.fineTune && preset.fineTune,
+  ].map((layer) => layer || {});
+  const values = Object.entries(override(defaults, preset.values, ...variants, ...chosen));
   const part = (ofModel: boolean): SettingValues =>
     Object.fromEntries(values.filter(([key]) => key in modelDefaults === ofModel));
   return {

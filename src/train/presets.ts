@@ -59,9 +59,15 @@ export const PRESETS = {
       averaging: 0,
       evaluateEvery: 200,
       patience: 50,
+      products: "auto",
     },
     secondOrder: { loss: "hinge", "batch.words": 800, "optimizer.rate": 5e-4 },
-    transformer: { wordDropout: 0.2, "optimizer.rate": 5e-4, "pruner.threshold": 1e-8, "batch.unit": "subwords" },
+    transformer: {
+      wordDropout: 0.2,
+      "optimizer.rate": 5e-4,
+      pruner: { threshold: 1e-8, trainingThreshold: 1e-8 },
+      "batch.unit": "subwords",
+    },
     fineTune: FINE_TUNING,
   },
 } satisfies Record<string, Preset>;

@@ -1,6 +1,7 @@
 // The pieces of a training step. Any thread can do any share of any piece, and the result is the same.
 import { buildNetwork } from "../models/families.ts";
 import type { Example, ModelDefinition, Network } from "../models/network.ts";
+import { inTransformer } from "../models/transformer/definition.ts";
 import { Arena } from "../nn/arena.ts";
 import type { Kernels } from "../nn/kernels.ts";
 import type { ParameterValues, Weights } from "../nn/parameters.ts";
@@ -32,7 +33,7 @@ export type TrainingTasks = ParsingTasks & {
   gradient(input: { share: number; examples: Example[]; keys: number[] }): number;
   /** Returns the squared length of this share of the whole gradient. */
   merge(input: { share: number }): number;
-  update(input: { share: number; step: AdamStep; averageShare: number }): void;
+  update(input: { share: number; step: AdamStep; transformerRate: number; averageShare: number }): void;
   pack(input: { share: number; use: "training" | "evaluation" }): void;
 };
 
@@ -58,9 +59,9 @@ export function trainingTasks(kernels: Kernels, { definition, fixed, shares }: S
       });
     },
     merge: ({ share }) => shares[share].reduce((total, parameter) => total + mergeGradients(kernels, parameter), 0),
-    update({ share, step, averageShare }) {
+    update({ share, step, transformerRate, averageShare }) {
       for (const parameter of shares[share]) {
-        applyAdam(kernels, parameter, step);
+        applyAdam(kernels, parameter, inTransformer(parameter) ? { ...step, rate: transformerRate } : step);
         packForTraining(kernels, parameter);
         if (averageShare > 0) blendAverage(kernels, parameter, averageShare);
       }

@@ -2,9 +2,10 @@
 import { RootwardError } from "../document/errors.ts";
 import { parameterSpecsOf } from "../models/families.ts";
 import { type Example, type ModelDefinition, type Prediction, unannotated } from "../models/network.ts";
+import { inTransformer } from "../models/transformer/definition.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
 import { loadParameters, type ParameterSpec } from "../nn/parameters.ts";
-import { createTrainable, type Trainable } from "../nn/trainable.ts";
+import { createTrainable, startFrom, type Trainable } from "../nn/trainable.ts";
 import { dealEvenly } from "../pipeline/batches.ts";
 import type { Host } from "../pipeline/host.ts";
 import { rowCount } from "./batching.ts";
@@ -29,7 +30,7 @@ export interface TrainerSetup {
   definition: ModelDefinition;
   settings: TrainingSettings;
   threads: number;
-  /** The values of the parameters that are not trained. */
+  /** The values of the parameters that are not trained, and the first values of a transformer's. */
   given(spec: ParameterSpec): Float32Array;
 }
 
@@ -51,7 +52,11 @@ export async function startTrainer(
   const specs = parameterSpecsOf(definition);
   const parameters = specs
     .filter(({ initializer }) => initializer)
-    .map((spec) => createTrainable(kernels, spec, { seed, shares: threads, precision, averaged: averaging > 0 }));
+    .map((spec) => {
+      const parameter = createTrainable(kernels, spec, { seed, shares: threads, precision, averaged: averaging > 0 });
+      if (inTransformer(spec)) startFrom(parameter, given(spec));
+      return parameter;
+    });
   const work = ({ value, packed }: Trainable): number => value.rows * value.cols * (packed ? 1.4 : 1);
   const shared: SharedTraining = {
     definition,
@@ -128,6 +133,7 @@ export async function startTrainer(
       await onEveryThread("update", (share) => ({
         share,
         step: { ...optimizer, number, rate, gradientScale },
+        transformerRate: (rate / optimizer.rate) * settings.transformer.rate,
         averageShare,
       }));
       return sum(losses);

@@ -1,4 +1,5 @@
-// The encoder's input: for each position, its pre-trained vector, its spelling and its own trainable vector.
+// The encoder's input: for each position, its pre-trained vector, its spelling, its own trainable vector and
+// the transformer's.
 import { z } from "zod";
 import { createLinear } from "../../nn/linear.ts";
 import { elementsOf, repeated } from "../../nn/matrix.ts";
@@ -7,6 +8,7 @@ import { normal, type Parameters, within } from "../../nn/parameters.ts";
 import { constant, type Tape, type Tensor, view } from "../../nn/tape.ts";
 import { type Example, type ModelDefinition, VECTORS } from "../network.ts";
 import { flag, group, optionalSize, probability, size } from "../setting-types.ts";
+import { transformerRows } from "../transformer/network.ts";
 import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
 import type { Batch } from "./batch.ts";
 import { characterSettings, createCharacterEncoder } from "./characters.ts";
@@ -17,7 +19,7 @@ export const embeddingSettings = z.strictObject({
     minCount: size(2),
     besideVectors: flag(true),
     deviation: z.number().min(0).default(0.1),
-    dropout: probability(0.33),
+    dropout: probability(0.4),
   }),
   vectors: group({ size: size(100), dropout: probability(0.1) }),
   characters: characterSettings,
@@ -48,12 +50,15 @@ export function collectSpellings(examples: readonly Example[], settings: Embeddi
 }
 
 export function createEmbedding(parameters: Parameters, definition: ModelDefinition<EmbeddingSettings>): Embedding {
-  const { settings, vocabularies, vectorSize } = definition;
+  const { settings, vocabularies, vectorSize, transformer } = definition;
   const spell = createCharacterEncoder(within(parameters, "characters"), settings.characters, vocabularies.characters);
   const pieces: Embedding[] = [{ size: settings.characters.size, embed: (tape, batch) => spell(tape, batch.forms) }];
   if (vectorSize > 0) pieces.push(createPretrainedVectors(parameters, definition));
   if (settings.words.size > 0 && (vectorSize === 0 || settings.words.besideVectors)) {
     pieces.push(createWordVectors(parameters, definition));
+  }
+  if (transformer) {
+    pieces.push({ size: transformer.architecture.size, embed: (tape, batch) => transformerRows(tape, batch.examples) });
   }
   const joined: Embedding = {
     size: pieces.reduce((total, piece) => total + piece.size, 0),

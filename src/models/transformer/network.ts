@@ -1,0 +1,91 @@
+// Puts a transformer in front of any family's network. A parser and its pruner read the vectors of one pass.
+import { elementsOf, type Matrix } from "../../nn/matrix.ts";
+import { gatherRows } from "../../nn/operations.ts";
+import { frozen, type Parameters, within } from "../../nn/parameters.ts";
+import { constant, Tape, type Tensor } from "../../nn/tape.ts";
+import type { Example, Network } from "../network.ts";
+import { TRANSFORMER_SCOPE, type TransformerDefinition } from "./definition.ts";
+import { createTransformer } from "./transformer.ts";
+
+interface Prepared {
+  /** What a frozen transformer gave the root and the words. It is shared memory, so posting it copies nothing. */
+  vectors?: Float32Array;
+}
+
+const savedVectors = ({ prepared }: Example): Float32Array | undefined => (prepared as Prepared | undefined)?.vectors;
+const rowCount = ({ forms }: Example): number => forms.length + 1;
+
+export function withTransformer(network: Network, definition: TransformerDefinition, parameters: Parameters): Network {
+  const { architecture, layersAveraged, fineTuned } = definition;
+  const own = within(parameters, TRANSFORMER_SCOPE);
+  const transform = createTransformer(fineTuned ? own : frozen(own), architecture, layersAveraged);
+
+  function vectorsOf(tape: Tape, examples: readonly Example[]): Tensor {
+    const saved = examples.map(savedVectors);
+    if (saved.every((vectors) => vectors !== undefined)) return constant(joined(tape, saved, architecture.size));
+    const sentences = examples.map(({ subwords }) => {
+      if (!subwords) throw new TypeError("A model with a transformer takes examples with subwords.");
+      return subwords;
+    });
+    // A frozen transformer has neither dropout nor gradients.
+    return transform(fineTuned ? tape : new Tape(tape.kernels, tape.arena), sentences);
+  }
+
+  function transformed(tape: Tape, examples: readonly Example[]): Example[] {
+    const vectors = vectorsOf(tape, examples);
+    let next = 0;
+    return examples.map((example) => {
+      const firstRow = next;
+      next += rowCount(example);
+      return { ...example, transformed: { vectors, firstRow } };
+    });
+  }
+
+  return {
+    loss: (tape, examples) => network.loss(tape, transformed(tape, examples)),
+    predict: (tape, examples, options) => network.predict(tape, transformed(tape, examples), options),
+    prepare(tape, examples) {
+      if (fineTuned) return network.prepare?.(tape, examples) ?? [];
+      const ready = examples.every(savedVectors) ? examples : withSaved(examples, vectorsOf(tape, examples));
+      const others = network.prepare?.(tape, transformed(tape, ready)) ?? [];
+      return ready.map(
+        (example, index): Prepared => ({ ...(others[index] as object), vectors: savedVectors(example) }),
+      );
+    },
+  };
+}
+
+/** Each example, with its rows of the batch's vectors in memory that outlasts the batch. */
+function withSaved(examples: readonly Example[], { value }: Tensor): Example[] {
+  const saved = new Float32Array(new SharedArrayBuffer(4 * value.rows * value.cols));
+  saved.set(elementsOf(value));
+  let next = 0;
+  return examples.map((example) => {
+    const start = next;
+    next += rowCount(example) * value.cols;
+    return { ...example, prepared: { vectors: saved.subarray(start, next) } satisfies Prepared };
+  });
+}
+
+function joined(tape: Tape, parts: readonly Float32Array[], size: number): Matrix {
+  const matrix = tape.arena.matrix(
+    parts.reduce((rows, part) => rows + part.length / size, 0),
+    size,
+  );
+  let next = matrix.offset;
+  for (const part of parts) {
+    matrix.values.set(part, next);
+    next += part.length;
+  }
+  return matrix;
+}
+
+/** The transformer's vectors for the rows of a batch. */
+export function transformerRows(tape: Tape, examples: readonly Example[]): Tensor {
+  const vectors = examples[0].transformed?.vectors;
+  if (!vectors) throw new TypeError("These examples have not been through the transformer.");
+  const rows = examples.flatMap((example) =>
+    Array.from({ length: rowCount(example) }, (_, row) => (example.transformed?.firstRow ?? 0) + row),
+  );
+  return gatherRows(tape, vectors, Int32Array.from(rows));
+}

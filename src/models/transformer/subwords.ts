@@ -1,0 +1,57 @@
+import type { Tokenizer } from "@huggingface/tokenizers";
+import { damagedTransformer } from "./architecture.ts";
+
+/** A sentence as a transformer reads it. */
+export interface Subwords {
+  /** The first marker, the subwords of each word, and the last marker. */
+  readonly ids: Int32Array;
+  /** Where the root and then each word begins in `ids`. The root is the first marker. */
+  readonly firsts: Int32Array;
+}
+
+export type SubwordSplitter = (forms: readonly string[]) => Subwords;
+
+/** Most words come again and again, but a corpus has no end of rare ones. */
+const MAX_REMEMBERED_WORDS = 200_000;
+
+/** Byte-level BPE knows the start of a word by the space before it, which a word on its own lacks. */
+function withPrefixSpace(_key: string, value: { type?: string } | null): unknown {
+  return value?.type === "ByteLevel" ? { ...value, add_prefix_space: true } : value;
+}
+
+/** Splits each word on its own, by the rules in a tokenizer.json. `tableSize` is the number of subword vectors. */
+export async function loadSplitter(json: Uint8Array, tableSize: number, name: string): Promise<SubwordSplitter> {
+  const library = await import("@huggingface/tokenizers");
+  let tokenizer: Tokenizer;
+  let markers: number[];
+  try {
+    const rules = JSON.parse(new TextDecoder().decode(json));
+    rules.pre_tokenizer = JSON.parse(JSON.stringify(rules.pre_tokenizer), withPrefixSpace);
+    tokenizer = new library.Tokenizer(rules, {});
+    markers = tokenizer.encode("").ids;
+  } catch (cause) {
+    throw damagedTransformer(name, `its tokenizer.json cannot be read (${(cause as Error).message})`, cause);
+  }
+  if (markers.length !== 2) throw damagedTransformer(name, "its tokenizer does not mark both ends of a sentence");
+  if (!markers.every((id) => id < tableSize)) throw damagedTransformer(name, "its tokenizer is another model's");
+  const unknown: number = tokenizer.token_to_id("[UNK]") ?? tokenizer.token_to_id("<unk>") ?? markers[1];
+  const remembered = new Map<string, readonly number[]>();
+
+  function split(form: string): readonly number[] {
+    const known = remembered.get(form);
+    if (known) return known;
+    const found: number[] = tokenizer.encode(form, { add_special_tokens: false }).ids;
+    // Normalising can leave nothing of a word, and a token can have been added to the tokenizer but not to the table.
+    const ids = found.length === 0 ? [unknown] : found.map((id) => (id < tableSize ? id : unknown));
+    if (remembered.size >= MAX_REMEMBERED_WORDS) remembered.clear();
+    remembered.set(form, ids);
+    return ids;
+  }
+
+  return (forms) => {
+    const pieces = [[markers[0]], ...forms.map(split), [markers[1]]];
+    const firsts = new Int32Array(forms.length + 1);
+    for (let word = 1; word < firsts.length; word++) firsts[word] = firsts[word - 1] + pieces[word - 1].length;
+    return { ids: Int32Array.from(pieces.flat()), firsts };
+  };
+}

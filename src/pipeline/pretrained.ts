@@ -1,0 +1,48 @@
+// Opens the files of a pre-trained transformer, for training or for a model that refers to it.
+import { openSafetensors } from "../formats/safetensors.ts";
+import { type Architecture, readArchitecture } from "../models/transformer/architecture.ts";
+import { inTransformer, nameOf, TRANSFORMER_SCOPE, type TransformerSource } from "../models/transformer/definition.ts";
+import { pretrainedValues } from "../models/transformer/pretrained.ts";
+import type { ParameterSpec } from "../nn/parameters.ts";
+import type { Host, TransformerFiles } from "./host.ts";
+import type { Model } from "./model-file.ts";
+
+export interface Pretrained {
+  readonly source: TransformerSource;
+  readonly architecture: Architecture;
+  /** The bytes of tokenizer.json. */
+  readonly tokenizer: Uint8Array;
+  /** The values of a parameter in the transformer's scope, until `close`. */
+  floats(spec: ParameterSpec): Float32Array;
+  close(): void;
+}
+
+/** The model, with the frozen transformer that its file only names. */
+export function completedBy(model: Model, { tokenizer, floats }: Pretrained): Model {
+  return { ...model, tokenizer, floats: (spec) => (inTransformer(spec) ? floats(spec) : model.floats(spec)) };
+}
+
+export async function openPretrained(host: Host, files: TransformerFiles): Promise<Pretrained> {
+  async function readWhole(path: string): Promise<Uint8Array> {
+    const file = await host.openModel(path);
+    try {
+      return file.read(0, file.size);
+    } finally {
+      file.close();
+    }
+  }
+
+  const { source } = files;
+  const architecture = readArchitecture(new TextDecoder().decode(await readWhole(files.config)), nameOf(source));
+  const tokenizer = await readWhole(files.tokenizer);
+  const weights = await host.openModel(files.weights);
+  try {
+    const values = pretrainedValues(openSafetensors(weights), architecture, nameOf(source));
+    const floats = (spec: ParameterSpec): Float32Array =>
+      values({ ...spec, name: spec.name.slice(TRANSFORMER_SCOPE.length + 1) });
+    return { source, architecture, tokenizer, floats, close: () => weights.close() };
+  } catch (error) {
+    weights.close();
+    throw error;
+  }
+}

@@ -1,0 +1,51 @@
+// The pre-trained transformer of a run.
+import { RootwardError } from "../document/errors.ts";
+import type { Example, ModelDefinition } from "../models/network.ts";
+import { areSameFrozen, nameOf, type TransformerDefinition } from "../models/transformer/definition.ts";
+import { loadSplitter } from "../models/transformer/subwords.ts";
+import type { DownloadControls } from "../pipeline/host.ts";
+import { openPretrained, type Pretrained } from "../pipeline/pretrained.ts";
+import { fileName, type TrainingData } from "./data.ts";
+import type { TrainingHost } from "./host.ts";
+import type { TrainingOptions } from "./options.ts";
+import type { TrainingSettings } from "./settings.ts";
+
+export interface RunTransformer extends Pretrained {
+  readonly definition: TransformerDefinition;
+}
+
+export async function openTransformer(
+  host: TrainingHost,
+  { transformer, fineTune: fineTuned = false }: TrainingOptions,
+  settings: TrainingSettings,
+  controls: DownloadControls,
+): Promise<RunTransformer | null> {
+  if (transformer === undefined) return null;
+  const pretrained = await openPretrained(host, await host.findTransformer(transformer, controls));
+  const { architecture } = pretrained;
+  // A fine-tuned model never looks for the folder again, so it need not tell others where that was.
+  const source =
+    fineTuned && "folder" in pretrained.source
+      ? { ...pretrained.source, folder: fileName(pretrained.source.folder) }
+      : pretrained.source;
+  return {
+    ...pretrained,
+    definition: { source, architecture, layersAveraged: settings.transformer.layers, fineTuned },
+  };
+}
+
+export async function withSubwords(data: TrainingData, pretrained: Pretrained): Promise<TrainingData> {
+  const split = await loadSplitter(pretrained.tokenizer, pretrained.architecture.subwords, nameOf(pretrained.source));
+  const add = (example: Example): Example => ({ ...example, subwords: split(example.forms) });
+  return { ...data, train: data.train.map(add), dev: data.dev.map(add) };
+}
+
+/** A model runs one transformer at most, so its pruner must share that or do without. */
+export function checkPrunerTransformer(path: string, pruner: ModelDefinition, ours?: TransformerDefinition): void {
+  const theirs = pruner.transformer;
+  if (!theirs || (ours && areSameFrozen(theirs, ours))) return;
+  const problem = `${path} cannot prune for this model: it reads the transformer ${nameOf(theirs.source)}.`;
+  const remedy =
+    "A pruner must have no transformer, or the same frozen one as the parser. Leave out --pruner to train one.";
+  throw new RootwardError("NOT_A_PRUNER", `${problem} ${remedy}`);
+}

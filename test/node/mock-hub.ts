@@ -1,0 +1,61 @@
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { onTestFinished } from "vitest";
+
+async function listen(handler) {
+  const server = createServer(handler).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => {
+    server.close();
+    server.closeAllConnections();
+  });
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+export const hashOf = (name, content) =>
+  name.endsWith(".safetensors")
+    ? createHash("sha256").update(content).digest("hex")
+    : createHash("sha1")
+        .update(`blob ${Buffer.byteLength(content)}\0`)
+        .update(content)
+        .digest("hex");
+
+/**
+ * A hub on loopback, for one test, that offers `owner/tiny`. Like the real one, it sends large files to a storage host
+ * and answers for a repository's former name with a redirect. A test may change any field of the result.
+ */
+export async function mockHub(files) {
+  const hub = { url: "", main: "a".repeat(40), commits: {}, token: null, fault: null, requests: [] };
+  hub.commits[hub.main] = files;
+
+  const storage = await listen((request, response) => {
+    hub.requests.push({ host: "storage", method: request.method, token: request.headers.authorization });
+    const content = Buffer.from(hub.commits[request.url.slice(1)]["model.safetensors"]);
+    response.setHeader("content-length", content.length);
+    if (hub.fault === "corrupt") content[content.length - 1] ^= 1;
+    if (hub.fault === "cut") response.write(content.subarray(0, 1000), () => response.destroy());
+    else if (hub.fault === "stall") response.write(content.subarray(0, 1000));
+    else response.end(content);
+  });
+
+  hub.url = await listen((request, response) => {
+    const [, name, revision, file] = /^\/(.*)\/resolve\/(.*)\/(.*)$/.exec(request.url);
+    const { method, headers } = request;
+    hub.requests.push({ host: "hub", method, file, token: headers.authorization });
+    const answer = (status, fields = {}, body = "") => response.writeHead(status, fields).end(body);
+    if (hub.fault === "down") return answer(503);
+    if (hub.fault === "portal") return answer(200, { etag: '"../../x"' }, "<html>");
+    if (name === "former") return answer(307, { location: `/owner/tiny/resolve/${revision}/${file}` });
+    if (name !== "owner/tiny" || (hub.token && headers.authorization !== `Bearer ${hub.token}`)) return answer(401);
+    const commit = revision === "main" ? hub.main : revision;
+    if (!hub.commits[commit]) return answer(404, { "x-error-code": "RevisionNotFound" });
+    const content = hub.commits[commit][file];
+    if (!content) return answer(404, { "x-error-code": "EntryNotFound" });
+    const [etag, size] = [`"${hashOf(file, content)}"`, Buffer.byteLength(content)];
+    response.setHeader("x-repo-commit", commit);
+    if (!file.endsWith(".safetensors")) return answer(200, { etag, "content-length": size }, content);
+    answer(302, { location: `${storage}/${commit}`, "x-linked-etag": etag, "x-linked-size": size });
+  });
+  return hub;
+}

@@ -1,0 +1,163 @@
+import { readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { findTransformer, findTransformerAgain } from "../../src/node/transformers.ts";
+import { tinyCheckpoint } from "../models/transformer/tiny-checkpoint.ts";
+import { hashOf, mockHub } from "./mock-hub.ts";
+import { scratch } from "./scratch.ts";
+
+const [first, second] = [tinyCheckpoint(), tinyCheckpoint({ seed: 2 })];
+const [FIRST, SECOND] = ["a".repeat(40), "b".repeat(40)];
+
+async function setUp(files = first) {
+  const [hub, home] = [await mockHub(files), scratch()];
+  const env = { HF_ENDPOINT: `${hub.url}/`, HF_HOME: home() };
+  return {
+    hub,
+    home,
+    env,
+    cached: (path) => home(`hub/models--owner--tiny/${path}`),
+    find: (wanted = "owner/tiny", more = {}, controls = {}) => findTransformer(wanted, controls, { ...env, ...more }),
+  };
+}
+
+function publishSecond(hub) {
+  hub.commits[SECOND] = second;
+  hub.main = SECOND;
+}
+
+const holds = ({ weights }, files) => readFileSync(weights).equals(files["model.safetensors"]);
+
+describe("the hub", () => {
+  test("fills the cache as Python does, and reports progress", async () => {
+    const { find, cached } = await setUp();
+    const reports = [];
+    const found = await find("owner/tiny", {}, { onProgress: (progress) => reports.push(progress) });
+    expect(found.source).toEqual({ name: "owner/tiny", revision: FIRST });
+    expect(holds(found, first)).toBe(true);
+    expect(readFileSync(cached("refs/main"), "utf8")).toBe(FIRST);
+    for (const [file, content] of Object.entries(first)) {
+      expect(readlinkSync(cached(`snapshots/${FIRST}/${file}`))).toBe(`../../blobs/${hashOf(file, content)}`);
+      const size = Buffer.byteLength(content);
+      expect(reports).toContainEqual({ stage: "download", file, bytes: size, totalBytes: size });
+    }
+  });
+
+  test("is asked only whether a branch has moved, and for the files that changed", async () => {
+    const { find, hub, env } = await setUp();
+    const { source } = await find();
+    hub.requests.length = 0;
+    await find();
+    expect(hub.requests).toMatchObject([{ method: "HEAD" }]);
+
+    publishSecond(hub);
+    expect(holds(await find(), second)).toBe(true);
+    const fetched = hub.requests.filter(({ host, method }) => host === "hub" && method === "GET");
+    expect(fetched).toMatchObject([{ file: "model.safetensors" }]);
+
+    hub.requests.length = 0;
+    expect(holds(await findTransformerAgain(source, null, {}, env), first)).toBe(true);
+    expect(holds(await find(`owner/tiny@${FIRST}`), first)).toBe(true);
+    expect(hub.requests).toEqual([]);
+  });
+
+  test.each([
+    ["cut", "broke off"],
+    ["corrupt", "does not match its checksum"],
+  ])("leaves the cache as it was after a download that is %s", async (fault, message) => {
+    const { find, hub, cached } = await setUp();
+    await find();
+    const blobs = readdirSync(cached("blobs"));
+    publishSecond(hub);
+    hub.fault = fault;
+    await expect(find()).rejects.toThrow(message);
+    expect(readdirSync(cached("blobs"))).toEqual(blobs);
+    expect(holds(await find("owner/tiny", { HF_HUB_OFFLINE: "1" }), first)).toBe(true);
+    hub.fault = null;
+    expect(holds(await find(), second)).toBe(true);
+  });
+
+  test("stops at an abort", async () => {
+    const { find, hub, cached } = await setUp();
+    hub.fault = "stall";
+    const stop = new AbortController();
+    const onProgress = ({ file }) => file === "model.safetensors" && stop.abort();
+    await expect(find("owner/tiny", {}, { onProgress, signal: stop.signal })).rejects.toMatchObject({
+      name: "AbortError",
+    });
+    expect(readdirSync(cached("blobs"))).toHaveLength(2);
+  });
+
+  test("may be asked for one model twice at once", async () => {
+    const { find } = await setUp();
+    for (const found of await Promise.all([find(), find()])) expect(holds(found, first)).toBe(true);
+  });
+
+  test("is not asked when offline, and not needed when it is down", async () => {
+    const { find, hub } = await setUp();
+    await expect(find("owner/tiny", { HF_HUB_OFFLINE: "true" })).rejects.toThrow("HF_HUB_OFFLINE is set");
+    expect(hub.requests).toEqual([]);
+    hub.fault = "down";
+    await expect(find()).rejects.toMatchObject({ code: "HUB_UNREACHABLE" });
+    hub.fault = null;
+    await find("owner/tiny", { HF_HUB_OFFLINE: "0" });
+    hub.fault = "down";
+    expect(holds(await find(), first)).toBe(true);
+  });
+
+  test("gets the token, and its storage does not", async () => {
+    const { find, hub, home } = await setUp();
+    hub.token = "secret";
+    await expect(find()).rejects.toThrow("set HF_TOKEN");
+    await find("owner/tiny", { HF_TOKEN: "secret" });
+    expect(hub.requests.filter(({ host }) => host === "storage")).toMatchObject([{ token: undefined }]);
+    writeFileSync(home("token"), "secret\n");
+    expect(holds(await find(), first)).toBe(true);
+  });
+
+  test("follows a former name, into the folder that HF_HUB_CACHE names", async () => {
+    const { find, home } = await setUp();
+    const { weights } = await find("former", { HF_HUB_CACHE: home("elsewhere") });
+    expect(weights).toBe(home(`elsewhere/models--former/snapshots/${FIRST}/model.safetensors`));
+  });
+
+  test.each([
+    ["another architecture", tinyCheckpoint({ config: { model_type: "t5" } }), "TRANSFORMER_UNSUPPORTED"],
+    ["no tokenizer", { ...first, "tokenizer.json": null }, "TRANSFORMER_INCOMPLETE"],
+  ])("is not asked for the weights of a model with %s", async (_, files, code) => {
+    const { find, hub } = await setUp(files);
+    await expect(find()).rejects.toMatchObject({ code });
+    expect(hub.requests.map(({ file }) => file)).not.toContain("model.safetensors");
+  });
+
+  test("refuses wrong names, and a server that is no hub", async () => {
+    const { find, hub, home } = await setUp();
+    for (const wanted of ["owner/other", "owner/tiny@v2", "./missing", "owner/tiny@../x"]) {
+      await expect(find(wanted)).rejects.toMatchObject({ code: "TRANSFORMER_NOT_FOUND" });
+    }
+    hub.fault = "portal";
+    await expect(find()).rejects.toThrow("no commit and hash");
+    expect(readdirSync(home())).toEqual([]);
+  });
+});
+
+describe("a folder", () => {
+  test("must hold every file", async () => {
+    const { find } = await setUp();
+    const path = scratch({ "config.json": first["config.json"], "tokenizer.json": "{}", "pytorch_model.bin": "" });
+    await expect(find(path())).rejects.toThrow("has no model.safetensors");
+    await expect(find(path("config.json"))).rejects.toThrow("is a file");
+  });
+
+  test("is found again where it was or beside the model, and only if unchanged", async () => {
+    const path = scratch(first);
+    const { source } = await findTransformer(path(), {});
+    expect(holds(await findTransformerAgain(source, null, {}), first)).toBe(true);
+
+    const moved = { ...source, folder: source.folder.replace(/[^/]*$/, "gone/$&") };
+    await expect(findTransformerAgain(moved, null, {})).rejects.toThrow("Put that folder back");
+    expect(holds(await findTransformerAgain(moved, path("../model.safetensors"), {}), first)).toBe(true);
+
+    writeFileSync(path("model.safetensors"), second["model.safetensors"]);
+    await expect(findTransformerAgain(source, null, {})).rejects.toMatchObject({ code: "TRANSFORMER_CHANGED" });
+  });
+});

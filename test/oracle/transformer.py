@@ -1,0 +1,64 @@
+"""What Hugging Face `transformers` computes, for transformer.test.ts. Reads a request as JSON, and writes to its folder."""
+
+import json
+import sys
+from pathlib import Path
+
+import torch
+import transformers
+from safetensors.torch import save_file
+
+request = json.load(sys.stdin)
+out = Path(request["out"])
+torch.manual_seed(1)
+torch.set_num_threads(1)
+
+
+def word_vectors(model, ids, firsts, width):
+    """The mean of the last four layers at each first subword, from the window in whose middle half that lies."""
+    kept, start = [], 0
+    while True:
+        layers = model(torch.tensor([ids[start : start + width]]), output_hidden_states=True).hidden_states[1:]
+        is_last = start + width >= len(ids)
+        kept.append(torch.cat(layers[-4:]).mean(0)[width // 4 if start else 0 : None if is_last else 3 * width // 4])
+        if is_last:
+            return torch.cat(kept)[firsts]
+        start += width // 2
+
+
+def run_pretrained(name, checkpoint):
+    # Offline and by name, so that Python must understand the cache that the test has filled.
+    tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint, add_prefix_space=True, local_files_only=True)
+    model = transformers.AutoModel.from_pretrained(checkpoint, local_files_only=True).eval()
+    split = lambda forms: tokenizer(forms, is_split_into_words=True)
+    (out / f"{name}.json").write_text(json.dumps(split(request["toSplit"])["input_ids"]))
+    vectors = []
+    for forms in request["toRun"]:
+        encoding = split(forms)
+        firsts = [0] + [encoding.word_ids().index(word) for word in range(len(forms))]
+        with torch.no_grad():
+            vectors.append(word_vectors(model, encoding["input_ids"], firsts, 512))
+    save_file({"vectors": torch.cat(vectors)}, out / f"{name}.safetensors")
+
+
+def run_tiny(name, model_type, dtype, positions):
+    """Saves a random model with a task's head, and the gradients of Σ sin(i) · vectors[i]."""
+    sizes = dict(vocab_size=30, hidden_size=24, intermediate_size=40, num_attention_heads=3, num_hidden_layers=5)
+    no_dropout = dict(hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0)
+    config = transformers.AutoConfig.for_model(model_type, max_position_embeddings=positions, **sizes, **no_dropout)
+    whole = transformers.AutoModelForTokenClassification.from_config(config)
+    with torch.no_grad():
+        for parameter in whole.parameters():
+            parameter.add_(0.2 * torch.randn_like(parameter))
+    whole.to(getattr(torch, dtype)).save_pretrained(out / name)
+    model = whole.base_model.double()
+    vectors = torch.cat([word_vectors(model, each["ids"], each["firsts"], 16) for each in request["sentences"]])
+    (vectors.flatten() * torch.arange(vectors.numel()).sin()).sum().backward()
+    gradients = {key: parameter.grad.float() for key, parameter in model.named_parameters()}
+    save_file({"vectors": vectors.detach().float(), **gradients}, out / f"{name}.safetensors")
+
+
+for name, checkpoint in request.get("pretrained", {}).items():
+    run_pretrained(name, checkpoint)
+for name, arguments in request.get("tiny", {}).items():
+    run_tiny(name, *arguments)

@@ -1,0 +1,128 @@
+// Subwords, vectors and gradients against Hugging Face `transformers`. The first run downloads 2.3 GB of checkpoints.
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { bytesSource, openSafetensors } from "../../src/formats/safetensors.ts";
+import { pretrainedNames } from "../../src/models/transformer/pretrained.ts";
+import { Arena } from "../../src/nn/arena.ts";
+import { Precision } from "../../src/nn/kernels.ts";
+import { elementsOf } from "../../src/nn/matrix.ts";
+import { declareParameters, parametersFrom } from "../../src/nn/parameters.ts";
+import { Random } from "../../src/nn/random.ts";
+import { Tape } from "../../src/nn/tape.ts";
+import { createTrainable, forTraining, packForTraining, startFrom } from "../../src/nn/trainable.ts";
+import { readSentences } from "../../src/node/files.ts";
+import { loadKernels } from "../../src/node/kernels.ts";
+import { findTransformer } from "../../src/node/transformers.ts";
+import { filesIn, frozenTransformer, openCheckpoint, relativeError } from "../models/transformer/tiny-checkpoint.ts";
+import { dataPath, lacks, runPython } from "./environment.ts";
+
+const PRETRAINED = {
+  bert: "google-bert/bert-base-multilingual-cased",
+  roberta: "FacebookAI/roberta-base",
+  "xlm-roberta": "FacebookAI/xlm-roberta-base",
+};
+/** Each reads 16 subwords at once. */
+const TINY = {
+  "BERT in F32": ["bert", "float32", 16],
+  "RoBERTa in F16": ["roberta", "float16", 18],
+  "XLM-R in BF16": ["xlm-roberta", "bfloat16", 18],
+};
+const TREEBANKS = ["en_ewt", "hu_szeged", "ko_gsd", "tr_imst"].map((name) => `ud-2.3/${name}/dev.conllu.gz`);
+const AWKWARD = [
+  "New York",
+  "__proto__",
+  "<s>",
+  "[SEP]",
+  "ﬁn",
+  "…",
+  "½",
+  "👩‍👩‍👧",
+  "漢字𠮷野",
+  "ＡＢＣ",
+  "می‌روم",
+  "น้ำ",
+  "a".repeat(120),
+];
+
+const sentences = [21, 3, 40].map((length) => ({
+  ids: Array.from({ length }, (_, i) => 2 + ((7 * i + length) % 28)),
+  firsts: Array.from({ length: length - 1 }, (_, i) => i).filter((i) => i % 3 !== 2),
+}));
+
+const largestDifference = (ours, theirs) =>
+  ours.length === theirs.length ? theirs.reduce((most, value, i) => Math.max(most, Math.abs(value - ours[i])), 0) : NaN;
+
+describe.skipIf(lacks({ data: TREEBANKS, modules: ["torch", "transformers"] }))("Python's transformers", () => {
+  const kernels = loadKernels("auto");
+  const [folders, toSplit, toRun] = [{}, [AWKWARD], []];
+  let out: string;
+  const resultsOf = (name) => openSafetensors(bytesSource(readFileSync(join(out, `${name}.safetensors`)), name));
+
+  beforeAll(async () => {
+    out = mkdtempSync(join(tmpdir(), "rootward-"));
+    for (const treebank of TREEBANKS) {
+      const all = [];
+      for await (const { words } of readSentences(dataPath(treebank))) all.push(words.map(({ form }) => form));
+      toSplit.push(...all.slice(0, 400));
+      toRun.push(all[1].slice(0, 12));
+    }
+    toRun.push(Array.from({ length: 515 }, (_, i) => ["the", "man", "and", "his", "dog"][i % 5]));
+    for (const [family, name] of Object.entries(PRETRAINED)) {
+      folders[family] = dirname((await findTransformer(name, {})).config);
+    }
+    const request = { out, toSplit, toRun, sentences, pretrained: PRETRAINED, tiny: TINY };
+    runPython([fileURLToPath(new URL("transformer.py", import.meta.url))], JSON.stringify(request));
+  });
+  afterAll(() => rmSync(out, { recursive: true }));
+
+  test.each(Object.keys(PRETRAINED))("gives the same subwords and vectors with %s", async (family) => {
+    const checkpoint = openCheckpoint(filesIn(folders[family]));
+    const split = await checkpoint.loadSplitter();
+    const theirIds = JSON.parse(readFileSync(join(out, `${family}.json`), "utf8"));
+    for (const [i, forms] of toSplit.entries())
+      expect.soft([...split(forms).ids], forms.join(" ")).toEqual(theirIds[i]);
+
+    const exact = frozenTransformer(checkpoint, kernels)(toRun.map(split));
+    expect(largestDifference(exact.flat(), resultsOf(family).floats("vectors"))).toBeLessThan(1e-3);
+    // Without the rotation, int8 is several times as far off.
+    const rounded = frozenTransformer(checkpoint, kernels, Precision.int8)(toRun.slice(0, -1).map(split));
+    expect(relativeError(rounded, exact.slice(0, rounded.length))).toBeLessThan(0.04);
+  });
+
+  test.each(Object.keys(TINY))("gives the same gradients with a tiny %s", (name) => {
+    const read = (file) => readFileSync(join(out, name, file));
+    const { build, values } = openCheckpoint({
+      "config.json": read("config.json"),
+      "model.safetensors": read("model.safetensors"),
+    });
+    const options = { seed: 1, shares: 1, precision: Precision.fp32, averaged: false };
+    const parameters = declareParameters(build).map((spec) => {
+      const parameter = createTrainable(kernels, spec, options);
+      startFrom(parameter, values(spec));
+      packForTraining(kernels, parameter);
+      return parameter;
+    });
+    const transform = build(parametersFrom(new Map(parameters.map((each) => [each.name, forTraining(each, 0)]))));
+    const tape = new Tape(kernels, new Arena(kernels), new Random(1));
+    const { value, gradient } = transform(
+      tape,
+      sentences.map(({ ids, firsts }) => ({ ids: Int32Array.from(ids), firsts: Int32Array.from(firsts) })),
+    );
+    elementsOf(gradient).set(elementsOf(gradient).map((_, i) => Math.sin(i)));
+    tape.backward();
+
+    const theirs = resultsOf(name);
+    expect(largestDifference(elementsOf(value), theirs.floats("vectors"))).toBeLessThan(1e-4);
+    for (const { name, gradients } of parameters) {
+      const ours = [...elementsOf(gradients[0])];
+      // RoBERTa has two rows of positions that it never uses.
+      const expected = pretrainedNames(name)
+        .flatMap((key) => [...theirs.floats(key)])
+        .slice(-ours.length);
+      expect(relativeError(ours, expected), name).toBeLessThan(1e-4);
+    }
+  });
+});
