@@ -16,7 +16,7 @@ export interface Training {
   readonly definition: ModelDefinition;
   /** The batch with this number, from 0. Equal settings give equal batches. */
   batch(number: number): Example[];
-  step(batch: readonly Example[]): Promise<number>;
+  step(batch: readonly Example[]): Promise<unknown>;
   /** The present weights as a model file. */
   model(): Uint8Array;
   close(): Promise<void>;
@@ -30,7 +30,7 @@ export async function startTraining(
 ): Promise<Training> {
   const { model, training: settings } = await resolveSettings(nodeTrainingHost, options);
   const examples = sentences.map((sentence) => exampleOf(sentence, KEEPABLE_COLUMNS));
-  const vocabularies = FAMILIES[model.family].collectVocabularies(examples, model);
+  const vocabularies = FAMILIES[model.family].collectVocabularies(examples, model, null);
   const definition = { settings: model, vocabularies, vectorSize: 0 };
   const given = ({ name }: ParameterSpec): never => {
     throw new Error(`${name} is not trained, and the benchmark has no value for it.`);
@@ -43,15 +43,15 @@ export async function startTraining(
   return {
     definition,
     batch: (number) => batches[number % batches.length],
-    step: (batch) => trainer.step(batch, ++steps, settings.optimizer.rate),
+    step: (batch) => trainer.step({ batch, number: ++steps, rate: settings.optimizer.rate, parts: trainer.parts }),
     model() {
       const values = new Map(trainer.parameters.map(({ name, value }) => [name, elementsOf(value)]));
       const floats = ({ name }: ParameterSpec): Float32Array => values.get(name) as Float32Array;
       const unscaled = { temperature: 1, offset: 0 };
       const data = { train: [], dev: null, vectors: null };
       const provenance = { data, licence: null, devScores: {}, batches: steps, trainingSettings: settings };
-      const calibration = { head: unscaled, deprel: unscaled };
-      return Buffer.concat([...encodeModel({ definition, calibration, provenance, floats }, "fp32")]);
+      const calibrations = Array(model.order).fill({ head: unscaled, deprel: unscaled });
+      return Buffer.concat([...encodeModel({ definition, calibrations, provenance, floats }, "fp32")]);
     },
     close: trainer.close,
   };

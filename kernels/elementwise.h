@@ -34,13 +34,14 @@ Result multiplyElements(Matrix out, Matrix a, Matrix b, Matrix start) {
   return mapOnto(out, start, [](Floats x, Floats y) { return x * y; }, a, b);
 }
 
-enum Activation { RELU, SIGMOID, TANH };
+enum Activation { RELU, SIGMOID, TANH, HARD_TANH };
 
 Result activate(Matrix out, Matrix x, int activation) {
   switch (activation) {
     case RELU: return mapElements(out, [](Floats v) { return greatest<Floats>(0.0f, v); }, x);
     case SIGMOID: return mapElements(out, sigmoid, x);
     case TANH: return mapElements(out, hyperbolicTangent, x);
+    case HARD_TANH: return mapElements(out, [](Floats v) { return least<Floats>(1.0f, greatest<Floats>(-1.0f, v)); }, x);
     default: return REFUSED;
   }
 }
@@ -50,6 +51,7 @@ Result activateBackward(Matrix dx, Matrix y, Matrix dy, int activation) {
     case RELU: return mapOnto(dx, dx, [](Floats v, Floats d) { return v > 0.0f ? d : Floats(0); }, y, dy);
     case SIGMOID: return mapOnto(dx, dx, [](Floats v, Floats d) { return d * v * (1.0f - v); }, y, dy);
     case TANH: return mapOnto(dx, dx, [](Floats v, Floats d) { return d * (1.0f - v * v); }, y, dy);
+    case HARD_TANH: return mapOnto(dx, dx, [](Floats v, Floats d) { return v * v < 1.0f ? d : Floats(0); }, y, dy);
     default: return REFUSED;
   }
 }

@@ -3,6 +3,7 @@
 #include "elementwise.h"
 #include "lstm.h"
 #include "multiply.h"
+#include "pairs.h"
 #include "rows.h"
 #include "transformer.h"
 #include "triples.h"
@@ -11,6 +12,7 @@
   X(packedLength) X(pack) X(multiply) \
   X(fill) X(scale) X(multiplyElements) X(activate) X(activateBackward) X(dropout) X(sumOfSquares) X(adam) \
   X(transpose) X(gatherRows) X(scatterRows) X(maxPool) X(maxPoolBackward) X(softmax) \
+  X(poolPairs) X(poolPairsBackward) \
   X(blockDots) X(addBlockSums) X(outerProducts) \
   X(lstmCell) X(lstmCellBackward) \
   X(gelu) X(geluBackward) X(layerNorm) X(layerNormBackward) X(softmaxBackward) X(hadamard) \

@@ -61,3 +61,11 @@ export const TINY = {
   warmupBatches: 5,
   evaluateEvery: 50,
 };
+
+export const TINY_CONVOLUTIONAL = {
+  "words.size": 8,
+  arcs: { filters: 24, hiddenSize: 32 },
+  labels: { filters: 24, hiddenSize: 24 },
+  tagger: { wordSize: 8, hiddenSize: 16 },
+  "batch.words": 150,
+};

@@ -60,7 +60,7 @@ export function writeSentences(
   sentences: AsyncIterable<Sentence>,
   { to, output = "-" }: InputOutputOptions,
 ): Promise<void> {
-  const texts = encodeSentences(sentences, to ?? formatNamedBy(output, OUTPUT_FORMATS) ?? "conllu");
+  const texts = encodeSentences(sentences, { format: to ?? formatNamedBy(output, OUTPUT_FORMATS) });
   return output === "-" ? print(texts) : writeFileAtomically(output, buffered(texts));
 }
 

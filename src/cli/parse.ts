@@ -1,8 +1,9 @@
 import { type Command, Option } from "commander";
+import { UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import type { LoadOptions, Parser, StreamOptions } from "../entries/index.ts";
 import { count } from "../formats/messages.ts";
-import { checkWritable } from "../node/files.ts";
+import { checkWritable, isSameFile } from "../node/files.ts";
 import { addInputOutputOptions, type InputOutputOptions, inputSentences, warn, writeSentences } from "./io.ts";
 import { backendOption, orderOption, setOption, threadsOption } from "./options.ts";
 
@@ -32,7 +33,10 @@ export function addParseCommand(program: Command): void {
 
 async function parse(files: string[], options: Options): Promise<void> {
   const { model, backend, precision, order, projective, confidence, keep, set, threads, output } = options;
-  if (output !== undefined && output !== "-") checkWritable(output);
+  if (output !== undefined && output !== "-") {
+    if (isSameFile(output, model)) throw new UsageError("BAD_OPTION", `${output} is the model. Give -o another name.`);
+    checkWritable(output);
+  }
   const input = inputSentences(files, options);
   const parser = await loadShowingProgress(model, { backend, precision });
   try {
@@ -67,5 +71,5 @@ async function* countingUncertified(sentences: AsyncIterable<Sentence>): AsyncIt
     if (sentence.certified === false) uncertified++;
     yield sentence;
   }
-  if (uncertified > 0) warn(`${count(uncertified, "tree")} could not be proven best: see "# certified = no".`);
+  if (uncertified > 0) warn(`${count(uncertified, "tree")} could not be proven best: see "# parse_certified = no".`);
 }

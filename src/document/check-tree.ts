@@ -6,9 +6,12 @@ const MAX_WORDS_NAMED = 10;
 
 /**
  * Throws unless the heads form a tree with one root. With `partial`, heads may be missing, as long as those that are
- * given can be completed to such a tree. O(n).
+ * given can be completed to such a tree. With `severalRoots`, a whole tree from outside UD may have more roots. O(n).
  */
-export function checkTree(sentence: Sentence, { partial = false }: { partial?: boolean } = {}): void {
+export function checkTree(
+  sentence: Sentence,
+  { partial = false, severalRoots = false }: { partial?: boolean; severalRoots?: boolean } = {},
+): void {
   const { words } = sentence;
   const fault = (code: string, at: Word | undefined, problem: string) =>
     new RootwardError(code, `${locate(sentence, at?.id)}: ${problem}`);
@@ -27,7 +30,8 @@ export function checkTree(sentence: Sentence, { partial = false }: { partial?: b
   }
 
   const roots = words.filter((word) => word.head === 0);
-  if (roots.length > 1) {
+  const mayHaveSeveral = severalRoots && roots.every(isOutsideUd) && words.every((word) => word.head !== null);
+  if (roots.length > 1 && !mayHaveSeveral) {
     const problem = `${named(roots)} each have HEAD 0, but a tree has one root.`;
     throw fault("TREE_SEVERAL_ROOTS", roots[1], `${problem} Keep one, and attach the others below it.`);
   }
@@ -41,6 +45,9 @@ export function checkTree(sentence: Sentence, { partial = false }: { partial?: b
   }
   if (cycle.length > 0) throw fault("TREE_CYCLE", cycle[0], `${loop}. Attach one of them to a word outside it.`);
 }
+
+/** UD labels its one root `root`. The CoNLL 2006 treebanks, which allow several, use other labels. */
+const isOutsideUd = ({ deprel }: Word): boolean => deprel !== null && !/^root(:|$)/.test(deprel);
 
 /** The words of one cycle in sentence order, or none. */
 function findCycle(words: readonly Word[]): Word[] {

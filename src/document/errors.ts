@@ -1,6 +1,6 @@
 /** A fault that the caller can mend. The message says where, what and how; `code` is stable across releases. */
 export class RootwardError extends Error {
-  override readonly name: string = "RootwardError";
+  override readonly name = "RootwardError";
   readonly code: string;
 
   constructor(code: string, message: string, options?: ErrorOptions) {
@@ -10,6 +10,4 @@ export class RootwardError extends Error {
 }
 
 /** Wrong options or settings, as opposed to bad data. */
-export class UsageError extends RootwardError {
-  override readonly name: string = "UsageError";
-}
+export class UsageError extends RootwardError {}

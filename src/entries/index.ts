@@ -4,6 +4,7 @@ import { type LoadOptions, loadParser as load, type Parser } from "../pipeline/p
 export { RootwardError } from "../document/errors.ts";
 export type { EmptyNode, MultiwordToken, Sentence, Word } from "../document/sentence.ts";
 export { formatConllu, parseConllu, readConllu } from "../formats/conllu.ts";
+export { decodeSentences, encodeSentences } from "../formats/sentence-formats.ts";
 export type { DownloadProgress } from "../pipeline/host.ts";
 export type { ParserInfo } from "../pipeline/info.ts";
 export type { ParseOptions, StreamOptions } from "../pipeline/parse-options.ts";

@@ -1,6 +1,7 @@
 import { nodeTrainingHost } from "../node/training-host.ts";
 import type { TrainingOptions } from "../train/options.ts";
-import { train as run, type TrainingControls, type TrainingResult } from "../train/train.ts";
+import type { TrainingControls, TrainingResult } from "../train/stage.ts";
+import { train as run } from "../train/train.ts";
 
 export type { DownloadProgress } from "../pipeline/host.ts";
 export type { TrainingProgress } from "../train/loop.ts";

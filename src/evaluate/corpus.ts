@@ -1,5 +1,6 @@
+import { checkSentence } from "../document/check-shape.ts";
 import { checkTree } from "../document/check-tree.ts";
-import { RootwardError } from "../document/errors.ts";
+import { RootwardError, UsageError } from "../document/errors.ts";
 import { locate } from "../document/locate.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
 import { formatFeats } from "../formats/feats.ts";
@@ -48,9 +49,13 @@ export const withoutSpaces = (form: string): string => form.replace(SPACES, "");
 
 /** Throws unless every sentence is a whole tree. */
 export function corpusOf(sentences: readonly Sentence[], { punctuation }: { punctuation: boolean }): Corpus {
+  if (!Array.isArray(sentences)) {
+    throw new UsageError("NOT_A_SENTENCE", "Give an array of sentences to score, such as parseConllu makes.");
+  }
   const corpus: Corpus = { text: "", trees: [], tokens: [], nodes: [] };
   for (const sentence of sentences) {
-    checkTree(sentence);
+    checkSentence(sentence);
+    checkTree(sentence, { severalRoots: true });
     const start = corpus.text.length;
     const nodes: Node[] = [];
     for (const { form, words, isMultiword } of tokensOf(sentence)) {

@@ -1,4 +1,4 @@
-import { RootwardError } from "../document/errors.ts";
+import { RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { type Alignment, align } from "./align.ts";
 import { type Corpus, corpusOf, type Span } from "./corpus.ts";
@@ -45,16 +45,21 @@ export interface Evaluation {
 export function evaluate(
   gold: readonly Sentence[],
   system: readonly Sentence[],
-  { punctuation = true }: EvaluateOptions = {},
+  { punctuation = true, ...others }: EvaluateOptions = {},
 ): Evaluation {
+  checkNoOthers(others, "The only one is punctuation.");
   return { metrics: metricsOf(align(goldCorpusOf(gold, { punctuation }), corpusOf(system, { punctuation }))) };
 }
 
 export function goldCorpusOf(gold: readonly Sentence[], options: Required<EvaluateOptions>): Corpus {
-  if (gold.length === 0) {
-    throw new RootwardError("EVALUATE_NO_GOLD", "The gold data has no sentences, so there is nothing to score.");
-  }
-  return corpusOf(gold, options);
+  const corpus = corpusOf(gold, options);
+  if (corpus.trees.length > 0) return corpus;
+  throw new RootwardError("EVALUATE_NO_GOLD", "The gold data has no sentences, so there is nothing to score.");
+}
+
+export function checkNoOthers(options: object, known: string): void {
+  for (const name of Object.keys(options))
+    throw new UsageError("EVALUATE_OPTION", `There is no option ${name}. ${known}`);
 }
 
 export function metricsOf(alignment: Alignment): Metrics {

@@ -5,7 +5,7 @@ import { type Analysis, analysisOf } from "./analysis.ts";
 import { type BootstrapSettings, type Difference, differenceOf, resample, tallyOf } from "./bootstrap.ts";
 import { corpusOf } from "./corpus.ts";
 import { CRITERIA } from "./criteria.ts";
-import { type EvaluateOptions, type Evaluation, goldCorpusOf, metricsOf } from "./metrics.ts";
+import { checkNoOthers, type EvaluateOptions, type Evaluation, goldCorpusOf, metricsOf } from "./metrics.ts";
 import { count } from "./score.ts";
 
 /** Sentences, with the name that they go by in the results. */
@@ -47,8 +47,15 @@ export interface Report {
 export function evaluateSystems(
   gold: NamedSentences,
   systems: readonly NamedSentences[],
-  { punctuation = true, resamples = 10_000, seed = 1 }: ReportOptions = {},
+  { punctuation = true, resamples = 10_000, seed = 1, ...others }: ReportOptions = {},
 ): Report {
+  checkNoOthers(others, "They are punctuation, resamples and seed.");
+  if (!Array.isArray(systems) || ![gold, ...systems].every((named) => typeof named?.file === "string")) {
+    throw new UsageError(
+      "BAD_OPTION",
+      "Give the gold data as { file, sentences }, and the systems as an array of the same.",
+    );
+  }
   if (systems.length === 0) throw new UsageError("EVALUATE_NO_SYSTEM", "Give at least one system to evaluate.");
   checkWholeNumber("resamples", resamples, 100, 10_000_000);
   checkWholeNumber("seed", seed, 0, 2 ** 32 - 1);

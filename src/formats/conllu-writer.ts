@@ -1,3 +1,4 @@
+import { checkSentence } from "../document/check-shape.ts";
 import { RootwardError } from "../document/errors.ts";
 import { locate } from "../document/locate.ts";
 import type { EmptyNode, MultiwordToken, Sentence, Word } from "../document/sentence.ts";
@@ -8,6 +9,7 @@ const CONFIDENCE_ENTRY = /^(?:Head|Deprel)Confidence=/;
 
 /** The lines of a sentence, with the blank line that ends it. The `# text` line is written from `comments`. */
 export function formatConllu(sentence: Sentence): string {
+  checkSentence(sentence);
   checkForms(sentence);
   const { comments, words, multiwordTokens, emptyNodes } = sentence;
   let text = "";

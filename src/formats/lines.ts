@@ -62,9 +62,14 @@ export class LineSplitter {
   }
 }
 
+/** The chunks as a stream. A string is one chunk, not a chunk for each character. */
+export async function* streamOf(chunks: TextChunks): AsyncIterable<string> {
+  yield* typeof chunks === "string" ? [chunks] : chunks;
+}
+
 export async function* readLines(chunks: TextChunks, reader: LineReader, file: string): AsyncIterable<Sentence> {
   const splitter = new LineSplitter(reader, file);
-  for await (const chunk of typeof chunks === "string" ? [chunks] : chunks) yield* splitter.push(chunk);
+  for await (const chunk of streamOf(chunks)) yield* splitter.push(chunk);
   yield* splitter.end();
 }
 

@@ -1,8 +1,10 @@
+import { checkSentence } from "../document/check-shape.ts";
 import { RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { formatConllu, readConllu } from "./conllu.ts";
 import { formatConllx, readConllx } from "./conllx.ts";
 import { formatJsonl } from "./jsonl.ts";
+import { type ReadOptions, streamOf, type TextChunks } from "./lines.ts";
 import { withIdAndText } from "./metadata.ts";
 import { afterPeeking } from "./peek.ts";
 import { formatHorizontal, formatVertical, readHorizontal, readVertical } from "./words.ts";
@@ -38,24 +40,31 @@ export function formatNamedBy<Format extends string>(file: string, formats: read
 
 /** Reads sentences in the given format, or else in the one that the file's name or first lines show. */
 export function decodeSentences(
-  text: AsyncIterable<string>,
-  { file, format = formatNamedBy(file, INPUT_FORMATS) }: { file: string; format?: InputFormat },
+  text: TextChunks,
+  { file = "<input>", format = formatNamedBy(file, INPUT_FORMATS) }: ReadOptions & { format?: InputFormat } = {},
 ): AsyncIterable<Sentence> {
   if (format === undefined) {
     const read = (first: string[], all: AsyncIterable<string>) =>
       READERS[recognise(first.join(""), file)](all, { file });
-    return afterPeeking(text, showsFormat, read);
+    return afterPeeking(streamOf(text), showsFormat, read);
   }
   if (INPUT_FORMATS.includes(format)) return READERS[format](text, { file });
   throw new UsageError("UNKNOWN_FORMAT", `"${format}" is no input format. Use one of ${INPUT_FORMATS.join(", ")}.`);
 }
 
+/** The text of each sentence. CoNLL-U and JSON Lines get any missing `sent_id` and `text`. */
 export async function* encodeSentences(
-  sentences: AsyncIterable<Sentence>,
-  format: OutputFormat,
+  sentences: AsyncIterable<Sentence> | Iterable<Sentence>,
+  { format = "conllu" }: { format?: OutputFormat } = {},
 ): AsyncIterable<string> {
+  if (!OUTPUT_FORMATS.includes(format)) {
+    throw new UsageError("UNKNOWN_FORMAT", `"${format}" is no output format. Use one of ${OUTPUT_FORMATS.join(", ")}.`);
+  }
   let ordinal = 0;
-  for await (const sentence of sentences) yield WRITERS[format](sentence, ++ordinal);
+  for await (const sentence of sentences) {
+    checkSentence(sentence);
+    yield WRITERS[format](sentence, ++ordinal);
+  }
 }
 
 const isContent = (line: string): boolean => line.trim() !== "" && !COMMENT.test(line);

@@ -6,10 +6,11 @@ import {
   parametersFrom,
 } from "../nn/parameters.ts";
 import { biaffine } from "./biaffine/family.ts";
+import { convolutional } from "./convolutional/family.ts";
 import type { Family, ModelDefinition, Network } from "./network.ts";
 import { withTransformer } from "./transformer/network.ts";
 
-export const FAMILIES: Readonly<Record<string, Family>> = { biaffine };
+export const FAMILIES: Readonly<Record<string, Family>> = { biaffine, convolutional };
 
 function build(definition: ModelDefinition, parameters: Parameters): Network {
   const network = FAMILIES[definition.settings.family].build(definition, parameters);

@@ -1,5 +1,6 @@
 // How a family of parsers meets the pipeline and the training loop.
 import type { z } from "zod";
+import type { WordVectors } from "../formats/vectors.ts";
 import type { Parameters } from "../nn/parameters.ts";
 import type { Tape, Tensor } from "../nn/tape.ts";
 import type { TransformerDefinition } from "./transformer/definition.ts";
@@ -26,10 +27,23 @@ export interface Example extends Record<TagColumn | "deprels", (string | null)[]
   transformed?: { vectors: Tensor; firstRow: number };
 }
 
-/** The words alone. */
-export function unannotated(example: Example): Example {
+/** The words, with only the given columns. */
+export function unannotated(example: Example, given: Part["given"] = []): Example {
   const unknown = example.forms.map(() => null);
-  return { ...example, upos: unknown, xpos: unknown, feats: unknown, heads: unknown, deprels: unknown };
+  return {
+    ...example,
+    upos: given.includes("upos") ? example.upos : unknown,
+    xpos: unknown,
+    feats: unknown,
+    heads: given.includes("heads") ? example.heads : unknown,
+    deprels: unknown,
+  };
+}
+
+/** Head → dep is at `dep * size + head`. */
+export interface ArcWeights {
+  readonly size: number;
+  readonly values: Float64Array;
 }
 
 export interface PredictOptions {
@@ -52,11 +66,23 @@ export interface Prediction extends Partial<Record<TagColumn, string[]>> {
   candidates?: Int32Array;
 }
 
+/** A piece of a network that shares no trained parameter with the rest, and so can be trained and judged alone. */
+export interface Part {
+  /** How the names of its parameters begin. */
+  readonly prefix: string;
+  /** Its dev score is this metric when these gold columns are given. */
+  readonly metric: "UAS" | "LAS" | "UPOS";
+  readonly given: readonly ("upos" | "heads")[];
+}
+
+/** The only part of a network that has no others. */
+export const WHOLE: Part = { prefix: "", metric: "LAS", given: [] };
+
 export interface Network {
   /** Before training: checks the examples, and runs the parts that are never trained, so that they run only once. */
   prepare?(tape: Tape, examples: readonly Example[]): unknown[];
-  /** The loss, summed over the examples. `tape.backward()` then adds its gradient to the parameters'. */
-  loss(tape: Tape, examples: readonly Example[]): number;
+  /** The loss of a part or of all, summed over the examples. `tape.backward()` then adds its gradient to the parameters'. */
+  loss(tape: Tape, examples: readonly Example[], part?: Part): number;
   predict(tape: Tape, examples: readonly Example[], options: PredictOptions): Prediction[];
 }
 
@@ -86,9 +112,16 @@ export const VECTORS = { table: "vectors.table", vocabulary: "vectors" } as cons
 export interface Family<Settings extends FamilySettings = FamilySettings> {
   readonly settings: z.ZodType<Settings>;
   /** The settings that may be changed after training. */
-  readonly parseTimeSettings: readonly string[];
+  parseTimeSettings(settings: Settings): string[];
   /** Whether a model with these settings needs a separate pruner. */
   needsPruner(settings: Settings): boolean;
-  collectVocabularies(examples: readonly Example[], settings: Settings): Vocabularies;
+  readonly readsTransformer: boolean;
+  /** Whether it can learn from a sentence with several roots, as treebanks before UD have. */
+  readonly learnsSeveralRoots: boolean;
+  /** Pre-trained vectors, as the network wants them stored. */
+  prepareVectors(vectors: WordVectors, settings: Settings, notify: (message: string) => void): WordVectors;
+  collectVocabularies(examples: readonly Example[], settings: Settings, vectors: WordVectors | null): Vocabularies;
+  /** The slowest to train comes first. */
+  partsOf(definition: ModelDefinition<Settings>): Part[];
   build(definition: ModelDefinition<Settings>, parameters: Parameters): Network;
 }

@@ -7,7 +7,7 @@ import type { Floats, Matrix } from "./matrix.ts";
 export const Precision = { fp32: 0, bf16: 1, int16: 2, int8: 3 } as const;
 export type Precision = (typeof Precision)[keyof typeof Precision];
 
-export const Activation = { relu: 0, sigmoid: 1, tanh: 2 } as const;
+export const Activation = { relu: 0, sigmoid: 1, tanh: 2, hardTanh: 3 } as const;
 export type Activation = (typeof Activation)[keyof typeof Activation];
 
 export const HADAMARD_SIZE = 128;
@@ -71,6 +71,30 @@ export interface Operations {
   maxPoolBackward(dx: Matrix, x: Matrix, y: Matrix, dy: Matrix, starts: Int32Array): void;
   /** Row by row. A row of `normalisers` gets the maximum and Σ exp(x − maximum). */
   softmax(out: Matrix, normalisers: Matrix, x: Matrix): void;
+
+  /**
+   * out[p] is the column-wise maximum over i of x[i] + byHead(i − h) + byModifier(i − m), for the p-th two indices
+   * h, m. Each table has a row for every distance from −K to K, and greater distances take its outer rows. `winners`
+   * gets the first i that reaches each maximum. A pair that keeps the m of the one before it, with no lower h, costs
+   * O(K) for each column; any other costs O(rows of x).
+   */
+  poolPairs(
+    out: Matrix,
+    winners: Matrix | null,
+    x: Matrix,
+    byHead: Matrix,
+    byModifier: Matrix,
+    pairs: Int32Array,
+  ): void;
+  /** Adds dy to the three terms of each winner. A winner that is no row of dx is passed over. */
+  poolPairsBackward(
+    dx: Matrix,
+    dByHead: Matrix,
+    dByModifier: Matrix,
+    dy: Matrix,
+    winners: Matrix,
+    pairs: Int32Array,
+  ): void;
 
   /** Row r of `blocks` is a k × d matrix B: out[r] = B · vectors[r]. */
   blockDots(out: Matrix, blocks: Matrix, vectors: Matrix): void;

@@ -65,7 +65,10 @@ export function gatherRows(tape: Tape, x: Tensor, rows: Int32Array): Tensor {
   const shape = [rows.length, x.value.cols] as const;
   const y = x.gradient ? tape.tensor(...shape) : constant(tape.arena.matrix(...shape));
   tape.kernels.gatherRows(y.value, x.value, rows);
-  return tape.record(y, (dy) => x.gradient && tape.kernels.scatterRows(x.gradient, dy, rows));
+  return tape.record(y, (dy) => {
+    if (x.gradient) tape.kernels.scatterRows(x.gradient, dy, rows);
+    if (x.usedRows) for (const row of rows) if (row >= 0) x.usedRows.add(row);
+  });
 }
 
 /** Row g of the result is the sum of the rows of x whose entry in `groups` is g. */
@@ -87,6 +90,19 @@ export function maxPool(tape: Tape, x: Tensor, starts: Int32Array): Tensor {
   const y = tape.tensor(starts.length - 1, x.value.cols);
   tape.kernels.maxPool(y.value, x.value, starts);
   return tape.record(y, (dy) => x.gradient && tape.kernels.maxPoolBackward(x.gradient, x.value, y.value, dy, starts));
+}
+
+/** A row for each two indices h, m: the column-wise maximum over i of x[i] + byHead(i − h) + byModifier(i − m). */
+export function poolPairs(tape: Tape, x: Tensor, byHead: Tensor, byModifier: Tensor, pairs: Int32Array): Tensor {
+  const y = tape.tensor(pairs.length / 2, x.value.cols);
+  const winners = y.gradient && tape.arena.matrix(y.value.rows, y.value.cols);
+  tape.kernels.poolPairs(y.value, winners, x.value, byHead.value, byModifier.value, pairs);
+  return tape.record(y, (dy) => {
+    const [dx, dByHead, dByModifier] = [x, byHead, byModifier].map(
+      ({ value, gradient }) => gradient ?? tape.zeros(value.rows, value.cols),
+    );
+    if (winners) tape.kernels.poolPairsBackward(dx, dByHead, dByModifier, dy, winners, pairs);
+  });
 }
 
 /** Side by side. */

@@ -18,6 +18,11 @@ export interface WeightTraits {
   readonly outliers?: boolean;
 }
 
+export interface TableTraits {
+  /** It is only ever read through `gatherRows`, a few rows at a time. */
+  readonly sparse?: boolean;
+}
+
 /** Draws one initial value. */
 export type Initializer = (random: Random) => number;
 
@@ -40,7 +45,7 @@ export const uniform =
  */
 export interface Parameters {
   /** Embeddings, biases and the like. */
-  table(name: string, rows: number, cols: number, initializer: Initializer | null): Tensor;
+  table(name: string, rows: number, cols: number, initializer: Initializer | null, traits?: TableTraits): Tensor;
   weights(
     name: string,
     outputs: number,
@@ -50,7 +55,7 @@ export interface Parameters {
   ): Weights;
 }
 
-export interface ParameterSpec extends WeightTraits {
+export interface ParameterSpec extends WeightTraits, TableTraits {
   readonly name: string;
   readonly kind: "table" | "weights";
   readonly rows: number;
@@ -66,7 +71,7 @@ export function declareParameters(build: (parameters: Parameters) => unknown): P
   const specs: ParameterSpec[] = [];
   const declare =
     (kind: ParameterSpec["kind"]) =>
-    (name: string, rows: number, cols: number, initializer: Initializer | null, traits?: WeightTraits): never => {
+    (name: string, rows: number, cols: number, initializer: Initializer | null, traits?: object): never => {
       specs.push({ name, kind, rows, cols, initializer, ...traits });
       return {} as never;
     };

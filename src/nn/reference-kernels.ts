@@ -29,6 +29,7 @@ const ACTIVATIONS: Record<Activation, { apply(x: number): number; slope(y: numbe
   [Activation.relu]: { apply: (x) => Math.max(0, x), slope: (y) => (y > 0 ? 1 : 0) },
   [Activation.sigmoid]: { apply: sigmoid, slope: (y) => y * (1 - y) },
   [Activation.tanh]: { apply: Math.tanh, slope: (y) => 1 - y * y },
+  [Activation.hardTanh]: { apply: (x) => Math.min(1, Math.max(-1, x)), slope: (y) => (y * y < 1 ? 1 : 0) },
 };
 
 /** Row `index` of x, or its column, rounded as one vector of a dot product. */
@@ -55,6 +56,9 @@ const gatesOf = (gates: Matrix): Matrix[] =>
 
 const tanhOfSum = (terms: Matrix[], triples: Int32Array, t: number, col: number): number =>
   Math.tanh(sum(3, (k) => at(terms[k], triples[4 * t + 1 + k], col)));
+
+const rowForDistance = ({ rows }: Matrix, distance: number): number =>
+  Math.min(rows - 1, Math.max(0, distance + (rows - 1) / 2));
 
 const normalDensity = (x: number): number => Math.exp((-x * x) / 2) / Math.sqrt(2 * Math.PI);
 
@@ -139,6 +143,27 @@ const operations: Operations = {
       rowOf(normalisers, row).set([largest, sum(x.cols, (col) => Math.exp(at(x, row, col) - largest))]);
     }
     assign(out, (row, col) => Math.exp(at(x, row, col) - at(normalisers, row, 0)) / at(normalisers, row, 1));
+  },
+
+  poolPairs: (out, winners, x, byHead, byModifier, pairs) =>
+    assign(out, (p, col) => {
+      const mark = (table: Matrix, distance: number): number => at(table, rowForDistance(table, distance), col);
+      const sums = Array.from({ length: x.rows }, (_, i) => {
+        return at(x, i, col) + mark(byModifier, i - pairs[2 * p + 1]) + mark(byHead, i - pairs[2 * p]);
+      });
+      const best = Math.max(...sums);
+      if (winners) rowOf(winners, p)[col] = sums.indexOf(best);
+      return best;
+    }),
+  poolPairsBackward(dx, dByHead, dByModifier, dy, winners, pairs) {
+    for (let p = 0; p < dy.rows; p++) {
+      for (const [col, i] of rowOf(winners, p).entries()) {
+        if (!(i >= 0 && i < dx.rows)) continue;
+        addAt(dx, i, col, at(dy, p, col));
+        addAt(dByHead, rowForDistance(dByHead, i - pairs[2 * p]), col, at(dy, p, col));
+        addAt(dByModifier, rowForDistance(dByModifier, i - pairs[2 * p + 1]), col, at(dy, p, col));
+      }
+    }
   },
 
   blockDots: (out, blocks, vectors) =>

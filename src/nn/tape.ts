@@ -7,6 +7,8 @@ import type { Random } from "./random.ts";
 export interface Tensor {
   readonly value: Matrix;
   readonly gradient: Matrix | null;
+  /** Of a sparse table: where `gatherRows` notes the rows that have a gradient. */
+  readonly usedRows?: Set<number>;
 }
 
 export const constant = (value: Matrix): Tensor => ({ value, gradient: null });

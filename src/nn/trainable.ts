@@ -1,4 +1,4 @@
-// Parameters under training, with Adam's state. All of it is in shared memory.
+// Parameters under training, with the optimiser's state. All of it is in shared memory.
 import { allocatePacked, type Kernels, type Packed, Precision } from "./kernels.ts";
 import { elementsOf, type Matrix } from "./matrix.ts";
 import { type ParameterSpec, unrotatedPrecision, type Weights } from "./parameters.ts";
@@ -11,8 +11,9 @@ export interface Trainable {
   readonly value: Matrix;
   /** One for each thread's share of a batch. */
   readonly gradients: readonly Matrix[];
-  readonly mean: Matrix;
-  readonly variance: Matrix;
+  readonly sparse: boolean;
+  /** Of the gradient, for Adam. */
+  readonly moments: Record<"mean" | "variance", Matrix> | null;
   /** The running average of the value, or the value itself where none is kept. */
   readonly average: Matrix;
   /** For weights: Wᵀ and W for training, and the average's transpose for evaluation. */
@@ -24,14 +25,15 @@ export interface TrainableOptions {
   shares: number;
   precision: Precision;
   averaged: boolean;
+  withMoments: boolean;
 }
 
 export function createTrainable(
   kernels: Kernels,
   spec: ParameterSpec,
-  { seed, shares, precision, averaged }: TrainableOptions,
+  { seed, shares, precision, averaged, withMoments }: TrainableOptions,
 ): Trainable {
-  const { name, kind, rows, cols, initializer } = spec;
+  const { name, kind, rows, cols, initializer, sparse = false } = spec;
   const matrix = (): Matrix => kernels.allocate(rows, cols);
   const value = matrix();
   const [elements, random] = [elementsOf(value), new Random(seed, name)];
@@ -43,8 +45,8 @@ export function createTrainable(
     name,
     value,
     gradients: Array.from({ length: shares }, matrix),
-    mean: matrix(),
-    variance: matrix(),
+    sparse,
+    moments: withMoments ? { mean: matrix(), variance: matrix() } : null,
     average,
     packed:
       kind === "table"
@@ -89,38 +91,6 @@ export function mergeGradients(kernels: Kernels, { gradients: [total, ...others]
     kernels.fill(other, 0);
   }
   return kernels.sumOfSquares(total);
-}
-
-export interface AdamStep {
-  /** From 1. */
-  number: number;
-  rate: number;
-  beta1: number;
-  beta2: number;
-  epsilon: number;
-  weightDecay: number;
-  /** What the merged gradient is multiplied by. */
-  gradientScale: number;
-}
-
-/** Adam (Kingma & Ba 2015) with decoupled weight decay (Loshchilov & Hutter 2019), which spares biases. */
-export function applyAdam(kernels: Kernels, { value, gradients, mean, variance }: Trainable, step: AdamStep): void {
-  const { number, rate, beta1, beta2, epsilon, weightDecay, gradientScale } = step;
-  // m̂ / (√v̂ + ε) = (√c₂ / c₁) · m / (√v + ε√c₂), where cᵢ = 1 − βᵢᵗ corrects each moment's bias.
-  const [first, second] = [1 - beta1 ** number, Math.sqrt(1 - beta2 ** number)];
-  const shrink = value.rows > 1 ? 1 - rate * weightDecay : 1;
-  kernels.adam(
-    value,
-    gradients[0],
-    mean,
-    variance,
-    gradientScale,
-    beta1,
-    beta2,
-    (rate * second) / first,
-    epsilon * second,
-    shrink,
-  );
 }
 
 /** average ← (1 − share) · average + share · value */

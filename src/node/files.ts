@@ -1,2 +1,2 @@
 export { checkReadable, openByteSource, readBytes, readSentences, readText } from "./read-files.ts";
-export { checkWritable, writeFileAtomically } from "./write-files.ts";
+export { checkWritable, isSameFile, writeFileAtomically } from "./write-files.ts";

@@ -3,7 +3,15 @@ import { existsSync } from "node:fs";
 import { appendFile, rm } from "node:fs/promises";
 import type { TrainingHost } from "../train/host.ts";
 import { explained } from "./file-errors.ts";
-import { checkReadable, checkWritable, readBytes, readSentences, readText, writeFileAtomically } from "./files.ts";
+import {
+  checkReadable,
+  checkWritable,
+  isSameFile,
+  readBytes,
+  readSentences,
+  readText,
+  writeFileAtomically,
+} from "./files.ts";
 import { nodeHost } from "./host.ts";
 
 export const nodeTrainingHost: TrainingHost = {
@@ -18,6 +26,7 @@ export const nodeTrainingHost: TrainingHost = {
     appendFile(path, text).catch((error: unknown) => {
       throw explained(error, "write", path);
     }),
+  isSameFile,
   exists: existsSync,
   remove: (path) => rm(path, { force: true }),
   findTransformer: async (wanted, controls) => (await import("./transformers.ts")).findTransformer(wanted, controls),

@@ -1,5 +1,15 @@
 import { randomBytes } from "node:crypto";
-import { accessSync, closeSync, constants, lstatSync, openSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  lstatSync,
+  openSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { type FileHandle, open, rename } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { Readable } from "node:stream";
@@ -31,6 +41,13 @@ export function checkWritable(path: string): void {
   } catch (error) {
     throw explained(error, "write", path);
   }
+}
+
+/** Whether both paths exist and lead to one file, through whatever links. */
+export function isSameFile(a: string, b: string): boolean {
+  if (!existsSync(a) || !existsSync(b)) return false;
+  const [first, second] = [a, b].map((path) => statSync(path, { bigint: true }));
+  return first.isFile() && first.dev === second.dev && first.ino === second.ino;
 }
 
 /**

@@ -14,13 +14,13 @@ export const KEEPABLE_COLUMNS = ["lemma", "upos", "xpos", "feats", "head", "depr
 export type Column = (typeof KEEPABLE_COLUMNS)[number];
 
 /** The sentence's words, and what it gives of the columns in `given`. */
-export function exampleOf(sentence: Sentence, given: readonly Column[]): Example {
+export function exampleOf(sentence: Sentence, given: readonly Column[], severalRoots = false): Example {
   const { words } = sentence;
   if (words.length > MAX_SENTENCE_WORDS) {
     const problem = `The sentence has ${words.length} words, and the limit is ${MAX_SENTENCE_WORDS}.`;
     throw new RootwardError("SENTENCE_TOO_LONG", `${locate(sentence)}: ${problem} Split it.`);
   }
-  if (given.includes("head") && words.length > 0) checkTree(sentence, { partial: true });
+  if (given.includes("head") && words.length > 0) checkTree(sentence, { partial: true, severalRoots });
   const column = <T>(name: Column, cell: (word: Word) => T | null): (T | null)[] =>
     words.map(given.includes(name) ? cell : () => null);
   // Beside a part of speech, `_` means "none". Without one it means "not annotated".
@@ -36,7 +36,7 @@ export function exampleOf(sentence: Sentence, given: readonly Column[]): Example
   };
 }
 
-const EARLIER_REPORT = /^#\s*(confidence|certified)\s*=\s*([\d.]+|yes|no)\s*$/;
+const EARLIER_REPORT = /^#\s*parse_(confidence|certified)\s*=/;
 const EARLIER_CONFIDENCE = /^(Head|Deprel)Confidence=/;
 
 /** A copy of the sentence with the prediction in every cell that is not kept. */
@@ -55,6 +55,8 @@ export function annotated(
       if (predicted === undefined || (given !== null && keep.includes(column))) return given;
       return predicted === "_" ? null : predicted;
     };
+    const chance = (column: "head" | "deprel", raw: number[]): number =>
+      word[column] !== null && keep.includes(column) ? 1 : calibrated(raw[index], calibration[column]);
     const feats = formatFeats(word.feats);
     return {
       ...word,
@@ -67,8 +69,8 @@ export function annotated(
       misc: word.misc.filter((entry) => !EARLIER_CONFIDENCE.test(entry)),
       ...(confidence && {
         confidence: {
-          head: calibrated(confidence.head[index], calibration.head),
-          deprel: calibrated(confidence.deprel[index], calibration.deprel),
+          head: chance("head", confidence.head),
+          deprel: chance("deprel", confidence.deprel),
         },
       }),
     };
@@ -81,11 +83,11 @@ export function annotated(
   if (confidence) {
     const expected = words.map((word) => (word.confidence ? word.confidence.head * word.confidence.deprel : 0));
     result.confidence = expected.reduce((sum, chance) => sum + chance, 0) / words.length;
-    comments.push(`# confidence = ${result.confidence.toFixed(3)}`);
+    comments.push(`# parse_confidence = ${result.confidence.toFixed(3)}`);
   }
   if (certified !== undefined) {
     result.certified = certified;
-    comments.push(`# certified = ${certified ? "yes" : "no"}`);
+    comments.push(`# parse_certified = ${certified ? "yes" : "no"}`);
   }
   return result;
 }

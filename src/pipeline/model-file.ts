@@ -26,7 +26,7 @@ export const FORMAT_VERSION = 1;
 const TOKENIZER = `${TRANSFORMER_SCOPE}.tokenizer`;
 
 const scaling = z.object({ temperature: z.number().positive(), offset: z.number() });
-export const calibrationSchema = z.object({ head: scaling, deprel: scaling });
+const calibrationsSchema = z.array(z.object({ head: scaling, deprel: scaling }));
 
 const provenanceSchema = z.object({
   /** The names of the files that it was trained and tuned on. */
@@ -41,7 +41,8 @@ export type Provenance = z.infer<typeof provenanceSchema>;
 
 export interface Model {
   readonly definition: ModelDefinition;
-  readonly calibration: Calibration;
+  /** One for each order that it can parse with, from the first. */
+  readonly calibrations: readonly Calibration[];
   readonly provenance: Provenance;
   /** The tokenizer.json of a fine-tuned transformer. */
   readonly tokenizer?: Uint8Array;
@@ -56,7 +57,7 @@ export function storedSpecsOf(definition: ModelDefinition): ParameterSpec[] {
 
 /** With `int8` storage, vectors and small tables stay in fp32: they cost little, and matter much. */
 export function encodeModel(
-  { definition, calibration, provenance, tokenizer, floats }: Model,
+  { definition, calibrations, provenance, tokenizer, floats }: Model,
   storage: "fp32" | "int8",
 ): Iterable<Uint8Array> {
   const tensors = storedSpecsOf(definition).flatMap((spec): NamedTensor[] => {
@@ -72,7 +73,7 @@ export function encodeModel(
   const metadata: Record<string, string> = {
     format: FORMAT,
     formatVersion: String(FORMAT_VERSION),
-    calibration: JSON.stringify(calibration),
+    calibrations: JSON.stringify(calibrations),
     provenance: JSON.stringify(provenance),
   };
   for (let part: ModelDefinition | undefined = definition, scope = ""; part; part = part.pruner) {
@@ -95,9 +96,10 @@ export function readModel(source: ByteSource): Model {
   let described: Omit<Model, "floats">;
   let specs: ParameterSpec[];
   try {
+    const definition = readDefinition(file, "");
     described = {
-      definition: readDefinition(file, ""),
-      calibration: validate(calibrationSchema, JSON.parse(file.metadata.calibration), "setting"),
+      definition,
+      calibrations: calibrationsSchema.length(definition.settings.order).parse(JSON.parse(file.metadata.calibrations)),
       provenance: validate(provenanceSchema, JSON.parse(file.metadata.provenance), "setting"),
     };
     specs = storedSpecsOf(described.definition);

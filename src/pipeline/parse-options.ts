@@ -62,11 +62,10 @@ function changedSettings(settings: FamilySettings, set: Record<string, unknown>)
   if (keys.length === 0) return settings;
   const family = FAMILIES[settings.family];
   const changed = override(settings, set);
-  const fixed = keys.find((key) => !family.parseTimeSettings.includes(key));
+  const free = family.parseTimeSettings(settings);
+  const fixed = keys.find((key) => !free.includes(key));
   if (fixed === undefined) return validate(family.settings, changed, "setting");
-  const free = family.parseTimeSettings.join(", ") || "none";
-  throw new UsageError(
-    "BAD_SETTING",
-    `The setting ${fixed} was fixed in training. Those that can change are: ${free}.`,
-  );
+  const others =
+    free.length > 0 ? `Those that can change are: ${free.join(", ")}.` : "This model has none that can change.";
+  throw new UsageError("BAD_SETTING", `The setting ${fixed} was fixed in training. ${others}`);
 }

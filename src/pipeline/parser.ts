@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { checkSentence } from "../document/check-shape.ts";
 import { UsageError } from "../document/errors.ts";
 import { type Sentence, sentenceOf } from "../document/sentence.ts";
 import { bytesSource } from "../formats/safetensors.ts";
@@ -99,9 +100,13 @@ async function splitterOf({ definition: { transformer }, tokenizer }: Model): Pr
 
 function asSentence(words: Words): Sentence {
   if (Array.isArray(words) && words.every((form) => typeof form === "string")) return sentenceOf(words);
-  if (Array.isArray((words as Sentence | null)?.words)) return words as Sentence;
-  throw new UsageError("NOT_A_SENTENCE", 'Give each sentence as a Sentence or as its words, such as ["It", "works"].');
+  if (!(words as Sentence | null)?.words) throw notSentences();
+  checkSentence(words);
+  return words;
 }
+
+const notSentences = (): UsageError =>
+  new UsageError("NOT_A_SENTENCE", 'Give a list of sentences, each as a Sentence or as its words: [["It", "works"]].');
 
 function createParser(
   host: Host,
@@ -110,7 +115,7 @@ function createParser(
   split: SubwordSplitter | null,
   precision: "int8" | "fp32",
 ): Parser {
-  const { definition, calibration } = model;
+  const { definition, calibrations } = model;
   const values = loadParameters(kernels, parameterSpecsOf(definition), model.floats, Precision[precision]);
   const shared = { definition, values };
   const local = parsingTasks(kernels, shared);
@@ -135,15 +140,17 @@ function createParser(
 
     annotate(input, options = {}) {
       const { keep, predict } = resolveParseOptions(options, definition.settings);
+      if (!(Symbol.iterator in Object(input))) throw notSentences();
       const sentences = Array.from(input, asSentence);
       const examples = sentences.map((sentence) => inputOf(sentence, keep));
       const predictions = local.predict({ examples, options: predict });
-      return sentences.map((sentence, i) => annotated(sentence, predictions[i], keep, calibration));
+      return sentences.map((sentence, i) => annotated(sentence, predictions[i], keep, calibrations[predict.order - 1]));
     },
 
     parseStream(source, options = {}) {
       const { keep, predict } = resolveParseOptions(options, definition.settings);
       const { threads = host.defaultThreads, signal } = options;
+      if (!(Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source))) throw notSentences();
       type Item = { sentence: Sentence; example: Example };
       let wordsSeen = 0;
 
@@ -161,7 +168,9 @@ function createParser(
         const predictions: Prediction[] = inWorker
           ? await (await poolOf(threads)).run("predict", input)
           : local.predict(input);
-        return chunk.map(({ sentence }, i) => annotated(sentence, predictions[i], keep, calibration));
+        return chunk.map(({ sentence }, i) =>
+          annotated(sentence, predictions[i], keep, calibrations[predict.order - 1]),
+        );
       }
 
       return (async function* () {

@@ -39,7 +39,8 @@ export function validate<T>(schema: z.ZodType<T>, values: unknown, what: "settin
   const problem = issue.message.replace(/^[^:]*: /, "");
   if (issue.code === "custom") throw new UsageError(code, issue.message);
   const given = issue.input === undefined ? "is missing" : `cannot be ${JSON.stringify(issue.input)?.slice(0, 60)}`;
-  throw new UsageError(code, `The ${what} ${issue.path.join(".")} ${given}: ${problem}.`);
+  const key = issue.path.filter((step) => typeof step === "string").join(".");
+  throw new UsageError(code, `The ${what} ${key} ${given}: ${problem}.`);
 }
 
 function unknownSetting(key: string, known: readonly string[]): UsageError {

@@ -12,6 +12,7 @@ export const subwordCount = (example: Example): number => example.subwords?.ids.
 /**
  * The batches of one epoch, which the seed and the epoch's number decide. Sentences are sorted by length and cut into
  * batches, whose order is shuffled. Noise on the lengths makes a sentence meet other neighbours in each epoch.
+ * With no `mixing`, sentences are only shuffled.
  */
 export function batchesOfEpoch(
   examples: readonly Example[],
@@ -20,8 +21,10 @@ export function batchesOfEpoch(
 ): Example[][] {
   const random = new Random(seed, "epoch", epoch);
   const sizeOf = batch.unit === "subwords" ? subwordCount : rowCount;
+  const { mixing } = batch;
+  if (mixing === null) return cutIntoBatches(random.shuffled(examples), sizeOf, batch.words);
   const sorted = examples
-    .map((example) => ({ example, key: Math.log(sizeOf(example)) + batch.mixing * random.normal() }))
+    .map((example) => ({ example, key: Math.log(sizeOf(example)) + mixing * random.normal() }))
     .sort((a, b) => a.key - b.key)
     .map(({ example }) => example);
   return random.shuffled(cutIntoBatches(sorted, sizeOf, batch.words));

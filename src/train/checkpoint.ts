@@ -13,7 +13,7 @@ const FORMAT = "rootward-checkpoint";
 const FORMAT_VERSION = 1;
 
 /** These say when to stop and what to write, not what is learnt, so a resumed run may change them. */
-const FREE_SETTINGS = ["maxBatches", "maxMinutes", "patience", "checkpointMinutes", "storage", "licence"];
+const FREE_SETTINGS = ["maxBatches", "maxEpochs", "maxMinutes", "patience", "checkpointMinutes", "storage", "licence"];
 
 /** What makes two runs the same run. */
 export interface RunIdentity {
@@ -28,9 +28,9 @@ export interface RunTensors {
 }
 
 function* tensorsOf({ parameters, best }: RunTensors): Iterable<[name: string, shape: number[], elements: Floats]> {
-  for (const { name, value, mean, variance, average } of parameters) {
+  for (const { name, value, moments, average } of parameters) {
     const shape = [value.rows, value.cols];
-    const matrices = { value, mean, variance, ...(average !== value && { average }) };
+    const matrices = { value, ...moments, ...(average !== value && { average }) };
     for (const [part, matrix] of Object.entries(matrices)) yield [`${part}/${name}`, shape, elementsOf(matrix)];
     yield [`best/${name}`, shape, best.get(name) as Float32Array];
   }
@@ -79,7 +79,10 @@ export function restoreCheckpoint(
     throw refusal("CHECKPOINT_MISMATCH", `was made with ${key}=${saved}, not ${current.get(key)}. Repeat its settings`);
   }
   if (file.metadata.dataDigest !== dataDigest) {
-    throw refusal("CHECKPOINT_MISMATCH", "was made from other data or another transformer. Give the same ones");
+    throw refusal(
+      "CHECKPOINT_MISMATCH",
+      "was made from other data, another transformer or another pruner. Give the same ones",
+    );
   }
   for (const [name, shape, elements] of tensorsOf(run)) {
     if (String(file.tensors.get(name)?.shape) !== String(shape)) throw damaged();

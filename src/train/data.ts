@@ -1,15 +1,17 @@
 // Reads and checks everything that a run learns from, before any work starts.
+import { checkSentence } from "../document/check-shape.ts";
 import { RootwardError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { count } from "../formats/messages.ts";
 import { readVectors, type WordVectors } from "../formats/vectors.ts";
+import { FAMILIES } from "../models/families.ts";
 import type { Example } from "../models/network.ts";
 import { Random } from "../nn/random.ts";
 import { wordCount } from "../pipeline/batches.ts";
 import { exampleOf, KEEPABLE_COLUMNS } from "../pipeline/examples.ts";
 import type { Provenance } from "../pipeline/model-file.ts";
 import type { TrainingHost } from "./host.ts";
-import type { TrainingOptions } from "./options.ts";
+import type { Settings, TrainingOptions } from "./options.ts";
 import type { TrainingSettings } from "./settings.ts";
 
 export interface TrainingData {
@@ -33,16 +35,18 @@ export const pathsOf = (source: TrainingOptions["train"] | undefined): string[] 
 export async function loadData(
   host: TrainingHost,
   options: TrainingOptions,
-  settings: TrainingSettings,
+  { model, training: settings }: Settings,
   notify: (message: string) => void,
 ): Promise<TrainingData> {
+  const family = FAMILIES[model.family];
   async function read(source: TrainingOptions["train"], role: string): Promise<Example[]> {
     const examples: Example[] = [];
     for (const item of [source].flat()) {
       const sentences: AsyncIterable<Sentence> | Sentence[] =
         typeof item === "string" ? host.readSentences(item, options) : [item];
       for await (const sentence of sentences) {
-        if (sentence.words.length > 0) examples.push(exampleOf(sentence, KEEPABLE_COLUMNS));
+        checkSentence(sentence);
+        if (sentence.words.length > 0) examples.push(exampleOf(sentence, KEEPABLE_COLUMNS, family.learnsSeveralRoots));
       }
     }
     if (examples.some(hasLabelledArc)) return examples;
@@ -62,9 +66,11 @@ export async function loadData(
   } else dev = await read(options.dev, "dev");
 
   const file = options.vectors;
-  const vectors = file
-    ? normalised(await readVectors(host.readBytes(file), { file, limit: settings.vectorLimit }))
-    : null;
+  let vectors: WordVectors | null = null;
+  if (file) {
+    const { words, ...table } = await readVectors(host.readBytes(file), { file, limit: settings.vectorLimit });
+    vectors = family.prepareVectors({ ...table, words: words.map((word) => word.normalize("NFC")) }, model, notify);
+  }
   const names = {
     train: pathsOf(options.train).map(fileName),
     dev: typeof options.dev === "string" ? fileName(options.dev) : null,
@@ -84,16 +90,6 @@ function holdOut(examples: Example[], { seed, holdOut: share }: TrainingSettings
   const size = Math.min(MAX_HELD_OUT, Math.ceil(scorable.length * share));
   const held = new Set(new Random(seed, "hold-out").shuffled(scorable).slice(0, size));
   return { train: examples.filter((example) => !held.has(example)), dev: [...held] };
-}
-
-/** Tools differ tenfold in the scale of their vectors. A root mean square of 1 lets the same settings suit them all. */
-function normalised(vectors: WordVectors): WordVectors {
-  const { values } = vectors;
-  let squares = 0;
-  for (let i = 0; i < values.length; i++) squares += values[i] * values[i];
-  const factor = squares > 0 ? Math.sqrt(values.length / squares) : 1;
-  for (let i = 0; i < values.length; i++) values[i] *= factor;
-  return { ...vectors, words: vectors.words.map((word) => word.normalize("NFC")) };
 }
 
 /** Everything in the data that bears on the result, and nothing about where it came from. */

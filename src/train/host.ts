@@ -11,6 +11,8 @@ export interface TrainingHost extends Host {
   /** Leaves any earlier file whole until the new one is complete. */
   writeFile(path: string, chunks: Iterable<Uint8Array | string>): Promise<void>;
   appendFile(path: string, text: string): Promise<void>;
+  /** Whether both paths exist and lead to one file, however they are spelt. */
+  isSameFile(a: string, b: string): boolean;
   exists(path: string): boolean;
   remove(path: string): Promise<void>;
   /** `wanted` is a folder, or a name on the Hugging Face hub. */

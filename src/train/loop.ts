@@ -2,9 +2,10 @@ import type { Example } from "../models/network.ts";
 import { elementsOf } from "../nn/matrix.ts";
 import { batchesOfEpoch } from "./batching.ts";
 import { totalWords } from "./data.ts";
-import { type DevScores, fitCalibration, isBetter, scoreDev } from "./dev-scores.ts";
-import type { LogEntry, RunState } from "./run-state.ts";
-import { budgetOf, learningRate, shareSpent } from "./schedule.ts";
+import { type DevScores, isBetter, scoreDev } from "./dev-scores.ts";
+import { keepOrRollBack, unfinishedParts } from "./rollback.ts";
+import { type LogEntry, partState, type RunState } from "./run-state.ts";
+import { budgetOf, learningRate, nearestLimit } from "./schedule.ts";
 import type { TrainingSettings } from "./settings.ts";
 import type { Trainer } from "./trainer.ts";
 
@@ -39,17 +40,23 @@ export interface Loop {
 }
 
 /** Trains until the budget is spent or the dev score stops rising. An abort saves a checkpoint, then throws. */
-export async function runLoop(loop: Loop): Promise<"batches" | "minutes" | "patience"> {
+export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minutes" | "patience"> {
   const { trainer, settings, state, signal } = loop;
   const budget = budgetOf(settings, totalWords(loop.train));
-  const spent = (): number => shareSpent(budget, state.batches, state.seconds);
   const isStale = (): boolean =>
+    unfinishedParts(trainer, state).length === 0 ||
     state.log.filter(({ batch }) => batch > (state.best?.batch ?? 0)).length >= settings.patience;
   const began = performance.now() / 1000 - state.seconds;
   const clock = (): number => performance.now() / 1000 - began;
   let epoch = batchesOfEpoch(loop.train, settings, state.epoch);
   let savedAt = state.seconds;
   let rate = 0;
+
+  function nearest(): ReturnType<typeof nearestLimit> {
+    const epochs = state.epoch - 1 + state.batchesInEpoch / epoch.length;
+    return nearestLimit(budget, { batches: state.batches, epochs, minutes: state.seconds / 60 });
+  }
+  const spent = (): number => nearest().spent;
 
   while (spent() < 1 && !isStale()) {
     if (signal?.aborted) {
@@ -62,14 +69,18 @@ export async function runLoop(loop: Loop): Promise<"batches" | "minutes" | "pati
     }
     const batch = epoch[state.batchesInEpoch++];
     const before = clock();
-    rate = learningRate(settings, state.batches, spent());
+    rate = learningRate(settings, state, spent());
+    const parts = unfinishedParts(trainer, state);
+    const losses = await trainer.step({ batch, number: ++state.batches, rate, parts });
+    for (const [index, part] of parts.entries()) partState(state, part).recentLoss += losses[index];
     const recent = state.sinceEvaluation;
-    recent.loss += await trainer.step(batch, ++state.batches, rate);
     recent.words += totalWords(batch);
     recent.seconds += clock() - before;
 
     state.seconds = clock();
-    const evaluated = state.batches % settings.evaluateEvery === 0 || spent() >= 1;
+    const { evaluateEvery: every } = settings;
+    const evaluated =
+      (every === null ? state.batchesInEpoch === epoch.length : state.batches % every === 0) || spent() >= 1;
     if (evaluated) await evaluate(loop, rate);
     const done = Math.min(1, spent());
     loop.report({
@@ -91,17 +102,18 @@ export async function runLoop(loop: Loop): Promise<"batches" | "minutes" | "pati
   }
   // A run resumed with a smaller budget can be over before its latest weights were ever scored.
   if (state.log.at(-1)?.batch !== state.batches) await evaluate(loop, rate);
-  return spent() < 1 ? "patience" : state.batches >= budget.batches ? "batches" : "minutes";
+  return spent() < 1 ? "patience" : nearest().limit;
 }
 
-async function evaluate({ trainer, dev, state, best, log }: Loop, rate: number): Promise<void> {
-  const predictions = await trainer.predict(dev);
-  const scores = scoreDev(dev, predictions);
-  if (!state.best || isBetter(scores, state.best.dev)) {
-    state.best = { batch: state.batches, dev: scores, calibration: fitCalibration(dev, predictions) };
+async function evaluate({ trainer, settings, dev, state, best, log }: Loop, rate: number): Promise<void> {
+  const gained = settings.rollback ? await keepOrRollBack(trainer, dev, state, best) : null;
+  const scores = scoreDev(dev, await trainer.predict(dev));
+  if (!state.best || (gained ?? isBetter(scores, state.best.dev))) {
+    state.best = { batch: state.batches, dev: scores };
     for (const { name, average } of trainer.parameters) best.get(name)?.set(elementsOf(average));
   }
-  const { loss, words, seconds } = state.sinceEvaluation;
+  const { words, seconds } = state.sinceEvaluation;
+  const loss = Object.values(state.parts).reduce((total, { recentLoss }) => total + recentLoss, 0);
   const entry: LogEntry = {
     batch: state.batches,
     epoch: state.epoch,
@@ -111,7 +123,8 @@ async function evaluate({ trainer, dev, state, best, log }: Loop, rate: number):
     loss: Number((loss / words).toPrecision(4)),
     dev: scores,
   };
-  state.sinceEvaluation = { loss: 0, words: 0, seconds: 0 };
+  state.sinceEvaluation = { words: 0, seconds: 0 };
+  for (const part of Object.values(state.parts)) part.recentLoss = 0;
   state.log.push(entry);
   await log(entry);
 }

@@ -92,6 +92,9 @@ export async function resolveSettings(host: TrainingHost, options: SettingOption
   const presetOption = z.object({ preset: z.enum(Object.keys(PRESETS) as PresetName[]).default("compact") });
   const preset: Preset = PRESETS[validate(presetOption, options, "option").preset];
   const family = FAMILIES[preset.family];
+  if (options.transformer !== undefined && !family.readsTransformer) {
+    throw new UsageError("BAD_OPTION", `The ${preset.family} parser reads no transformer. Use another --preset.`);
+  }
   const chosen = [config ? await readConfig(host, config) : {}, set, { loss, order, maxBatches, maxMinutes, seed }];
   const isSecondOrder = new Map(chosen.flatMap((layer) => flatten(layer))).get("order") === 2;
 

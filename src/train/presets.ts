@@ -70,6 +70,22 @@ export const PRESETS = {
     },
     fineTune: FINE_TUNING,
   },
+
+  /** Fonseca & Aluísio (2015). */
+  convolutional: {
+    family: "convolutional",
+    values: {
+      maxEpochs: 15,
+      "batch.mixing": null,
+      optimizer: { name: "sgd", rate: 0.01 },
+      schedule: "harmonic",
+      warmupBatches: 0,
+      averaging: 0,
+      evaluateEvery: null,
+      rollback: true,
+      products: "fp32",
+    },
+  },
 } satisfies Record<string, Preset>;
 
 export type PresetName = keyof typeof PRESETS;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { calibrationSchema } from "../pipeline/model-file.ts";
+import type { Part } from "../models/network.ts";
 
 const devScores = z.object({ UAS: z.number(), LAS: z.number() }).catchall(z.number());
 
@@ -16,16 +16,29 @@ const evaluation = z.object({
 });
 export type LogEntry = z.infer<typeof evaluation>;
 
+/** How one part of the network is doing. Losses are for each word, but `recentLoss` is a sum since the last evaluation. */
+const partProgress = z.object({
+  recentLoss: z.number().default(0),
+  latest: z.object({ score: z.number(), loss: z.number() }).nullable().default(null),
+  best: z.number().nullable().default(null),
+  /** Its dev score fell while its loss rose, so it is trained no further. */
+  finished: z.boolean().default(false),
+});
+
 /** Where a run stands, apart from its tensors. Random numbers need no saving: the seed and these counts decide them. */
 export const runState = z.object({
   batches: z.int().default(0),
   epoch: z.int().default(1),
   batchesInEpoch: z.int().default(0),
   seconds: z.number().default(0),
-  sinceEvaluation: z
-    .object({ loss: z.number(), words: z.number(), seconds: z.number() })
-    .default({ loss: 0, words: 0, seconds: 0 }),
+  sinceEvaluation: z.object({ words: z.number(), seconds: z.number() }).prefault({ words: 0, seconds: 0 }),
+  parts: z.record(z.string(), partProgress).prefault({}),
   log: z.array(evaluation).default([]),
-  best: z.object({ batch: z.int(), dev: devScores, calibration: calibrationSchema }).nullable().default(null),
+  best: z.object({ batch: z.int(), dev: devScores }).nullable().default(null),
 });
 export type RunState = z.infer<typeof runState>;
+
+export function partState({ parts }: RunState, { prefix }: Part): z.infer<typeof partProgress> {
+  parts[prefix] ??= partProgress.parse({});
+  return parts[prefix];
+}

@@ -1,7 +1,14 @@
-// Data-parallel training: each thread takes a share of the batch, then a share of the parameters.
+// A network under training, on all its threads.
 import { RootwardError } from "../document/errors.ts";
-import { parameterSpecsOf } from "../models/families.ts";
-import { type Example, type ModelDefinition, type Prediction, unannotated } from "../models/network.ts";
+import { FAMILIES, parameterSpecsOf } from "../models/families.ts";
+import {
+  type Example,
+  type ModelDefinition,
+  type Part,
+  type Prediction,
+  type PredictOptions,
+  unannotated,
+} from "../models/network.ts";
 import { inTransformer } from "../models/transformer/definition.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
 import { loadParameters, type ParameterSpec } from "../nn/parameters.ts";
@@ -9,20 +16,22 @@ import { createTrainable, startFrom, type Trainable } from "../nn/trainable.ts";
 import { dealEvenly } from "../pipeline/batches.ts";
 import type { Host } from "../pipeline/host.ts";
 import { rowCount } from "./batching.ts";
-import { totalWords } from "./data.ts";
 import type { TrainingSettings } from "./settings.ts";
+import { STEPS, type Step, type Threads } from "./steps.ts";
 import { type SharedTraining, type TrainingTasks, trainingTasks } from "./tasks.ts";
+
+type Asked = Partial<Pick<Part, "given"> & Pick<PredictOptions, "order" | "confidence">>;
 
 export interface Trainer {
   readonly parameters: readonly Trainable[];
+  readonly parts: readonly Part[];
   /** Must follow any change to the parameters from outside, their first values included. */
   refresh(): Promise<void>;
   /** The examples, with what the network's frozen parts say about them. */
   prepare(examples: readonly Example[]): Promise<Example[]>;
-  /** Learns from the batch with this number, counted from 1, and returns its loss. */
-  step(batch: readonly Example[], number: number, rate: number): Promise<number>;
-  /** Parses as a user would, with the averaged weights. */
-  predict(examples: readonly Example[]): Promise<Prediction[]>;
+  step: Step;
+  /** Parses as a user would, with the averaged weights and only the given columns. */
+  predict(examples: readonly Example[], asked?: Asked): Promise<Prediction[]>;
   close(): Promise<void>;
 }
 
@@ -34,14 +43,6 @@ export interface TrainerSetup {
   given(spec: ParameterSpec): Float32Array;
 }
 
-/** Weights move so little in one step that the average loses nothing by skipping some. */
-const AVERAGE_EVERY = 5;
-
-type Input<Name extends keyof TrainingTasks> = Parameters<TrainingTasks[Name]>[0];
-type Output<Name extends keyof TrainingTasks> = ReturnType<TrainingTasks[Name]>;
-
-const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
-
 export async function startTrainer(
   host: Host,
   kernels: Kernels,
@@ -50,10 +51,12 @@ export async function startTrainer(
   const { seed, products, averaging, optimizer } = settings;
   const precision = products === "auto" ? kernels.trainingPrecision : Precision[products];
   const specs = parameterSpecsOf(definition);
+  const isAdam = optimizer.name === "adam";
+  const options = { seed, shares: isAdam ? threads : 1, precision, averaged: averaging > 0, withMoments: isAdam };
   const parameters = specs
     .filter(({ initializer }) => initializer)
     .map((spec) => {
-      const parameter = createTrainable(kernels, spec, { seed, shares: threads, precision, averaged: averaging > 0 });
+      const parameter = createTrainable(kernels, spec, options);
       if (inTransformer(spec)) startFrom(parameter, given(spec));
       return parameter;
     });
@@ -75,16 +78,14 @@ export async function startTrainer(
       : null;
 
   /** This thread takes the first share, once the others are on their way. */
-  async function onEveryThread<Name extends keyof TrainingTasks>(
-    task: Name,
-    inputOf: (share: number) => Input<Name>,
-  ): Promise<Output<Name>[]> {
+  const onEveryThread: Threads["run"] = (task, inputOf) => {
     const others = workers
       ? Array.from({ length: threads - 1 }, (_, index) => workers.run(task, inputOf(index + 1)))
       : [];
-    const own = (async () => local[task](inputOf(0) as never) as Output<Name>)();
+    const own = (async () => local[task](inputOf(0) as never) as never)();
     return Promise.all([own, ...others]);
-  }
+  };
+  const step = STEPS[optimizer.name]({ count: threads, run: onEveryThread }, settings);
 
   /** Splits the examples between the threads, and puts their results back in order. */
   async function spread<Result>(
@@ -101,6 +102,7 @@ export async function startTrainer(
 
   return {
     parameters,
+    parts: FAMILIES[definition.settings.family].partsOf(definition),
 
     async refresh() {
       await onEveryThread("pack", (share) => ({ share, use: "training" }));
@@ -113,43 +115,19 @@ export async function startTrainer(
       return examples.map((example, index) => ({ ...example, prepared: prepared[index] }));
     },
 
-    async step(batch, number, rate) {
-      const hands = dealEvenly(batch, rowCount, threads).map((indices) => indices.map((index) => batch[index]));
-      const losses = await onEveryThread("gradient", (share) => ({
-        share,
-        examples: hands[share],
-        keys: [seed, number],
-      })).catch((error: unknown) => {
-        throw error instanceof RootwardError && error.code === "DECODE_BAD_SCORE" ? diverged(number) : error;
+    async step(lesson) {
+      const losses = await step(lesson).catch((error: unknown) => {
+        throw error instanceof RootwardError && error.code === "DECODE_BAD_SCORE" ? diverged(lesson.number) : error;
       });
-      const divisor = settings.batch.meanOver === "words" ? totalWords(batch) : batch.length;
-      const length = Math.sqrt(sum(await onEveryThread("merge", (share) => ({ share })))) / divisor;
-      if (!Number.isFinite(sum(losses) + length)) throw diverged(number);
-
-      const gradientScale = (optimizer.clip > 0 ? Math.min(1, optimizer.clip / length) : 1) / divisor;
-      // Early on the average forgets faster, so that it does not remember the random start.
-      const kept = Math.min(averaging, number / (number + 9)) ** AVERAGE_EVERY;
-      const averageShare = averaging > 0 && number % AVERAGE_EVERY === 0 ? 1 - kept : 0;
-      await onEveryThread("update", (share) => ({
-        share,
-        step: { ...optimizer, number, rate, gradientScale },
-        transformerRate: (rate / optimizer.rate) * settings.transformer.rate,
-        averageShare,
-      }));
-      return sum(losses);
+      if (!losses.every(Number.isFinite)) throw diverged(lesson.number);
+      return losses;
     },
 
-    async predict(examples) {
+    async predict(examples, { given: columns, order = definition.settings.order, confidence = false } = {}) {
       await onEveryThread("pack", (share) => ({ share, use: "evaluation" }));
-      const options = {
-        order: definition.settings.order,
-        projective: false,
-        confidence: true,
-        settings: definition.settings,
-      };
-      return spread(examples.map(unannotated), (handOf) =>
-        onEveryThread("predict", (share) => ({ examples: handOf(share), options })),
-      );
+      const options = { order, confidence, projective: false, settings: definition.settings };
+      const inputs = examples.map((example) => unannotated(example, columns));
+      return spread(inputs, (handOf) => onEveryThread("predict", (share) => ({ examples: handOf(share), options })));
     },
 
     close: async () => workers?.close(),

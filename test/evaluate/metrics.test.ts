@@ -118,11 +118,20 @@ describe("bad input", () => {
     ["another normal form", [tree("e\u0301/0 b/1")], /Unicode normalisation/],
     ["a blank form", [edited(from("s.conllu", "é/0 x/1 b/1"), 2, { form: "\u00a0" })], /s\.conllu:11.*spaces/],
     ["a cycle", [from("s.conllu", "é/2 b/1")], /s\.conllu:1[01]/],
-    ["two roots", [from("s.conllu", "é/0 b/0")], /s\.conllu:1[01].*root/],
+    ["two roots", [from("s.conllu", "é/0/root b/0")], /s\.conllu:1[01].*root/],
     ["a missing head", [from("s.conllu", "é/0 b/_")], /s\.conllu:11/],
     ["a head out of range", [from("s.conllu", "é/0 b/3")], /s\.conllu:11/],
   ])("%s is refused", (_, system, message) => {
     expect(() => evaluate([tree("é/0 b/1")], system)).toThrow(message);
+  });
+
+  test("but trees from before UD may have several roots", () => {
+    expect(evaluate([tree("a/0/ROOT b/0/ROOT")], [tree("a/0/ROOT b/1/ROOT")]).metrics.UAS.f1).toBe(50);
+  });
+
+  test("a misspelt option, or something that is no sentence, is refused", () => {
+    expect(() => evaluate([tree("a/0")], [tree("a/0")], { punct: false })).toThrow(/punct/);
+    expect(() => evaluate([tree("a/0")], [["a"]])).toThrow(/A Sentence has/);
   });
 
   test("empty gold data is refused", () => {

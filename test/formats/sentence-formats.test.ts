@@ -6,7 +6,8 @@ import { decodeSentences, encodeSentences } from "../../src/formats/sentence-for
 import { collect, conllu, cut, row, treebank } from "./support.ts";
 
 const read = (text, options) => decodeSentences(cut(text, [5]), { file: "in", ...options });
-const convert = async (text, to, options?) => (await collect(encodeSentences(read(text, options), to))).join("");
+const convert = async (text, to, options?) =>
+  (await collect(encodeSentences(read(text, options), { format: to }))).join("");
 const formsOf = async (sentences) => (await collect(sentences)).map(({ words }) => words.map((word) => word.form));
 
 test.each([

@@ -43,6 +43,20 @@ export const COMPACT = {
   },
 };
 
+/** With nothing skipped, so that the gradient is exact. */
+export const CONVOLUTIONAL = {
+  preset: "convolutional",
+  sizes: {
+    words: { size: 3, minCount: 2 },
+    tags: { size: 2 },
+    distances: { size: 4, threshold: 2 },
+    arcs: { filters: 5, hiddenSize: 7 },
+    labels: { filters: 6, hiddenSize: 8 },
+    tagger: { wordSize: 2, hiddenSize: 9, affixLength: 2 },
+  },
+  set: { skip: { probability: 1, gradient: 0, taggerLoss: 0 } },
+};
+
 /** Leaves word dropout as the only thing that training draws. */
 export const NO_NOISE = {
   dropout: 0,
@@ -55,12 +69,15 @@ export const NO_NOISE = {
 
 /** `vectors` adds pre-trained vectors; the other keys of `changes` are settings. */
 export async function tinyDefinition(base, { vectors = false, ...changes } = {}) {
-  const set = Object.fromEntries([SIZES, base.set, changes].flatMap((layer) => flatten(layer)));
+  const set = Object.fromEntries([base.sizes ?? SIZES, base.set, changes].flatMap((layer) => flatten(layer)));
   const { model: settings } = await resolveSettings(nodeTrainingHost, { preset: base.preset, set });
   const family = FAMILIES[settings.family];
   return {
     settings,
-    vocabularies: { ...family.collectVocabularies(TREEBANK, settings), ...(vectors && { vectors: VECTOR_WORDS }) },
+    vocabularies: {
+      ...family.collectVocabularies(TREEBANK, settings, vectors ? { words: VECTOR_WORDS } : null),
+      ...(vectors && { vectors: VECTOR_WORDS }),
+    },
     vectorSize: vectors ? 4 : 0,
     pruner: family.needsPruner(settings) ? await tinyDefinition(COMPACT) : undefined,
   };
@@ -102,7 +119,7 @@ export function tinyModel(definition, { kernels = referenceKernels, precision = 
     },
 
     /** Draws the same masks and noise at every call. */
-    loss: (examples) => onTape((tape) => training.loss(tape, examples), new Random(seed)),
+    loss: (examples, part?) => onTape((tape) => training.loss(tape, examples, part), new Random(seed)),
 
     differentiate(examples, random = new Random(seed)) {
       for (const { gradients } of parameters) kernels.fill(gradients[0], 0);

@@ -38,6 +38,12 @@ function triplesOf(make: Operands, count: number, cols: number): [Matrix, Matrix
   return [w, a, b, c, Int32Array.from({ length: 4 * count }, (_, i) => columns[i % 4][i >> 2])];
 }
 
+/** Pairs among `words` words: first at random, then each modifier with every head in turn, then with every third. */
+function pairsOf(make: Operands, words: number): Int32Array {
+  const all = Array.from({ length: words * words }, (_, pair) => [pair % words, Math.floor(pair / words)]);
+  return Int32Array.of(...make.indices(8, 0, words), ...all.flat(), ...all.filter((_, pair) => pair % 3 === 0).flat());
+}
+
 export const cases: { [Name in KernelName]: Case<Name>[] } = {
   // product-suite.ts goes much further with these two.
   pack: PRECISIONS.flatMap((precision) => [
@@ -154,6 +160,31 @@ export const cases: { [Name in KernelName]: Case<Name>[] } = {
     make.matrix(rows, cols, score),
   ]),
 
+  // Whole numbers tie often, and add up exactly in any order.
+  poolPairs: [3, 7, 1].map((reach) => (make, rows, cols) => {
+    const pairs = pairsOf(make, rows + 2);
+    const [out, winners] = [0, 1].map(() => make.matrix(pairs.length / 2, cols));
+    const [x, byHead, byModifier] = [rows + 2, 2 * reach + 1, 2 * reach + 1].map((height) =>
+      make.matrix(height, cols, Math.round),
+    );
+    return [out, reach === 7 ? null : winners, x, byHead, byModifier, pairs];
+  }),
+  poolPairsBackward: [
+    (make, rows, cols) => {
+      const pairs = make.indices(12, 0, rows);
+      // Some winners lie outside the sentence.
+      const winners = make.matrix(6, cols, (drawn) => Math.round((rows * (drawn + 1.5)) / 3));
+      return [
+        make.matrix(rows, cols),
+        make.matrix(5, cols),
+        make.matrix(5, cols),
+        make.matrix(6, cols),
+        winners,
+        pairs,
+      ];
+    },
+  ],
+
   blockDots: [(make, rows, cols) => [make.matrix(rows, 3), make.matrix(rows, 3 * cols), make.matrix(rows, cols)]],
   addBlockSums: [(make, rows, cols) => [make.matrix(rows, cols), make.matrix(rows, 3 * cols), make.matrix(rows, 3)]],
   outerProducts: STARTS.map((start) => (make, rows, cols) => {
@@ -256,6 +287,10 @@ export const wrongCases: { [Name in KernelName]?: Case<Name>[] } = {
     [0, 4, 4],
     [1, 2, 4],
   ].map((starts) => (make, _, cols) => [make.matrix(2, cols), make.matrix(4, cols), Int32Array.from(starts)]),
+  poolPairs: [1, 4].map((distances) => (make, rows, cols) => {
+    const table = make.matrix(distances, cols);
+    return [make.matrix(1, cols), null, make.matrix(rows, cols), table, table, Int32Array.of(0, 0)];
+  }),
   tripleScores: [
     (make, _, cols) => {
       const [w, a, b, c] = triplesOf(make, 1, cols);

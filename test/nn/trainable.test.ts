@@ -1,10 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { Precision } from "../../src/nn/kernels.ts";
 import { elementsOf } from "../../src/nn/matrix.ts";
+import { applyAdam, applySgd } from "../../src/nn/optimizers.ts";
 import { normal } from "../../src/nn/parameters.ts";
 import { Random } from "../../src/nn/random.ts";
 import { referenceKernels } from "../../src/nn/reference-kernels.ts";
-import { applyAdam, blendAverage, createTrainable, mergeGradients } from "../../src/nn/trainable.ts";
+import { blendAverage, createTrainable, mergeGradients } from "../../src/nn/trainable.ts";
 import { backends } from "./backends.ts";
 
 // ε is large enough that its place in the formula matters.
@@ -30,7 +31,7 @@ describe.each([["reference", referenceKernels], ...backends])("on %s", (_, kerne
     createTrainable(
       kernels,
       { name: "p", kind: "table", rows, cols, initializer: normal(1) },
-      { seed: 1, shares: 2, precision: Precision.fp32, averaged: true },
+      { seed: 1, shares: 2, precision: Precision.fp32, averaged: true, withMoments: true },
     );
 
   test.each([
@@ -51,6 +52,17 @@ describe.each([["reference", referenceKernels], ...backends])("on %s", (_, kerne
       const expected = scalars.map((step, i) => step(SETTINGS.gradientScale * totals[i]));
       expect([...elementsOf(trainable.value)]).toEqual(closeTo(expected));
     }
+  });
+
+  test("SGD moves the given rows against their gradient, and clears it", () => {
+    const trainable = trainableOf(3, 2);
+    const start = [...elementsOf(trainable.value)];
+    elementsOf(trainable.gradients[0]).set([1, 2, 0, 0, 3, 4]);
+    const usedRows = new Set([2, 0]);
+    applySgd(kernels, trainable, 0.5, usedRows);
+    const moves = [0.5, 1, 0, 0, 1.5, 2];
+    expect([...elementsOf(trainable.value)]).toEqual(closeTo(start.map((value, i) => value - moves[i])));
+    expect([...elementsOf(trainable.gradients[0]), usedRows.size]).toEqual([0, 0, 0, 0, 0, 0, 0]);
   });
 
   test("the average starts at the value and moves its share towards it", () => {

@@ -52,7 +52,7 @@ describe.skipIf(lacks({ data: ["ud-1.4", "ud-2.3", "ud-current"], modules: ["udt
     const inputs = [sample, sample.replace(/^#.*\n/gm, ""), sample].map((text) => readConllu([text]));
     const joined = joinFiles(inputs, () => {});
     const output = scratch()("joined.conllu");
-    await writeFileAtomically(output, encodeSentences(joined, "conllu"));
+    await writeFileAtomically(output, encodeSentences(joined));
     const validate = "import sys; from udtools.cli import main; sys.exit(main())";
     expect(() => runPython(["-c", validate, "--lang", "pt", "--level", "2", output])).not.toThrow();
   });

@@ -13,7 +13,7 @@ function trained(treebank, path, ...options) {
   return (...more) => {
     const output = path("parsed.conllu");
     expect(
-      run(["parse", "--model", path("model.safetensors"), split(treebank, "test"), "-o", output, ...more]).status,
+      run(["parse", "--model", path("model.safetensors"), split(treebank, "dev"), "-o", output, ...more]).status,
     ).toBe(0);
     return output;
   };
@@ -26,11 +26,18 @@ describe.skipIf(lacks({ data: ["ud-2.3/hu_szeged", "ud-current/en_ewt"], modules
       const treebank = "ud-2.3/hu_szeged";
       const parse = trained(treebank, scratch(), "--max-batches", "300");
       const [int8, fp32] = ["int8", "fp32"].map((precision) => {
-        const scores = run(["evaluate", "--json", split(treebank, "test"), parse("--precision", precision)]);
+        const scores = run(["evaluate", "--json", split(treebank, "dev"), parse("--precision", precision)]);
         return JSON.parse(scores.stdout).systems[0].metrics.LAS.f1;
       });
       expect(int8).toBeGreaterThan(58);
       expect(Math.abs(int8 - fp32)).toBeLessThan(0.5);
+    });
+
+    test("three epochs of the convolutional parser find three heads in four, given the tags", () => {
+      const treebank = "ud-2.3/hu_szeged";
+      const parse = trained(treebank, scratch(), "--preset", "convolutional", "--set", "maxEpochs=3");
+      const scores = run(["evaluate", "--json", split(treebank, "dev"), parse("--keep", "upos")]);
+      expect(JSON.parse(scores.stdout).systems[0].metrics.UAS.f1).toBeGreaterThan(74);
     });
 
     test("the output is valid, with multiword tokens and with or without the enhanced graph", () => {

@@ -66,7 +66,7 @@ test("kept heads are checked, by line", () => {
 test("confidence and certificates are written once, however often a file is parsed", () => {
   const reparse = (text, options) => formatConllu(parser.annotate(parseConllu(text), options)[0]);
   const first = reparse(table(RICH), { confidence: true });
-  expect(first).toMatch(/# confidence = 0\.\d{3}\n# certified = yes\n/);
+  expect(first).toMatch(/# parse_confidence = 0\.\d{3}\n# parse_certified = yes\n/);
   expect(first.match(/HeadConfidence=[01]\.\d{3}\|DeprelConfidence=[01]\.\d{3}/g)).toHaveLength(5);
   expect(reparse(first, { confidence: true })).toBe(first);
   expect(reparse(first, { order: 1 })).not.toMatch(/onfidence|certified/);

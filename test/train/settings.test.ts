@@ -7,7 +7,7 @@ import { flatten } from "../../src/pipeline/settings.ts";
 import { batchesOfEpoch } from "../../src/train/batching.ts";
 import { resolveSettings } from "../../src/train/options.ts";
 import { PRESETS } from "../../src/train/presets.ts";
-import { budgetOf, learningRate, shareSpent } from "../../src/train/schedule.ts";
+import { budgetOf, learningRate, nearestLimit } from "../../src/train/schedule.ts";
 import { scratch } from "../node/scratch.ts";
 
 const resolve = (options) => resolveSettings(nodeTrainingHost, options);
@@ -45,7 +45,10 @@ test.each([
   [{ order: 3 }, /order cannot be 3/],
   [{ preset: "huge" }, /preset cannot be "huge"/],
 ])("%j is wrong usage", async (options, message) => {
-  await expect(resolve(options)).rejects.toMatchObject({ name: "UsageError", message: expect.stringMatching(message) });
+  await expect(resolve(options)).rejects.toMatchObject({
+    name: "RootwardError",
+    message: expect.stringMatching(message),
+  });
 });
 
 test.each(Object.keys(PRESETS))("the manual lists every setting of %s", async (preset) => {
@@ -59,10 +62,19 @@ test("the linear schedule warms up, holds, and reaches zero with whichever limit
   const set = { "optimizer.rate": 1, warmupBatches: 9, decayShare: 0.5 };
   const { training } = await resolve({ maxBatches: 100, maxMinutes: 1, set });
   const rateAt = (batches, seconds) =>
-    learningRate(training, batches, shareSpent(budgetOf(training, 1000), batches, seconds));
+    learningRate(
+      training,
+      { batches, epoch: 1 },
+      nearestLimit(budgetOf(training, 1000), { batches, epochs: 0, minutes: seconds / 60 }).spent,
+    );
   expect([rateAt(0, 0), rateAt(9, 1), rateAt(50, 1), rateAt(75, 1), rateAt(20, 45), rateAt(20, 60)]).toEqual([
     0.1, 1, 1, 0.5, 0.5, 0,
   ]);
+});
+
+test("the convolutional preset's rate is 0.01 / epoch from the first sentence", async () => {
+  const { training } = await resolve({ preset: "convolutional" });
+  expect([1, 2, 4].map((epoch) => learningRate(training, { batches: 0, epoch }, 0.9))).toEqual([0.01, 0.005, 0.0025]);
 });
 
 test.each([0, 0.5])("an epoch with mixing %d has every sentence once, in batches within the limit", async (mixing) => {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { sentenceOf } from "../../src/document/sentence.ts";
 import { evaluate } from "../../src/entries/evaluate.ts";
@@ -136,6 +136,35 @@ test("a checkpoint is never overwritten, or resumed with other settings or data"
   await expect(train({ ...options, resume: true, train: trees.slice(1) })).rejects.toThrow(/other data/);
   // A smaller budget is allowed, and ends the run where it stands.
   expect(await train({ ...options, resume: true, maxBatches: 1 })).toMatchObject({ batches: 7, bestBatch: 7 });
+  expect(existsSync(path("model.checkpoint.safetensors"))).toBe(true);
+});
+
+test("a pruner that another run left behind is not resumed from", async () => {
+  const path = scratch();
+  const options = (name, more) =>
+    toy(path(`${name}.safetensors`), { order: 2, loss: "hinge", maxBatches: 3, set: SHALLOW, ...more });
+  await train(options("reused", { train: trees.slice(100) }));
+  await train(options("reused", { resume: true }));
+  await train(options("fresh"));
+  expect(readFileSync(path("reused.safetensors")).equals(readFileSync(path("fresh.safetensors")))).toBe(true);
+});
+
+test("the model never replaces an input, under whatever name", async () => {
+  const path = scratch({ trees: toyConllu(5) });
+  symlinkSync(path("."), path("again"), "junction");
+  await expect(train(toy(path("again/trees"), { train: path("trees") }))).rejects.toThrow(/names data, not a model/);
+});
+
+test.each([1, 2])("on the dev set, confidence at order %d is right on average", async (order) => {
+  // Labels that cannot be learnt, and that training has never met, make the network too sure of itself.
+  const noisy = toyTreebank(60, 2);
+  for (const { words } of noisy) for (const word of words) if (word.id % 3 === 0 && word.head) word.deprel = "dep";
+  const out = scratch()("model.safetensors");
+  await train(toy(out, { dev: noisy, order: 2, maxBatches: 60 }));
+  const parsed = (await loadParser(out)).annotate(noisy, { order, confidence: true });
+  const chances = parsed.flatMap(({ words }) => words.map(({ confidence }) => confidence.head * confidence.deprel));
+  const expected = (100 * chances.reduce((a, b) => a + b)) / chances.length;
+  expect(Math.abs(expected - evaluate(noisy, parsed).metrics.LAS.f1)).toBeLessThan(2);
 });
 
 test("training stops when the dev score has stopped rising, and keeps the best weights", async () => {

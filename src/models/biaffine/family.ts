@@ -1,21 +1,25 @@
 // The biaffine parser of Fonseca & Martins (2020), after Dozat & Manning (2017).
-import { collectSpellings } from "../encoder/embeddings.ts";
-import type { Family } from "../network.ts";
-import { PARSE_TIME_SETTINGS } from "../second-order/settings.ts";
+import { collectSpellings, withUnitScale } from "../encoder/embeddings.ts";
+import { collectLabels } from "../labels.ts";
+import { type Family, WHOLE } from "../network.ts";
+import { searchSettings } from "../second-order/settings.ts";
 import { collectTags } from "../tagger/tagger.ts";
-import { collectLabels } from "./labels.ts";
 import { buildBiaffineNetwork } from "./network.ts";
 import { type BiaffineSettings, biaffineSettings } from "./settings.ts";
 
 export const biaffine: Family<BiaffineSettings> = {
   settings: biaffineSettings,
-  parseTimeSettings: PARSE_TIME_SETTINGS,
+  parseTimeSettings: (settings) => (settings.order === 2 ? searchSettings(settings) : []),
   // Arcs that are trained with the marginal loss can prune for their own second-order head.
   needsPruner: ({ order, loss }) => order === 2 && loss === "hinge",
+  readsTransformer: true,
+  learnsSeveralRoots: false,
+  prepareVectors: withUnitScale,
   collectVocabularies: (examples, settings) => ({
     ...collectSpellings(examples, settings),
     ...collectTags(examples, settings.tagger),
     ...collectLabels(examples),
   }),
+  partsOf: () => [WHOLE],
   build: buildBiaffineNetwork,
 };

@@ -2,10 +2,11 @@ import { chuLiuEdmonds } from "../../decode/chu-liu-edmonds.ts";
 import { elementsOf, indexOf, type Matrix } from "../../nn/matrix.ts";
 import { bestColumn } from "../../nn/softmax.ts";
 import type { Tape } from "../../nn/tape.ts";
-import type { Example } from "../network.ts";
+import { constrain } from "../constraints.ts";
+import type { Labels } from "../labels.ts";
+import type { ArcWeights, Example } from "../network.ts";
 import type { SentenceScores } from "./arc-model.ts";
-import { type ArcWeights, constrain, labelScore, maximiseOutLabels } from "./labelled-arcs.ts";
-import type { Labels } from "./labels.ts";
+import { labelScore, maximiseOutLabels } from "./labelled-arcs.ts";
 import type { BiaffineSettings } from "./settings.ts";
 
 /** The structure that most violates the margin. */

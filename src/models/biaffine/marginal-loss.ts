@@ -2,10 +2,11 @@ import { type TreeMarginals, treeMarginals } from "../../decode/matrix-tree.ts";
 import { elementsOf, indexOf } from "../../nn/matrix.ts";
 import { softmax } from "../../nn/softmax.ts";
 import type { Tape } from "../../nn/tape.ts";
-import type { Example } from "../network.ts";
+import { constrain } from "../constraints.ts";
+import type { Labels } from "../labels.ts";
+import type { ArcWeights, Example } from "../network.ts";
 import type { SentenceScores } from "./arc-model.ts";
-import { type ArcWeights, constrain, labelScore, sumOutLabels } from "./labelled-arcs.ts";
-import type { Labels } from "./labels.ts";
+import { labelScore, sumOutLabels } from "./labelled-arcs.ts";
 
 /**
  * log Z − log Z*, where Z sums over all trees (Koo et al. 2007) and Z* over those that agree with the annotation:

@@ -4,9 +4,12 @@ import { eisner } from "../../decode/eisner.ts";
 import { frozen, type Parameters, within } from "../../nn/parameters.ts";
 import { crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
+import { checkConstraints } from "../constraints.ts";
 import { type Batch, batchOf, perRow } from "../encoder/batch.ts";
 import { createEncoder } from "../encoder/encoder.ts";
+import { labelsOf } from "../labels.ts";
 import {
+  type ArcWeights,
   type Example,
   type ModelDefinition,
   type Network,
@@ -19,11 +22,9 @@ import { createSecondOrderHead } from "../second-order/head.ts";
 import { createTagger, learntColumns } from "../tagger/tagger.ts";
 import { type BatchScores, createArcModel } from "./arc-model.ts";
 import { firstOrderSearch, hingeLoss } from "./hinge-loss.ts";
-import type { ArcWeights } from "./labelled-arcs.ts";
-import { labelsOf } from "./labels.ts";
 import { marginalLoss } from "./marginal-loss.ts";
 import { predictTrees, type TreeChooser } from "./predict-trees.ts";
-import { checkConstraints, scoreSentence } from "./scored-sentence.ts";
+import { scoreSentence } from "./scored-sentence.ts";
 import type { BiaffineSettings } from "./settings.ts";
 
 interface BiaffineNetwork extends Network {
@@ -81,7 +82,11 @@ export function buildBiaffineNetwork(
   return {
     prepare(tape, examples) {
       for (const example of examples) if (example.heads.includes(null)) checkConstraints(example, labels);
-      const proposals = pruner?.marginals(tape, examples.map(unannotated)) ?? [];
+      const proposals =
+        pruner?.marginals(
+          tape,
+          examples.map((example) => unannotated(example)),
+        ) ?? [];
       return proposals.map((marginals): Prepared => ({ candidates: candidatesOf(marginals, settings.pruner) }));
     },
 

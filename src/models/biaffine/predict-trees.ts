@@ -1,12 +1,12 @@
-import { RootwardError } from "../../document/errors.ts";
 import { rowsOf } from "../../nn/matrix.ts";
 import { softmax } from "../../nn/softmax.ts";
 import type { Tape } from "../../nn/tape.ts";
+import { underConstraints } from "../constraints.ts";
 import type { Batch } from "../encoder/batch.ts";
-import type { Example, Prediction, PredictOptions } from "../network.ts";
+import type { Labels } from "../labels.ts";
+import type { ArcWeights, Prediction, PredictOptions } from "../network.ts";
 import type { BatchScores } from "./arc-model.ts";
-import { type ArcWeights, labelScore } from "./labelled-arcs.ts";
-import type { Labels } from "./labels.ts";
+import { labelScore } from "./labelled-arcs.ts";
 import { type ScoredSentence, scoreSentence } from "./scored-sentence.ts";
 
 export interface ChosenTree extends Pick<Prediction, "certified" | "candidates"> {
@@ -34,13 +34,7 @@ export function predictTrees(
   const trees = batch.examples.map((example, sentence) =>
     tape.transient(() => {
       const scored = scoreSentence(tape, scores, sentence, example, labels);
-      let tree: ChosenTree;
-      try {
-        tree = choose(scored, sentence);
-      } catch (error) {
-        throw explained(error, example);
-      }
-      const { heads, marginals, ...search } = tree;
+      const { heads, marginals, ...search } = underConstraints(example, () => choose(scored, sentence));
       const arcs = heads.map((head, dep) => (dep === 0 ? -1 : dep * heads.length + head));
       if (scored.labelScores) {
         tape.kernels.gatherRows(rowsOf(chosen, batch.starts[sentence], arcs.length), scored.labelScores, arcs);
@@ -64,14 +58,4 @@ export function predictTrees(
     );
     return { heads, deprels, ...search, confidence: { head: chances, deprel } };
   });
-}
-
-/** Given heads are known to allow a tree, but they may cross. */
-function explained(error: unknown, { location }: Example): unknown {
-  if (!(error instanceof RootwardError && error.code === "DECODE_NO_TREE")) return error;
-  const problem = "No tree of the kind asked for has all the given heads and labels.";
-  return new RootwardError(
-    "CONTRADICTORY_CONSTRAINTS",
-    `${location}: ${problem} If arcs cross, leave out --projective.`,
-  );
 }

@@ -1,20 +1,12 @@
-import { chuLiuEdmonds } from "../../decode/chu-liu-edmonds.ts";
 import { treeMarginals } from "../../decode/matrix-tree.ts";
-import { RootwardError } from "../../document/errors.ts";
 import type { Matrix } from "../../nn/matrix.ts";
 import { bestColumn, softmax } from "../../nn/softmax.ts";
 import type { Tape } from "../../nn/tape.ts";
-import type { Example } from "../network.ts";
+import { checkConstraints, constrain, hasConstraints } from "../constraints.ts";
+import type { Labels } from "../labels.ts";
+import type { ArcWeights, Example } from "../network.ts";
 import type { BatchScores } from "./arc-model.ts";
-import {
-  type ArcWeights,
-  constrain,
-  hasConstraints,
-  labelScore,
-  maximiseOutLabels,
-  sumOutLabels,
-} from "./labelled-arcs.ts";
-import type { Labels } from "./labels.ts";
+import { labelScore, maximiseOutLabels, sumOutLabels } from "./labelled-arcs.ts";
 
 /** One sentence's first-order scores, under its constraints. Each is worked out when first asked for. */
 export interface ScoredSentence {
@@ -62,24 +54,4 @@ export function scoreSentence(
     marginals: () => (marginals ??= computeMarginals()),
     labelScores,
   };
-}
-
-/** Throws unless some tree has the given heads and labels. The heads alone are known to allow one. */
-export function checkConstraints(example: Example, labels: Labels): void {
-  const { heads, deprels, location = "A sentence" } = example;
-  const contradiction = (problem: string): RootwardError =>
-    new RootwardError("CONTRADICTORY_CONSTRAINTS", `${location}: ${problem} Mend the cells, or replace one with _.`);
-  for (const [word, head] of heads.entries()) {
-    if (head === null || !labels.contradicts(deprels[word], head)) continue;
-    throw contradiction(
-      `Word ${word + 1} has HEAD ${head} and DEPREL ${deprels[word]}, but HEAD 0 and the label root go only with each other.`,
-    );
-  }
-  if (!heads.includes(null)) return;
-  const size = heads.length + 1;
-  try {
-    chuLiuEdmonds(constrain({ size, values: new Float64Array(size * size) }, example, labels, null));
-  } catch {
-    throw contradiction("No tree has all the given heads and labels: exactly one word must be the root.");
-  }
 }

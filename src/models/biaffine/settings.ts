@@ -12,7 +12,7 @@ export const biaffineSettings = z.strictObject({
   ...encoderSettings.shape,
   tagger: taggerSettings,
   arcs: group({ size: size(192), offsets: flag(true), linearization: flag(false), distance: flag(false) }),
-  labels: group({ size: size(64), joint: flag(false) }),
+  labels: group({ size: size(96), joint: flag(false) }),
   gumbel: flag(true),
   hinge: group({ labels: flag(true) }),
   ...secondOrderSettings.shape,

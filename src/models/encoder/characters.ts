@@ -19,7 +19,7 @@ export const characterSettings = group({
   width: z.int().min(1).max(16).default(4),
   limit: size(32),
   minCount: size(2),
-  dropout: probability(0.15),
+  dropout: probability(0.1),
 });
 type CharacterSettings = z.infer<typeof characterSettings>;
 

@@ -1,6 +1,7 @@
 // The encoder's input: for each position, its pre-trained vector, its spelling, its own trainable vector and
 // the transformer's.
 import { z } from "zod";
+import type { WordVectors } from "../../formats/vectors.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { elementsOf, repeated } from "../../nn/matrix.ts";
 import { add, concatenate, gatherRows, scaleRows } from "../../nn/operations.ts";
@@ -19,9 +20,9 @@ export const embeddingSettings = z.strictObject({
     minCount: size(2),
     besideVectors: flag(true),
     deviation: z.number().min(0).default(0.1),
-    dropout: probability(0.4),
+    dropout: probability(0.33),
   }),
-  vectors: group({ size: size(100), dropout: probability(0.1) }),
+  vectors: group({ size: size(100), dropout: probability(0.05) }),
   characters: characterSettings,
   wordDropout: probability(0),
 });
@@ -47,6 +48,16 @@ export function collectSpellings(examples: readonly Example[], settings: Embeddi
       settings.characters.minCount,
     ),
   };
+}
+
+/** Tools differ tenfold in the scale of their vectors. A root mean square of 1 lets the same settings suit them all. */
+export function withUnitScale(vectors: WordVectors): WordVectors {
+  const { values } = vectors;
+  let squares = 0;
+  for (let i = 0; i < values.length; i++) squares += values[i] * values[i];
+  const factor = squares > 0 ? Math.sqrt(values.length / squares) : 1;
+  for (let i = 0; i < values.length; i++) values[i] *= factor;
+  return vectors;
 }
 
 export function createEmbedding(parameters: Parameters, definition: ModelDefinition<EmbeddingSettings>): Embedding {

@@ -12,7 +12,7 @@ import type { Batch } from "./batch.ts";
 import { createEmbedding, embeddingSettings } from "./embeddings.ts";
 
 export const encoderSettings = embeddingSettings.extend({
-  dropout: probability(0.33),
+  dropout: probability(0.25),
   dropoutMask: z.enum(["sentence", "element"]).default("sentence"),
   encoder: group({
     size: size(192),
@@ -21,7 +21,7 @@ export const encoderSettings = embeddingSettings.extend({
     parserLayers: layerCount(2),
     highway: flag(false),
     residual: flag(true),
-    recurrentDropout: probability(0.2),
+    recurrentDropout: probability(0.1),
   }),
 });
 type EncoderSettings = z.infer<typeof encoderSettings>;

@@ -10,7 +10,7 @@ import type { Search } from "../biaffine/hinge-loss.ts";
 import type { Batch } from "../encoder/batch.ts";
 import { type Candidates, restrictTo } from "./candidates.ts";
 import { createPartScorer, type TripleScores, type Triples } from "./part-scorer.ts";
-import type { SecondOrderSettings } from "./settings.ts";
+import { PART_TYPES, type SecondOrderSettings } from "./settings.ts";
 
 export interface SecondOrderBatch {
   /** The relaxed search of the hinge loss. The gold arcs count as candidates. */
@@ -26,7 +26,6 @@ export type SecondOrderHead = (
   settings: SecondOrderSettings,
 ) => SecondOrderBatch;
 
-const PART_TYPES = ["siblings", "grandparents"] as const;
 type PartType = (typeof PART_TYPES)[number];
 
 const TRIPLES_OF: Record<PartType, (layout: PartLayout) => Triples> = {

@@ -21,9 +21,11 @@ export const secondOrderSettings = z.strictObject({
 });
 export type SecondOrderSettings = z.infer<typeof secondOrderSettings>;
 
-export const PARSE_TIME_SETTINGS = [
-  "siblings",
-  "grandparents",
+export const PART_TYPES = ["siblings", "grandparents"] as const;
+
+/** The keys that may change after training. Parts can be turned off, but not on. */
+export const searchSettings = (trained: SecondOrderSettings): string[] => [
+  ...PART_TYPES.filter((type) => trained[type]),
   "pruner.maxHeads",
   "pruner.threshold",
   "ad3.maxIterations",

@@ -1,3 +1,4 @@
+import { UsageError } from "../../document/errors.ts";
 import type { Report } from "../../evaluate/systems.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
 import { lineChart, swatch } from "./chart.ts";
@@ -19,6 +20,7 @@ import {
 
 /** One HTML page with the charts and tables of a report. It runs no scripts and makes no requests. */
 export function renderReport(report: Report): string {
+  if (!report?.comparisons) throw new UsageError("NOT_A_REPORT", "Give renderReport what evaluateSystems returns.");
   return markup`<!doctype html>
 <html lang="en">
 <head>

@@ -1,0 +1,133 @@
+// The parser's two networks: one chooses the arcs, and one labels them. Both read the examples' UPOS.
+import { chuLiuEdmonds } from "../../decode/chu-liu-edmonds.ts";
+import { eisner } from "../../decode/eisner.ts";
+import { treeMarginals } from "../../decode/matrix-tree.ts";
+import { indexOf, type Matrix, rowOf, rowsOf } from "../../nn/matrix.ts";
+import { type Parameters, within } from "../../nn/parameters.ts";
+import { crossEntropy, softmax } from "../../nn/softmax.ts";
+import type { Tape, Tensor } from "../../nn/tape.ts";
+import { constrain, hasConstraints, underConstraints } from "../constraints.ts";
+import type { Labels } from "../labels.ts";
+import type { ArcWeights, Example, ModelDefinition, PredictOptions } from "../network.ts";
+import { scoreAllPairs } from "./arc-scores.ts";
+import { createDense, scaledBy } from "./layers.ts";
+import { createPairEncoder, type PairVectors } from "./pair-encoder.ts";
+import type { ConvolutionalSettings } from "./settings.ts";
+
+/** What a stage chose for each word, and how likely each choice is where that was asked for. */
+interface Choices<Choice> {
+  choices: Choice[];
+  chances: number[] | null;
+}
+
+interface Stage<Choice> {
+  loss(tape: Tape, examples: readonly Example[]): number;
+  predict(tape: Tape, examples: readonly Example[], options: PredictOptions): Choices<Choice>[];
+}
+
+/** The word, counted from 0, that stands for a HEAD. There is no root token: the root word heads itself. */
+const positionOf = (head: number, word: number): number => (head === 0 ? word : head - 1);
+
+/** Cross-entropy, with no gradient for the rows whose target already has probability `sure`. */
+function lossOfUnsure(tape: Tape, scores: Tensor, targets: Int32Array, sure: number): number {
+  const loss = crossEntropy(tape, scores, targets);
+  const { gradient } = scores;
+  for (const [row, target] of targets.entries()) {
+    // The target's gradient is its probability less 1.
+    if (!gradient || target < 0 || gradient.values[indexOf(gradient, row, target)] + 1 < sure) continue;
+    tape.kernels.fill(rowsOf(gradient, row, 1), 0);
+  }
+  return loss;
+}
+
+export function createArcStage(
+  parameters: Parameters,
+  definition: ModelDefinition<ConvolutionalSettings>,
+  labels: Labels,
+  pretrained: Tensor | null,
+): Stage<number> {
+  const { arcs: sizes, skip } = definition.settings;
+  const encode = createPairEncoder(parameters, definition, sizes, pretrained);
+  const output = parameters.table("output", 1, sizes.hiddenSize, scaledBy(sizes.hiddenSize));
+  const score = (tape: Tape, vectorsOf: PairVectors, { forms }: Example): Tensor =>
+    scoreAllPairs(tape, vectorsOf, output, forms.length, skip.gradient);
+
+  function chooseTree(tape: Tape, vectorsOf: PairVectors, example: Example, options: PredictOptions): Choices<number> {
+    const given = example.heads.filter((head) => head !== null);
+    if (given.length === example.forms.length && !options.projective) {
+      return { choices: given, chances: options.confidence ? given.map(() => 1) : null };
+    }
+    const free = withRootNode(score(tape, vectorsOf, example).value);
+    const arcs = hasConstraints(example) ? constrain(free, example, labels, null) : free;
+    const tree = underConstraints(example, () => (options.projective ? eisner : chuLiuEdmonds)(arcs));
+    const choices = Array.from(tree.subarray(1));
+    const marginals = options.confidence ? treeMarginals(arcs).marginals.values : null;
+    return { choices, chances: marginals && choices.map((head, word) => marginals[(word + 1) * arcs.size + head]) };
+  }
+
+  return {
+    // Each word chooses its head by a softmax of its own, whether or not the choices form a tree.
+    loss: (tape, examples) =>
+      encode(tape, examples).reduce((total, vectorsOf, sentence) => {
+        const example = examples[sentence];
+        const targets = Int32Array.from(example.heads, (head, word) => (head === null ? -1 : positionOf(head, word)));
+        return total + lossOfUnsure(tape, score(tape, vectorsOf, example), targets, skip.probability);
+      }, 0),
+    predict: (tape, examples, options) =>
+      encode(tape, examples).map((vectorsOf, sentence) =>
+        tape.transient(() => chooseTree(tape, vectorsOf, examples[sentence], options)),
+      ),
+  };
+}
+
+function withRootNode(scores: Matrix): ArcWeights {
+  const size = scores.rows + 1;
+  const values = new Float64Array(size * size);
+  for (let dep = 1; dep < size; dep++) {
+    values.set(rowOf(scores, dep - 1), dep * size + 1);
+    values[dep * size] = values[dep * size + dep];
+  }
+  return { size, values };
+}
+
+/** Labels the arcs that the examples give. */
+export function createLabelStage(
+  parameters: Parameters,
+  definition: ModelDefinition<ConvolutionalSettings>,
+  labels: Labels,
+  pretrained: Tensor | null,
+): Stage<string> {
+  const { labels: sizes, skip } = definition.settings;
+  const encode = createPairEncoder(parameters, definition, sizes, pretrained);
+  const output = createDense(within(parameters, "output"), sizes.hiddenSize, labels.names.length);
+
+  function score(tape: Tape, vectorsOf: PairVectors, { heads }: Example): Tensor {
+    const pairs = Int32Array.from(heads.flatMap((head, word) => [positionOf(head ?? 0, word), word]));
+    return output(tape, vectorsOf(tape, pairs));
+  }
+
+  function chooseLabels(tape: Tape, scores: Matrix, { heads, deprels }: Example, confidence: boolean): Choices<string> {
+    const classes = heads.map((head, word) => labels.best(scores, word, head === 0));
+    const probabilities = confidence ? softmax(tape, scores).probabilities : null;
+    return {
+      choices: classes.map((label, word) => deprels[word] ?? labels.names[label]),
+      chances: probabilities && classes.map((label, word) => (deprels[word] ? 1 : rowOf(probabilities, word)[label])),
+    };
+  }
+
+  return {
+    loss: (tape, examples) =>
+      encode(tape, examples).reduce((total, vectorsOf, sentence) => {
+        const { heads, deprels } = examples[sentence];
+        const targets = Int32Array.from(deprels, (deprel, word) =>
+          heads[word] === null ? -1 : labels.classOf(deprel),
+        );
+        return total + lossOfUnsure(tape, score(tape, vectorsOf, examples[sentence]), targets, skip.probability);
+      }, 0),
+    predict: (tape, examples, { confidence }) =>
+      encode(tape, examples).map((vectorsOf, sentence) => {
+        const example = examples[sentence];
+        return tape.transient(() => chooseLabels(tape, score(tape, vectorsOf, example).value, example, confidence));
+      }),
+  };
+}

@@ -1,0 +1,164 @@
+// Trains one model, from its first weights or its checkpoint to its file.
+import { count } from "../formats/messages.ts";
+import { FAMILIES } from "../models/families.ts";
+import { type Example, type ModelDefinition, PRUNER_SCOPE, VECTORS } from "../models/network.ts";
+import { inTransformer } from "../models/transformer/definition.ts";
+import type { ParameterSpec } from "../nn/parameters.ts";
+import { startFrom } from "../nn/trainable.ts";
+import { cutIntoBatches, wordCount } from "../pipeline/batches.ts";
+import type { Calibration } from "../pipeline/calibration.ts";
+import type { DownloadProgress } from "../pipeline/host.ts";
+import { encodeModel, type Model } from "../pipeline/model-file.ts";
+import { encodeCheckpoint, restoreCheckpoint } from "./checkpoint.ts";
+import { contentOf, type TrainingData, totalWords } from "./data.ts";
+import { type DevScores, fitCalibration } from "./dev-scores.ts";
+import { checkpointPath, logPath } from "./files.ts";
+import type { TrainingHost } from "./host.ts";
+import { runLoop, type TrainingProgress } from "./loop.ts";
+import type { Settings, TrainingOptions } from "./options.ts";
+import { type LogEntry, runState } from "./run-state.ts";
+import { startTrainer, type Trainer } from "./trainer.ts";
+import type { RunTransformer } from "./transformer.ts";
+
+export interface TrainingControls {
+  /** Called after every batch, and before the first as a transformer's files are downloaded. */
+  onProgress?(progress: TrainingProgress | DownloadProgress): void;
+  /** Called with each thing that a person watching would want to know. */
+  onNotice?(message: string): void;
+  /** On an abort, training saves a checkpoint and rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export interface TrainingResult {
+  /** The scores of the weights that were saved, which are those after batch `bestBatch`. */
+  dev: DevScores;
+  bestBatch: number;
+  batches: number;
+  seconds: number;
+  stoppedBy: "batches" | "epochs" | "minutes" | "patience";
+  /** The path of the JSON Lines log. */
+  log: string;
+}
+
+/** What both stages of a run share. */
+export interface Run extends TrainingControls {
+  host: TrainingHost;
+  options: TrainingOptions;
+  /** Each stage leaves its examples prepared, so that the next finds a frozen transformer's work done. */
+  data: TrainingData;
+  transformer: RunTransformer | null;
+}
+
+/** Preparing can take minutes, and an abort is noticed only between slices of this many words. */
+const PREPARED_AT_ONCE = 3000;
+
+export async function trainStage(
+  run: Run,
+  stage: TrainingProgress["stage"],
+  settings: Settings,
+  out: string,
+  pruner: Model | null,
+): Promise<TrainingResult> {
+  const { host, options, data, transformer, signal } = run;
+  const { vectors } = data;
+  const definition: ModelDefinition = {
+    settings: settings.model,
+    vocabularies: {
+      ...FAMILIES[settings.model.family].collectVocabularies(data.train, settings.model, vectors),
+      ...(vectors && { [VECTORS.vocabulary]: vectors.words }),
+    },
+    vectorSize: vectors?.dimension ?? 0,
+    transformer: transformer?.definition,
+    pruner: pruner?.definition,
+  };
+  function given(spec: ParameterSpec): Float32Array {
+    if (transformer && inTransformer(spec)) return transformer.floats(spec);
+    if (vectors && spec.name === VECTORS.table) return vectors.values;
+    return pruner?.floats({ ...spec, name: spec.name.slice(PRUNER_SCOPE.length + 1) }) as Float32Array;
+  }
+
+  const kernels = await host.loadKernels(options.backend ?? "auto");
+  const threads = options.threads ?? host.defaultThreads;
+  const trainer = await startTrainer(host, kernels, { definition, settings: settings.training, threads, given });
+  try {
+    const { parameters } = trainer;
+    const best = new Map(parameters.map(({ name, value }) => [name, new Float32Array(value.rows * value.cols)]));
+    const helpers = JSON.stringify([definition.transformer, pruner?.provenance, pruner?.calibrations]);
+    const identity = { settings, dataDigest: host.digest([...contentOf(data), helpers]) };
+    const [checkpoint, log] = [checkpointPath(out), logPath(out)];
+    let state = runState.parse({});
+    if (host.exists(checkpoint)) {
+      const source = await host.openModel(checkpoint);
+      try {
+        state = restoreCheckpoint(source, identity, { parameters, best });
+      } finally {
+        source.close();
+      }
+    }
+    const resumedAt = state.batches;
+    const saveCheckpoint = (): Promise<void> =>
+      host.writeFile(checkpoint, encodeCheckpoint(identity, state, { parameters, best }));
+    // From here on, a run that is killed need not train its pruner again.
+    if (pruner && !options.pruner && resumedAt === 0) await saveCheckpoint();
+    const size = `${count(data.train.length, "sentence")} (${count(totalWords(data.train), "word")})`;
+    const start = state.batches > 0 ? `, from the checkpoint at batch ${state.batches}` : "";
+    run.onNotice?.(`Training the ${stage} on ${size} with ${count(threads, "thread")}${start}.`);
+
+    const lineOf = (entry: LogEntry): string => `${JSON.stringify(entry)}\n`;
+    await host.writeFile(log, state.log.map(lineOf));
+    await trainer.refresh();
+    if (transformer && !options.fineTune && !data.train[0].prepared) {
+      run.onNotice?.("First the transformer reads every sentence, once for the whole run.");
+    }
+    run.data = {
+      ...data,
+      train: await prepare(trainer, data.train, signal),
+      dev: await prepare(trainer, data.dev, signal),
+    };
+    const stoppedBy = await runLoop({
+      trainer,
+      settings: settings.training,
+      train: run.data.train,
+      dev: run.data.dev,
+      state,
+      best,
+      saveCheckpoint,
+      log: (entry) => host.appendFile(log, lineOf(entry)),
+      report: (progress) => run.onProgress?.({ stage, ...progress }),
+      signal,
+    });
+
+    const { batch: bestBatch, dev } = state.best as NonNullable<typeof state.best>;
+    for (const parameter of parameters) startFrom(parameter, best.get(parameter.name) as Float32Array);
+    const calibrations = await calibrate(trainer, run.data.dev, settings.model.order);
+    const { licence, storage, checkpointMinutes: _checkpointMinutes, ...trainingSettings } = settings.training;
+    const provenance = { data: data.names, licence, devScores: dev, batches: bestBatch, trainingSettings };
+    const floats = (spec: ParameterSpec): Float32Array => best.get(spec.name) ?? given(spec);
+    const tokenizer = options.fineTune ? transformer?.tokenizer : undefined;
+    await host.writeFile(out, encodeModel({ definition, calibrations, provenance, tokenizer, floats }, storage));
+    if (state.batches > resumedAt) await host.remove(checkpoint);
+    else run.onNotice?.(`The run was already at its limit, so ${checkpoint} is kept for going further.`);
+    return { dev, bestBatch, batches: state.batches, seconds: state.seconds, stoppedBy, log };
+  } finally {
+    await trainer.close();
+  }
+}
+
+async function prepare(trainer: Trainer, examples: readonly Example[], signal?: AbortSignal): Promise<Example[]> {
+  const slices: Example[][] = [];
+  for (const slice of cutIntoBatches(examples, wordCount, PREPARED_AT_ONCE)) {
+    slices.push(await trainer.prepare(slice));
+    await new Promise(setImmediate);
+    signal?.throwIfAborted();
+  }
+  return slices.flat();
+}
+
+/** Each order finds its own trees, and with a separate pruner even has its own network, so each is fitted apart. */
+async function calibrate(trainer: Trainer, dev: readonly Example[], highest: 1 | 2): Promise<Calibration[]> {
+  const calibrations: Calibration[] = [];
+  for (const order of ([1, 2] as const).slice(0, highest)) {
+    calibrations.push(fitCalibration(dev, await trainer.predict(dev, { order, confidence: true })));
+  }
+  return calibrations;
+}

@@ -1,0 +1,81 @@
+// How each optimiser shares a batch between threads.
+import type { Example, Part } from "../models/network.ts";
+import { dealEvenly } from "../pipeline/batches.ts";
+import { rowCount } from "./batching.ts";
+import { totalWords } from "./data.ts";
+import type { TrainingSettings } from "./settings.ts";
+import type { TrainingTasks } from "./tasks.ts";
+
+export interface Lesson {
+  batch: readonly Example[];
+  /** Of the batch, counted from 1. */
+  number: number;
+  rate: number;
+  parts: readonly Part[];
+}
+
+/** Learns from a batch, and returns the loss of each part: NaN if the gradient is not finite. */
+export type Step = (lesson: Lesson) => Promise<number[]>;
+
+export interface Threads {
+  readonly count: number;
+  /** Runs the task once on each thread. */
+  run<Name extends keyof TrainingTasks>(
+    task: Name,
+    inputOf: (share: number) => Parameters<TrainingTasks[Name]>[0],
+  ): Promise<ReturnType<TrainingTasks[Name]>[]>;
+}
+
+/** Weights move so little in one step that the average loses nothing by skipping some. */
+const AVERAGE_EVERY = 5;
+
+const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
+
+function averageShareAt(number: number, averaging: number): number {
+  // Early on the average forgets faster, so that it does not remember the random start.
+  const kept = Math.min(averaging, number / (number + 9)) ** AVERAGE_EVERY;
+  return averaging > 0 && number % AVERAGE_EVERY === 0 ? 1 - kept : 0;
+}
+
+/** One update for the batch. Each thread takes a share of its sentences, then a share of the parameters. */
+function adam(threads: Threads, settings: TrainingSettings): Step {
+  const { seed, optimizer, averaging } = settings;
+  return async ({ batch, number, rate, parts }) => {
+    const hands = dealEvenly(batch, rowCount, threads.count).map((indices) => indices.map((index) => batch[index]));
+    const losses = await threads.run("gradient", (share) => ({
+      share,
+      examples: hands[share],
+      parts,
+      keys: [seed, number],
+    }));
+    const divisor = settings.batch.meanOver === "words" ? totalWords(batch) : batch.length;
+    const length = Math.sqrt(sum(await threads.run("merge", (share) => ({ share })))) / divisor;
+    if (!Number.isFinite(length)) return parts.map(() => Number.NaN);
+
+    const gradientScale = (optimizer.clip > 0 ? Math.min(1, optimizer.clip / length) : 1) / divisor;
+    await threads.run("update", (share) => ({
+      share,
+      step: { ...optimizer, number, rate, gradientScale },
+      transformerRate: (rate / optimizer.rate) * settings.transformer.rate,
+      averageShare: averageShareAt(number, averaging),
+    }));
+    return parts.map((_, part) => sum(losses.map((ofShare) => ofShare[part])));
+  };
+}
+
+/** One update for each sentence in turn, so only parts can go side by side. The last thread takes those left over. */
+function sgd(threads: Threads, { seed, optimizer, transformer, averaging }: TrainingSettings): Step {
+  return async ({ batch, number, rate, parts }) => {
+    const losses = await threads.run("descend", (share) => ({
+      examples: share < parts.length ? batch : [],
+      parts: parts.slice(share, share + 1 < threads.count ? share + 1 : undefined),
+      keys: [seed, number],
+      rate,
+      transformerRate: (rate / optimizer.rate) * transformer.rate,
+      averageShare: averageShareAt(number, averaging),
+    }));
+    return losses.flat();
+  };
+}
+
+export const STEPS: Record<TrainingSettings["optimizer"]["name"], typeof adam> = { adam, sgd };
