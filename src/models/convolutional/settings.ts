@@ -14,6 +14,7 @@ export const convolutionalSettings = z.strictObject({
   family: z.literal("convolutional"),
   order: z.literal(1).default(1),
   words: group({ size: size(100), minCount: size(2), capitals: flag(false) }),
+  vectors: group({ length: z.number().positive().nullable().default(1) }),
   tags: group({ size: size(10) }),
   distances: group({ size: size(5), threshold: size(10) }),
   window: windowSize(3),

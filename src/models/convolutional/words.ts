@@ -12,13 +12,20 @@ import type { Feature } from "./windows.ts";
 
 const normalised = (form: string): string => form.toLowerCase().replace(/\p{Nd}/gu, "9");
 
-/** Averages the vectors of forms that normalise alike, and reduces vectors that are too long. */
+/** Averages the vectors of forms that normalise alike, and brings them to the configured size and length. */
 export function fitVectors(
   given: WordVectors,
-  { words: { size } }: ConvolutionalSettings,
+  { words: { size }, vectors: { length } }: ConvolutionalSettings,
   notify: (message: string) => void,
 ): WordVectors {
-  const vectors = mergeForms(given);
+  const vectors = reduced(mergeForms(given), size, notify);
+  // SGD's steps grow with the square of the input's length, so at the paper's rate long vectors make it diverge.
+  const present = Math.sqrt(vectors.values.reduce((sum, value) => sum + value * value, 0) / vectors.words.length);
+  if (length === null || present === 0) return vectors;
+  return { ...vectors, values: vectors.values.map((value) => (value * length) / present) };
+}
+
+function reduced(vectors: WordVectors, size: number, notify: (message: string) => void): WordVectors {
   if (vectors.dimension <= size) return vectors;
   const components = principalComponents(vectors.values, vectors.dimension);
   const varianceOf = (count: number): number => components.variances.slice(0, count).reduce((a, b) => a + b);
