@@ -1,0 +1,41 @@
+// Models and checkpoints as each format version wrote them. Never regenerate these: add a folder for a new version.
+import { copyFileSync, readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { describe, expect, test } from "vitest";
+import { loadParser, parseConllu } from "../../src/entries/index.ts";
+import { train } from "../../src/entries/train.ts";
+import { bytesSource, openSafetensors } from "../../src/formats/safetensors.ts";
+import { scratch } from "../node/scratch.ts";
+
+describe.each(["compact", "biaffine", "convolutional"])("version 1 of %s", (preset) => {
+  const saved = (name) => fileURLToPath(new URL(`version-1/${name}`, import.meta.url));
+
+  async function expectSavedParse(model) {
+    const expected = JSON.parse(readFileSync(saved(`${preset}.json`), "utf8"));
+    const parser = await loadParser(model, { precision: "fp32" });
+    const sentences = parseConllu(readFileSync(saved("trees.conllu"), "utf8")).slice(0, expected.length);
+    expect(
+      parser
+        .annotate(sentences, { confidence: true })
+        .map(({ words, confidence }) => [
+          words.map(({ upos, head, deprel }) => `${upos}/${head}/${deprel}`).join(" "),
+          confidence,
+        ]),
+    ).toEqual(expected.map(([words, confidence]) => [words, expect.closeTo(confidence, 2)]));
+  }
+
+  test("the model parses as it did", () => expectSavedParse(saved(`${preset}.safetensors`)));
+
+  test("the checkpoint gives that model, and trains on", async () => {
+    const path = scratch();
+    const checkpoint = saved(`${preset}.checkpoint.safetensors`);
+    copyFileSync(checkpoint, path("model.checkpoint.safetensors"));
+    const set = JSON.parse(openSafetensors(bytesSource(readFileSync(checkpoint), checkpoint)).metadata.settings);
+    const pruner = preset === "biaffine" ? saved("biaffine.pruner.safetensors") : undefined;
+    const data = { train: saved("trees.conllu"), dev: saved("trees.conllu"), vectors: saved("vectors.txt") };
+    const options = { ...data, preset, pruner, set, out: path("model.safetensors"), resume: true, threads: 1 };
+    const { batches } = await train({ ...options, maxBatches: 1 });
+    await expectSavedParse(options.out);
+    expect(await train({ ...options, maxBatches: batches + 2 })).toMatchObject({ batches: batches + 2 });
+  });
+});
