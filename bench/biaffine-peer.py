@@ -1,14 +1,10 @@
-"""The PyTorch side of pytorch.ts. Reads a request a line, and answers each with the seconds that it took."""
+"""The PyTorch side of biaffine.ts."""
 
-import json
-import sys
 import time
-from pathlib import Path
 
 import torch
-from safetensors import safe_open
+from peer import read_model, serve
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "test" / "oracle" / "twin"))
 from batch import Batch
 from layers import Weights
 from network import Network
@@ -19,12 +15,9 @@ PARSING_BATCH_WORDS = 1500
 
 class Peer:
     def load(self, path):
-        with safe_open(path, "pt") as file:
-            metadata, matrices = file.metadata(), {name: file.get_tensor(name) for name in file.keys()}
-        vocabularies = json.loads(matrices["vocabularies"].numpy().tobytes())
-        self.network = Network(Weights(matrices), {**json.loads(metadata["network"]), "vocabularies": vocabularies})
+        matrices, definition, settings = read_model(path)
+        self.network = Network(Weights(matrices), definition)
         self.parameters = [parameter for parameter in self.network.parameters() if parameter.requires_grad]
-        settings = json.loads(metadata["provenance"])["trainingSettings"]["optimizer"]
         betas = settings["beta1"], settings["beta2"]
         self.optimizer = torch.optim.Adam(self.parameters, settings["rate"], betas, settings["epsilon"], fused=True)
         self.clip = settings["clip"]
@@ -70,12 +63,4 @@ def batches_by_length(examples):
     return batches
 
 
-torch.set_flush_denormal(True)
-torch.set_num_threads(int(sys.argv[1]))
-torch.manual_seed(1)
-peer = Peer()
-for line in sys.stdin:
-    request = json.loads(line)
-    began = time.perf_counter()
-    reply = getattr(peer, request.pop("task"))(**request)
-    print(json.dumps({**reply, "seconds": time.perf_counter() - began}), flush=True)
+serve(Peer())

@@ -6,9 +6,9 @@ import { loadKernels } from "../src/node/kernels.ts";
 import { cutIntoBatches, wordCount } from "../src/pipeline/batches.ts";
 import { exampleOf } from "../src/pipeline/examples.ts";
 import { totalWords } from "../src/train/data.ts";
-import { percent, printMachine, printTable, readArguments } from "./command.ts";
-import { startPeer } from "./pytorch-peer.ts";
-import { median, ratio, type Side, takeTurns, wordsPerSecond } from "./rounds.ts";
+import { percent, printMachine, printSpeeds, readArguments } from "./command.ts";
+import { startPeer } from "./peer.ts";
+import { ratio, type Side, takeTurns, wordsPerSecond } from "./rounds.ts";
 import { startTraining, type Training } from "./training.ts";
 import { countWords, readTrainingSet, sample } from "./treebank.ts";
 
@@ -24,16 +24,7 @@ const { operands, options } = readArguments(["TREEBANK_FOLDER"], {
 });
 const { threads } = options;
 const sentences = await readTrainingSet(operands[0]);
-const peer = startPeer(threads);
-
-/** Prints each side's speed, and how many times as fast the first is. */
-function report(task: string, speeds: Record<string, number[]>): void {
-  const [ours] = Object.values(speeds);
-  printTable(
-    [task, "words/s", "first row ÷ this row"],
-    Object.entries(speeds).map(([name, own]) => [name, median(own), own === ours ? "" : ratio(ours, own)]),
-  );
-}
+const peer = startPeer("biaffine-peer.py", threads);
 
 /** Both precisions get the same few sentences, since a small batch is slower in any. */
 async function reportBf16(task: "train" | "parse", examples: readonly Example[]): Promise<void> {
@@ -65,7 +56,7 @@ async function compareTraining(): Promise<Uint8Array> {
     "Rootward, one thread": side(alone),
   };
   const { Rootward, ...others } = await takeTurns(sides, options["train-rounds"]);
-  report("Training", { Rootward, ...others });
+  printSpeeds("Training", { Rootward, ...others });
   await reportBf16("train", ours.batch(0));
   await Promise.all([ours.close(), alone.close()]);
   return ours.model();
@@ -104,7 +95,7 @@ async function compareParsing(model: Uint8Array): Promise<void> {
     "Rootward fp32": side(fp32, threads),
   };
   const { "Rootward int8": ours, ...others } = await takeTurns(sides, options["parse-rounds"]);
-  report("Parsing", { "Rootward int8": ours, ...others, "PyTorch fp32, tree search not counted": withoutSearch });
+  printSpeeds("Parsing", { "Rootward int8": ours, ...others, "PyTorch fp32, tree search not counted": withoutSearch });
   console.log(`Rootward fp32 ÷ PyTorch fp32: ${ratio(others["Rootward fp32"], others["PyTorch fp32"])}.`);
   const [ourHeads = [], theirHeads = []] = [latestHeads.get(fp32), latestHeads.get("peer")];
   const agreeing = ourHeads.filter((head, word) => head === theirHeads[word]).length;

@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { loadKernels } from "../src/node/kernels.ts";
 import { describeBackend } from "../src/pipeline/info.ts";
+import { median, ratio } from "./rounds.ts";
 
 /** The operands, and an option for each default. A numeric default takes a positive whole number. */
 export function readArguments<Options extends Record<string, string | number>>(
@@ -45,6 +46,15 @@ export function printTable(title: readonly string[], rows: readonly (readonly (s
   const aligned = (cell: string, col: number): string =>
     col === 0 ? cell.padEnd(widths[col]) : cell.padStart(widths[col]);
   console.log(`\n${cells.map((row) => row.map(aligned).join("  ")).join("\n")}`);
+}
+
+/** Prints each side's speed, and how many times as fast the first is. */
+export function printSpeeds(task: string, speeds: Record<string, number[]>): void {
+  const [ours] = Object.values(speeds);
+  printTable(
+    [task, "words/s", "first row ÷ this row"],
+    Object.entries(speeds).map(([name, own]) => [name, median(own), own === ours ? "" : ratio(ours, own)]),
+  );
 }
 
 export const percent = (part: number, whole: number): string => `${((100 * part) / whole).toFixed(2)}%`;

@@ -1,4 +1,4 @@
-// Talks to pytorch-peer.py, under the Python that ROOTWARD_PYTHON names.
+// Talks to a network in PyTorch, under the Python that ROOTWARD_PYTHON names.
 import { spawn } from "node:child_process";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -25,8 +25,8 @@ export interface Peer {
  */
 const KEEP_FREED_MEMORY = { MALLOC_MMAP_MAX_: "0", MALLOC_TRIM_THRESHOLD_: String(2 ** 34) };
 
-export function startPeer(threads: number): Peer {
-  const script = fileURLToPath(new URL("pytorch-peer.py", import.meta.url));
+export function startPeer(name: string, threads: number): Peer {
+  const script = fileURLToPath(new URL(name, import.meta.url));
   const child = spawn(process.env.ROOTWARD_PYTHON ?? "python3", [script, String(threads)], {
     stdio: ["pipe", "pipe", "inherit"],
     env: { ...KEEP_FREED_MEMORY, ...process.env },

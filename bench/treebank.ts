@@ -12,10 +12,12 @@ export async function readAll(path: string): Promise<Sentence[]> {
 }
 
 /** The folder's train.conllu, gzipped or not. */
-export function readTrainingSet(folder: string): Promise<Sentence[]> {
+export function trainingFile(folder: string): string {
   const path = join(folder, "train.conllu");
-  return readAll(existsSync(path) ? path : `${path}.gz`);
+  return existsSync(path) ? path : `${path}.gz`;
 }
+
+export const readTrainingSet = (folder: string): Promise<Sentence[]> => readAll(trainingFile(folder));
 
 export const countWords = (sentences: readonly Sentence[]): number =>
   sentences.reduce((total, { words }) => total + words.length, 0);

@@ -31,14 +31,19 @@ def best_trees(scores, batch):
     """The head of each position, with 0 for roots and padding."""
     heads = np.zeros(scores.shape[:2], dtype=np.int64)
     for own, table, size in zip(heads, scores.detach().double().numpy(), batch.lengths.tolist()):
-        table = table[:size, :size].copy()
-        np.fill_diagonal(table, -np.inf)
-        own[:size] = chu_liu_edmonds(table)
-        if (own[1:size] == 0).sum() > 1:
-            # At this price no second arc from the root is worth having.
-            table[:, 0] -= 1 + size * np.ptp(table[np.isfinite(table)])
-            own[:size] = chu_liu_edmonds(table)
+        own[:size] = best_tree(table[:size, :size].copy())
     return torch.from_numpy(heads)
+
+
+def best_tree(table):
+    """With one root. It changes the table."""
+    np.fill_diagonal(table, -np.inf)
+    heads = chu_liu_edmonds(table)
+    if (heads[1:] == 0).sum() == 1:
+        return heads
+    # At this price no second arc from the root is worth having.
+    table[:, 0] -= 1 + len(table) * np.ptp(table[np.isfinite(table)])
+    return chu_liu_edmonds(table)
 
 
 def chu_liu_edmonds(scores):
