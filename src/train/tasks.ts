@@ -92,7 +92,7 @@ export function trainingTasks(kernels: Kernels, { definition, fixed, shares }: S
         const own = shares.flat().filter(({ name }) => name.startsWith(part.prefix));
         const random = new Random(...keys, part.prefix);
         let loss = 0;
-        for (const example of examples) {
+        for (const example of examples.flatMap((whole) => network.divide?.(whole, part) ?? whole)) {
           loss += backpropagate(network, [example], part, random);
           for (const parameter of own) {
             applySgd(kernels, parameter, inTransformer(parameter) ? transformerRate : rate, usedRows.get(parameter));

@@ -7,16 +7,16 @@ import type { PairVectors } from "./pair-encoder.ts";
 const BLOCK = 144;
 
 /**
- * s(h, m) = output · vector(h, m), at row m and column h, for every pair of a sentence's words.
+ * s(h, m) = output · vector(h, m), with a row for each of the modifiers and a column for each word as its head.
  *
  * Nothing is kept for the backward pass. Most pairs get a gradient below `negligible`, so it is cheaper, and takes far
  * less memory, to compute the others again.
  */
-export function scoreAllPairs(
+export function scoreHeads(
   tape: Tape,
   vectorsOf: PairVectors,
   output: Tensor,
-  words: number,
+  { words, modifiers }: { words: number; modifiers: readonly number[] },
   negligible: number,
 ): Tensor {
   const { kernels, arena } = tape;
@@ -29,39 +29,32 @@ export function scoreAllPairs(
     );
   }
 
-  function inBlocks(isWanted: (arc: number) => boolean, visit: (pairs: Int32Array) => void): void {
-    const pairs = new Int32Array(2 * BLOCK);
-    let length = 0;
-    for (let arc = 0; arc < words * words; arc++) {
-      if (isWanted(arc)) {
-        pairs[length++] = arc % words;
-        pairs[length++] = Math.floor(arc / words);
+  /** Each block is a list of places among the scores, which comes with their pairs. */
+  function inBlocks(places: Int32Array, visit: (block: Int32Array, pairs: Int32Array) => void): void {
+    for (let first = 0; first < places.length; first += BLOCK) {
+      const block = places.subarray(first, first + BLOCK);
+      const pairs = new Int32Array(2 * block.length);
+      for (let i = 0; i < block.length; i++) {
+        pairs[2 * i] = block[i] % words;
+        pairs[2 * i + 1] = modifiers[Math.floor(block[i] / words)];
       }
-      if (length < pairs.length && (length === 0 || arc + 1 < words * words)) continue;
-      arena.scoped(() => visit(pairs.subarray(0, length)));
-      length = 0;
+      arena.scoped(() => visit(block, pairs));
     }
   }
 
-  const scores = tape.tensor(words, words);
+  const scores = tape.tensor(modifiers.length, words);
+  const places = new Int32Array(modifiers.length * words).map((_, place) => place);
   const forgetful = new Tape(kernels, arena);
-  inBlocks(
-    () => true,
-    (pairs) => elementsOf(scores.value).set(elementsOf(score(forgetful, pairs).value), pairs[1] * words + pairs[0]),
-  );
+  inBlocks(places, ([first], pairs) => elementsOf(scores.value).set(elementsOf(score(forgetful, pairs).value), first));
 
   return tape.record(scores, (dScores) => {
     const gradients = elementsOf(dScores);
-    inBlocks(
-      (arc) => Math.abs(gradients[arc]) > negligible,
-      (pairs) => {
-        const again = new Tape(kernels, arena, tape.random);
-        const { gradient } = score(again, pairs);
-        for (let pair = 0; gradient && pair < gradient.rows; pair++) {
-          gradient.values[indexOf(gradient, pair, 0)] = gradients[pairs[2 * pair + 1] * words + pairs[2 * pair]];
-        }
-        again.backward();
-      },
-    );
+    const worthwhile = places.filter((place) => Math.abs(gradients[place]) > negligible);
+    inBlocks(worthwhile, (block, pairs) => {
+      const again = new Tape(kernels, arena, tape.random);
+      const { gradient } = score(again, pairs);
+      for (let i = 0; gradient && i < block.length; i++) gradient.values[indexOf(gradient, i, 0)] = gradients[block[i]];
+      again.backward();
+    });
   });
 }

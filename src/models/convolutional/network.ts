@@ -2,7 +2,15 @@
 import { type Parameters, within } from "../../nn/parameters.ts";
 import { checkConstraints, hasConstraints } from "../constraints.ts";
 import { labelsOf } from "../labels.ts";
-import { type ModelDefinition, type Network, type Part, type Prediction, VECTORS, WHOLE } from "../network.ts";
+import {
+  type Example,
+  type ModelDefinition,
+  type Network,
+  type Part,
+  type Prediction,
+  VECTORS,
+  WHOLE,
+} from "../network.ts";
 import type { ConvolutionalSettings } from "./settings.ts";
 import { createArcStage, createLabelStage } from "./stages.ts";
 import { createWindowTagger } from "./tagger.ts";
@@ -15,6 +23,15 @@ const TAGGER: Part = { prefix: "tagger.", metric: "UPOS", given: ["heads"] };
 /** A treebank without UPOS has no tagger, and the parser sees one tag everywhere. */
 export const partsOf = ({ vocabularies }: ModelDefinition): Part[] =>
   vocabularies.upos.length > 0 ? [ARCS, LABELS, TAGGER] : [ARCS, LABELS];
+
+/** Copies that each know the heads of at most `size` words. A sum over more makes a step that SGD cannot take. */
+function inGroups(example: Example, size: number): Example[] {
+  const groups = Math.ceil(example.forms.length / size);
+  return Array.from({ length: groups }, (_, group) => ({
+    ...example,
+    heads: example.heads.map((head, word) => (word % groups === group ? head : null)),
+  }));
+}
 
 export function buildConvolutionalNetwork(
   definition: ModelDefinition<ConvolutionalSettings>,
@@ -36,6 +53,11 @@ export function buildConvolutionalNetwork(
   ] as const;
 
   return {
+    divide(example, { prefix }) {
+      if (prefix === TAGGER.prefix) return [example];
+      return inGroups(example, definition.settings[prefix === ARCS.prefix ? "arcs" : "labels"].wordsPerUpdate);
+    },
+
     loss: (tape, examples, { prefix } = WHOLE) =>
       learners.reduce(
         (total, [part, learner]) =>

@@ -18,8 +18,8 @@ export const convolutionalSettings = z.strictObject({
   tags: group({ size: size(10) }),
   distances: group({ size: size(5), threshold: size(10) }),
   window: windowSize(3),
-  arcs: group({ filters: size(100), hiddenSize: size(500) }),
-  labels: group({ filters: size(200), hiddenSize: size(200) }),
+  arcs: group({ filters: size(100), hiddenSize: size(500), wordsPerUpdate: size(16) }),
+  labels: group({ filters: size(200), hiddenSize: size(200), wordsPerUpdate: size(16) }),
   tagger: group({
     wordSize: size(50),
     window: windowSize(5),

@@ -9,7 +9,7 @@ import type { Tape, Tensor } from "../../nn/tape.ts";
 import { constrain, hasConstraints, underConstraints } from "../constraints.ts";
 import type { Labels } from "../labels.ts";
 import type { ArcWeights, Example, ModelDefinition, PredictOptions } from "../network.ts";
-import { scoreAllPairs } from "./arc-scores.ts";
+import { scoreHeads } from "./arc-scores.ts";
 import { createDense, scaledBy } from "./layers.ts";
 import { createPairEncoder, type PairVectors } from "./pair-encoder.ts";
 import type { ConvolutionalSettings } from "./settings.ts";
@@ -25,8 +25,10 @@ interface Stage<Choice> {
   predict(tape: Tape, examples: readonly Example[], options: PredictOptions): Choices<Choice>[];
 }
 
-/** The word, counted from 0, that stands for a HEAD. There is no root token: the root word heads itself. */
-const positionOf = (head: number, word: number): number => (head === 0 ? word : head - 1);
+/** With words counted from 0. There is no root token: the root word heads itself. */
+function knownArcs({ heads }: Example): [head: number, modifier: number][] {
+  return heads.flatMap((head, word) => (head === null ? [] : [[head === 0 ? word : head - 1, word]]));
+}
 
 /** Cross-entropy, with no gradient for the rows whose target already has probability `sure`. */
 function lossOfUnsure(tape: Tape, scores: Tensor, targets: Int32Array, sure: number): number {
@@ -49,8 +51,8 @@ export function createArcStage(
   const { arcs: sizes, skip } = definition.settings;
   const encode = createPairEncoder(parameters, definition, sizes, pretrained);
   const output = parameters.table("output", 1, sizes.hiddenSize, scaledBy(sizes.hiddenSize));
-  const score = (tape: Tape, vectorsOf: PairVectors, { forms }: Example): Tensor =>
-    scoreAllPairs(tape, vectorsOf, output, forms.length, skip.gradient);
+  const score = (tape: Tape, vectorsOf: PairVectors, { forms }: Example, modifiers = [...forms.keys()]): Tensor =>
+    scoreHeads(tape, vectorsOf, output, { words: forms.length, modifiers }, skip.gradient);
 
   function chooseTree(tape: Tape, vectorsOf: PairVectors, example: Example, options: PredictOptions): Choices<number> {
     const given = example.heads.filter((head) => head !== null);
@@ -70,8 +72,23 @@ export function createArcStage(
     loss: (tape, examples) =>
       encode(tape, examples).reduce((total, vectorsOf, sentence) => {
         const example = examples[sentence];
-        const targets = Int32Array.from(example.heads, (head, word) => (head === null ? -1 : positionOf(head, word)));
-        return total + lossOfUnsure(tape, score(tape, vectorsOf, example), targets, skip.probability);
+        const arcs = knownArcs(example);
+        if (arcs.length === 0) return total;
+        const scores = score(
+          tape,
+          vectorsOf,
+          example,
+          arcs.map(([, modifier]) => modifier),
+        );
+        return (
+          total +
+          lossOfUnsure(
+            tape,
+            scores,
+            Int32Array.from(arcs, ([head]) => head),
+            skip.probability,
+          )
+        );
       }, 0),
     predict: (tape, examples, options) =>
       encode(tape, examples).map((vectorsOf, sentence) =>
@@ -101,10 +118,8 @@ export function createLabelStage(
   const encode = createPairEncoder(parameters, definition, sizes, pretrained);
   const output = createDense(within(parameters, "output"), sizes.hiddenSize, labels.names.length);
 
-  function score(tape: Tape, vectorsOf: PairVectors, { heads }: Example): Tensor {
-    const pairs = Int32Array.from(heads.flatMap((head, word) => [positionOf(head ?? 0, word), word]));
-    return output(tape, vectorsOf(tape, pairs));
-  }
+  const score = (tape: Tape, vectorsOf: PairVectors, example: Example): Tensor =>
+    output(tape, vectorsOf(tape, Int32Array.from(knownArcs(example).flat())));
 
   function chooseLabels(tape: Tape, scores: Matrix, { heads, deprels }: Example, confidence: boolean): Choices<string> {
     const classes = heads.map((head, word) => labels.best(scores, word, head === 0));
@@ -118,11 +133,10 @@ export function createLabelStage(
   return {
     loss: (tape, examples) =>
       encode(tape, examples).reduce((total, vectorsOf, sentence) => {
-        const { heads, deprels } = examples[sentence];
-        const targets = Int32Array.from(deprels, (deprel, word) =>
-          heads[word] === null ? -1 : labels.classOf(deprel),
-        );
-        return total + lossOfUnsure(tape, score(tape, vectorsOf, examples[sentence]), targets, skip.probability);
+        const example = examples[sentence];
+        const targets = Int32Array.from(knownArcs(example), ([, word]) => labels.classOf(example.deprels[word]));
+        if (targets.length === 0) return total;
+        return total + lossOfUnsure(tape, score(tape, vectorsOf, example), targets, skip.probability);
       }, 0),
     predict: (tape, examples, { confidence }) =>
       encode(tape, examples).map((vectorsOf, sentence) => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { scoreAllPairs } from "../../../src/models/convolutional/arc-scores.ts";
+import { scoreHeads } from "../../../src/models/convolutional/arc-scores.ts";
 import { buildConvolutionalNetwork } from "../../../src/models/convolutional/network.ts";
 import { createPairEncoder } from "../../../src/models/convolutional/pair-encoder.ts";
 import { labelsOf } from "../../../src/models/labels.ts";
@@ -37,7 +37,15 @@ function fastScores({ definition, weights, onTape }, examples) {
   const output = own.table("output", 1, settings.arcs.hiddenSize, null);
   return onTape((tape) =>
     encode(tape, examples).map((vectorsOf, i) => [
-      ...elementsOf(scoreAllPairs(tape, vectorsOf, output, examples[i].forms.length, 0).value),
+      ...elementsOf(
+        scoreHeads(
+          tape,
+          vectorsOf,
+          output,
+          { words: examples[i].forms.length, modifiers: [...examples[i].forms.keys()] },
+          0,
+        ).value,
+      ),
     ]),
   );
 }
@@ -96,6 +104,16 @@ test("each word's head and label have a softmax of their own, with the root as i
   }
   const model = tinyModel(definition);
   for (const [prefix, loss] of Object.entries(expected)) expect(model.loss(TREEBANK, { prefix })).toBeCloseTo(loss, 9);
+});
+
+test.each(["arcs.", "labels.", "tagger."])("the updates of %s share out a sentence's loss", async (prefix) => {
+  const model = tinyModel(
+    await tinyDefinition(CONVOLUTIONAL, { "arcs.wordsPerUpdate": 5, "labels.wordsPerUpdate": 1 }),
+  );
+  const whole = chainOf(11);
+  const shares = buildConvolutionalNetwork(model.definition, model.weights).divide(whole, { prefix });
+  expect(shares).toHaveLength({ "arcs.": 3, "labels.": 11, "tagger.": 1 }[prefix]);
+  expect(model.loss(shares, { prefix })).toBeCloseTo(model.loss([whole], { prefix }), 9);
 });
 
 test("the parse is the literal network's best tree, under the tags that were predicted", async () => {
