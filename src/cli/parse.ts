@@ -42,7 +42,11 @@ async function parse(files: string[], options: Options): Promise<void> {
   try {
     const source = keep?.includes("deps") ? input : warningOfGraphs(input);
     const parsed = parser.parseStream(source, { order, projective, confidence, keep, set, threads });
-    await writeSentences(countingUncertified(parsed), options);
+    const { inputTags } = parser.info.model;
+    await writeSentences(
+      countingUncertified(inputTags?.length ? countingUnknownTags(parsed, inputTags) : parsed),
+      options,
+    );
   } finally {
     await parser.close();
   }
@@ -63,6 +67,18 @@ async function* warningOfGraphs(sentences: AsyncIterable<Sentence>): AsyncIterab
     }
     yield sentence;
   }
+}
+
+/** Predicted tags are always known, so these are kept ones, most likely from another tag set. */
+async function* countingUnknownTags(sentences: AsyncIterable<Sentence>, known: string[]): AsyncIterable<Sentence> {
+  let [unknown, first] = [0, ""];
+  for await (const sentence of sentences) {
+    for (const { upos } of sentence.words) if (upos !== null && !known.includes(upos) && unknown++ === 0) first = upos;
+    yield sentence;
+  }
+  if (unknown === 0) return;
+  const problem = `The model never saw the tags of ${count(unknown, "word")}, such as ${first}, and parses worse for it.`;
+  warn(`${problem} Give tags like ${known.slice(0, 3).join(", ")} in column 4, or leave out --keep upos.`);
 }
 
 async function* countingUncertified(sentences: AsyncIterable<Sentence>): AsyncIterable<Sentence> {

@@ -33,7 +33,10 @@ export function checkTree(
   const mayHaveSeveral = severalRoots && roots.every(isOutsideUd) && words.every((word) => word.head !== null);
   if (roots.length > 1 && !mayHaveSeveral) {
     const problem = `${named(roots)} each have HEAD 0, but a tree has one root.`;
-    throw fault("TREE_SEVERAL_ROOTS", roots[1], `${problem} Keep one, and attach the others below it.`);
+    const otherwise = severalRoots
+      ? " A treebank from outside UD may have several, if it labels them ROOT, not root."
+      : "";
+    throw fault("TREE_SEVERAL_ROOTS", roots[1], `${problem} Keep one, and attach the others below it.${otherwise}`);
   }
 
   // Where every word has another word as its head, there is always a cycle to point at.

@@ -81,7 +81,7 @@ export const WHOLE: Part = { prefix: "", metric: "LAS", given: [] };
 export interface Network {
   /** Before training: checks the examples, and runs the parts that are never trained, so that they run only once. */
   prepare?(tape: Tape, examples: readonly Example[]): unknown[];
-  /** For an optimiser that takes a sentence at a time: copies of it that share out its annotation, an update for each. */
+  /** For an optimiser that takes a sentence at a time: examples that share out its annotation, an update for each. */
   divide?(example: Example, part: Part): Example[];
   /** The loss of a part or of all, summed over the examples. `tape.backward()` then adds its gradient to the parameters'. */
   loss(tape: Tape, examples: readonly Example[], part?: Part): number;

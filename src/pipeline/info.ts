@@ -1,4 +1,4 @@
-import { parameterSpecsOf } from "../models/families.ts";
+import { FAMILIES, parameterSpecsOf } from "../models/families.ts";
 import { TAG_COLUMNS } from "../models/network.ts";
 import type { TransformerSource } from "../models/transformer/definition.ts";
 import type { Kernels } from "../nn/kernels.ts";
@@ -18,6 +18,8 @@ export interface ParserInfo {
     order: 1 | 2;
     /** The CoNLL-U columns that it fills. */
     columns: string[];
+    /** The UPOS tags that its parser has learnt to read, or null if it reads only the words. */
+    inputTags: string[] | null;
     parameters: number;
     /** The names of the files that it was made from. `dev` is null where sentences were held out instead. */
     data: { train: string[]; dev: string | null; vectors: string | null };
@@ -46,12 +48,14 @@ export function describeModel(
 ): ParserInfo {
   const { settings, vocabularies, transformer } = definition;
   const { trainingSettings, ...origin } = provenance;
+  const readsTags = FAMILIES[settings.family].partsOf(definition).some(({ given }) => given.includes("upos"));
   return {
     model: {
       formatVersion: FORMAT_VERSION,
       family: settings.family,
       order: settings.order,
       columns: [...TAG_COLUMNS.filter((column) => vocabularies[column]?.length > 0), "head", "deprel"],
+      inputTags: readsTags ? [...vocabularies.upos] : null,
       parameters: parameterSpecsOf(definition).reduce((total, { rows, cols }) => total + rows * cols, 0),
       transformer: transformer ? { ...transformer.source, fineTuned: transformer.fineTuned } : null,
       ...origin,

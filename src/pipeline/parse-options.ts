@@ -49,7 +49,10 @@ export function resolveParseOptions(
     order = projective ? 1 : settings.order,
   } = validate(streamOptions, options, "option");
   if (order > settings.order) {
-    throw new UsageError("BAD_OPTION", "This model is of the first order. Train one with --order 2.");
+    throw new UsageError(
+      "BAD_OPTION",
+      "This model is of the first order. Train one with --order 2, from the preset compact or biaffine.",
+    );
   }
   if (projective && order === 2) {
     throw new UsageError("BAD_OPTION", "Projective parsing is of the first order. Leave out one of the two options.");

@@ -54,10 +54,7 @@ const loadOptions = z.strictObject({
   backend: backendOption,
   precision: z.enum(["int8", "fp32"]).default("int8"),
   onProgress: z
-    .custom<LoadOptions["onProgress"]>(
-      (value) => typeof value === "function",
-      "The option onProgress must be a function.",
-    )
+    .custom<LoadOptions["onProgress"]>((value) => typeof value === "function", "expected a function")
     .optional(),
   signal: z.instanceof(AbortSignal).optional(),
 });

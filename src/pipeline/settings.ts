@@ -37,7 +37,6 @@ export function validate<T>(schema: z.ZodType<T>, values: unknown, what: "settin
     throw new UsageError(code, `There is no ${what} ${issue.keys[0]}.${suggestion(issue.keys[0], known)}`);
   }
   const problem = issue.message.replace(/^[^:]*: /, "");
-  if (issue.code === "custom") throw new UsageError(code, issue.message);
   const given = issue.input === undefined ? "is missing" : `cannot be ${JSON.stringify(issue.input)?.slice(0, 60)}`;
   const key = issue.path.filter((step) => typeof step === "string").join(".");
   throw new UsageError(code, `The ${what} ${key} ${given}: ${problem}.`);
@@ -48,7 +47,7 @@ function unknownSetting(key: string, known: readonly string[]): UsageError {
   const hint = members.length > 0 ? ` It is a group: ${members.join(", ")}.` : suggestion(key, known);
   return new UsageError(
     "BAD_SETTING",
-    `There is no setting ${key}.${hint} \`rootward train --print-config\` lists them.`,
+    `There is no setting ${key}.${hint} Each preset has its own, which \`rootward train --preset NAME --print-config\` lists.`,
   );
 }
 

@@ -106,7 +106,8 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
 }
 
 async function evaluate({ trainer, settings, dev, state, best, log }: Loop, rate: number): Promise<void> {
-  const gained = settings.rollback ? await keepOrRollBack(trainer, dev, state, best) : null;
+  const parts = settings.rollback ? await keepOrRollBack(trainer, dev, state, best) : undefined;
+  const gained = parts && Object.values(parts).some(({ outcome }) => outcome === "kept");
   const scores = scoreDev(dev, await trainer.predict(dev));
   if (!state.best || (gained ?? isBetter(scores, state.best.dev))) {
     state.best = { batch: state.batches, dev: scores };
@@ -122,6 +123,7 @@ async function evaluate({ trainer, settings, dev, state, best, log }: Loop, rate
     rate: Number(rate.toPrecision(4)),
     loss: Number((loss / words).toPrecision(4)),
     dev: scores,
+    parts,
   };
   state.sinceEvaluation = { words: 0, seconds: 0 };
   for (const part of Object.values(state.parts)) part.recentLoss = 0;

@@ -89,19 +89,18 @@ export async function resolveSettings(host: TrainingHost, options: SettingOption
   if (options.fineTune && options.transformer === undefined) {
     throw new UsageError("BAD_OPTION", "--fine-tune needs a transformer to tune. Name one with --transformer.");
   }
-  const presetOption = z.object({ preset: z.enum(Object.keys(PRESETS) as PresetName[]).default("compact") });
-  const preset: Preset = PRESETS[validate(presetOption, options, "option").preset];
+  const chosen = [config ? await readConfig(host, config) : {}, set, { loss, order, maxBatches, maxMinutes, seed }];
+  const given = new Map(chosen.flatMap((layer) => flatten(layer)));
+  const preset = choosePreset(options, given.get("family"));
   const family = FAMILIES[preset.family];
   if (options.transformer !== undefined && !family.readsTransformer) {
     throw new UsageError("BAD_OPTION", `The ${preset.family} parser reads no transformer. Use another --preset.`);
   }
-  const chosen = [config ? await readConfig(host, config) : {}, set, { loss, order, maxBatches, maxMinutes, seed }];
-  const isSecondOrder = new Map(chosen.flatMap((layer) => flatten(layer))).get("order") === 2;
 
   const modelDefaults = family.settings.parse({ family: preset.family });
   const defaults = { ...modelDefaults, ...trainingSettings.parse({}) };
   const variants = [
-    isSecondOrder && preset.secondOrder,
+    given.get("order") === 2 && preset.secondOrder,
     options.transformer && preset.transformer,
     options.fineTune && preset.fineTune,
   ].map((layer) => layer || {});
@@ -112,6 +111,18 @@ export async function resolveSettings(host: TrainingHost, options: SettingOption
     model: validate(family.settings, part(true), "setting"),
     training: validate(trainingSettings, part(false), "setting"),
   };
+}
+
+/** Where none is named, the first preset of the family that the settings name, so that printed settings suffice. */
+function choosePreset(options: SettingOptions, family: unknown): Preset {
+  const names = Object.keys(PRESETS) as PresetName[];
+  const fitting = names.find((name) => PRESETS[name].family === family);
+  const { preset } = validate(z.object({ preset: z.enum(names).default(fitting ?? "compact") }), options, "option");
+  if (!fitting || PRESETS[preset].family === family) return PRESETS[preset];
+  throw new UsageError(
+    "BAD_OPTION",
+    `The settings are of the ${family} family, but ${preset} is not. Leave out --preset.`,
+  );
 }
 
 async function readConfig(host: TrainingHost, file: string): Promise<SettingValues> {

@@ -3,6 +3,14 @@ import type { Part } from "../models/network.ts";
 
 const devScores = z.object({ UAS: z.number(), LAS: z.number() }).catchall(z.number());
 
+/** What an evaluation made of one part: its own dev score and loss, and what became of its latest weights. */
+const verdict = z.object({
+  score: z.number().optional(),
+  loss: z.number(),
+  outcome: z.enum(["kept", "rolled back", "stopped"]),
+});
+export type Verdict = z.infer<typeof verdict>;
+
 /** One evaluation, and one line of the log. */
 const evaluation = z.object({
   batch: z.int(),
@@ -13,6 +21,8 @@ const evaluation = z.object({
   /** For each word, since the evaluation before. */
   loss: z.number(),
   dev: devScores,
+  /** With rollback, for each part that was still being trained. */
+  parts: z.record(z.string(), verdict).optional(),
 });
 export type LogEntry = z.infer<typeof evaluation>;
 

@@ -3,9 +3,12 @@ import { expect, test } from "vitest";
 import { evaluate } from "../../src/entries/evaluate.ts";
 import { loadParser } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
+import { judge, unfinishedParts } from "../../src/train/rollback.ts";
+import { partState, runState } from "../../src/train/run-state.ts";
+import { run } from "../cli/run.ts";
 import { tree } from "../evaluate/trees.ts";
 import { scratch } from "../node/scratch.ts";
-import { TINY_CONVOLUTIONAL, toyTreebank } from "../toy-treebank.ts";
+import { TINY_CONVOLUTIONAL, toyConllu, toyTreebank } from "../toy-treebank.ts";
 
 const toy = (out, { set, ...more } = {}) => ({
   preset: "convolutional",
@@ -37,7 +40,8 @@ test("kept tags decide the tree, and kept heads bind it", async () => {
   await train(toy(out, { train: Array(100).fill(pairs).flat(), dev: pairs }));
   const parser = await loadParser(out);
   const scoreWith = (keep) => evaluate(pairs, parser.annotate(pairs, { keep })).metrics;
-  expect([scoreWith(["upos"]).LAS.f1, scoreWith([]).LAS.f1, scoreWith(["head"]).UAS.f1]).toEqual([100, 50, 100]);
+  expect([scoreWith(["upos"]).LAS.f1, scoreWith(["head"]).UAS.f1]).toEqual([100, 100]);
+  expect(scoreWith([]).LAS.f1).toBeLessThanOrEqual(50);
 });
 
 test("a run gives the same bytes on any number of threads, whole or interrupted", async () => {
@@ -51,15 +55,57 @@ test("a run gives the same bytes on any number of threads, whole or interrupted"
   expect(readFileSync(path("broken.safetensors")).equals(readFileSync(path("whole.safetensors")))).toBe(true);
 });
 
-test("a network whose dev score falls goes back to its best weights", async () => {
-  const devScores = async (rollback) => {
-    const [scores, set] = [[], { rollback, "optimizer.rate": 0.3, schedule: "constant", maxEpochs: 8 }];
-    const onProgress = ({ evaluated, dev }) => evaluated && scores.push(dev.UPOS);
-    await train(toy(scratch()("model.safetensors"), { set }), { onProgress });
-    return scores;
-  };
-  const neverFalls = (scores) => scores.every((score, i) => i === 0 || score >= scores[i - 1]);
-  expect([await devScores(true), await devScores(false)].map(neverFalls)).toEqual([true, false]);
+test("the model has each network's best weights, however the epochs after them went", async () => {
+  const path = scratch();
+  const options = toy(path("model.safetensors"), {
+    set: { "optimizer.rate": 0.3, schedule: "constant", maxEpochs: 8 },
+  });
+  const { log } = await train(options);
+  const entries = readFileSync(log, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const parser = await loadParser(options.out);
+  for (const [name, metric, keep] of [
+    ["arcs", "UAS", ["upos"]],
+    ["labels", "LAS", ["upos", "head"]],
+    ["tagger", "UPOS", []],
+  ]) {
+    const verdicts = entries.flatMap(({ parts }) => parts[name] ?? []);
+    expect(
+      verdicts.some(({ outcome }) => outcome !== "kept"),
+      name,
+    ).toBe(true);
+    const { metrics } = evaluate(options.dev, parser.annotate(options.dev, { keep }));
+    expect(metrics[metric].f1, name).toBeCloseTo(Math.max(...verdicts.map(({ score }) => score)), 1);
+  }
+});
+
+test("a network stops for good only when its score falls while its loss rises", () => {
+  const [state, part] = [runState.parse({ sinceEvaluation: { words: 1, seconds: 1 } }), { prefix: "arcs." }];
+  const epochs = [
+    [70, 3],
+    [72, 4],
+    [72, 5],
+    [71, 4],
+    [71.5, 5],
+    [71, 6],
+  ];
+  const outcomes = epochs.map(([score, loss]) => {
+    partState(state, part).recentLoss = loss;
+    return judge(state, part, score).outcome;
+  });
+  expect(outcomes).toEqual(["kept", "kept", "rolled back", "rolled back", "rolled back", "stopped"]);
+  expect(unfinishedParts({ parts: [part] }, runState.parse(JSON.parse(JSON.stringify(state))))).toEqual([]);
+});
+
+test("the command warns of kept tags from another tag set", async () => {
+  const path = scratch({ "ud.conllu": toyConllu(2), "penn.conllu": toyConllu(2).replaceAll("\tPUNCT\t", "\tSENT\t") });
+  await train(toy(path("model.safetensors"), { maxBatches: 1 }));
+  const warningFor = (name) =>
+    run(["parse", "--model", path("model.safetensors"), "--keep", "upos", path(name)]).stderr;
+  expect(warningFor("penn.conllu")).toMatch(/never saw the tags of 2 words, such as SENT/);
+  expect(warningFor("ud.conllu")).toBe("");
 });
 
 test("a CoNLL 2006 treebank, with several roots and no UD labels, is learnt from", async () => {

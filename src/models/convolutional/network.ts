@@ -2,18 +2,11 @@
 import { type Parameters, within } from "../../nn/parameters.ts";
 import { checkConstraints, hasConstraints } from "../constraints.ts";
 import { labelsOf } from "../labels.ts";
-import {
-  type Example,
-  type ModelDefinition,
-  type Network,
-  type Part,
-  type Prediction,
-  VECTORS,
-  WHOLE,
-} from "../network.ts";
+import { type ModelDefinition, type Network, type Part, type Prediction, VECTORS, WHOLE } from "../network.ts";
 import type { ConvolutionalSettings } from "./settings.ts";
 import { createArcStage, createLabelStage } from "./stages.ts";
 import { createWindowTagger } from "./tagger.ts";
+import { inGroups, inPieces } from "./updates.ts";
 
 const ARCS: Part = { prefix: "arcs.", metric: "UAS", given: ["upos"] };
 const LABELS: Part = { prefix: "labels.", metric: "LAS", given: ["upos", "heads"] };
@@ -23,15 +16,6 @@ const TAGGER: Part = { prefix: "tagger.", metric: "UPOS", given: ["heads"] };
 /** A treebank without UPOS has no tagger, and the parser sees one tag everywhere. */
 export const partsOf = ({ vocabularies }: ModelDefinition): Part[] =>
   vocabularies.upos.length > 0 ? [ARCS, LABELS, TAGGER] : [ARCS, LABELS];
-
-/** Copies that each know the heads of at most `size` words. A sum over more makes a step that SGD cannot take. */
-function inGroups(example: Example, size: number): Example[] {
-  const groups = Math.ceil(example.forms.length / size);
-  return Array.from({ length: groups }, (_, group) => ({
-    ...example,
-    heads: example.heads.map((head, word) => (word % groups === group ? head : null)),
-  }));
-}
 
 export function buildConvolutionalNetwork(
   definition: ModelDefinition<ConvolutionalSettings>,
@@ -54,7 +38,7 @@ export function buildConvolutionalNetwork(
 
   return {
     divide(example, { prefix }) {
-      if (prefix === TAGGER.prefix) return [example];
+      if (prefix === TAGGER.prefix) return inPieces(example, definition.settings.tagger.wordsPerUpdate);
       return inGroups(example, definition.settings[prefix === ARCS.prefix ? "arcs" : "labels"].wordsPerUpdate);
     },
 

@@ -6,13 +6,13 @@ const windowSize = (value: number): z.ZodDefault<z.ZodInt> =>
     .int()
     .min(1)
     .max(31)
-    .refine((words) => words % 2 === 1, "A window is centred on its word, so its size must be odd.")
+    .refine((words) => words % 2 === 1, "a window is centred on its word, so its size must be odd")
     .default(value);
 
-/** The defaults are those of Fonseca & Aluísio (2015), Table 1. docs/convolutional.md explains each key. */
+/** The defaults are those of Fonseca & Aluísio (2015), Table 1. docs/settings.md explains each key. */
 export const convolutionalSettings = z.strictObject({
   family: z.literal("convolutional"),
-  order: z.literal(1).default(1),
+  order: z.literal(1, "the convolutional parser has only the first").default(1),
   words: group({ size: size(100), minCount: size(2), capitals: flag(false) }),
   vectors: group({ length: z.number().positive().nullable().default(1) }),
   tags: group({ size: size(10) }),
@@ -24,6 +24,7 @@ export const convolutionalSettings = z.strictObject({
     wordSize: size(50),
     window: windowSize(5),
     hiddenSize: size(100),
+    wordsPerUpdate: size(64),
     capitals: flag(true),
     affixLength: z.int().min(0).max(16).default(5),
   }),

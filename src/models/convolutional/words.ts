@@ -29,7 +29,7 @@ function reduced(vectors: WordVectors, size: number, notify: (message: string) =
   if (vectors.dimension <= size) return vectors;
   const components = principalComponents(vectors.values, vectors.dimension);
   const varianceOf = (count: number): number => components.variances.slice(0, count).reduce((a, b) => a + b);
-  const kept = (100 * varianceOf(size)) / varianceOf(vectors.dimension);
+  const kept = 100 * (varianceOf(size) / varianceOf(vectors.dimension) || 1);
   notify(
     `Reduced the vectors from ${vectors.dimension} to ${size} dimensions, which keep ${kept.toFixed(1)}% of their variance.`,
   );

@@ -106,14 +106,22 @@ test("each word's head and label have a softmax of their own, with the root as i
   for (const [prefix, loss] of Object.entries(expected)) expect(model.loss(TREEBANK, { prefix })).toBeCloseTo(loss, 9);
 });
 
-test.each(["arcs.", "labels.", "tagger."])("the updates of %s share out a sentence's loss", async (prefix) => {
+test.each(["arcs.", "labels."])("the updates of %s share out a sentence's loss", async (prefix) => {
   const model = tinyModel(
     await tinyDefinition(CONVOLUTIONAL, { "arcs.wordsPerUpdate": 5, "labels.wordsPerUpdate": 1 }),
   );
   const whole = chainOf(11);
   const shares = buildConvolutionalNetwork(model.definition, model.weights).divide(whole, { prefix });
-  expect(shares).toHaveLength({ "arcs.": 3, "labels.": 11, "tagger.": 1 }[prefix]);
+  expect(shares).toHaveLength({ "arcs.": 3, "labels.": 11 }[prefix]);
   expect(model.loss(shares, { prefix })).toBeCloseTo(model.loss([whole], { prefix }), 9);
+});
+
+test("the tagger learns a long sentence in even pieces", async () => {
+  const model = tinyModel(await tinyDefinition(CONVOLUTIONAL, { "tagger.wordsPerUpdate": 5 }));
+  const whole = chainOf(11);
+  const pieces = buildConvolutionalNetwork(model.definition, model.weights).divide(whole, { prefix: "tagger." });
+  expect(pieces.map(({ forms }) => forms.length)).toEqual([4, 3, 4]);
+  for (const column of ["forms", "upos"]) expect(pieces.flatMap((piece) => piece[column])).toEqual(whole[column]);
 });
 
 test("the parse is the literal network's best tree, under the tags that were predicted", async () => {

@@ -1,0 +1,22 @@
+// An update sums its words' gradients, and a sum over too many is a step that makes SGD diverge.
+import type { Example } from "../network.ts";
+
+/** Copies of the whole sentence that each know the heads of at most `size` words. */
+export function inGroups(example: Example, size: number): Example[] {
+  const groups = Math.ceil(example.forms.length / size);
+  return Array.from({ length: groups }, (_, group) => ({
+    ...example,
+    heads: example.heads.map((head, word) => (word % groups === group ? head : null)),
+  }));
+}
+
+/** Runs of at most `size` words, with their tags. A chain's loss is no sum over words, so the sentence itself is cut. */
+export function inPieces({ forms, upos }: Example, size: number): Example[] {
+  const pieces = Math.ceil(forms.length / size);
+  return Array.from({ length: pieces }, (_, piece) => {
+    const [start, end] = [piece, piece + 1].map((edge) => Math.round((edge * forms.length) / pieces));
+    const unknown = new Array<null>(end - start).fill(null);
+    const unread = { xpos: unknown, feats: unknown, heads: unknown, deprels: unknown };
+    return { forms: forms.slice(start, end), upos: upos.slice(start, end), ...unread };
+  });
+}
