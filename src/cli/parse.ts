@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
@@ -37,6 +38,8 @@ async function parse(files: string[], options: Options): Promise<void> {
     if (isSameFile(output, model)) throw new UsageError("BAD_OPTION", `${output} is the model. Give -o another name.`);
     checkWritable(output);
   }
+  // Sentences that wait for a worker reach the old generation, which V8 would let grow fourfold between collections.
+  setFlagsFromString("--heap-growing-percent=20");
   const input = inputSentences(files, options);
   const parser = await loadShowingProgress(model, { backend, precision });
   try {

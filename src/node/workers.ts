@@ -13,6 +13,8 @@ export function startWorkers<Offered extends Tasks>(setup: WorkerSetup, count: n
     // The caller's flags, such as --input-type or --inspect, are not meant for its workers.
     execArgv: [],
     recordTiming: false,
+    // A worker's garbage dies young, so an eighth of V8's usual nursery is as fast, and spares 40 MB a thread.
+    resourceLimits: { maxYoungGenerationSizeMb: 6 },
   });
   // A worker that dies fails its task too, which is where the error is reported.
   pool.on("error", () => {});
