@@ -11,7 +11,7 @@ export const biaffineSettings = z.strictObject({
   loss: z.enum(["marginal", "hinge"]).default("marginal"),
   ...encoderSettings.shape,
   tagger: taggerSettings,
-  arcs: group({ size: size(192), offsets: flag(true), linearization: flag(false), distance: flag(false) }),
+  arcs: group({ size: size(256), offsets: flag(true), linearization: flag(false), distance: flag(false) }),
   labels: group({ size: size(96), joint: flag(false) }),
   gumbel: flag(true),
   hinge: group({ labels: flag(true) }),

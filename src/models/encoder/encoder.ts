@@ -12,10 +12,10 @@ import type { Batch } from "./batch.ts";
 import { createEmbedding, embeddingSettings } from "./embeddings.ts";
 
 export const encoderSettings = embeddingSettings.extend({
-  dropout: probability(0.25),
+  dropout: probability(0.33),
   dropoutMask: z.enum(["sentence", "element"]).default("sentence"),
   encoder: group({
-    size: size(192),
+    size: size(256),
     sharedLayers: layerCount(1),
     taggerLayers: layerCount(0),
     parserLayers: layerCount(2),
