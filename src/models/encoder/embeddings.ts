@@ -24,7 +24,7 @@ export const embeddingSettings = z.strictObject({
   }),
   vectors: group({ size: size(100), dropout: probability(0.05) }),
   characters: characterSettings,
-  wordDropout: probability(0),
+  wordDropout: probability(0.1),
 });
 type EmbeddingSettings = z.infer<typeof embeddingSettings>;
 

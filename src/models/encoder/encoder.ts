@@ -12,7 +12,7 @@ import type { Batch } from "./batch.ts";
 import { createEmbedding, embeddingSettings } from "./embeddings.ts";
 
 export const encoderSettings = embeddingSettings.extend({
-  dropout: probability(0.33),
+  dropout: probability(0.3),
   dropoutMask: z.enum(["sentence", "element"]).default("sentence"),
   encoder: group({
     size: size(256),
