@@ -8,7 +8,7 @@ export function budgetOf(
   { maxBatches, maxEpochs, maxMinutes, batch }: TrainingSettings,
   trainingWords: number,
 ): Extent {
-  const wordsToSee = 1_000_000 * (trainingWords / 20_000) ** 0.9;
+  const wordsToSee = 2_000_000 * (trainingWords / 20_000) ** 0.6;
   const fitted = Math.max(500, Math.round(wordsToSee / batch.words / 100) * 100);
   return {
     batches: maxBatches ?? (maxEpochs === null && maxMinutes === null ? fitted : Infinity),
