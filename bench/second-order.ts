@@ -74,7 +74,10 @@ function scorePruner(): DevScores {
   const values = loadParameters(kernels, parameterSpecsOf(definition), floats, Precision.int8);
   source.close();
   const examples = gold.map((sentence) => exampleOf(sentence, ["head", "deprel"]));
-  const input = { examples: examples.map(unannotated), options: resolveParseOptions({}, definition.settings).predict };
+  const input = {
+    examples: examples.map((example) => unannotated(example)),
+    options: resolveParseOptions({}, definition.settings).predict,
+  };
   return scoreDev(examples, parsingTasks(kernels, { definition, values }).predict(input));
 }
 

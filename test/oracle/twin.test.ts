@@ -75,7 +75,15 @@ function run(definition, options) {
     draws: draws.results.map(({ value }) => value),
     solutions: searches.calls.map(([layout], index) => solutionOf(layout, searches.results[index].value)),
   };
-  return { ours, input, predict: () => model.predict(examples.map(unannotated), { order: 1 }) };
+  return {
+    ours,
+    input,
+    predict: () =>
+      model.predict(
+        examples.map((example) => unannotated(example)),
+        { order: 1 },
+      ),
+  };
 }
 
 describe.skipIf(lacks({ modules: ["torch", "numpy"] }))("the PyTorch twin", () => {

@@ -9,7 +9,7 @@ export const secondOrderSettings = z.strictObject({
   parts: group({ size: size(128) }),
   pruner: group({
     maxHeads: size(8),
-    threshold: share(1e-6),
+    threshold: share(1e-3),
     trainingThreshold: share(3e-3),
   }),
   ad3: group({
