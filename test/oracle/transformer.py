@@ -27,8 +27,9 @@ def word_vectors(model, ids, firsts, width):
 
 
 def run_pretrained(name, checkpoint):
+    # Python also needs tokenizer_config.json, which Rootward never fetches. Without it, BERT's input is lower-cased.
+    tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint, add_prefix_space=True)
     # Offline and by name, so that Python must understand the cache that the test has filled.
-    tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint, add_prefix_space=True, local_files_only=True)
     model = transformers.AutoModel.from_pretrained(checkpoint, local_files_only=True).eval()
     split = lambda forms: tokenizer(forms, is_split_into_words=True)
     (out / f"{name}.json").write_text(json.dumps(split(request["toSplit"])["input_ids"]))
