@@ -1,16 +1,17 @@
 // The `biaffine` preset against the same network in PyTorch, on the same weights, sentences and threads.
 import type { Sentence } from "../src/document/sentence.ts";
-import { loadParser, type Parser } from "../src/entries/index.ts";
+import { loadParser } from "../src/entries/index.ts";
 import type { Example } from "../src/models/network.ts";
 import { loadKernels } from "../src/node/kernels.ts";
 import { cutIntoBatches, wordCount } from "../src/pipeline/batches.ts";
 import { exampleOf } from "../src/pipeline/examples.ts";
 import { totalWords } from "../src/train/data.ts";
-import { percent, printMachine, printSpeeds, readArguments } from "./command.ts";
+import { printMachine, printSpeeds, readArguments } from "./command.ts";
+import { parsingRace } from "./parsing-race.ts";
 import { startPeer } from "./peer.ts";
 import { ratio, type Side, takeTurns, wordsPerSecond } from "./rounds.ts";
 import { startTraining, type Training } from "./training.ts";
-import { countWords, readTrainingSet, sample } from "./treebank.ts";
+import { readTrainingSet, sample } from "./treebank.ts";
 
 const { operands, options } = readArguments(["TREEBANK_FOLDER"], {
   threads: 2,
@@ -66,30 +67,9 @@ async function compareParsing(model: Uint8Array): Promise<void> {
   const [int8, fp32] = [await loadParser(model), await loadParser(model, { precision: "fp32" })];
   await peer.load(model);
   const textOf = (round: number): Sentence[] => sample(sentences, options["parse-words"], round);
-  const examplesOf = (round: number): Example[] => textOf(round).map((sentence) => exampleOf(sentence, []));
-  const latestHeads = new Map<Parser | "peer", (number | null)[]>();
-  const withoutSearch: number[] = [];
-
-  function side(parser: Parser, threads: number): Side {
-    return (round) => {
-      const text = textOf(round);
-      return wordsPerSecond(countWords(text), async () => {
-        const heads: (number | null)[] = [];
-        for await (const { words } of parser.parseStream(text, { threads }))
-          for (const { head } of words) heads.push(head);
-        latestHeads.set(parser, heads);
-      });
-    };
-  }
+  const { ourSide: side, peerSide, withoutSearch, printAgreement } = parsingRace(peer, textOf, []);
   const sides: Record<string, Side> = {
-    async "PyTorch fp32"(round) {
-      // It has no workers to start and no code to compile, so a tenth of a round warms it up.
-      const examples = examplesOf(round).filter((_, place) => round > 0 || place % 10 === 0);
-      const { seconds, searchSeconds, heads } = await peer.parse(examples, false);
-      if (round > 0) withoutSearch.push(totalWords(examples) / (seconds - searchSeconds));
-      latestHeads.set("peer", heads.flat());
-      return totalWords(examples) / seconds;
-    },
+    "PyTorch fp32": peerSide,
     "Rootward int8": side(int8, threads),
     "Rootward int8, one thread": side(int8, 1),
     "Rootward fp32": side(fp32, threads),
@@ -97,10 +77,11 @@ async function compareParsing(model: Uint8Array): Promise<void> {
   const { "Rootward int8": ours, ...others } = await takeTurns(sides, options["parse-rounds"]);
   printSpeeds("Parsing", { "Rootward int8": ours, ...others, "PyTorch fp32, tree search not counted": withoutSearch });
   console.log(`Rootward fp32 ÷ PyTorch fp32: ${ratio(others["Rootward fp32"], others["PyTorch fp32"])}.`);
-  const [ourHeads = [], theirHeads = []] = [latestHeads.get(fp32), latestHeads.get("peer")];
-  const agreeing = ourHeads.filter((head, word) => head === theirHeads[word]).length;
-  console.log(`In fp32 the two agree on ${percent(agreeing, ourHeads.length)} of heads.`);
-  await reportBf16("parse", examplesOf(0));
+  printAgreement(fp32);
+  await reportBf16(
+    "parse",
+    textOf(0).map((sentence) => exampleOf(sentence, [])),
+  );
   await Promise.all([int8.close(), fp32.close()]);
 }
 

@@ -7,13 +7,13 @@ import { fileURLToPath } from "node:url";
 import type { Sentence } from "../src/document/sentence.ts";
 import { loadParser, type Parser } from "../src/entries/index.ts";
 import { loadKernels } from "../src/node/kernels.ts";
-import { exampleOf } from "../src/pipeline/examples.ts";
 import { totalWords } from "../src/train/data.ts";
-import { percent, printMachine, printSpeeds, printTable, readArguments } from "./command.ts";
+import { printMachine, printSpeeds, printTable, readArguments } from "./command.ts";
+import { parsingRace } from "./parsing-race.ts";
 import { startPeer } from "./peer.ts";
 import { median, type Side, takeTurns, wordsPerSecond } from "./rounds.ts";
 import { startTraining } from "./training.ts";
-import { countWords, readTrainingSet, sample, trainingFile } from "./treebank.ts";
+import { readTrainingSet, sample, trainingFile } from "./treebank.ts";
 
 const { operands, options } = readArguments(["TREEBANK_FOLDER"], {
   threads: 2,
@@ -42,35 +42,10 @@ async function compareTraining(): Promise<Uint8Array> {
 
 async function compareParsing(int8: Parser, fp32: Parser): Promise<void> {
   const textOf = (round: number): Sentence[] => sample(sentences, options["parse-words"], round);
-  const latestHeads = new Map<Parser | "peer", (number | null)[]>();
-  function side(parser: Parser): Side {
-    return (round) => {
-      const text = textOf(round);
-      return wordsPerSecond(countWords(text), async () => {
-        const heads: (number | null)[] = [];
-        for await (const { words } of parser.parseStream(text, { threads, keep: ["upos"] })) {
-          for (const { head } of words) heads.push(head);
-        }
-        latestHeads.set(parser, heads);
-      });
-    };
-  }
-  const sides: Record<string, Side> = {
-    "Rootward int8": side(int8),
-    "Rootward fp32": side(fp32),
-    async PyTorch(round) {
-      // A tenth of a round warms it up.
-      const text = textOf(round).filter((_, place) => round > 0 || place % 10 === 0);
-      const examples = text.map((sentence) => exampleOf(sentence, ["upos"]));
-      const { seconds, heads } = await peer.parse(examples, false);
-      latestHeads.set("peer", heads.flat());
-      return totalWords(examples) / seconds;
-    },
-  };
+  const { ourSide, peerSide, printAgreement } = parsingRace(peer, textOf, ["upos"]);
+  const sides = { "Rootward int8": ourSide(int8, threads), "Rootward fp32": ourSide(fp32, threads), PyTorch: peerSide };
   printSpeeds("Parsing", await takeTurns(sides, options["parse-rounds"]));
-  const [ourHeads = [], theirHeads = []] = [latestHeads.get(fp32), latestHeads.get("peer")];
-  const agreeing = ourHeads.filter((head, word) => head === theirHeads[word]).length;
-  console.log(`In fp32 the two agree on ${percent(agreeing, ourHeads.length)} of heads.`);
+  printAgreement(fp32);
 }
 
 async function measureGrowth(parser: Parser): Promise<void> {
