@@ -1,9 +1,12 @@
 import type { Command } from "commander";
-import { addInputOutputOptions, type InputOutputOptions, inputSentences, writeSentences } from "./io.ts";
+import { readSentences } from "../node/files.ts";
+import { addInputOutputOptions, type InputOutputOptions, readFiles, writeSentences } from "./io.ts";
 
 export function addConvertCommand(program: Command): void {
   const command = program.command("convert").description("change the format of sentences and trees, without a model");
-  addInputOutputOptions(command).action((files: string[], options: InputOutputOptions) =>
-    writeSentences(inputSentences(files, options), options),
-  );
+  addInputOutputOptions(command).action((files: string[], options: InputOutputOptions) => {
+    // Only here does a .txt name mean plain text: from `parse`, that would throw the trees away.
+    const to = options.to ?? (/\.txt(?:\.gz)?$/i.test(options.output ?? "") ? "text" : undefined);
+    return writeSentences(readFiles(files, options, readSentences), { ...options, to });
+  });
 }

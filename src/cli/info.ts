@@ -39,7 +39,7 @@ async function describe(
   const source = openByteSource(path);
   try {
     const model = readModel(source);
-    for (const spec of storedSpecsOf(model.definition)) model.floats(spec);
+    for (const spec of storedSpecsOf(model)) model.floats(spec);
     return describeModel(model, loadKernels(backend), "int8");
   } finally {
     source.close();

@@ -1,23 +1,24 @@
 import { once } from "node:events";
+import { basename } from "node:path";
 import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
 import { UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
+import { isSentence, type TextDocument } from "../document/text-document.ts";
+import { formatNamedBy } from "../formats/file-kinds.ts";
+import { INPUT_FORMATS, type InputFormat } from "../formats/input.ts";
 import { joinFiles } from "../formats/join.ts";
-import {
-  encodeSentences,
-  formatNamedBy,
-  INPUT_FORMATS,
-  type InputFormat,
-  OUTPUT_FORMATS,
-  type OutputFormat,
-} from "../formats/sentence-formats.ts";
+import type { JsonlOptions } from "../formats/jsonl.ts";
+import { count } from "../formats/messages.ts";
+import { encodeSentences, OUTPUT_FORMATS, type OutputFormat } from "../formats/output.ts";
+import { ERROR_POLICIES, type ErrorPolicy } from "../formats/passed-over.ts";
 import { encodingNamed } from "../formats/text.ts";
-import { checkReadable, readSentences, writeFileAtomically } from "../node/files.ts";
+import { checkReadable, type readInput, writeFileAtomically } from "../node/files.ts";
 
 const BUFFERED_LENGTH = 1 << 16;
 
-export interface InputOutputOptions {
+export interface InputOutputOptions extends JsonlOptions {
+  onError?: ErrorPolicy;
   from?: InputFormat;
   to?: OutputFormat;
   output?: string;
@@ -33,34 +34,61 @@ export function addInputOutputOptions(command: Command): Command {
     .addOption(from.choices(INPUT_FORMATS))
     .addOption(to.choices(OUTPUT_FORMATS))
     .option("-o, --output <file>", "write to this file, gzipped if it ends in .gz, instead of standard output")
-    .option("--encoding <name>", "encoding of the input, such as windows-1252, if not UTF-8", encodingNamed);
+    .option("--encoding <name>", "encoding of the input, such as windows-1252, if not UTF-8", encodingNamed)
+    .addOption(
+      new Option("--on-error <action>", "keep passes a bad sentence through, marked (default: stop)").choices(
+        ERROR_POLICIES,
+      ),
+    );
 }
 
 export function warn(message: string): void {
   console.error(`Warning: ${message}`);
 }
 
-/** The sentences of all the files in a row. A file that cannot be opened is reported at once. */
-export function inputSentences(
+/** What `read` finds in all the files in a row. A file that cannot be opened is reported at once. */
+export function readFiles<Item extends Sentence | TextDocument>(
   files: readonly string[],
-  { from, encoding }: InputOutputOptions,
-): AsyncIterable<Sentence> {
+  { from: format, encoding, onError, textField, idField }: InputOutputOptions,
+  read: (...input: Parameters<typeof readInput>) => AsyncIterable<Item>,
+): AsyncIterable<Item> {
   const paths = files.length > 0 ? files : ["-"];
   if (paths.indexOf("-") !== paths.lastIndexOf("-")) {
     throw new UsageError("STDIN_TWICE", "Standard input can be read only once. Give - only once.");
   }
   paths.forEach(checkReadable);
   if (files.length === 0 && isatty(0)) console.error("Reading standard input. End it with Ctrl-D, or name a file.");
-  const inputs = paths.map((path) => readSentences(path, { format: from, encoding }));
-  return joinFiles(inputs, warn);
+  const onBadBytes =
+    onError === "keep" ? ({ message }: Error) => warn(`${message} All such bytes are read as U+FFFD.`) : undefined;
+  async function* itemsOf(path: string): AsyncIterable<Item> {
+    for await (const item of read(path, { format, encoding, onError, onBadBytes, textField, idField })) {
+      const isOneOfSeveralFiles = paths.length > 1 && !isSentence(item) && typeof item.text !== "string";
+      yield isOneOfSeveralFiles ? { ...item, id: basename(path) } : item;
+    }
+  }
+  return joinFiles(paths.map(itemsOf), warn);
+}
+
+const MAX_REPORTED_ERRORS = 10;
+
+async function* reportingErrors(sentences: AsyncIterable<Sentence>): AsyncIterable<Sentence> {
+  let errors = 0;
+  for await (const sentence of sentences) {
+    if (sentence.error !== undefined && errors++ < MAX_REPORTED_ERRORS) warn(sentence.error);
+    yield sentence;
+  }
+  if (errors > 0)
+    warn(`Passed over ${count(errors, "sentence")}, each with a flat tree and a "# parse_error" comment.`);
 }
 
 /** Writes to `output` or standard output. CoNLL-U and JSON Lines get any missing `sent_id` and `text`. */
 export function writeSentences(
   sentences: AsyncIterable<Sentence>,
-  { to, output = "-" }: InputOutputOptions,
+  { to, output = "-", onError }: InputOutputOptions,
 ): Promise<void> {
-  const texts = encodeSentences(sentences, { format: to ?? formatNamedBy(output, OUTPUT_FORMATS) });
+  const texts = encodeSentences(onError === "keep" ? reportingErrors(sentences) : sentences, {
+    format: to ?? formatNamedBy(output, OUTPUT_FORMATS),
+  });
   return output === "-" ? print(texts) : writeFileAtomically(output, buffered(texts));
 }
 

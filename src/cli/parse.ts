@@ -2,13 +2,15 @@ import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
+import { isSentence, type TextDocument } from "../document/text-document.ts";
 import type { LoadOptions, Parser, StreamOptions } from "../entries/index.ts";
 import { count } from "../formats/messages.ts";
-import { checkWritable, isSameFile } from "../node/files.ts";
-import { addInputOutputOptions, type InputOutputOptions, inputSentences, warn, writeSentences } from "./io.ts";
+import { checkWritable, isSameFile, readInput } from "../node/files.ts";
+import { BUNDLED_MODEL, modelPath } from "../node/host.ts";
+import { addInputOutputOptions, type InputOutputOptions, readFiles, warn, writeSentences } from "./io.ts";
 import { backendOption, orderOption, setOption, threadsOption } from "./options.ts";
 
-type Options = InputOutputOptions & LoadOptions & StreamOptions & { model: string };
+type Options = InputOutputOptions & LoadOptions & Omit<StreamOptions, "from"> & { model?: string };
 
 const addColumns = (text: string, earlier: string[] = []): string[] => [
   ...earlier,
@@ -18,10 +20,13 @@ const addColumns = (text: string, earlier: string[] = []): string[] => [
 export function addParseCommand(program: Command): void {
   const command = program
     .command("parse")
-    .description("predict tags and trees for sentences whose words are given")
-    .requiredOption("--model <file>", "a model made by rootward train");
+    .description("turn text, or sentences whose words are given, into lemmas, tags and trees")
+    .option("--model <file>", "a model made by rootward train (default: the bundled English one)");
   addInputOutputOptions(command)
-    .addOption(orderOption("which decoder of a second-order model to use (default: the highest)"))
+    .option("--text-field <name>", "the field of jsonl input that holds the text (default: text)")
+    .option("--id-field <name>", "the one that holds the document's id (default: id)")
+    .option("--ranges", "write each token's place in raw text to MISC, as TokenRange")
+    .addOption(orderOption("which decoder of a second-order model to use (default: the model's own)"))
     .option("--projective", "allow no crossing arcs (first order)")
     .option("--confidence", "write the probability of each head and label to MISC")
     .option("--keep <columns>", "keep given cells of these columns, such as upos or head,deprel", addColumns)
@@ -33,18 +38,32 @@ export function addParseCommand(program: Command): void {
 }
 
 async function parse(files: string[], options: Options): Promise<void> {
-  const { model, backend, precision, order, projective, confidence, keep, set, threads, output } = options;
+  const {
+    model = BUNDLED_MODEL,
+    backend,
+    precision,
+    order,
+    projective,
+    confidence,
+    keep,
+    set,
+    threads,
+    ranges,
+    onError,
+    output,
+  } = options;
   if (output !== undefined && output !== "-") {
-    if (isSameFile(output, model)) throw new UsageError("BAD_OPTION", `${output} is the model. Give -o another name.`);
+    if (isSameFile(output, modelPath(model)))
+      throw new UsageError("BAD_OPTION", `${output} is the model. Give -o another name.`);
     checkWritable(output);
   }
   // Sentences that wait for a worker reach the old generation, which V8 would let grow fourfold between collections.
   setFlagsFromString("--heap-growing-percent=20");
-  const input = inputSentences(files, options);
+  const input = readFiles(files, options, readInput);
   const parser = await loadShowingProgress(model, { backend, precision });
   try {
     const source = keep?.includes("deps") ? input : warningOfGraphs(input);
-    const parsed = parser.parseStream(source, { order, projective, confidence, keep, set, threads });
+    const parsed = parser.parseStream(source, { order, projective, confidence, keep, set, threads, ranges, onError });
     const { inputTags } = parser.info.model;
     await writeSentences(
       countingUncertified(inputTags?.length ? countingUnknownTags(parsed, inputTags) : parsed),
@@ -61,14 +80,14 @@ async function loadShowingProgress(model: string, options: LoadOptions): Promise
   return loadParser(model, { ...options, onProgress: display.update }).finally(display.close);
 }
 
-async function* warningOfGraphs(sentences: AsyncIterable<Sentence>): AsyncIterable<Sentence> {
+async function* warningOfGraphs(items: AsyncIterable<Sentence | TextDocument>): AsyncIterable<Sentence | TextDocument> {
   let warned = false;
-  for await (const sentence of sentences) {
-    if (!warned && (sentence.emptyNodes.length > 0 || sentence.words.some(({ deps }) => deps !== null))) {
+  for await (const item of items) {
+    if (!warned && isSentence(item) && (item.emptyNodes.length > 0 || item.words.some(({ deps }) => deps !== null))) {
       warn("DEPS and empty nodes would contradict the new trees, and are left out. --keep deps keeps them.");
       warned = true;
     }
-    yield sentence;
+    yield item;
   }
 }
 

@@ -16,6 +16,8 @@ export function addTrainCommand(program: Command): void {
     .description("train a model on a treebank")
     .option("--train <files...>", "the trees to learn from (required)")
     .option("--dev <file>", "the trees to choose the best weights on (default: hold some out)")
+    .option("--silver <files...>", "trees that another model made, to learn from as well")
+    .option("--init <model>", "adapt this model, or english for the bundled one, instead of starting afresh")
     .option("--out <file>", "the model to write, such as model.safetensors (required)")
     .option("--encoding <name>", "encoding of the treebank, if not UTF-8", encodingNamed)
     .addOption(
@@ -42,7 +44,9 @@ export function addTrainCommand(program: Command): void {
 async function printSettings(options: TrainingOptions): Promise<void> {
   const { nodeTrainingHost } = await import("../node/training-host.ts");
   const { resolveSettings } = await import("../train/options.ts");
-  const { model, training } = await resolveSettings(nodeTrainingHost, options);
+  const { readWholeModel } = await import("../train/init.ts");
+  const earlier = options.init === undefined ? null : await readWholeModel(nodeTrainingHost, options.init);
+  const { model, training } = await resolveSettings(nodeTrainingHost, options, earlier);
   console.log(JSON.stringify({ ...model, ...training }, null, 2));
 }
 

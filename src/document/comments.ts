@@ -11,3 +11,8 @@ export function commentValue(comments: readonly string[], key: RegExp): string |
 export function sentenceId(sentence: Sentence): string | null {
   return commentValue(sentence.comments, SENT_ID_COMMENT);
 }
+
+const NEW_DOCUMENT_OR_PARAGRAPH = /^#\s*new(?:doc|par)(?![a-z])/;
+
+export const opensParagraph = ({ comments }: Sentence): boolean =>
+  comments.some((comment) => NEW_DOCUMENT_OR_PARAGRAPH.test(comment));

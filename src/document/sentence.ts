@@ -1,5 +1,11 @@
+/** Where something is in the raw text that it came from, in UTF-16 units: `text.slice(start, end)`. */
+interface Placed {
+  start?: number;
+  end?: number;
+}
+
 /** A syntactic word. `null` stands for CoNLL-U's `_`. */
-export interface Word {
+export interface Word extends Placed {
   /** Position in the sentence, from 1. */
   id: number;
   form: string;
@@ -17,7 +23,7 @@ export interface Word {
 }
 
 /** One token of the text that stands for the words `first` to `last`, such as Portuguese "do" for "de o". */
-export interface MultiwordToken {
+export interface MultiwordToken extends Placed {
   first: number;
   last: number;
   form: string;
@@ -38,7 +44,7 @@ export interface SourceLine {
   wordsLine?: number;
 }
 
-export interface Sentence {
+export interface Sentence extends Placed {
   words: Word[];
   multiwordTokens: MultiwordToken[];
   emptyNodes: EmptyNode[];
@@ -52,23 +58,20 @@ export interface Sentence {
   certified?: boolean;
   /** Where the sentence begins, if it was read from a file. */
   source?: SourceLine;
+  /** With `onError: "keep"`: why the sentence was passed over. Its tree is then flat. */
+  error?: string;
+}
+
+export interface Document {
+  sentences: Sentence[];
+}
+
+export function blankWord(id: number, form: string): Word {
+  return { id, form, lemma: null, upos: null, xpos: null, feats: {}, head: null, deprel: null, deps: null, misc: [] };
 }
 
 /** An unannotated sentence. */
 export function sentenceOf(forms: readonly string[]): Sentence {
-  const words = forms.map(
-    (form, index): Word => ({
-      id: index + 1,
-      form,
-      lemma: null,
-      upos: null,
-      xpos: null,
-      feats: {},
-      head: null,
-      deprel: null,
-      deps: null,
-      misc: [],
-    }),
-  );
+  const words = forms.map((form, index) => blankWord(index + 1, form));
   return { words, multiwordTokens: [], emptyNodes: [], comments: [], text: null };
 }

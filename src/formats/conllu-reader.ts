@@ -1,8 +1,9 @@
 import { commentValue, SENT_ID_COMMENT, TEXT_COMMENT } from "../document/comments.ts";
 import { type Sentence, type SourceLine, sentenceOf } from "../document/sentence.ts";
 import { addRow, splitCells } from "./conllu-rows.ts";
-import { type Block, blockReader, type LineReader } from "./lines.ts";
+import { type Block, blockReader, type LineReader, type ReadOptions } from "./lines.ts";
 import { errorAt } from "./messages.ts";
+import { readOrPassOver } from "./passed-over.ts";
 import { withoutPadding, withoutQuoting } from "./spreadsheet.ts";
 
 const FIRST_ROW = /^(?:1|1-\d+|0\.1)\t/;
@@ -12,7 +13,8 @@ export type CellAdapter = (cells: string[], at: SourceLine) => string[];
 
 const isComment = (line: string): boolean => line.trimStart().startsWith("#");
 
-export function conlluReader(file: string, adapt: CellAdapter = (cells) => cells): LineReader {
+export function conlluReader(options: ReadOptions, adapt: CellAdapter = (cells) => cells): LineReader {
+  const { file = "<input>", onError } = options;
   /** Comments that wait for their words, which a stray blank line may have parted from them. */
   let comments: string[] = [];
   let start = 0;
@@ -47,12 +49,27 @@ export function conlluReader(file: string, adapt: CellAdapter = (cells) => cells
     }
   }
 
-  const blocks = blockReader(file, readBlock);
+  /** The waiting comments share the fate of the lines. */
+  function orPassOver(lines: readonly string[], line: number, read: () => Iterable<Sentence>): Iterable<Sentence> {
+    return readOrPassOver(comments.concat(lines), { file, line }, onError, function* () {
+      try {
+        yield* read();
+      } catch (error) {
+        comments = [];
+        throw error;
+      }
+    });
+  }
+
+  const blocks = blockReader(options, (block) => orPassOver(block.lines, block.line, () => readBlock(block)));
   return {
     read: blocks.read,
     *end() {
       yield* blocks.end();
-      if (comments.length > 0) throw noWords();
+      yield* orPassOver([], start, () => {
+        if (comments.length > 0) throw noWords();
+        return [];
+      });
     },
   };
 }

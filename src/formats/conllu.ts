@@ -5,12 +5,12 @@ import { LineSplitter, type ReadOptions, readLines, type TextChunks } from "./li
 export { formatConllu } from "./conllu-writer.ts";
 
 /** Reads CoNLL-U from text that is cut anywhere, a sentence at a time. The heads need not form a tree. */
-export function readConllu(chunks: TextChunks, { file = "<input>" }: ReadOptions = {}): AsyncIterable<Sentence> {
-  return readLines(chunks, conlluReader(file), file);
+export function readConllu(chunks: TextChunks, options: ReadOptions = {}): AsyncIterable<Sentence> {
+  return readLines(chunks, conlluReader(options), options);
 }
 
 /** Reads CoNLL-U that is all in memory. The heads need not form a tree. */
-export function parseConllu(text: string, { file = "<input>" }: ReadOptions = {}): Sentence[] {
-  const splitter = new LineSplitter(conlluReader(file), file);
+export function parseConllu(text: string, options: ReadOptions = {}): Sentence[] {
+  const splitter = new LineSplitter(conlluReader(options), options);
   return [...splitter.push(text), ...splitter.end()];
 }

@@ -9,8 +9,8 @@ const PROJECTIVE_ENTRIES = ["PHead=", "PDeprel="];
 const SHARED_COLUMNS = 8;
 
 /** Reads CoNLL-X (Buchholz & Marsi 2006), with CPOSTAG as `upos` and POSTAG as `xpos`. */
-export function readConllx(chunks: TextChunks, { file = "<input>" }: ReadOptions = {}): AsyncIterable<Sentence> {
-  return readLines(chunks, conlluReader(file, toConlluCells), file);
+export function readConllx(chunks: TextChunks, options: ReadOptions = {}): AsyncIterable<Sentence> {
+  return readLines(chunks, conlluReader(options, toConlluCells), options);
 }
 
 function toConlluCells(cells: string[], at: SourceLine): string[] {

@@ -41,3 +41,9 @@ export function foreignKind(firstBytes: Uint8Array): FileKind | undefined {
   const found = KINDS.find(([matches]) => matches(start));
   return found && { name: found[1], remedy: found[2] };
 }
+
+/** The format, out of `formats`, that a file is named after: `test.conllu.gz` gives `conllu`. */
+export function formatNamedBy<Format extends string>(file: string, formats: readonly Format[]): Format | undefined {
+  const name = file.toLowerCase().replace(/\.gz$/, "");
+  return formats.find((format) => name.endsWith(`.${format}`));
+}

@@ -1,17 +1,17 @@
-import { SENT_ID_COMMENT, sentenceId } from "../document/comments.ts";
+import { opensParagraph, SENT_ID_COMMENT, sentenceId } from "../document/comments.ts";
 import { locate } from "../document/locate.ts";
 import type { Sentence } from "../document/sentence.ts";
-import { NO_SPACE_AFTER, surfaceTokens } from "./metadata.ts";
+import { isSentence, type TextDocument } from "../document/text-document.ts";
+import { dropFinalGlue, endsGlued } from "./metadata.ts";
 
 /** Keeps memory bounded on a corpus of any size. Ids that come later are compared with these, but not remembered. */
 const MAX_REMEMBERED_IDS = 1_000_000;
-const NEW_DOCUMENT_OR_PARAGRAPH = /^#\s*new(?:doc|par)\b/;
 
-/** The sentences of several files in a row, changed in place only where joining would make valid files invalid. */
-export async function* joinFiles(
-  files: readonly AsyncIterable<Sentence>[],
+/** The content of several files in a row, changed in place only where joining would make valid files invalid. */
+export async function* joinFiles<Item extends Sentence | TextDocument>(
+  files: readonly AsyncIterable<Item>[],
   warn: (message: string) => void,
-): AsyncIterable<Sentence> {
+): AsyncIterable<Item> {
   if (files.length === 1) return yield* files[0];
   const fileOfId = new Map<string, number>();
   let hasWarned = false;
@@ -29,23 +29,18 @@ export async function* joinFiles(
     sentence.comments = sentence.comments.map((line) => (SENT_ID_COMMENT.test(line) ? `# sent_id = ${id}` : line));
   }
 
-  let previous: Sentence | undefined;
-  for (const [file, sentences] of files.entries()) {
+  // A file may end with `SpaceAfter=No`, but no new document or paragraph may follow that.
+  let glued: (Item & Sentence) | undefined;
+  for (const [file, items] of files.entries()) {
     let isFirst = true;
-    for await (const sentence of sentences) {
-      makeIdUnique(sentence, file);
-      if (previous && isFirst) mendSeam(previous, sentence);
-      if (previous) yield previous;
-      previous = sentence;
+    for await (const item of items) {
+      if (glued && isFirst && (!isSentence(item) || opensParagraph(item))) dropFinalGlue(glued);
+      if (glued) yield glued;
+      if (isSentence(item)) makeIdUnique(item, file);
+      glued = isSentence(item) && endsGlued(item) ? item : undefined;
+      if (!glued) yield item;
       isFirst = false;
     }
   }
-  if (previous) yield previous;
-}
-
-/** A file may end with `SpaceAfter=No`, but no new document or paragraph may follow that. */
-function mendSeam(before: Sentence, after: Sentence): void {
-  if (!after.comments.some((comment) => NEW_DOCUMENT_OR_PARAGRAPH.test(comment))) return;
-  const last = surfaceTokens(before).at(-1);
-  if (last) last.misc = last.misc.filter((entry) => entry !== NO_SPACE_AFTER);
+  if (glued) yield glued;
 }

@@ -1,9 +1,79 @@
+import { checkSentence } from "../document/check-shape.ts";
 import { sentenceId } from "../document/comments.ts";
-import type { Sentence } from "../document/sentence.ts";
+import type { Sentence, SourceLine } from "../document/sentence.ts";
+import type { TextDocument } from "../document/text-document.ts";
+import { type ReadOptions, readLines, type TextChunks } from "./lines.ts";
+import { errorAt, quote } from "./messages.ts";
+import { readOrPassOver } from "./passed-over.ts";
+
+export interface JsonlOptions {
+  /** The defaults are `text` and `id`. */
+  textField?: string;
+  idField?: string;
+}
+
+/** A line may hold a whole book, and V8's longest string is five times this. */
+const MAX_LINE_LENGTH = 100_000_000;
 
 /** A sentence as a line of JSON. `source` is left out, so that the output does not depend on the input's path. */
 export function formatJsonl(sentence: Sentence): string {
-  const { text, words, multiwordTokens, emptyNodes, comments, confidence, certified } = sentence;
+  const { text, start, end, words, multiwordTokens, emptyNodes, comments, confidence, certified } = sentence;
   const id = sentenceId(sentence);
-  return `${JSON.stringify({ id, text, confidence, certified, words, multiwordTokens, emptyNodes, comments })}\n`;
+  return `${JSON.stringify({ id, text, start, end, confidence, certified, words, multiwordTokens, emptyNodes, comments })}\n`;
+}
+
+/** Each line is a document of raw text, or a sentence as `formatJsonl` writes it. */
+export function readJsonl(
+  chunks: TextChunks,
+  { file = "<input>", onError, textField = "text", idField = "id" }: ReadOptions & JsonlOptions = {},
+): AsyncIterable<Sentence | TextDocument> {
+  function* readRecord(line: string, at: SourceLine): Iterable<Sentence | TextDocument> {
+    const record = parseObject(line, at);
+    if (Array.isArray(record.words) && Array.isArray(record.multiwordTokens)) return yield asSentence(record, at);
+    const { [textField]: text, [idField]: id, ...meta } = record;
+    if (typeof text !== "string") {
+      const fields = Object.keys(record).slice(0, 12).map(quote).join(", ") || "none";
+      const problem = `the object has no string under ${quote(textField)}. Its fields are ${fields}.`;
+      throw errorAt(at, "JSONL_NO_TEXT", `${problem} Name the one with the text in --text-field.`);
+    }
+    const isName = typeof id === "string" || typeof id === "number";
+    yield isName ? { text, id, meta } : { text, meta: id === undefined ? meta : { [idField]: id, ...meta } };
+  }
+  const read = (text: string, line: number): Iterable<Sentence | TextDocument> =>
+    text.trim() === "" ? [] : readOrPassOver([text], { file, line }, onError, () => readRecord(text, { file, line }));
+  return readLines(chunks, { read, maxLineLength: MAX_LINE_LENGTH }, { file, onError });
+}
+
+function parseObject(line: string, at: SourceLine): Record<string, unknown> {
+  const remedy = "JSON Lines has one whole object on each line; jq -c '.[]' makes that from an array.";
+  let value: unknown;
+  try {
+    value = JSON.parse(line);
+  } catch {
+    throw errorAt(at, "JSONL_SYNTAX", `the line is not valid JSON. ${remedy}`);
+  }
+  if (typeof value !== "object" || value === null || Array.isArray(value)) {
+    throw errorAt(at, "JSONL_SYNTAX", `the line is not a JSON object. ${remedy}`);
+  }
+  // Ids from a database may have more digits than a number holds.
+  const isRounded = Object.values(value).some((field) => Number.isInteger(field) && !Number.isSafeInteger(field));
+  return isRounded ? JSON.parse(withLongNumbersQuoted(line)) : (value as Record<string, unknown>);
+}
+
+function withLongNumbersQuoted(json: string): string {
+  let isInString = false;
+  return json.replace(/\\.|"|-?\d[\d.eE+-]{15,}/g, (match) => {
+    if (match === '"') isInString = !isInString;
+    return isInString || match === '"' ? match : `"${match}"`;
+  });
+}
+
+function asSentence({ id: _id, ...fields }: Record<string, unknown>, source: SourceLine): Sentence {
+  const sentence = { text: null, ...fields, source };
+  try {
+    checkSentence(sentence);
+  } catch (cause) {
+    throw errorAt(source, "JSONL_SENTENCE", `the line is not a whole sentence. ${(cause as Error).message}`);
+  }
+  return sentence;
 }

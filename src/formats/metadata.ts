@@ -32,6 +32,15 @@ export function surfaceTokens({ words, multiwordTokens }: Sentence): (Word | Mul
   return tokens;
 }
 
+/** Whether the sentence ends with `SpaceAfter=No`, which no new document or paragraph may follow. */
+export const endsGlued = (sentence: Sentence): boolean =>
+  Boolean(surfaceTokens(sentence).at(-1)?.misc.includes(NO_SPACE_AFTER));
+
+export function dropFinalGlue(sentence: Sentence): void {
+  const last = surfaceTokens(sentence).at(-1);
+  if (last) last.misc = last.misc.filter((entry) => entry !== NO_SPACE_AFTER);
+}
+
 function textOfTokens(sentence: Sentence): string {
   const spaced = surfaceTokens(sentence).map(({ form, misc }) => (misc.includes(NO_SPACE_AFTER) ? form : `${form} `));
   return spaced.join("").trimEnd();

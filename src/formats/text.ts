@@ -18,15 +18,21 @@ export function encodingNamed(label: string): string {
   }
 }
 
+export interface DecodeOptions {
+  encoding?: string;
+  /** If given, bytes that the encoding lacks become U+FFFD, and this hears of the first. Otherwise they are an error. */
+  onBadBytes?(error: RootwardError): void;
+}
+
 /** Decodes bytes that are cut anywhere. A byte-order mark is dropped, and overrules `encoding`. */
 export function decodeText(
   bytes: AsyncIterable<Uint8Array>,
-  { file, encoding }: { file: string; encoding?: string },
+  { file, encoding, onBadBytes }: DecodeOptions & { file: string },
 ): AsyncIterable<string> {
   return afterPeeking(
     bytes,
     (first) => totalLength(first) >= MIN_PEEKED_BYTES,
-    (first, all) => decodeStrictly(all, chooseEncoding(concatBytes(first), file, encoding), file),
+    (first, all) => decodeChecking(all, chooseEncoding(concatBytes(first), file, encoding), file, onBadBytes),
   );
 }
 
@@ -58,14 +64,16 @@ function looksBinary(start: string): boolean {
   return controls.includes("\0") && controls.length > Math.max(1, start.length / 100);
 }
 
-async function* decodeStrictly(
+async function* decodeChecking(
   bytes: AsyncIterable<Uint8Array>,
   encoding: string,
   file: string,
+  onBadBytes: DecodeOptions["onBadBytes"],
 ): AsyncIterable<string> {
-  const decoder = new TextDecoder(encoding, { fatal: true });
-  // A decoder does not say where it failed. This one stays a chunk behind, to go over a bad chunk byte by byte.
-  const follower = new TextDecoder(encoding, { fatal: true });
+  const decoder = new TextDecoder(encoding);
+  // Only this one can tell bad bytes from a real U+FFFD. It does not say where it failed, so it gets any suspect chunk
+  // byte by byte.
+  let checker: TextDecoder | null = new TextDecoder(encoding, { fatal: true });
   const breaks = { "\n": 0, "\r": 0 };
 
   function countBreaks(text: string): void {
@@ -74,26 +82,26 @@ async function* decodeStrictly(
     }
   }
 
-  function badBytes(): RootwardError {
+  function check(piece?: Uint8Array): void {
+    const text = checker ? tryDecode(checker, piece) : "";
+    if (text !== undefined) return countBreaks(text);
+    checker = null;
     const at = { file, line: Math.max(breaks["\n"], breaks["\r"]) + 1 };
     const remedy = "Name the file's encoding with --encoding (often windows-1252), or save it as UTF-8.";
-    return errorAt(at, "BAD_ENCODING", `the line has bytes that are not ${encoding.toUpperCase()}. ${remedy}`);
+    const error = errorAt(at, "BAD_ENCODING", `the line has bytes that are not ${encoding.toUpperCase()}. ${remedy}`);
+    if (!onBadBytes) throw error;
+    onBadBytes(error);
   }
 
   for await (const chunk of bytes) {
-    const text = tryDecode(decoder, chunk);
-    if (text === undefined) {
-      for (const byte of chunk) {
-        const character = tryDecode(follower, Uint8Array.of(byte));
-        if (character === undefined) break;
-        countBreaks(character);
-      }
-      throw badBytes();
-    }
-    countBreaks(follower.decode(chunk, { stream: true }));
+    const text = decoder.decode(chunk, { stream: true });
+    if (checker && text.includes("\ufffd")) for (let at = 0; at < chunk.length; at++) check(chunk.subarray(at, at + 1));
+    else check(chunk);
     yield text;
   }
-  if (tryDecode(decoder) === undefined) throw badBytes();
+  check();
+  const last = decoder.decode();
+  if (last !== "") yield last;
 }
 
 /** Without a chunk, checks that the text does not stop inside a character. */

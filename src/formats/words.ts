@@ -2,14 +2,18 @@ import { type Sentence, sentenceOf } from "../document/sentence.ts";
 import { checkForms } from "./conllu-writer.ts";
 import { type Block, blockReader, type ReadOptions, readLines, type TextChunks } from "./lines.ts";
 import { errorAt } from "./messages.ts";
+import { readOrPassOver } from "./passed-over.ts";
 
 const NO_BREAK_SPACE = "\u00a0";
 const WORD_SEPARATOR = /[^\S\u00a0]/;
 const MAX_SPACES_IN_LONE_WORD = 2;
 
 /** A sentence a line, with white space between words. As in UDPipe, a no-break space is a space inside a word. */
-export function readHorizontal(chunks: TextChunks, { file = "<input>" }: ReadOptions = {}): AsyncIterable<Sentence> {
-  function read(text: string, line: number): Sentence[] {
+export function readHorizontal(
+  chunks: TextChunks,
+  { file = "<input>", onError }: ReadOptions = {},
+): AsyncIterable<Sentence> {
+  function readLine(text: string, line: number): Sentence[] {
     const pieces = text.split(WORD_SEPARATOR).map((piece) => piece.replaceAll(NO_BREAK_SPACE, " ").trim());
     const forms = pieces.filter((piece) => piece !== "");
     // Text copied from a web page may have no other kind of space.
@@ -19,7 +23,9 @@ export function readHorizontal(chunks: TextChunks, { file = "<input>" }: ReadOpt
     }
     return forms.length > 0 ? [{ ...sentenceOf(forms), source: { file, line } }] : [];
   }
-  return readLines(chunks, { read }, file);
+  const read = (text: string, line: number): Iterable<Sentence> =>
+    readOrPassOver([text], { file, line }, onError, () => readLine(text, line));
+  return readLines(chunks, { read }, { file, onError });
 }
 
 export function formatHorizontal(sentence: Sentence): string {
@@ -28,7 +34,10 @@ export function formatHorizontal(sentence: Sentence): string {
 }
 
 /** A word a line, with a blank line after each sentence. */
-export function readVertical(chunks: TextChunks, { file = "<input>" }: ReadOptions = {}): AsyncIterable<Sentence> {
+export function readVertical(
+  chunks: TextChunks,
+  { file = "<input>", onError }: ReadOptions = {},
+): AsyncIterable<Sentence> {
   function readBlock({ lines, line }: Block): Sentence[] {
     const forms = lines.map((text) => text.trim());
     const withColumns = forms.findIndex((form) => form.includes("\t"));
@@ -39,7 +48,9 @@ export function readVertical(chunks: TextChunks, { file = "<input>" }: ReadOptio
     }
     return [{ ...sentenceOf(forms), source: { file, line, wordsLine: line } }];
   }
-  return readLines(chunks, blockReader(file, readBlock), file);
+  const read = (block: Block): Iterable<Sentence> =>
+    readOrPassOver(block.lines, { file, line: block.line }, onError, () => readBlock(block));
+  return readLines(chunks, blockReader({ file, onError }, read), { file, onError });
 }
 
 export function formatVertical(sentence: Sentence): string {

@@ -17,6 +17,8 @@ export type TagColumn = (typeof TAG_COLUMNS)[number];
 export interface Example extends Record<TagColumn | "deprels", (string | null)[]> {
   forms: string[];
   heads: (number | null)[];
+  /** Only in training, and only if the sentence has any. */
+  lemmas?: (string | null)[];
   /** Where the sentence is, for messages about what is known of it. */
   location?: string;
   /** What `Network.prepare` found, in a form that can be posted between threads. */
@@ -32,6 +34,7 @@ export function unannotated(example: Example, given: Part["given"] = []): Exampl
   const unknown = example.forms.map(() => null);
   return {
     ...example,
+    lemmas: undefined,
     upos: given.includes("upos") ? example.upos : unknown,
     xpos: unknown,
     feats: unknown,
@@ -54,8 +57,8 @@ export interface PredictOptions {
   settings: FamilySettings;
 }
 
-/** A tag column is missing if the model never learnt it. */
-export interface Prediction extends Partial<Record<TagColumn, string[]>> {
+/** A column of tags or lemmas is missing if the model never learnt it. */
+export interface Prediction extends Partial<Record<TagColumn | "lemma", string[]>> {
   heads: number[];
   deprels: string[];
   /** Uncalibrated probabilities of each head, and of each label given its head. */
@@ -64,6 +67,8 @@ export interface Prediction extends Partial<Record<TagColumn, string[]>> {
   certified?: boolean;
   /** Second order only: the arcs that the search could use, each as `dep * (words + 1) + head`. */
   candidates?: Int32Array;
+  /** Why there is no tree, if the caller asked to be told and not stopped. */
+  fault?: { code: string; message: string };
 }
 
 /** A piece of a network that shares no trained parameter with the rest, and so can be trained and judged alone. */
@@ -106,6 +111,8 @@ export const PRUNER_SCOPE = "pruner";
 export interface FamilySettings {
   family: string;
   order: 1 | 2;
+  /** What a model of both orders parses with unless it is told. */
+  defaultOrder?: 1 | 2;
 }
 
 /** The names under which a network finds pre-trained word vectors, and their words. */

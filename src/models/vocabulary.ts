@@ -24,3 +24,8 @@ export function lookupIn(items: readonly string[]): (item: string | null) => num
     return item === null ? -1 : (index.get(item) ?? -1);
   };
 }
+
+/** The earlier items in their places, and then the new ones. */
+export const extended = (earlier: readonly string[], items: readonly string[]): string[] => [
+  ...new Set([...earlier, ...items]),
+];

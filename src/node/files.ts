@@ -1,2 +1,2 @@
-export { checkReadable, openByteSource, readBytes, readSentences, readText } from "./read-files.ts";
+export { checkReadable, openByteSource, readBytes, readInput, readSentences, readText } from "./read-files.ts";
 export { checkWritable, isSameFile, writeFileAtomically } from "./write-files.ts";

@@ -4,6 +4,7 @@ import { UsageError } from "../document/errors.ts";
 import type { Host } from "../pipeline/host.ts";
 import { openByteSource } from "./files.ts";
 import { loadKernels } from "./kernels.ts";
+import { packagePath } from "./package.ts";
 
 /** Beyond this, the one thread that reads and writes cannot keep the others busy. */
 const MAX_DEFAULT_THREADS = 8;
@@ -14,12 +15,18 @@ export function pathOf(location: string | URL): string {
   throw new UsageError("NOT_A_FILE", `${location.href} is not a file. Fetch the model, and pass its bytes.`);
 }
 
+/** The name of the model that ships in the package. A file of that name is `./english`. */
+export const BUNDLED_MODEL = "english";
+
+export const modelPath = (model: string | URL): string =>
+  model === BUNDLED_MODEL ? packagePath("models", "english.safetensors") : pathOf(model);
+
 export const nodeHost: Host = {
   get defaultThreads() {
     return Math.min(availableParallelism(), MAX_DEFAULT_THREADS);
   },
   loadKernels: async (backend) => loadKernels(backend),
-  openModel: async (model) => openByteSource(pathOf(model)),
+  openModel: async (model) => openByteSource(modelPath(model)),
   findTransformerAgain: async (source, model, controls) =>
     (await import("./transformers.ts")).findTransformerAgain(source, model === null ? null : pathOf(model), controls),
   startWorkers: async (setup, count) => (await import("./workers.ts")).startWorkers(setup, count),

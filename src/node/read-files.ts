@@ -13,11 +13,12 @@ import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { RootwardError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
+import type { TextDocument } from "../document/text-document.ts";
 import { concatBytes, totalLength } from "../formats/bytes.ts";
+import { decodeInput, type InputOptions, onlySentences } from "../formats/input.ts";
 import { afterPeeking } from "../formats/peek.ts";
 import { type ByteSource, bytesSource } from "../formats/safetensors.ts";
-import { decodeSentences, type InputFormat } from "../formats/sentence-formats.ts";
-import { decodeText } from "../formats/text.ts";
+import { type DecodeOptions, decodeText } from "../formats/text.ts";
 import { explained, fileError } from "./file-errors.ts";
 
 const CHUNK_BYTES = 1 << 16;
@@ -46,16 +47,20 @@ export function readBytes(path: string): AsyncIterable<Uint8Array> {
   );
 }
 
-export function readText(path: string, { encoding }: { encoding?: string } = {}): AsyncIterable<string> {
-  return decodeText(readBytes(path), { file: displayName(path), encoding });
+export function readText(path: string, { encoding, onBadBytes }: DecodeOptions = {}): AsyncIterable<string> {
+  return decodeText(readBytes(path), { file: displayName(path), encoding, onBadBytes });
 }
 
 /** Without `format`, it is recognised from the file's name and first lines. */
-export function readSentences(
+export function readInput(
   path: string,
-  { format, encoding }: { format?: InputFormat; encoding?: string } = {},
-): AsyncIterable<Sentence> {
-  return decodeSentences(readText(path, { encoding }), { file: displayName(path), format });
+  options: InputOptions & DecodeOptions = {},
+): AsyncIterable<Sentence | TextDocument> {
+  return decodeInput(readText(path, options), { ...options, file: displayName(path) });
+}
+
+export function readSentences(path: string, options: InputOptions & DecodeOptions = {}): AsyncIterable<Sentence> {
+  return onlySentences(readInput(path, options), displayName(path));
 }
 
 async function* readRaw(path: string): AsyncIterable<Uint8Array> {

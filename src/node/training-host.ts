@@ -12,7 +12,7 @@ import {
   readText,
   writeFileAtomically,
 } from "./files.ts";
-import { nodeHost } from "./host.ts";
+import { modelPath, nodeHost } from "./host.ts";
 
 export const nodeTrainingHost: TrainingHost = {
   ...nodeHost,
@@ -27,6 +27,7 @@ export const nodeTrainingHost: TrainingHost = {
       throw explained(error, "write", path);
     }),
   isSameFile,
+  modelPath,
   exists: existsSync,
   remove: (path) => rm(path, { force: true }),
   findTransformer: async (wanted, controls) => (await import("./transformers.ts")).findTransformer(wanted, controls),

@@ -5,6 +5,7 @@ import { locate } from "../document/locate.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
 import { formatFeats, parseFeats } from "../formats/feats.ts";
 import type { Example, Prediction } from "../models/network.ts";
+import { plainSpelling } from "../models/spelling.ts";
 import { type Calibration, calibrated } from "./calibration.ts";
 
 /** Scoring takes memory that grows as the square of a sentence's length, and time as the cube. */
@@ -26,7 +27,7 @@ export function exampleOf(sentence: Sentence, given: readonly Column[], severalR
   // Beside a part of speech, `_` means "none". Without one it means "not annotated".
   const tag = (word: Word, cell: string): string | null => (cell === "_" && word.upos === null ? null : cell);
   return {
-    forms: words.map(({ form }) => form.normalize("NFC")),
+    forms: words.map(({ form }) => plainSpelling(form)),
     upos: column("upos", (word) => word.upos),
     xpos: column("xpos", (word) => tag(word, word.xpos ?? "_")),
     feats: column("feats", (word) => tag(word, formatFeats(word.feats))),
@@ -36,7 +37,13 @@ export function exampleOf(sentence: Sentence, given: readonly Column[], severalR
   };
 }
 
-const EARLIER_REPORT = /^#\s*parse_(confidence|certified)\s*=/;
+export const withoutGraph = (sentence: Sentence): Sentence => ({
+  ...sentence,
+  words: sentence.words.map((word) => ({ ...word, deps: null })),
+  emptyNodes: [],
+});
+
+const EARLIER_REPORT = /^#\s*parse_(confidence|certified|error)\s*=/;
 const EARLIER_CONFIDENCE = /^(Head|Deprel)Confidence=/;
 
 /** A copy of the sentence with the prediction in every cell that is not kept. */
@@ -60,6 +67,7 @@ export function annotated(
     const feats = formatFeats(word.feats);
     return {
       ...word,
+      lemma: word.lemma !== null && keep.includes("lemma") ? word.lemma : (prediction.lemma?.[index] ?? word.lemma),
       upos: cell("upos", word.upos),
       xpos: cell("xpos", word.xpos),
       feats: parseFeats(cell("feats", feats === "_" ? null : feats) ?? "_"),
@@ -77,7 +85,7 @@ export function annotated(
   });
 
   // What an earlier parse said of its own tree does not hold for this one.
-  const { confidence: _confidence, certified: _certified, ...rest } = sentence;
+  const { confidence: _confidence, certified: _certified, error: _error, ...rest } = sentence;
   const comments = sentence.comments.filter((comment) => !EARLIER_REPORT.test(comment));
   const result: Sentence = { ...rest, words, comments, emptyNodes: keepsGraph ? sentence.emptyNodes : [] };
   if (confidence) {

@@ -1,4 +1,5 @@
 import { FAMILIES, parameterSpecsOf } from "../models/families.ts";
+import { learntLemmas } from "../models/lemmatizer/lemmatizer.ts";
 import { TAG_COLUMNS } from "../models/network.ts";
 import type { TransformerSource } from "../models/transformer/definition.ts";
 import type { Kernels } from "../nn/kernels.ts";
@@ -16,17 +17,21 @@ export interface ParserInfo {
     family: string;
     /** The highest order that it can parse with. */
     order: 1 | 2;
+    /** The order that it parses with unless it is told. */
+    defaultOrder: 1 | 2;
+    /** Whether it can split raw text into sentences and words. */
+    readsText: boolean;
     /** The CoNLL-U columns that it fills. */
     columns: string[];
     /** The UPOS tags that its parser has learnt to read, or null if it reads only the words. */
     inputTags: string[] | null;
     parameters: number;
     /** The names of the files that it was made from. `dev` is null where sentences were held out instead. */
-    data: { train: string[]; dev: string | null; vectors: string | null };
+    data: { train: string[]; dev: string | null; vectors: string | null; silver: string[]; init: string | null };
     /** The pre-trained checkpoint. Unless it was fine-tuned, the model needs it to load. */
     transformer: (TransformerSource & { fineTuned: boolean }) | null;
     licence: string | null;
-    /** In percent, with gold words. */
+    /** In percent. `Tokens` and `Sentences` are from raw text, and the rest from gold words. */
     devScores: Record<string, number>;
     batches: number;
     settings: Record<string, unknown>;
@@ -42,7 +47,7 @@ export function describeBackend({ handle }: Kernels): BackendInfo {
 }
 
 export function describeModel(
-  { definition, provenance }: Model,
+  { definition, provenance, segmenter }: Model,
   kernels: Kernels,
   precision: "int8" | "fp32",
 ): ParserInfo {
@@ -54,7 +59,14 @@ export function describeModel(
       formatVersion: FORMAT_VERSION,
       family: settings.family,
       order: settings.order,
-      columns: [...TAG_COLUMNS.filter((column) => vocabularies[column]?.length > 0), "head", "deprel"],
+      defaultOrder: settings.defaultOrder === 1 ? 1 : settings.order,
+      readsText: segmenter !== undefined,
+      columns: [
+        ...(learntLemmas(vocabularies) ? ["lemma"] : []),
+        ...TAG_COLUMNS.filter((column) => vocabularies[column]?.length > 0),
+        "head",
+        "deprel",
+      ],
       inputTags: readsTags ? [...vocabularies.upos] : null,
       parameters: parameterSpecsOf(definition).reduce((total, { rows, cols }) => total + rows * cols, 0),
       transformer: transformer ? { ...transformer.source, fineTuned: transformer.fineTuned } : null,

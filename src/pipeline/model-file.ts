@@ -11,11 +11,18 @@ import {
 import { FAMILIES, parameterSpecsOf } from "../models/families.ts";
 import { type ModelDefinition, PRUNER_SCOPE } from "../models/network.ts";
 import {
+  SEGMENTER_SCOPE,
+  type SegmenterDefinition,
+  segmenterSchema,
+  segmenterSpecsOf,
+} from "../models/segmenter/segmenter.ts";
+import {
   areSameFrozen,
   inTransformer,
   TRANSFORMER_SCOPE,
   transformerSchema,
 } from "../models/transformer/definition.ts";
+import type { Vocabularies } from "../models/vocabulary.ts";
 import type { ParameterSpec } from "../nn/parameters.ts";
 import type { Calibration } from "./calibration.ts";
 import { dequantizeRows, quantizeRows } from "./quantize.ts";
@@ -30,9 +37,15 @@ const calibrationsSchema = z.array(z.object({ head: scaling, deprel: scaling }))
 
 const provenanceSchema = z.object({
   /** The names of the files that it was trained and tuned on. */
-  data: z.object({ train: z.array(z.string()), dev: z.string().nullable(), vectors: z.string().nullable() }),
+  data: z.object({
+    train: z.array(z.string()),
+    dev: z.string().nullable(),
+    vectors: z.string().nullable(),
+    silver: z.array(z.string()).default([]),
+    init: z.string().nullable().default(null),
+  }),
   licence: z.string().nullable(),
-  /** Percentages on the dev set, with gold words. */
+  /** Percentages on the dev set. */
   devScores: z.record(z.string(), z.number()),
   batches: z.int(),
   trainingSettings: z.record(z.string(), z.unknown()),
@@ -46,21 +59,25 @@ export interface Model {
   readonly provenance: Provenance;
   /** The tokenizer.json of a fine-tuned transformer. */
   readonly tokenizer?: Uint8Array;
+  readonly segmenter?: SegmenterDefinition;
   /** A parameter's values, row after row. */
   floats(spec: ParameterSpec): Float32Array;
 }
 
 /** The parameters that the file holds: all but those of a frozen transformer. */
-export function storedSpecsOf(definition: ModelDefinition): ParameterSpec[] {
-  return parameterSpecsOf(definition).filter((spec) => definition.transformer?.fineTuned || !inTransformer(spec));
+export function storedSpecsOf({ definition, segmenter }: Pick<Model, "definition" | "segmenter">): ParameterSpec[] {
+  return [
+    ...parameterSpecsOf(definition).filter((spec) => definition.transformer?.fineTuned || !inTransformer(spec)),
+    ...(segmenter ? segmenterSpecsOf(segmenter) : []),
+  ];
 }
 
 /** With `int8` storage, vectors and small tables stay in fp32: they cost little, and matter much. */
 export function encodeModel(
-  { definition, calibrations, provenance, tokenizer, floats }: Model,
+  { definition, calibrations, provenance, tokenizer, segmenter, floats }: Model,
   storage: "fp32" | "int8",
 ): Iterable<Uint8Array> {
-  const tensors = storedSpecsOf(definition).flatMap((spec): NamedTensor[] => {
+  const tensors = storedSpecsOf({ definition, segmenter }).flatMap((spec): NamedTensor[] => {
     const { name, rows, cols } = spec;
     if (storage === "fp32" || rows === 1) return [{ name, dtype: "F32", shape: [rows, cols], data: floats(spec) }];
     const { codes, scales } = quantizeRows(floats(spec), rows, cols);
@@ -76,12 +93,14 @@ export function encodeModel(
     calibrations: JSON.stringify(calibrations),
     provenance: JSON.stringify(provenance),
   };
-  for (let part: ModelDefinition | undefined = definition, scope = ""; part; part = part.pruner) {
-    const { vocabularies, pruner: _pruner, ...described } = part;
+  const { pruner, ...own } = definition;
+  const parts = { "": own, [`${PRUNER_SCOPE}.`]: pruner, [`${SEGMENTER_SCOPE}.`]: segmenter };
+  for (const [scope, part] of Object.entries(parts)) {
+    if (!part) continue;
+    const { vocabularies, ...described } = part;
     metadata[`${scope}network`] = JSON.stringify(described);
     const data = new TextEncoder().encode(JSON.stringify(vocabularies));
     tensors.push({ name: `${scope}vocabularies`, dtype: "U8", shape: [data.length], data });
-    scope += `${PRUNER_SCOPE}.`;
   }
   return encodeSafetensors(tensors, metadata);
 }
@@ -99,10 +118,11 @@ export function readModel(source: ByteSource): Model {
     const definition = readDefinition(file, "");
     described = {
       definition,
+      segmenter: readSegmenter(file),
       calibrations: calibrationsSchema.length(definition.settings.order).parse(JSON.parse(file.metadata.calibrations)),
       provenance: validate(provenanceSchema, JSON.parse(file.metadata.provenance), "setting"),
     };
-    specs = storedSpecsOf(described.definition);
+    specs = storedSpecsOf(described);
   } catch (cause) {
     throw damaged(`its description cannot be read.${cause instanceof RootwardError ? ` ${cause.message}` : ""}`, cause);
   }
@@ -146,12 +166,27 @@ const networkSchema = z.object({
   transformer: transformerSchema.optional(),
 });
 
-function readDefinition(file: Safetensors, scope: string): ModelDefinition {
-  const network = validate(networkSchema, JSON.parse(file.metadata[`${scope}network`]), "setting");
-  validate(z.object({ family: z.enum(Object.keys(FAMILIES)) }), network.settings, "setting");
+function readVocabularies(file: Safetensors, scope: string): Vocabularies {
   const vocabularies = JSON.parse(new TextDecoder().decode(file.bytes(`${scope}vocabularies`)));
   const isList = (list: unknown): boolean => Array.isArray(list) && list.every((item) => typeof item === "string");
   if (!Object.values(vocabularies).every(isList)) throw new TypeError("A vocabulary is not a list of strings.");
+  return vocabularies;
+}
+
+function readSegmenter(file: Safetensors): SegmenterDefinition | undefined {
+  const scope = `${SEGMENTER_SCOPE}.`;
+  const described = file.metadata[`${scope}network`];
+  if (described === undefined) return undefined;
+  return {
+    ...validate(segmenterSchema, JSON.parse(described), "setting"),
+    vocabularies: readVocabularies(file, scope),
+  };
+}
+
+function readDefinition(file: Safetensors, scope: string): ModelDefinition {
+  const network = validate(networkSchema, JSON.parse(file.metadata[`${scope}network`]), "setting");
+  validate(z.object({ family: z.enum(Object.keys(FAMILIES)) }), network.settings, "setting");
+  const vocabularies = readVocabularies(file, scope);
   const prunerScope = `${scope}${PRUNER_SCOPE}.`;
   const pruner =
     scope === "" && `${prunerScope}network` in file.metadata ? readDefinition(file, prunerScope) : undefined;

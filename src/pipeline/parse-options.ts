@@ -1,12 +1,20 @@
 import { z } from "zod";
 import { UsageError } from "../document/errors.ts";
+import { TEXT_LAYOUTS, type TextLayout } from "../document/text-document.ts";
+import { ERROR_POLICIES, type ErrorPolicy } from "../formats/passed-over.ts";
 import { FAMILIES } from "../models/families.ts";
 import type { FamilySettings, PredictOptions } from "../models/network.ts";
 import { type Column, KEEPABLE_COLUMNS } from "./examples.ts";
 import { flatten, override, validate } from "./settings.ts";
 
 export interface ParseOptions {
-  /** Which of a second-order model's decoders to use. The default is the highest that it has. */
+  /** How raw text is laid out. The default is `text`, in which a blank line ends a paragraph. */
+  from?: TextLayout;
+  /** Give each token of raw text a `TokenRange` in MISC, which counts code points. */
+  ranges?: boolean;
+  /** With `keep`, a sentence that cannot be parsed gets an `error` and a flat tree. The default is to throw. */
+  onError?: ErrorPolicy;
+  /** Which of a second-order model's decoders to use. The default is `info.model.defaultOrder`. */
   order?: 1 | 2;
   /** Allow no crossing arcs. First order only. */
   projective?: boolean;
@@ -27,6 +35,9 @@ export interface StreamOptions extends ParseOptions {
 export const threadCount: z.ZodInt = z.int().min(1).max(256);
 
 const streamOptions = z.strictObject({
+  from: z.enum(TEXT_LAYOUTS).default("text"),
+  ranges: z.boolean().default(false),
+  onError: z.enum(ERROR_POLICIES).default("stop"),
   order: z.literal([1, 2]).optional(),
   projective: z.boolean().default(false),
   confidence: z.boolean().default(false),
@@ -36,17 +47,21 @@ const streamOptions = z.strictObject({
   signal: z.instanceof(AbortSignal).optional(),
 });
 
+export interface ResolvedOptions extends Required<Pick<ParseOptions, "from" | "ranges" | "onError" | "keep">> {
+  predict: PredictOptions;
+}
+
 /** Checks the options against each other and against the model. */
-export function resolveParseOptions(
-  options: StreamOptions,
-  settings: FamilySettings,
-): { keep: Column[]; predict: PredictOptions } {
+export function resolveParseOptions(options: StreamOptions, settings: FamilySettings): ResolvedOptions {
   const {
+    from,
+    ranges,
+    onError,
     projective,
     confidence,
     keep,
     set,
-    order = projective ? 1 : settings.order,
+    order = projective || settings.defaultOrder === 1 ? 1 : settings.order,
   } = validate(streamOptions, options, "option");
   if (order > settings.order) {
     throw new UsageError(
@@ -57,7 +72,13 @@ export function resolveParseOptions(
   if (projective && order === 2) {
     throw new UsageError("BAD_OPTION", "Projective parsing is of the first order. Leave out one of the two options.");
   }
-  return { keep, predict: { order, projective, confidence, settings: changedSettings(settings, set) } };
+  return {
+    from,
+    ranges,
+    onError,
+    keep,
+    predict: { order, projective, confidence, settings: changedSettings(settings, set) },
+  };
 }
 
 function changedSettings(settings: FamilySettings, set: Record<string, unknown>): FamilySettings {

@@ -1,4 +1,5 @@
 // One thread's share of parsing.
+import { isBadData } from "../formats/passed-over.ts";
 import { buildNetwork } from "../models/families.ts";
 import type { Example, ModelDefinition, Prediction, PredictOptions } from "../models/network.ts";
 import { Arena } from "../nn/arena.ts";
@@ -16,7 +17,8 @@ export interface SharedNetwork {
 }
 
 export type ParsingTasks = {
-  predict(input: { examples: readonly Example[]; options: PredictOptions }): Prediction[];
+  /** With `reportsFaults`, a sentence whose constraints cannot be met does not fail the others. */
+  predict(input: { examples: readonly Example[]; options: PredictOptions; reportsFaults?: boolean }): Prediction[];
   prepare(input: { examples: readonly Example[] }): unknown[];
 };
 
@@ -40,10 +42,22 @@ export function parsingTasks(
     return results;
   }
 
+  function predictEach(batch: readonly Example[], options: PredictOptions): Prediction[] {
+    try {
+      return arena.scoped(() => network.predict(tape, batch, options));
+    } catch (error) {
+      if (!isBadData(error)) throw error;
+      if (batch.length > 1) return batch.flatMap((example) => predictEach([example], options));
+      return [{ heads: [], deprels: [], fault: { code: error.code, message: error.message } }];
+    }
+  }
+
   return {
-    predict: ({ examples, options }) =>
+    predict: ({ examples, options, reportsFaults }) =>
       Array.from(
-        inBatches(examples, (batch) => network.predict(tape, batch, options)),
+        inBatches(examples, (batch) =>
+          reportsFaults ? predictEach(batch, options) : network.predict(tape, batch, options),
+        ),
         (prediction) => prediction ?? { heads: [], deprels: [] },
       ),
     prepare: ({ examples }) => inBatches(examples, (batch) => network.prepare?.(tape, batch) ?? []),

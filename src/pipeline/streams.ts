@@ -14,6 +14,37 @@ function abandon(iterator: AsyncIterator<unknown>): void {
   iterator.return?.().catch(() => {});
 }
 
+/** The items, with a null wherever the source falls silent while `isWaiting()`. */
+export async function* withPauses<Item>(
+  source: AsyncIterable<Item>,
+  isWaiting: () => boolean,
+): AsyncIterable<Item | null> {
+  const iterator = source[Symbol.asyncIterator]();
+  try {
+    for (;;) {
+      const next = stepOf(iterator);
+      // Timers run before reads are looked at, so the first may only mean that this thread was busy.
+      if (isWaiting() && (await isLate(next)) && (await isLate(next))) yield null;
+      const step = await next;
+      if ("error" in step) throw step.error;
+      if (step.done) return;
+      yield step.value;
+    }
+  } finally {
+    abandon(iterator);
+  }
+}
+
+function isLate(step: Promise<unknown>): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, PATIENCE_MS, true);
+    step.then(() => {
+      clearTimeout(timer);
+      resolve(false);
+    });
+  });
+}
+
 /** Runs of items whose sizes add up to about `limit`, or fewer where the source pauses. */
 export async function* inChunks<Item>(
   source: AsyncIterable<Item>,

@@ -12,8 +12,9 @@ import { type RunState, runState } from "./run-state.ts";
 const FORMAT = "rootward-checkpoint";
 const FORMAT_VERSION = 1;
 
-/** These say when to stop and what to write, not what is learnt, so a resumed run may change them. */
-const FREE_SETTINGS = ["maxBatches", "maxEpochs", "maxMinutes", "patience", "checkpointMinutes", "storage", "licence"];
+/** These say when to stop and what to write, not what the parser learns, so a resumed run may change them. */
+const FREE_SETTINGS =
+  /^(?:max(?:Batches|Epochs|Minutes)|patience|checkpointMinutes|storage|licence|defaultOrder|segmenter\..*)$/;
 
 /** What makes two runs the same run. */
 export interface RunIdentity {
@@ -75,13 +76,13 @@ export function restoreCheckpoint(
 
   const current = new Map(flatten({ ...settings.model, ...settings.training }));
   for (const [key, saved] of flatten(read("settings", z.record(z.string(), z.unknown())))) {
-    if (FREE_SETTINGS.includes(key) || current.get(key) === saved) continue;
+    if (FREE_SETTINGS.test(key) || current.get(key) === saved) continue;
     throw refusal("CHECKPOINT_MISMATCH", `was made with ${key}=${saved}, not ${current.get(key)}. Repeat its settings`);
   }
   if (file.metadata.dataDigest !== dataDigest) {
     throw refusal(
       "CHECKPOINT_MISMATCH",
-      "was made from other data, another transformer or another pruner. Give the same ones",
+      "was made from other data, or from another transformer, pruner or --init model. Give the same ones",
     );
   }
   for (const [name, shape, elements] of tensorsOf(run)) {

@@ -8,15 +8,20 @@ import { FAMILIES } from "../models/families.ts";
 import type { Example } from "../models/network.ts";
 import { Random } from "../nn/random.ts";
 import { wordCount } from "../pipeline/batches.ts";
-import { exampleOf, KEEPABLE_COLUMNS } from "../pipeline/examples.ts";
-import type { Provenance } from "../pipeline/model-file.ts";
+import type { Model, Provenance } from "../pipeline/model-file.ts";
+import { createInterner, forgetBlankColumns, trainingExampleOf } from "./examples.ts";
 import type { TrainingHost } from "./host.ts";
+import { vectorsOf } from "./init.ts";
 import type { Settings, TrainingOptions } from "./options.ts";
+import type { SurfaceData } from "./segmenter/segmenter.ts";
+import { recordsSpacing, type Surface, surfaceOf, withGuessedSpacing } from "./segmenter/surface.ts";
 import type { TrainingSettings } from "./settings.ts";
 
 export interface TrainingData {
   train: Example[];
+  silver: Example[];
   dev: Example[];
+  surfaces: SurfaceData;
   vectors: WordVectors | null;
   names: Provenance["data"];
 }
@@ -36,9 +41,13 @@ export async function loadData(
   host: TrainingHost,
   options: TrainingOptions,
   { model, training: settings }: Settings,
+  earlier: Model | null,
   notify: (message: string) => void,
 ): Promise<TrainingData> {
   const family = FAMILIES[model.family];
+  const surfaces = new Map<Example, Surface>();
+  const intern = createInterner();
+
   async function read(source: TrainingOptions["train"], role: string): Promise<Example[]> {
     const examples: Example[] = [];
     for (const item of [source].flat()) {
@@ -46,7 +55,9 @@ export async function loadData(
         typeof item === "string" ? host.readSentences(item, options) : [item];
       for await (const sentence of sentences) {
         checkSentence(sentence);
-        if (sentence.words.length > 0) examples.push(exampleOf(sentence, KEEPABLE_COLUMNS, family.learnsSeveralRoots));
+        if (sentence.words.length === 0) continue;
+        examples.push(trainingExampleOf(sentence, family.learnsSeveralRoots, intern));
+        surfaces.set(examples[examples.length - 1], surfaceOf(sentence, intern));
       }
     }
     if (examples.some(hasLabelledArc)) return examples;
@@ -64,9 +75,20 @@ export async function loadData(
     ({ train, dev } = holdOut(train, settings));
     notify(`No dev data was given, so ${count(dev.length, "training sentence")} will be held out.`);
   } else dev = await read(options.dev, "dev");
+  const silver = options.silver === undefined ? [] : await read(options.silver, "silver");
+  if (earlier || silver.length > 0) [train, silver, dev].forEach(forgetBlankColumns);
+
+  function surfacesOf(examples: readonly Example[]): Surface[] {
+    const own = examples.map((example) => surfaces.get(example) as Surface);
+    if (recordsSpacing(own)) return own;
+    if (examples === train && settings.segmenter.enabled) {
+      notify("The treebank records no spacing, in # text or SpaceAfter, so the segmenter learns from a guess at it.");
+    }
+    return own.map(withGuessedSpacing);
+  }
 
   const file = options.vectors;
-  let vectors: WordVectors | null = null;
+  let vectors = earlier && vectorsOf(earlier);
   if (file) {
     const { words, ...table } = await readVectors(host.readBytes(file), { file, limit: settings.vectorLimit });
     vectors = family.prepareVectors({ ...table, words: words.map((word) => word.normalize("NFC")) }, model, notify);
@@ -74,9 +96,18 @@ export async function loadData(
   const names = {
     train: pathsOf(options.train).map(fileName),
     dev: typeof options.dev === "string" ? fileName(options.dev) : null,
-    vectors: file ? fileName(file) : null,
+    vectors: file ? fileName(file) : (earlier?.provenance.data.vectors ?? null),
+    silver: pathsOf(options.silver).map(fileName),
+    init: options.init === undefined ? null : fileName(options.init),
   };
-  return { train, dev, vectors, names };
+  return {
+    train,
+    silver,
+    dev,
+    surfaces: { train: surfacesOf(train), silver: surfacesOf(silver), dev: surfacesOf(dev) },
+    vectors,
+    names,
+  };
 }
 
 const hasLabelledArc = ({ heads, deprels }: Example): boolean =>
@@ -92,9 +123,9 @@ function holdOut(examples: Example[], { seed, holdOut: share }: TrainingSettings
   return { train: examples.filter((example) => !held.has(example)), dev: [...held] };
 }
 
-/** Everything in the data that bears on the result, and nothing about where it came from. */
-export function* contentOf({ train, dev, vectors }: TrainingData): Iterable<string | Uint8Array> {
-  for (const examples of [train, dev]) {
+/** Everything in the data that bears on the parser, and nothing about where it came from. */
+export function* contentOf({ train, silver, dev, vectors }: TrainingData): Iterable<string | Uint8Array> {
+  for (const examples of silver.length > 0 ? [train, dev, silver] : [train, dev]) {
     for (const { location: _location, prepared: _prepared, subwords: _subwords, ...columns } of examples)
       yield JSON.stringify(columns);
     yield "\n";

@@ -4,7 +4,9 @@ import { totalWords } from "./data.ts";
 
 /** In percent, but for `HeadsPerWord`. A tag column is scored if the model fills it, and a pruner if it has one. */
 export type DevScores = Record<"UAS" | "LAS", number> &
-  Partial<Record<"UPOS" | "XPOS" | "Feats" | "PrunerRecall" | "HeadsPerWord", number>>;
+  Partial<
+    Record<"UPOS" | "XPOS" | "Feats" | "Lemmas" | "PrunerRecall" | "HeadsPerWord" | "Tokens" | "Sentences", number>
+  >;
 
 const METRIC_OF = { upos: "UPOS", xpos: "XPOS", feats: "Feats" } as const;
 
@@ -45,6 +47,10 @@ export function scoreDev(gold: readonly Example[], predictions: readonly Predict
     });
     if (score !== undefined) scores[METRIC_OF[column]] = score;
   }
+  const lemmas = accuracy(({ lemmas: given }, { lemma }, word) =>
+    given?.[word] && lemma ? given[word] === lemma[word] : null,
+  );
+  if (lemmas !== undefined) scores.Lemmas = lemmas;
   if (predictions.every(({ candidates }) => candidates)) {
     scores.PrunerRecall = accuracy(({ heads }, { candidates }, word) => {
       const head = heads[word];

@@ -12,7 +12,9 @@ export const prunerPath = (out: string): string => beside(out, "pruner.safetenso
 
 /** `models` are all the model files that the run will write. */
 export function checkFiles(host: TrainingHost, options: TrainingOptions, models: readonly string[]): void {
-  const inputs = [options.train, options.dev, options.vectors, options.pruner, options.config].flatMap(pathsOf);
+  const inputs = [options.train, options.dev, options.silver, options.vectors, options.pruner, options.config].flatMap(
+    pathsOf,
+  );
   for (const path of inputs) host.checkReadable(path);
   const isData = (path: string): boolean =>
     /\.(conll[ux]?|txt|vec|gz)$/i.test(path) || inputs.some((input) => host.isSameFile(input, path));
@@ -22,6 +24,12 @@ export function checkFiles(host: TrainingHost, options: TrainingOptions, models:
       "BAD_OPTION",
       `${data} names data, not a model. Give --out a new name that ends in .safetensors.`,
     );
+  }
+  if (
+    options.init !== undefined &&
+    models.some((out) => host.isSameFile(out, host.modelPath(options.init as string)))
+  ) {
+    throw new UsageError("BAD_OPTION", `${options.out} is the model of --init. Give --out another name.`);
   }
   for (const out of models) {
     host.checkWritable(out);

@@ -13,6 +13,8 @@ export interface TrainingHost extends Host {
   appendFile(path: string, text: string): Promise<void>;
   /** Whether both paths exist and lead to one file, however they are spelt. */
   isSameFile(a: string, b: string): boolean;
+  /** The file that a model's name stands for. */
+  modelPath(model: string): string;
   exists(path: string): boolean;
   remove(path: string): Promise<void>;
   /** `wanted` is a folder, or a name on the Hugging Face hub. */

@@ -1,6 +1,7 @@
 import type { Example } from "../models/network.ts";
 import { elementsOf } from "../nn/matrix.ts";
 import { batchesOfEpoch } from "./batching.ts";
+import { mixed, recased } from "./curriculum.ts";
 import { totalWords } from "./data.ts";
 import { type DevScores, isBetter, scoreDev } from "./dev-scores.ts";
 import { keepOrRollBack, unfinishedParts } from "./rollback.ts";
@@ -10,7 +11,7 @@ import type { TrainingSettings } from "./settings.ts";
 import type { Trainer } from "./trainer.ts";
 
 export interface TrainingProgress {
-  /** A model that needs a separate pruner trains that first. */
+  /** A model that needs a separate pruner trains that first. The segmenter comes last, and reports no progress. */
   stage: "pruner" | "parser";
   batches: number;
   epoch: number;
@@ -29,6 +30,7 @@ export interface Loop {
   trainer: Trainer;
   settings: TrainingSettings;
   train: readonly Example[];
+  silver: readonly Example[];
   dev: readonly Example[];
   /** Both are brought up to date as the run goes. */
   state: RunState;
@@ -42,13 +44,21 @@ export interface Loop {
 /** Trains until the budget is spent or the dev score stops rising. An abort saves a checkpoint, then throws. */
 export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minutes" | "patience"> {
   const { trainer, settings, state, signal } = loop;
-  const budget = budgetOf(settings, totalWords(loop.train));
+  const budget = budgetOf(settings, totalWords(loop.train) + totalWords(loop.silver));
   const isStale = (): boolean =>
     unfinishedParts(trainer, state).length === 0 ||
-    state.log.filter(({ batch }) => batch > (state.best?.batch ?? 0)).length >= settings.patience;
+    (loop.silver.length === 0 &&
+      state.log.filter(({ batch }) => batch > (state.best?.batch ?? 0)).length >= settings.patience);
   const began = performance.now() / 1000 - state.seconds;
   const clock = (): number => performance.now() / 1000 - began;
-  let epoch = batchesOfEpoch(loop.train, settings, state.epoch);
+  const everything = mixed(loop.train, loop.silver, settings);
+  const nextEpoch = (): Example[][] => batchesOfEpoch(state.isClosing ? loop.train : everything, settings, state.epoch);
+  let epoch = nextEpoch();
+  // With silver data, epochs change their length, so a limit on them is counted in batches.
+  if (loop.silver.length > 0) {
+    budget.batches = Math.min(budget.batches, budget.epochs * batchesOfEpoch(everything, settings, 1).length);
+    budget.epochs = Infinity;
+  }
   let savedAt = state.seconds;
   let rate = 0;
 
@@ -63,11 +73,12 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
       if (state.batches > 0) await loop.saveCheckpoint();
       signal.throwIfAborted();
     }
-    if (state.batchesInEpoch >= epoch.length) {
-      epoch = batchesOfEpoch(loop.train, settings, ++state.epoch);
-      state.batchesInEpoch = 0;
+    const isClosing = loop.silver.length > 0 && spent() >= 1 - settings.silver.closingShare;
+    if (state.batchesInEpoch >= epoch.length || isClosing !== state.isClosing) {
+      Object.assign(state, { isClosing, epoch: state.epoch + 1, batchesInEpoch: 0 });
+      epoch = nextEpoch();
     }
-    const batch = epoch[state.batchesInEpoch++];
+    const batch = recased(epoch[state.batchesInEpoch++], settings, state.batches);
     const before = clock();
     rate = learningRate(settings, state, spent());
     const parts = unfinishedParts(trainer, state);

@@ -4,16 +4,19 @@ import type { Sentence } from "../document/sentence.ts";
 import { FAMILIES } from "../models/families.ts";
 import type { FamilySettings } from "../models/network.ts";
 import type { Backend } from "../pipeline/host.ts";
+import { backendOption } from "../pipeline/load-parser.ts";
+import type { Model } from "../pipeline/model-file.ts";
 import { threadCount } from "../pipeline/parse-options.ts";
-import { backendOption } from "../pipeline/parser.ts";
 import { flatten, override, type SettingValues, validate } from "../pipeline/settings.ts";
 import type { TrainingHost } from "./host.ts";
-import { PRESETS, type Preset, type PresetName } from "./presets.ts";
+import { ADAPTING, PRESETS, type Preset, type PresetName } from "./presets.ts";
 import { type TrainingSettings, trainingSettings } from "./settings.ts";
 
 /** The options that decide the settings. Each of these overrides those before it. */
 export interface SettingOptions {
   preset?: PresetName;
+  /** A model to start from, with its settings, vectors and transformer: a path, or `english` for the bundled one. */
+  init?: string;
   /** A JSON file of settings. */
   config?: string;
   /** Settings by dotted key, such as `{ "encoder.size": 128 }`, or nested. */
@@ -34,6 +37,8 @@ export interface TrainingOptions extends SettingOptions {
   train: string | readonly string[] | readonly Sentence[];
   /** What the best weights are chosen on. Without it, some of `train` is held out. */
   dev?: string | readonly Sentence[];
+  /** Trees that another model made, to learn from beside `train`. The run ends on `train` alone. */
+  silver?: string | readonly string[] | readonly Sentence[];
   /** The model file to write. The log and the checkpoint go beside it. */
   out: string;
   /** Of the treebank files, if not UTF-8. */
@@ -53,8 +58,12 @@ const path = z.string().min(1);
 const sentences = z.array(z.looseObject({ words: z.array(z.unknown()) }));
 const asSetting = z.unknown().optional();
 
+const treebank = z.union([path, z.array(path), sentences], "expected a path, paths or sentences");
+
 const trainingOptions = z.strictObject({
-  train: z.union([path, z.array(path), sentences], "expected a path, paths or sentences"),
+  train: treebank,
+  silver: treebank.optional(),
+  init: path.optional(),
   dev: z.union([path, sentences], "expected a path or sentences").optional(),
   out: path,
   encoding: z.string().optional(),
@@ -77,6 +86,13 @@ const trainingOptions = z.strictObject({
 
 export function checkTrainingOptions(options: TrainingOptions): void {
   validate(trainingOptions, options, "option");
+  const clash = (["vectors", "transformer"] as const).find((option) => options[option] !== undefined);
+  if (options.init !== undefined && clash) {
+    throw new UsageError(
+      "BAD_OPTION",
+      `A model keeps the inputs that it was trained with. Leave out --${clash} or --init.`,
+    );
+  }
 }
 
 export interface Settings {
@@ -84,13 +100,19 @@ export interface Settings {
   training: TrainingSettings;
 }
 
-export async function resolveSettings(host: TrainingHost, options: SettingOptions): Promise<Settings> {
+/** `earlier` is the model that `options.init` names. */
+export async function resolveSettings(
+  host: TrainingHost,
+  options: SettingOptions,
+  earlier: Model | null,
+): Promise<Settings> {
   const { config, set = {}, loss, order, maxBatches, maxMinutes, seed } = options;
+  const inherited = earlier?.definition;
   if (options.fineTune && options.transformer === undefined) {
     throw new UsageError("BAD_OPTION", "--fine-tune needs a transformer to tune. Name one with --transformer.");
   }
   const chosen = [config ? await readConfig(host, config) : {}, set, { loss, order, maxBatches, maxMinutes, seed }];
-  const given = new Map(chosen.flatMap((layer) => flatten(layer)));
+  const given = new Map([{ ...inherited?.settings }, ...chosen].flatMap((layer) => flatten(layer)));
   const preset = choosePreset(options, given.get("family"));
   const family = FAMILIES[preset.family];
   if (options.transformer !== undefined && !family.readsTransformer) {
@@ -101,8 +123,9 @@ export async function resolveSettings(host: TrainingHost, options: SettingOption
   const defaults = { ...modelDefaults, ...trainingSettings.parse({}) };
   const variants = [
     given.get("order") === 2 && preset.secondOrder,
-    options.transformer && preset.transformer,
-    options.fineTune && preset.fineTune,
+    (options.transformer || inherited?.transformer) && preset.transformer,
+    (options.fineTune || inherited?.transformer?.fineTuned) && preset.fineTune,
+    earlier && adapting(earlier, given),
   ].map((layer) => layer || {});
   const values = Object.entries(override(defaults, preset.values, ...variants, ...chosen));
   const part = (ofModel: boolean): SettingValues =>
@@ -111,6 +134,15 @@ export async function resolveSettings(host: TrainingHost, options: SettingOption
     model: validate(family.settings, part(true), "setting"),
     training: validate(trainingSettings, part(false), "setting"),
   };
+}
+
+/** The earlier model's own settings and licence, and a short run unless another limit is given. */
+function adapting(
+  { definition: { settings }, provenance: { licence } }: Model,
+  given: Map<string, unknown>,
+): SettingValues {
+  const hasLimit = ["maxBatches", "maxMinutes"].some((limit) => given.get(limit));
+  return { ...settings, licence, ...ADAPTING[settings.family], ...(hasLimit && { maxEpochs: null }) };
 }
 
 /** Where none is named, the first preset of the family that the settings name, so that printed settings suffice. */

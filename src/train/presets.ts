@@ -14,6 +14,19 @@ export interface Preset {
 /** A full rate at the start would undo the pre-training, and each checkpoint is gigabytes. */
 const FINE_TUNING = { warmupBatches: 100, checkpointMinutes: 15 };
 
+/** For a run that starts from an earlier model: short and gentle, so that a few sentences do not undo what it knows. */
+export const ADAPTING: Record<string, SettingValues> = {
+  biaffine: {
+    maxEpochs: 15,
+    "batch.words": 400,
+    "optimizer.rate": 5e-4,
+    warmupBatches: 10,
+    averaging: 0.95,
+    evaluateEvery: 50,
+  },
+  convolutional: { maxEpochs: 5, "optimizer.rate": 0.003 },
+};
+
 export const PRESETS = {
   /** Sized and scheduled for a CPU. */
   compact: { family: "biaffine", values: {}, fineTune: FINE_TUNING },
@@ -46,6 +59,7 @@ export const PRESETS = {
         recurrentDropout: 0,
       },
       tagger: { factored: false, hiddenSize: 0, weight: 1 },
+      lemmatizer: { enabled: false },
       arcs: { size: 400, offsets: false, linearization: true, distance: true },
       labels: { size: 400, joint: true },
       parts: { size: 200 },

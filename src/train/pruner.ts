@@ -1,19 +1,12 @@
 import { RootwardError } from "../document/errors.ts";
-import { bytesSource } from "../formats/safetensors.ts";
 import type { TransformerDefinition } from "../models/transformer/definition.ts";
 import type { Host } from "../pipeline/host.ts";
-import { type Model, readModel } from "../pipeline/model-file.ts";
+import type { Model } from "../pipeline/model-file.ts";
+import { readWholeModel } from "./init.ts";
 import { checkPrunerTransformer } from "./transformer.ts";
 
-/** Reads the whole file, since its values are needed again when the run ends. */
 export async function loadPruner(host: Host, path: string, transformer?: TransformerDefinition): Promise<Model> {
-  const source = await host.openModel(path);
-  let model: Model;
-  try {
-    model = readModel(bytesSource(source.read(0, source.size), path));
-  } finally {
-    source.close();
-  }
+  const model = await readWholeModel(host, path);
   checkPrunerTransformer(path, model.definition, transformer);
   const { family, order, loss } = model.definition.settings as { family: string; order: number; loss?: string };
   if (family === "biaffine" && order === 1 && loss === "marginal") return model;

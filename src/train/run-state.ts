@@ -40,6 +40,8 @@ export const runState = z.object({
   batches: z.int().default(0),
   epoch: z.int().default(1),
   batchesInEpoch: z.int().default(0),
+  /** Whether a run with silver data has reached its last stretch, on gold alone. */
+  isClosing: z.boolean().default(false),
   seconds: z.number().default(0),
   sinceEvaluation: z.object({ words: z.number(), seconds: z.number() }).prefault({ words: 0, seconds: 0 }),
   parts: z.record(z.string(), partProgress).prefault({}),

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { group, probability } from "../models/setting-types.ts";
+import { breakSettings } from "../models/segmenter/breaks.ts";
+import { flag, group, probability } from "../models/setting-types.ts";
 
 const count = (value: number): z.ZodDefault<z.ZodInt> => z.int().min(1).default(value);
 const amount = (value: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).default(value);
@@ -26,6 +27,12 @@ export const trainingSettings = z.strictObject({
     clip: amount(1),
   }),
   transformer: group({ layers: count(4), rate: z.number().positive().default(3e-5) }),
+  silver: group({
+    goldShare: z.number().positive().lt(1).default(0.12),
+    closingShare: z.number().min(0).max(1).default(0.03),
+  }),
+  recase: probability(0),
+  segmenter: group({ enabled: flag(true), ...breakSettings.shape, batches: z.int().min(1).nullable().default(null) }),
   schedule: z.enum(["linear", "constant", "harmonic"]).default("linear"),
   warmupBatches: z.int().min(0).default(100),
   decayShare: z.number().positive().max(1).default(0.6),

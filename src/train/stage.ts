@@ -2,6 +2,7 @@
 import { count } from "../formats/messages.ts";
 import { FAMILIES } from "../models/families.ts";
 import { type Example, type ModelDefinition, PRUNER_SCOPE, VECTORS } from "../models/network.ts";
+import { SEGMENTER_SCOPE } from "../models/segmenter/segmenter.ts";
 import { inTransformer } from "../models/transformer/definition.ts";
 import type { ParameterSpec } from "../nn/parameters.ts";
 import { startFrom } from "../nn/trainable.ts";
@@ -14,9 +15,11 @@ import { contentOf, type TrainingData, totalWords } from "./data.ts";
 import { type DevScores, fitCalibration } from "./dev-scores.ts";
 import { checkpointPath, logPath } from "./files.ts";
 import type { TrainingHost } from "./host.ts";
+import { grownVocabularies, inheritanceFrom } from "./init.ts";
 import { runLoop, type TrainingProgress } from "./loop.ts";
 import type { Settings, TrainingOptions } from "./options.ts";
 import { type LogEntry, runState } from "./run-state.ts";
+import { type TrainedSegmenter, trainSegmenter } from "./segmenter/segmenter.ts";
 import { startTrainer, type Trainer } from "./trainer.ts";
 import type { RunTransformer } from "./transformer.ts";
 
@@ -47,6 +50,8 @@ export interface Run extends TrainingControls {
   /** Each stage leaves its examples prepared, so that the next finds a frozen transformer's work done. */
   data: TrainingData;
   transformer: RunTransformer | null;
+  /** The model that training starts from. */
+  earlier: Model | null;
 }
 
 /** Preparing can take minutes, and an abort is noticed only between slices of this many words. */
@@ -59,14 +64,16 @@ export async function trainStage(
   out: string,
   pruner: Model | null,
 ): Promise<TrainingResult> {
-  const { host, options, data, transformer, signal } = run;
+  const { host, options, data, transformer, earlier, signal } = run;
   const { vectors } = data;
+  const found = {
+    ...FAMILIES[settings.model.family].collectVocabularies(data.train.concat(data.silver), settings.model, vectors),
+    ...(vectors && !earlier && { [VECTORS.vocabulary]: vectors.words }),
+  };
+  const inherited = earlier && inheritanceFrom(earlier, settings.model);
   const definition: ModelDefinition = {
     settings: settings.model,
-    vocabularies: {
-      ...FAMILIES[settings.model.family].collectVocabularies(data.train, settings.model, vectors),
-      ...(vectors && { [VECTORS.vocabulary]: vectors.words }),
-    },
+    vocabularies: earlier ? grownVocabularies(earlier, found) : found,
     vectorSize: vectors?.dimension ?? 0,
     transformer: transformer?.definition,
     pruner: pruner?.definition,
@@ -82,8 +89,14 @@ export async function trainStage(
   const trainer = await startTrainer(host, kernels, { definition, settings: settings.training, threads, given });
   try {
     const { parameters } = trainer;
+    for (const parameter of parameters) startFrom(parameter, inherited?.(parameter) ?? new Float32Array(0));
     const best = new Map(parameters.map(({ name, value }) => [name, new Float32Array(value.rows * value.cols)]));
-    const helpers = JSON.stringify([definition.transformer, pruner?.provenance, pruner?.calibrations]);
+    const helpers = JSON.stringify([
+      definition.transformer,
+      pruner?.provenance,
+      pruner?.calibrations,
+      ...(earlier ? [earlier.provenance, earlier.calibrations] : []),
+    ]);
     const identity = { settings, dataDigest: host.digest([...contentOf(data), helpers]) };
     const [checkpoint, log] = [checkpointPath(out), logPath(out)];
     let state = runState.parse({});
@@ -100,25 +113,28 @@ export async function trainStage(
       host.writeFile(checkpoint, encodeCheckpoint(identity, state, { parameters, best }));
     // From here on, a run that is killed need not train its pruner again.
     if (pruner && !options.pruner && resumedAt === 0) await saveCheckpoint();
-    const size = `${count(data.train.length, "sentence")} (${count(totalWords(data.train), "word")})`;
+    const silver = data.silver.length > 0 ? ` and ${count(totalWords(data.silver), "silver word")}` : "";
+    const size = `${count(data.train.length, "sentence")} (${count(totalWords(data.train), "word")})${silver}`;
     const start = state.batches > 0 ? `, from the checkpoint at batch ${state.batches}` : "";
     run.onNotice?.(`Training the ${stage} on ${size} with ${count(threads, "thread")}${start}.`);
 
     const lineOf = (entry: LogEntry): string => `${JSON.stringify(entry)}\n`;
     await host.writeFile(log, state.log.map(lineOf));
     await trainer.refresh();
-    if (transformer && !options.fineTune && !data.train[0].prepared) {
+    if (transformer && !transformer.definition.fineTuned && !data.train[0].prepared) {
       run.onNotice?.("First the transformer reads every sentence, once for the whole run.");
     }
     run.data = {
       ...data,
       train: await prepare(trainer, data.train, signal),
+      silver: await prepare(trainer, data.silver, signal),
       dev: await prepare(trainer, data.dev, signal),
     };
     const stoppedBy = await runLoop({
       trainer,
       settings: settings.training,
       train: run.data.train,
+      silver: run.data.silver,
       dev: run.data.dev,
       state,
       best,
@@ -128,14 +144,28 @@ export async function trainStage(
       signal,
     });
 
-    const { batch: bestBatch, dev } = state.best as NonNullable<typeof state.best>;
+    let segmenter: TrainedSegmenter | undefined;
+    if (stage === "parser" && settings.training.segmenter.enabled) {
+      // From here on, a run that is stopped has only the segmenter to train again.
+      await saveCheckpoint();
+      run.onNotice?.("Training the segmenter.");
+      const before = earlier?.segmenter && { definition: earlier.segmenter, floats: earlier.floats };
+      segmenter = await trainSegmenter(kernels, data.surfaces, settings.training, before, signal);
+    }
+
+    const { batch: bestBatch, dev: parserScores } = state.best as NonNullable<typeof state.best>;
+    const dev = { ...parserScores, ...segmenter?.scores };
     for (const parameter of parameters) startFrom(parameter, best.get(parameter.name) as Float32Array);
     const calibrations = await calibrate(trainer, run.data.dev, settings.model.order);
     const { licence, storage, checkpointMinutes: _checkpointMinutes, ...trainingSettings } = settings.training;
     const provenance = { data: data.names, licence, devScores: dev, batches: bestBatch, trainingSettings };
-    const floats = (spec: ParameterSpec): Float32Array => best.get(spec.name) ?? given(spec);
-    const tokenizer = options.fineTune ? transformer?.tokenizer : undefined;
-    await host.writeFile(out, encodeModel({ definition, calibrations, provenance, tokenizer, floats }, storage));
+    const floats = (spec: ParameterSpec): Float32Array =>
+      segmenter && spec.name.startsWith(SEGMENTER_SCOPE)
+        ? segmenter.floats(spec)
+        : (best.get(spec.name) ?? given(spec));
+    const tokenizer = transformer?.definition.fineTuned ? transformer.tokenizer : undefined;
+    const model = { definition, calibrations, provenance, tokenizer, segmenter: segmenter?.definition, floats };
+    await host.writeFile(out, encodeModel(model, storage));
     if (state.batches > resumedAt) await host.remove(checkpoint);
     else run.onNotice?.(`The run was already at its limit, so ${checkpoint} is kept for going further.`);
     return { dev, bestBatch, batches: state.batches, seconds: state.seconds, stoppedBy, log };

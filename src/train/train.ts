@@ -4,10 +4,11 @@ import { FAMILIES } from "../models/families.ts";
 import { loadData } from "./data.ts";
 import { checkFiles, checkpointPath, prunerPath } from "./files.ts";
 import type { TrainingHost } from "./host.ts";
+import { prunerOf, readWholeModel } from "./init.ts";
 import { checkTrainingOptions, resolveSettings, type TrainingOptions } from "./options.ts";
 import { loadPruner } from "./pruner.ts";
 import { type Run, type TrainingControls, type TrainingResult, trainStage } from "./stage.ts";
-import { openTransformer, withSubwords } from "./transformer.ts";
+import { inheritTransformer, openTransformer, withSubwords } from "./transformer.ts";
 
 export async function train(
   host: TrainingHost,
@@ -15,7 +16,8 @@ export async function train(
   controls: TrainingControls = {},
 ): Promise<TrainingResult> {
   checkTrainingOptions(options);
-  const settings = await resolveSettings(host, options);
+  const earlier = options.init === undefined ? null : await readWholeModel(host, options.init);
+  const settings = await resolveSettings(host, options, earlier);
   const needsPruner = FAMILIES[settings.model.family].needsPruner(settings.model);
   const ownPruner = needsPruner && !options.pruner ? prunerPath(options.out) : null;
   checkFiles(host, options, ownPruner ? [options.out, ownPruner] : [options.out]);
@@ -23,13 +25,16 @@ export async function train(
     throw new UsageError("BAD_OPTION", "Only a model with --order 2 and --loss hinge takes a pruner.");
   }
 
-  const data = await loadData(host, options, settings, (message) => controls.onNotice?.(message));
-  const transformer = await openTransformer(host, options, settings.training, controls);
+  const data = await loadData(host, options, settings, earlier, (message) => controls.onNotice?.(message));
+  const transformer = earlier
+    ? await inheritTransformer(host, earlier, options.init as string, controls)
+    : await openTransformer(host, options, settings.training, controls);
   try {
     const run = {
       ...controls,
       host,
       options,
+      earlier,
       transformer,
       data: transformer ? await withSubwords(data, transformer) : data,
     };
@@ -47,6 +52,9 @@ export async function train(
 async function trainPruner(run: Run, out: string): Promise<void> {
   const { fineTune, transformer, ...options } = run.options;
   const own = { ...options, order: 1, loss: "marginal", transformer: fineTune ? undefined : transformer } as const;
-  const settings = await resolveSettings(run.host, own);
-  await trainStage(fineTune ? { ...run, transformer: null } : run, "pruner", settings, out, null);
+  const isTuned = run.transformer?.definition.fineTuned;
+  const earlier = run.earlier && (prunerOf(run.earlier) ?? (isTuned ? null : run.earlier));
+  const stage = { ...run, earlier, transformer: isTuned ? null : run.transformer };
+  await trainStage(stage, "pruner", await resolveSettings(run.host, own, earlier), out, null);
+  if (!isTuned) run.data = stage.data;
 }

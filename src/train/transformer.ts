@@ -4,6 +4,7 @@ import type { Example, ModelDefinition } from "../models/network.ts";
 import { areSameFrozen, nameOf, type TransformerDefinition } from "../models/transformer/definition.ts";
 import { loadSplitter } from "../models/transformer/subwords.ts";
 import type { DownloadControls } from "../pipeline/host.ts";
+import type { Model } from "../pipeline/model-file.ts";
 import { openPretrained, type Pretrained } from "../pipeline/pretrained.ts";
 import { fileName, type TrainingData } from "./data.ts";
 import type { TrainingHost } from "./host.ts";
@@ -34,10 +35,23 @@ export async function openTransformer(
   };
 }
 
+/** The transformer of the model that a run starts from, which stays frozen or goes on being tuned. */
+export async function inheritTransformer(
+  host: TrainingHost,
+  { definition: { transformer: definition }, tokenizer, floats }: Model,
+  path: string,
+  controls: DownloadControls,
+): Promise<RunTransformer | null> {
+  if (!definition) return null;
+  const { source, architecture } = definition;
+  if (tokenizer) return { definition, source, architecture, tokenizer, floats, close() {} };
+  return { ...(await openPretrained(host, await host.findTransformerAgain(source, path, controls))), definition };
+}
+
 export async function withSubwords(data: TrainingData, pretrained: Pretrained): Promise<TrainingData> {
   const split = await loadSplitter(pretrained.tokenizer, pretrained.architecture.subwords, nameOf(pretrained.source));
   const add = (example: Example): Example => ({ ...example, subwords: split(example.forms) });
-  return { ...data, train: data.train.map(add), dev: data.dev.map(add) };
+  return { ...data, train: data.train.map(add), silver: data.silver.map(add), dev: data.dev.map(add) };
 }
 
 /** A model runs one transformer at most, so its pruner must share that or do without. */

@@ -1,6 +1,7 @@
 // The biaffine parser of Fonseca & Martins (2020), after Dozat & Manning (2017).
 import { collectSpellings, withUnitScale } from "../encoder/embeddings.ts";
 import { collectLabels } from "../labels.ts";
+import { collectLemmas } from "../lemmatizer/lemmatizer.ts";
 import { type Family, WHOLE } from "../network.ts";
 import { searchSettings } from "../second-order/settings.ts";
 import { collectTags } from "../tagger/tagger.ts";
@@ -18,6 +19,7 @@ export const biaffine: Family<BiaffineSettings> = {
   collectVocabularies: (examples, settings) => ({
     ...collectSpellings(examples, settings),
     ...collectTags(examples, settings.tagger),
+    ...collectLemmas(examples, settings.lemmatizer, settings.tagger.enabled),
     ...collectLabels(examples),
   }),
   partsOf: () => [WHOLE],

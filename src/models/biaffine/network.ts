@@ -1,4 +1,5 @@
-// An encoder, a tagger, first-order scores and, at order 2, a second-order head over the arcs that a pruner proposes.
+// An encoder, a tagger, a lemmatizer, first-order scores and, at order 2, a second-order head over the arcs that a
+// pruner proposes.
 import { chuLiuEdmonds } from "../../decode/chu-liu-edmonds.ts";
 import { eisner } from "../../decode/eisner.ts";
 import { frozen, type Parameters, within } from "../../nn/parameters.ts";
@@ -8,6 +9,7 @@ import { checkConstraints } from "../constraints.ts";
 import { type Batch, batchOf, perRow } from "../encoder/batch.ts";
 import { createEncoder } from "../encoder/encoder.ts";
 import { labelsOf } from "../labels.ts";
+import { createLemmatizer, learntLemmas } from "../lemmatizer/lemmatizer.ts";
 import {
   type ArcWeights,
   type Example,
@@ -47,8 +49,13 @@ export function buildBiaffineNetwork(
   const encoder = createEncoder(parameters, definition);
   const forParser = encoder.forTask("parser");
   const scoreArcs = createArcModel(parameters, settings, forParser.size, labels.names.length);
-  const forTagger = learntColumns(vocabularies).length > 0 ? encoder.forTask("tagger") : null;
+  const hasMorphology = learntColumns(vocabularies).length > 0 || learntLemmas(vocabularies);
+  const forTagger = hasMorphology ? encoder.forTask("tagger") : null;
   const tagger = createTagger(within(parameters, "tagger"), settings.tagger, forTagger?.size ?? 0, vocabularies);
+  const lemmatizer =
+    forTagger && learntLemmas(vocabularies)
+      ? createLemmatizer(within(parameters, "lemmatizer"), settings.lemmatizer, forTagger.size, vocabularies)
+      : null;
   const scoreParts = settings.order === 2 ? createSecondOrderHead(parameters, settings, forParser.size) : null;
   const prunerDefinition = definition.pruner as ModelDefinition<BiaffineSettings> | undefined;
   const pruner = prunerDefinition && buildBiaffineNetwork(prunerDefinition, frozen(within(parameters, PRUNER_SCOPE)));
@@ -93,7 +100,9 @@ export function buildBiaffineNetwork(
     loss(tape, examples) {
       const { batch, shared, states, scores } = encode(tape, examples);
       const parts = scoreParts?.(tape, states, batch, settings);
-      let loss = forTagger ? tagger.loss(tape, forTagger.encode(tape, shared, batch), batch) : 0;
+      const morphology = forTagger?.encode(tape, shared, batch);
+      let loss = 0;
+      if (morphology) loss += tagger.loss(tape, morphology, batch) + (lemmatizer?.loss(tape, morphology, batch) ?? 0);
       for (const [sentence, example] of examples.entries()) {
         const own = scores.ofSentence(sentence);
         loss += own.positionLoss(example.heads);
@@ -127,8 +136,16 @@ export function buildBiaffineNetwork(
             return { ...parts.decode(sentence, candidates, scored.best()), candidates, marginals };
           };
       const trees = predictTrees(tape, scores, batch, labels, choose, options);
-      const tags = forTagger && tagger.predict(tape, forTagger.encode(tape, shared, batch), batch);
-      return trees.map((tree, sentence) => ({ ...tags?.[sentence], ...tree }));
+      if (!forTagger) return trees;
+      const morphology = forTagger.encode(tape, shared, batch);
+      const tags = tagger.predict(tape, morphology, batch);
+      const lemmas = lemmatizer?.predict(
+        tape,
+        morphology,
+        batch,
+        tags.map(({ upos }) => upos),
+      );
+      return trees.map((tree, sentence) => ({ ...tags[sentence], lemma: lemmas?.[sentence], ...tree }));
     },
 
     marginals: (tape, examples) =>

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { encoderSettings } from "../encoder/encoder.ts";
+import { lemmatizerSettings } from "../lemmatizer/lemmatizer.ts";
 import { secondOrderSettings } from "../second-order/settings.ts";
 import { flag, group, size } from "../setting-types.ts";
 import { taggerSettings } from "../tagger/tagger.ts";
@@ -11,6 +12,7 @@ export const biaffineSettings = z.strictObject({
   loss: z.enum(["marginal", "hinge"]).default("marginal"),
   ...encoderSettings.shape,
   tagger: taggerSettings,
+  lemmatizer: lemmatizerSettings,
   arcs: group({ size: size(256), offsets: flag(true), linearization: flag(false), distance: flag(false) }),
   labels: group({ size: size(96), joint: flag(false) }),
   gumbel: flag(true),

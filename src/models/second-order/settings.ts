@@ -4,6 +4,7 @@ import { flag, group, size } from "../setting-types.ts";
 const share = (value: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(1).default(value);
 
 export const secondOrderSettings = z.strictObject({
+  defaultOrder: z.literal([1, 2]).default(2),
   siblings: flag(true),
   grandparents: flag(true),
   parts: group({ size: size(128) }),

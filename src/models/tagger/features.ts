@@ -3,17 +3,22 @@ import { indexOf } from "../../nn/matrix.ts";
 import { pairwiseDots } from "../../nn/operations.ts";
 import type { Parameters } from "../../nn/parameters.ts";
 import { constant } from "../../nn/tape.ts";
-import { frequent, lookupIn } from "../vocabulary.ts";
+import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
+
+export const featuresIn = (classes: readonly string[]): string[] =>
+  frequent(classes.flatMap((cell) => cell.split("|")));
 
 /**
  * Scores a FEATS class as the sum of its features' scores. A rare class such as `Case=Ine|Number=Plur` then learns
  * from every word that shares a feature with it.
  */
-export function createFeatureScorer(parameters: Parameters, inputs: number, classes: readonly string[]): Layer {
-  const parts = classes.map((cell) => cell.split("|"));
-  const features = frequent(parts.flat());
+export function createFeatureScorer(
+  parameters: Parameters,
+  inputs: number,
+  { feats: classes, features = featuresIn(classes) }: Vocabularies,
+): Layer {
   const placeOf = lookupIn(features);
-  const featuresOf = parts.map((own) => own.map(placeOf));
+  const featuresOf = classes.map((cell) => cell.split("|").map(placeOf));
   const scoreFeatures = createLinear(parameters, inputs, features.length);
   return (tape, x) => {
     const membership = tape.zeros(classes.length, features.length);

@@ -10,7 +10,7 @@ import { type Batch, perRow } from "../encoder/batch.ts";
 import { type Example, TAG_COLUMNS, type TagColumn } from "../network.ts";
 import { flag, group, optionalSize } from "../setting-types.ts";
 import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
-import { createFeatureScorer } from "./features.ts";
+import { createFeatureScorer, featuresIn } from "./features.ts";
 
 export const taggerSettings = group({
   enabled: flag(true),
@@ -29,12 +29,13 @@ export interface Tagger {
 
 /** The classes of each column. A column that holds nothing but `_` has none, and is not learnt. */
 export function collectTags(examples: readonly Example[], { enabled }: TaggerSettings): Vocabularies {
-  return Object.fromEntries(
+  const tags = Object.fromEntries(
     TAG_COLUMNS.map((column) => {
       const classes = frequent(examples.flatMap((example) => example[column]));
       return [column, enabled && classes.some((tag) => tag !== "_") ? classes : []];
     }),
   );
+  return { ...tags, features: featuresIn(tags.feats) };
 }
 
 export const learntColumns = (vocabularies: Vocabularies): TagColumn[] =>
@@ -53,7 +54,7 @@ export function createTagger(
     const byFeature =
       factored &&
       column === "feats" &&
-      createFeatureScorer(within(parameters, "features"), hiddenSize || inputs, classes);
+      createFeatureScorer(within(parameters, "features"), hiddenSize || inputs, vocabularies);
     function score(tape: Tape, states: Tensor, batch: Batch): Tensor {
       let x = batch.drop(tape, states);
       if (hidden) x = batch.drop(tape, activate(tape, hidden(tape, x), Activation.relu));

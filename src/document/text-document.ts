@@ -1,0 +1,19 @@
+import type { Sentence } from "./sentence.ts";
+
+/** In `text` a blank line ends a paragraph. In `paragraphs` each line is one, and in `lines` each line is a sentence. */
+export const TEXT_LAYOUTS = ["text", "paragraphs", "lines"] as const;
+export type TextLayout = (typeof TEXT_LAYOUTS)[number];
+
+/** Raw text that is one document of several. */
+export interface TextDocument {
+  /** Whole, or in chunks that are cut anywhere. */
+  text: string | AsyncIterable<string>;
+  /** Goes into its `# newdoc` comment. */
+  id?: string | number;
+  /** Each entry becomes a `# meta::key = value` comment. */
+  meta?: Readonly<Record<string, unknown>>;
+  /** Overrides the option of the same name. */
+  from?: TextLayout;
+}
+
+export const isSentence = (item: Sentence | TextDocument): item is Sentence => "words" in item;

@@ -1,0 +1,122 @@
+// The input formats, and how to tell them apart.
+import { RootwardError, UsageError } from "../document/errors.ts";
+import type { Sentence } from "../document/sentence.ts";
+import { isSentence, type TextDocument, type TextLayout } from "../document/text-document.ts";
+import { firstWordIn } from "../document/white-space.ts";
+import { readConllu } from "./conllu.ts";
+import { readConllx } from "./conllx.ts";
+import { formatNamedBy } from "./file-kinds.ts";
+import { type JsonlOptions, readJsonl } from "./jsonl.ts";
+import { type ReadOptions, streamOf, type TextChunks } from "./lines.ts";
+import { afterPeeking } from "./peek.ts";
+import { readHorizontal, readVertical } from "./words.ts";
+
+type Reader = (text: TextChunks, options: ReadOptions & JsonlOptions) => AsyncIterable<Sentence | TextDocument>;
+
+const asDocument = (from: TextLayout): Reader =>
+  async function* (text) {
+    yield { text: streamOf(text), from };
+  };
+
+const READERS = {
+  text: asDocument("text"),
+  paragraphs: asDocument("paragraphs"),
+  lines: asDocument("lines"),
+  horizontal: readHorizontal,
+  vertical: readVertical,
+  conllu: readConllu,
+  conllx: readConllx,
+  jsonl: readJsonl,
+} satisfies Record<string, Reader>;
+
+export type InputFormat = keyof typeof READERS;
+export const INPUT_FORMATS = Object.keys(READERS) as InputFormat[];
+export type InputOptions = ReadOptions & JsonlOptions & { format?: InputFormat };
+
+/**
+ * Reads the given format, or else the one that the file's name or first lines show. A document's text must be read
+ * before the next item is asked for.
+ */
+export function decodeInput(text: TextChunks, options: InputOptions = {}): AsyncIterable<Sentence | TextDocument> {
+  const { format = formatNamedBy(options.file ?? "", INPUT_FORMATS) } = options;
+  if (format === undefined) {
+    return afterPeeking(streamOf(text), showsFormat, (first, all) => READERS[recognise(first.join(""))](all, options));
+  }
+  if (INPUT_FORMATS.includes(format)) return READERS[format](text, options);
+  throw new UsageError("UNKNOWN_FORMAT", `"${format}" is no input format. Use one of ${INPUT_FORMATS.join(", ")}.`);
+}
+
+/** Reads sentences whose words are given, in the given format or in the one that the name or first lines show. */
+export function decodeSentences(
+  text: TextChunks,
+  options: ReadOptions & { format?: Exclude<InputFormat, TextLayout> } = {},
+): AsyncIterable<Sentence> {
+  return onlySentences(decodeInput(text, options), options.file ?? "<input>");
+}
+
+export async function* onlySentences(
+  items: AsyncIterable<Sentence | TextDocument>,
+  file: string,
+): AsyncIterable<Sentence> {
+  for await (const item of items) {
+    if (isSentence(item)) yield item;
+    else if (!(await isBlank(item))) {
+      const remedy =
+        "`rootward parse` turns raw text into CoNLL-U. For words that are already split, give --from horizontal " +
+        "(a sentence a line, with spaces between words) or --from vertical (a word a line).";
+      throw new RootwardError("UNKNOWN_FORMAT", `${file} looks like plain text, not CoNLL-U. ${remedy}`);
+    }
+  }
+}
+
+async function isBlank({ text }: TextDocument): Promise<boolean> {
+  for await (const chunk of streamOf(text)) if (firstWordIn(chunk) >= 0) return false;
+  return true;
+}
+
+const MAX_PEEKED_LENGTH = 65_536;
+const COMMENT = /^\s*"?#/;
+const CONLLU_COMMENT =
+  /^\s*"?#\s*(?:(?:sent_id|text|global\.columns)\s*=|sent_id\s|new(?:doc|par)\s*(?:id\s*=|"?\s*$))/;
+/** An ID and at least seven more columns. */
+const ROW = /^ *"?\d[\d.-]*"? *(?:\t[^\t]*){7}/;
+
+const isContent = (line: string): boolean => line.trim() !== "" && !COMMENT.test(line);
+
+/** With the wrong separators it is still CoNLL-U, whose reader will say what is wrong. */
+function isMisseparatedRow(line: string): boolean {
+  const cells = line
+    .replaceAll('"', "")
+    .trim()
+    .split(/[\s,;]+/);
+  return cells.length >= 9 && cells.length <= 14 && /^(?:1|1-\d)$/.test(cells[0]) && cells.slice(-3).includes("_");
+}
+
+function showsFormat(first: string[]): boolean {
+  const start = first.join("");
+  const wholeLines = start.split(/[\r\n]/).slice(0, -1);
+  return start.length >= MAX_PEEKED_LENGTH || wholeLines.some(isContent);
+}
+
+/** Words with spaces or line breaks between them look just like prose, so those formats are never guessed. */
+function recognise(start: string): InputFormat {
+  const lines = start.replace(/^\ufeff/, "").split(/[\r\n]/);
+  const first = lines.findIndex(isContent);
+  const comments = first < 0 ? lines : lines.slice(0, first);
+  if (comments.some((line) => CONLLU_COMMENT.test(line))) return "conllu";
+  if (first < 0) return start.trim() === "" && start.length < MAX_PEEKED_LENGTH ? "conllu" : "text";
+  const row = lines[first];
+  const cells = row.trim().split("\t");
+  if (ROW.test(row)) return cells.length === 8 || /^\d+$/.test(cells[8] ?? "") ? "conllx" : "conllu";
+  // Rows under a title are still CoNLL-U, whose reader will point at the title.
+  const isFirstRow = (line: string): boolean => /^1\t(?:[^\t]+\t){5}(?:\d+|_)(?:\t[^\t]+){3}$/.test(line);
+  if (isMisseparatedRow(row) || lines.some(isFirstRow)) return "conllu";
+  return /^\s*(?:\[\s*)?\{\s*"[^"]*"\s*:/.test(
+    lines
+      .slice(first, first + 6)
+      .join(" ")
+      .slice(0, 1000),
+  )
+    ? "jsonl"
+    : "text";
+}

@@ -1,0 +1,52 @@
+// The output formats that need no drawing.
+import { checkSentence } from "../document/check-shape.ts";
+import { UsageError } from "../document/errors.ts";
+import type { Sentence } from "../document/sentence.ts";
+import { formatConllu } from "./conllu.ts";
+import { formatConllx } from "./conllx.ts";
+import { formatJsonl } from "./jsonl.ts";
+import { withIdAndText } from "./metadata.ts";
+import { textWriter } from "./spacing.ts";
+import { formatHorizontal, formatVertical } from "./words.ts";
+
+/** Makes the text of one output. `ordinal` counts its sentences from 1. */
+export interface Writer {
+  write(sentence: Sentence, ordinal: number): string;
+  end?(): string;
+}
+
+const WRITERS = {
+  conllu: () => ({ write: (sentence, ordinal) => formatConllu(withIdAndText(sentence, ordinal)) }),
+  conllx: () => ({ write: formatConllx }),
+  jsonl: () => ({ write: (sentence, ordinal) => formatJsonl(withIdAndText(sentence, ordinal)) }),
+  horizontal: () => ({ write: formatHorizontal }),
+  vertical: () => ({ write: formatVertical }),
+  text: textWriter,
+} satisfies Record<string, () => Writer>;
+
+export type OutputFormat = keyof typeof WRITERS;
+export const OUTPUT_FORMATS = Object.keys(WRITERS) as OutputFormat[];
+
+/** The text of each sentence. CoNLL-U and JSON Lines get any missing `sent_id` and `text`. */
+export async function* encodeSentences(
+  sentences: AsyncIterable<Sentence> | Iterable<Sentence>,
+  { format = "conllu" }: { format?: OutputFormat } = {},
+): AsyncIterable<string> {
+  if (!OUTPUT_FORMATS.includes(format)) {
+    throw new UsageError("UNKNOWN_FORMAT", `"${format}" is no output format. Use one of ${OUTPUT_FORMATS.join(", ")}.`);
+  }
+  yield* writtenBy(WRITERS[format](), sentences);
+}
+
+export async function* writtenBy(
+  writer: Writer,
+  sentences: AsyncIterable<Sentence> | Iterable<Sentence>,
+): AsyncIterable<string> {
+  let ordinal = 0;
+  for await (const sentence of sentences) {
+    checkSentence(sentence);
+    yield writer.write(sentence, ++ordinal);
+  }
+  const ending = writer.end?.();
+  if (ending) yield ending;
+}

@@ -1,0 +1,55 @@
+// Edit rules that turn a form into its lemma, after Straka (2018).
+import { capitalized } from "../spelling.ts";
+
+const CASINGS = ["lower", "kept", "capital", "upper"] as const;
+
+/** Each end of the lower-cased form is swapped for the lemma's, and what lies between stays. */
+export type Rule = [
+  casing: (typeof CASINGS)[number],
+  formStart: string,
+  lemmaStart: string,
+  formEnd: string,
+  lemmaEnd: string,
+];
+
+/** Finding a rule takes time in the product of the two lengths. */
+const MAX_EDITED_LENGTH = 100;
+
+/** Null if the rule does not fit the form. `lower` is the form in lower case. */
+export function applyRule(rule: Rule, form: string, lower = form.toLowerCase()): string | null {
+  const [casing, formStart, lemmaStart, formEnd, lemmaEnd] = rule;
+  const end = lower.length - formEnd.length;
+  if (end < formStart.length || !lower.endsWith(formEnd) || !lower.startsWith(formStart)) return null;
+  // A few letters, such as İ, grow in lower case, and then positions in the two spellings differ.
+  const isAligned = form.length === lower.length;
+  if (casing === "kept" && !isAligned) return formStart + lemmaStart + formEnd + lemmaEnd === "" ? form : null;
+  const lemma = lemmaStart + (casing === "kept" ? form : lower).slice(formStart.length, end) + lemmaEnd;
+  if (lemma === "" || lemma !== lemma.trim()) return null;
+  return casing === "capital" ? capitalized(lemma) : casing === "upper" ? lemma.toUpperCase() : lemma;
+}
+
+/** The rule that keeps the longest run of letters, or null if none gives the lemma's capitals. */
+export function ruleBetween(form: string, lemma: string): Rule | null {
+  const [from, to] = [form.toLowerCase(), lemma.toLowerCase()];
+  if (from !== to && Math.max(from.length, to.length) > MAX_EDITED_LENGTH) return null;
+  const [i, j, length] = from === to ? [0, 0, from.length] : longestCommonRun(from, to);
+  const rules = CASINGS.map(
+    (casing): Rule => [casing, from.slice(0, i), to.slice(0, j), from.slice(i + length), to.slice(j + length)],
+  );
+  return rules.find((rule) => applyRule(rule, form, from) === lemma) ?? null;
+}
+
+/** Where it starts in each string, and its length. It never parts a surrogate pair. */
+function longestCommonRun(a: string, b: string): [number, number, number] {
+  const [left, right] = [[...a], [...b]];
+  let [bestI, bestJ, best] = [0, 0, 0];
+  for (let i = 0; i + best < left.length; i++) {
+    for (let j = 0; j + best < right.length; j++) {
+      let length = 0;
+      while (i + length < left.length && left[i + length] === right[j + length]) length++;
+      if (length > best) [bestI, bestJ, best] = [i, j, length];
+    }
+  }
+  const units = (characters: string[]): number => characters.join("").length;
+  return [units(left.slice(0, bestI)), units(right.slice(0, bestJ)), units(left.slice(bestI, bestI + best))];
+}

@@ -1,0 +1,149 @@
+// Where sentences end: a small BiLSTM over the tokens of a paragraph scores the gap after each.
+import { z } from "zod";
+import { createLinear } from "../../nn/linear.ts";
+import { createLstm } from "../../nn/lstm.ts";
+import { indexOf } from "../../nn/matrix.ts";
+import { add, dropout, gatherRows } from "../../nn/operations.ts";
+import { normal, type Parameters, within } from "../../nn/parameters.ts";
+import { arrangeSequences } from "../../nn/sequences.ts";
+import { crossEntropy } from "../../nn/softmax.ts";
+import type { Tape, Tensor } from "../../nn/tape.ts";
+import { memoized } from "../memo.ts";
+import { layerCount, probability, size } from "../setting-types.ts";
+import { frequent, lookupIn } from "../vocabulary.ts";
+
+export const breakSettings = z.object({ size: size(64), layers: layerCount(2), dropout: probability(0.2) });
+export type BreakSettings = z.infer<typeof breakSettings>;
+
+/** Tokens in their plain spelling, and whether white space follows each. */
+export interface TokenRun {
+  forms: readonly string[];
+  spaced: readonly boolean[];
+}
+
+export interface BreakNetwork {
+  /** `ends` says of each token whether it ends a sentence. Adds the gradient. */
+  loss(tape: Tape, runs: readonly (TokenRun & { ends: readonly boolean[] })[]): number;
+  /** For each token, the log odds that a sentence ends there. */
+  predict(tape: Tape, runs: readonly TokenRun[]): Float32Array[];
+}
+
+/** A longer run is read in windows of this many tokens, each with CONTEXT more on both sides. */
+export const WINDOW = 96;
+const CONTEXT = 16;
+const BATCH_TOKENS = 2000;
+const MAX_CUES = 20_000;
+/** How often training hides a token's own word, so that the rest of its cues can stand in for an unknown one. */
+const WORD_DROPOUT = 0.1;
+const [GLUED, SPACED, RESERVED] = [0, 1, 2];
+
+function cuesOf(form: string): string[] {
+  const lower = [...form.toLowerCase()];
+  const shape = form
+    .replace(/[\p{Ll}\p{Lo}\p{M}]+/gu, "x")
+    .replace(/\p{Lu}/gu, "X")
+    .replace(/\p{N}/gu, "9")
+    .replace(/(.)\1\1+/gu, "$1$1");
+  return [`word ${lower.join("")}`, `end ${lower.slice(-3).join("")}`, `shape ${[...shape].slice(0, 6).join("")}`];
+}
+
+export function collectCues(forms: Iterable<string>): string[] {
+  const remembered = memoized(cuesOf);
+  function* all(): Iterable<string> {
+    for (const form of forms) yield* remembered(form);
+  }
+  return frequent(all(), 2).slice(0, MAX_CUES);
+}
+
+export function createBreakNetwork(
+  parameters: Parameters,
+  settings: BreakSettings,
+  cues: readonly string[],
+): BreakNetwork {
+  const { size, layers, dropout: rate } = settings;
+  const table = parameters.table("cues", RESERVED + cues.length, size, normal(0.1));
+  const stack = Array.from({ length: layers }, (_, depth) => {
+    const options = { inputs: depth === 0 ? size : 2 * size, size, bidirectional: true, recurrentDropout: 0 };
+    return createLstm(within(parameters, `lstm.${depth}`), options);
+  });
+  const classify = createLinear(within(parameters, "output"), layers > 0 ? 2 * size : size, 2);
+  const placeOf = lookupIn(cues);
+  const rowsOf = memoized((form) => cuesOf(form).map((cue) => (placeOf(cue) < 0 ? -1 : RESERVED + placeOf(cue))));
+
+  /** A row for each token, run after run. */
+  function score(tape: Tape, runs: readonly TokenRun[]): Tensor {
+    const sequences = arrangeSequences(runs.map(({ forms }) => forms.length));
+    const [words, endings, shapes, spaces] = [0, 1, 2, 3].map(() => new Int32Array(sequences.rows));
+    let item = 0;
+    for (const { forms, spaced } of runs) {
+      for (let token = 0; token < forms.length; token++) {
+        const [rows, row] = [rowsOf(forms[token]), sequences.toSequenceOrder[item++]];
+        words[row] = tape.random && tape.random.uniform() < WORD_DROPOUT ? -1 : rows[0];
+        endings[row] = rows[1];
+        shapes[row] = rows[2];
+        spaces[row] = spaced[token] ? SPACED : GLUED;
+      }
+    }
+    const input = [words, endings, shapes, spaces]
+      .map((rows) => gatherRows(tape, table, rows))
+      .reduce((sum, other) => add(tape, sum, other));
+    const states = stack.reduce((x, lstm) => lstm(tape, dropout(tape, x, rate), sequences), input);
+    return gatherRows(tape, classify(tape, dropout(tape, states, rate)), sequences.toSequenceOrder);
+  }
+
+  return {
+    loss(tape, runs) {
+      // The end of a run is known without asking.
+      const targets = runs.flatMap(({ ends }) =>
+        ends.map((end, token) => (token + 1 < ends.length ? Number(end) : -1)),
+      );
+      return crossEntropy(tape, score(tape, runs), Int32Array.from(targets));
+    },
+
+    predict(tape, runs) {
+      const odds = runs.map(({ forms }) => new Float32Array(forms.length));
+      const windows = runs.flatMap((run, index) => windowsOf(run, odds[index]));
+      for (let next = 0; next < windows.length; ) {
+        const batch: Window[] = [];
+        for (let tokens = 0; next < windows.length && tokens < BATCH_TOKENS; next++) {
+          tokens += windows[next].forms.length;
+          batch.push(windows[next]);
+        }
+        tape.arena.scoped(() => {
+          const scores = score(tape, batch).value;
+          let row = 0;
+          for (const { forms, skipped, kept } of batch) {
+            for (let token = 0; token < kept.length; token++) {
+              const at = indexOf(scores, row + skipped + token, 0);
+              kept[token] = scores.values[at + 1] - scores.values[at];
+            }
+            row += forms.length;
+          }
+        });
+      }
+      return odds;
+    },
+  };
+}
+
+/** The scores of its tokens, after the first `skipped`, go to `kept`. */
+interface Window extends TokenRun {
+  skipped: number;
+  kept: Float32Array;
+}
+
+function windowsOf({ forms, spaced }: TokenRun, odds: Float32Array): Window[] {
+  const windows: Window[] = [];
+  for (let start = 0; start < forms.length; ) {
+    const end = forms.length - start <= WINDOW + CONTEXT ? forms.length : start + WINDOW;
+    const [from, to] = [Math.max(0, start - CONTEXT), end + CONTEXT];
+    windows.push({
+      forms: forms.slice(from, to),
+      spaced: spaced.slice(from, to),
+      skipped: start - from,
+      kept: odds.subarray(start, end),
+    });
+    start = end;
+  }
+  return windows;
+}

@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { UsageError } from "../document/errors.ts";
+import { bytesSource } from "../formats/safetensors.ts";
+import { nameOf } from "../models/transformer/definition.ts";
+import { loadSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
+import type { Backend, DownloadProgress, Host } from "./host.ts";
+import { type Model, readModel } from "./model-file.ts";
+import { createParser, type Parser } from "./parser.ts";
+import { completedBy, openPretrained, type Pretrained } from "./pretrained.ts";
+import { validate } from "./settings.ts";
+
+export interface LoadOptions {
+  /** `auto`, the default, takes the native kernels where they run and WebAssembly elsewhere. */
+  backend?: Backend;
+  /** Of the matrix products. The default is `int8`. */
+  precision?: "int8" | "fp32";
+  /** Called as files arrive, if the model needs a transformer that is not yet in the Hugging Face cache. */
+  onProgress?(progress: DownloadProgress): void;
+  signal?: AbortSignal;
+}
+
+export const backendOption: z.ZodDefault<z.ZodType<Backend>> = z.enum(["auto", "native", "wasm"]).default("auto");
+
+const loadOptions = z.strictObject({
+  backend: backendOption,
+  precision: z.enum(["int8", "fp32"]).default("int8"),
+  onProgress: z
+    .custom<LoadOptions["onProgress"]>((value) => typeof value === "function", "expected a function")
+    .optional(),
+  signal: z.instanceof(AbortSignal).optional(),
+});
+
+export async function loadParser(
+  host: Host,
+  model: string | URL | Uint8Array,
+  options: LoadOptions = {},
+): Promise<Parser> {
+  const { backend, precision, onProgress, signal } = validate(loadOptions, options, "option");
+  if (!(typeof model === "string" || model instanceof URL || model instanceof Uint8Array)) {
+    throw new UsageError("NO_MODEL", "Give the model as a path, a file URL or bytes. `rootward train` makes one.");
+  }
+  const kernels = await host.loadKernels(backend);
+  const source =
+    model instanceof Uint8Array ? { ...bytesSource(model, "The model"), close() {} } : await host.openModel(model);
+  let pretrained: Pretrained | undefined;
+  try {
+    signal?.throwIfAborted();
+    const stored = readModel(source);
+    const { transformer } = stored.definition;
+    if (transformer && !transformer.fineTuned) {
+      const location = model instanceof Uint8Array ? null : model;
+      const files = await host.findTransformerAgain(transformer.source, location, { onProgress, signal });
+      pretrained = await openPretrained(host, files);
+    }
+    const whole = pretrained ? completedBy(stored, pretrained) : stored;
+    return createParser(host, kernels, whole, await splitterOf(whole), precision);
+  } finally {
+    source.close();
+    pretrained?.close();
+  }
+}
+
+/** Words are split on the calling thread, so that workers need no copies of the tokenizer. */
+async function splitterOf({ definition: { transformer }, tokenizer }: Model): Promise<SubwordSplitter | null> {
+  if (!transformer || !tokenizer) return null;
+  return loadSplitter(tokenizer, transformer.architecture.subwords, nameOf(transformer.source));
+}
