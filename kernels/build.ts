@@ -97,15 +97,18 @@ async function buildAddon(name: string, { target, tables, link }: Platform, fold
   return file;
 }
 
-async function buildWasm(folder: string): Promise<string> {
+async function buildWasm(folder: string): Promise<string[]> {
   const target = ["-target", "wasm32-freestanding", "-mcpu=generic+simd128+atomics+bulk_memory+nontrapping_fptoint"];
   const object = join(folder, "wasm.o");
   await zig("cc", ...target, ...COMPILE, "-c", "kernels/kernels.cc", "-o", object);
   // Each thread's instance imports the one memory and moves its own stack pointer.
-  const memory = ["--import-memory", "--shared-memory", "--max-memory=4294967296", "-z", "stack-size=65536"];
+  const memory = ["--import-memory", "--max-memory=4294967296", "-z", "stack-size=65536"];
   const exported = ["--no-entry", "--export=__stack_pointer", "--strip-all"];
-  await zig("wasm-ld", ...memory, ...exported, object, "-o", join(folder, "kernels.wasm"));
-  return "kernels.wasm";
+  const builds = { "kernels.wasm": ["--shared-memory"], "kernels-unshared.wasm": [] };
+  for (const [file, sharing] of Object.entries(builds)) {
+    await zig("wasm-ld", ...memory, ...sharing, ...exported, object, "-o", join(folder, file));
+  }
+  return Object.keys(builds);
 }
 
 function install(built: string, committed: string): void {
@@ -125,12 +128,13 @@ const folder = mkdtempSync(join(tmpdir(), "rootward-kernels-"));
 try {
   mkdirSync(join(root, "prebuilds"), { recursive: true });
   for (const name of positionals.length > 0 ? positionals : known) {
-    const file = name === "wasm" ? await buildWasm(folder) : await buildAddon(name, PLATFORMS[name], folder);
-    const [built, committed] = [join(folder, file), join(root, "prebuilds", file)];
-    const same = existsSync(committed) && readFileSync(built).equals(readFileSync(committed));
-    console.log(`prebuilds/${file}: ${same ? "matches its source" : values.check ? "DIFFERS" : "rebuilt"}`);
-    if (!same && values.check) process.exitCode = 1;
-    else if (!same) install(built, committed);
+    for (const file of name === "wasm" ? await buildWasm(folder) : [await buildAddon(name, PLATFORMS[name], folder)]) {
+      const [built, committed] = [join(folder, file), join(root, "prebuilds", file)];
+      const same = existsSync(committed) && readFileSync(built).equals(readFileSync(committed));
+      console.log(`prebuilds/${file}: ${same ? "matches its source" : values.check ? "DIFFERS" : "rebuilt"}`);
+      if (!same && values.check) process.exitCode = 1;
+      else if (!same) install(built, committed);
+    }
   }
 } finally {
   rmSync(folder, { recursive: true });

@@ -17,7 +17,7 @@ struct PanelProduct {
   ptrdiff_t fetchStep;
 };
 
-template <class E, int Rows, int Vectors> void multiplyTile(PanelProduct& p, int row, int col) {
+template <class E, int Rows, int Vectors> TILE_FUNCTION void multiplyTile(PanelProduct& p, int row, int col) {
   typename E::Sum sums[Rows][Vectors];
   const float* left[Rows];
   UNROLL for (int r = 0; r < Rows; r++) {
@@ -32,7 +32,7 @@ template <class E, int Rows, int Vectors> void multiplyTile(PanelProduct& p, int
 
   const float* right = p.right + col;
   const char* upcoming = p.upcoming;
-#pragma clang loop unroll_count(Rows == TILE_ROWS ? 4 : 1)
+#pragma clang loop unroll_count(Rows == TILE_ROWS ? TILE_UNROLLING : 1)
   for (ptrdiff_t lane = 0, lanes = p.left.cols, step = p.fetchStep; lane < lanes; lane++, right += PANEL) {
     Floats b[Vectors];
     UNROLL for (int v = 0; v < Vectors; v++) b[v] = load(right + v * LANES);

@@ -25,7 +25,16 @@ constexpr int LANES = 8, TILE_ROWS = 6, TILE_VECTORS = 2;
 #elif defined(__aarch64__)
 constexpr int LANES = 4, TILE_ROWS = 6, TILE_VECTORS = 4;
 #else
-constexpr int LANES = 4, TILE_ROWS = 4, TILE_VECTORS = 2;
+constexpr int LANES = 4, TILE_ROWS = 2, TILE_VECTORS = 4;
+#endif
+
+// A WebAssembly engine allocates registers afresh, and spills sums if a tile is unrolled or inlined.
+#if defined(__wasm__)
+#define TILE_FUNCTION NOINLINE
+constexpr int TILE_UNROLLING = 1;
+#else
+#define TILE_FUNCTION
+constexpr int TILE_UNROLLING = 4;
 #endif
 
 template <class Element> using Vector = Element __attribute__((ext_vector_type(LANES)));

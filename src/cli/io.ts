@@ -10,36 +10,45 @@ import { INPUT_FORMATS, type InputFormat } from "../formats/input.ts";
 import { joinFiles } from "../formats/join.ts";
 import type { JsonlOptions } from "../formats/jsonl.ts";
 import { count } from "../formats/messages.ts";
-import { encodeSentences, OUTPUT_FORMATS, type OutputFormat } from "../formats/output.ts";
+import {
+  BUFFERED_LENGTH,
+  buffered,
+  encodeSentences,
+  OUTPUT_FORMATS,
+  type OutputFormat,
+  writtenBy,
+} from "../formats/output.ts";
 import { ERROR_POLICIES, type ErrorPolicy } from "../formats/passed-over.ts";
 import { encodingNamed } from "../formats/text.ts";
 import { checkReadable, type readInput, writeFileAtomically } from "../node/files.ts";
+import { DRAWING_FORMATS, type DrawingFormat, isDrawing } from "../render/trees/formats.ts";
 
-const BUFFERED_LENGTH = 1 << 16;
+const ALL_FORMATS = [...OUTPUT_FORMATS, ...DRAWING_FORMATS];
 
 export interface InputOutputOptions extends JsonlOptions {
   onError?: ErrorPolicy;
   from?: InputFormat;
-  to?: OutputFormat;
+  to?: OutputFormat | DrawingFormat;
   output?: string;
   encoding?: string;
 }
 
+export function addInputOptions(command: Command): Command {
+  const from = new Option("--from <format>", "input format, if the name or the first lines do not show it");
+  const onError = new Option("--on-error <action>", "keep passes a bad sentence through, marked (default: stop)");
+  return command
+    .addOption(from.choices(INPUT_FORMATS))
+    .option("--encoding <name>", "encoding of the input, such as windows-1252, if not UTF-8", encodingNamed)
+    .addOption(onError.choices(ERROR_POLICIES));
+}
+
 /** Adds what every command that turns sentences into sentences takes. Its action gets `(files, options)`. */
 export function addInputOutputOptions(command: Command): Command {
-  const from = new Option("--from <format>", "input format, if the name or the first lines do not show it");
-  const to = new Option("--to <format>", "output format, if not that of the output's name or else conllu");
-  return command
+  const to = new Option("--to <format>", "output format, if not that of -o (default: tree on a terminal, else conllu)");
+  return addInputOptions(command)
     .argument("[files...]", "input files, gzipped or not; none, or -, for standard input")
-    .addOption(from.choices(INPUT_FORMATS))
-    .addOption(to.choices(OUTPUT_FORMATS))
-    .option("-o, --output <file>", "write to this file, gzipped if it ends in .gz, instead of standard output")
-    .option("--encoding <name>", "encoding of the input, such as windows-1252, if not UTF-8", encodingNamed)
-    .addOption(
-      new Option("--on-error <action>", "keep passes a bad sentence through, marked (default: stop)").choices(
-        ERROR_POLICIES,
-      ),
-    );
+    .addOption(to.choices(ALL_FORMATS))
+    .option("-o, --output <file>", "write to this file, gzipped if it ends in .gz, instead of standard output");
 }
 
 export function warn(message: string): void {
@@ -82,25 +91,19 @@ async function* reportingErrors(sentences: AsyncIterable<Sentence>): AsyncIterab
 }
 
 /** Writes to `output` or standard output. CoNLL-U and JSON Lines get any missing `sent_id` and `text`. */
-export function writeSentences(
+export async function writeSentences(
   sentences: AsyncIterable<Sentence>,
   { to, output = "-", onError }: InputOutputOptions,
 ): Promise<void> {
-  const texts = encodeSentences(onError === "keep" ? reportingErrors(sentences) : sentences, {
-    format: to ?? formatNamedBy(output, OUTPUT_FORMATS),
-  });
+  const isTerminal = output === "-" && isatty(1);
+  const named = formatNamedBy(output.replace(/\.tex$/i, ".latex").replace(/\.htm$/i, ".html"), ALL_FORMATS);
+  const format = to ?? named ?? (isTerminal ? "tree" : "conllu");
+  const reported = onError === "keep" ? reportingErrors(sentences) : sentences;
+  const color = isTerminal && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  const texts = isDrawing(format)
+    ? writtenBy((await import("../render/trees/drawings.ts")).drawingWriter({ format, color }), reported)
+    : encodeSentences(reported, { format });
   return output === "-" ? print(texts) : writeFileAtomically(output, buffered(texts));
-}
-
-async function* buffered(texts: AsyncIterable<string>): AsyncIterable<string> {
-  let buffer = "";
-  for await (const text of texts) {
-    buffer += text;
-    if (buffer.length < BUFFERED_LENGTH) continue;
-    yield buffer;
-    buffer = "";
-  }
-  yield buffer;
 }
 
 /** Also flushes whenever the input pauses, so that a program that sends a sentence and waits gets its answer. */

@@ -4,9 +4,11 @@ import manifest from "../../package.json" with { type: "json" };
 import { RootwardError, UsageError } from "../document/errors.ts";
 import { explained } from "../node/file-errors.ts";
 import { addConvertCommand } from "./convert.ts";
+import { addCorpusCommand } from "./corpus.ts";
 import { addEvaluateCommand } from "./evaluate.ts";
 import { addInfoCommand } from "./info.ts";
 import { addParseCommand } from "./parse.ts";
+import { addServeCommand } from "./serve.ts";
 import { addTrainCommand } from "./train.ts";
 
 const FAILURE = 1;
@@ -24,6 +26,8 @@ function createProgram(): Command {
   addEvaluateCommand(program);
   addConvertCommand(program);
   addInfoCommand(program);
+  addServeCommand(program);
+  addCorpusCommand(program);
   return program;
 }
 

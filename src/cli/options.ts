@@ -6,6 +6,16 @@ export function numberOf(text: string): number {
   return Number(text);
 }
 
+export const wholeNumber =
+  (least: number, most = Number.MAX_SAFE_INTEGER) =>
+  (text: string): number => {
+    const number = numberOf(text);
+    if (Number.isInteger(number) && number >= least && number <= most) return number;
+    throw new InvalidArgumentError(
+      `It must be a whole number from ${least}${most < Number.MAX_SAFE_INTEGER ? ` to ${most}` : " up"}.`,
+    );
+  };
+
 /** A value is read as JSON where it is valid JSON, and otherwise as a string. */
 function addSetting(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
   const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
@@ -24,7 +34,10 @@ export const orderOption = (description: string): Option =>
   new Option("--order <1|2>", description).argParser(numberOf);
 
 export const threadsOption = (): Option =>
-  new Option("--threads <n>", "how many threads to use (default: the cores, up to 8)").argParser(numberOf);
+  new Option("--threads <n>", "how many threads to use (default: the cores, up to 8)").argParser(wholeNumber(1, 256));
 
 export const backendOption = (): Option =>
   new Option("--backend <name>", "which kernels to compute with (default: auto)").choices(["auto", "native", "wasm"]);
+
+export const precisionOption = (): Option =>
+  new Option("--precision <name>", "of the matrix products (default: int8)").choices(["int8", "fp32"]);

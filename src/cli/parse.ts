@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
@@ -8,9 +8,9 @@ import { count } from "../formats/messages.ts";
 import { checkWritable, isSameFile, readInput } from "../node/files.ts";
 import { BUNDLED_MODEL, modelPath } from "../node/host.ts";
 import { addInputOutputOptions, type InputOutputOptions, readFiles, warn, writeSentences } from "./io.ts";
-import { backendOption, orderOption, setOption, threadsOption } from "./options.ts";
+import { backendOption, orderOption, precisionOption, setOption, threadsOption } from "./options.ts";
 
-type Options = InputOutputOptions & LoadOptions & Omit<StreamOptions, "from"> & { model?: string };
+export type ParsingOptions = InputOutputOptions & LoadOptions & Omit<StreamOptions, "from"> & { model?: string };
 
 const addColumns = (text: string, earlier: string[] = []): string[] => [
   ...earlier,
@@ -20,9 +20,13 @@ const addColumns = (text: string, earlier: string[] = []): string[] => [
 export function addParseCommand(program: Command): void {
   const command = program
     .command("parse")
-    .description("turn text, or sentences whose words are given, into lemmas, tags and trees")
-    .option("--model <file>", "a model made by rootward train (default: the bundled English one)");
-  addInputOutputOptions(command)
+    .description("turn text, or sentences whose words are given, into lemmas, tags and trees");
+  addParsingOptions(addInputOutputOptions(command)).action(parse);
+}
+
+export function addParsingOptions(command: Command): Command {
+  return command
+    .option("--model <file>", "a model made by rootward train (default: the bundled English one)")
     .option("--text-field <name>", "the field of jsonl input that holds the text (default: text)")
     .option("--id-field <name>", "the one that holds the document's id (default: id)")
     .option("--ranges", "write each token's place in raw text to MISC, as TokenRange")
@@ -33,11 +37,10 @@ export function addParseCommand(program: Command): void {
     .addOption(setOption("change a setting of the search; may be repeated"))
     .addOption(threadsOption())
     .addOption(backendOption())
-    .addOption(new Option("--precision <name>", "of the matrix products (default: int8)").choices(["int8", "fp32"]))
-    .action(parse);
+    .addOption(precisionOption());
 }
 
-async function parse(files: string[], options: Options): Promise<void> {
+async function parse(files: string[], options: ParsingOptions): Promise<void> {
   const {
     model = BUNDLED_MODEL,
     backend,

@@ -3,11 +3,6 @@
 const SPACE = String.raw`\s\p{Cc}`;
 const INVISIBLE = String.raw`\p{Default_Ignorable_Code_Point}`;
 
-export const NON_SPACE_RUN: RegExp = RegExp(
-  `(?<![^${SPACE}])[^${SPACE}\\P{Default_Ignorable_Code_Point}]*[^${SPACE}${INVISIBLE}][^${SPACE}]*`,
-  "gu",
-);
-
 const VISIBLE = RegExp(`[^${SPACE}${INVISIBLE}]`, "u");
 /** Where the first visible character is, or −1. */
 export const firstWordIn = (text: string): number => text.search(VISIBLE);
@@ -17,3 +12,18 @@ export const isSpace = (character: string): boolean => ONE_SPACE.test(character)
 
 const SPACES = RegExp(`[${SPACE}]+`, "gu");
 export const withPlainSpaces = (text: string): string => text.replace(SPACES, " ");
+
+/** The start and end of each run between white space, in turn. */
+export function runsIn(text: string): number[] {
+  const bounds: number[] = [];
+  for (let at = 0, start = 0, isVisible = false; at <= text.length; at++) {
+    const unit = at < text.length ? text.charCodeAt(at) : 0;
+    if (unit > 0x20 && unit < 0x7f) isVisible = true;
+    else if (unit <= 0x20 || isSpace(text[at])) {
+      if (at > start && (isVisible || VISIBLE.test(text.slice(start, at)))) bounds.push(start, at);
+      start = at + 1;
+      isVisible = false;
+    }
+  }
+  return bounds;
+}

@@ -99,7 +99,7 @@ function showsFormat(first: string[]): boolean {
 }
 
 /** Words with spaces or line breaks between them look just like prose, so those formats are never guessed. */
-function recognise(start: string): InputFormat {
+export function recognise(start: string): InputFormat {
   const lines = start.replace(/^\ufeff/, "").split(/[\r\n]/);
   const first = lines.findIndex(isContent);
   const comments = first < 0 ? lines : lines.slice(0, first);

@@ -1,7 +1,7 @@
 import { checkSentence } from "../document/check-shape.ts";
 import { sentenceId } from "../document/comments.ts";
 import type { Sentence, SourceLine } from "../document/sentence.ts";
-import type { TextDocument } from "../document/text-document.ts";
+import { isSentence, type TextDocument } from "../document/text-document.ts";
 import { type ReadOptions, readLines, type TextChunks } from "./lines.ts";
 import { errorAt, quote } from "./messages.ts";
 import { readOrPassOver } from "./passed-over.ts";
@@ -25,7 +25,7 @@ export function formatJsonl(sentence: Sentence): string {
 /** Each line is a document of raw text, or a sentence as `formatJsonl` writes it. */
 export function readJsonl(
   chunks: TextChunks,
-  { file = "<input>", onError, textField = "text", idField = "id" }: ReadOptions & JsonlOptions = {},
+  { file = "<input>", firstLine, onError, textField = "text", idField = "id" }: ReadOptions & JsonlOptions = {},
 ): AsyncIterable<Sentence | TextDocument> {
   function* readRecord(line: string, at: SourceLine): Iterable<Sentence | TextDocument> {
     const record = parseObject(line, at);
@@ -37,11 +37,18 @@ export function readJsonl(
       throw errorAt(at, "JSONL_NO_TEXT", `${problem} Name the one with the text in --text-field.`);
     }
     const isName = typeof id === "string" || typeof id === "number";
-    yield isName ? { text, id, meta } : { text, meta: id === undefined ? meta : { [idField]: id, ...meta } };
+    const document = isName ? { text, id, meta } : { text, meta: id === undefined ? meta : { [idField]: id, ...meta } };
+    yield Object.assign(document, { source: at });
   }
-  const read = (text: string, line: number): Iterable<Sentence | TextDocument> =>
-    text.trim() === "" ? [] : readOrPassOver([text], { file, line }, onError, () => readRecord(text, { file, line }));
-  return readLines(chunks, { read, maxLineLength: MAX_LINE_LENGTH }, { file, onError });
+  function* read(text: string, line: number): Iterable<Sentence | TextDocument> {
+    if (text.trim() === "") return;
+    for (const item of readOrPassOver([text], { file, line }, onError, () => readRecord(text, { file, line }))) {
+      // An id by count could equal that of a document's sentence.
+      if (isSentence(item) && sentenceId(item) === null) item.comments.push(`# sent_id = line-${line}`);
+      yield item;
+    }
+  }
+  return readLines(chunks, { read, maxLineLength: MAX_LINE_LENGTH }, { file, firstLine, onError });
 }
 
 function parseObject(line: string, at: SourceLine): Record<string, unknown> {

@@ -15,6 +15,8 @@ export interface ReadOptions {
   file?: string;
   /** With `keep`, lines that cannot be read become the comments of a sentence that has an `error`. */
   onError?: ErrorPolicy;
+  /** The number of the first line, if the text is the rest of a file. */
+  firstLine?: number;
 }
 
 /** The part of a format's reader that sees whole lines, numbered from 1. Sentences come out as they are completed. */
@@ -28,7 +30,7 @@ export interface LineReader<Item = Sentence> {
 export class LineSplitter<Item = Sentence> {
   readonly #reader: LineReader<Item>;
   readonly #options: ReadOptions;
-  #line = 1;
+  #line: number;
   #unfinishedLine = "";
   /** CRs at the end of a chunk wait for the next one, which may begin with their LF. */
   #unfinishedBreak = "";
@@ -36,6 +38,7 @@ export class LineSplitter<Item = Sentence> {
   constructor(reader: LineReader<Item>, options: ReadOptions) {
     this.#reader = reader;
     this.#options = options;
+    this.#line = options.firstLine ?? 1;
   }
 
   *push(chunk: string): Iterable<Item> {

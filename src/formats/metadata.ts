@@ -41,7 +41,7 @@ export function dropFinalGlue(sentence: Sentence): void {
   if (last) last.misc = last.misc.filter((entry) => entry !== NO_SPACE_AFTER);
 }
 
-function textOfTokens(sentence: Sentence): string {
+export function textOfTokens(sentence: Sentence): string {
   const spaced = surfaceTokens(sentence).map(({ form, misc }) => (misc.includes(NO_SPACE_AFTER) ? form : `${form} `));
   return spaced.join("").trimEnd();
 }

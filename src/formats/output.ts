@@ -50,3 +50,17 @@ export async function* writtenBy(
   const ending = writer.end?.();
   if (ending) yield ending;
 }
+
+export const BUFFERED_LENGTH = 1 << 16;
+
+/** The same text, in pieces that are worth a system call. */
+export async function* buffered(texts: AsyncIterable<string>): AsyncIterable<string> {
+  let buffer = "";
+  for await (const text of texts) {
+    buffer += text;
+    if (buffer.length < BUFFERED_LENGTH) continue;
+    yield buffer;
+    buffer = "";
+  }
+  yield buffer;
+}

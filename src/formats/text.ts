@@ -1,4 +1,5 @@
 import { RootwardError, UsageError } from "../document/errors.ts";
+import type { SourceLine } from "../document/sentence.ts";
 import { byteString, concatBytes, totalLength } from "./bytes.ts";
 import { foreignKind } from "./file-kinds.ts";
 import { errorAt } from "./messages.ts";
@@ -20,6 +21,8 @@ export function encodingNamed(label: string): string {
 
 export interface DecodeOptions {
   encoding?: string;
+  /** Above 1, the bytes are the rest of a file from that line on, and `encoding` is taken as it is. */
+  firstLine?: number;
   /** If given, bytes that the encoding lacks become U+FFFD, and this hears of the first. Otherwise they are an error. */
   onBadBytes?(error: RootwardError): void;
 }
@@ -27,16 +30,18 @@ export interface DecodeOptions {
 /** Decodes bytes that are cut anywhere. A byte-order mark is dropped, and overrules `encoding`. */
 export function decodeText(
   bytes: AsyncIterable<Uint8Array>,
-  { file, encoding, onBadBytes }: DecodeOptions & { file: string },
+  { file, encoding, onBadBytes, firstLine = 1 }: DecodeOptions & { file: string },
 ): AsyncIterable<string> {
+  if (firstLine > 1) return decodeChecking(bytes, encoding ?? "utf-8", { file, line: firstLine }, onBadBytes);
   return afterPeeking(
     bytes,
     (first) => totalLength(first) >= MIN_PEEKED_BYTES,
-    (first, all) => decodeChecking(all, chooseEncoding(concatBytes(first), file, encoding), file, onBadBytes),
+    (first, all) =>
+      decodeChecking(all, chooseEncoding(concatBytes(first), file, encoding), { file, line: 1 }, onBadBytes),
   );
 }
 
-function chooseEncoding(firstBytes: Uint8Array, file: string, given?: string): string {
+export function chooseEncoding(firstBytes: Uint8Array, file: string, given?: string): string {
   const notText = (kind: string, remedy: string) =>
     new RootwardError("NOT_TEXT", `${file} is ${kind}, not text that can be read. ${remedy}`);
   const kind = foreignKind(firstBytes);
@@ -67,10 +72,10 @@ function looksBinary(start: string): boolean {
 async function* decodeChecking(
   bytes: AsyncIterable<Uint8Array>,
   encoding: string,
-  file: string,
+  { file, line }: SourceLine,
   onBadBytes: DecodeOptions["onBadBytes"],
 ): AsyncIterable<string> {
-  const decoder = new TextDecoder(encoding);
+  const decoder = new TextDecoder(encoding, { ignoreBOM: line > 1 });
   // Only this one can tell bad bytes from a real U+FFFD. It does not say where it failed, so it gets any suspect chunk
   // byte by byte.
   let checker: TextDecoder | null = new TextDecoder(encoding, { fatal: true });
@@ -84,9 +89,10 @@ async function* decodeChecking(
 
   function check(piece?: Uint8Array): void {
     const text = checker ? tryDecode(checker, piece) : "";
-    if (text !== undefined) return countBreaks(text);
+    countBreaks(text ?? "");
+    if (text !== undefined) return;
     checker = null;
-    const at = { file, line: Math.max(breaks["\n"], breaks["\r"]) + 1 };
+    const at = { file, line: Math.max(breaks["\n"], breaks["\r"]) + line };
     const remedy = "Name the file's encoding with --encoding (often windows-1252), or save it as UTF-8.";
     const error = errorAt(at, "BAD_ENCODING", `the line has bytes that are not ${encoding.toUpperCase()}. ${remedy}`);
     if (!onBadBytes) throw error;

@@ -11,7 +11,7 @@ const MAX_SPACES_IN_LONE_WORD = 2;
 /** A sentence a line, with white space between words. As in UDPipe, a no-break space is a space inside a word. */
 export function readHorizontal(
   chunks: TextChunks,
-  { file = "<input>", onError }: ReadOptions = {},
+  { file = "<input>", firstLine, onError }: ReadOptions = {},
 ): AsyncIterable<Sentence> {
   function readLine(text: string, line: number): Sentence[] {
     const pieces = text.split(WORD_SEPARATOR).map((piece) => piece.replaceAll(NO_BREAK_SPACE, " ").trim());
@@ -25,7 +25,7 @@ export function readHorizontal(
   }
   const read = (text: string, line: number): Iterable<Sentence> =>
     readOrPassOver([text], { file, line }, onError, () => readLine(text, line));
-  return readLines(chunks, { read }, { file, onError });
+  return readLines(chunks, { read }, { file, firstLine, onError });
 }
 
 export function formatHorizontal(sentence: Sentence): string {
@@ -36,7 +36,7 @@ export function formatHorizontal(sentence: Sentence): string {
 /** A word a line, with a blank line after each sentence. */
 export function readVertical(
   chunks: TextChunks,
-  { file = "<input>", onError }: ReadOptions = {},
+  { file = "<input>", firstLine, onError }: ReadOptions = {},
 ): AsyncIterable<Sentence> {
   function readBlock({ lines, line }: Block): Sentence[] {
     const forms = lines.map((text) => text.trim());
@@ -50,7 +50,7 @@ export function readVertical(
   }
   const read = (block: Block): Iterable<Sentence> =>
     readOrPassOver(block.lines, { file, line: block.line }, onError, () => readBlock(block));
-  return readLines(chunks, blockReader({ file, onError }, read), { file, onError });
+  return readLines(chunks, blockReader({ file, onError }, read), { file, firstLine, onError });
 }
 
 export function formatVertical(sentence: Sentence): string {

@@ -16,6 +16,8 @@ export interface LstmOptions {
 /** Takes and gives rows in time order. */
 export type Lstm = (tape: Tape, x: Tensor, sequences: Sequences) => Tensor;
 
+const GATE_ROWS = 144;
+
 interface Direction {
   reversed: boolean;
   input: Weights;
@@ -74,8 +76,26 @@ function runDirection(
   const drop = (out: Matrix, state: Matrix): void =>
     rate > 0 ? kernels.dropout(out, state, rate, seed, null, null) : kernels.scale(out, state, 1, null);
 
-  const gates = arena.matrix(rows, 4 * size);
-  kernels.multiply(gates, x.value, false, input.forward, repeated(bias.value, rows));
+  // Training keeps the gates of every step. Otherwise a few steps' are made at a time, and stay in the cache.
+  const gates = arena.matrix(tape.training ? rows : Math.min(rows, Math.max(count, GATE_ROWS)), 4 * size);
+  let [firstRow, endRow] = [0, 0];
+  function gatesAt(t: number): Matrix {
+    if (steps[t] < firstRow || steps[t + 1] > endRow) {
+      let [from, to] = [t, t + 1];
+      if (direction.reversed) while (from > 0 && steps[to] - steps[from - 1] <= gates.rows) from--;
+      else while (to + 1 < steps.length && steps[to + 1] - steps[from] <= gates.rows) to++;
+      [firstRow, endRow] = [steps[from], steps[to]];
+      const length = endRow - firstRow;
+      kernels.multiply(
+        rowsOf(gates, 0, length),
+        rowsOf(x.value, firstRow, length),
+        false,
+        input.forward,
+        repeated(bias.value, length),
+      );
+    }
+    return rowsOf(gates, steps[t] - firstRow, steps[t + 1] - steps[t]);
+  }
   const [hidden, cell] = [initialHidden, initialCell].map(({ value }) => {
     const state = arena.matrix(count, size);
     kernels.scale(state, repeated(value, count), 1, null);
@@ -84,7 +104,7 @@ function runDirection(
   const previous = tape.training ? { hidden: arena.matrix(rows, size), cell: arena.matrix(rows, size) } : null;
 
   for (const t of order) {
-    const [h, c, sums] = [running(t, hidden), running(t, cell), during(t, gates)];
+    const [h, c, sums] = [running(t, hidden), running(t, cell), gatesAt(t)];
     if (previous) {
       drop(during(t, previous.hidden), h);
       kernels.scale(during(t, previous.cell), c, 1, null);

@@ -39,6 +39,10 @@ export function bestColumn(scores: Matrix, row: number): number {
   const { values, cols } = scores;
   const first = indexOf(scores, row, 0);
   let best = first;
-  for (let index = first + 1; index < first + cols; index++) if (values[index] > values[best]) best = index;
+  for (let index = first + 1, highest = values[first]; index < first + cols; index++) {
+    if (!(values[index] > highest)) continue;
+    highest = values[index];
+    best = index;
+  }
   return best - first;
 }

@@ -24,6 +24,8 @@ export class Tape {
   readonly arena: Arena;
   /** The source of dropout and noise; null outside training. */
   readonly random: Random | null;
+  /** Whether the weights will never change, so that results may be kept from one batch to the next. */
+  hasFixedWeights = false;
   readonly #steps: (() => void)[] = [];
 
   constructor(kernels: Kernels, arena: Arena, random: Random | null = null) {

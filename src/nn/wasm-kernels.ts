@@ -14,30 +14,59 @@ const PAGE_BYTES = 65536;
 const STACK_BYTES = 65536;
 
 /** The first pages hold the module's own constants. */
-export const createWasmMemory = (): WebAssembly.Memory =>
-  new WebAssembly.Memory({ initial: 4, maximum: 65536, shared: true });
+const RESERVED_PAGES = 4;
 
-/** Growing a shared memory is atomic and leaves existing views whole, so it serves every thread as the allocator. */
-function claim(memory: WebAssembly.Memory, bytes: number): number {
+export const createWasmMemory = (): WebAssembly.Memory =>
+  new WebAssembly.Memory({ initial: RESERVED_PAGES, maximum: 65536, shared: true });
+
+/** Growing a memory that is not shared would empty every view of it, so such a one has its full size from the start. */
+export function createFixedWasmMemory(bytes: number): WebAssembly.Memory {
+  const pages = RESERVED_PAGES + Math.ceil(bytes / PAGE_BYTES);
   try {
-    return memory.grow(Math.ceil(bytes / PAGE_BYTES)) * PAGE_BYTES;
+    return new WebAssembly.Memory({ initial: pages, maximum: pages });
   } catch (cause) {
-    const remedy = "Use the native back end, a smaller model or fewer threads.";
-    throw new RootwardError("OUT_OF_MEMORY", `WebAssembly has run out of memory (4 GB at most). ${remedy}`, { cause });
+    throw outOfMemory(cause);
   }
 }
 
+function outOfMemory(cause?: unknown): RootwardError {
+  const remedy = "Use the native back end, a smaller model, shorter sentences or fewer threads.";
+  return new RootwardError("OUT_OF_MEMORY", `WebAssembly has run out of memory. ${remedy}`, { cause });
+}
+
+/** Gives out addresses. Growing a shared memory is atomic and leaves views whole, so that serves every thread. */
+function allocatorIn(memory: WebAssembly.Memory): (bytes: number) => number {
+  let usedPages = RESERVED_PAGES;
+  return (bytes) => {
+    const pages = Math.ceil(bytes / PAGE_BYTES);
+    if (isShared(memory.buffer)) {
+      try {
+        return memory.grow(pages) * PAGE_BYTES;
+      } catch (cause) {
+        throw outOfMemory(cause);
+      }
+    }
+    if ((usedPages + pages) * PAGE_BYTES > memory.buffer.byteLength) throw outOfMemory();
+    usedPages += pages;
+    return (usedPages - pages) * PAGE_BYTES;
+  };
+}
+
+const isShared = (buffer: ArrayBufferLike): boolean => buffer[Symbol.toStringTag] === "SharedArrayBuffer";
+
 export function wasmKernels(module: WebAssembly.Module, memory: WebAssembly.Memory): Kernels {
+  const claim = allocatorIn(memory);
+  const firstBuffer = memory.buffer;
   const { __stack_pointer: stackPointer, ...exported } = new WebAssembly.Instance(module, { env: { memory } }).exports;
-  (stackPointer as WebAssembly.Global).value = claim(memory, STACK_BYTES) + STACK_BYTES;
-  const fieldsAddress = claim(memory, 1);
+  (stackPointer as WebAssembly.Global).value = claim(STACK_BYTES) + STACK_BYTES;
+  const fieldsAddress = claim(1);
   const fields = new Float64Array(memory.buffer, fieldsAddress, 2 * MAX_ARGUMENTS * FIELDS_PER_ARGUMENT);
 
   // Indices are made in ordinary arrays, and copied in for the length of a call. No kernel takes two lists of them.
   let staged: Int32Array = new Int32Array(0);
   function stage(indices: Int32Array): Int32Array {
     if (indices.length > staged.length) {
-      const address = claim(memory, 2 * indices.byteLength);
+      const address = claim(2 * indices.byteLength);
       staged = new Int32Array(memory.buffer, address, 2 * indices.length);
     }
     staged.set(indices);
@@ -48,7 +77,8 @@ export function wasmKernels(module: WebAssembly.Module, memory: WebAssembly.Memo
     return (buffers: Buffer[]) => {
       for (let index = 0; index < buffers.length; index++) {
         const buffer = buffers[index];
-        const isReachable = buffer instanceof Float32Array && buffer.buffer instanceof SharedArrayBuffer;
+        const isReachable =
+          buffer instanceof Float32Array && (buffer.buffer === firstBuffer || isShared(buffer.buffer));
         const array = buffer instanceof Int32Array ? stage(buffer) : isReachable ? buffer : null;
         const at = (MAX_ARGUMENTS + index) * FIELDS_PER_ARGUMENT;
         fields[at] = array?.byteOffset ?? 0;
@@ -59,7 +89,7 @@ export function wasmKernels(module: WebAssembly.Module, memory: WebAssembly.Memo
   };
 
   function allocate(rows: number, cols: number): Matrix {
-    const address = claim(memory, 4 * rows * cols);
+    const address = claim(4 * rows * cols);
     return matrixOf(new Float32Array(memory.buffer, address, rows * cols), rows, cols);
   }
 

@@ -63,16 +63,21 @@ export function readSentences(path: string, options: InputOptions & DecodeOption
   return onlySentences(readInput(path, options), displayName(path));
 }
 
-async function* readRaw(path: string): AsyncIterable<Uint8Array> {
+/** The bytes from `start` up to `end`, as they are. */
+export async function* readRange(path: string, start: number, end: number): AsyncIterable<Uint8Array> {
+  if (start < end) yield* readRaw(path, { start, end: end - 1 });
+}
+
+async function* readRaw(path: string, range?: { start: number; end: number }): AsyncIterable<Uint8Array> {
   checkReadable(path);
   try {
-    yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES, ...range });
   } catch (error) {
     throw explained(error, "read", displayName(path));
   }
 }
 
-const isGzip = (start: Uint8Array): boolean => start[0] === 0x1f && start[1] === 0x8b;
+export const isGzip = (start: Uint8Array): boolean => start[0] === 0x1f && start[1] === 0x8b;
 
 async function* gunzip(bytes: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Uint8Array> {
   try {

@@ -4,6 +4,7 @@ import { RootwardError } from "../document/errors.ts";
 import { locate } from "../document/locate.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
 import { formatFeats, parseFeats } from "../formats/feats.ts";
+import { memoized } from "../models/memo.ts";
 import type { Example, Prediction } from "../models/network.ts";
 import { plainSpelling } from "../models/spelling.ts";
 import { type Calibration, calibrated } from "./calibration.ts";
@@ -23,7 +24,7 @@ export function exampleOf(sentence: Sentence, given: readonly Column[], severalR
   }
   if (given.includes("head") && words.length > 0) checkTree(sentence, { partial: true, severalRoots });
   const column = <T>(name: Column, cell: (word: Word) => T | null): (T | null)[] =>
-    words.map(given.includes(name) ? cell : () => null);
+    given.includes(name) ? words.map(cell) : new Array(words.length).fill(null);
   // Beside a part of speech, `_` means "none". Without one it means "not annotated".
   const tag = (word: Word, cell: string): string | null => (cell === "_" && word.upos === null ? null : cell);
   return {
@@ -44,7 +45,8 @@ export const withoutGraph = (sentence: Sentence): Sentence => ({
 });
 
 const EARLIER_REPORT = /^#\s*parse_(confidence|certified|error)\s*=/;
-const EARLIER_CONFIDENCE = /^(Head|Deprel)Confidence=/;
+const isStillTrue = (entry: string): boolean => !/^(?:Head|Deprel)Confidence=/.test(entry);
+const featsOf = memoized(parseFeats, 3000, 300);
 
 /** A copy of the sentence with the prediction in every cell that is not kept. */
 export function annotated(
@@ -56,32 +58,33 @@ export function annotated(
   const { heads, deprels, confidence, certified } = prediction;
   const keepsGraph = keep.includes("deps");
 
-  const words = sentence.words.map(({ confidence: _earlier, ...word }, index): Word => {
-    const cell = (column: "upos" | "xpos" | "feats", given: string | null): string | null => {
-      const predicted = prediction[column]?.[index];
-      if (predicted === undefined || (given !== null && keep.includes(column))) return given;
-      return predicted === "_" ? null : predicted;
-    };
-    const chance = (column: "head" | "deprel", raw: number[]): number =>
-      word[column] !== null && keep.includes(column) ? 1 : calibrated(raw[index], calibration[column]);
-    const feats = formatFeats(word.feats);
-    return {
-      ...word,
-      lemma: word.lemma !== null && keep.includes("lemma") ? word.lemma : (prediction.lemma?.[index] ?? word.lemma),
-      upos: cell("upos", word.upos),
-      xpos: cell("xpos", word.xpos),
-      feats: parseFeats(cell("feats", feats === "_" ? null : feats) ?? "_"),
-      head: heads[index],
-      deprel: deprels[index],
-      deps: keepsGraph ? word.deps : null,
-      misc: word.misc.filter((entry) => !EARLIER_CONFIDENCE.test(entry)),
-      ...(confidence && {
-        confidence: {
-          head: chance("head", confidence.head),
-          deprel: chance("deprel", confidence.deprel),
-        },
-      }),
-    };
+  /** A column that the model never learnt stays as it is. */
+  function cell(column: "lemma" | "upos" | "xpos", word: Word): string | null {
+    const predicted = prediction[column]?.[word.id - 1];
+    if (predicted === undefined || (word[column] !== null && keep.includes(column))) return word[column];
+    return predicted === "_" ? null : predicted;
+  }
+  const chance = (column: "head" | "deprel", word: Word, raw: number[]): number =>
+    word[column] !== null && keep.includes(column) ? 1 : calibrated(raw[word.id - 1], calibration[column]);
+
+  const words = sentence.words.map((word, index): Word => {
+    const keepsFeats = !prediction.feats || (keep.includes("feats") && Object.keys(word.feats).length > 0);
+    const copy = { ...word };
+    copy.lemma = cell("lemma", word);
+    copy.upos = cell("upos", word);
+    copy.xpos = cell("xpos", word);
+    copy.feats = { ...(keepsFeats ? word.feats : featsOf(prediction.feats?.[index] ?? "_")) };
+    copy.head = heads[index];
+    copy.deprel = deprels[index];
+    copy.deps = keepsGraph ? word.deps : null;
+    copy.misc = word.misc.filter(isStillTrue);
+    if (confidence) {
+      copy.confidence = {
+        head: chance("head", word, confidence.head),
+        deprel: chance("deprel", word, confidence.deprel),
+      };
+    } else if (word.confidence) delete copy.confidence;
+    return copy;
   });
 
   // What an earlier parse said of its own tree does not hold for this one.

@@ -41,8 +41,9 @@ export interface TransformerFiles extends Record<"config" | "tokenizer" | "weigh
 /** All that the pipeline needs from its platform. */
 export interface Host {
   readonly defaultThreads: number;
-  loadKernels(backend: Backend): Promise<Kernels>;
-  openModel(model: string | URL): Promise<ByteSource & { close(): void }>;
+  /** `weightBytes` is the most that the model will take, for a host whose memory cannot grow. */
+  loadKernels(backend: Backend, weightBytes?: number): Promise<Kernels>;
+  openModel(model: string | URL, controls?: DownloadControls): Promise<ByteSource & { close(): void }>;
   /** The frozen transformer of a model. `model` is where that was opened from, or null for bytes. */
   findTransformerAgain(
     source: TransformerSource,

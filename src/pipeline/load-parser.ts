@@ -4,7 +4,7 @@ import { bytesSource } from "../formats/safetensors.ts";
 import { nameOf } from "../models/transformer/definition.ts";
 import { loadSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
 import type { Backend, DownloadProgress, Host } from "./host.ts";
-import { type Model, readModel } from "./model-file.ts";
+import { type Model, readModel, storedSpecsOf } from "./model-file.ts";
 import { createParser, type Parser } from "./parser.ts";
 import { completedBy, openPretrained, type Pretrained } from "./pretrained.ts";
 import { validate } from "./settings.ts";
@@ -14,7 +14,7 @@ export interface LoadOptions {
   backend?: Backend;
   /** Of the matrix products. The default is `int8`. */
   precision?: "int8" | "fp32";
-  /** Called as files arrive, if the model needs a transformer that is not yet in the Hugging Face cache. */
+  /** Called as files arrive: the model in a browser, and in Node a transformer that is not yet in the cache. */
   onProgress?(progress: DownloadProgress): void;
   signal?: AbortSignal;
 }
@@ -37,11 +37,15 @@ export async function loadParser(
 ): Promise<Parser> {
   const { backend, precision, onProgress, signal } = validate(loadOptions, options, "option");
   if (!(typeof model === "string" || model instanceof URL || model instanceof Uint8Array)) {
-    throw new UsageError("NO_MODEL", "Give the model as a path, a file URL or bytes. `rootward train` makes one.");
+    throw new UsageError(
+      "NO_MODEL",
+      "Give the model as a path, a URL or a Uint8Array. In a browser, the bundled one is not the default: serve the file rootward/models/english.safetensors, and give its URL.",
+    );
   }
-  const kernels = await host.loadKernels(backend);
   const source =
-    model instanceof Uint8Array ? { ...bytesSource(model, "The model"), close() {} } : await host.openModel(model);
+    model instanceof Uint8Array
+      ? { ...bytesSource(model, "The model"), close() {} }
+      : await host.openModel(model, { onProgress, signal });
   let pretrained: Pretrained | undefined;
   try {
     signal?.throwIfAborted();
@@ -53,6 +57,8 @@ export async function loadParser(
       pretrained = await openPretrained(host, files);
     }
     const whole = pretrained ? completedBy(stored, pretrained) : stored;
+    const weights = storedSpecsOf(stored).reduce((total, { rows, cols }) => total + rows * cols, 0);
+    const kernels = await host.loadKernels(backend, 5 * weights);
     return createParser(host, kernels, whole, await splitterOf(whole), precision);
   } finally {
     source.close();

@@ -21,9 +21,11 @@ export interface Parser {
   readonly info: ParserInfo;
   /** Splits, tags and parses raw text, on the calling thread. Offsets in the result point into `text`. */
   parse(text: string, options?: ParseOptions): Document;
+  /** The first step of that alone: sentences and words, with no annotation. */
+  segment(text: string, options?: Pick<ParseOptions, "from" | "ranges">): Document;
   /** Tags and parses sentences whose words are given, on the calling thread. Returns new sentences. */
   annotate(sentences: readonly Words[], options?: ParseOptions): Sentence[];
-  /** Either of those for any amount of input, in order, in bounded memory and on several threads. */
+  /** `parse` or `annotate` for any amount of input, in order, in bounded memory and on several threads. */
   parseStream(source: StreamSource, options?: StreamOptions): AsyncIterable<Sentence>;
   /** Stops the worker threads. Idle ones never keep a process alive, so this only frees their memory sooner. */
   close(): Promise<void>;
@@ -46,7 +48,7 @@ export function createParser(
   const values = loadParameters(kernels, parameterSpecsOf(definition), floats, Precision[precision]);
   const shared = { definition, values };
   const arena = new Arena(kernels);
-  const local = parsingTasks(kernels, shared, arena);
+  const local = parsingTasks(kernels, shared, { arena });
   const segmenter =
     model.segmenter && loadSegmenter(kernels, { definition: model.segmenter, floats }, precision, arena);
   const pools = new Map<number, Promise<Workers<ParsingTasks>>>();
@@ -76,21 +78,23 @@ export function createParser(
     return annotator.finish(items, local.predict(annotator.requestFor(items)));
   }
 
+  function segment(text: string, options: ParseOptions = {}): Document {
+    const { from, ranges } = resolveParseOptions(options, definition.settings);
+    if (typeof text !== "string") {
+      throw new UsageError(
+        "NOT_TEXT",
+        "Give the text as a string. Lists of words go to annotate(), and streams to parseStream().",
+      );
+    }
+    const splitter = createSplitter({ from, ranges, document: 1, comments: documentComments({}) });
+    return { sentences: [...splitter.push(text), ...splitter.end()] };
+  }
+
   return {
     info: describeModel(model, kernels, precision),
     annotate,
-
-    parse(text, options = {}) {
-      const { from, ranges } = resolveParseOptions(options, definition.settings);
-      if (typeof text !== "string") {
-        throw new UsageError(
-          "NOT_TEXT",
-          "parse() takes a string. Lists of words go to annotate(), and streams to parseStream().",
-        );
-      }
-      const splitter = createSplitter({ from, ranges, document: 1, comments: documentComments({}) });
-      return { sentences: annotate([...splitter.push(text), ...splitter.end()], options) };
-    },
+    segment,
+    parse: (text, options) => ({ sentences: annotate(segment(text, options).sentences, options) }),
 
     parseStream(source, options = {}) {
       const resolved = resolveParseOptions(options, definition.settings);

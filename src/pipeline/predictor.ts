@@ -25,10 +25,11 @@ export type ParsingTasks = {
 export function parsingTasks(
   kernels: Kernels,
   { definition, values }: SharedNetwork,
-  arena = new Arena(kernels),
+  { arena = new Arena(kernels), hasFixedWeights = true } = {},
 ): ParsingTasks {
   const network = buildNetwork(definition, values);
   const tape = new Tape(kernels, arena);
+  tape.hasFixedWeights = hasFixedWeights;
 
   /** Sentences of a length go together, so that every step of an LSTM has many rows. */
   function inBatches<Result>(examples: readonly Example[], run: (batch: Example[]) => Result[]): Result[] {

@@ -14,7 +14,7 @@ const FORMAT_VERSION = 1;
 
 /** These say when to stop and what to write, not what the parser learns, so a resumed run may change them. */
 const FREE_SETTINGS =
-  /^(?:max(?:Batches|Epochs|Minutes)|patience|checkpointMinutes|storage|licence|defaultOrder|segmenter\..*)$/;
+  /^(?:max(?:Batches|Epochs|Minutes)|patience|checkpointMinutes|storage|language|licence|defaultOrder|segmenter\..*)$/;
 
 /** What makes two runs the same run. */
 export interface RunIdentity {

@@ -137,12 +137,13 @@ export async function resolveSettings(
 }
 
 /** The earlier model's own settings and licence, and a short run unless another limit is given. */
-function adapting(
-  { definition: { settings }, provenance: { licence } }: Model,
-  given: Map<string, unknown>,
-): SettingValues {
+function adapting({ definition: { settings }, provenance }: Model, given: Map<string, unknown>): SettingValues {
   const hasLimit = ["maxBatches", "maxMinutes"].some((limit) => given.get(limit));
-  return { ...settings, licence, ...ADAPTING[settings.family], ...(hasLimit && { maxEpochs: null }) };
+  const {
+    licence,
+    trainingSettings: { language },
+  } = provenance;
+  return { ...settings, licence, language, ...ADAPTING[settings.family], ...(hasLimit && { maxEpochs: null }) };
 }
 
 /** Where none is named, the first preset of the family that the settings name, so that printed settings suffice. */

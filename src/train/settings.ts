@@ -45,6 +45,11 @@ export const trainingSettings = z.strictObject({
   vectorLimit: count(1_000_000),
   products: z.enum(["auto", "fp32", "bf16", "int16", "int8"]).default("int8"),
   storage: z.enum(["fp32", "int8"]).default("fp32"),
+  language: z
+    .string()
+    .regex(/^[a-z]{2,3}$/, "expected an ISO 639 code, such as en")
+    .nullable()
+    .default(null),
   licence: z.string().nullable().default(null),
 });
 export type TrainingSettings = z.infer<typeof trainingSettings>;

@@ -67,7 +67,7 @@ export function trainingTasks(kernels: Kernels, { definition, fixed, shares }: S
   }
 
   return {
-    ...parsingTasks(kernels, { definition, values: valuesAs(forEvaluation) }, arena),
+    ...parsingTasks(kernels, { definition, values: valuesAs(forEvaluation) }, { arena, hasFixedWeights: false }),
     gradient({ share, examples, parts, keys }) {
       if (examples.length === 0) return parts.map(() => 0);
       networks[share] ??= buildNetwork(

@@ -10,7 +10,10 @@ import { type BiaffineSettings, biaffineSettings } from "./settings.ts";
 
 export const biaffine: Family<BiaffineSettings> = {
   settings: biaffineSettings,
-  parseTimeSettings: (settings) => (settings.order === 2 ? searchSettings(settings) : []),
+  parseTimeSettings: (settings) => [
+    ...(settings.loss === "marginal" ? ["decoder"] : []),
+    ...(settings.order === 2 ? searchSettings(settings) : []),
+  ],
   // Arcs that are trained with the marginal loss can prune for their own second-order head.
   needsPruner: ({ order, loss }) => order === 2 && loss === "hinge",
   readsTransformer: true,

@@ -80,10 +80,11 @@ export function buildBiaffineNetwork(
     return crossEntropy(tape, onGoldArcs, Int32Array.from(perRow(examples, targets, -1)));
   }
 
-  /** A marginal model takes the tree with the most expected right heads, and a hinge model that with the best score. */
-  function firstOrderChooser({ projective }: PredictOptions): TreeChooser {
+  /** A marginal model can take the tree with the most expected right heads. A hinge model takes the best score. */
+  function firstOrderChooser({ projective, settings: current }: PredictOptions): TreeChooser {
+    const isExpected = settings.loss === "marginal" && (current as BiaffineSettings).decoder === "expected";
     const decode = projective ? eisner : chuLiuEdmonds;
-    return ({ best, marginals }) => ({ heads: decode(settings.loss === "marginal" ? marginals() : best()), marginals });
+    return ({ best, marginals }) => ({ heads: decode(isExpected ? marginals() : best()), marginals });
   }
 
   return {

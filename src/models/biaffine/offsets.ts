@@ -32,11 +32,12 @@ export function createOffsetScorer(
       const [root, size] = [batch.starts[sentence], batch.starts[sentence + 1] - batch.starts[sentence]];
       const scores = elementsOf(arcs.value);
       // A(h, m) += asDep[m, bucket] + asHead[h, bucket]
-      for (let dep = 1; dep < size; dep++) {
-        for (let head = 0; head < size; head++) {
+      const { values, stride } = value;
+      for (let dep = 1, arc = size; dep < size; dep++) {
+        const asDep = indexOf(value, root + dep, 0);
+        for (let head = 0, asHead = indexOf(value, root, OFFSET_BUCKETS); head < size; head++, asHead += stride) {
           const bucket = offsetBucket(head, dep);
-          const asDep = value.values[indexOf(value, root + dep, bucket)];
-          scores[dep * size + head] += asDep + value.values[indexOf(value, root + head, OFFSET_BUCKETS + bucket)];
+          scores[arc++] += values[asDep + bucket] + values[asHead + bucket];
         }
       }
       tape.record(arcs, (dArcs) => {

@@ -6,6 +6,7 @@ import { createLstm } from "../../nn/lstm.ts";
 import { reshaped } from "../../nn/matrix.ts";
 import { activate, dropout, gatherRows, maxPool, scaleRows, sumRows } from "../../nn/operations.ts";
 import { all, normal, type Parameters, within } from "../../nn/parameters.ts";
+import { onceInBatch } from "../../nn/row-cache.ts";
 import { arrangeSequences } from "../../nn/sequences.ts";
 import { type Tape, type Tensor, view } from "../../nn/tape.ts";
 import { group, probability, size } from "../setting-types.ts";
@@ -55,17 +56,9 @@ export function createCharacterEncoder(
   const encode: CharacterEncoder = (tape, forms) =>
     project(tape, dropout(tape, pool(tape, forms.map(spell)), settings.dropout));
 
-  return (tape, forms) => {
-    // The paper draws fresh masks for every occurrence of a word. Otherwise equal forms are encoded once.
-    if (tape.training && settings.encoder === "lstm") return encode(tape, forms);
-    const distinct = new Map<string | null, number>();
-    const rows = new Int32Array(forms.length);
-    for (let row = 0; row < forms.length; row++) {
-      rows[row] = distinct.get(forms[row]) ?? distinct.size;
-      if (rows[row] === distinct.size) distinct.set(forms[row], rows[row]);
-    }
-    return gatherRows(tape, encode(tape, [...distinct.keys()]), rows);
-  };
+  const encodeOnce = onceInBatch(encode);
+  // The paper draws fresh masks for every occurrence of a word.
+  return (tape, forms) => (tape.training && settings.encoder === "lstm" ? encode : encodeOnce)(tape, forms);
 }
 
 /** Filters over every window of `width` characters, the word's edges included, each at its strongest. */

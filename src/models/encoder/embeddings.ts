@@ -6,6 +6,7 @@ import { createLinear } from "../../nn/linear.ts";
 import { elementsOf, repeated } from "../../nn/matrix.ts";
 import { add, concatenate, gatherRows, scaleRows } from "../../nn/operations.ts";
 import { normal, type Parameters, within } from "../../nn/parameters.ts";
+import { cached, type RowFunction } from "../../nn/row-cache.ts";
 import { constant, type Tape, type Tensor, view } from "../../nn/tape.ts";
 import { type Example, type ModelDefinition, VECTORS } from "../network.ts";
 import { flag, group, optionalSize, probability, size } from "../setting-types.ts";
@@ -32,6 +33,12 @@ export interface Embedding {
   readonly size: number;
   /** A row for each position, in sequence order. */
   embed(tape: Tape, batch: Batch): Tensor;
+}
+
+/** A row for each form, or null for the root. */
+interface FormEmbedding {
+  readonly size: number;
+  embed: RowFunction<string | null>;
 }
 
 const [UNKNOWN, ROOT, RESERVED] = [0, 1, 2];
@@ -63,21 +70,23 @@ export function withUnitScale(vectors: WordVectors): WordVectors {
 export function createEmbedding(parameters: Parameters, definition: ModelDefinition<EmbeddingSettings>): Embedding {
   const { settings, vocabularies, vectorSize, transformer } = definition;
   const spell = createCharacterEncoder(within(parameters, "characters"), settings.characters, vocabularies.characters);
-  const pieces: Embedding[] = [{ size: settings.characters.size, embed: (tape, batch) => spell(tape, batch.forms) }];
+  const pieces: FormEmbedding[] = [{ size: settings.characters.size, embed: spell }];
   if (vectorSize > 0) pieces.push(createPretrainedVectors(parameters, definition));
   if (settings.words.size > 0 && (vectorSize === 0 || settings.words.besideVectors)) {
     pieces.push(createWordVectors(parameters, definition));
   }
-  if (transformer) {
-    pieces.push({ size: transformer.architecture.size, embed: (tape, batch) => transformerRows(tape, batch.examples) });
-  }
+  const embedForms: FormEmbedding["embed"] = (tape, forms) =>
+    concatenate(
+      tape,
+      pieces.map((piece) => piece.embed(tape, forms)),
+    );
+  const recall = cached(embedForms);
   const joined: Embedding = {
-    size: pieces.reduce((total, piece) => total + piece.size, 0),
-    embed: (tape, batch) =>
-      concatenate(
-        tape,
-        pieces.map((piece) => piece.embed(tape, batch)),
-      ),
+    size: pieces.reduce((total, piece) => total + piece.size, transformer?.architecture.size ?? 0),
+    embed(tape, { forms, examples }) {
+      const own = (tape.training ? embedForms : recall)(tape, forms);
+      return transformer ? concatenate(tape, [own, transformerRows(tape, examples)]) : own;
+    },
   };
   return settings.wordDropout > 0 ? withWordDropout(parameters, joined, settings.wordDropout) : joined;
 }
@@ -85,7 +94,10 @@ export function createEmbedding(parameters: Parameters, definition: ModelDefinit
 /** Whether, in training, to treat a known word as unknown. */
 const forgets = (tape: Tape, rate: number): boolean => rate > 0 && tape.random !== null && tape.random.uniform() < rate;
 
-function createPretrainedVectors(parameters: Parameters, definition: ModelDefinition<EmbeddingSettings>): Embedding {
+function createPretrainedVectors(
+  parameters: Parameters,
+  definition: ModelDefinition<EmbeddingSettings>,
+): FormEmbedding {
   const { size, dropout } = definition.settings.vectors;
   const words = definition.vocabularies[VECTORS.vocabulary];
   const table = parameters.table(VECTORS.table, words.length, definition.vectorSize, null);
@@ -100,14 +112,14 @@ function createPretrainedVectors(parameters: Parameters, definition: ModelDefini
 
   return {
     size,
-    embed(tape, { forms }) {
+    embed(tape, forms) {
       const rows = Int32Array.from(forms.map((form) => (form === null || forgets(tape, dropout) ? -1 : rowOf(form))));
       return project(tape, gatherRows(tape, table, rows));
     },
   };
 }
 
-function createWordVectors(parameters: Parameters, definition: ModelDefinition<EmbeddingSettings>): Embedding {
+function createWordVectors(parameters: Parameters, definition: ModelDefinition<EmbeddingSettings>): FormEmbedding {
   const { size, deviation, dropout } = definition.settings.words;
   const { words } = definition.vocabularies;
   const table = parameters.table("words.table", RESERVED + words.length, size, normal(deviation));
@@ -120,7 +132,7 @@ function createWordVectors(parameters: Parameters, definition: ModelDefinition<E
 
   return {
     size,
-    embed: (tape, { forms }) =>
+    embed: (tape, forms) =>
       gatherRows(tape, table, Int32Array.from(forms.map((form) => (form === null ? ROOT : rowOf(tape, form))))),
   };
 }

@@ -4,7 +4,7 @@ import { createLinear } from "../../nn/linear.ts";
 import { indexOf, type Matrix } from "../../nn/matrix.ts";
 import { gatherRows } from "../../nn/operations.ts";
 import type { Parameters } from "../../nn/parameters.ts";
-import { crossEntropy } from "../../nn/softmax.ts";
+import { bestColumn, crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
 import { memoized } from "../memo.ts";
@@ -32,7 +32,7 @@ const DOMINANT_SHARE = 0.9;
 /** Added to the log probability of a rule whose result is a word that training showed. */
 const KNOWN_WORD_BONUS = 2;
 
-const keyOf = (form: string, upos: string | null | undefined): string => `${form}\t${upos ?? "_"}`;
+const NO_TAG = "_";
 
 /** Takes a form and a lemma with a tab between them. */
 function ruleNameOf(pair: string): string | null {
@@ -55,7 +55,7 @@ export function collectLemmas(
   const uses = new Map<string, string[]>();
   for (const { forms, upos, lemmas = [] } of annotated) {
     for (const [word, lemma] of lemmas.entries()) {
-      const key = keyOf(forms[word], tagged ? upos[word] : null);
+      const key = `${forms[word]}\t${(tagged && upos[word]) || NO_TAG}`;
       if (lemma !== null && !uses.get(key)?.push(lemma)) uses.set(key, [lemma]);
     }
   }
@@ -82,19 +82,22 @@ export function createLemmatizer(
   const scoreRules = createLinear(parameters, inputs, lemmaRules.length);
   const rules = lemmaRules.map((name): Rule => JSON.parse(name));
   const [classOf, placeOfWord, nameOf] = [lookupIn(lemmaRules), lookupIn(words), memoized(ruleNameOf)];
-  let entries: Map<string, string> | undefined;
+  let entries: ReturnType<typeof indexed> | undefined;
   let knownLemmas: Set<string> | undefined;
 
   function lookUp(form: string, upos: string | null | undefined): string | undefined {
     entries ??= indexed(lexicon);
-    return entries.get(keyOf(form, upos)) ?? entries.get(keyOf(form.toLowerCase(), upos));
+    const lemmaOf = entries.get(upos ?? NO_TAG);
+    return lemmaOf?.get(form) ?? lemmaOf?.get(form.toLowerCase());
   }
 
   function bestLemma(form: string, scores: Matrix, row: number): string {
-    knownLemmas ??= new Set(entries?.values());
+    knownLemmas ??= new Set([...(entries?.values() ?? [])].flatMap((lemmaOf) => [...lemmaOf.values()]));
     const [lower, first] = [form.toLowerCase(), indexOf(scores, row, 0)];
     let [best, bestScore] = [form, -Infinity];
-    for (let rule = 0; rule < rules.length; rule++) {
+    // The favourite goes first, so that few others need to be tried.
+    for (let turn = -1; turn < rules.length; turn++) {
+      const rule = turn < 0 ? bestColumn(scores, row) : turn;
       let score = scores.values[first + rule];
       const lemma = score + KNOWN_WORD_BONUS > bestScore ? applyRule(rules[rule], form, lower) : null;
       if (lemma === null) continue;
@@ -133,11 +136,14 @@ export function createLemmatizer(
   };
 }
 
-function indexed(lexicon: readonly string[]): Map<string, string> {
-  const entries = new Map<string, string>();
+/** By tag, and then by form. */
+function indexed(lexicon: readonly string[]): Map<string, Map<string, string>> {
+  const entries = new Map<string, Map<string, string>>();
   for (const entry of lexicon) {
-    const tab = entry.lastIndexOf("\t");
-    entries.set(entry.slice(0, tab), entry.slice(tab + 1));
+    const [first, last] = [entry.indexOf("\t"), entry.lastIndexOf("\t")];
+    const tag = entry.slice(first + 1, last);
+    if (!entries.has(tag)) entries.set(tag, new Map());
+    entries.get(tag)?.set(entry.slice(0, first), entry.slice(last + 1));
   }
   return entries;
 }

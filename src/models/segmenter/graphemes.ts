@@ -1,24 +1,24 @@
 // Text as the tokenizer reads it. It decides only between graphemes, so no token begins inside one.
-import { NON_SPACE_RUN } from "../../document/white-space.ts";
+import { runsIn } from "../../document/white-space.ts";
 import { memoized } from "../memo.ts";
 import { plainSpelling } from "../spelling.ts";
 import { hashOf } from "./linear.ts";
 
 /** What a grapheme is, whatever the language. */
-export const Kind = { edge: 0, space: 1, lower: 2, upper: 3, letter: 4, digit: 5, other: 6 } as const;
+export const Kind = { space: 0, lower: 1, upper: 2, letter: 3, digit: 4, other: 5 } as const;
 
-/** Entries of the kind `edge` at each end, so that features can look this far without a test. */
-export const MARGIN = 4;
+/** Entries of white space at each end, so that features can look this far without a test. */
+export const MARGIN = 3;
 
-/** An entry for each grapheme, and one for each run of white space between two. */
+/** An entry for each grapheme, and a fixed number for each run of white space between two. */
 export interface Graphemes {
   /** The entries from MARGIN up to here are real. */
   end: number;
   /** Where each entry begins in the text, and then where the last one ends. */
-  starts: Int32Array;
+  starts: number[];
   /** A number for the grapheme, whatever its case, accents' encoding or invisible characters. */
-  codes: Int32Array;
-  kinds: Int32Array;
+  codes: number[];
+  kinds: number[];
 }
 
 /** In such text every UTF-16 unit is a grapheme. */
@@ -37,28 +37,42 @@ function describe(grapheme: string): { code: number; kind: number } | null {
 }
 
 const described = memoized(describe);
-const ascii: ReturnType<typeof describe>[] = [];
 let segmenter: Intl.Segmenter | undefined;
 
-export function graphemesOf(text: string): Graphemes {
-  const [starts, codes, kinds] = [0, 1, 2].map(() => new Int32Array(text.length + 2 * MARGIN + 1));
-  let end = MARGIN;
+/** A grapheme of each kind. */
+export const KIND_SAMPLES = ["", "a", "A", "ª", "0", "."] as const;
+
+/** Of the first visible grapheme from `start` on. */
+export function kindAt(text: string, start: number): number {
+  const unit = text.charCodeAt(start);
+  if (unit >= 0x61 && unit <= 0x7a) return Kind.lower;
+  const own = described(String.fromCodePoint(text.codePointAt(start) ?? 0));
+  return (
+    own?.kind ?? described(/\P{Default_Ignorable_Code_Point}/u.exec(text.slice(start))?.[0] ?? ".")?.kind ?? Kind.other
+  );
+}
+
+export function graphemesOf(text: string, entriesForSpace: number): Graphemes {
+  const [starts, codes, kinds]: number[][] = [[], [], []];
   let lastEnd = 0;
 
   function add(start: number, code: number, kind: number): void {
-    starts[end] = start;
-    codes[end] = code;
-    kinds[end++] = kind;
+    starts.push(start);
+    codes.push(code);
+    kinds.push(kind);
+  }
+  function addSpaces(count: number): void {
+    for (let entry = 0; entry < count; entry++) add(lastEnd, 0, Kind.space);
   }
 
-  for (const { 0: run, index } of text.matchAll(NON_SPACE_RUN)) {
-    if (end > MARGIN) add(lastEnd, 1, Kind.space);
-    const first = end;
+  const runs = runsIn(text);
+  for (let next = 0; next < runs.length; next += 2) {
+    const [index, run] = [runs[next], text.slice(runs[next], runs[next + 1])];
+    addSpaces(starts.length === 0 ? MARGIN : entriesForSpace);
+    const first = starts.length;
     if (SIMPLE.test(run)) {
       for (let at = 0; at < run.length; at++) {
-        const unit = run.charCodeAt(at);
-        if (unit < 128) ascii[unit] ??= describe(run[at]);
-        const own = unit < 128 ? ascii[unit] : described(run[at]);
+        const own = described(run[at]);
         if (own) add(index + at, own.code, own.kind);
       }
     } else {
@@ -71,8 +85,8 @@ export function graphemesOf(text: string): Graphemes {
     starts[first] = index;
     lastEnd = index + run.length;
   }
-  starts[end] = lastEnd;
-  return { end, starts, codes, kinds };
+  addSpaces(MARGIN + 1);
+  return { end: starts.length - MARGIN - 1, starts, codes, kinds };
 }
 
 function* split(run: string): Iterable<[grapheme: string, at: number]> {

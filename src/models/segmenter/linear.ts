@@ -20,12 +20,11 @@ export function hashOf(text: string): number {
 /** Equal values in different places of the list are different features. */
 const slotOf = (feature: number, place: number): number => mix(feature, place) & (WEIGHT_COUNT - 1);
 
-export function linearScorer(weights: Floats): Scorer {
-  return (features) => {
-    let score = 0;
-    for (let place = 0; place < features.length; place++) score += weights[slotOf(features[place], place)];
-    return score;
-  };
+/** The weights begin at `offset`. */
+export function linearScore(weights: Floats, offset: number, features: Int32Array, count = features.length): number {
+  let score = 0;
+  for (let place = 0; place < count; place++) score += weights[offset + slotOf(features[place], place)];
+  return score;
 }
 
 /** Each call makes one AdaGrad update (Duchi et al. 2011) from the first `count` features. */
@@ -34,12 +33,10 @@ export function linearLearner(
   rate: number,
 ): (features: Int32Array, answer: boolean, count?: number) => void {
   const squares = new Float32Array(WEIGHT_COUNT).fill(0.1);
-  const score = linearScorer(weights);
   return (features, answer, count = features.length) => {
-    const used = count < features.length ? features.subarray(0, count) : features;
-    const gradient = 1 / (1 + Math.exp(-score(used))) - Number(answer);
+    const gradient = 1 / (1 + Math.exp(-linearScore(weights, 0, features, count))) - Number(answer);
     // Most decisions are soon beyond doubt, and features that only they have should keep a weight of zero.
-    if (Math.abs(gradient) < 0.005) return;
+    if (Math.abs(gradient) < 0.002) return;
     for (let place = 0; place < count; place++) {
       const slot = slotOf(features[place], place);
       squares[slot] += gradient * gradient;

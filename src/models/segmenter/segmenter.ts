@@ -1,13 +1,14 @@
 // Raw text to tokens, words and sentence breaks. It shares nothing with the parser, so every family can have one.
 import { z } from "zod";
-import { withPlainSpaces } from "../../document/white-space.ts";
-import { elementsOf } from "../../nn/matrix.ts";
+import { runsIn, withPlainSpaces } from "../../document/white-space.ts";
 import { declareParameters, type ParameterSpec, type Parameters, within } from "../../nn/parameters.ts";
 import type { Tape } from "../../nn/tape.ts";
+import { detached, memoized } from "../memo.ts";
 import { plainSpelling } from "../spelling.ts";
 import type { Vocabularies } from "../vocabulary.ts";
 import { breakSettings, createBreakNetwork, type TokenRun } from "./breaks.ts";
-import { linearScorer, WEIGHT_COUNT } from "./linear.ts";
+import { KIND_SAMPLES, Kind, kindAt } from "./graphemes.ts";
+import { linearScore, type Scorer, WEIGHT_COUNT } from "./linear.ts";
 import { createProposer, expand, type Piece } from "./multiword.ts";
 import { tokenize } from "./tokenizer.ts";
 
@@ -39,22 +40,51 @@ export interface Segmenter {
   breaksOf(tape: Tape, runs: readonly TokenRun[]): Float32Array[];
 }
 
+/** `bounds` has the start and end of each form in turn. */
+interface Found {
+  bounds: number[];
+  forms: string[];
+}
+
 export function buildSegmenter(definition: SegmenterDefinition, parameters: Parameters): Segmenter {
   const { settings, acrossSpaces, vocabularies } = definition;
   const table = parameters.table(LINEAR_TABLE.name, LINEAR_TABLE.rows, LINEAR_TABLE.cols, null);
   const breaks = createBreakNetwork(within(parameters, SEGMENTER_SCOPE), settings, vocabularies.cues);
   const propose = createProposer(vocabularies.expansions);
 
-  function tokensOf(text: string): Tokens {
-    const score = linearScorer(elementsOf(table.value));
+  const score: Scorer = (features) => linearScore(table.value.values, table.value.offset, features);
+
+  function tokensIn(text: string): Found {
     const bounds = tokenize(text, acrossSpaces, (features) => score(features) > 0);
+    const forms = Array.from({ length: bounds.length / 2 }, (_, token) => {
+      const spelling = text.slice(bounds[2 * token], bounds[2 * token + 1]);
+      return detached(plainSpelling(acrossSpaces ? withPlainSpaces(spelling) : spelling));
+    });
+    return { bounds, forms };
+  }
+  // What lies between two spaces is split alike wherever the same kind of grapheme follows.
+  const tokensBefore = KIND_SAMPLES.map((sample) =>
+    memoized((run): Found => {
+      const { bounds, forms } = tokensIn(`${run} ${sample}`);
+      return { bounds, forms: sample === "" ? forms : forms.slice(0, -1) };
+    }),
+  );
+
+  function tokensOf(text: string): Tokens {
     const tokens: Tokens = { forms: [], spaced: [], starts: [], ends: [], pieces: [] };
-    for (let at = 0; at < bounds.length; at += 2) {
-      const spelling = text.slice(bounds[at], bounds[at + 1]);
-      tokens.forms.push(plainSpelling(acrossSpaces ? withPlainSpaces(spelling) : spelling));
-      tokens.spaced.push(bounds[at + 1] !== bounds[at + 2]);
-      tokens.starts.push(bounds[at]);
-      tokens.ends.push(bounds[at + 1]);
+    function add({ bounds, forms }: Found, offset: number): void {
+      for (let token = 0; token < forms.length; token++) {
+        tokens.forms.push(forms[token]);
+        tokens.spaced.push(bounds[2 * token + 1] !== bounds[2 * token + 2]);
+        tokens.starts.push(offset + bounds[2 * token]);
+        tokens.ends.push(offset + bounds[2 * token + 1]);
+      }
+    }
+    const runs = acrossSpaces ? [] : runsIn(text);
+    if (acrossSpaces) add(tokensIn(text), 0);
+    for (let at = 0; at < runs.length; at += 2) {
+      const following = at + 2 < runs.length ? kindAt(text, runs[at + 2]) : Kind.space;
+      add(tokensBefore[following](text.slice(runs[at], runs[at + 1])), runs[at]);
     }
     tokens.pieces = tokens.forms.map((form, index) => {
       const proposals = form.includes(" ") ? [] : propose(tokens.forms, index);

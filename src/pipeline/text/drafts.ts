@@ -64,8 +64,8 @@ const oneLine = (text: string): string => withPlainSpaces(text).trim().toWellFor
 function valueText(value: unknown): string {
   if (typeof value === "string" && value !== "" && value === oneLine(value)) return value;
   const json = JSON.stringify(value) ?? "null";
-  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return json === oneLine(json) ? json : json.replace(/[^ -~]/g, escape);
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return json === oneLine(json) ? json : json.replace(/[^ -~]/g, escaped);
 }
 
 export function documentComments({ id, meta = {} }: Pick<TextDocument, "id" | "meta">): string[] {

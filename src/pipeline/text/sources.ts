@@ -1,5 +1,6 @@
 // Everything that a parser takes, as sentences.
 import { checkSentence } from "../../document/check-shape.ts";
+import { sentenceId } from "../../document/comments.ts";
 import { UsageError } from "../../document/errors.ts";
 import { type Sentence, sentenceOf } from "../../document/sentence.ts";
 import { TEXT_LAYOUTS, type TextDocument, type TextLayout } from "../../document/text-document.ts";
@@ -7,7 +8,7 @@ import { streamOf } from "../../formats/lines.ts";
 import { dropFinalGlue, endsGlued } from "../../formats/metadata.ts";
 import { withPauses } from "../streams.ts";
 import { documentComments } from "./drafts.ts";
-import type { SplitOptions, TextSplitter } from "./splitter.ts";
+import type { SplitOptions, TextPosition, TextSplitter } from "./splitter.ts";
 
 /** A sentence, or just its words. */
 export type Words = Sentence | readonly string[];
@@ -15,6 +16,11 @@ export type Words = Sentence | readonly string[];
 /** Strings are the chunks of one text. */
 export type StreamSource =
   AsyncIterable<string> | Iterable<string> | AsyncIterable<Words | TextDocument> | Iterable<Words | TextDocument>;
+
+/** For a shard of a corpus: which document of its file this is, and how much of it came before. */
+export interface PlacedDocument extends TextDocument {
+  placement?: { number: number; position: TextPosition };
+}
 
 export type SplitterFactory = (options: Omit<SplitOptions, "ranges">) => TextSplitter;
 
@@ -54,12 +60,11 @@ export async function* sentencesIn(
   /** The last sentence of a file with no line break at its end. Only the very last may say `SpaceAfter=No`. */
   let glued: Sentence | undefined;
 
-  async function* sentencesOf(document: TextDocument): AsyncIterable<Sentence[]> {
-    const splitter = createSplitter({
-      from: document.from ?? from,
-      document: ++documents,
-      comments: documentComments(document),
-    });
+  async function* sentencesOf(document: PlacedDocument): AsyncIterable<Sentence[]> {
+    const { number = documents + 1, position } = document.placement ?? {};
+    documents = number;
+    const comments = documentComments(document);
+    const splitter = createSplitter({ from: document.from ?? from, document: number, comments, position });
     yield* split(document.text, splitter);
     const sentences = splitter.end();
     const last = sentences.at(-1);
@@ -72,6 +77,13 @@ export async function* sentencesIn(
     glued = held;
   }
 
+  function given(words: Words): Sentence {
+    const sentence = asSentence(words);
+    // A writer will number it as part of document 1.
+    if (documents === 0 && sentenceId(sentence) === null) documents = 1;
+    return sentence;
+  }
+
   function unglued(): Sentence[] {
     const sentences = glued ? [glued] : [];
     if (glued) dropFinalGlue(glued);
@@ -82,7 +94,7 @@ export async function* sentencesIn(
   for await (const item of items) {
     if (typeof item === "string" && documents > 0) throw notSentences();
     const document = typeof item === "string" ? { text: prefixed(item, items) } : item;
-    for await (const sentences of isDocument(document) ? sentencesOf(document) : [[asSentence(document)]]) {
+    for await (const sentences of isDocument(document) ? sentencesOf(document) : [[given(document)]]) {
       if (sentences.length > 0) yield glued ? [...unglued(), ...sentences] : sentences;
     }
   }

@@ -49,7 +49,7 @@ export async function trainSegmenter(
     inherited,
   };
   for (const steps of [
-    learnTokens(weights, definition, train, 0.2 * pace, new Random(seed, "tokens")),
+    learnTokens(weights, definition, train, 0.25 * pace, new Random(seed, "tokens")),
     learnBreaks(kernels, definition, lesson, learnt),
   ]) {
     for (const _step of steps) {

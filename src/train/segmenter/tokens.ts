@@ -6,11 +6,11 @@ import { FEATURE_LEVELS, tokenize } from "../../models/segmenter/tokenizer.ts";
 import type { Random } from "../../nn/random.ts";
 import { joined, paragraphsOf, type Surface, spelled } from "./surface.ts";
 
-const EPOCHS = 12;
+const EPOCHS = 10;
 /** A large treebank gets fewer epochs. */
 const MAX_TOKENS_SEEN = 3_000_000;
 /** The share of decisions that are learnt from the coarser features alone, which must serve for unknown words. */
-const COARSE_SHARES = [0.03, 0.15];
+const COARSE_SHARES = [0.015, 0.07];
 const RECASED_SHARE = 0.05;
 
 /** Yields after each epoch. */

@@ -1,0 +1,63 @@
+// One thread on WebAssembly, with memory that is not shared, so that a page needs no COOP or COEP headers.
+import encodedKernels from "../../prebuilds/kernels-unshared.wasm";
+import { RootwardError, UsageError } from "../document/errors.ts";
+import { concatBytes } from "../formats/bytes.ts";
+import { bytesSource } from "../formats/safetensors.ts";
+import { createFixedWasmMemory, wasmKernels } from "../nn/wasm-kernels.ts";
+import type { DownloadControls, Host } from "../pipeline/host.ts";
+
+/** For caches and activations. Pages that are never touched cost nothing. */
+const WORKING_BYTES = 2 ** 28;
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+async function download(url: string | URL, { onProgress, signal }: DownloadControls): Promise<Uint8Array> {
+  const failure = (problem: string, cause?: unknown): RootwardError =>
+    new RootwardError(
+      "DOWNLOAD_FAILED",
+      `Cannot load the model from ${url}: ${problem}. Check that the file is served there.`,
+      { cause },
+    );
+  try {
+    const response = await fetch(url, { signal });
+    if (!response.ok || !response.body) throw failure(`the server answered ${response.status}`);
+    if (response.headers.get("Content-Type")?.startsWith("text/html")) throw failure("the server sent a web page");
+    const stated = Number(response.headers.get("Content-Length"));
+    const [reader, chunks] = [response.body.getReader(), [] as Uint8Array[]];
+    let bytes = 0;
+    for (let step = await reader.read(); !step.done; step = await reader.read()) {
+      chunks.push(step.value);
+      bytes += step.value.length;
+      // The stated length is missing, or that of the compressed file, on some servers.
+      onProgress?.({ stage: "download", file: String(url), bytes, totalBytes: Math.max(stated, bytes) });
+    }
+    return concatBytes(chunks);
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw error instanceof TypeError ? failure(error.message, error) : error;
+  }
+}
+
+export const browserHost: Host = {
+  defaultThreads: 1,
+
+  async loadKernels(backend, weightBytes = 0) {
+    if (backend === "native") throw new UsageError("NO_NATIVE_KERNELS", "A browser has only the wasm back end.");
+    compiled ??= WebAssembly.compile(Uint8Array.from(atob(encodedKernels), (byte) => byte.charCodeAt(0)));
+    return wasmKernels(await compiled, createFixedWasmMemory(WORKING_BYTES + weightBytes));
+  },
+
+  openModel: async (url, controls = {}) => ({ ...bytesSource(await download(url, controls), String(url)), close() {} }),
+
+  findTransformerAgain() {
+    const remedy = "Use one that was trained without a transformer, or with --fine-tune.";
+    throw new RootwardError(
+      "NEEDS_TRANSFORMER",
+      `This model needs a transformer's own files, which only Node can fetch. ${remedy}`,
+    );
+  },
+
+  startWorkers() {
+    throw new UsageError("BAD_OPTION", "In a browser, threads must be 1. Load a parser in each Web Worker instead.");
+  },
+};

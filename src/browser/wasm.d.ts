@@ -1,0 +1,5 @@
+/** The bundler inlines these files, in base64. */
+declare module "*.wasm" {
+  const encoded: string;
+  export default encoded;
+}

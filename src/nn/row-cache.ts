@@ -1,0 +1,54 @@
+// Rows that depend on a key alone, such as a word's embedding, are computed once for each key.
+import type { Kernels } from "./kernels.ts";
+import { type Matrix, rowsOf } from "./matrix.ts";
+import { gatherRows } from "./operations.ts";
+import { constant, type Tape, type Tensor } from "./tape.ts";
+
+export type RowFunction<Key> = (tape: Tape, keys: readonly Key[]) => Tensor;
+
+/** The commonest few thousand forms make up nine tenths of any text. */
+const CAPACITY = 12_288;
+
+/** Each key's row, which is the next free one if `rowOf` lacks the key. */
+function assignRows<Key>(keys: readonly Key[], rowOf: Map<Key, number>): { rows: Int32Array; added: Key[] } {
+  const rows = new Int32Array(keys.length);
+  const added: Key[] = [];
+  for (let index = 0; index < keys.length; index++) {
+    const key = keys[index];
+    const row = rowOf.get(key);
+    rows[index] = row ?? rowOf.size;
+    if (row !== undefined) continue;
+    added.push(key);
+    rowOf.set(key, rowOf.size);
+  }
+  return { rows, added };
+}
+
+export function onceInBatch<Key>(compute: RowFunction<Key>): RowFunction<Key> {
+  return (tape, keys) => {
+    const { rows, added } = assignRows(keys, new Map());
+    return gatherRows(tape, compute(tape, added), rows);
+  };
+}
+
+/** Also from one batch to the next, on a tape whose weights are fixed. A full cache starts afresh. */
+export function cached(compute: RowFunction<string | null>): RowFunction<string | null> {
+  const inBatch = onceInBatch(compute);
+  const rowOf = new Map<string | null, number>();
+  let store: Matrix | undefined;
+
+  function keep(kernels: Kernels, computed: Matrix, first: number): Matrix {
+    store ??= kernels.allocate(CAPACITY, computed.cols);
+    kernels.scale(rowsOf(store, first, computed.rows), computed, 1, null);
+    return store;
+  }
+
+  return (tape, keys) => {
+    if (!tape.hasFixedWeights || keys.length > CAPACITY / 4) return inBatch(tape, keys);
+    if (rowOf.size + keys.length > CAPACITY) rowOf.clear();
+    const first = rowOf.size;
+    const { rows, added } = assignRows(keys, rowOf);
+    const filled = added.length > 0 || !store ? keep(tape.kernels, compute(tape, added).value, first) : store;
+    return gatherRows(tape, constant(filled), rows);
+  };
+}

@@ -1,0 +1,60 @@
+import { checkSentence } from "../../document/check-shape.ts";
+import { UsageError } from "../../document/errors.ts";
+import type { Sentence } from "../../document/sentence.ts";
+import type { Writer } from "../../formats/output.ts";
+import type { DrawingFormat } from "./formats.ts";
+import { figureOf, HTML_END, HTML_START } from "./html.ts";
+import { LATEX_END, LATEX_START, latexWriter } from "./latex.ts";
+import { type Picture, pictureOf, svgOf } from "./svg.ts";
+import { drawInTerminal } from "./terminal.ts";
+
+export interface DrawOptions {
+  /** The default is `tree`, which is text for a terminal. */
+  format?: DrawingFormat;
+  /** Whether `tree` uses ANSI colours. The default is false. */
+  color?: boolean;
+}
+
+function framed(start: string, write: (sentence: Sentence) => string, end: string): Writer {
+  let opening = start;
+  return {
+    write(sentence) {
+      const text = opening + write(sentence);
+      opening = "";
+      return text;
+    },
+    end: () => opening + end,
+  };
+}
+
+const WRITERS: Record<DrawingFormat, (color: boolean) => Writer> = {
+  tree: (color) => ({ write: (sentence) => drawInTerminal(sentence, color) }),
+  svg() {
+    // The size of the whole comes first in the file, so nothing can be written before the end.
+    const pictures: Picture[] = [];
+    return {
+      write(sentence) {
+        pictures.push(pictureOf(sentence));
+        return "";
+      },
+      end: () => svgOf(pictures).source,
+    };
+  },
+  html: () => framed(HTML_START, figureOf, HTML_END),
+  latex: () => framed(LATEX_START, latexWriter(), LATEX_END),
+};
+
+export function drawingWriter({ format = "tree", color = false }: DrawOptions): Writer {
+  if (Object.hasOwn(WRITERS, format)) return WRITERS[format](color);
+  throw new UsageError("UNKNOWN_FORMAT", `"${format}" is no drawing. Use one of ${Object.keys(WRITERS).join(", ")}.`);
+}
+
+/** Draws one sentence or several, as the text of a whole file. */
+export function renderTrees(sentences: Sentence | readonly Sentence[], options: DrawOptions = {}): string {
+  const writer = drawingWriter(options);
+  const drawn = [sentences].flat().map((sentence, index) => {
+    checkSentence(sentence);
+    return writer.write(sentence, index + 1);
+  });
+  return drawn.join("") + (writer.end?.() ?? "");
+}

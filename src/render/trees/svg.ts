@@ -1,0 +1,126 @@
+// Arcs above the words. The picture grows with the sentence, so that its text is never made smaller.
+import stringWidth from "string-width";
+import type { Sentence, Word } from "../../document/sentence.ts";
+import { formatFeats } from "../../formats/feats.ts";
+import { type Markup, markup } from "../markup.ts";
+import { type Arc, arcsOf, captionOf, confidenceOf, DOUBTFUL, percentage, runsRightToLeft, shown } from "./layout.ts";
+
+const FONT_SIZE = { form: 16, small: 11.5 };
+const [MARGIN, WORD_GAP, LEVEL_HEIGHT, FOOT_GAP, CORNER, TEXT_HEIGHT] = [14, 18, 27, 6, 7, 42];
+const INK = { form: "#1c2430", arc: "#7b8794", label: "#0b5cad", tag: "#5b6673", doubt: "#b45309" };
+
+export interface Picture {
+  width: number;
+  height: number;
+  content: Markup;
+}
+
+/** No font is at hand to measure with, so this is generous. */
+function widthOf(text: string, size: number): number {
+  const broad = text.match(/[\p{Lu}mw%@\p{sc=Cyrillic}]/gu)?.length ?? 0;
+  return size * (0.58 * stringWidth(text) + 0.18 * broad);
+}
+
+function labelOf(word: Word): string {
+  const chance = confidenceOf(word);
+  return shown(word.deprel ?? "_") + (chance === null ? "" : ` ${percentage(chance)}`);
+}
+
+function describe(word: Word): string {
+  const chance = confidenceOf(word);
+  const facts = [
+    [word.lemma, word.upos, word.xpos].filter(Boolean).join("  "),
+    formatFeats(word.feats).replaceAll("|", "  "),
+    word.head === null ? "" : `${word.deprel ?? "dependent"} of word ${word.head}`,
+    chance === null ? "" : `confidence ${percentage(chance)}`,
+  ];
+  return [`${word.id}  ${word.form}`, ...facts.filter((fact) => fact !== "" && fact !== "_")].map(shown).join("\n");
+}
+
+/** How far from its head's middle each arc begins. Higher arcs begin nearer, so that no two cross there. */
+function feetOf(arcs: readonly Arc[]): Map<Arc, number> {
+  const counts = new Map<number, number>();
+  return new Map(
+    arcs
+      .toSorted((a, b) => b.level - a.level)
+      .map((arc) => {
+        const side = Math.sign(arc.word.id - arc.head);
+        counts.set(side * arc.head, (counts.get(side * arc.head) ?? 0) + 1);
+        return [arc, side * FOOT_GAP * Number(counts.get(side * arc.head))];
+      }),
+  );
+}
+
+/** The middle of each word, by id, and then the width. Words move apart until every label fits under its arc. */
+function placeWords({ words }: Sentence, feet: ReadonlyMap<Arc, number>): number[] {
+  const halves = words.map((word) => {
+    const widths = [widthOf(shown(word.form), FONT_SIZE.form), widthOf(shown(word.upos ?? ""), FONT_SIZE.small)];
+    return Math.max(...widths, word.head === 0 ? widthOf(labelOf(word), FONT_SIZE.small) : 0) / 2;
+  });
+  for (const [{ head }, foot] of feet) halves[head - 1] = Math.max(halves[head - 1], Math.abs(foot));
+  const middles = [0];
+  let edge = MARGIN;
+  for (const [index, half] of halves.entries()) {
+    let middle = edge + half;
+    for (const [{ word, left, right }, foot] of feet) {
+      if (right !== index + 1) continue;
+      middle = Math.max(middle, middles[left] + Math.abs(foot) + widthOf(labelOf(word), FONT_SIZE.small) + 3 * CORNER);
+    }
+    middles.push(Math.round(middle));
+    edge = middle + half + WORD_GAP;
+  }
+  return [...middles, Math.ceil(edge - WORD_GAP + MARGIN)];
+}
+
+export function pictureOf(sentence: Sentence): Picture {
+  const arcs = arcsOf(sentence);
+  const feet = feetOf(arcs);
+  const middles = placeWords(sentence, feet);
+  const width = middles[middles.length - 1];
+  const isMirrored = runsRightToLeft(sentence);
+  const xOf = (id: number, shift = 0): number => (isMirrored ? width - middles[id] - shift : middles[id] + shift);
+  const levels = 1 + arcs.reduce((most, { level }) => Math.max(most, level), 0);
+  const base = MARGIN + levels * LEVEL_HEIGHT;
+
+  const courses = sentence.words.flatMap((word) => {
+    const arc = arcs.find((other) => other.word === word);
+    const [tip, y] = [xOf(word.id), base - (arc?.level ?? levels) * LEVEL_HEIGHT];
+    if (!arc) return word.head === 0 ? [{ word, tip, y, x: tip, path: `M${tip} ${y}V${base - 6}` }] : [];
+    const foot = xOf(arc.head, feet.get(arc));
+    const turn = Math.sign(tip - foot) * CORNER;
+    const path = `M${foot} ${base}V${y + CORNER}q0 ${-CORNER} ${turn} ${-CORNER}H${tip - turn}q${turn} 0 ${turn} ${CORNER}V${base - 6}`;
+    return [{ word, tip, y, x: (foot + tip) / 2, path }];
+  });
+  const isDoubtful = (word: Word): boolean => (confidenceOf(word) ?? 1) < DOUBTFUL;
+
+  const lines = courses.map(({ word, tip, path }) => {
+    const ink = isDoubtful(word) ? INK.doubt : INK.arc;
+    return markup`<g class="arc" data-word="${word.id}" color="${ink}"><path d="${path}" fill="none" stroke="currentColor" stroke-width="1.3"${isDoubtful(word) && markup` stroke-dasharray="4 3"`}/><path d="M${tip} ${base}l-3.5 -8h7z" fill="currentColor"/></g>\n`;
+  });
+  // Labels come after all the lines, and hide those that pass behind them.
+  const labels = courses.map(({ word, x, y }) => {
+    const half = Math.ceil(widthOf(labelOf(word), FONT_SIZE.small) / 2) + 2;
+    return markup`<g class="label" data-word="${word.id}" color="${isDoubtful(word) ? INK.doubt : INK.label}"><rect x="${x - half}" y="${y - 8}" width="${2 * half}" height="16" rx="4" fill="#fff"/><text x="${x}" y="${y + 4}" fill="currentColor">${labelOf(word)}</text></g>\n`;
+  });
+  const words = sentence.words.map(
+    (word) =>
+      markup`<g class="word" data-word="${word.id}"><title>${describe(word)}</title><text x="${xOf(word.id)}" y="${base + 19}" font-size="${FONT_SIZE.form}" fill="${INK.form}"${isMirrored && markup` direction="rtl"`}>${shown(word.form)}</text><text x="${xOf(word.id)}" y="${base + 36}" fill="${INK.tag}">${shown(word.upos ?? "")}</text></g>\n`,
+  );
+  return {
+    width,
+    height: base + TEXT_HEIGHT + MARGIN / 2,
+    content: markup`<title>${captionOf(sentence)}</title>\n${lines}${labels}${words}`,
+  };
+}
+
+/** The pictures, one below another. */
+export function svgOf(pictures: readonly Picture[]): Markup {
+  const width = pictures.reduce((most, picture) => Math.max(most, picture.width), 1);
+  let height = 0;
+  const groups = pictures.map((picture) => {
+    height += picture.height;
+    return markup`<g transform="translate(0 ${height - picture.height})">${picture.content}</g>\n`;
+  });
+  return markup`<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="system-ui, sans-serif" font-size="${FONT_SIZE.small}" text-anchor="middle">
+<rect width="100%" height="100%" fill="#fff"/>\n${groups}</svg>\n`;
+}

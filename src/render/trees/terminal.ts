@@ -1,0 +1,90 @@
+// A word a line, so that no sentence is too long and no script runs the wrong way. Each head has one upright line,
+// which joins it to all its dependents.
+import stringWidth from "string-width";
+import type { Sentence, Word } from "../../document/sentence.ts";
+import { ancestorsOf } from "../../document/tree.ts";
+import { type Arc, arcsOf, captionOf, confidenceOf, DOUBTFUL, isRightToLeft, percentage, shown } from "./layout.ts";
+
+const STYLES = { bold: 1, dim: 2, yellow: 33, cyan: 36 };
+/** One very long word does not push every line's columns away. */
+const MAX_PADDED_WIDTH = 30;
+
+interface Upright {
+  top: number;
+  bottom: number;
+  /** Counted leftwards from the words, from 1. */
+  level: number;
+}
+
+/** By head. Each stands to the left of its dependents' uprights, so that arrows point right. */
+function uprightsOf(sentence: Sentence, arcs: readonly Arc[]): Map<number, Upright> {
+  const uprights = new Map<number, Upright>();
+  const heads = [...new Set(arcs.map(({ head }) => head))].map((id) => ({
+    id,
+    depth: ancestorsOf(sentence, id).length,
+  }));
+  for (const { id } of heads.sort((a, b) => b.depth - a.depth)) {
+    const dependents = arcs.filter(({ head }) => head === id).map(({ word }) => word.id);
+    const [top, bottom] = [Math.min(id, dependents[0]), Math.max(id, dependents[dependents.length - 1])];
+    const beside = [...uprights.values()].filter((other) => other.top <= bottom && top <= other.bottom);
+    uprights.set(id, { top, bottom, level: 1 + beside.reduce((most, { level }) => Math.max(most, level), 0) });
+  }
+  return uprights;
+}
+
+function arcLines(sentence: Sentence): string[] {
+  const uprights = uprightsOf(sentence, arcsOf(sentence));
+  const width = 3 * (1 + [...uprights.values()].reduce((most, { level }) => Math.max(most, level), 0));
+  const columnOf = ({ level }: Upright): number => width - 3 * level;
+  return sentence.words.map(({ id, head }) => {
+    const cells = new Array<string>(width).fill(" ");
+    const [own, above] = [uprights.get(id), uprights.get(head ?? 0)];
+    if (own) cells.fill("─", columnOf(own));
+    if (head !== null) {
+      const tip = (own ? columnOf(own) : width) - 1;
+      cells.fill("─", above ? columnOf(above) : 0, tip)[tip] = "▸";
+    }
+    for (const upright of uprights.values()) {
+      if (id < upright.top || id > upright.bottom) continue;
+      const [first, last, between] = upright === own ? "┬┴┼" : upright === above ? "╭╰├" : "│││";
+      cells[columnOf(upright)] = id === upright.top ? first : id === upright.bottom ? last : between;
+    }
+    return cells.join("");
+  });
+}
+
+/** Keeps a terminal that reorders text from moving the columns around a right-to-left word. */
+const isolated = (text: string): string => (isRightToLeft(text) ? `\u2068${text}\u2069` : text);
+
+function padded(cells: readonly string[]): string[] {
+  const widths = cells.map((cell) => stringWidth(cell));
+  const width = Math.min(
+    MAX_PADDED_WIDTH,
+    widths.reduce((a, b) => Math.max(a, b), 0),
+  );
+  return cells.map((cell, row) => isolated(cell) + " ".repeat(Math.max(0, width - widths[row])));
+}
+
+export function drawInTerminal(sentence: Sentence, colour: boolean): string {
+  const paint = (style: keyof typeof STYLES, text: string): string =>
+    colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+  const column = (cell: (word: Word) => string | null): string[] =>
+    padded(sentence.words.map((word) => shown(cell(word) ?? "_")));
+  const arcs = arcLines(sentence);
+  const [forms, deprels, tags] = [
+    column(({ form }) => form),
+    column(({ deprel }) => deprel),
+    column(({ upos }) => upos),
+  ];
+  const lines = sentence.words.map((word, row) => {
+    const chance = confidenceOf(word);
+    const cells = [
+      paint("bold", forms[row]),
+      paint("cyan", deprels[row]),
+      paint("dim", chance === null ? tags[row].trimEnd() : tags[row]),
+    ];
+    if (chance !== null) cells.push(paint(chance < DOUBTFUL ? "yellow" : "dim", percentage(chance).padStart(4)));
+    return `${paint("dim", arcs[row])} ${cells.join("  ")}\n`;
+  });
+  return `${captionOf(sentence)}\n${lines.join("")}\n`;
+}

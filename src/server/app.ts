@@ -1,0 +1,141 @@
+// The routes.
+import type { HttpBindings } from "@hono/node-server";
+import { type Context, Hono } from "hono";
+import { cors } from "hono/cors";
+import { RootwardError, UsageError } from "../document/errors.ts";
+import { count } from "../formats/messages.ts";
+import { validate } from "../pipeline/settings.ts";
+import { acknowledgementsOf, findModel, type OfferedModel, stagesOf } from "./catalogue.ts";
+import type { Dispatcher } from "./dispatcher.ts";
+import { parametersOf, utf8 } from "./forms.ts";
+import type { Job } from "./jobs.ts";
+import { openApi, parseRequest } from "./openapi.ts";
+import { addPlayground } from "./playground.ts";
+import { udpipeJob } from "./udpipe-request.ts";
+
+export const MAX_REQUEST_BYTES = 4 * 2 ** 20;
+
+export interface AppOptions {
+  version: string;
+  models: readonly OfferedModel[];
+  dispatcher: Dispatcher;
+  /** How many requests may be in hand at once, from their first byte to their answer. */
+  maxQueue: number;
+  origins: readonly string[];
+}
+
+type Call = Context<{ Bindings: HttpBindings }>;
+
+const STATUS_OF = { NOT_FOUND: 404, REQUEST_TOO_LARGE: 413, SERVER_FAULT: 500, QUEUE_FULL: 503 } as const;
+
+function refusal(call: Call, { code, message }: RootwardError): Response {
+  const status = STATUS_OF[code as keyof typeof STATUS_OF] ?? 400;
+  if (status === 503) call.header("Retry-After", "1");
+  call.header("X-Content-Type-Options", "nosniff");
+  return call.req.path === "/parse"
+    ? call.json({ error: { code, message } }, status)
+    : call.text(`${message}\n`, status);
+}
+
+async function bodyOf({ env: { incoming } }: Call): Promise<Uint8Array> {
+  const tooLarge = (): RootwardError =>
+    new RootwardError(
+      "REQUEST_TOO_LARGE",
+      `The request is over the limit of ${count(MAX_REQUEST_BYTES, "byte")}. Send the text in parts.`,
+    );
+  if (Number(incoming.headers["content-length"]) > MAX_REQUEST_BYTES) throw tooLarge();
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of incoming.iterator({ destroyOnReturn: false })) {
+    length += chunk.length;
+    if (length > MAX_REQUEST_BYTES) throw tooLarge();
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function jsonOf(body: Uint8Array): object {
+  const text = utf8(body);
+  try {
+    const value: unknown = JSON.parse(text);
+    if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
+  } catch {
+    // Both faults have one remedy.
+  }
+  throw new UsageError("BAD_JSON", 'The body must be a JSON object, such as {"text": "It works."}.');
+}
+
+export function createApp({
+  version,
+  models,
+  dispatcher,
+  maxQueue,
+  origins,
+}: AppOptions): Hono<{ Bindings: HttpBindings }> {
+  const app = new Hono<{ Bindings: HttpBindings }>();
+  let queued = 0;
+
+  const queuing =
+    (handle: (call: Call) => Promise<string>) =>
+    async (call: Call): Promise<Response> => {
+      if (queued >= maxQueue) throw new RootwardError("QUEUE_FULL", "The server is busy. Try again in a moment.");
+      queued++;
+      try {
+        return call.body(await handle(call), 200, { "Content-Type": "application/json" });
+      } finally {
+        queued--;
+      }
+    };
+
+  async function run(call: Call, job: Job): Promise<string> {
+    const outcome = await dispatcher.run(job, () => !call.env.outgoing.destroyed);
+    if ("json" in outcome) return outcome.json;
+    throw "fault" in outcome ? new RootwardError(outcome.fault.code, outcome.fault.message) : new Error(outcome.bug);
+  }
+
+  if (origins.length > 0) app.use(cors({ origin: origins.includes("*") ? "*" : [...origins] }));
+  app.get("/health", (call) => call.json({ status: "ok", queued }));
+  app.get("/openapi.json", (call) => call.json(openApi(version)));
+  app.on(["GET", "POST"], "/models", (call) =>
+    call.json({
+      models: Object.fromEntries(models.map((model) => [model.name, stagesOf(model)])),
+      default_model: models[0].name,
+    }),
+  );
+  app.on(
+    ["GET", "POST"],
+    "/process",
+    queuing(async (call) => {
+      const parameters = await parametersOf(call.req.url, call.req.header("Content-Type") ?? "", await bodyOf(call));
+      const model = findModel(models, parameters.get("model"));
+      const result = await run(call, udpipeJob(parameters, model.name));
+      return `{"model":${JSON.stringify(model.name)},"acknowledgements":${JSON.stringify(acknowledgementsOf(model))},"result":${result}}`;
+    }),
+  );
+  app.post(
+    "/parse",
+    queuing(async (call) => {
+      const {
+        text,
+        sentences,
+        model: wanted,
+        ...options
+      } = validate(parseRequest, jsonOf(await bodyOf(call)), "option");
+      const input = text ?? sentences;
+      if (input === undefined || (text !== undefined && sentences))
+        throw new UsageError("BAD_OPTION", "Give either text or sentences.");
+      const model = findModel(models, wanted).name;
+      return `{"model":${JSON.stringify(model)},"sentences":${await run(call, { model, input, options })}}`;
+    }),
+  );
+  addPlayground(app as unknown as Hono);
+
+  const routes = "GET /models, GET or POST /process, POST /parse, GET /openapi.json and GET /health";
+  app.notFound((call) => refusal(call, new RootwardError("NOT_FOUND", `There is no such route. There are ${routes}.`)));
+  app.onError((error, call) => {
+    if (error instanceof RootwardError) return refusal(call, error);
+    if (!call.env.incoming.readableAborted) console.error(error);
+    return refusal(call, new RootwardError("SERVER_FAULT", "The server failed. Its log says why."));
+  });
+  return app;
+}

@@ -1,0 +1,38 @@
+// The models on offer. A request can only choose among them by name: it never names a file.
+import { UsageError } from "../document/errors.ts";
+import type { ParserInfo } from "../entries/index.ts";
+import { quote } from "../formats/messages.ts";
+
+export interface OfferedModel {
+  name: string;
+  path: string;
+  info: ParserInfo["model"];
+}
+
+/** Makes `eng` and `en` one, or gives null for what is no language code. */
+function languageCode(text: unknown): string | null {
+  return typeof text === "string" && /^[a-z]{2,3}$/i.test(text) ? Intl.getCanonicalLocales(text)[0] : null;
+}
+
+const languageOf = ({ name, info }: OfferedModel): string | null =>
+  languageCode(info.settings.language) ?? languageCode(name.split(/[-_]/)[0]);
+
+/** By name, by a prefix of it that ends at a hyphen, or by language. The first model is the default. */
+export function findModel(models: readonly OfferedModel[], wanted = ""): OfferedModel {
+  const found =
+    models.find(({ name }) => name === wanted || wanted === "") ??
+    models.find(({ name }) => name.startsWith(`${wanted}-`)) ??
+    models.find((model) => languageCode(wanted) !== null && languageOf(model) === languageCode(wanted));
+  if (found) return found;
+  const names = models.map(({ name }) => name).join(", ");
+  throw new UsageError("NO_SUCH_MODEL", `There is no model ${quote(wanted)}. This server has ${names}.`);
+}
+
+export function stagesOf({ info: { readsText, columns } }: OfferedModel): string[] {
+  return [...(readsText ? ["tokenizer"] : []), ...(columns.includes("upos") ? ["tagger"] : []), "parser"];
+}
+
+export const acknowledgementsOf = ({ name, info: { licence } }: OfferedModel): string[] => [
+  "Parsed with Rootward",
+  ...(licence ? [`Model ${name}: ${licence}`] : []),
+];

@@ -1,0 +1,73 @@
+// A request's parameters, from its address and from a body of either kind of form.
+import { Readable } from "node:stream";
+import { Busboy } from "@fastify/busboy";
+import { RootwardError } from "../document/errors.ts";
+import { decodeText } from "../formats/text.ts";
+
+const badForm = (problem: string): RootwardError => new RootwardError("BAD_FORM", problem);
+
+function urlEncoded(text: string): [string, string][] {
+  const decoded = (part: string): string => {
+    try {
+      // A client that sends "100%" as it is means just that.
+      return decodeURIComponent(part.replaceAll("+", " ").replace(/%(?![\da-f]{2})/gi, "%25"));
+    } catch {
+      throw badForm("A parameter has bytes that are not UTF-8. Encode the text as UTF-8.");
+    }
+  };
+  return text.split("&").map((pair) => {
+    const equals = pair.includes("=") ? pair.indexOf("=") : pair.length;
+    return [decoded(pair.slice(0, equals)), decoded(pair.slice(equals + 1))];
+  });
+}
+
+/** Like any file: with or without a byte-order mark, and named for what it is if it is not text. */
+async function textOf(bytes: AsyncIterable<Uint8Array>, name: string): Promise<string> {
+  let text = "";
+  for await (const chunk of decodeText(bytes, { file: name })) text += chunk;
+  return text;
+}
+
+async function multipart(body: Uint8Array, contentType: string): Promise<[string, string][]> {
+  const parts: [string, Buffer[]][] = [];
+  await new Promise((resolve, reject) => {
+    const form = new Busboy({
+      headers: { "content-type": contentType },
+      isPartAFile: () => true,
+      limits: { parts: 100 },
+    });
+    form.on("file", (name, content) => {
+      const chunks: Buffer[] = [];
+      parts.push([name, chunks]);
+      content.on("data", (chunk) => chunks.push(chunk)).on("error", reject);
+    });
+    form
+      .on("finish", () => resolve(null))
+      .on("error", reject)
+      .end(body);
+  }).catch(() => {
+    throw badForm("The multipart form cannot be read. Check its boundary.");
+  });
+  return Promise.all(parts.map(async ([name, chunks]) => [name, await textOf(Readable.from(chunks), name)]));
+}
+
+export async function parametersOf(url: string, contentType: string, body: Uint8Array): Promise<Map<string, string>> {
+  const inAddress = urlEncoded(new URL(url).search.slice(1));
+  if (body.length === 0) return new Map(inAddress);
+  if (/^multipart\/form-data/i.test(contentType))
+    return new Map([...inAddress, ...(await multipart(body, contentType))]);
+  if (contentType === "" || /^application\/x-www-form-urlencoded/i.test(contentType)) {
+    return new Map([...inAddress, ...urlEncoded(utf8(body))]);
+  }
+  throw badForm(
+    "Send the parameters as application/x-www-form-urlencoded or multipart/form-data. JSON goes to /parse.",
+  );
+}
+
+export function utf8(body: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(body);
+  } catch {
+    throw badForm("The request has bytes that are not UTF-8. Encode the text as UTF-8.");
+  }
+}

@@ -1,0 +1,73 @@
+// What a request asks of a worker thread, and how the worker does it.
+import { RootwardError } from "../document/errors.ts";
+import { type Sentence, sentenceOf } from "../document/sentence.ts";
+import type { ParseOptions, Parser } from "../entries/index.ts";
+import { decodeSentences } from "../formats/input.ts";
+import { type Stages, type UdpipeOutput, udpipeResult, withOnly, withoutExactSpacing } from "./udpipe-output.ts";
+
+export interface Job {
+  model: string;
+  /** Raw text, unless `format` says otherwise, or the words of each sentence. */
+  input: string | string[][];
+  format?: "conllu" | "horizontal" | "vertical";
+  options: ParseOptions;
+  /** Without this, the answer is the sentences as JSON. */
+  udpipe?: Stages & { normalizedSpaces: boolean; output: UdpipeOutput };
+}
+
+/** `json` is the answer's main value. A `fault` is the client's, and a `bug` is ours. */
+export type Outcome = { json: string } | { fault: { code: string; message: string } } | { bug: string };
+
+function failure(error: unknown): Outcome {
+  if (error instanceof RootwardError) return { fault: { code: error.code, message: error.message } };
+  return { bug: error instanceof Error ? String(error.stack) : String(error) };
+}
+
+async function sentencesOf({ input, format, options }: Job, parser: Parser): Promise<Sentence[]> {
+  if (typeof input !== "string") return input.map(sentenceOf);
+  if (!format) return parser.segment(input, options).sentences;
+  const sentences: Sentence[] = [];
+  for await (const sentence of decodeSentences(input, { format, file: "data" })) sentences.push(sentence);
+  return sentences;
+}
+
+const needsNetwork = ({ udpipe }: Job): boolean => !udpipe || udpipe.tagger || udpipe.parser;
+
+function answer({ udpipe }: Job, given: Sentence[], parsed: Sentence[]): Outcome {
+  if (!udpipe) return { json: JSON.stringify(parsed) };
+  const sentences = parsed.map((sentence, index) => withOnly(udpipe, sentence, given[index]));
+  return {
+    json: JSON.stringify(
+      udpipeResult(udpipe.normalizedSpaces ? sentences.map(withoutExactSpacing) : sentences, udpipe.output),
+    ),
+  };
+}
+
+/** Jobs with the same model and options are parsed together, which is faster and changes no result. */
+export async function runJobs(jobs: readonly Job[], parsers: ReadonlyMap<string, Parser>): Promise<Outcome[]> {
+  const outcomes = new Map<Job, Outcome>();
+  const groups = new Map<string, [Job, Sentence[]][]>();
+  for (const job of jobs) {
+    try {
+      const given = await sentencesOf(job, parsers.get(job.model) as Parser);
+      const key = JSON.stringify([job.model, job.options, needsNetwork(job)]);
+      groups.set(key, [...(groups.get(key) ?? []), [job, given]]);
+    } catch (error) {
+      outcomes.set(job, failure(error));
+    }
+  }
+
+  function runTogether(group: readonly [Job, Sentence[]][]): void {
+    const [[first]] = group;
+    try {
+      const all = group.flatMap(([, given]) => given);
+      const parsed = needsNetwork(first) ? (parsers.get(first.model) as Parser).annotate(all, first.options) : all;
+      for (const [job, given] of group) outcomes.set(job, answer(job, given, parsed.splice(0, given.length)));
+    } catch (error) {
+      if (group.length === 1) outcomes.set(first, failure(error));
+      else for (const member of group) runTogether([member]);
+    }
+  }
+  groups.forEach(runTogether);
+  return jobs.map((job) => outcomes.get(job) as Outcome);
+}

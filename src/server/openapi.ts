@@ -1,0 +1,82 @@
+// The JSON route's request, and the description of the routes that is made from it.
+import { z } from "zod";
+import { TEXT_LAYOUTS } from "../document/text-document.ts";
+
+export const parseRequest = z.strictObject({
+  text: z.string().optional().describe("Raw text. Give this or `sentences`."),
+  sentences: z.array(z.array(z.string())).optional().describe("The words of each sentence."),
+  model: z.string().optional().describe("A name from /models, a prefix of one, or a language code."),
+  from: z.enum(TEXT_LAYOUTS).optional().describe("How `text` is laid out."),
+  order: z.literal([1, 2]).optional(),
+  projective: z.boolean().optional().describe("Allow no crossing arcs."),
+  confidence: z.boolean().optional(),
+  ranges: z.boolean().optional().describe("Add TokenRange, in code points, to `misc`."),
+});
+
+const cell = z.string().nullable();
+const placed = { start: z.int().optional().describe("In UTF-16 units of `text`."), end: z.int().optional() };
+const token = { form: z.string(), feats: z.record(z.string(), z.string()), misc: z.array(z.string()), ...placed };
+
+export const parseAnswer = z.object({
+  model: z.string(),
+  sentences: z.array(
+    z.object({
+      text: cell,
+      ...placed,
+      comments: z.array(z.string()),
+      words: z.array(
+        z.object({
+          id: z.int(),
+          ...token,
+          lemma: cell,
+          upos: cell,
+          xpos: cell,
+          head: z.int().describe("The `id` of the head, or 0 for the root."),
+          deprel: z.string(),
+          deps: cell,
+          confidence: z.object({ head: z.number(), deprel: z.number() }).optional(),
+        }),
+      ),
+      multiwordTokens: z.array(z.object({ first: z.int(), last: z.int(), ...token })),
+      emptyNodes: z.array(z.unknown()),
+      confidence: z.number().optional(),
+      certified: z.boolean().optional(),
+    }),
+  ),
+});
+
+function json(description: string, type: z.ZodType): object {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(type);
+  return { description, content: { "application/json": { schema } } };
+}
+
+export function openApi(version: string): object {
+  const error = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+  const models = z.object({ models: z.record(z.string(), z.array(z.string())), default_model: z.string() });
+  return {
+    openapi: "3.1.0",
+    info: { title: "Rootward", version, description: "UDPipe's /process is served too, as UDPipe describes it." },
+    paths: {
+      "/parse": {
+        post: {
+          operationId: "parse",
+          summary: "Tag and parse text or words",
+          requestBody: { required: true, ...json("What to parse, and how", parseRequest) },
+          responses: {
+            200: json("The trees", parseAnswer),
+            400: json("The request is at fault", error),
+            413: json("The request is too large", error),
+            503: json("The queue is full. Try again.", error),
+          },
+        },
+      },
+      "/models": { get: { operationId: "models", responses: { 200: json("Each model's stages", models) } } },
+      "/health": {
+        get: {
+          operationId: "health",
+          responses: { 200: json("It is up", z.object({ status: z.literal("ok"), queued: z.int() })) },
+        },
+      },
+    },
+  };
+}
