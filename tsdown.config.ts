@@ -1,6 +1,6 @@
 import { defineConfig } from "tsdown";
 
-const shared = { fixedExtension: false, loader: { ".wasm": "base64" } } as const;
+const shared = { fixedExtension: false, checks: { pluginTimings: false }, loader: { ".wasm": "base64" } } as const;
 
 export default defineConfig([
   {
@@ -16,6 +16,8 @@ export default defineConfig([
     ],
     platform: "node",
     target: "node20.19",
+    // Loading zod's hundred files would take a fifth of the time to a first parse.
+    deps: { alwaysBundle: ["zod"], onlyBundle: ["zod"] },
     dts: true,
   },
   {

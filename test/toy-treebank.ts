@@ -60,6 +60,7 @@ export const TINY = {
   dropout: 0.1,
   warmupBatches: 5,
   evaluateEvery: 50,
+  "segmenter.size": 8,
 };
 
 export const TINY_CONVOLUTIONAL = {
@@ -67,5 +68,6 @@ export const TINY_CONVOLUTIONAL = {
   arcs: { filters: 24, hiddenSize: 32 },
   labels: { filters: 24, hiddenSize: 24 },
   tagger: { wordSize: 8, hiddenSize: 16 },
+  "segmenter.size": 8,
   "batch.words": 150,
 };

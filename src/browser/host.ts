@@ -11,7 +11,7 @@ const WORKING_BYTES = 2 ** 28;
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
-async function download(url: string | URL, { onProgress, signal }: DownloadControls): Promise<Uint8Array> {
+async function download(url: string | URL, { onProgress, signal }: DownloadControls, cache?: "no-store"): Promise<Uint8Array> {
   const failure = (problem: string, cause?: unknown): RootwardError =>
     new RootwardError(
       "DOWNLOAD_FAILED",
@@ -19,7 +19,7 @@ async function download(url: string | URL, { onProgress, signal }: DownloadContr
       { cause },
     );
   try {
-    const response = await fetch(url, { signal });
+    const response = await fetch(url, { signal, cache });
     if (!response.ok || !response.body) throw failure(`the server answered ${response.status}`);
     if (response.headers.get("Content-Type")?.startsWith("text/html")) throw failure("the server sent a web page");
     const stated = Number(response.headers.get("Content-Length"));
@@ -34,7 +34,10 @@ async function download(url: string | URL, { onProgress, signal }: DownloadContr
     return concatBytes(chunks);
   } catch (error) {
     signal?.throwIfAborted();
-    throw error instanceof TypeError ? failure(error.message, error) : error;
+    if (!(error instanceof TypeError)) throw error;
+    // Chromium fails one of two downloads of the same file at once, if the file is too large for its cache.
+    if (!cache) return download(url, { onProgress, signal }, "no-store");
+    throw failure(error.message, error);
   }
 }
 

@@ -84,7 +84,7 @@ function decodeWord(bytes: Uint8Array, at: SourceLine): string {
 }
 
 function badLine(line: Uint8Array, dimension: number, at: SourceLine): Error {
-  const [word, ...values] = fieldsOf(line);
+  const [word = "", ...values] = fieldsOf(line);
   const isValue = (field: string) => NUMBER.test(field) && Number.isFinite(Math.fround(Number(field)));
   const bad = values.slice(-dimension).findLast((field) => !isValue(field));
   if (bad !== undefined) {

@@ -52,13 +52,13 @@ export function checkConstraints(example: Example, labels: Labels): void {
 }
 
 /** Given heads are known to allow a tree, but they may cross, and then a projective search finds none. */
-export function underConstraints<Tree>({ location }: Example, search: () => Tree): Tree {
+export function underConstraints<Tree>(example: Example, search: () => Tree): Tree {
   try {
     return search();
   } catch (error) {
-    if (!(error instanceof RootwardError && error.code === "DECODE_NO_TREE")) throw error;
+    if (!(error instanceof RootwardError && error.code === "DECODE_NO_TREE" && hasConstraints(example))) throw error;
     const problem = "No tree of the kind asked for has all the given heads and labels.";
     const remedy = "If arcs cross, leave out --projective.";
-    throw new RootwardError("CONTRADICTORY_CONSTRAINTS", `${location}: ${problem} ${remedy}`);
+    throw new RootwardError("CONTRADICTORY_CONSTRAINTS", `${example.location}: ${problem} ${remedy}`);
   }
 }

@@ -29,6 +29,7 @@ const isRoot = (deprel: string): boolean => /^root(:|$)/i.test(deprel);
 export function labelsOf({ deprels: names, rootDeprels, wordDeprels }: Vocabularies): Labels {
   const classOf = lookupIn(names);
   const [onRoot, onWord] = [rootDeprels, wordDeprels].map((seen) => (seen.length > 0 ? seen : names).map(classOf));
+  if (names.length === 0 || [...onRoot, ...onWord].includes(-1)) throw new TypeError("The lists of labels disagree.");
   const marksRoots = rootDeprels.length > 0 && rootDeprels.every(isRoot) && !wordDeprels.some(isRoot);
   return {
     names,

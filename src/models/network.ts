@@ -1,5 +1,5 @@
 // How a family of parsers meets the pipeline and the training loop.
-import type { z } from "zod";
+import type * as z from "zod";
 import type { WordVectors } from "../formats/vectors.ts";
 import type { Parameters } from "../nn/parameters.ts";
 import type { Tape, Tensor } from "../nn/tape.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 // The upper bounds are far above any real model. They stop a corrupt file from asking for endless layers or memory.
 export const size = (value: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(8192).default(value);

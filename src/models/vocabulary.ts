@@ -18,7 +18,8 @@ export function lookupIn(items: readonly string[]): (item: string | null) => num
   let index: Map<string, number> | undefined;
   return (item) => {
     if (!index) {
-      index = indexes.get(items) ?? new Map(items.map((entry, place) => [entry, place]));
+      index = indexes.get(items) ?? new Map();
+      if (index.size === 0) for (let place = 0; place < items.length; place++) index.set(items[place], place);
       indexes.set(items, index);
     }
     return item === null ? -1 : (index.get(item) ?? -1);

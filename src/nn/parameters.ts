@@ -1,5 +1,5 @@
 import { allocatePacked, HADAMARD_SIZE, type Kernels, type Packed, Precision } from "./kernels.ts";
-import { elementsOf, type Matrix, matrixOf } from "./matrix.ts";
+import { elementsOf, type Floats, type Matrix, matrixOf } from "./matrix.ts";
 import type { Random } from "./random.ts";
 import { constant, type Tensor } from "./tape.ts";
 
@@ -108,7 +108,7 @@ export function unrotatedPrecision(kernels: Kernels, { outliers }: WeightTraits,
 export function loadParameters(
   kernels: Kernels,
   specs: readonly ParameterSpec[],
-  floats: (spec: ParameterSpec) => ArrayLike<number>,
+  floats: (spec: ParameterSpec, room?: Floats) => ArrayLike<number>,
   precision: Precision,
 ): ParameterValues {
   const sizes = specs.map(({ kind, rows, cols }) => (kind === "weights" ? rows * cols : 0));
@@ -118,7 +118,9 @@ export function loadParameters(
     const { name, kind, rows, cols } = spec;
     const value =
       kind === "table" ? kernels.allocate(rows, cols) : matrixOf(staging.values, rows, cols, staging.offset);
-    elementsOf(value).set(floats(spec));
+    const room = elementsOf(value);
+    const given = floats(spec, room);
+    if (given !== room) room.set(given);
     if (kind === "table") values.set(name, constant(value));
     else {
       // (xH) · (WH)ᵀ = x · Wᵀ for a rotation H, and xH has no outliers (Ashkboos et al. 2024).

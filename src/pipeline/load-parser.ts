@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { UsageError } from "../document/errors.ts";
 import { bytesSource } from "../formats/safetensors.ts";
 import { nameOf } from "../models/transformer/definition.ts";

@@ -1,5 +1,5 @@
 // One .safetensors file holds a whole pipeline. docs/model-file.md describes the format.
-import { z } from "zod";
+import * as z from "zod";
 import { RootwardError } from "../document/errors.ts";
 import {
   type ByteSource,
@@ -23,6 +23,7 @@ import {
   transformerSchema,
 } from "../models/transformer/definition.ts";
 import type { Vocabularies } from "../models/vocabulary.ts";
+import type { Floats } from "../nn/matrix.ts";
 import type { ParameterSpec } from "../nn/parameters.ts";
 import type { Calibration } from "./calibration.ts";
 import { dequantizeRows, quantizeRows } from "./quantize.ts";
@@ -60,8 +61,8 @@ export interface Model {
   /** The tokenizer.json of a fine-tuned transformer. */
   readonly tokenizer?: Uint8Array;
   readonly segmenter?: SegmenterDefinition;
-  /** A parameter's values, row after row. */
-  floats(spec: ParameterSpec): Float32Array;
+  /** A parameter's values, row after row. It may put them in `room`, which spares a copy. */
+  floats(spec: ParameterSpec, room?: Floats): Float32Array;
 }
 
 /** The parameters that the file holds: all but those of a frozen transformer. */
@@ -134,13 +135,15 @@ export function readModel(source: ByteSource): Model {
     throw damaged(`it lacks the ${rows} × ${cols} tensor ${name}.`);
   }
 
-  function floats({ name, rows, cols }: ParameterSpec): Float32Array {
+  function floats({ name, rows, cols }: ParameterSpec, room?: Floats): Float32Array {
     const isQuantized = has(name, "I8", rows, cols);
     const values = file.floats(isQuantized ? `${name}.scales` : name);
     let sum = 0;
     for (let i = 0; i < values.length; i++) sum += values[i];
     if (!Number.isFinite(sum)) throw damaged(`the tensor ${name} holds a value that is not a finite number.`);
-    return isQuantized ? dequantizeRows(file.bytes(name), values, cols) : values;
+    return isQuantized
+      ? dequantizeRows(file.bytes(name), values, cols, room instanceof Float32Array ? room : undefined)
+      : values;
   }
   if (!described.definition.transformer?.fineTuned) return { ...described, floats };
   if (!file.tensors.has(TOKENIZER)) throw damaged("it lacks its transformer's tokenizer.");
@@ -154,7 +157,10 @@ export function checkFormat({ metadata }: Safetensors, name: string, format: str
     const found = metadata.format?.startsWith("rootward-") ? `a ${kind(metadata.format)}` : "a safetensors file";
     throw new RootwardError("MODEL_FOREIGN", `${name} is ${found}, not a ${kind(format)}. Check the file's name.`);
   }
-  if (!(Number(metadata.formatVersion) <= newest)) {
+  if (!/^\d+$/.test(metadata.formatVersion ?? "")) {
+    throw new RootwardError("MODEL_DAMAGED", `${name} is damaged: it has no format version. Copy or train it again.`);
+  }
+  if (Number(metadata.formatVersion) > newest) {
     const problem = `${name} has format version ${metadata.formatVersion}, and this release reads up to ${newest}.`;
     throw new RootwardError("MODEL_TOO_NEW", `${problem} Upgrade Rootward.`);
   }

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { UsageError } from "../document/errors.ts";
 import { TEXT_LAYOUTS, type TextLayout } from "../document/text-document.ts";
 import { ERROR_POLICIES, type ErrorPolicy } from "../formats/passed-over.ts";

@@ -17,11 +17,15 @@ export function quantizeRows(
   return { codes, scales };
 }
 
-export function dequantizeRows(bytes: Uint8Array, scales: Float32Array, cols: number): Float32Array {
+export function dequantizeRows(
+  bytes: Uint8Array,
+  scales: Float32Array,
+  cols: number,
+  values: Float32Array = new Float32Array(bytes.length),
+): Float32Array {
   const codes = new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length);
-  const values = new Float32Array(codes.length);
-  for (let row = 0; row < scales.length; row++) {
-    for (let i = row * cols; i < (row + 1) * cols; i++) values[i] = codes[i] * scales[row];
+  for (let row = 0, i = 0; row < scales.length; row++) {
+    for (const scale = scales[row], end = i + cols; i < end; i++) values[i] = codes[i] * scale;
   }
   return values;
 }

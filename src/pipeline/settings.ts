@@ -1,5 +1,5 @@
 // Settings are nested objects, whose leaves are named by dotted keys such as `encoder.size`.
-import { z } from "zod";
+import * as z from "zod";
 import { UsageError } from "../document/errors.ts";
 
 export type SettingValues = Readonly<Record<string, unknown>>;
@@ -36,7 +36,7 @@ export function validate<T>(schema: z.ZodType<T>, values: unknown, what: "settin
     const known = schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
     throw new UsageError(code, `There is no ${what} ${issue.keys[0]}.${suggestion(issue.keys[0], known)}`);
   }
-  const problem = issue.message.replace(/^[^:]*: /, "");
+  const problem = issue.message.replace(/^[^:]*: |, received undefined$/g, "");
   const given = issue.input === undefined ? "is missing" : `cannot be ${JSON.stringify(issue.input)?.slice(0, 60)}`;
   const key = issue.path.filter((step) => typeof step === "string").join(".");
   throw new UsageError(code, `The ${what} ${key} ${given}: ${problem}.`);

@@ -1,5 +1,5 @@
 // The JSON route's request, and the description of the routes that is made from it.
-import { z } from "zod";
+import * as z from "zod";
 import { TEXT_LAYOUTS } from "../document/text-document.ts";
 
 export const parseRequest = z.strictObject({

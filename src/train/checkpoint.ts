@@ -1,5 +1,5 @@
 // A checkpoint holds all that the rest of a run depends on, so that a resumed run ends as an unbroken one would.
-import { z } from "zod";
+import * as z from "zod";
 import { RootwardError } from "../document/errors.ts";
 import { type ByteSource, encodeSafetensors, type NamedTensor, openSafetensors } from "../formats/safetensors.ts";
 import { elementsOf, type Floats } from "../nn/matrix.ts";

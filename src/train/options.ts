@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { FAMILIES } from "../models/families.ts";

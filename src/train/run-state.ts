@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Part } from "../models/network.ts";
 
 const devScores = z.object({ UAS: z.number(), LAS: z.number() }).catchall(z.number());

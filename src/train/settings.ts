@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { breakSettings } from "../models/segmenter/breaks.ts";
 import { flag, group, probability } from "../models/setting-types.ts";
 

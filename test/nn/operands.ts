@@ -5,7 +5,9 @@ import { Random } from "../../src/nn/random.ts";
 
 /** What surrounds every view. It is large enough to spoil a result that reads it, and shows what is added to it. */
 export const GUARD = 12345;
-const MARGIN = 19;
+/** Under valgrind each buffer is a heap block with no margins, so that reading one element too far is caught. */
+const IS_BARE = process.env.ROOTWARD_BARE_BUFFERS === "1";
+const MARGIN = IS_BARE ? 0 : 19;
 const GAP = 3;
 
 /** Gives an element from a random number within ±2 and its place. */
@@ -31,7 +33,13 @@ export class Operands {
   /** An unaligned view with gaps between its rows. */
   matrix(rows: number, cols: number, element: Element = (drawn) => drawn): Matrix {
     const stride = cols + GAP;
-    const matrix = { values: this.#guarded(rows * stride), offset: MARGIN, rows, cols, stride };
+    const matrix = {
+      values: this.#guarded(rows * stride - (IS_BARE && rows > 0 ? GAP : 0)),
+      offset: MARGIN,
+      rows,
+      cols,
+      stride,
+    };
     for (let row = 0; row < rows; row++) {
       for (let col = 0; col < cols; col++) {
         // Odd numerators over an odd denominator never fall halfway between two bf16 or int8 codes.
@@ -72,7 +80,7 @@ export class Operands {
   guardsHold(): boolean {
     const isGuard = (value: number): boolean => value === GUARD;
     const marginsHold = ({ values }: Matrix | Packed): boolean =>
-      values.subarray(0, MARGIN).every(isGuard) && values.subarray(-MARGIN).every(isGuard);
+      values.subarray(0, MARGIN).every(isGuard) && values.subarray(values.length - MARGIN).every(isGuard);
     const gapsHold = ({ values, offset, rows, cols, stride }: Matrix): boolean =>
       values.subarray(offset, offset + rows * stride).every((value, i) => i % stride < cols || isGuard(value));
     return [...this.matrices, ...this.packings].every(marginsHold) && this.matrices.every(gapsHold);
@@ -83,6 +91,8 @@ export class Operands {
   }
 
   #guarded(length: number): Floats {
+    if (IS_BARE && this.#kernels.handle.backend === "native")
+      return new Float32Array(new ArrayBuffer(4 * length)).fill(GUARD);
     const { values, offset, cols } = this.#arena.matrix(1, length + 2 * MARGIN);
     return values.subarray(offset, offset + cols).fill(GUARD);
   }

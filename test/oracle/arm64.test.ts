@@ -18,7 +18,7 @@ if (lacksNode && process.env.CI) throw new Error("Missing: an arm64 Node. Set RO
 
 async function runSuite(cpu: string, titlePattern = "") {
   const path = scratch();
-  const entry = { main: packagePath("test/oracle/arm64-main.ts") };
+  const entry = { main: packagePath("test/nn/suite-main.ts") };
   await build({ config: false, entry, outDir: path(), target: "node18", dts: false, logLevel: "error" });
   const command = [node, path("main.mjs"), packagePath("prebuilds/linux-arm64.node"), titlePattern];
   const { stdout } = await promisify(execFile)("qemu-aarch64", ["-cpu", cpu, "-L", root, ...command]);

@@ -2,14 +2,23 @@
 import { copyFileSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
-import { loadParser, parseConllu } from "../../src/entries/index.ts";
+import { formatConllu, loadParser, parseConllu } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
 import { bytesSource, openSafetensors } from "../../src/formats/safetensors.ts";
 import { scratch } from "../node/scratch.ts";
 
-describe.each(["compact", "biaffine", "convolutional"])("version 1 of %s", (preset) => {
-  const saved = (name) => fileURLToPath(new URL(`version-1/${name}`, import.meta.url));
+const saved = (name) => fileURLToPath(new URL(`version-1/${name}`, import.meta.url));
 
+test("version 1 of a segmenter and a lemmatizer read text as they did", async () => {
+  const expected = readFileSync(saved("compact.conllu"), "utf8");
+  const text = parseConllu(expected)
+    .map(({ text }) => text)
+    .join(" ");
+  const parser = await loadParser(saved("compact.safetensors"), { precision: "fp32" });
+  expect(parser.parse(text).sentences.map(formatConllu).join("")).toBe(expected);
+});
+
+describe.each(["compact", "biaffine", "convolutional"])("version 1 of %s", (preset) => {
   async function expectSavedParse(model) {
     const expected = JSON.parse(readFileSync(saved(`${preset}.json`), "utf8"));
     const parser = await loadParser(model, { precision: "fp32" });

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { encoderSettings } from "../encoder/encoder.ts";
 import { lemmatizerSettings } from "../lemmatizer/lemmatizer.ts";
 import { secondOrderSettings } from "../second-order/settings.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { flag, group, size } from "../setting-types.ts";
 
 const windowSize = (value: number): z.ZodDefault<z.ZodInt> =>

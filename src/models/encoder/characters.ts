@@ -1,5 +1,5 @@
 // A vector for each word from its spelling.
-import { z } from "zod";
+import * as z from "zod";
 import { Activation } from "../../nn/kernels.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { createLstm } from "../../nn/lstm.ts";

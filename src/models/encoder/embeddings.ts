@@ -1,6 +1,6 @@
 // The encoder's input: for each position, its pre-trained vector, its spelling, its own trainable vector and
 // the transformer's.
-import { z } from "zod";
+import * as z from "zod";
 import type { WordVectors } from "../../formats/vectors.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { elementsOf, repeated } from "../../nn/matrix.ts";

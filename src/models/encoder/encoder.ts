@@ -1,5 +1,5 @@
 // Shared BiLSTM layers, then the tagger's and the parser's own.
-import { z } from "zod";
+import * as z from "zod";
 import { Activation } from "../../nn/kernels.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { createLstm } from "../../nn/lstm.ts";

@@ -1,5 +1,5 @@
 // A lexicon for the words that training showed, and for the rest an edit rule that the encoder's state chooses.
-import { z } from "zod";
+import * as z from "zod";
 import { createLinear } from "../../nn/linear.ts";
 import { indexOf, type Matrix } from "../../nn/matrix.ts";
 import { gatherRows } from "../../nn/operations.ts";
@@ -12,7 +12,7 @@ import type { Example } from "../network.ts";
 import { flag, group, size } from "../setting-types.ts";
 import { plainSpelling } from "../spelling.ts";
 import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
-import { applyRule, type Rule, ruleBetween } from "./rules.ts";
+import { applyRule, parseRule, ruleBetween } from "./rules.ts";
 
 export const lemmatizerSettings = group({
   enabled: flag(true),
@@ -77,22 +77,20 @@ export function createLemmatizer(
   parameters: Parameters,
   { weight }: LemmatizerSettings,
   inputs: number,
-  { lexicon, lemmaRules, words }: Vocabularies,
+  { lexicon = [], lemmaRules, words }: Vocabularies,
 ): Lemmatizer {
   const scoreRules = createLinear(parameters, inputs, lemmaRules.length);
-  const rules = lemmaRules.map((name): Rule => JSON.parse(name));
+  const rules = lemmaRules.map(parseRule);
   const [classOf, placeOfWord, nameOf] = [lookupIn(lemmaRules), lookupIn(words), memoized(ruleNameOf)];
   let entries: ReturnType<typeof indexed> | undefined;
-  let knownLemmas: Set<string> | undefined;
 
   function lookUp(form: string, upos: string | null | undefined): string | undefined {
     entries ??= indexed(lexicon);
-    const lemmaOf = entries.get(upos ?? NO_TAG);
+    const lemmaOf = entries.byTag.get(upos ?? NO_TAG);
     return lemmaOf?.get(form) ?? lemmaOf?.get(form.toLowerCase());
   }
 
   function bestLemma(form: string, scores: Matrix, row: number): string {
-    knownLemmas ??= new Set([...(entries?.values() ?? [])].flatMap((lemmaOf) => [...lemmaOf.values()]));
     const [lower, first] = [form.toLowerCase(), indexOf(scores, row, 0)];
     let [best, bestScore] = [form, -Infinity];
     // The favourite goes first, so that few others need to be tried.
@@ -101,7 +99,7 @@ export function createLemmatizer(
       let score = scores.values[first + rule];
       const lemma = score + KNOWN_WORD_BONUS > bestScore ? applyRule(rules[rule], form, lower) : null;
       if (lemma === null) continue;
-      if (knownLemmas.has(lemma) || placeOfWord(lemma.toLowerCase()) >= 0) score += KNOWN_WORD_BONUS;
+      if (entries?.lemmas.has(lemma) || placeOfWord(lemma.toLowerCase()) >= 0) score += KNOWN_WORD_BONUS;
       if (score > bestScore) [best, bestScore] = [lemma, score];
     }
     return best.normalize("NFC");
@@ -136,14 +134,15 @@ export function createLemmatizer(
   };
 }
 
-/** By tag, and then by form. */
-function indexed(lexicon: readonly string[]): Map<string, Map<string, string>> {
-  const entries = new Map<string, Map<string, string>>();
+function indexed(lexicon: readonly string[]): { byTag: Map<string, Map<string, string>>; lemmas: Set<string> } {
+  const [byTag, lemmas] = [new Map<string, Map<string, string>>(), new Set<string>()];
   for (const entry of lexicon) {
     const [first, last] = [entry.indexOf("\t"), entry.lastIndexOf("\t")];
     const tag = entry.slice(first + 1, last);
-    if (!entries.has(tag)) entries.set(tag, new Map());
-    entries.get(tag)?.set(entry.slice(0, first), entry.slice(last + 1));
+    const lemma = entry.slice(last + 1);
+    if (!byTag.has(tag)) byTag.set(tag, new Map());
+    byTag.get(tag)?.set(entry.slice(0, first), lemma);
+    lemmas.add(lemma);
   }
-  return entries;
+  return { byTag, lemmas };
 }

@@ -12,6 +12,14 @@ export type Rule = [
   lemmaEnd: string,
 ];
 
+/** From its name in a vocabulary. */
+export function parseRule(name: string): Rule {
+  const rule = JSON.parse(name);
+  if (rule.length === 5 && CASINGS.includes(rule[0]) && rule.every((part: unknown) => typeof part === "string"))
+    return rule;
+  throw new TypeError(`${name} is no edit rule.`);
+}
+
 /** Finding a rule takes time in the product of the two lengths. */
 const MAX_EDITED_LENGTH = 100;
 

@@ -1,5 +1,5 @@
 // Where sentences end: a small BiLSTM over the tokens of a paragraph scores the gap after each.
-import { z } from "zod";
+import * as z from "zod";
 import { createLinear } from "../../nn/linear.ts";
 import { createLstm } from "../../nn/lstm.ts";
 import { indexOf } from "../../nn/matrix.ts";
@@ -12,7 +12,7 @@ import { memoized } from "../memo.ts";
 import { layerCount, probability, size } from "../setting-types.ts";
 import { frequent, lookupIn } from "../vocabulary.ts";
 
-export const breakSettings = z.object({ size: size(64), layers: layerCount(2), dropout: probability(0.2) });
+export const breakSettings = z.object({ size: size(48), layers: layerCount(2), dropout: probability(0.2) });
 export type BreakSettings = z.infer<typeof breakSettings>;
 
 /** Tokens in their plain spelling, and whether white space follows each. */

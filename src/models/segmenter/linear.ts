@@ -1,7 +1,7 @@
 // Logistic regression over hashed features. A decision costs a few dozen table look-ups, on any back end.
 import type { Floats } from "../../nn/matrix.ts";
 
-export const WEIGHT_COUNT = 2 ** 19;
+export const WEIGHT_COUNT = 2 ** 18;
 
 /** Given a list of features, whether the answer is yes: a positive score. */
 export type Scorer = (features: Int32Array) => number;

@@ -1,4 +1,5 @@
 // Multiword tokens. Rules that were found in the treebank propose words for a token, and a classifier picks one or none.
+import * as z from "zod";
 import { memoized } from "../memo.ts";
 import { capitalized, plainSpelling } from "../spelling.ts";
 import { hashOf, mix, type Scorer } from "./linear.ts";
@@ -8,6 +9,9 @@ import { hashOf, mix, type Scorer } from "./linear.ts";
  * token is `start` alone. All are in lower case.
  */
 type Rule = [start: string, end: string, before: string[], after: string[], hasStem: boolean];
+
+const wordList = z.array(z.string().min(1));
+const ruleSchema = z.tuple([z.string(), z.string(), wordList, wordList, z.boolean()]);
 
 /** A word of a token. `start` and `end` are its place in the token, or the whole token if it is not spelt there. */
 export interface Piece {
@@ -60,7 +64,7 @@ export function createProposer(ruleNames: readonly string[]): Proposer {
   const byEnds = new Map<string, { rule: Rule; id: number }[]>();
   const endLengths = new Map<string, [number, number]>();
   for (const name of ruleNames) {
-    const rule: Rule = JSON.parse(name);
+    const rule = ruleSchema.parse(JSON.parse(name));
     const [start, end, , , hasStem] = rule;
     const key = hasStem ? `${start}\t${end}` : start;
     byEnds.set(key, [...(byEnds.get(key) ?? []), { rule, id: hashOf(name) }]);
@@ -78,7 +82,7 @@ export function createProposer(ruleNames: readonly string[]): Proposer {
       .flatMap((key) => byEnds.get(key) ?? [])
       .flatMap(({ rule: [start, end, before, after, hasStem], id }) => {
         const stem = token.slice(start.length, token.length - end.length);
-        if (/^[\p{M} ]| $/u.test(stem)) return [];
+        if (/^[\p{M} ]| $/u.test(stem) || before.length + after.length + Number(hasStem) < 2) return [];
         const about = ["", token, stem.slice(-1), stem.slice(-2), stem.slice(-3), stem.slice(0, 2)].map(hashOf);
         const own = [...about, Number(form === form.toLowerCase())].map((feature) => mix(id, feature));
         return [{ words: hasStem ? [...before, stem, ...after] : before, own }];

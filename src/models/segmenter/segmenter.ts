@@ -1,5 +1,5 @@
 // Raw text to tokens, words and sentence breaks. It shares nothing with the parser, so every family can have one.
-import { z } from "zod";
+import * as z from "zod";
 import { runsIn, withPlainSpaces } from "../../document/white-space.ts";
 import { declareParameters, type ParameterSpec, type Parameters, within } from "../../nn/parameters.ts";
 import type { Tape } from "../../nn/tape.ts";
@@ -83,8 +83,9 @@ export function buildSegmenter(definition: SegmenterDefinition, parameters: Para
     const runs = acrossSpaces ? [] : runsIn(text);
     if (acrossSpaces) add(tokensIn(text), 0);
     for (let at = 0; at < runs.length; at += 2) {
-      const following = at + 2 < runs.length ? kindAt(text, runs[at + 2]) : Kind.space;
-      add(tokensBefore[following](text.slice(runs[at], runs[at + 1])), runs[at]);
+      const run = text.slice(runs[at], runs[at + 1]);
+      const following = at + 2 === runs.length || /^[a-z\d]+$/i.test(run) ? Kind.space : kindAt(text, runs[at + 2]);
+      add(tokensBefore[following](run), runs[at]);
     }
     tokens.pieces = tokens.forms.map((form, index) => {
       const proposals = form.includes(" ") ? [] : propose(tokens.forms, index);

@@ -56,7 +56,7 @@ function lookAhead({ end, codes, kinds }: Graphemes): Ahead {
 
 /**
  * The start and end of each token in turn. Unless `acrossSpaces`, white space always ends a token, and hides from the
- * features all beyond it but the kind of the next grapheme.
+ * features all beyond it, but for the kind of the next grapheme where a punctuation mark is still to come.
  */
 export function tokenize(text: string, acrossSpaces: boolean, decide: Decide): number[] {
   const spaceEntries = acrossSpaces ? 1 : MARGIN;
@@ -69,6 +69,7 @@ export function tokenize(text: string, acrossSpaces: boolean, decide: Decide): n
 
   function featuresAt(i: number): Int32Array {
     const [gap, length] = [mix2(s[i - 1], s[i]), Math.min(i - first, 8)];
+    const next = restMarks[i] === 0 ? 0 : beyond[i];
     const following = kinds[i] === Kind.space ? run[i + 1] : run[i];
     f[0] = 0;
     f[1] = mix3(kinds[i - 1], kinds[i], Number(c[i - 1] === c[i]));
@@ -82,7 +83,7 @@ export function tokenize(text: string, acrossSpaces: boolean, decide: Decide): n
     f[8] = mix2(shape, s[i]);
     f[9] = mix2(f[8], s[i + 1]);
     f[10] = mix2(shape, restShape[i]);
-    f[11] = mix3(f[10], length, beyond[i]);
+    f[11] = mix3(f[10], length, next);
     f[12] = mix3(marks, gap, kinds[i + 1]);
     f[13] = mix2(restMarks[i], gap);
     f[14] = mix2(length, gap);
@@ -107,7 +108,7 @@ export function tokenize(text: string, acrossSpaces: boolean, decide: Decide): n
     f[32] = mix2(f[31], c[i + 1]);
     f[33] = mix2(f[32], c[i + 2]);
     f[34] = mix2(f[30], s[i + 1]);
-    f[35] = mix3(token, restShape[i], beyond[i]);
+    f[35] = mix3(token, restShape[i], next);
     f[36] = mix2(token, rest[i]);
     f[37] = mix2(gap, following);
     f[38] = mix2(f[30], following);

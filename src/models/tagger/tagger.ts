@@ -1,5 +1,5 @@
 // A softmax classifier for each of UPOS, XPOS and FEATS. A whole FEATS cell is one class.
-import { z } from "zod";
+import * as z from "zod";
 import { Activation } from "../../nn/kernels.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { activate, add } from "../../nn/operations.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { RootwardError } from "../../document/errors.ts";
 import { quote } from "../../formats/messages.ts";
 

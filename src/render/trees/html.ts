@@ -12,7 +12,7 @@ export const HTML_START = `<!doctype html>
 <title>Dependency trees</title>
 <style>
 body { margin: 0; padding: 1rem; font: 1rem/1.5 system-ui, sans-serif; color: #1c2430; background: #f4f6f8 }
-figure { margin: 0 0 1rem; padding: .75rem 1rem; border-radius: 8px; background: #fff; content-visibility: auto; contain-intrinsic-size: auto 16rem }
+figure { margin: 0 0 1rem; padding: .75rem 1rem; border-radius: 8px; background: #fff }
 figcaption { overflow-wrap: anywhere }
 small { display: block; color: #5b6673 }
 figure > div { overflow-x: auto }

@@ -8,10 +8,11 @@ export const LATEX_START = String.raw`\documentclass[multi=dependency,border=6pt
 \usepackage{iftex}
 \ifPDFTeX
   \usepackage[T1]{fontenc}
-  \newcommand\scriptfont[3]{\newcommand#1{}}
+  \usepackage{lmodern}
+  \newcommand\wordfont[3]{\newcommand#1{}}
 \else
   \usepackage{fontspec}
-  \newcommand\scriptfont[3]{\IfFontExistsTF{#3}{\newfontfamily#1{#3}[#2]}{%
+  \newcommand\wordfont[3]{\IfFontExistsTF{#3}{\newfontfamily#1{#3}[#2]}{%
     \IfFontExistsTF{DejaVu Sans}{\newfontfamily#1{DejaVu Sans}[#2]}{\newcommand#1{}}}}
 \fi
 \usepackage{tikz-dependency}
@@ -86,7 +87,7 @@ export function latexWriter(): (sentence: Sentence) => string {
     function typeset(text: string): string {
       const font = FONTS.find(({ fits }) => fits.test(text));
       if (!font) return `{${escaped(text)}}`;
-      if (!declared.has(font.name)) declarations += `\\scriptfont\\font${font.name}{${font.options}}{${font.family}}\n`;
+      if (!declared.has(font.name)) declarations += `\\wordfont\\font${font.name}{${font.options}}{${font.family}}\n`;
       declared.add(font.name);
       return `{\\font${font.name} ${escaped(text)}}`;
     }

@@ -22,7 +22,7 @@ export interface TrainedSegmenter extends StoredSegmenter {
 
 /** A few tokens with spaces in them are more likely slips than a convention. */
 const MIN_SPACED_SHARE = 1e-4;
-/** The rates are this much lower when an earlier segmenter is adapted. */
+/** The rates, and the number of batches, are this much lower when an earlier segmenter is adapted. */
 const ADAPTING = 0.2;
 
 export async function trainSegmenter(
@@ -43,7 +43,7 @@ export async function trainSegmenter(
   const lesson = {
     gold: train,
     silver,
-    batches: batchesFor(train, silver, settings),
+    batches: batchesFor(train, silver, settings, pace),
     rate: 0.01 * pace,
     seed,
     inherited,
@@ -87,12 +87,18 @@ function define(
   };
 }
 
-function batchesFor(train: readonly Surface[], silver: readonly Surface[], settings: TrainingSettings): number {
+function batchesFor(
+  train: readonly Surface[],
+  silver: readonly Surface[],
+  settings: TrainingSettings,
+  pace: number,
+): number {
   const [gold, others] = [train, silver].map((sentences) =>
     sentences.reduce((sum, { forms }) => sum + forms.length, 0),
   );
-  const fitted = Math.min(1500, Math.ceil((12 * gold) / BATCH_TOKENS) + 30) + Math.ceil(others / BATCH_TOKENS);
-  return settings.segmenter.batches ?? Math.min(fitted, settings.maxBatches ?? Infinity);
+  const fitted =
+    Math.min(1500, Math.max(300, Math.ceil((25 * gold) / BATCH_TOKENS))) + Math.ceil(others / BATCH_TOKENS);
+  return settings.segmenter.batches ?? Math.min(Math.ceil(pace * fitted), settings.maxBatches ?? Infinity);
 }
 
 function scoreSegmenter(

@@ -1,7 +1,7 @@
-// Runs in the emulated Node: the kernel suite on every instruction set of the addon that is named, reported as JSON.
+// Runs in an emulated or instrumented Node: the kernel suite on every instruction set of the addon that is named, reported as JSON.
 import { createRequire } from "node:module";
 import { type Addon, nativeKernels } from "../../src/nn/native-kernels.ts";
-import { kernelSuite } from "../nn/kernel-suite.ts";
+import { kernelSuite } from "./kernel-suite.ts";
 
 const [addonPath, titlePattern = ""] = process.argv.slice(2);
 const addon: Addon = createRequire(import.meta.url)(addonPath);

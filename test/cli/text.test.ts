@@ -1,0 +1,104 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { checkTree } from "../../src/document/check-tree.ts";
+import { parseConllu } from "../../src/entries/index.ts";
+import { scratch } from "../node/scratch.ts";
+import { run } from "./run.ts";
+
+const TEXT = "# Menu\n\nThe café opens at nine.  Don’t be late!";
+const row = (id, form, head = "_", deprel = "_") => `${id}\t${form}\t_\t_\t_\t_\t${head}\t${deprel}\t_\t_\n`;
+
+test("text is recognised, parsed, and given back by convert", () => {
+  const path = scratch();
+  const { stdout, status } = run(["parse"], TEXT);
+  expect([status, parseConllu(stdout).at(-1).text]).toEqual([0, "Don’t be late!"]);
+  run(["convert", "-o", path("back.txt")], stdout);
+  expect(readFileSync(path("back.txt"), "utf8")).toBe(TEXT);
+});
+
+test("a file gives the same trees whatever its name and encoding", () => {
+  const path = scratch({
+    "bom é.txt": `\ufeff${TEXT}`,
+    "wide.txt": Buffer.from(`\ufeff${TEXT}`, "utf16le"),
+    "old.txt": Buffer.from(TEXT.replace("’", "\x92"), "latin1"),
+  });
+  const expected = run(["parse"], TEXT).stdout;
+  expect(run(["parse", path("bom é.txt")]).stdout).toBe(expected);
+  expect(run(["parse", path("wide.txt")]).stdout).toBe(expected);
+  expect(run(["parse", path("old.txt"), "--encoding", "windows-1252"]).stdout).toBe(expected);
+  expect(run(["parse", path("old.txt")])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/old.txt:3: .*--encoding/),
+  });
+  expect(run(["parse", path("old.txt"), "--on-error", "keep"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("caf\ufffd"),
+    stderr: expect.stringContaining("old.txt:3:"),
+  });
+});
+
+test("several files are several documents, with distinct ids", () => {
+  const path = scratch({ "a.conllu": row(1, "Hi"), "b.txt": "One.", "c.txt": "Two." });
+  const { stdout } = run(["parse", path("a.conllu"), path("b.txt"), path("c.txt")]);
+  expect(stdout.match(/(?<=# (?:newdoc id|sent_id) = ).*/g)).toEqual(["1-1-1", "b.txt", "2-1-1", "c.txt", "3-1-1"]);
+  expect(stdout.match(/^2\t\.\t.*SpaceAfter=No/gm)).toHaveLength(1);
+});
+
+test("JSON Lines keeps every field, and reads its own output", () => {
+  const line = '{"key": 12345678901234567890, "body": "It rains. Stay in.", "tags": ["a", "b"], "id": "x"}\n';
+  const flags = ["--text-field", "body", "--id-field", "key"];
+  const { stdout } = run(["parse", ...flags], line);
+  expect(parseConllu(stdout)[0].comments.slice(0, 3)).toEqual([
+    "# newdoc id = 12345678901234567890",
+    '# meta::tags = ["a","b"]',
+    "# meta::id = x",
+  ]);
+  expect(run(["convert"], run(["parse", ...flags, "--to", "jsonl"], line).stdout).stdout).toBe(stdout);
+  expect(run(["parse"], line).stderr).toMatch(/<stdin>:1: .*"body".*--text-field/);
+});
+
+test("a treebank's text has a blank line before each paragraph", () => {
+  const treebank = `# newdoc\n${row(1, "A")}\n${row(1, "B")}\n# newpar id = 2\n${row(1, "C")}\n`;
+  expect(run(["convert", "--to", "text"], treebank).stdout).toBe("A B\n\nC\n");
+});
+
+test.each([
+  ["svg", "<svg"],
+  ["html", "<!doctype"],
+  ["tex", "\\documentclass"],
+])("-o x.%s draws", (ending, start) => {
+  const path = scratch();
+  run(["convert", "-o", path(`x.${ending}`)], row(1, "Hi", 0, "root"));
+  expect(readFileSync(path(`x.${ending}`), "utf8").slice(0, start.length)).toBe(start);
+});
+
+describe("--on-error", () => {
+  const good = `${row(1, "Birds")}${row(2, "sing")}\n`;
+  const unreadable = `# sent_id = bad\n${row(1, "Cats")}2\tpurr\n\n`;
+  const oversized = `${Array.from({ length: 1501 }, (_, i) => row(i + 1, "a")).join("")}\n`;
+  const cyclic = `${row(1, "x", 2, "obj")}${row(2, "y", 1, "obj")}\n`;
+  const contradictory = `${row(1, "x", 0, "obj")}${row(2, "y")}\n`;
+  const input = good + unreadable + oversized + cyclic + contradictory + good;
+
+  test("stop, the default, names the line", () => {
+    expect(run(["parse"], input)).toMatchObject({ status: 1, stderr: expect.stringContaining("<stdin>:6:") });
+  });
+
+  test("keep marks and counts each bad sentence, and loses nothing of it", () => {
+    const { status, stdout, stderr } = run(["parse", "--on-error", "keep", "--keep", "head,deprel"], input);
+    const sentences = parseConllu(stdout);
+    for (const sentence of sentences) checkTree(sentence);
+    expect([status, stderr]).toEqual([0, expect.stringContaining("Passed over 4 sentences")]);
+    expect(sentences.map(({ comments }) => /parse_error = (\w+)/.exec(comments)?.[1])).toEqual([
+      undefined,
+      "CONLLU_COLUMNS",
+      "SENTENCE_TOO_LONG",
+      "TREE_NO_ROOT",
+      "CONTRADICTORY_CONSTRAINTS",
+      undefined,
+    ]);
+    expect(sentences[1].comments).toEqual(expect.arrayContaining(["# sent_id = bad", "# unread_line = 2\tpurr"]));
+    expect(sentences[3].words[0].misc).toEqual(["GivenHead=2", "GivenDeprel=obj"]);
+    expect(sentences[5].words).toEqual(sentences[0].words);
+  });
+});

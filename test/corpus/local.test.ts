@@ -1,0 +1,96 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { run } from "../cli/run.ts";
+import { scratch } from "../node/scratch.ts";
+import { toyConllu } from "../toy-treebank.ts";
+
+const ENDINGS = ["\n\n", "\r\n\r\n", "\n \n\n\n", "\n\n\ufeff", "\u2029", "\n\n%PDF- "];
+const PROSE = `\ufeff\n${Array.from({ length: 40 }, (_, i) => `Boat ${i} isn't\nlate 😀. It’s near the café.${ENDINGS[i % 6]}`).join("")}\n\n`;
+const DOCUMENTS = Array.from({ length: 30 }, (_, i) =>
+  i === 17 ? "{oops\n" : `${JSON.stringify({ text: `Note ${i}. It ends.`, i })}\n`,
+).join("");
+
+function corpus(files) {
+  const path = scratch();
+  mkdirSync(path("in/deep"), { recursive: true });
+  for (const [name, content] of Object.entries(files)) writeFileSync(path(`in/${name}`), content);
+  const submit = (...flags) =>
+    run(["corpus", "submit", path("in"), "--out", path("out"), "--shard-bytes", "400", "--threads", "1", ...flags]);
+  const status = () => JSON.parse(run(["corpus", "status", path("out"), "--json"]).stdout).corpora[0];
+  return { path, submit, status, output: (name) => readFileSync(path(`out/${name}`), "utf8") };
+}
+const shardsParsed = ({ stderr }) => stderr.match(/^Parsed /gm)?.length ?? 0;
+
+test("each output is that of a single parse, in a tree that mirrors the inputs", () => {
+  const files = {
+    "a é.txt": PROSE,
+    "deep/b.conllu": toyConllu(12).replace(/^3\t/m, "x\t"),
+    "deep/c.txt.gz": gzipSync(PROSE),
+    "d.jsonl": DOCUMENTS,
+    "e.txt": Buffer.from(PROSE, "utf16le"),
+    "empty.txt": "",
+  };
+  const { path, submit, status, output } = corpus({ ...files, ".hidden": "\0" });
+  const flags = ["--ranges", "--on-error", "keep"];
+  expect(submit(...flags).status).toBe(0);
+  for (const name of Object.keys(files)) {
+    expect(output(name.replace(/\..*/, ".conllu")), name).toBe(run(["parse", path(`in/${name}`), ...flags]).stdout);
+  }
+  expect(status()).toMatchObject({ files: { total: 6, done: 6 }, passedOver: 2, secondsLeft: 0, failures: [] });
+  expect(status().shards.total).toBeGreaterThan(15);
+});
+
+test("parts share the work, whichever ends last joins it, and nothing is done twice", () => {
+  const { path, submit, status } = corpus({ "a.txt": PROSE });
+  const flags = ["--gzip", "--from", "lines"];
+  const first = shardsParsed(submit(...flags, "--part", "2/2"));
+  expect([existsSync(path("out/a.conllu.gz")), status().shards.done]).toEqual([false, first]);
+  expect(first + shardsParsed(submit(...flags, "--part", "1/2"))).toBe(status().shards.total);
+  expect(gunzipSync(readFileSync(path("out/a.conllu.gz"))).toString()).toBe(
+    run(["parse", path("in/a.txt"), "--from", "lines"]).stdout,
+  );
+  expect(shardsParsed(submit(...flags))).toBe(0);
+});
+
+test("a changed input or a lost output is made again, and other options are refused", () => {
+  const { path, submit, output } = corpus({ "a.txt": "One day.", "b.txt": "Two days.", "c.txt": "Three." });
+  submit();
+  appendFileSync(path("in/a.txt"), " And more.");
+  utimesSync(path("in/b.txt"), 1, 1);
+  rmSync(path("out/c.conllu"));
+  expect(shardsParsed(submit())).toBe(2);
+  expect([output("a.conllu"), output("c.conllu")]).toEqual([
+    expect.stringContaining("And more."),
+    expect.stringContaining("Three."),
+  ]);
+  expect(submit("--confidence")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("begun with confidence false, not true"),
+  });
+});
+
+test("a bad shard fails alone, and is named by its line in the whole file", () => {
+  const bad = Buffer.concat([Buffer.from("Fine words here.\n\n".repeat(100)), Buffer.from("caf\xe9\n", "latin1")]);
+  const { path, submit, status } = corpus({
+    "bad.txt": bad,
+    "good.txt": "Good.",
+    "paper.pdf": `%PDF-1.7${" ".repeat(500)}`,
+  });
+  expect(submit().status).toBe(1);
+  const { files, shards, failures } = status();
+  expect([files.done, shards.total - shards.done, existsSync(path("out/bad.conllu"))]).toEqual([1, 2, false]);
+  expect(failures.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/bad.txt:201: .*--encoding/),
+    expect.stringContaining("PDF"),
+  ]);
+});
+
+test("no file of the user's is overwritten", () => {
+  const { path, submit, output } = corpus({ "a.txt": "One." });
+  mkdirSync(path("out"));
+  writeFileSync(path("out/a.conllu"), "mine");
+  expect([submit().stderr, output("a.conllu")]).toEqual([expect.stringContaining("is there already"), "mine"]);
+  writeFileSync(path("in/a.jsonl"), "");
+  expect(submit().stderr).toContain("would both become a.conllu");
+});

@@ -1,0 +1,160 @@
+import { describe, expect, test } from "vitest";
+import { sentenceOf } from "../../src/document/sentence.ts";
+import { loadParser, parseConllu } from "../../src/entries/index.ts";
+import { train } from "../../src/entries/train.ts";
+import { applyRule, ruleBetween } from "../../src/models/lemmatizer/rules.ts";
+import { mixed } from "../../src/train/curriculum.ts";
+import { english, formsOf } from "../english.ts";
+import { scratch } from "../node/scratch.ts";
+import { TINY, toyTreebank } from "../toy-treebank.ts";
+
+async function trained(sentences, options = {}) {
+  const out = scratch()("model.safetensors");
+  const set = { ...(options.init ? {} : TINY), ...options.set };
+  const result = await train({
+    train: sentences,
+    dev: sentences.slice(0, 20),
+    out,
+    threads: 1,
+    maxBatches: 60,
+    ...options,
+    set,
+  });
+  return { out, result, parser: await loadParser(out) };
+}
+
+describe("the segmenter learns", () => {
+  test("punctuation and spaced names from a treebank that records no spacing", async () => {
+    const { parser } = await trained(toyTreebank(200), { set: { "segmenter.size": 16, "segmenter.batches": 150 } });
+    expect(parser.parse("the gull sees the New York. the ferry passes the café.").sentences.map(formsOf)).toEqual([
+      ["the", "gull", "sees", "the", "New York", "."],
+      ["the", "ferry", "passes", "the", "café", "."],
+    ]);
+  });
+
+  test("a script without spaces", async () => {
+    const sentences = toyTreebank(200);
+    for (const word of sentences.flatMap(({ words }) => words)) word.misc = ["SpaceAfter=No"];
+    const { parser } = await trained(sentences);
+    expect(formsOf(parser.parse("theoldgullfollowstheharbours.").sentences[0]).join(" ")).toBe(
+      "the old gull follows the harbours .",
+    );
+  });
+
+  test("contractions whose words are not spelt in them", async () => {
+    const sentences = toyTreebank(200);
+    for (const { words, multiwordTokens } of sentences) {
+      for (const { id } of words.filter(({ form }) => form === "of"))
+        multiwordTokens.push({ first: id, last: id + 1, form: "du", feats: {}, misc: [] });
+    }
+    const [sentence] = (await trained(sentences)).parser.parse("the gull Du café sees the ferry .").sentences;
+    expect(sentence.multiwordTokens).toMatchObject([{ first: 3, last: 4, form: "Du" }]);
+    expect(sentence.words.slice(2, 4)).toMatchObject(["Of", "the"].map((form) => ({ form, start: 9, end: 11 })));
+  });
+
+  test("nothing if it is turned off", async () => {
+    const { parser } = await trained(toyTreebank(20), { maxBatches: 1, set: { "segmenter.enabled": false } });
+    expect(() => parser.parse("a")).toThrow(/without a segmenter/);
+  });
+});
+
+describe("the lemmatizer", () => {
+  test.each([
+    ["Dogs", "dog", "Cats", "cat"],
+    ["gemacht", "machen", "gesagt", "sagen"],
+    ["iPods", "iPod", "eBooks", "eBook"],
+    ["LONDON", "London", "PARIS", "Paris"],
+    ["İzmir", "İzmir", "İnegöl", "İnegöl"],
+    ["went", "go", "bent", null],
+  ])("carries the rule from %s to %s over to %s", (form, lemma, other, expected) => {
+    expect(applyRule(ruleBetween(form, lemma), other)).toBe(expected);
+  });
+
+  test("learns rules for unseen words, and any number of forms for one lemma", async () => {
+    const sentences = toyTreebank(200);
+    for (const word of sentences.flatMap(({ words }) => words)) {
+      word.lemma = word.feats.Number === "Plur" ? word.form.slice(0, -1) : word.form;
+    }
+    const noise = Array.from({ length: 300 }, (_, i) => parseConllu(`1\tq${i}\t??\tX\t_\t_\t0\troot\t_\t_\n`)[0]);
+    const { parser } = await trained([...sentences, ...noise], { maxBatches: 150 });
+    const [unseen, listed] = parser.annotate([["the", "harbourers", "sees", "the", "__proto__s", "."], ["q299"]]);
+    expect([...unseen.words, ...listed.words].map(({ lemma }) => lemma)).toEqual([
+      "the",
+      "harbourer",
+      "sees",
+      "the",
+      "__proto__",
+      ".",
+      "??",
+    ]);
+  });
+
+  test("leaves lemmas alone if the treebank had none, or if they are kept", async () => {
+    const given = sentenceOf(["gulls", "flew"]);
+    given.words[0].lemma = "mine";
+    const lemmas = (parser, options?) => parser.annotate([given], options)[0].words.map(({ lemma }) => lemma);
+    expect(lemmas((await trained(toyTreebank(20), { maxBatches: 1 })).parser)).toEqual(["mine", null]);
+    expect(lemmas(english, { keep: ["lemma"] })).toEqual(["mine", "fly"]);
+  });
+});
+
+describe("--init", () => {
+  test("teaches the bundled model a new label and new characters, and it keeps what it knew", async () => {
+    const names = ["Ann", "Bob", "We", "They", "Kim"];
+    const sentences = names.flatMap((name) =>
+      ["sang", "left", "won", "slept"].map((verb) => english.annotate([[name, verb, "ℵℶ", "."]])[0]),
+    );
+    for (const { words } of sentences) {
+      for (const word of words) Object.assign(word, { xpos: null, feats: {} });
+      Object.assign(words[2], { upos: "SIGIL", head: 2, deprel: "sigil" });
+    }
+    const { parser } = await trained(sentences, { init: "english", maxBatches: 40 });
+    expect(parser.parse("Sue laughed ℵℶ .").sentences[0].words[2]).toMatchObject({ upos: "SIGIL", deprel: "sigil" });
+    const text = "The ferry doesn't leave until the tide has turned.";
+    expect(parser.parse(text)).toEqual(english.parse(text));
+    expect(parser.info.model).toMatchObject({ licence: english.info.model.licence, data: { init: "english" } });
+  });
+
+  test("can add the second order, but cannot resize a layer or overwrite its own start", async () => {
+    const sentences = toyTreebank(100);
+    const { out: init, result } = await trained(sentences);
+    const second = await trained(sentences, { init, order: 2, maxBatches: 2 });
+    expect([second.parser.info.model.order, second.result.dev.LAS > result.dev.LAS - 10]).toEqual([2, true]);
+    await expect(trained(sentences, { init, set: { "encoder.size": 25 } })).rejects.toThrow(/Leave the sizes/);
+    await expect(trained(sentences, { init, out: init })).rejects.toThrow(/is the model of --init/);
+  });
+});
+
+describe("--silver", () => {
+  test("gives the gold sentences their share of an epoch", () => {
+    const example = (form) => ({ forms: [form] });
+    const epoch = mixed([example("gold")], Array(90).fill(example("silver")), { silver: { goldShare: 0.1 } });
+    expect([epoch.length, epoch.filter(({ forms }) => forms[0] === "gold").length]).toEqual([100, 10]);
+  });
+
+  test("teaches what the gold data lacks, and a run that is stopped in its closing stretch resumes exactly", async () => {
+    const [gold, silver] = [
+      toyTreebank(60).filter(({ words }) => words.every(({ form }) => form !== "at")),
+      toyTreebank(300, 2),
+    ];
+    const options = { silver, maxBatches: 100, set: { "silver.closingShare": 0.03, recase: 0.1, evaluateEvery: 100 } };
+    const { parser, result } = await trained(gold, options);
+    expect(parser.annotate(["the gull sees the ferry at the café .".split(" ")])[0].words[7].deprel).toBe("obl");
+
+    const stop = new AbortController();
+    const again = {
+      ...options,
+      train: gold,
+      dev: gold.slice(0, 20),
+      out: scratch()("m.safetensors"),
+      threads: 1,
+      set: { ...TINY, ...options.set },
+    };
+    await expect(
+      train(again, { signal: stop.signal, onProgress: ({ batches }) => batches === 99 && stop.abort() }),
+    ).rejects.toThrow();
+    await train({ ...again, resume: true });
+    const confidences = (own) => own.annotate(gold, { confidence: true });
+    expect([result.batches, confidences(await loadParser(again.out))]).toEqual([100, confidences(parser)]);
+  });
+});
