@@ -2,6 +2,13 @@ import { defineConfig } from "tsdown";
 
 const shared = { fixedExtension: false, checks: { pluginTimings: false }, loader: { ".wasm": "base64" } } as const;
 
+/** Packages whose code is copied into dist/. */
+const BUNDLED = ["zod", "@huggingface/tokenizers", "string-width", "strip-ansi", "ansi-regex", "get-east-asian-width"];
+const licences = BUNDLED.map((name) => ({
+  from: `node_modules/${name}/{LICENSE,license}`,
+  to: `dist/licenses/${name}`,
+}));
+
 export default defineConfig([
   {
     ...shared,
@@ -18,6 +25,7 @@ export default defineConfig([
     target: "node20.19",
     // Loading zod's hundred files would take a fifth of the time to a first parse.
     deps: { alwaysBundle: ["zod"], onlyBundle: ["zod"] },
+    copy: licences,
     dts: true,
   },
   {
@@ -26,7 +34,7 @@ export default defineConfig([
     outDir: "dist/web",
     platform: "browser",
     target: "es2023",
-    deps: { alwaysBundle: [/./], onlyBundle: false },
+    deps: { alwaysBundle: [/./], onlyBundle: BUNDLED },
     copy: ["web/index.html", "web/style.css"],
     minify: true,
     dts: false,

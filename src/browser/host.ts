@@ -11,7 +11,11 @@ const WORKING_BYTES = 2 ** 28;
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
-async function download(url: string | URL, { onProgress, signal }: DownloadControls, cache?: "no-store"): Promise<Uint8Array> {
+async function download(
+  url: string | URL,
+  { onProgress, signal }: DownloadControls,
+  cache?: "no-store",
+): Promise<Uint8Array> {
   const failure = (problem: string, cause?: unknown): RootwardError =>
     new RootwardError(
       "DOWNLOAD_FAILED",

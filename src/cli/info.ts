@@ -1,7 +1,9 @@
 import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type { LoadOptions, ParserInfo } from "../entries/index.ts";
+import { count } from "../formats/messages.ts";
 import { openByteSource } from "../node/files.ts";
+import { BUNDLED_MODEL, modelPath } from "../node/host.ts";
 import { backendOption } from "./options.ts";
 
 type Row = [label: string, value: string];
@@ -10,33 +12,29 @@ export function addInfoCommand(program: Command): void {
   program
     .command("info")
     .description("describe a model, and the back end in use")
-    .argument("[model]", "a model file")
+    .argument("[model]", "a model file, or english for the bundled one", BUNDLED_MODEL)
     .option("--json", "print JSON, with every setting")
     .addOption(backendOption())
     .action(info);
 }
 
-async function info(path: string | undefined, options: LoadOptions & { json?: boolean }): Promise<void> {
+async function info(path: string, options: LoadOptions & { json?: boolean }): Promise<void> {
   const { model, backend } = await describe(path, options);
   if (options.json) return console.log(JSON.stringify({ version: manifest.version, backend, model }, null, 2));
   const rows: Row[] = [
     ["Rootward", manifest.version],
     ["Back end", `${backend.name} (${backend.instructionSet})`],
-    ...(model ? await rowsOf(model) : []),
+    ...(await rowsOf(model)),
   ];
   for (const [label, value] of rows) console.log(`${label.padEnd(12)}${value}`);
 }
 
-async function describe(
-  path: string | undefined,
-  { backend = "auto" }: LoadOptions,
-): Promise<Pick<ParserInfo, "backend"> & Partial<ParserInfo>> {
+async function describe(path: string, { backend = "auto" }: LoadOptions): Promise<ParserInfo> {
   const { loadKernels } = await import("../node/kernels.ts");
-  const { describeBackend, describeModel } = await import("../pipeline/info.ts");
-  if (path === undefined) return { backend: describeBackend(loadKernels(backend)) };
+  const { describeModel } = await import("../pipeline/info.ts");
   // The file is read and checked, but not loaded as a parser, which might first have to download a transformer.
   const { readModel, storedSpecsOf } = await import("../pipeline/model-file.ts");
-  const source = openByteSource(path);
+  const source = openByteSource(modelPath(path));
   try {
     const model = readModel(source);
     for (const spec of storedSpecsOf(model)) model.floats(spec);
@@ -54,15 +52,21 @@ function transformerName({ transformer }: ParserInfo["model"]): string {
 
 async function rowsOf(model: ParserInfo["model"]): Promise<Row[]> {
   const { formatScores } = await import("./progress.ts");
-  const { train, dev, vectors } = model.data;
+  const { train, dev, vectors, silver, init } = model.data;
   return [
-    ["Model", `${model.family}, order ${model.order}, format version ${model.formatVersion}`],
+    [
+      "Model",
+      `${model.family}, order ${model.order}${model.defaultOrder < model.order ? " (1 by default)" : ""}, format version ${model.formatVersion}`,
+    ],
     ["Parameters", model.parameters.toLocaleString("en")],
+    ["Reads", model.readsText ? "raw text, or words" : "words only"],
     ["Predicts", model.columns.join(", ").toUpperCase()],
     [
       "Trained on",
       `${train.join(", ") || "sentences given in code"}, for ${model.batches.toLocaleString("en")} batches`,
     ],
+    ["Silver data", silver.length > 0 ? count(silver.length, "file") : "none"],
+    ["Began as", init ?? "random weights"],
     ["Vectors", vectors ?? "none"],
     ["Transformer", transformerName(model)],
     ["Dev scores", `${formatScores(model.devScores)}${dev ? ` (${dev})` : ""}`],

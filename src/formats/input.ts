@@ -61,10 +61,11 @@ export async function* onlySentences(
   for await (const item of items) {
     if (isSentence(item)) yield item;
     else if (!(await isBlank(item))) {
+      const kind = typeof item.text === "string" ? "JSON that holds raw text" : "plain text";
       const remedy =
         "`rootward parse` turns raw text into CoNLL-U. For words that are already split, give --from horizontal " +
         "(a sentence a line, with spaces between words) or --from vertical (a word a line).";
-      throw new RootwardError("UNKNOWN_FORMAT", `${file} looks like plain text, not CoNLL-U. ${remedy}`);
+      throw new RootwardError("UNKNOWN_FORMAT", `${file} looks like ${kind}, not CoNLL-U. ${remedy}`);
     }
   }
 }

@@ -45,7 +45,7 @@ test("train, parse, evaluate and info", () => {
   });
 
   const { model: described } = JSON.parse(run(["info", "--json", path("toy.safetensors")]).stdout);
-  expect(described.data).toEqual({ train: ["train.conllu.gz"], dev: "dev.conllu", vectors: null });
+  expect(described.data).toEqual({ train: ["train.conllu.gz"], dev: "dev.conllu", vectors: null, silver: [], init: null });
   expect(run(["info", "--backend", "wasm"]).stdout).toMatch(/Back end +wasm/);
 });
 
@@ -69,7 +69,6 @@ test.each([
   [["train", "--print-config", "--set", "dropuot=0.1"], 2, /Did you mean dropout\?/],
   [["train", "--print-config", "--set", "dropout"], 2, /KEY=VALUE/],
   [["train", "--print-config", "--max-batches", "many"], 2, /must be a number/],
-  [["parse"], 2, /--model/],
   [["parse", "--model", "none.safetensors"], 1, /none\.safetensors/],
   [["info", cli], 1, /cli\.js/],
 ])("%j exits with %i and no stack trace", (args, status, message) => {

@@ -178,7 +178,7 @@ test("without dev data, the seed picks sentences to hold out", async () => {
   const notices = [];
   const options = toy(scratch()("model.safetensors"), { dev: undefined, maxBatches: 1, set: { holdOut: 0.1 } });
   await train(options, { onNotice: (message) => notices.push(message) });
-  expect(notices.join("\n")).toMatch(/20 training sentences will be held out.*\n.*on 180 sentences/);
+  expect(notices.join("\n")).toMatch(/20 training sentences will be held out.*on 180 sentences/s);
 });
 
 test("a loss that stops being finite ends the run with advice", async () => {

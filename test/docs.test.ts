@@ -1,0 +1,56 @@
+// The examples of the README and the manual, run as they are written.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { expect, test } from "vitest";
+import { packagePath } from "../src/node/package.ts";
+import { cli, run } from "./cli/run.ts";
+import { scratch } from "./node/scratch.ts";
+import { toyConllu } from "./toy-treebank.ts";
+
+const blocksOf = (page, language) =>
+  [...readFileSync(packagePath(page), "utf8").matchAll(RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, "gm"))].map(
+    ([, code]) => code,
+  );
+
+/** A project that has Rootward installed. */
+function project(files = {}) {
+  const path = scratch(files);
+  mkdirSync(path("node_modules"));
+  symlinkSync(packagePath(), path("node_modules/rootward"));
+  const execute = (command, ...args) => execFileSync(command, args, { cwd: path(), encoding: "utf8", stdio: "pipe" });
+  return {
+    node: (code) => execute(process.execPath, "--input-type=module", "-e", code),
+    shell: (code) => execute("bash", "-ec", `rootward() { "${process.execPath}" "${cli}" "$@"; }\n${code}`),
+  };
+}
+
+test("the README's first command and its three lines parse the ferry", () => {
+  const [first] = blocksOf("README.md", "sh");
+  const options = { cwd: packagePath(), encoding: "utf8" };
+  expect(execFileSync("bash", ["-ec", first.replace("npm ci && ", "")], options)).toMatch(/^2\tferry\t.*\t3\tnsubj\t/m);
+  expect(project().node(blocksOf("README.md", "js")[0])).toBe(
+    "The det 2\nferry nsubj 3\nleaves root 0\nat case 5\nnoon obl 3\n. punct 3\n",
+  );
+});
+
+test("its drawings are what the product draws", () => {
+  const [command, ...output] = blocksOf("README.md", "console")[0].split("\n");
+  expect(project().shell(command.slice(2)).trimEnd()).toBe(output.join("\n").trimEnd());
+  expect(run(["parse", "--to", "svg"], "The ferry leaves at noon.").stdout).toBe(
+    readFileSync(packagePath("docs/images/tree.svg"), "utf8"),
+  );
+});
+
+test("its commands train, parse and score", () => {
+  const files = Object.fromEntries(
+    ["train", "dev", "test"].map((name, seed) => [`${name}.conllu.gz`, toyConllu(30, seed)]),
+  );
+  const commands = blocksOf("README.md", "sh")[1].replace("rootward train", "rootward train --max-batches 5");
+  expect(project(files).shell(commands)).toMatch(/^LAS +\d/m);
+});
+
+test("the manual's examples of the library work", () => {
+  const { node } = project({ "story.txt": "It rained." });
+  expect(node(blocksOf("docs/trees.md", "js")[0])).toContain("captain own the ferry\ncaptain sell it\n");
+  expect(node(blocksOf("docs/library.md", "js")[0])).toMatch(/^does do\nn't not\n.*# text = It rained\./ms);
+});
