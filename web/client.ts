@@ -10,7 +10,7 @@ export function startWorker(onLoading: (share: number) => void): Ask {
   let lastId = 0;
   worker.addEventListener("message", ({ data }: MessageEvent<Reply>) => {
     if ("loaded" in data) return onLoading(data.loaded);
-    if ("error" in data) open.get(data.id)?.reject(new Error(data.error));
+    if ("error" in data) open.get(data.id)?.reject(Object.assign(new Error(data.error), { name: data.code }));
     else open.get(data.id)?.resolve(data.result);
     open.delete(data.id);
   });

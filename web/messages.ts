@@ -19,4 +19,4 @@ export interface Request {
   input: unknown;
 }
 
-export type Reply = { id: number; result: unknown } | { id: number; error: string } | { loaded: number };
+export type Reply = { id: number; result: unknown } | { id: number; error: string; code: string } | { loaded: number };

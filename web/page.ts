@@ -56,7 +56,21 @@ function showEntries(from: number): void {
 
 async function parse(): Promise<void> {
   const own = ++turn;
-  const sentences = await ask("read", text.value);
+  // An edit elsewhere leaves a sentence's pins in place.
+  const wordsOf = ({ words }: Sentence): string => words.map(({ form }) => form).join("\t");
+  const pins = new Map(
+    entries
+      .filter(({ given }) => given.words.some(({ head }) => head !== null))
+      .map(({ given }) => [wordsOf(given), given.words]),
+  );
+  const sentences = await ask("read", text.value).catch((cause: Error) => {
+    entries = [];
+    showEntries(0);
+    throw cause;
+  });
+  for (const sentence of sentences) {
+    for (const { id, head } of pins.get(wordsOf(sentence)) ?? []) sentence.words[id - 1].head = head;
+  }
   for (let done = 0; own === turn && (done === 0 || done < sentences.length); done += PARSED_AT_ONCE) {
     showProgress("Parsing…", done / (sentences.length || 1));
     const batch = sentences.slice(done, done + PARSED_AT_ONCE);

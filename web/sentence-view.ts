@@ -86,8 +86,11 @@ export function createSentenceView(entry: Entry, { orderIndex, reparse }: Surrou
         before: given.words.some(({ head }) => head !== null) ? entry.trees : undefined,
       });
       draw();
-    } catch {
-      note.textContent = "No tree has that arc along with those already pinned.";
+    } catch (error) {
+      const { message, name } = error as Error;
+      note.textContent = /^(?:TREE_|CONTRADICTORY)/.test(name)
+        ? "No tree has that arc along with those already pinned."
+        : message;
     }
   }
 

@@ -51,7 +51,7 @@ addEventListener("message", ({ data: { id, task, input } }: MessageEvent<Request
   queue = queue.then(() =>
     tasks[task](input as never).then(
       (result) => reply({ id, result }),
-      (error: Error) => reply({ id, error: error.message }),
+      (error: Error & { code?: string }) => reply({ id, error: error.message, code: error.code ?? error.name }),
     ),
   );
 });

@@ -49,7 +49,7 @@ export function addCorpusCommand(program: Command): void {
     .command("status")
     .description("show progress, speed, time left and failures")
     .argument("[folder]", "the output folder")
-    .option("--out <folder>", "the same")
+    .option("--out <folder>", "the output folder, named as for submit")
     .addOption(queueOption())
     .option("--json", "print JSON")
     .action(async (folder: string | undefined, options: { out?: string; queue?: string; json?: boolean }) => {
@@ -98,24 +98,31 @@ async function submit(paths: string[], options: SubmitOptions): Promise<void> {
   const model = options.model === undefined || options.model === BUNDLED_MODEL ? BUNDLED_MODEL : resolve(options.model);
   const [out, settings] = [resolve(options.out), await settingsOf(model, options)];
   const { pendingShards } = await import("../node/corpus/submit.ts");
-  const jobs = pendingShards({ paths, out, model, settings, shardBytes, part, notify: warn });
-  if (queue !== undefined) {
-    const queued = await (await import("../node/corpus/queue.ts")).enqueue(queue, jobs, out, warn);
-    return console.error(
-      `Queued ${count(queued, "shard")}${queued > 0 ? " for `rootward corpus work`" : ": all is done"}.`,
-    );
-  }
   let failed = 0;
-  await (await import("../node/corpus/threads.ts")).runLocally(jobs, threads, (job, fault) => {
-    if (fault) failed++;
-    report(job, fault);
-  });
-  console.error((await import("./corpus-status.ts")).describeCorpus(out));
-  if (failed > 0)
-    throw new RootwardError(
-      "SHARDS_FAILED",
-      `${count(failed, "shard")} failed. Mend the cause, and repeat the command.`,
-    );
+  function onUnreadable({ message }: Error): void {
+    console.error(message);
+    failed++;
+  }
+  const jobs = pendingShards({ onUnreadable, paths, out, model, settings, shardBytes, part, notify: warn });
+  if (queue === undefined) {
+    await (await import("../node/corpus/threads.ts")).runLocally(jobs, threads, (job, fault) => {
+      if (fault) failed++;
+      report(job, fault);
+    });
+    console.error((await import("./corpus-status.ts")).describeCorpus(out));
+  } else {
+    const queued = await (await import("../node/corpus/queue.ts")).enqueue(queue, jobs, out, warn);
+    console.error(`Queued ${count(queued, "shard")} for \`rootward corpus work\`.`);
+  }
+  checkNoneFailed(failed);
+}
+
+function checkNoneFailed(failures: number): void {
+  if (failures === 0) return;
+  throw new RootwardError(
+    "SHARDS_FAILED",
+    `The run had ${count(failures, "failure")}. Mend the cause, and submit again.`,
+  );
 }
 
 async function work({
@@ -130,5 +137,12 @@ async function work({
   const stopped = nextStopSignal().then(() =>
     console.error("Finishing the shards in hand. Another signal stops at once."),
   );
-  await (await import("../node/corpus/queue.ts")).work(queue, { threads, untilEmpty, stopped, report, warn });
+  const failed = await (await import("../node/corpus/queue.ts")).runWorker(queue, {
+    threads,
+    untilEmpty,
+    stopped,
+    report,
+    warn,
+  });
+  if (untilEmpty) checkNoneFailed(failed);
 }

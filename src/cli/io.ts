@@ -1,10 +1,13 @@
 import { once } from "node:events";
+import { fstatSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
+import { checkTree } from "../document/check-tree.ts";
 import { UsageError } from "../document/errors.ts";
-import type { Sentence } from "../document/sentence.ts";
+import type { Sentence, SourceLine } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
+import { firstWordIn } from "../document/white-space.ts";
 import { formatNamedBy } from "../formats/file-kinds.ts";
 import { INPUT_FORMATS, type InputFormat } from "../formats/input.ts";
 import { joinFiles } from "../formats/join.ts";
@@ -18,7 +21,7 @@ import {
   type OutputFormat,
   writtenBy,
 } from "../formats/output.ts";
-import { ERROR_POLICIES, type ErrorPolicy } from "../formats/passed-over.ts";
+import { ERROR_POLICIES, type ErrorPolicy, isBadData, passedOver, UNREAD_COMMENT } from "../formats/passed-over.ts";
 import { encodingNamed } from "../formats/text.ts";
 import { checkReadable, type readInput, writeFileAtomically } from "../node/files.ts";
 import { DRAWING_FORMATS, type DrawingFormat, isDrawing } from "../render/trees/formats.ts";
@@ -69,25 +72,60 @@ export function readFiles<Item extends Sentence | TextDocument>(
   if (files.length === 0 && isatty(0)) console.error("Reading standard input. End it with Ctrl-D, or name a file.");
   const onBadBytes =
     onError === "keep" ? ({ message }: Error) => warn(`${message} All such bytes are read as U+FFFD.`) : undefined;
+  const warnOnce = createWarnOnce();
   async function* itemsOf(path: string): AsyncIterable<Item> {
+    const isStored = (path === "-" ? fstatSync(0) : statSync(path)).isFile();
     for await (const item of read(path, { format, encoding, onError, onBadBytes, textField, idField })) {
-      const isOneOfSeveralFiles = paths.length > 1 && !isSentence(item) && typeof item.text !== "string";
-      yield isOneOfSeveralFiles ? { ...item, id: basename(path) } : item;
+      if (isSentence(item)) yield item;
+      else if (typeof item.text !== "string")
+        yield { ...item, isStored, id: paths.length > 1 ? basename(path) : undefined };
+      else {
+        const { file, line } = (item as { source?: SourceLine }).source ?? {};
+        if (firstWordIn(item.text) < 0)
+          warnOnce(`${file}:${line}`, "the text has no word. Such documents give no output.");
+        if (idField !== undefined && item.id === undefined)
+          warnOnce(`${file}:${line}`, `there is no id under "${idField}".`);
+        yield item;
+      }
     }
   }
   return joinFiles(paths.map(itemsOf), warn);
 }
 
-const MAX_REPORTED_ERRORS = 10;
+function createWarnOnce(): (place: string, problem: string) => void {
+  const given = new Set<string>();
+  return (place, problem) => {
+    if (!given.has(problem)) warn(`${place}: ${problem}`);
+    given.add(problem);
+  };
+}
 
-async function* reportingErrors(sentences: AsyncIterable<Sentence>): AsyncIterable<Sentence> {
-  let errors = 0;
+async function* drawable(sentences: AsyncIterable<Sentence>): AsyncIterable<Sentence> {
   for await (const sentence of sentences) {
-    if (sentence.error !== undefined && errors++ < MAX_REPORTED_ERRORS) warn(sentence.error);
+    try {
+      checkTree(sentence, { partial: true, severalRoots: true });
+    } catch (error) {
+      if (!isBadData(error)) throw error;
+      yield passedOver(sentence, error);
+      continue;
+    }
     yield sentence;
   }
-  if (errors > 0)
-    warn(`Passed over ${count(errors, "sentence")}, each with a flat tree and a "# parse_error" comment.`);
+}
+
+const MAX_REPORTED_ERRORS = 10;
+
+/** A format without comments can hold neither the mark nor the unread lines, so those all go to standard error. */
+async function* reportingErrors(sentences: AsyncIterable<Sentence>, hasComments: boolean): AsyncIterable<Sentence> {
+  let errors = 0;
+  for await (const sentence of sentences) {
+    const isBad = sentence.error !== undefined;
+    const unread = isBad && !hasComments ? sentence.comments.filter((comment) => UNREAD_COMMENT.test(comment)) : [];
+    if (isBad && (errors++ < MAX_REPORTED_ERRORS || !hasComments)) warn([sentence.error, ...unread].join("\n"));
+    if (unread.length === 0) yield sentence;
+  }
+  const mark = hasComments ? 'each with a flat tree and a "# parse_error" comment' : "all shown above";
+  if (errors > 0) warn(`Passed over ${count(errors, "sentence")}, ${mark}.`);
 }
 
 /** Writes to `output` or standard output. CoNLL-U and JSON Lines get any missing `sent_id` and `text`. */
@@ -98,7 +136,10 @@ export async function writeSentences(
   const isTerminal = output === "-" && isatty(1);
   const named = formatNamedBy(output.replace(/\.tex$/i, ".latex").replace(/\.htm$/i, ".html"), ALL_FORMATS);
   const format = to ?? named ?? (isTerminal ? "tree" : "conllu");
-  const reported = onError === "keep" ? reportingErrors(sentences) : sentences;
+  const reported =
+    onError === "keep"
+      ? reportingErrors(isDrawing(format) ? drawable(sentences) : sentences, format === "conllu" || format === "jsonl")
+      : sentences;
   const color = isTerminal && !process.env.NO_COLOR && process.env.TERM !== "dumb";
   const texts = isDrawing(format)
     ? writtenBy((await import("../render/trees/drawings.ts")).drawingWriter({ format, color }), reported)

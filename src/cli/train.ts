@@ -80,7 +80,9 @@ async function runTraining(options: TrainingOptions): Promise<void> {
     });
     process.exitCode = 0;
     const early = result.stoppedBy === "patience" ? ", when the dev score had stopped rising" : "";
-    display.say(`Stopped after ${result.batches} batches and ${duration(result.seconds)}${early}.`);
+    display.say(
+      `Stopped after ${result.batches} batch${result.batches === 1 ? "" : "es"} and ${duration(result.seconds)}${early}.`,
+    );
     display.say(`Saved ${options.out} with the weights of batch ${result.bestBatch}: dev ${formatScores(result.dev)}.`);
   } catch (error) {
     if (error !== stop.signal.reason) throw error;

@@ -2,7 +2,7 @@
 import { checkTree } from "./check-tree.ts";
 import { dependents, hasRelation } from "./relations.ts";
 import type { Sentence, Word } from "./sentence.ts";
-import { subtreeOf } from "./tree.ts";
+import { subtreeOf, wordsOf } from "./tree.ts";
 
 /** Each argument is given by its head word, and each conjunct of one is listed. */
 export interface Clause {
@@ -24,11 +24,13 @@ const OUTER_SUBJECTS = ["nsubj:outer", "csubj:outer"];
 const CLAUSAL = ["root", "ccomp", "xcomp", "advcl", "acl", "csubj", "parataxis", "conj"];
 
 const isVerb = ({ upos }: Word): boolean => upos === "VERB" || upos === "AUX";
-const isRelative = ({ feats }: Word): boolean => /\bRel\b/.test(feats.PronType ?? "");
+
+const mayBePassive = (word: Word): boolean =>
+  isVerb(word) && !["Fin", "Ger"].includes(word.feats.VerbForm) && word.feats.Tense !== "Pres";
 
 /** In the order of their predicates. */
 export function clauses(sentence: Sentence): Clause[] {
-  checkTree(sentence, { partial: true, severalRoots: true });
+  if (wordsOf(sentence).length > 0) checkTree(sentence, { partial: true, severalRoots: true });
   const below = (head: Word, ...relations: string[]): Word[] => dependents(sentence, head, ...relations);
   const headOf = ({ head }: Word): Word | undefined => sentence.words[(head ?? 0) - 1];
   const withConjuncts = (word: Word): Word[] => [word, ...below(word, "conj").flatMap(withConjuncts)];
@@ -36,6 +38,14 @@ export function clauses(sentence: Sentence): Clause[] {
     const head = headOf(word);
     return head && hasRelation(word, "conj") ? firstConjunct(head) : word;
   };
+
+  /** In a treebank without features, a pronoun that opens a relative clause is taken for a relative one. */
+  function isRelative(word: Word): boolean {
+    if (sentence.words.some(({ feats }) => feats.PronType)) return /\bRel\b/.test(word.feats.PronType ?? "");
+    const head = headOf(word);
+    if (word.upos !== "PRON" || !head || !hasRelation(head, "acl:relcl")) return false;
+    return subtreeOf(sentence, head).find((other) => !hasRelation(other, "punct")) === word;
+  }
 
   /** The noun that a relative clause describes, for any of the clause's conjuncts and complements. */
   function antecedentOf(predicate: Word): Word | undefined {
@@ -56,7 +66,7 @@ export function clauses(sentence: Sentence): Clause[] {
   /** "the book I read" has no pronoun to show the noun's place, so it is taken for the missing object. */
   function gapObjects(predicate: Word): Word[] {
     let top = predicate;
-    while (hasRelation(top, "xcomp")) top = headOf(top) ?? predicate;
+    while (hasRelation(top, "xcomp", "ccomp")) top = headOf(top) ?? predicate;
     const antecedent = antecedentOf(top);
     const isStranded = below(predicate, "obl").some(({ upos }) => upos === "ADP");
     const hasGap =
@@ -70,7 +80,8 @@ export function clauses(sentence: Sentence): Clause[] {
   function understoodSubjects(predicate: Word, governor: Clause | null): Word[] {
     if (governor && hasRelation(predicate, "conj")) return governor.subjects;
     if (governor && hasRelation(predicate, "xcomp")) {
-      return governor.objects.length > 0 ? governor.objects : governor.subjects;
+      const indirect = governor.objects.filter((word) => hasRelation(word, "iobj"));
+      return [indirect, governor.objects].find(({ length }) => length > 0) ?? governor.subjects;
     }
     // A participle describes its noun, but "a plan to leave" does not leave.
     const isParticiple = below(predicate, "mark").length === 0 && predicate.feats.VerbForm !== "Inf";
@@ -99,11 +110,14 @@ export function clauses(sentence: Sentence): Clause[] {
     const isPassive =
       predicate.feats.Voice === "Pass" ||
       below(predicate, "nsubj:pass", "csubj:pass", "aux:pass").length > 0 ||
-      Boolean(shared?.isPassive && ownObjects.length === 0 && predicate.feats.VerbForm !== "Fin" && isVerb(predicate));
+      Boolean(shared?.isPassive && ownObjects.length === 0 && mayBePassive(predicate));
     // In "bought and ate apples", what follows both verbs hangs from the first.
     const following = (...relations: string[]): Word[] =>
       shared ? below(shared.predicate, ...relations).filter(({ id }) => id > predicate.id) : [];
     const objects = argumentsOf(predicate, ownObjects.length > 0 ? ownObjects : following("obj", "iobj"));
+    // In "the figs that Ann bought and ate", so does what comes before both.
+    const antecedent = antecedentOf(predicate);
+    if (antecedent && objects.length === 0 && shared?.objects.includes(antecedent)) objects.push(antecedent);
     const agents = below(predicate, "obl:agent");
     return {
       predicate,

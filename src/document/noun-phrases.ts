@@ -1,6 +1,6 @@
 import { dependents, hasRelation } from "./relations.ts";
 import type { Sentence, Word } from "./sentence.ts";
-import { ancestorsOf, type Span, spanOf, subtreeOf } from "./tree.ts";
+import { ancestorsOf, type Span, spanOf, subtreeOf, wordsOf } from "./tree.ts";
 
 export interface NounPhrase extends Span {
   head: Word;
@@ -13,12 +13,21 @@ function isNominal(word: Word): boolean {
   return ["NOUN", "PROPN", "PRON"].includes(word.upos ?? "") || hasRelation(word, "nsubj", "obj", "iobj");
 }
 
+/** A quotation mark or bracket that opens inside the phrase takes its partner along. */
+function withClosingMark(sentence: Sentence, span: Span): Span {
+  const next = sentence.words[span.words[span.words.length - 1].id];
+  const marksIn = (marks: RegExp): number => span.words.filter(({ form }) => marks.test(form)).length;
+  const isOpen =
+    marksIn(/^["'\p{Pi}\p{Pf}\p{Ps}\p{Pe}]$/u) % 2 === 1 && span.words.some((word) => hasRelation(word, "punct"));
+  return isOpen && /^["'\p{Pf}\p{Pe}]$/u.test(next?.form ?? "") ? spanOf(sentence, [...span.words, next]) : span;
+}
+
 /**
  * Each noun or pronoun with its determiners, adjectives, numbers, compounds and possessors, but without prepositions,
  * clauses or conjuncts. No two overlap.
  */
 export function nounPhrases(sentence: Sentence): NounPhrase[] {
-  const depthOf = new Map(sentence.words.map((word) => [word, ancestorsOf(sentence, word).length]));
+  const depthOf = new Map(wordsOf(sentence).map((word) => [word, ancestorsOf(sentence, word).length]));
   const taken = new Set<Word>();
   const phrases: NounPhrase[] = [];
   for (const head of sentence.words.filter(isNominal).sort((a, b) => Number(depthOf.get(a)) - Number(depthOf.get(b)))) {
@@ -34,7 +43,7 @@ export function nounPhrases(sentence: Sentence): NounPhrase[] {
         words.push(word);
       }
     }
-    const span = spanOf(sentence, words);
+    const span = withClosingMark(sentence, spanOf(sentence, words));
     for (const word of span.words) taken.add(word);
     phrases.push({ head, ...span });
   }

@@ -3,9 +3,16 @@ import { checkTree } from "./check-tree.ts";
 import { UsageError } from "./errors.ts";
 import type { Sentence, Word } from "./sentence.ts";
 
-function wordOf({ words }: Sentence, word: Word | number): Word {
+/** A whole check of the sentence would cost more than most walks. */
+export function wordsOf(sentence: Sentence): Word[] {
+  if (Array.isArray(sentence?.words)) return sentence.words;
+  throw new UsageError("NOT_A_SENTENCE", "Give one sentence, such as parser.parse(text).sentences[0].");
+}
+
+function wordOf(sentence: Sentence, word: Word | number): Word {
+  const words = wordsOf(sentence);
   const id = typeof word === "number" ? word : word?.id;
-  if (words?.[id - 1]) return words[id - 1];
+  if (words[id - 1]) return words[id - 1];
   throw new UsageError(
     "NO_SUCH_WORD",
     `The sentence has no word ${id}. Give a sentence, then one of its words or an id from 1.`,
@@ -15,7 +22,7 @@ function wordOf({ words }: Sentence, word: Word | number): Word {
 /** The words that depend on this one. Those of 0 are the root. */
 export function childrenOf(sentence: Sentence, word: Word | number): Word[] {
   const id = word === 0 ? 0 : wordOf(sentence, word).id;
-  return sentence.words.filter(({ head }) => head === id);
+  return wordsOf(sentence).filter(({ head }) => head === id);
 }
 
 /** Its head, that word's head and so on up to the root. */

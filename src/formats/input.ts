@@ -40,10 +40,26 @@ export type InputOptions = ReadOptions & JsonlOptions & { format?: InputFormat }
 export function decodeInput(text: TextChunks, options: InputOptions = {}): AsyncIterable<Sentence | TextDocument> {
   const { format = formatNamedBy(options.file ?? "", INPUT_FORMATS) } = options;
   if (format === undefined) {
-    return afterPeeking(streamOf(text), showsFormat, (first, all) => READERS[recognise(first.join(""))](all, options));
+    return afterPeeking(streamOf(text), showsFormat, (first, all) =>
+      withDoubt(READERS[recognise(first.join(""))](all, options)),
+    );
   }
   if (INPUT_FORMATS.includes(format)) return READERS[format](text, options);
   throw new UsageError("UNKNOWN_FORMAT", `"${format}" is no input format. Use one of ${INPUT_FORMATS.join(", ")}.`);
+}
+
+/** A file whose very first item is at fault may not be in the format that it seemed to be. */
+async function* withDoubt<Item>(items: AsyncIterable<Item>): AsyncIterable<Item> {
+  let isFirst = true;
+  try {
+    for await (const item of items) {
+      isFirst = false;
+      yield item;
+    }
+  } catch (error) {
+    if (!(isFirst && error instanceof RootwardError && /^(?:CONLL|JSONL)/.test(error.code))) throw error;
+    throw new RootwardError(error.code, `${error.message} If the file is prose, parse it with --from text.`);
+  }
 }
 
 /** Reads sentences whose words are given, in the given format or in the one that the name or first lines show. */

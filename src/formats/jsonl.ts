@@ -44,7 +44,8 @@ export function readJsonl(
     if (text.trim() === "") return;
     for (const item of readOrPassOver([text], { file, line }, onError, () => readRecord(text, { file, line }))) {
       // An id by count could equal that of a document's sentence.
-      if (isSentence(item) && sentenceId(item) === null) item.comments.push(`# sent_id = line-${line}`);
+      if (isSentence(item) && sentenceId(item) === null)
+        item.comments.unshift(...(item.error ? ["# newdoc"] : []), `# sent_id = line-${line}`);
       yield item;
     }
   }
@@ -57,21 +58,21 @@ function parseObject(line: string, at: SourceLine): Record<string, unknown> {
   try {
     value = JSON.parse(line);
   } catch {
-    throw errorAt(at, "JSONL_SYNTAX", `the line is not valid JSON. ${remedy}`);
+    const cause = /[:,[]\s*(?:NaN|-?Infinity)\b/.test(line) ? "JSON has no NaN or Infinity: write null." : remedy;
+    throw errorAt(at, "JSONL_SYNTAX", `the line is not valid JSON. ${cause}`);
   }
   if (typeof value !== "object" || value === null || Array.isArray(value)) {
     throw errorAt(at, "JSONL_SYNTAX", `the line is not a JSON object. ${remedy}`);
   }
   // Ids from a database may have more digits than a number holds.
-  const isRounded = Object.values(value).some((field) => Number.isInteger(field) && !Number.isSafeInteger(field));
-  return isRounded ? JSON.parse(withLongNumbersQuoted(line)) : (value as Record<string, unknown>);
+  return /\d{16}/.test(line) ? JSON.parse(withLongNumbersQuoted(line)) : (value as Record<string, unknown>);
 }
 
 function withLongNumbersQuoted(json: string): string {
   let isInString = false;
   return json.replace(/\\.|"|-?\d[\d.eE+-]{15,}/g, (match) => {
     if (match === '"') isInString = !isInString;
-    return isInString || match === '"' ? match : `"${match}"`;
+    return isInString || !/^-?\d+$/.test(match) || Number.isSafeInteger(Number(match)) ? match : `"${match}"`;
   });
 }
 

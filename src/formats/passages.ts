@@ -12,7 +12,8 @@ const MAX_PASSAGE_LENGTH = 32_768;
 
 /** A form feed is not among them: text from a PDF has one in mid-sentence, after each page's last line. */
 const LINE_BREAK = String.raw`(?:\r{0,2}\n|\r(?!\r?\n)|[\v\x85\u2028])`;
-const BLANK = String.raw`(?:[^\S\n\r\v\u2028\u2029]|\p{Default_Ignorable_Code_Point})*`;
+/** No character may fit both branches, or a run of it would take exponential time to rule out. */
+const BLANK = String.raw`(?:[^\S\n\r\v\u2028\u2029\ufeff]|\p{Default_Ignorable_Code_Point})*`;
 const ANY_BREAK = RegExp(`${LINE_BREAK}|\u2029`, "u");
 const PARAGRAPH_END: Record<TextLayout, RegExp> = {
   text: RegExp(`${LINE_BREAK}${BLANK}${LINE_BREAK}|\u2029`, "u"),
@@ -36,6 +37,11 @@ export class PassageCutter {
   /** Whether a word has come that is in no passage yet. */
   get holdsWord(): boolean {
     return firstWordIn(this.#rest) >= 0;
+  }
+
+  /** Gives up what has come since the last passage. */
+  flush(): Passage {
+    return this.#take(this.#rest.length, false);
   }
 
   push(chunk: string): Passage[] {

@@ -9,6 +9,8 @@ export type ErrorPolicy = (typeof ERROR_POLICIES)[number];
 
 export const ERROR_COMMENT = /^#\s*parse_error\s*=/;
 
+export const UNREAD_COMMENT = /^#\s*unread_line\s*=/;
+
 /** Whether the fault lies in one sentence's data, as opposed to the options or a bug. */
 export const isBadData = (error: unknown): error is RootwardError =>
   error instanceof RootwardError && !(error instanceof UsageError);

@@ -3,10 +3,20 @@ import { checkForms } from "./conllu-writer.ts";
 import { type Block, blockReader, type ReadOptions, readLines, type TextChunks } from "./lines.ts";
 import { errorAt } from "./messages.ts";
 import { readOrPassOver } from "./passed-over.ts";
+import { spacingEntries } from "./spacing.ts";
 
 const NO_BREAK_SPACE = "\u00a0";
 const WORD_SEPARATOR = /[^\S\u00a0]/;
 const MAX_SPACES_IN_LONE_WORD = 2;
+
+/** CoNLL-U must be in NFC. MISC keeps a spelling that was not. */
+function inNfc(spellings: readonly string[]): Sentence {
+  const sentence = sentenceOf(spellings.map((spelling) => spelling.normalize("NFC")));
+  for (const [index, word] of sentence.words.entries()) {
+    word.misc = spacingEntries(word.form, { before: "", after: " ", spelling: spellings[index] }, false);
+  }
+  return sentence;
+}
 
 /** A sentence a line, with white space between words. As in UDPipe, a no-break space is a space inside a word. */
 export function readHorizontal(
@@ -21,7 +31,7 @@ export function readHorizontal(
       const problem = "every space in the line is a no-break space, which would make it one word.";
       throw errorAt({ file, line }, "HORIZONTAL_NO_BREAK", `${problem} Put ordinary spaces between words.`);
     }
-    return forms.length > 0 ? [{ ...sentenceOf(forms), source: { file, line } }] : [];
+    return forms.length > 0 ? [{ ...inNfc(forms), source: { file, line } }] : [];
   }
   const read = (text: string, line: number): Iterable<Sentence> =>
     readOrPassOver([text], { file, line }, onError, () => readLine(text, line));
@@ -46,7 +56,7 @@ export function readVertical(
       const remedy = "Keep the column of words alone, or give CoNLL-U.";
       throw errorAt({ file, line: line + withColumns }, "VERTICAL_COLUMNS", `${problem} ${remedy}`);
     }
-    return [{ ...sentenceOf(forms), source: { file, line, wordsLine: line } }];
+    return [{ ...inNfc(forms), source: { file, line, wordsLine: line } }];
   }
   const read = (block: Block): Iterable<Sentence> =>
     readOrPassOver(block.lines, { file, line: block.line }, onError, () => readBlock(block));

@@ -1,6 +1,6 @@
 const UNUSUAL = /[^ -~]/;
-/** Zero-width joiners and non-joiners are part of the spelling in several scripts. */
-const INVISIBLE = /[^\P{Default_Ignorable_Code_Point}\u200c\u200d]/gu;
+/** Zero-width joiners and non-joiners are part of the spelling in several scripts, and U+FE0F of emoji. */
+const INVISIBLE = /(?!\u200c|\u200d|\ufe0f)\p{Default_Ignorable_Code_Point}/gu;
 
 /** A word as networks see it: in NFC, with straight quotes, and without ligatures or invisible characters. */
 export function plainSpelling(form: string): string {

@@ -54,12 +54,8 @@ export function isSameFile(a: string, b: string): boolean {
  * Writes a file, gzipped if its name ends in `.gz`. An existing file stays whole until the new one is complete and on
  * disk, so `chunks` may fail, or be read from that very file.
  */
-export async function writeFileAtomically(
-  path: string,
-  chunks: Chunks,
-  { gzip = /\.gz$/i.test(path) } = {},
-): Promise<void> {
-  const write = (file: FileHandle) => (gzip ? writeGzipped(file, chunks) : writePlain(file, chunks));
+export async function writeFileAtomically(path: string, chunks: Chunks): Promise<void> {
+  const write = (file: FileHandle) => (/\.gz$/i.test(path) ? writeGzipped(file, chunks) : writePlain(file, chunks));
   try {
     const target = findTarget(path);
     if (target.isFile) await replace(target, write);

@@ -1,7 +1,7 @@
 // The calling thread's share of parsing: what to ask of a network, and what to make of its answer.
 import { RootwardError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
-import { isBadData, passedOver } from "../formats/passed-over.ts";
+import { isBadData, passedOver, UNREAD_COMMENT } from "../formats/passed-over.ts";
 import type { Example, Prediction } from "../models/network.ts";
 import type { SubwordSplitter } from "../models/transformer/subwords.ts";
 import type { Calibration } from "./calibration.ts";
@@ -21,6 +21,8 @@ export interface Annotator {
   finish(items: readonly Item[], predictions: readonly Prediction[]): Sentence[];
 }
 
+const isUnread = (comment: string): boolean => UNREAD_COMMENT.test(comment);
+
 export function createAnnotator(
   { keep, onError, predict }: ResolvedOptions,
   calibrations: readonly Calibration[],
@@ -31,7 +33,9 @@ export function createAnnotator(
 
   return {
     itemOf(sentence) {
-      if (sentence.error !== undefined && onError === "keep") return { sentence, example: null };
+      // Words that were only guessed at must not come to look like a sound sentence.
+      if (sentence.comments.some(isUnread) || (sentence.error !== undefined && onError === "keep"))
+        return { sentence, example: null };
       try {
         const example = exampleOf(sentence, keep);
         return { sentence, example: split ? { ...example, subwords: split(example.forms) } : example };

@@ -37,7 +37,7 @@ export async function* withPauses<Item>(
 
 function isLate(step: Promise<unknown>): Promise<boolean> {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, PATIENCE_MS, true);
+    const timer = setTimeout(resolve, 3 * PATIENCE_MS, true);
     step.then(() => {
       clearTimeout(timer);
       resolve(false);

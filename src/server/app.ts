@@ -131,7 +131,12 @@ export function createApp({
   addPlayground(app as unknown as Hono);
 
   const routes = "GET /models, GET or POST /process, POST /parse, GET /openapi.json and GET /health";
-  app.notFound((call) => refusal(call, new RootwardError("NOT_FOUND", `There is no such route. There are ${routes}.`)));
+  app.notFound((call) =>
+    refusal(
+      call,
+      new RootwardError("NOT_FOUND", `There is no such route for ${call.req.method}. There are ${routes}.`),
+    ),
+  );
   app.onError((error, call) => {
     if (error instanceof RootwardError) return refusal(call, error);
     if (!call.env.incoming.readableAborted) console.error(error);

@@ -19,10 +19,12 @@ const languageOf = ({ name, info }: OfferedModel): string | null =>
 
 /** By name, by a prefix of it that ends at a hyphen, or by language. The first model is the default. */
 export function findModel(models: readonly OfferedModel[], wanted = ""): OfferedModel {
+  // UDPipe also takes a treebank's code, such as en_ewt.
+  const language = languageCode(/^([a-z]+)(?:_[a-z]+)?$/i.exec(wanted)?.[1]);
   const found =
     models.find(({ name }) => name === wanted || wanted === "") ??
     models.find(({ name }) => name.startsWith(`${wanted}-`)) ??
-    models.find((model) => languageCode(wanted) !== null && languageOf(model) === languageCode(wanted));
+    models.find((model) => language !== null && languageOf(model) === language);
   if (found) return found;
   const names = models.map(({ name }) => name).join(", ");
   throw new UsageError("NO_SUCH_MODEL", `There is no model ${quote(wanted)}. This server has ${names}.`);

@@ -3,7 +3,8 @@ import { RootwardError } from "../document/errors.ts";
 import { type Sentence, sentenceOf } from "../document/sentence.ts";
 import type { ParseOptions, Parser } from "../entries/index.ts";
 import { decodeSentences } from "../formats/input.ts";
-import { type Stages, type UdpipeOutput, udpipeResult, withOnly, withoutExactSpacing } from "./udpipe-output.ts";
+import { cutIntoBatches } from "../pipeline/batches.ts";
+import { type Stages, type UdpipeOutput, udpipeWriter, withOnly, withoutExactSpacing } from "./udpipe-output.ts";
 
 export interface Job {
   model: string;
@@ -33,13 +34,30 @@ async function sentencesOf({ input, format, options }: Job, parser: Parser): Pro
 
 const needsNetwork = ({ udpipe }: Job): boolean => !udpipe || udpipe.tagger || udpipe.parser;
 
-function answer({ udpipe }: Job, given: Sentence[], parsed: Sentence[]): Outcome {
-  if (!udpipe) return { json: JSON.stringify(parsed) };
-  const sentences = parsed.map((sentence, index) => withOnly(udpipe, sentence, given[index]));
+/** A long job is parsed this many words at a time, so that only its input and its answer are ever whole. */
+const SLICE_WORDS = 3000;
+
+interface Answer {
+  add(given: Sentence, parsed: Sentence): void;
+  finish(): Outcome;
+}
+
+function answerTo({ udpipe }: Job): Answer {
+  const parts: string[] = [];
+  if (!udpipe) {
+    return {
+      add: (_given, parsed) => parts.push(JSON.stringify(parsed)),
+      finish: () => ({ json: `[${parts.join()}]` }),
+    };
+  }
+  const writer = udpipeWriter(udpipe.output);
   return {
-    json: JSON.stringify(
-      udpipeResult(udpipe.normalizedSpaces ? sentences.map(withoutExactSpacing) : sentences, udpipe.output),
-    ),
+    add(given, parsed) {
+      const sentence = withOnly(udpipe, parsed, given);
+      const text = writer.write(udpipe.normalizedSpaces ? withoutExactSpacing(sentence) : sentence, parts.length + 1);
+      parts.push(JSON.stringify(text).slice(1, -1));
+    },
+    finish: () => ({ json: `"${parts.join("")}${JSON.stringify(writer.end?.() ?? "").slice(1)}` }),
   };
 }
 
@@ -60,9 +78,18 @@ export async function runJobs(jobs: readonly Job[], parsers: ReadonlyMap<string,
   function runTogether(group: readonly [Job, Sentence[]][]): void {
     const [[first]] = group;
     try {
-      const all = group.flatMap(([, given]) => given);
-      const parsed = needsNetwork(first) ? (parsers.get(first.model) as Parser).annotate(all, first.options) : all;
-      for (const [job, given] of group) outcomes.set(job, answer(job, given, parsed.splice(0, given.length)));
+      const answers = group.map(([job]) => answerTo(job));
+      const all = group.flatMap(([, sentences], index) =>
+        sentences.map((given) => ({ given, answer: answers[index] })),
+      );
+      for (const slice of cutIntoBatches(all, ({ given }) => given.words.length, SLICE_WORDS)) {
+        const sentences = slice.map(({ given }) => given);
+        const parsed = needsNetwork(first)
+          ? (parsers.get(first.model) as Parser).annotate(sentences, first.options)
+          : sentences;
+        for (const [index, { given, answer }] of slice.entries()) answer.add(given, parsed[index]);
+      }
+      for (const [index, [job]] of group.entries()) outcomes.set(job, answers[index].finish());
     } catch (error) {
       if (group.length === 1) outcomes.set(first, failure(error));
       else for (const member of group) runTogether([member]);

@@ -4,7 +4,10 @@ import { TEXT_LAYOUTS } from "../document/text-document.ts";
 
 export const parseRequest = z.strictObject({
   text: z.string().optional().describe("Raw text. Give this or `sentences`."),
-  sentences: z.array(z.array(z.string())).optional().describe("The words of each sentence."),
+  sentences: z
+    .array(z.array(z.string().regex(/^[^\t\n\r]+$/, "expected a word, with no tab or line break")))
+    .optional()
+    .describe("The words of each sentence."),
   model: z.string().optional().describe("A name from /models, a prefix of one, or a language code."),
   from: z.enum(TEXT_LAYOUTS).optional().describe("How `text` is laid out."),
   order: z.literal([1, 2]).optional(),

@@ -44,7 +44,12 @@ export async function startServer({
   const dispatcher = await startDispatcher({ paths, options }, threads);
   const handle = getRequestListener(createApp({ ...rest, models, dispatcher }).fetch);
   const open = new Set<ServerResponse>();
-  const limits = { maxHeaderSize: MAX_REQUEST_BYTES / 16, headersTimeout: STALL_MS, requestTimeout: 4 * STALL_MS };
+  const limits = {
+    maxHeaderSize: MAX_REQUEST_BYTES / 16,
+    headersTimeout: STALL_MS,
+    requestTimeout: STALL_MS,
+    connectionsCheckingInterval: 2000,
+  };
   const server = createServer(limits, (request, response) => {
     open.add(response.on("close", () => open.delete(response)));
     if (!server.listening) response.shouldKeepAlive = false;

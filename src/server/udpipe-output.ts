@@ -3,6 +3,7 @@ import { opensParagraph } from "../document/comments.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { formatConllu } from "../formats/conllu.ts";
 import { textOfTokens, withIdAndText } from "../formats/metadata.ts";
+import type { Writer } from "../formats/output.ts";
 import { textWriter } from "../formats/spacing.ts";
 import { formatHorizontal, formatVertical } from "../formats/words.ts";
 
@@ -40,22 +41,15 @@ export function withoutExactSpacing(sentence: Sentence): Sentence {
   return { ...sentence, words: sentence.words.map(plain), multiwordTokens: sentence.multiwordTokens.map(plain) };
 }
 
-export function udpipeResult(sentences: readonly Sentence[], { format, options }: UdpipeOutput): string {
-  if (format === "conllu")
-    return sentences.map((sentence, index) => formatConllu(withIdAndText(sentence, index + 1))).join("");
-  if (format === "plaintext" && options.length === 0) {
-    const writer = textWriter();
-    return sentences.map(writer.write).join("") + writer.end();
-  }
-  const write = {
-    horizontal: formatHorizontal,
-    vertical: formatVertical,
-    plaintext: (sentence: Sentence) => `${textOfTokens(sentence)}\n`,
-  }[format];
-  // Each of the remaining options also asks for a blank line between paragraphs.
-  return sentences
-    .map(
-      (sentence, index) => (options.length > 0 && index > 0 && opensParagraph(sentence) ? "\n" : "") + write(sentence),
-    )
-    .join("");
+export function udpipeWriter({ format, options }: UdpipeOutput): Writer {
+  if (format === "conllu") return { write: (sentence, ordinal) => formatConllu(withIdAndText(sentence, ordinal)) };
+  const isNormalized = options.includes("normalized_spaces");
+  if (format === "plaintext" && !isNormalized) return textWriter();
+  const asLine = (sentence: Sentence): string => `${textOfTokens(sentence)}\n`;
+  const write = { horizontal: formatHorizontal, vertical: formatVertical, plaintext: asLine }[format];
+  const partsParagraphs = isNormalized || options.includes("paragraphs");
+  return {
+    write: (sentence, ordinal) =>
+      (partsParagraphs && ordinal > 1 && opensParagraph(sentence) ? "\n" : "") + write(sentence),
+  };
 }

@@ -28,7 +28,7 @@ function outputOf(text: string): UdpipeOutput {
 }
 
 export function udpipeJob(parameters: ReadonlyMap<string, string>, model: string): Job {
-  const input = parameters.get("data");
+  const input = parameters.get("data")?.replace(/^\ufeff/, "");
   if (input === undefined)
     throw new UsageError("BAD_OPTION", "The parameter data is required: the text or sentences to process.");
   const [tokenizer, tagger, parser] = ["tokenizer", "tagger", "parser"].map(

@@ -3,6 +3,7 @@ import { checkSentence } from "../document/check-shape.ts";
 import { RootwardError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { count } from "../formats/messages.ts";
+import { ERROR_COMMENT } from "../formats/passed-over.ts";
 import { readVectors, type WordVectors } from "../formats/vectors.ts";
 import { FAMILIES } from "../models/families.ts";
 import type { Example } from "../models/network.ts";
@@ -50,16 +51,20 @@ export async function loadData(
 
   async function read(source: TrainingOptions["train"], role: string): Promise<Example[]> {
     const examples: Example[] = [];
+    let passedOver = 0;
     for (const item of [source].flat()) {
       const sentences: AsyncIterable<Sentence> | Sentence[] =
         typeof item === "string" ? host.readSentences(item, options) : [item];
       for await (const sentence of sentences) {
         checkSentence(sentence);
-        if (sentence.words.length === 0) continue;
+        const isFlat = sentence.comments.some((comment) => ERROR_COMMENT.test(comment));
+        if (isFlat) passedOver++;
+        if (isFlat || sentence.words.length === 0) continue;
         examples.push(trainingExampleOf(sentence, family.learnsSeveralRoots, intern));
         surfaces.set(examples[examples.length - 1], surfaceOf(sentence, intern));
       }
     }
+    if (passedOver > 0) notify(`Left out ${count(passedOver, "sentence")} of the ${role} data marked "# parse_error".`);
     if (examples.some(hasLabelledArc)) return examples;
     const problem = examples.length === 0 ? "has no sentences" : "has no word with both HEAD and DEPREL";
     const name = pathsOf(source).join(", ") || `The ${role} data`;

@@ -45,12 +45,13 @@ test("several files are several documents, with distinct ids", () => {
 });
 
 test("JSON Lines keeps every field, and reads its own output", () => {
-  const line = '{"key": 12345678901234567890, "body": "It rains. Stay in.", "tags": ["a", "b"], "id": "x"}\n';
+  const line =
+    '{"key": 12345678901234567890, "body": "It rains. Stay in.", "tags": ["a", 12345678901234567891], "id": "x"}\n';
   const flags = ["--text-field", "body", "--id-field", "key"];
   const { stdout } = run(["parse", ...flags], line);
   expect(parseConllu(stdout)[0].comments.slice(0, 3)).toEqual([
     "# newdoc id = 12345678901234567890",
-    '# meta::tags = ["a","b"]',
+    '# meta::tags = ["a","12345678901234567891"]',
     "# meta::id = x",
   ]);
   expect(run(["convert"], run(["parse", ...flags, "--to", "jsonl"], line).stdout).stdout).toBe(stdout);
@@ -82,6 +83,20 @@ describe("--on-error", () => {
 
   test("stop, the default, names the line", () => {
     expect(run(["parse"], input)).toMatchObject({ status: 1, stderr: expect.stringContaining("<stdin>:6:") });
+  });
+
+  test("where the output has no comments, the unread lines go to standard error", () => {
+    expect(run(["convert", "--on-error", "keep", "--to", "horizontal"], good + unreadable)).toMatchObject({
+      stdout: "Birds sing\n",
+      stderr: expect.stringContaining("# unread_line = 2\tpurr"),
+    });
+  });
+
+  test("training leaves the flat trees out", () => {
+    const path = scratch();
+    run(["parse", "--on-error", "keep", "-o", path("t.conllu")], input);
+    const flags = ["--out", path("m.safetensors"), "--max-batches", "1", "--threads", "1"];
+    expect(run(["train", "--train", path("t.conllu"), ...flags]).stderr).toContain("Left out 2 sentences");
   });
 
   test("keep marks and counts each bad sentence, and loses nothing of it", () => {

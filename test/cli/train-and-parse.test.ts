@@ -45,7 +45,13 @@ test("train, parse, evaluate and info", () => {
   });
 
   const { model: described } = JSON.parse(run(["info", "--json", path("toy.safetensors")]).stdout);
-  expect(described.data).toEqual({ train: ["train.conllu.gz"], dev: "dev.conllu", vectors: null, silver: [], init: null });
+  expect(described.data).toEqual({
+    train: ["train.conllu.gz"],
+    dev: "dev.conllu",
+    vectors: null,
+    silver: [],
+    init: null,
+  });
   expect(run(["info", "--backend", "wasm"]).stdout).toMatch(/Back end +wasm/);
 });
 

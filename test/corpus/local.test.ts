@@ -1,4 +1,13 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { run } from "../cli/run.ts";
@@ -84,6 +93,23 @@ test("a bad shard fails alone, and is named by its line in the whole file", () =
     expect.stringMatching(/bad.txt:201: .*--encoding/),
     expect.stringContaining("PDF"),
   ]);
+});
+
+test("a file that is mended, or a run that is told to keep, goes on from the shards that are done", () => {
+  const text = (last) => Buffer.concat([Buffer.from("Fine words here.\n\n".repeat(100)), Buffer.from(last, "latin1")]);
+  const { path, submit, output } = corpus({ "a.txt": text("caf\xe9"), "b.txt": text("caf\xe9") });
+  submit();
+  writeFileSync(path("in/a.txt"), text("cafe"));
+  expect(shardsParsed(submit("--on-error", "keep"))).toBe(2);
+  expect(output("a.conllu")).toBe(run(["parse", path("in/a.txt")]).stdout);
+});
+
+test("a broken link fails alone, and a file that is not yet cut counts as left to do", () => {
+  const { path, submit, status } = corpus({ "b.txt": "Two." });
+  symlinkSync(path("nowhere"), path("in/a.txt"));
+  expect([submit().status, status().files]).toEqual([1, { total: 2, done: 1 }]);
+  writeFileSync(path("c.txt"), "Three.");
+  expect(run(["corpus", "submit", path("c.txt"), "--out", path("out")]).stderr).toContain("are not all in there");
 });
 
 test("no file of the user's is overwritten", () => {

@@ -109,6 +109,17 @@ test.each([
     "figs/NOUN/0/root Al/PROPN/3/nsubj wants/VERB/1/acl:relcl to/PART/5/mark eat/VERB/3/xcomp",
     ["Al > wants", "Al > eat > figs"],
   ],
+  [
+    "a relative object that is shared",
+    "figs/NOUN/0/root Al/PROPN/3/nsubj buys/VERB/1/acl:relcl and/CCONJ/5/cc eats/VERB/3/conj",
+    ["Al > buys > figs", "Al > eats > figs"],
+  ],
+  ["a relative without features", "figs/NOUN/0/root that/PRON/3/nsubj fell/VERB/1/acl:relcl", ["figs > fell"]],
+  [
+    "an active conjunct of a passive",
+    "Al/PROPN/3/nsubj:pass was/AUX/3/aux:pass held/VERB/0/root and/CCONJ/5/cc crying/VERB/3/conj/Tense=Pres",
+    ["Al < held", "Al > crying"],
+  ],
   ["a stranded preposition", "men/NOUN/0/root Al/PROPN/3/nsubj spoke/VERB/1/acl:relcl to/ADP/3/obl", ["Al > spoke"]],
   ["a participle", "figs/NOUN/0/root sold/VERB/1/acl/Voice=Pass here/ADV/2/advmod", ["figs < sold"]],
   [

@@ -130,6 +130,8 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
       const [{ words }] = parseConllu(await download(page, "Download CoNLL-U"));
       expect(words.filter(({ head }) => head === 0).map(({ form }) => form)).toEqual(["man"]);
       expect(await page.locator(".note").textContent()).toContain("The pin also changed the arc to");
+      await page.getByLabel("Type or paste").fill("Look!\n\nI saw a man with a telescope.");
+      await page.getByText("Parsed 2 sentences").waitFor();
       await page.getByRole("button", { name: "Unpin all" }).click();
       await page.locator(".arc.pinned").waitFor({ state: "detached" });
     });

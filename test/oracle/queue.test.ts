@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { statusOf } from "../../src/node/corpus/status.ts";
@@ -72,10 +72,20 @@ describe.skipIf(lacks({ programs: ["redis-server"] }))("a corpus on a real queue
     expect(await once(survivor, "exit")).toEqual([0, null]);
   });
 
+  test("a worker that lacks the shared folder stops, and leaves the shards to others", async () => {
+    const { path, submit, status, startWorker } = await setUp({ "a.txt": "One.", "b.txt": "Two." });
+    submit();
+    renameSync(path("out"), path("unmounted"));
+    expect(await once(startWorker(), "exit")).toEqual([1, null]);
+    renameSync(path("unmounted"), path("out"));
+    expect(await once(startWorker("--until-empty"), "exit")).toEqual([0, null]);
+    expect(status().corpora[0].files).toEqual({ total: 2, done: 2 });
+  });
+
   test("a bad shard fails alone, with its cause", async () => {
     const { redis, submit, status, startWorker } = await setUp({ "bad.conllu": "1\tx\n", "good.txt": "All is well." });
     submit();
-    await once(startWorker("--until-empty"), "exit");
+    expect(await once(startWorker("--until-empty"), "exit")).toEqual([1, null]);
     expect(status()).toMatchObject({
       queue: { waiting: 0, running: 0 },
       corpora: [{ files: { total: 2, done: 1 }, failures: [{ code: "CONLLU_COLUMNS", attempts: 1 }] }],

@@ -188,6 +188,7 @@ describe("endless input is cut, and nothing is lost", () => {
     symbols: `a${"☆".repeat(70_000)}`,
     "run of flags": "🇫🇮".repeat(20_000),
     "run of accents": `a${"\u0301".repeat(40_000)}`,
+    "run of byte-order marks": `a\n${"\ufeff".repeat(70_000)}b`,
     "white space": `a${" ".repeat(70_000)}b${"\n".repeat(70_000)}`,
   };
   test.each(Object.keys(texts))("an endless %s", async (name) => {
@@ -222,6 +223,14 @@ test("a source that waits for its answer gets it", async () => {
   }
   for await (const _sentence of english.parseStream(chat(), { from: "lines" })) answers++;
   expect(answers).toBe(2);
+});
+
+test("white space that came before a pause is kept", async () => {
+  async function* slow() {
+    yield "One here.\n\n\n";
+    await sleep(400);
+  }
+  expect(await written(await collect(english.parseStream(slow())), "text")).toBe("One here.\n\n\n");
 });
 
 test("documents get their own ids and comments, and none ends glued to the next", async () => {

@@ -71,10 +71,12 @@ export function tokenize(text: string, acrossSpaces: boolean, decide: Decide): n
     const [gap, length] = [mix2(s[i - 1], s[i]), Math.min(i - first, 8)];
     const next = restMarks[i] === 0 ? 0 : beyond[i];
     const following = kinds[i] === Kind.space ? run[i + 1] : run[i];
+    // Only the kinds of the graphemes around the gap, which is between i − 1 and i.
     f[0] = 0;
     f[1] = mix3(kinds[i - 1], kinds[i], Number(c[i - 1] === c[i]));
     f[2] = mix3(f[1], kinds[i - 2], kinds[i + 1]);
 
+    // Shapes, which name punctuation marks: around the gap, of the token so far, and of what is still to come.
     f[3] = gap;
     f[4] = mix2(gap, s[i - 2]);
     f[5] = mix2(gap, s[i + 1]);
@@ -90,6 +92,7 @@ export function tokenize(text: string, acrossSpaces: boolean, decide: Decide): n
     f[15] = mix2(gap, nextMark[i]);
     f[16] = mix2(gap, lastMark);
 
+    // Runs of up to four particular graphemes.
     f[17] = mix2(c[i - 1], s[i]);
     f[18] = mix2(s[i - 1], c[i]);
     f[19] = mix2(c[i - 2], gap);
@@ -103,6 +106,7 @@ export function tokenize(text: string, acrossSpaces: boolean, decide: Decide): n
     f[27] = mix2(f[23], c[i + 2]);
     f[28] = mix2(f[27], c[i + 3]);
     f[29] = mix2(f[24], c[i + 1]);
+    // The token so far, with more and more of what follows. This serves as a lexicon.
     f[30] = mix2(token, s[i]);
     f[31] = mix2(token, c[i]);
     f[32] = mix2(f[31], c[i + 1]);
@@ -112,6 +116,7 @@ export function tokenize(text: string, acrossSpaces: boolean, decide: Decide): n
     f[36] = mix2(token, rest[i]);
     f[37] = mix2(gap, following);
     f[38] = mix2(f[30], following);
+    // How it opens ("http"), the token before it, and whether this is the last gap before a space.
     f[39] = mix3(opening, s[i], kinds[i + 1]);
     f[40] = mix2(previous, f[30]);
     f[41] = mix2(opening, Number(kinds[i + 1] === Kind.space));

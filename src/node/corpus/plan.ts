@@ -10,8 +10,7 @@ import { isBadData } from "../../formats/passed-over.ts";
 import { chooseEncoding } from "../../formats/text.ts";
 import { codePointCount } from "../../pipeline/text/drafts.ts";
 import { isGzip, readRange, readText } from "../read-files.ts";
-import type { CorpusFile } from "./inputs.ts";
-import { type CorpusSettings, digest, type FilePlan, type Shard } from "./store.ts";
+import { type CorpusFile, type CorpusSettings, digest, type FilePlan, type Shard } from "./store.ts";
 
 /** Where a shard could begin: at the start of `line`. */
 type Cut = Omit<Shard, "start" | "end" | "hash">;
@@ -164,5 +163,5 @@ export async function planFile(
     const end = starts[index + 1]?.start ?? size;
     shards.push({ ...cut, end, hash: await hashOf(readRange(input, cut.start, end)) });
   }
-  return { input, output, stamp, id: digest(shards), ...described, shards };
+  return { input, output, shardBytes, stamp, id: digest(shards), ...described, shards };
 }

@@ -1,10 +1,12 @@
 // Shards on a BullMQ queue. The output folder says what is done, so the queue keeps no job that has ended.
-import type { Queue } from "bullmq";
+
+import { once } from "node:events";
+import type { Queue, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import { RootwardError, UsageError } from "../../document/errors.ts";
 import type { ShardJob } from "./shard.ts";
 import { digest } from "./store.ts";
-import { MAX_ATTEMPTS, mayPass, recordFailure, startShardThreads } from "./threads.ts";
+import { isTransient, isUnfit, MAX_ATTEMPTS, recordFailure, startShardThreads } from "./threads.ts";
 import type { Fault } from "./worker.ts";
 
 const QUEUE = "rootward";
@@ -78,7 +80,7 @@ export function enqueue(
     let count = 0;
     for await (const job of jobs) {
       if (count++ === 0) await connection.sadd(FOLDERS, out);
-      const jobId = `shard-${digest(job.out, job.output, job.id, job.shard)}`;
+      const jobId = `shard-${digest(job.out, job.output, job.id, job.shard, job.model)}`;
       await queue.add("shard", job, { jobId, ...retrying, removeOnComplete: true, removeOnFail: true });
     }
     return count;
@@ -112,17 +114,26 @@ export interface WorkOptions {
   warn(message: string): void;
 }
 
-export function work(address: string, { threads, untilEmpty, stopped, report, warn }: WorkOptions): Promise<void> {
+/** Returns how many shards it gave up on. */
+export function runWorker(
+  address: string,
+  { threads, untilEmpty, stopped, report, warn }: WorkOptions,
+): Promise<number> {
   return withQueue(address, warn, async ({ bullmq, connection, queue }) => {
     const pool = startShardThreads(threads);
     const records: Promise<void>[] = [];
-    const worker = new bullmq.Worker<ShardJob>(
+    const unfit = new AbortController();
+    const worker: Worker<ShardJob> = new bullmq.Worker<ShardJob>(
       QUEUE,
       async ({ data }) => {
         const fault = await pool.run(data);
         report(data, fault);
+        if (fault && isUnfit(fault)) {
+          await worker.pause(true);
+          unfit.abort(new RootwardError(fault.code, "This worker stops, since it would fail the other shards too."));
+        }
         if (fault)
-          throw Object.assign(new (mayPass(fault) ? Error : bullmq.UnrecoverableError)(fault.message), { fault });
+          throw Object.assign(new (isTransient(fault) ? Error : bullmq.UnrecoverableError)(fault.message), { fault });
       },
       {
         connection,
@@ -136,7 +147,7 @@ export function work(address: string, { threads, untilEmpty, stopped, report, wa
     // The connection has said what went wrong, and BullMQ carries on by itself.
     worker.on("error", () => {});
     worker.on("failed", (job, error: Error & { fault?: Fault }) => {
-      const isLast = job && (job.attemptsMade >= MAX_ATTEMPTS || !error.fault || !mayPass(error.fault));
+      const isLast = job && (job.attemptsMade >= MAX_ATTEMPTS || !error.fault || !isTransient(error.fault));
       if (isLast)
         records.push(
           recordFailure(job.data, error.fault ?? { code: "WORKER_LOST", message: error.message }, job.attemptsMade),
@@ -148,10 +159,12 @@ export function work(address: string, { threads, untilEmpty, stopped, report, wa
         waiting + running === 0 && resolve();
       if (untilEmpty) timer = setInterval(() => countJobs(queue).then(check, () => {}), 200);
     });
-    await Promise.race([stopped, emptied]);
+    await Promise.race([stopped, emptied, once(unfit.signal, "abort")]);
     clearInterval(timer);
     // Without its server, a worker could neither hand in its shards nor stop waiting to.
     await worker.close(connection.status !== "ready");
     await Promise.all([...records, pool.close()]);
+    unfit.signal.throwIfAborted();
+    return records.length;
   });
 }

@@ -1,5 +1,7 @@
 // Parses one shard, and joins a file's parts once all are there. Any number of workers may do either at once.
-import { existsSync, rmSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { RootwardError } from "../../document/errors.ts";
 import type { Sentence } from "../../document/sentence.ts";
@@ -10,7 +12,8 @@ import { withIdAndText } from "../../formats/metadata.ts";
 import { buffered } from "../../formats/output.ts";
 import { decodeText } from "../../formats/text.ts";
 import type { Parser } from "../../pipeline/parser.ts";
-import type { PlacedDocument } from "../../pipeline/text/sources.ts";
+import type { FileDocument } from "../../pipeline/text/sources.ts";
+import { explained } from "../file-errors.ts";
 import { readBytes, readRange } from "../read-files.ts";
 import { writeFileAtomically } from "../write-files.ts";
 import { hashOf } from "./plan.ts";
@@ -55,13 +58,22 @@ export async function runShard(job: ShardJob, parserFor: (settings: CorpusSettin
   }
   // A later submission has found the input changed.
   if (plan.id !== job.id || isFinished(out, plan)) return;
-  if (!hasPart(out, plan, shard)) {
-    makeFolder(workFolder(out, plan));
-    const result = await parseShard(plan, shard, settings, await parserFor(settings), partPath(out, plan, shard));
-    await writeRecord(shardPath(out, plan, shard, "done"), result);
+  try {
+    if (!hasPart(out, plan, shard)) {
+      makeFolder(workFolder(out, plan));
+      const result = await parseShard(plan, shard, settings, await parserFor(settings), partPath(out, plan, shard));
+      await writeRecord(shardPath(out, plan, shard, "done"), result);
+    }
+    rmSync(shardPath(out, plan, shard, "failed"), { force: true });
+    // The last shard is the likeliest to be missing.
+    if (plan.shards.findLastIndex((_, other) => !hasPart(out, plan, other)) < 0) await joinParts(out, plan);
+  } catch (error) {
+    // Another worker has finished the file, and cleared away what this one was using.
+    if (!isFinished(out, plan)) throw error;
   }
-  rmSync(shardPath(out, plan, shard, "failed"), { force: true });
-  await joinParts(out, plan);
+  if (!isFinished(out, plan)) return;
+  const leftovers = readdirSync(workFolder(out, plan)).filter((name) => /\.(?:part|gz|tmp)$/.test(name));
+  for (const name of leftovers) rmSync(join(workFolder(out, plan), name), { force: true });
 }
 
 async function parseShard(
@@ -81,7 +93,7 @@ async function parseShard(
     throw new RootwardError("INPUT_CHANGED", `${file} has changed since it was submitted. Submit it again.`);
   }
 
-  async function* items(): AsyncIterable<Sentence | PlacedDocument> {
+  async function* items(): AsyncIterable<Sentence | FileDocument> {
     const { onError } = parse;
     const onBadBytes =
       onError === "keep" ? ({ message }: Error) => Object.assign(result, { warning: message }) : undefined;
@@ -93,7 +105,7 @@ async function parseShard(
     });
     let number = documents;
     for await (const item of decodeInput(text, { ...read, file, format, onError, firstLine: line })) {
-      yield isSentence(item) ? item : { ...item, placement: { number: ++number, position } };
+      yield isSentence(item) ? item : { ...item, isStored: true, placement: { number: ++number, position } };
     }
   }
 
@@ -112,25 +124,16 @@ async function parseShard(
   return { ...result, ended: Date.now() };
 }
 
+/** The joining is done among the parts, so that a kill leaves nothing in the output tree. */
 async function joinParts(out: string, plan: FilePlan): Promise<void> {
-  const parts = plan.shards.map((_, shard) => partPath(out, plan, shard));
-  // The last shard is the likeliest to be missing.
-  const isComplete = plan.shards.findLast((_, shard) => !hasPart(out, plan, shard)) === undefined;
-  if (isComplete) {
-    async function* bytes(): AsyncIterable<Uint8Array> {
-      // Gzip files that are laid end to end are one gzip file.
-      for (const part of parts) yield* readRange(part, 0, Infinity);
-      if (readRecord<FilePlan>(planPath(out, plan.output))?.id === plan.id) return;
-      throw new RootwardError("INPUT_CHANGED", `${plan.input} was submitted again with other content.`);
-    }
-    makeFolder(dirname(join(out, plan.output)));
-    try {
-      await writeFileAtomically(join(out, plan.output), bytes(), { gzip: false });
-      await writeRecord(finishedPath(out, plan), {});
-    } catch (error) {
-      // Another worker has joined the parts and cleared them away.
-      if (!isFinished(out, plan)) throw error;
-    }
+  async function* bytes(): AsyncIterable<Uint8Array> {
+    // Gzip files that are laid end to end are one gzip file.
+    for (const shard of plan.shards.keys()) yield* readRange(partPath(out, plan, shard), 0, Infinity);
   }
-  if (isFinished(out, plan)) for (const part of parts) rmSync(part, { force: true });
+  const [joined, output] = [join(workFolder(out, plan), `${randomUUID()}.tmp`), join(out, plan.output)];
+  await writeFileAtomically(joined, bytes());
+  if (readRecord<FilePlan>(planPath(out, plan.output))?.id !== plan.id) return;
+  makeFolder(dirname(output));
+  await rename(joined, output).catch((error: unknown) => Promise.reject(explained(error, "write", output)));
+  await writeRecord(finishedPath(out, plan), {});
 }

@@ -1,12 +1,24 @@
 // How far a corpus has come, from its output folder alone.
 import { existsSync } from "node:fs";
 import { RootwardError } from "../../document/errors.ts";
-import { isFinished, plansIn, readRecord, type ShardResult, settingsPath, shardPath } from "./store.ts";
+import { hasPart } from "./shard.ts";
+import {
+  type FilePlan,
+  type Inventory,
+  inventoryPath,
+  isFinished,
+  planPath,
+  readRecord,
+  type ShardResult,
+  settingsPath,
+  shardPath,
+} from "./store.ts";
 import type { Fault } from "./worker.ts";
 
 export interface CorpusStatus {
   out: string;
   files: { total: number; done: number };
+  /** Of the files that have been cut so far. */
   shards: { total: number; done: number; failed: number };
   /** Of the input. */
   bytes: { total: number; done: number };
@@ -39,11 +51,17 @@ export function statusOf(out: string): CorpusStatus {
       `No corpus was submitted with --out ${out}. Give the folder that --out named.`,
     );
   }
-  const plans = plansIn(out).sort((a, b) => (a.input < b.input ? -1 : 1));
+  const files = (readRecord<Inventory>(inventoryPath(out))?.files ?? []).map((file) => ({
+    ...file,
+    plan: readRecord<FilePlan>(planPath(out, file.output)),
+  }));
+  const plans = files.flatMap(({ plan }) => plan ?? []);
   const shards = plans.flatMap((plan) =>
     plan.shards.map(({ start, end, line }, shard) => {
       const failure = readRecord<Fault & { attempts: number }>(shardPath(out, plan, shard, "failed"));
-      const result = readRecord<ShardResult>(shardPath(out, plan, shard, "done"));
+      // An output that has been deleted must be made again.
+      const isKept = isFinished(out, plan) || hasPart(out, plan, shard);
+      const result = isKept ? readRecord<ShardResult>(shardPath(out, plan, shard, "done")) : undefined;
       return { bytes: end - start, result, failure: failure && { file: plan.input, shard, line, ...failure } };
     }),
   );
@@ -53,14 +71,15 @@ export function statusOf(out: string): CorpusStatus {
   const latest = done.reduce((time, { ended }) => Math.max(time, ended), 0);
   const recent = done.filter(({ ended }) => ended > latest - RECENT_MS);
   const seconds = busySeconds(recent);
-  const bytesLeft = sum(shards, ({ bytes, result, failure }) => (result || failure ? 0 : bytes));
+  const unplanned = sum(files, ({ plan, bytes }) => (plan ? 0 : bytes));
+  const bytesLeft = unplanned + sum(shards, ({ bytes, result, failure }) => (result || failure ? 0 : bytes));
   const recentBytes = sum(recent, ({ bytes }) => bytes);
   const failures = shards.flatMap(({ failure }) => failure ?? []);
   return {
     out,
-    files: { total: plans.length, done: plans.filter((plan) => isFinished(out, plan)).length },
+    files: { total: files.length, done: plans.filter((plan) => isFinished(out, plan)).length },
     shards: { total: shards.length, done: done.length, failed: failures.length },
-    bytes: { total: sum(shards, ({ bytes }) => bytes), done: sum(done, ({ bytes }) => bytes) },
+    bytes: { total: unplanned + sum(shards, ({ bytes }) => bytes), done: sum(done, ({ bytes }) => bytes) },
     words: sum(done, ({ words }) => words),
     passedOver: sum(done, ({ passedOver }) => passedOver),
     wordsPerSecond: seconds > 0 ? Math.round(sum(recent, ({ words }) => words) / seconds) : null,

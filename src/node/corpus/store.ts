@@ -1,7 +1,7 @@
 // The state of a corpus run, all in its output folder, so that it outlasts any queue and is the same without one.
 // Every file is renamed into place, and whatever two workers both write is the same.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { RootwardError } from "../../document/errors.ts";
 import type { InputFormat } from "../../formats/input.ts";
@@ -35,10 +35,21 @@ export interface Shard {
   position: TextPosition;
 }
 
-export interface FilePlan {
+export interface CorpusFile {
   input: string;
   /** From the output folder. */
   output: string;
+}
+
+/** Every file of the corpus, planned or not, and the folder that the outputs mirror. */
+export interface Inventory {
+  root: string;
+  files: (CorpusFile & { bytes: number })[];
+}
+
+export interface FilePlan extends CorpusFile {
+  /** A file keeps the shard size that it was first cut with. */
+  shardBytes: number;
   /** The file's size and times, which vouch for the plan until they change. */
   stamp: string;
   /** Of the content and the cuts. */
@@ -84,14 +95,9 @@ export function writeRecord(path: string, record: object): Promise<void> {
 }
 
 export const settingsPath = (out: string): string => join(out, STATE_FOLDER, "settings.json");
+export const inventoryPath = (out: string): string => join(out, STATE_FOLDER, "inventory.json");
 export const planPath = (out: string, output: string): string =>
   join(out, STATE_FOLDER, "plans", `${digest(output)}.json`);
-
-export function plansIn(out: string): FilePlan[] {
-  const folder = join(out, STATE_FOLDER, "plans");
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
-  return names.flatMap((name) => readRecord<FilePlan>(join(folder, name)) ?? []);
-}
 
 type PlanKey = Pick<FilePlan, "output" | "id">;
 

@@ -1,8 +1,9 @@
 // Runs shards on this machine's threads, for a queue's worker or with no queue at all.
+import { existsSync } from "node:fs";
 import { Piscina } from "piscina";
 import { packagePath } from "../package.ts";
 import type { ShardJob } from "./shard.ts";
-import { shardPath, writeRecord } from "./store.ts";
+import { settingsPath, shardPath, writeRecord } from "./store.ts";
 import type { Fault } from "./worker.ts";
 
 export const MAX_ATTEMPTS = 3;
@@ -30,9 +31,13 @@ export function startShardThreads(threads: number): ShardThreads {
 }
 
 /** A fault of the machine or its disks may pass, or spare the next worker. One in the data will not. */
-export const mayPass = ({ code }: Fault): boolean => /^(?:FILE_|WORKER_|OUT_OF_MEMORY|DOWNLOAD_|HUB_)/.test(code);
+export const isTransient = ({ code }: Fault): boolean => /^(?:FILE_|WORKER_|OUT_OF_MEMORY|DOWNLOAD_|HUB_)/.test(code);
+
+/** Such a worker would fail every shard, and faster than the others parse them. */
+export const isUnfit = ({ code }: Fault): boolean => code === "FILE_NOT_SHARED" || code === "WORKER_DIFFERS";
 
 export async function recordFailure(job: ShardJob, fault: Fault, attempts: number): Promise<void> {
+  if (!existsSync(settingsPath(job.out))) return;
   // The disk that failed the shard may fail this too, and the caller has already said why.
   await (async () => writeRecord(shardPath(job.out, job, job.shard, "failed"), { ...fault, attempts }))().catch(
     () => {},
@@ -47,13 +52,13 @@ export async function runLocally(
 ): Promise<void> {
   const pool = startShardThreads(threads);
   const iterator = jobs[Symbol.asyncIterator]();
-  async function work(): Promise<void> {
+  async function takeShards(): Promise<void> {
     for (let next = await iterator.next(); !next.done; next = await iterator.next()) {
       let [fault, attempts] = [await pool.run(next.value), 1];
-      for (; fault && mayPass(fault) && attempts < MAX_ATTEMPTS; attempts++) fault = await pool.run(next.value);
+      for (; fault && isTransient(fault) && attempts < MAX_ATTEMPTS; attempts++) fault = await pool.run(next.value);
       if (fault) await recordFailure(next.value, fault, attempts);
       report(next.value, fault);
     }
   }
-  await Promise.all(Array.from({ length: threads }, work)).finally(pool.close);
+  await Promise.all(Array.from({ length: threads }, takeShards)).finally(pool.close);
 }

@@ -17,8 +17,10 @@ export type Words = Sentence | readonly string[];
 export type StreamSource =
   AsyncIterable<string> | Iterable<string> | AsyncIterable<Words | TextDocument> | Iterable<Words | TextDocument>;
 
-/** For a shard of a corpus: which document of its file this is, and how much of it came before. */
-export interface PlacedDocument extends TextDocument {
+export interface FileDocument extends TextDocument {
+  /** A file that is slow to read is not waiting for an answer, and its output must not depend on timing. */
+  isStored?: boolean;
+  /** For a shard of a corpus: which document of its file this is, and how much of it came before. */
   placement?: { number: number; position: TextPosition };
 }
 
@@ -60,12 +62,12 @@ export async function* sentencesIn(
   /** The last sentence of a file with no line break at its end. Only the very last may say `SpaceAfter=No`. */
   let glued: Sentence | undefined;
 
-  async function* sentencesOf(document: PlacedDocument): AsyncIterable<Sentence[]> {
+  async function* sentencesOf(document: FileDocument): AsyncIterable<Sentence[]> {
     const { number = documents + 1, position } = document.placement ?? {};
     documents = number;
     const comments = documentComments(document);
     const splitter = createSplitter({ from: document.from ?? from, document: number, comments, position });
-    yield* split(document.text, splitter);
+    yield* split(document, splitter);
     const sentences = splitter.end();
     const last = sentences.at(-1);
     // The next item may be long in coming, and a document that came whole should not wait for it.
@@ -106,9 +108,9 @@ async function* prefixed(first: string, rest: AsyncIterable<unknown>): AsyncIter
   yield* rest as AsyncIterable<string>;
 }
 
-async function* split(text: TextDocument["text"], splitter: TextSplitter): AsyncIterable<Sentence[]> {
+async function* split({ text, isStored }: FileDocument, splitter: TextSplitter): AsyncIterable<Sentence[]> {
   // A source that has gone quiet may be waiting for the answer to its last paragraph.
-  for await (const chunk of withPauses(streamOf(text), () => splitter.isHolding)) {
+  for await (const chunk of withPauses(streamOf(text), () => !isStored && splitter.isHolding)) {
     if (chunk === null) yield splitter.release();
     else if (typeof chunk !== "string") {
       throw new UsageError("NOT_TEXT", 'Text must come as strings alone. For a Node stream, call setEncoding("utf8").');

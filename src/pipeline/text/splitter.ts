@@ -63,16 +63,23 @@ export class TextSplitter {
     return this.#finish(this.#drafts.length - Number(mayBeLast), false);
   }
 
-  /** Gives up the sentence that is being kept back. */
+  /** Gives up the sentence that is being kept back, with the white space that has come after it. */
   release(): Sentence[] {
+    this.#read([this.#cutter.flush()]);
+    this.#closeGap();
     return this.#finish(this.#drafts.length, false);
   }
 
   end(): Sentence[] {
     this.#read(this.#cutter.end());
+    this.#closeGap();
+    return this.#finish(this.#drafts.length, true);
+  }
+
+  #closeGap(): void {
     const last = this.#drafts.at(-1)?.tokens.at(-1);
     if (last) last.after += this.#gap;
-    return this.#finish(this.#drafts.length, true);
+    this.#gap = "";
   }
 
   #finish(count: number, endsDocument: boolean): Sentence[] {
@@ -108,9 +115,13 @@ export class TextSplitter {
     const length = codePointCount(text);
     let codePoint = codePoints + codePointCount(leading);
     for (let index = 0; index < forms.length; index++) {
-      const [spelling, after] = [text.slice(starts[index], ends[index]), text.slice(ends[index], starts[index + 1])];
+      const plain = forms[index];
+      const written = text.slice(starts[index], ends[index]);
+      // The segmenter's own string is found faster in every later table than an equal one.
+      const spelling = written === plain ? plain : written;
+      const after = text.slice(ends[index], starts[index + 1]);
       const start = units + starts[index];
-      tokens.push({ spelling, before: this.#gap, after, plain: forms[index], start, codePoint, pieces: pieces[index] });
+      tokens.push({ spelling, before: this.#gap, after, plain, start, codePoint, pieces: pieces[index] });
       this.#gap = "";
       codePoint += length === text.length ? spelling.length + after.length : codePointCount(spelling + after);
     }

@@ -2,7 +2,7 @@
 // need XeLaTeX.
 import stringWidth from "string-width";
 import type { Sentence, Word } from "../../document/sentence.ts";
-import { arcsOf, confidenceOf, DOUBTFUL, percentage, runsRightToLeft, shown } from "./layout.ts";
+import { arcsOf, confidenceOf, DOUBTFUL, isRightToLeft, percentage, runsRightToLeft, shown } from "./layout.ts";
 
 export const LATEX_START = String.raw`\documentclass[multi=dependency,border=6pt]{standalone}
 \usepackage{iftex}
@@ -77,6 +77,8 @@ const SPECIAL: Readonly<Record<string, string>> = {
 const escaped = (text: string): string =>
   shown(text).replace(/[\\^~&"'`<>|,#$%_{}-]/g, (character) => SPECIAL[character] ?? `\\${character}`);
 
+const MIRRORED = new Map(["()", "[]", "{}", "«»", "‹›", "<>"].flatMap(([a, b]) => [[a, b] as const, [b, a] as const]));
+
 /** TeX cannot measure more than 5.7 metres, so a tree that would be wider is set smaller. */
 const MAX_WIDTH_IN_EMS = 1400;
 
@@ -89,7 +91,8 @@ export function latexWriter(): (sentence: Sentence) => string {
       if (!font) return `{${escaped(text)}}`;
       if (!declared.has(font.name)) declarations += `\\wordfont\\font${font.name}{${font.options}}{${font.family}}\n`;
       declared.add(font.name);
-      return `{\\font${font.name} ${escaped(text)}}`;
+      // XeTeX turns the letters of a right-to-left word round, but not the words of a phrase.
+      return `{\\font${font.name} ${escaped(isRightToLeft(text) ? text.split(" ").reverse().join(" ") : text)}}`;
     }
     function labelOf(word: Word): string {
       const chance = confidenceOf(word);
@@ -119,12 +122,12 @@ export function latexWriter(): (sentence: Sentence) => string {
     const style = (word: Word): string =>
       (confidenceOf(word) ?? 1) < DOUBTFUL ? ", edge style={dashed, orange!70!black}" : "";
     const height = (level: number): string => `${(3.4 * level).toFixed(1)}ex`;
-    const top = 1 + arcs.reduce((most, { level }) => Math.max(most, level), 0);
+    const top = 1.7 + arcs.reduce((most, { level }) => Math.max(most, level), 0);
     const lines = [
       "\\begin{dependency}",
       ...(points < 10 ? [`  \\fontsize{${points}}{${points}}\\selectfont`] : []),
       "  \\begin{deptext}",
-      `    ${row(({ form }) => typeset(form), true)} \\\\`,
+      `    ${row(({ form }) => typeset(words === sentence.words ? form : (MIRRORED.get(form) ?? form)), true)} \\\\`,
       `    ${row(({ upos }) => `\\scalebox{0.7}${typeset(upos ?? "")}`, false)} \\\\`,
       "  \\end{deptext}",
       ...sentence.words

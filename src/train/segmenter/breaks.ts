@@ -10,7 +10,7 @@ import { Random } from "../../nn/random.ts";
 import { Tape } from "../../nn/tape.ts";
 import { createTrainable, forTraining, mergeGradients, packForTraining, startFrom } from "../../nn/trainable.ts";
 import { madeUpPassages, realPassages } from "./passages.ts";
-import type { Passage, Surface } from "./surface.ts";
+import type { SentenceRun, Surface } from "./surface.ts";
 
 export const BATCH_TOKENS = 1500;
 const ADAM = { beta1: 0.9, beta2: 0.98, epsilon: 1e-8, weightDecay: 0.05 };
@@ -53,7 +53,7 @@ export function* learnBreaks(
   const real = realPassages(gold, random);
   const [fromGold, fromSilver] = [gold, silver].map((sentences) => madeUpPassages(sentences, random));
 
-  function nextPassage(isClosing: boolean): Passage {
+  function nextPassage(isClosing: boolean): SentenceRun {
     const draw = random.uniform();
     if (isClosing) return (draw < 0.9 ? real : fromGold).next().value;
     if (silver.length === 0) return (draw < 0.4 ? real : fromGold).next().value;
@@ -62,7 +62,7 @@ export function* learnBreaks(
 
   for (let number = 1; number <= batches; number++) {
     const left = 1 - (number - 1) / batches;
-    const batch: Passage[] = [];
+    const batch: SentenceRun[] = [];
     for (let tokens = 0; tokens < BATCH_TOKENS; tokens += batch[batch.length - 1].forms.length) {
       batch.push(nextPassage(left < CLOSING_SHARE));
     }

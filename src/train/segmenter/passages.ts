@@ -2,7 +2,7 @@
 // few, so more are made by joining sentences at random and taking away the usual signs of a break.
 import { WINDOW } from "../../models/segmenter/breaks.ts";
 import type { Random } from "../../nn/random.ts";
-import { joined, type Passage, paragraphsOf, type Surface } from "./surface.ts";
+import { joined, paragraphsOf, type SentenceRun, type Surface } from "./surface.ts";
 
 type Tokens = Pick<Surface, "forms" | "spaced">;
 
@@ -10,7 +10,7 @@ const FINAL_MARK = /^\p{Sentence_Terminal}+$/u;
 const CHANCE_OF = { noFinalMark: 0.25, noCapital: 0.15, lowerCase: 0.08, upperCase: 0.02, space: 0.5 };
 
 /** The treebank's paragraphs, over and over, each time in a new order. */
-export function* realPassages(sentences: readonly Surface[], random: Random): Iterator<Passage, never> {
+export function* realPassages(sentences: readonly Surface[], random: Random): Iterator<SentenceRun, never> {
   for (;;) {
     for (const paragraph of random.shuffled(paragraphsOf(sentences, () => 1.5 * WINDOW * random.uniform()))) {
       yield joined(paragraph);
@@ -18,7 +18,7 @@ export function* realPassages(sentences: readonly Surface[], random: Random): It
   }
 }
 
-export function* madeUpPassages(sentences: readonly Surface[], random: Random): Iterator<Passage, never> {
+export function* madeUpPassages(sentences: readonly Surface[], random: Random): Iterator<SentenceRun, never> {
   const happens = (change: keyof typeof CHANCE_OF): boolean => random.uniform() < CHANCE_OF[change];
 
   function roughened(sentence: Surface): Tokens {

@@ -21,7 +21,7 @@ export interface TrainedSegmenter extends StoredSegmenter {
 }
 
 /** A few tokens with spaces in them are more likely slips than a convention. */
-const MIN_SPACED_SHARE = 1e-4;
+const MIN_SPACED = { count: 3, share: 1e-4 };
 /** The rates, and the number of batches, are this much lower when an earlier segmenter is adapted. */
 const ADAPTING = 0.2;
 
@@ -76,10 +76,10 @@ function define(
     Array.from(sentence.multiword ?? [], ([place, words]) => ({ form: sentence.forms[place], words })),
   );
   const { cues = [], expansions = [] } = earlier?.vocabularies ?? {};
-  const spacedShare = forms.filter((form) => /\s/.test(form)).length / forms.length;
+  const spaced = forms.filter((form) => /\s/.test(form)).length;
   return {
     settings: { size, layers, ...earlier?.settings, dropout },
-    acrossSpaces: earlier?.acrossSpaces || spacedShare >= MIN_SPACED_SHARE,
+    acrossSpaces: earlier?.acrossSpaces || spaced >= Math.max(MIN_SPACED.count, MIN_SPACED.share * forms.length),
     vocabularies: {
       cues: extended(cues, collectCues(forms.concat(silver.flatMap((sentence) => sentence.forms)))),
       expansions: extended(expansions, collectExpansions(multiword)),

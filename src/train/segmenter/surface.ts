@@ -65,13 +65,13 @@ export function withGuessedSpacing(sentence: Surface): Surface {
 }
 
 /** Sentences in a row. */
-export interface Passage extends Pick<Surface, "forms" | "spaced"> {
+export interface SentenceRun extends Pick<Surface, "forms" | "spaced"> {
   /** Whether each token ends a sentence. */
   ends: boolean[];
 }
 
-export function joined(sentences: readonly Pick<Surface, "forms" | "spaced">[]): Passage {
-  const passage: Passage = { forms: [], spaced: [], ends: [] };
+export function joined(sentences: readonly Pick<Surface, "forms" | "spaced">[]): SentenceRun {
+  const passage: SentenceRun = { forms: [], spaced: [], ends: [] };
   for (const { forms, spaced } of sentences) {
     for (let token = 0; token < forms.length; token++) {
       passage.forms.push(forms[token]);
@@ -83,7 +83,7 @@ export function joined(sentences: readonly Pick<Surface, "forms" | "spaced">[]):
 }
 
 /** Its text, and the offset at which each token ends. */
-export function spelled({ forms, spaced }: Passage): { text: string; tokenEnds: number[] } {
+export function spelled({ forms, spaced }: SentenceRun): { text: string; tokenEnds: number[] } {
   let text = "";
   const tokenEnds = forms.map((form, token) => {
     text += token > 0 && spaced[token - 1] ? ` ${form}` : form;

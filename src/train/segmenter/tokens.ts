@@ -34,8 +34,8 @@ export function* learnTokens(
     const ends = new Set(tokenEnds);
     tokenize(text, acrossSpaces, (features, offset) => {
       const draw = random.uniform();
-      const level = COARSE_SHARES.findIndex((share) => draw < share);
-      learn(features, ends.has(offset), FEATURE_LEVELS.at(level));
+      const level = COARSE_SHARES.filter((share) => draw >= share).length;
+      learn(features, ends.has(offset), FEATURE_LEVELS[level]);
       return ends.has(offset);
     });
   }
