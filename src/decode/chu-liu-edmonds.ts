@@ -16,19 +16,26 @@ export function chuLiuEdmonds(arcs: ArcScores): Int32Array {
   return headsOf(graph, tree);
 }
 
-/** Each word's own favourite. A trained model's favourites mostly form a tree already. */
+/**
+ * Each word's favourite among the other words, but the root for the one that gains most by it. No tree scores more,
+ * and with a trained model these mostly form a tree already.
+ */
 function bestHeads({ size, values }: ArcScores): Int32Array {
   const heads = new Int32Array(size);
-  heads[0] = -1;
+  let [top, topGain] = [0, -Infinity];
   for (let dep = 1; dep < size; dep++) {
     let best = -Infinity;
-    for (let head = 0; head < size; head++) {
+    for (let head = 1; head < size; head++) {
       const score = values[dep * size + head];
       if (score <= best || head === dep) continue;
       best = checkArcScore(score, head, dep);
       heads[dep] = head;
     }
-    if (best === -Infinity) throw noTree();
+    const fromRoot = checkArcScore(values[dep * size], 0, dep);
+    if (best === -Infinity && fromRoot === -Infinity) throw noTree();
+    if (fromRoot - best > topGain) [top, topGain] = [dep, fromRoot - best];
   }
+  heads[top] = 0;
+  heads[0] = -1;
   return heads;
 }

@@ -1,7 +1,9 @@
 // Differentiable operations on tensors. Each has its backward step inside it.
 import { type Activation, Precision } from "./kernels.ts";
-import { columnsOf, repeated } from "./matrix.ts";
+import { columnsOf, repeated, rowsOf } from "./matrix.ts";
 import { constant, type Tape, type Tensor } from "./tape.ts";
+
+const BLOCK_ROWS = 48;
 
 /** a + factor · b */
 export function add(tape: Tape, a: Tensor, b: Tensor, factor = 1): Tensor {
@@ -12,6 +14,13 @@ export function add(tape: Tape, a: Tensor, b: Tensor, factor = 1): Tensor {
     if (a.gradient) kernels.scale(a.gradient, dy, 1, a.gradient);
     if (b.gradient) kernels.scale(b.gradient, dy, factor, b.gradient);
   });
+}
+
+/** y + x, where nothing else will read y: outside training the sum takes its place. */
+export function addTo(tape: Tape, y: Tensor, x: Tensor): Tensor {
+  if (tape.training) return add(tape, y, x);
+  tape.kernels.scale(y.value, x.value, 1, y.value);
+  return y;
 }
 
 export function multiplyElements(tape: Tape, a: Tensor, b: Tensor): Tensor {
@@ -119,6 +128,24 @@ export function concatenate(tape: Tape, parts: readonly Tensor[]): Tensor {
       if (gradient) kernels.scale(gradient, columnsOf(dy, firsts[i], gradient.cols), 1, gradient);
     }
   });
+}
+
+/**
+ * The result of `compute` for all rows. Outside training it is asked for a few at a time, so that what it makes on the
+ * way stays in the cache.
+ */
+export function inRowBlocks(
+  tape: Tape,
+  [rows, cols]: readonly [number, number],
+  compute: (first: number, count: number) => Tensor,
+): Tensor {
+  if (tape.training) return compute(0, rows);
+  const y = tape.tensor(rows, cols);
+  for (let first = 0; first < rows; first += BLOCK_ROWS) {
+    const block = rowsOf(y.value, first, Math.min(BLOCK_ROWS, rows - first));
+    tape.arena.scoped(() => tape.kernels.scale(block, compute(first, block.rows).value, 1, null));
+  }
+  return y;
 }
 
 /** [x; 1], which lets a bilinear form carry its own biases. */

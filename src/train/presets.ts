@@ -18,6 +18,8 @@ const FINE_TUNING = { warmupBatches: 100, checkpointMinutes: 15 };
 export const ADAPTING: Record<string, SettingValues> = {
   biaffine: {
     maxEpochs: 15,
+    "words.minCount": 2,
+    "characters.minCount": 2,
     "batch.words": 400,
     "optimizer.rate": 5e-4,
     warmupBatches: 10,

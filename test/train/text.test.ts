@@ -73,8 +73,10 @@ describe("the lemmatizer", () => {
   test("learns rules for unseen words, and any number of forms for one lemma", async () => {
     const sentences = toyTreebank(200);
     for (const [index, word] of sentences.flatMap(({ words }) => words).entries()) {
-      if (word.upos === "NOUN" && index % 3 > 0) word.form = index.toString(36) + word.form;
-      word.lemma = word.feats.Number === "Plur" ? word.form.slice(0, -1) : word.form;
+      const ending = word.feats.Number === "Plur" ? "s" : "";
+      word.lemma = word.form.slice(0, word.form.length - ending.length);
+      if (word.upos === "NOUN" && index % 3 > 0) word.lemma += (index * 7919).toString(28);
+      word.form = word.lemma + ending;
     }
     const noise = Array.from({ length: 300 }, (_, i) => parseConllu(`1\tq${i}\t??\tX\t_\t_\t0\troot\t_\t_\n`)[0]);
     const { parser } = await trained([...sentences, ...noise], { maxBatches: 150 });

@@ -1,7 +1,15 @@
 import { Activation } from "../../nn/kernels.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { reshaped, rowsOf } from "../../nn/matrix.ts";
-import { activate, appendOne, blockDots, gatherRows, pairwiseDots, transpose } from "../../nn/operations.ts";
+import {
+  activate,
+  appendOne,
+  blockDots,
+  gatherRows,
+  inRowBlocks,
+  pairwiseDots,
+  transpose,
+} from "../../nn/operations.ts";
 import { all, type Parameters, within } from "../../nn/parameters.ts";
 import { type Tape, type Tensor, view } from "../../nn/tape.ts";
 import type { Batch } from "../encoder/batch.ts";
@@ -44,7 +52,15 @@ export function createBiaffineScorer(
         const byHead = pairwiseDots(tape, stacked, own(deps));
         return view(transpose(tape, byHead), (matrix) => reshaped(matrix, nodes * nodes, outputs));
       },
-      ofArcs: (headRows) => blockDots(tape, applyU(tape, gatherRows(tape, heads, headRows)), deps),
+      ofArcs: (headRows) =>
+        inRowBlocks(tape, [headRows.length, outputs], (first, count) => {
+          const own = gatherRows(tape, heads, headRows.subarray(first, first + count));
+          return blockDots(
+            tape,
+            applyU(tape, own),
+            view(deps, (matrix) => rowsOf(matrix, first, count)),
+          );
+        }),
     };
   };
 }

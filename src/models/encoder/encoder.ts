@@ -3,7 +3,7 @@ import * as z from "zod";
 import { Activation } from "../../nn/kernels.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { createLstm } from "../../nn/lstm.ts";
-import { activate, add, gatherRows, multiplyElements } from "../../nn/operations.ts";
+import { activate, add, addTo, gatherRows, multiplyElements } from "../../nn/operations.ts";
 import { all, type Parameters, within } from "../../nn/parameters.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import type { ModelDefinition } from "../network.ts";
@@ -51,7 +51,7 @@ export function createEncoder(parameters: Parameters, definition: ModelDefinitio
     const layer = highway ? withHighway(own, lstm, inputs, outputs) : lstm;
     return (tape, x, batch) => {
       const y = layer(tape, batch.dropInTimeOrder(tape, x), batch);
-      return settings.residual && inputs === outputs ? add(tape, y, x) : y;
+      return settings.residual && inputs === outputs ? addTo(tape, y, x) : y;
     };
   }
 

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { createLinear } from "../../nn/linear.ts";
 import { createLstm } from "../../nn/lstm.ts";
 import { indexOf } from "../../nn/matrix.ts";
-import { add, dropout, gatherRows } from "../../nn/operations.ts";
+import { addTo, dropout, gatherRows } from "../../nn/operations.ts";
 import { normal, type Parameters, within } from "../../nn/parameters.ts";
 import { arrangeSequences } from "../../nn/sequences.ts";
 import { crossEntropy } from "../../nn/softmax.ts";
@@ -86,7 +86,7 @@ export function createBreakNetwork(
     }
     const input = [words, endings, shapes, spaces]
       .map((rows) => gatherRows(tape, table, rows))
-      .reduce((sum, other) => add(tape, sum, other));
+      .reduce((sum, other) => addTo(tape, sum, other));
     const states = stack.reduce((x, lstm) => lstm(tape, dropout(tape, x, rate), sequences), input);
     return gatherRows(tape, classify(tape, dropout(tape, states, rate)), sequences.toSequenceOrder);
   }
@@ -103,6 +103,8 @@ export function createBreakNetwork(
     predict(tape, runs) {
       const odds = runs.map(({ forms }) => new Float32Array(forms.length));
       const windows = runs.flatMap((run, index) => windowsOf(run, odds[index]));
+      // With windows of a length together, every step of the LSTM has many rows.
+      windows.sort((a, b) => a.forms.length - b.forms.length);
       for (let next = 0; next < windows.length; ) {
         const batch: Window[] = [];
         for (let tokens = 0; next < windows.length && tokens < BATCH_TOKENS; next++) {
