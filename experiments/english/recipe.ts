@@ -10,7 +10,7 @@ import { SHARD_WORDS, shardsOf } from "./shards.ts";
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    words: { type: "string", default: "5000000" },
+    words: { type: "string", default: "3000000" },
     threads: { type: "string", default: "2" },
     until: { type: "string", default: "bundle" },
   },
