@@ -6,7 +6,7 @@ import type { WordVectors } from "../formats/vectors.ts";
 import { parameterSpecsOf } from "../models/families.ts";
 import { type FamilySettings, PRUNER_SCOPE, VECTORS } from "../models/network.ts";
 import { extended, type Vocabularies } from "../models/vocabulary.ts";
-import type { ParameterSpec } from "../nn/parameters.ts";
+import type { Trainable } from "../nn/trainable.ts";
 import type { Host } from "../pipeline/host.ts";
 import { type Model, readModel } from "../pipeline/model-file.ts";
 
@@ -46,7 +46,7 @@ export function grownVocabularies({ definition: { vocabularies } }: Model, found
 export function inheritanceFrom(
   model: Model,
   settings: FamilySettings,
-): (spec: Pick<ParameterSpec, "name">) => Float32Array | undefined {
+): (parameter: Trainable) => Float32Array | undefined {
   const earlier = new Map(parameterSpecsOf(model.definition).map((spec) => [spec.name, spec]));
   for (const { name, rows, cols } of parameterSpecsOf({ ...model.definition, settings })) {
     const spec = earlier.get(name);
@@ -54,8 +54,9 @@ export function inheritanceFrom(
     const problem = `The settings make ${name} ${rows} × ${cols}, but in the model of --init it is ${spec.rows} × ${spec.cols}.`;
     throw new UsageError("BAD_SETTING", `${problem} Leave the sizes of its layers as they are.`);
   }
-  return ({ name }) => {
+  return ({ name, value }) => {
     const spec = earlier.get(name);
-    return spec && model.floats(spec);
+    // A table of tags by tags grows both ways, so its old values would land in the wrong places.
+    return spec && (spec.rows === value.rows || spec.cols === value.cols) ? model.floats(spec) : undefined;
   };
 }

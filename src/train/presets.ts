@@ -23,8 +23,9 @@ export const ADAPTING: Record<string, SettingValues> = {
     "batch.words": 400,
     "optimizer.rate": 5e-4,
     warmupBatches: 10,
+    dropout: 0.25,
     averaging: 0.95,
-    evaluateEvery: 50,
+    blend: 0.5,
   },
   convolutional: { maxEpochs: 5, "optimizer.rate": 0.003 },
 };

@@ -32,6 +32,7 @@ export const trainingSettings = z.strictObject({
     closingShare: z.number().min(0).max(1).default(0.03),
   }),
   recase: probability(0),
+  blend: probability(0),
   segmenter: group({ enabled: flag(true), ...breakSettings.shape, batches: z.int().min(1).nullable().default(null) }),
   schedule: z.enum(["linear", "constant", "harmonic"]).default("linear"),
   warmupBatches: z.int().min(0).default(100),

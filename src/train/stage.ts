@@ -10,10 +10,12 @@ import { cutIntoBatches, wordCount } from "../pipeline/batches.ts";
 import type { Calibration } from "../pipeline/calibration.ts";
 import type { DownloadProgress } from "../pipeline/host.ts";
 import { encodeModel, type Model } from "../pipeline/model-file.ts";
+import { blendWithStart } from "./blend.ts";
 import { encodeCheckpoint, restoreCheckpoint } from "./checkpoint.ts";
 import { contentOf, type TrainingData, totalWords } from "./data.ts";
 import { type DevScores, fitCalibration } from "./dev-scores.ts";
 import { checkpointPath, logPath } from "./files.ts";
+import { startNewItems } from "./growth.ts";
 import type { TrainingHost } from "./host.ts";
 import { grownVocabularies, inheritanceFrom } from "./init.ts";
 import { runLoop, type TrainingProgress } from "./loop.ts";
@@ -90,6 +92,7 @@ export async function trainStage(
   try {
     const { parameters } = trainer;
     for (const parameter of parameters) startFrom(parameter, inherited?.(parameter) ?? new Float32Array(0));
+    if (earlier) await startNewItems(trainer, earlier.definition, definition.vocabularies, data.train);
     const best = new Map(parameters.map(({ name, value }) => [name, new Float32Array(value.rows * value.cols)]));
     const helpers = JSON.stringify([
       definition.transformer,
@@ -154,7 +157,9 @@ export async function trainStage(
     }
 
     const { batch: bestBatch, dev: parserScores } = state.best as NonNullable<typeof state.best>;
-    const dev = { ...parserScores, ...segmenter?.scores };
+    const { blend } = settings.training;
+    const blendScores = inherited && blend > 0 && (await blendWithStart(trainer, best, inherited, blend, run.data.dev));
+    const dev = { ...(blendScores || parserScores), ...segmenter?.scores };
     for (const parameter of parameters) startFrom(parameter, best.get(parameter.name) as Float32Array);
     const calibrations = await calibrate(trainer, run.data.dev, settings.model.order);
     const { licence, storage, checkpointMinutes: _checkpointMinutes, ...trainingSettings } = settings.training;

@@ -1,0 +1,49 @@
+// A few hundred sentences teach a model their style, but also shake loose some of what it knew. Weights that lie
+// between the earlier model's and the adapted ones usually beat both (Wortsman et al. 2022).
+import type { Example, Prediction } from "../models/network.ts";
+import { startFrom, type Trainable } from "../nn/trainable.ts";
+import { type DevScores, scoreDev } from "./dev-scores.ts";
+import type { Trainer } from "./trainer.ts";
+
+/** One-sided, at 5%. A dev set of a few sentences must not overrule the blend by chance. */
+const SIGNIFICANT_DEVIATIONS = 1.645;
+
+/**
+ * Moves `weights` back towards their start by `share`, and returns their new dev scores; or leaves them, and returns
+ * null, if that would clearly lose arcs. Rows that the earlier model lacks stay as they were learnt.
+ */
+export async function blendWithStart(
+  trainer: Trainer,
+  weights: Map<string, Float32Array>,
+  startOf: (parameter: Trainable) => Float32Array | undefined,
+  share: number,
+  dev: readonly Example[],
+): Promise<DevScores | null> {
+  const blended = new Map<string, Float32Array>();
+  for (const parameter of trainer.parameters) {
+    const [values, start = []] = [Float32Array.from(weights.get(parameter.name) ?? []), startOf(parameter)];
+    for (let i = 0; i < start.length; i++) values[i] += share * (start[i] - values[i]);
+    blended.set(parameter.name, values);
+  }
+  function predictWith(own: ReadonlyMap<string, Float32Array>): Promise<Prediction[]> {
+    for (const parameter of trainer.parameters) startFrom(parameter, own.get(parameter.name) as Float32Array);
+    return trainer.predict(dev);
+  }
+  const [before, after] = [await predictWith(weights), await predictWith(blended)];
+  if (isClearlyWorse(rightArcs(dev, after), rightArcs(dev, before))) return null;
+  for (const [name, values] of blended) weights.set(name, values);
+  return scoreDev(dev, after);
+}
+
+const rightArcs = (gold: readonly Example[], predictions: readonly Prediction[]): boolean[] =>
+  gold.flatMap(({ heads, deprels }, sentence) => {
+    const found = predictions[sentence];
+    return heads.map((head, word) => head === found.heads[word] && deprels[word] === found.deprels[word]);
+  });
+
+/** McNemar's test. */
+function isClearlyWorse(ours: readonly boolean[], theirs: readonly boolean[]): boolean {
+  const lost = ours.filter((isRight, word) => !isRight && theirs[word]).length;
+  const won = ours.filter((isRight, word) => isRight && !theirs[word]).length;
+  return lost - won > SIGNIFICANT_DEVIATIONS * Math.sqrt(lost + won);
+}
