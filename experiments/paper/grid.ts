@@ -1,0 +1,69 @@
+// Every run that can be asked for, as options of `rootward train`.
+import { TREEBANKS, type Treebank } from "./published.ts";
+
+export interface Run {
+  /** TREEBANK/SYSTEM */
+  name: string;
+  treebank: string;
+  options: string[];
+  readsVectors: boolean;
+  /** The run whose model prunes for this one. */
+  pruner?: string;
+}
+
+export const SEEDS = [1, 2, 3];
+
+const set = (settings: Record<string, string | number | boolean>): string[] =>
+  Object.entries(settings).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
+
+/** 3,000 for Hungarian and 8,000 for English, and by the same power of the size for the others. */
+const batchesFor = ({ words }: Treebank): number => 500 * Math.round(6 * (words / 20_200) ** 0.424);
+
+const BEST = set({
+  "encoder.sharedLayers": 1,
+  "encoder.parserLayers": 0,
+  "arcs.size": 384,
+  "labels.size": 128,
+  "words.size": 0,
+  dropout: 0.2,
+  wordDropout: 0.05,
+  "batch.words": 700,
+  "optimizer.rate": 0.0015,
+  "optimizer.weightDecay": 0.01,
+  "transformer.rate": 0.00008,
+  averaging: 0,
+});
+
+function runsOn(treebank: Treebank): Run[] {
+  const { code } = treebank;
+  const batches = batchesFor(treebank);
+  const run = (system: string, options: string[], readsVectors: boolean, pruner?: string): Run => ({
+    name: `${code}/${system}`,
+    treebank: code,
+    options: [...options, ...set({ "segmenter.enabled": false, "lemmatizer.enabled": false })],
+    readsVectors,
+    pruner: pruner && `${code}/${pruner}`,
+  });
+  const schedule = { schedule: "linear", decayShare: 0.4, averaging: 0.99, evaluateEvery: batches / 10 };
+  const paper = ["--preset", "biaffine", "--max-batches", String(batches), ...set(schedule)];
+  const bert = `google-bert/bert-base-${/^(zh|ja)_/.test(code) ? "chinese" : "multilingual-cased"}`;
+  const three = (prefix: string, encoder: string[]): Run[] => [
+    run(`${prefix}marginal`, [...paper, ...encoder], true),
+    run(`${prefix}hinge`, [...paper, ...encoder, "--loss", "hinge"], true),
+    run(`${prefix}second`, [...paper, ...encoder, "--order", "2"], true, `${prefix}marginal`),
+  ];
+  const fineTuned = ["--transformer", "FacebookAI/xlm-roberta-base", "--fine-tune"];
+  return [
+    ...three("", []),
+    ...three("bert-", ["--transformer", bert]),
+    run("no-tagging", [...paper, ...set({ "tagger.enabled": false })], true),
+    ...SEEDS.flatMap((seed) =>
+      [1, 2].map((order) =>
+        run(`compact-order${order}-seed${seed}`, ["--order", `${order}`, "--seed", `${seed}`], true),
+      ),
+    ),
+    run("best", [...fineTuned, "--max-batches", String(Math.round(batches / 5)), ...BEST], false),
+  ];
+}
+
+export const RUNS: Run[] = TREEBANKS.flatMap(runsOn);

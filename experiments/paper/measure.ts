@@ -1,0 +1,66 @@
+// Scores a trained model through the public commands.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import type { Report } from "../../src/entries/evaluate.ts";
+import type { ParserInfo, Sentence } from "../../src/entries/index.ts";
+import { readSentences } from "../../src/node/files.ts";
+import { packagePath } from "../../src/node/package.ts";
+import type { LogEntry } from "../../src/train/run-state.ts";
+import { BUCKETS, type Count, type RunRecord } from "./records.ts";
+
+export function rootward(...words: string[]): string {
+  const command = [packagePath("dist", "cli.js"), ...words];
+  return execFileSync(process.execPath, command, { stdio: ["ignore", "pipe", "inherit"], encoding: "utf8" });
+}
+
+const rounded = (value: number): number => Math.round(100 * value) / 100;
+const countOf = ({ correct, total }: { correct: number; total: number }): Count => [correct, total];
+
+async function arcsOf(path: string): Promise<string[][]> {
+  const arcs = ({ words }: Sentence): string[] => words.map(({ head, deprel }) => `${head} ${deprel?.split(":")[0]}`);
+  const sentences: string[][] = [];
+  for await (const sentence of readSentences(path)) sentences.push(arcs(sentence));
+  return sentences;
+}
+
+/** `stem` is the model's path without its extension. */
+export async function measure(
+  stem: string,
+  test: string,
+  threads: string,
+): Promise<Omit<RunRecord, "name" | "command" | "commit" | "machine">> {
+  const [path, parsed] = [`${stem}.safetensors`, `${stem}.conllu`];
+  const { model }: ParserInfo = JSON.parse(rootward("info", path, "--json"));
+  const log = readFileSync(`${stem}.log.jsonl`, "utf8")
+    .trim()
+    .split("\n")
+    .map((line): LogEntry => JSON.parse(line));
+  const began = performance.now();
+  rootward("parse", test, "--model", path, "--precision", "fp32", "--threads", threads, "-o", parsed);
+  const seconds = (performance.now() - began) / 1000;
+  const { gold, systems }: Report = JSON.parse(rootward("evaluate", test, parsed, "--json"));
+  const [report, last] = [systems[0], log[log.length - 1]];
+  const [expected, found] = [await arcsOf(test), await arcsOf(parsed)];
+  const match = (name: keyof RunRecord["matches"]): [Count, Count] => [
+    countOf(report[name].unlabelled),
+    countOf(report[name].labelled),
+  ];
+  return {
+    seed: Number(model.settings.seed),
+    batches: last.batch,
+    minutes: rounded(last.seconds / 60),
+    curve: log.map(({ batch, dev }) => [batch, dev.LAS]),
+    dev: [model.devScores.UAS, model.devScores.LAS],
+    prunerRecall: model.devScores.PrunerRecall ?? null,
+    wordsPerSecond: Math.round(gold.words / seconds),
+    test: [rounded(report.metrics.UAS.f1), rounded(report.metrics.LAS.f1)],
+    buckets: Object.fromEntries(
+      BUCKETS.map((name) => [name, Object.fromEntries(report[name].map((bucket) => [bucket.range, countOf(bucket)]))]),
+    ) as RunRecord["buckets"],
+    matches: { sentenceMatch: match("sentenceMatch"), modifierSetMatch: match("modifierSetMatch") },
+    sentences: {
+      words: expected.map(({ length }) => length),
+      correct: expected.map((arcs, index) => arcs.filter((arc, word) => arc === found[index][word]).length),
+    },
+  };
+}

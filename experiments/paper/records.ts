@@ -1,0 +1,47 @@
+// What a finished run leaves behind: one line of a JSON Lines file.
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Pair } from "./published.ts";
+
+export const RECORDS = fileURLToPath(new URL("../results/paper.jsonl", import.meta.url));
+
+export const BUCKETS = ["bySentenceLength", "byDependencyLength", "byDepth"] as const;
+export type Count = readonly [correct: number, total: number];
+
+export interface RunRecord {
+  name: string;
+  command: string;
+  commit: string;
+  machine: string;
+  seed: number;
+  batches: number;
+  minutes: number;
+  curve: [batch: number, LAS: number][];
+  dev: Pair;
+  prunerRecall: number | null;
+  /** Of `parse` on the test set in fp32, start-up included. */
+  wordsPerSecond: number;
+  test: Pair;
+  buckets: Record<(typeof BUCKETS)[number], Record<string, Count>>;
+  matches: Record<"sentenceMatch" | "modifierSetMatch", [unlabelled: Count, labelled: Count]>;
+  /** For each test sentence, its words and how many have the right head and label. A paired bootstrap needs no more. */
+  sentences: { words: number[]; correct: number[] };
+}
+
+export type Records = ReadonlyMap<string, RunRecord>;
+
+export function readRecords(path: string): Records {
+  const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n").filter(Boolean) : [];
+  return new Map(lines.map((line): RunRecord => JSON.parse(line)).map((record) => [record.name, record]));
+}
+
+export function addRecord(path: string, record: RunRecord): void {
+  mkdirSync(dirname(path), { recursive: true });
+  appendFileSync(path, `${JSON.stringify(record)}\n`);
+}
+
+export function pooled(counts: readonly Count[]): number | null {
+  const [correct, total] = [0, 1].map((part) => counts.reduce((sum, count) => sum + count[part], 0));
+  return total === 0 ? null : (100 * correct) / total;
+}
