@@ -6,10 +6,17 @@ import { packagePath } from "../src/node/package.ts";
 
 export const CLI = packagePath("dist", "cli.js");
 
-export async function rootward(...words: (string | number)[]): Promise<void> {
-  const [status] = await once(spawn(process.execPath, [CLI, ...words.map(String)], { stdio: "ignore" }), "exit");
-  if (status !== 0) throw new Error(`rootward ${words.join(" ")} failed.`);
+type Words = (string | number)[];
+
+async function succeed(...words: Words): Promise<void> {
+  const [command, ...rest] = words.map(String);
+  const [status] = await once(spawn(command, rest, { stdio: "ignore" }), "exit");
+  if (status !== 0) throw new Error(`${words.join(" ")} failed.`);
 }
+
+export const rootward = (...words: Words): Promise<void> => succeed(process.execPath, CLI, ...words);
+export const rootwardOn = (core: number, ...words: Words): Promise<void> =>
+  succeed("taskset", "--cpu-list", core, process.execPath, CLI, ...words);
 
 /** 0 once the process has gone. */
 function megabytesOf(field: string, pid?: number): number {

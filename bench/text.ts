@@ -1,6 +1,7 @@
 // Raw text to tags, lemmas and trees, beside spaCy. Each side is a process of its own, and all are held to one core.
 // ROOTWARD_SPACY_PYTHON names a Python that has en_core_web_sm.
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { printMachine, printTable, readArguments } from "./command.ts";
@@ -25,7 +26,7 @@ const COMMANDS: Record<string, string[]> = {
 
 type Answer = Record<"words" | "seconds" | "megabytes", number>;
 
-function start(command: readonly string[]): { ask(text: string): Promise<Answer>; close(): void } {
+function start(command: readonly string[]): { ask(text: string): Promise<Answer>; close(): Promise<unknown> } {
   const env = { ...process.env, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
   const child = spawn("taskset", ["--cpu-list", "0", ...command], { stdio: ["pipe", "pipe", "inherit"], env });
   const answers = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
@@ -36,7 +37,10 @@ function start(command: readonly string[]): { ask(text: string): Promise<Answer>
       if (done) throw new Error(`${command.join(" ")} stopped.`);
       return JSON.parse(value);
     },
-    close: () => child.stdin.end(),
+    close() {
+      child.stdin.end();
+      return once(child, "exit");
+    },
   };
 }
 
@@ -48,8 +52,11 @@ const startUps = await takeTurns(
   eachSide((name) => async () => {
     const began = performance.now();
     const side = start(COMMANDS[name]);
-    await side.ask("The ferry leaves at noon.").finally(side.close);
-    return performance.now() - began;
+    await side.ask("The ferry leaves at noon.");
+    const milliseconds = performance.now() - began;
+    // A process that is still shutting down would slow the start of the next.
+    await side.close();
+    return milliseconds;
   }),
   options.rounds,
 );
@@ -66,7 +73,7 @@ await takeTurns(
   eachSide((name) => async (round) => answers[name].push(await sides[name].ask(texts[round]))),
   options.rounds,
 );
-for (const side of Object.values(sides)) side.close();
+await Promise.all(Object.values(sides).map((side) => side.close()));
 
 const speeds = eachSide((name) =>
   answers[name].map(({ seconds }, round) => answers.Rootward[round].words / seconds).slice(1),

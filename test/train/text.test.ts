@@ -6,11 +6,11 @@ import { applyRule, ruleBetween } from "../../src/models/lemmatizer/rules.ts";
 import { mixed } from "../../src/train/curriculum.ts";
 import { english, formsOf } from "../english.ts";
 import { scratch } from "../node/scratch.ts";
-import { TINY, toyTreebank } from "../toy-treebank.ts";
+import { TINY, TINY_CONVOLUTIONAL, toyTreebank } from "../toy-treebank.ts";
 
 async function trained(sentences, options = {}) {
   const out = scratch()("model.safetensors");
-  const set = { ...(options.init ? {} : TINY), ...options.set };
+  const set = { ...(options.init || options.preset ? {} : TINY), ...options.set };
   const result = await train({
     train: sentences,
     dev: sentences.slice(0, 20),
@@ -75,15 +75,16 @@ describe("the lemmatizer", () => {
     for (const [index, word] of sentences.flatMap(({ words }) => words).entries()) {
       const ending = word.feats.Number === "Plur" ? "s" : "";
       word.lemma = word.form.slice(0, word.form.length - ending.length);
-      if (word.upos === "NOUN" && index % 3 > 0) word.lemma += (index * 7919).toString(28);
+      if (word.upos === "NOUN" && index % 3 > 0) word.lemma = (index * 7).toString(28);
       word.form = word.lemma + ending;
     }
+    const set = { "lemmatizer.weight": 3, "tagger.weight": 3, evaluateEvery: 300 };
     const noise = Array.from({ length: 300 }, (_, i) => parseConllu(`1\tq${i}\t??\tX\t_\t_\t0\troot\t_\t_\n`)[0]);
-    const { parser } = await trained([...sentences, ...noise], { maxBatches: 150 });
-    const [unseen, listed] = parser.annotate([["the", "harbourers", "sees", "the", "__proto__s", "."], ["q299"]]);
+    const { parser } = await trained([...sentences, ...noise], { maxBatches: 300, set });
+    const [unseen, listed] = parser.annotate([["the", "rams", "sees", "the", "__proto__s", "."], ["q299"]]);
     expect([...unseen.words, ...listed.words].map(({ lemma }) => lemma)).toEqual([
       "the",
-      "harbourer",
+      "ram",
       "sees",
       "the",
       "__proto__",
@@ -116,6 +117,29 @@ describe("--init", () => {
     const text = "The ferry doesn't leave until the tide has turned.";
     expect(parser.parse(text)).toEqual(english.parse(text));
     expect(parser.info.model).toMatchObject({ licence: english.info.model.licence, data: { init: "english" } });
+  });
+
+  test("a rare new label is learnt, and takes no other label's words", async () => {
+    const things = ["the rope", "a map", "some bread", "the news", "a lamp", "her coat"];
+    const parsed = (names) =>
+      names.flatMap((name) => things.flatMap((thing) => english.parse(`Ann gave ${name} ${thing} today.`).sentences));
+    const sentences = parsed(["him", "them", "Bob", "us"]);
+    for (const word of sentences.flatMap(({ words }) => words)) if (word.deprel === "iobj") word.deprel = "recipient";
+    const { parser } = await trained(sentences, { init: "english", maxBatches: 15 });
+    const text = "She sent me a letter, although the old ferry had not yet left, and nobody could say why it was late.";
+    const labels = (own) => own.parse(text).sentences[0].words.map(({ deprel }) => deprel);
+    expect(labels(english)[2]).toBe("iobj");
+    expect(labels(parser)).toEqual(labels(english).with(2, "recipient"));
+  });
+
+  test("gives the convolutional family a new tag", async () => {
+    const sentences = toyTreebank(60);
+    const { out: init } = await trained(sentences, { preset: "convolutional", set: TINY_CONVOLUTIONAL });
+    for (const word of sentences.flatMap(({ words }) => words)) if (word.form === "the") word.upos = "ARTICLE";
+    const { parser } = await trained(sentences, { init });
+    const [known] = sentences;
+    const tags = ({ words }) => words.map(({ upos }) => upos);
+    expect(tags(parser.annotate([known.words.map(({ form }) => form)])[0])).toEqual(tags(known));
   });
 
   test("can add the second order, but cannot resize a layer or overwrite its own start", async () => {
