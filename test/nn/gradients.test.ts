@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { Activation } from "../../src/nn/kernels.ts";
 import { createLinear } from "../../src/nn/linear.ts";
 import { createLstm } from "../../src/nn/lstm.ts";
-import { columnsOf, repeated } from "../../src/nn/matrix.ts";
+import { columnsOf, repeated, rowsOf } from "../../src/nn/matrix.ts";
 import * as operations from "../../src/nn/operations.ts";
 import { normal } from "../../src/nn/parameters.ts";
 import { arrangeSequences } from "../../src/nn/sequences.ts";
@@ -35,6 +35,18 @@ describe("operations", () => {
           tape,
           a,
           view(b, (row) => repeated(row, 3)),
+        ),
+    ],
+    ["addTo", "3×4 3×4", (tape, a, b) => operations.addTo(tape, operations.add(tape, a, b), b)],
+    [
+      "inRowBlocks",
+      "50×2",
+      (tape, x) =>
+        operations.inRowBlocks(tape, [50, 3], (first, count) =>
+          operations.appendOne(
+            tape,
+            view(x, (all) => rowsOf(all, first, count)),
+          ),
         ),
     ],
     ["multiplyElements", "3×4 3×4", operations.multiplyElements],
