@@ -10,7 +10,7 @@ import { printMachine, printSpeeds, readArguments } from "./command.ts";
 import { paragraphsOf } from "./prose.ts";
 import { type Side, takeTurns, wordsPerSecond } from "./rounds.ts";
 
-const { operands, options } = readArguments(["TREEBANK.conllu"], { copies: 12, rounds: 1, "shard-bytes": 500_000 });
+const { operands, options } = readArguments(["TREEBANK.conllu"], { copies: 10, rounds: 1, "shard-bytes": 500_000 });
 const folder = mkdtempSync(join(tmpdir(), "rootward-"));
 const text = `${(await paragraphsOf(operands[0])).join("\n\n")}\n\n`.repeat(options.copies);
 const [input, out, words] = [join(folder, "corpus.txt"), join(folder, "out"), text.split(/\s+/).length];
