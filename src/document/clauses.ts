@@ -39,9 +39,11 @@ export function clauses(sentence: Sentence): Clause[] {
     return head && hasRelation(word, "conj") ? firstConjunct(head) : word;
   };
 
+  const marksPronouns = sentence.words.some(({ feats }) => feats.PronType);
+
   /** In a treebank without features, a pronoun that opens a relative clause is taken for a relative one. */
   function isRelative(word: Word): boolean {
-    if (sentence.words.some(({ feats }) => feats.PronType)) return /\bRel\b/.test(word.feats.PronType ?? "");
+    if (marksPronouns) return /\bRel\b/.test(word.feats.PronType ?? "");
     const head = headOf(word);
     if (word.upos !== "PRON" || !head || !hasRelation(head, "acl:relcl")) return false;
     return subtreeOf(sentence, head).find((other) => !hasRelation(other, "punct")) === word;

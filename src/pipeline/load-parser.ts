@@ -37,10 +37,9 @@ export async function loadParser(
 ): Promise<Parser> {
   const { backend, precision, onProgress, signal } = validate(loadOptions, options, "option");
   if (!(typeof model === "string" || model instanceof URL || model instanceof Uint8Array)) {
-    throw new UsageError(
-      "NO_MODEL",
-      "Give the model as a path, a URL or a Uint8Array. In a browser, the bundled one is not the default: serve the file rootward/models/english.safetensors, and give its URL.",
-    );
+    const problem = "Give the model as a path, a URL or a Uint8Array. In a browser, the bundled one is not the default";
+    const remedy = "serve the file rootward/models/english.safetensors, and give its URL.";
+    throw new UsageError("NO_MODEL", `${problem}: ${remedy}`);
   }
   const source =
     model instanceof Uint8Array
