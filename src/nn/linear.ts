@@ -1,16 +1,28 @@
 import { Precision } from "./kernels.ts";
-import { type Matrix, repeated } from "./matrix.ts";
+import { type Matrix, repeated, rowsOf } from "./matrix.ts";
 import { type Initializer, type Parameters, uniform, type Weights } from "./parameters.ts";
 import type { Tape, Tensor } from "./tape.ts";
 
 export type Layer = (tape: Tape, x: Tensor) => Tensor;
 
-/** The backward step of y = x · Wᵀ + b:  dx += dy · W,  dW += dyᵀ · x,  db += Σ dy. */
-export function linearBackward(tape: Tape, dy: Matrix, x: Tensor, { backward }: Weights, bias: Tensor | null): void {
-  const { kernels } = tape;
+function trained({ backward }: Weights): NonNullable<Weights["backward"]> {
   if (!backward) throw new TypeError("These weights were loaded for parsing, and cannot be trained.");
+  return backward;
+}
+
+/** Some rows of weights under training, packed afresh. Their gradient adds up in its own place. */
+export function someOutputs(tape: Tape, weights: Weights, first: number, count: number): Weights {
+  const whole = trained(weights);
+  const [value, gradient] = [whole.value, whole.gradient].map((matrix) => rowsOf(matrix, first, count));
+  const [forward, packed] = [true, false].map((transposed) => tape.packed(value, transposed, whole.packed.precision));
+  return { forward, backward: { value, packed, gradient } };
+}
+
+/** The backward step of y = x · Wᵀ + b:  dx += dy · W,  dW += dyᵀ · x,  db += Σ dy. */
+export function linearBackward(tape: Tape, dy: Matrix, x: Tensor, weights: Weights, bias: Tensor | null): void {
+  const { kernels } = tape;
+  const { packed, gradient } = trained(weights);
   if (dy.rows === 0) return;
-  const { packed, gradient } = backward;
   if (x.gradient) kernels.multiply(x.gradient, dy, false, packed, x.gradient);
   // A few words have far larger gradients than the rest, and in int8 a sum over words would round the rest away.
   const precision = packed.precision === Precision.int8 ? kernels.trainingPrecision : packed.precision;

@@ -7,8 +7,8 @@ import { constant, type Tensor } from "./tape.ts";
 export interface Weights {
   /** Wᵀ, for x · Wᵀ. */
   readonly forward: Packed;
-  /** W, for dy · W, and where dyᵀ · x adds up. Null unless the weights are being trained. */
-  readonly backward: { readonly packed: Packed; readonly gradient: Matrix } | null;
+  /** W, plain and packed for dy · W, and where dyᵀ · x adds up. Null unless the weights are being trained. */
+  readonly backward: { readonly value: Matrix; readonly packed: Packed; readonly gradient: Matrix } | null;
   /** Whether `forward` was packed from rotated rows, so that inputs must go through `hadamard` too. */
   readonly rotated?: boolean;
 }

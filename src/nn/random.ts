@@ -5,6 +5,14 @@ export function scramble(x: number): number {
   return (b ^ (b >>> 16)) >>> 0;
 }
 
+const QUANTILE_BITS = 16;
+let gumbelQuantiles: Float32Array | undefined;
+
+function tabulateGumbel(): Float32Array {
+  const length = 2 ** QUANTILE_BITS;
+  return Float32Array.from({ length }, (_, index) => -Math.log(-Math.log((index + 0.5) / length)));
+}
+
 /** A stream of random numbers that its keys, such as a seed, a step and a thread, decide completely. */
 export class Random {
   #counter = 0;
@@ -31,8 +39,10 @@ export class Random {
     return Math.sqrt(-2 * Math.log(this.uniform())) * Math.cos(2 * Math.PI * this.uniform());
   }
 
+  /** −log(−log u), from a table: a hinge loss draws one for every label of every pair of words. */
   gumbel(): number {
-    return -Math.log(-Math.log(this.uniform()));
+    gumbelQuantiles ??= tabulateGumbel();
+    return gumbelQuantiles[this.#bits() >>> (32 - QUANTILE_BITS)];
   }
 
   shuffled<T>(items: readonly T[]): T[] {

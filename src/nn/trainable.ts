@@ -67,7 +67,9 @@ export function startFrom({ value, average }: Trainable, values: Float32Array): 
 /** The parameter as the network sees it in training. */
 export function forTraining({ value, gradients, packed }: Trainable, share: number): Tensor | Weights {
   const gradient = gradients[share];
-  return packed ? { forward: packed.forward, backward: { packed: packed.backward, gradient } } : { value, gradient };
+  return packed
+    ? { forward: packed.forward, backward: { value, packed: packed.backward, gradient } }
+    : { value, gradient };
 }
 
 export function forEvaluation({ average, packed }: Trainable): Tensor | Weights {

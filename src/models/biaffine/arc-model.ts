@@ -38,14 +38,20 @@ export function createArcModel(
   labelCount: number,
 ): ArcModel {
   const { joint } = settings.labels;
-  const scoreArcs = createBiaffineScorer(within(parameters, "arcs"), inputs, settings.arcs.size, 1);
-  const scoreLabels = createBiaffineScorer(within(parameters, "labels"), inputs, settings.labels.size, labelCount);
+  const arcShape = { inputs, size: settings.arcs.size, outputs: 1 };
+  const scoreArcs = createBiaffineScorer(within(parameters, "arcs"), arcShape);
+  const scoreLabels = createBiaffineScorer(within(parameters, "labels"), {
+    inputs,
+    size: settings.labels.size,
+    outputs: labelCount,
+    hasSparseGradient: settings.loss === "hinge",
+  });
   const scoreOffsets = settings.arcs.offsets ? createOffsetScorer(within(parameters, "offsets"), inputs) : null;
   const positionScorers = (["linearization", "distance"] as const)
     .filter((name) => settings.arcs[name])
     .map((name) => ({
       term: POSITION_TERMS[name],
-      score: createBiaffineScorer(within(parameters, name), inputs, settings.arcs.size, 1),
+      score: createBiaffineScorer(within(parameters, name), arcShape),
     }));
 
   return (tape, states, batch) => {

@@ -1,5 +1,5 @@
 import { Activation } from "../../nn/kernels.ts";
-import { createLinear } from "../../nn/linear.ts";
+import { createLinear, type Layer, linear } from "../../nn/linear.ts";
 import { reshaped, rowsOf } from "../../nn/matrix.ts";
 import {
   activate,
@@ -11,8 +11,9 @@ import {
   transpose,
 } from "../../nn/operations.ts";
 import { all, type Parameters, within } from "../../nn/parameters.ts";
-import { type Tape, type Tensor, view } from "../../nn/tape.ts";
+import { Tape, type Tensor, view } from "../../nn/tape.ts";
 import type { Batch } from "../encoder/batch.ts";
+import { backpropagateTouched, type SentenceGradient } from "./sparse-gradient.ts";
 
 export interface BiaffineScores {
   /** Every pair of one sentence: head → dep is row `dep * size + head`, with a column for each output. */
@@ -24,34 +25,64 @@ export interface BiaffineScores {
 /** `allPairs` says that every sentence will be asked for all its pairs, which is cheaper to prepare for in one go. */
 export type BiaffineScorer = (tape: Tape, states: Tensor, batch: Batch, allPairs: boolean) => BiaffineScores;
 
+/** All pairs among `nodes` rows from `first`. */
+type PairScorer = (first: number, nodes: number) => Tensor;
+
+interface ScorerShape {
+  inputs: number;
+  size: number;
+  outputs: number;
+  /** Whether the loss leaves nearly every score of `ofAllPairs` without a gradient, as a hinge does. */
+  hasSparseGradient?: boolean;
+}
+
 /** The deep biaffine scorer of Dozat & Manning (2017): Bₖ(head, dep) = [a_dep; 1]ᵀ Uₖ [b_head; 1] for each output k. */
 export function createBiaffineScorer(
   parameters: Parameters,
-  inputs: number,
-  size: number,
-  outputs: number,
+  { inputs, size, outputs, hasSparseGradient }: ScorerShape,
 ): BiaffineScorer {
   const roles = ["dep", "head"].map((role) => createLinear(within(parameters, role), inputs, size));
   // The matrices Uₖ are stacked, so that one product takes a head through all of them.
-  const options = { weights: all(0), bias: null };
-  const applyU = createLinear(within(parameters, "bilinear"), size + 1, outputs * (size + 1), options);
+  const stackedU = within(parameters, "bilinear").weights("weight", outputs * (size + 1), size + 1, all(0));
+  const applyU: Layer = (tape, heads) => linear(tape, heads, stackedU, null);
+
+  function pairScorer(tape: Tape, [deps, heads]: readonly Tensor[], allPairs: boolean): PairScorer {
+    const turned = allPairs ? applyU(tape, heads) : null;
+    return (first, nodes) => {
+      const own = (x: Tensor): Tensor => view(x, (matrix) => rowsOf(matrix, first, nodes));
+      const blocks = turned ? own(turned) : applyU(tape, own(heads));
+      const stacked = view(blocks, (matrix) => reshaped(matrix, nodes * outputs, size + 1));
+      // The long operand goes on the left, where it need not be transposed.
+      const byHead = pairwiseDots(tape, stacked, own(deps));
+      return view(transpose(tape, byHead), (matrix) => reshaped(matrix, nodes * nodes, outputs));
+    };
+  }
+
+  /** The same scores, made off the tape, with a backward step of their own. */
+  function sparsePairScorer(tape: Tape, vectors: readonly Tensor[], allPairs: boolean): PairScorer {
+    const score = pairScorer(new Tape(tape.kernels, tape.arena), vectors, allPairs);
+    const sentences: SentenceGradient[] = [];
+    tape.record(vectors[0], () => backpropagateTouched(tape, stackedU, vectors, sentences));
+    return (first, nodes) => {
+      const gradient = tape.zeros(nodes * nodes, outputs);
+      sentences.push({ first, nodes, gradient });
+      return { value: score(first, nodes).value, gradient };
+    };
+  }
 
   return (tape, states, batch, allPairs) => {
     const [deps, heads] = roles.map((project) => {
       const hidden = activate(tape, project(tape, batch.drop(tape, states)), Activation.relu);
       return appendOne(tape, batch.drop(tape, hidden));
     });
-    const turned = allPairs ? applyU(tape, heads) : null;
+    const scorePairs = (tape.training && hasSparseGradient ? sparsePairScorer : pairScorer)(
+      tape,
+      [deps, heads],
+      allPairs,
+    );
+    const { starts } = batch;
     return {
-      ofAllPairs(sentence) {
-        const [first, nodes] = [batch.starts[sentence], batch.starts[sentence + 1] - batch.starts[sentence]];
-        const own = (x: Tensor): Tensor => view(x, (matrix) => rowsOf(matrix, first, nodes));
-        const blocks = turned ? own(turned) : applyU(tape, own(heads));
-        const stacked = view(blocks, (matrix) => reshaped(matrix, nodes * outputs, size + 1));
-        // The long operand goes on the left, where it need not be transposed.
-        const byHead = pairwiseDots(tape, stacked, own(deps));
-        return view(transpose(tape, byHead), (matrix) => reshaped(matrix, nodes * nodes, outputs));
-      },
+      ofAllPairs: (sentence) => scorePairs(starts[sentence], starts[sentence + 1] - starts[sentence]),
       ofArcs: (headRows) =>
         inRowBlocks(tape, [headRows.length, outputs], (first, count) => {
           const own = gatherRows(tape, heads, headRows.subarray(first, first + count));

@@ -143,9 +143,11 @@ function withWordDropout(parameters: Parameters, { size, embed }: Embedding, rat
   return {
     size,
     embed(tape, batch) {
-      const x = embed(tape, batch);
+      const isDropped = batch.forms.map(() => forgets(tape, rate));
+      // Nothing of a dropped word survives, so it is embedded as the root, which is the cheapest to spell.
+      const x = embed(tape, { ...batch, forms: batch.forms.map((form, row) => (isDropped[row] ? null : form)) });
       const shares = tape.arena.matrix(batch.rows, 1);
-      elementsOf(shares).set(batch.forms.map(() => (tape.training ? Number(forgets(tape, rate)) : rate)));
+      elementsOf(shares).set(isDropped.map((dropped) => (tape.training ? Number(dropped) : rate)));
       const d = view(replacement, (row) => repeated(row, batch.rows));
       // x + share · (d − x)
       return add(tape, x, scaleRows(tape, add(tape, d, x, -1), constant(shares)));
