@@ -52,6 +52,7 @@ function runsOn(treebank: Treebank): Run[] {
     run(`${prefix}hinge`, [...paper, ...encoder, "--loss", "hinge"], true),
     run(`${prefix}second`, [...paper, ...encoder, "--order", "2"], true, `${prefix}marginal`),
   ];
+  const compact = ["--max-batches", String(batches / 2)];
   const fineTuned = ["--transformer", "FacebookAI/xlm-roberta-base", "--fine-tune"];
   return [
     ...three("", []),
@@ -59,7 +60,7 @@ function runsOn(treebank: Treebank): Run[] {
     run("no-tagging", [...paper, ...set({ "tagger.enabled": false })], true),
     ...SEEDS.flatMap((seed) =>
       [1, 2].map((order) =>
-        run(`compact-order${order}-seed${seed}`, ["--order", `${order}`, "--seed", `${seed}`], true),
+        run(`compact-order${order}-seed${seed}`, [...compact, "--order", `${order}`, "--seed", `${seed}`], true),
       ),
     ),
     run("best", [...fineTuned, "--max-batches", String(Math.round(batches / 5)), ...BEST], false),

@@ -1,6 +1,6 @@
 // Scores a trained model through the public commands.
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import type { Report } from "../../src/entries/evaluate.ts";
 import type { ParserInfo, Sentence } from "../../src/entries/index.ts";
 import { readSentences } from "../../src/node/files.ts";
@@ -8,9 +8,15 @@ import { packagePath } from "../../src/node/package.ts";
 import type { LogEntry } from "../../src/train/run-state.ts";
 import { BUCKETS, type Count, type RunRecord } from "./records.ts";
 
+/** A command that fails or is stopped has said why, so the experiment just ends with it. */
 export function rootward(...words: string[]): string {
   const command = [packagePath("dist", "cli.js"), ...words];
-  return execFileSync(process.execPath, command, { stdio: ["ignore", "pipe", "inherit"], encoding: "utf8" });
+  const { status, stdout } = spawnSync(process.execPath, command, {
+    stdio: ["ignore", "pipe", "inherit"],
+    encoding: "utf8",
+  });
+  if (status !== 0) process.exit(status ?? 1);
+  return stdout;
 }
 
 const rounded = (value: number): number => Math.round(100 * value) / 100;
@@ -27,17 +33,22 @@ async function arcsOf(path: string): Promise<string[][]> {
 export async function measure(
   stem: string,
   test: string,
-  threads: string,
 ): Promise<Omit<RunRecord, "name" | "command" | "commit" | "machine">> {
-  const [path, parsed] = [`${stem}.safetensors`, `${stem}.conllu`];
+  const [path, parsed, oneWord] = [`${stem}.safetensors`, `${stem}.conllu`, `${stem}.word.conllu`];
   const { model }: ParserInfo = JSON.parse(rootward("info", path, "--json"));
   const log = readFileSync(`${stem}.log.jsonl`, "utf8")
     .trim()
     .split("\n")
     .map((line): LogEntry => JSON.parse(line));
-  const began = performance.now();
-  rootward("parse", test, "--model", path, "--precision", "fp32", "--threads", threads, "-o", parsed);
-  const seconds = (performance.now() - began) / 1000;
+  function secondsToParse(input: string): number {
+    const began = performance.now();
+    rootward("parse", input, "--model", path, "--precision", "fp32", "--threads", "1", "-o", parsed);
+    return (performance.now() - began) / 1000;
+  }
+  writeFileSync(oneWord, "1\tword\t_\t_\t_\t_\t_\t_\t_\t_\n\n");
+  // The first start may have to read the files from the disk.
+  const startUp = Math.min(secondsToParse(oneWord), secondsToParse(oneWord));
+  const seconds = secondsToParse(test) - startUp;
   const { gold, systems }: Report = JSON.parse(rootward("evaluate", test, parsed, "--json"));
   const [report, last] = [systems[0], log[log.length - 1]];
   const [expected, found] = [await arcsOf(test), await arcsOf(parsed)];

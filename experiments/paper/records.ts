@@ -20,7 +20,7 @@ export interface RunRecord {
   curve: [batch: number, LAS: number][];
   dev: Pair;
   prunerRecall: number | null;
-  /** Of `parse` on the test set in fp32, start-up included. */
+  /** Of `parse` on the test set in fp32 on one thread, less its time for one word. */
   wordsPerSecond: number;
   test: Pair;
   buckets: Record<(typeof BUCKETS)[number], Record<string, Count>>;

@@ -1,6 +1,6 @@
 // Runs any part of the grid, and records each run as it ends. See README.md.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
@@ -37,6 +37,7 @@ function fileOf(treebank: string, split: string): string | undefined {
 }
 
 const stemOf = (name: string): string => join(work, name);
+const commitsOf = ({ name }: Run): string => `${stemOf(name)}.commits`;
 
 /** Each option that names a file. */
 function inputsOf({ treebank, readsVectors, pruner }: Run): [option: string, path: string][] {
@@ -60,6 +61,8 @@ function train(run: Run): void {
   if (pruner) train(pruner);
   console.error(`\n${run.name}`);
   mkdirSync(dirname(model), { recursive: true });
+  // A run may be resumed, or measured, under a later commit than it began with.
+  appendFileSync(commitsOf(run), `${commit}\n`);
   rootward("train", ...inputsOf(run).flat(), ...optionsOf(run), "--out", model, "--threads", flags.threads, "--resume");
 }
 
@@ -77,8 +80,8 @@ for (const run of chosen) {
   addRecord(flags.records, {
     name: run.name,
     command: ["rootward train", ...inputs, ...optionsOf(run), "--threads", flags.threads].join(" "),
-    commit,
+    commit: [...new Set(readFileSync(commitsOf(run), "utf8").trim().split("\n"))].join(", "),
     machine: cpus()[0].model,
-    ...(await measure(stemOf(run.name), fileOf(run.treebank, "test") as string, flags.threads)),
+    ...(await measure(stemOf(run.name), fileOf(run.treebank, "test") as string)),
   });
 }
