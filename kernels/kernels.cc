@@ -11,7 +11,7 @@
 #define EACH_KERNEL(X) \
   X(packedLength) X(pack) X(multiply) \
   X(fill) X(scale) X(multiplyElements) X(activate) X(activateBackward) X(dropout) X(sumOfSquares) X(adam) \
-  X(transpose) X(gatherRows) X(scatterRows) X(maxPool) X(maxPoolBackward) X(softmax) \
+  X(transpose) X(gatherRows) X(scatterRows) X(maxPool) X(maxPoolBackward) X(softmax) X(bestColumns) \
   X(poolPairs) X(poolPairsBackward) \
   X(blockDots) X(addBlockSums) X(outerProducts) \
   X(lstmCell) X(lstmCellBackward) \

@@ -80,6 +80,23 @@ Result maxPoolBackward(Matrix dx, Matrix x, Matrix y, Matrix dy, Indices starts)
   return DONE;
 }
 
+Result bestColumns(Matrix out, Matrix x) {
+  REQUIRE(out.is(x.rows, 1));
+  for (int row = 0; row < x.rows; row++) {
+    // Each lane keeps its own highest score, and the first column that had it.
+    Floats highest = -__builtin_inff();
+    Ints where = 0;
+    forEachVector(x.cols, [&](int col, int count) {
+      Floats scores = load(x[row] + col, count);
+      Ints isHigher = (laneNumbers() < count) & (scores > highest);
+      highest = isHigher ? scores : highest;
+      where = isHigher ? laneNumbers() + col : where;
+    });
+    out[row][0] = float(__builtin_reduce_min(highest == maxOfLanes(highest) ? where : Ints(x.cols)));
+  }
+  return DONE;
+}
+
 Result softmax(Matrix out, Matrix normalisers, Matrix x) {
   REQUIRE(sameShape(out, x) && normalisers.is(x.rows, 2));
   for (int row = 0; row < x.rows; row++) {

@@ -71,6 +71,8 @@ export interface Operations {
   maxPoolBackward(dx: Matrix, x: Matrix, y: Matrix, dy: Matrix, starts: Int32Array): void;
   /** Row by row. A row of `normalisers` gets the maximum and Σ exp(x − maximum). */
   softmax(out: Matrix, normalisers: Matrix, x: Matrix): void;
+  /** out[r] is the first column in which row r has its highest score. */
+  bestColumns(out: Matrix, x: Matrix): void;
 
   /**
    * out[p] is the column-wise maximum over i of x[i] + byHead(i − h) + byModifier(i − m), for the p-th two indices

@@ -103,15 +103,25 @@ function runDirection(
   });
   const previous = tape.training ? { hidden: arena.matrix(rows, size), cell: arena.matrix(rows, size) } : null;
 
+  /** A step reads the outputs of the one before where they lie, unless sequences join it. */
+  function hiddenAt(t: number, latest: Matrix): Matrix {
+    if (latest.rows >= steps[t + 1] - steps[t]) return running(t, latest);
+    kernels.scale(rowsOf(hidden, 0, latest.rows), latest, 1, null);
+    return running(t, hidden);
+  }
+
+  let latest = hidden;
   for (const t of order) {
-    const [h, c, sums] = [running(t, hidden), running(t, cell), gatesAt(t)];
+    const h = hiddenAt(t, latest);
+    const c = running(t, cell);
+    const sums = gatesAt(t);
     if (previous) {
       drop(during(t, previous.hidden), h);
       kernels.scale(during(t, previous.cell), c, 1, null);
     }
     kernels.multiply(sums, previous ? during(t, previous.hidden) : h, false, recurrent.forward, sums);
-    kernels.lstmCell(h, c, sums, c);
-    kernels.scale(during(t, y.value), h, 1, null);
+    latest = during(t, y.value);
+    kernels.lstmCell(latest, c, sums, c);
   }
 
   tape.record(y, (dy) => {

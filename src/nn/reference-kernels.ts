@@ -145,6 +145,8 @@ const operations: Operations = {
     assign(out, (row, col) => Math.exp(at(x, row, col) - at(normalisers, row, 0)) / at(normalisers, row, 1));
   },
 
+  bestColumns: (out, x) => assign(out, (row) => rowOf(x, row).indexOf(Math.max(...rowOf(x, row)))),
+
   poolPairs: (out, winners, x, byHead, byModifier, pairs) =>
     assign(out, (p, col) => {
       const mark = (table: Matrix, distance: number): number => at(table, rowForDistance(table, distance), col);

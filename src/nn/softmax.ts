@@ -1,4 +1,4 @@
-import { indexOf, type Matrix } from "./matrix.ts";
+import { elementsOf, type Floats, indexOf, type Matrix } from "./matrix.ts";
 import type { Tape, Tensor } from "./tape.ts";
 
 export interface Softmax {
@@ -34,15 +34,9 @@ export function crossEntropy(tape: Tape, { value, gradient }: Tensor, targets: I
   });
 }
 
-/** The column of a row's highest score, the first of equals. */
-export function bestColumn(scores: Matrix, row: number): number {
-  const { values, cols } = scores;
-  const first = indexOf(scores, row, 0);
-  let best = first;
-  for (let index = first + 1, highest = values[first]; index < first + cols; index++) {
-    if (!(values[index] > highest)) continue;
-    highest = values[index];
-    best = index;
-  }
-  return best - first;
+/** For each row, the column of its highest score, the first of equals. */
+export function bestColumns({ kernels, arena }: Tape, scores: Matrix): Floats {
+  const best = arena.matrix(scores.rows, 1);
+  kernels.bestColumns(best, scores);
+  return elementsOf(best);
 }

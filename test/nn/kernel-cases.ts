@@ -160,6 +160,11 @@ export const cases: { [Name in KernelName]: Case<Name>[] } = {
     make.matrix(rows, cols, score),
   ]),
 
+  bestColumns: [(drawn: number) => drawn - 9, Math.round, () => -Infinity].map((score) => (make, rows, cols) => [
+    make.matrix(rows, 1),
+    make.matrix(rows, cols, score),
+  ]),
+
   // Whole numbers tie often, and add up exactly in any order.
   poolPairs: [3, 7, 1].map((reach) => (make, rows, cols) => {
     const pairs = pairsOf(make, rows + 2);

@@ -9,7 +9,7 @@ import { declareParameters, loadParameters, type Parameters, parametersFrom } fr
 import { Random } from "../../src/nn/random.ts";
 import { referenceKernels } from "../../src/nn/reference-kernels.ts";
 import { arrangeSequences } from "../../src/nn/sequences.ts";
-import { bestColumn, crossEntropy } from "../../src/nn/softmax.ts";
+import { bestColumns, crossEntropy } from "../../src/nn/softmax.ts";
 import { constant, Tape } from "../../src/nn/tape.ts";
 import { backends } from "./backends.ts";
 import { toRows } from "./operands.ts";
@@ -87,5 +87,5 @@ test("crossEntropy is the weighted surprise of the targets, however large the sc
   ]);
   const loss = crossEntropy(tapeOn(referenceKernels), scores, Int32Array.of(0, -1, 1), 0.5);
   expect(loss).toBeCloseTo(0.5 * (Math.log(4) + Math.log(2)), 10);
-  expect([0, 1, 2].map((row) => bestColumn(scores.value, row))).toEqual([1, 1, 0]);
+  expect([...bestColumns(tapeOn(referenceKernels), scores.value)]).toEqual([1, 1, 0]);
 });

@@ -56,10 +56,12 @@ function wrongIndices(name: KernelName, indices: Int32Array): Faults {
 function faultsOf(kernels: Kernels, name: KernelName, args: unknown[], argument: unknown): Faults {
   if (argument instanceof Int32Array) return wrongIndices(name, argument);
   if (!isView(argument)) return {};
+  // A kernel's only matrix may have any shape, and the scores of bestColumns any width.
+  const shapes = args.filter(isView).length > 1 ? wrongShapes(argument) : {};
+  if (name === "bestColumns" && argument === args[1]) delete shapes["a column short"];
   return {
     ...wrongNumbers(argument),
-    // A kernel's only matrix may have any shape.
-    ...(args.filter(isView).length > 1 && wrongShapes(argument)),
+    ...shapes,
     ...wrongBuffers(kernels, argument),
   };
 }

@@ -1,6 +1,5 @@
 import { chuLiuEdmonds } from "../../decode/chu-liu-edmonds.ts";
 import { elementsOf, indexOf, type Matrix } from "../../nn/matrix.ts";
-import { bestColumn } from "../../nn/softmax.ts";
 import type { Tape } from "../../nn/tape.ts";
 import { constrain } from "../constraints.ts";
 import type { Labels } from "../labels.ts";
@@ -42,7 +41,7 @@ export function hingeLoss(
   search: Search,
 ): number {
   const { size } = scores;
-  const gold = complete(scores, example, labels);
+  const gold = complete(tape, scores, example, labels);
   const noise = gumbel ? tape.random : null;
   const arcs = scores.arcs.map((score) => score + (noise?.gumbel() ?? 0));
   let labelScores = scores.labels?.value ?? null;
@@ -61,8 +60,8 @@ export function hingeLoss(
       costlyLabels.values[indexOf(costlyLabels, arc, gold.labels[dep])] -= 1;
     }
   }
-  const bestLabel = (arc: number): number => (labelScores ? bestColumn(labelScores, arc) : 0);
-  const violation = search({ size, values: maximiseOutLabels(arcs, labelScores, bestLabel) }, gold.heads);
+  const { values, bestLabel } = maximiseOutLabels(tape, arcs, labelScores);
+  const violation = search({ size, values }, gold.heads);
 
   // Each term is an arc, its label, and its share of z − z*.
   const terms: [number, number, number][] = [];
@@ -91,18 +90,17 @@ function addAt(gradient: Matrix | null, row: number, col: number, value: number)
 
 /** A head and a label for each node: the given ones, and otherwise the best that agree with them. */
 function complete(
+  tape: Tape,
   { size, arcs, labels: tensor }: SentenceScores,
   example: Example,
   labels: Labels,
 ): Record<"heads" | "labels", Int32Array> {
   const scores = tensor?.value ?? null;
-  const bestLabel = (arc: number): number => (scores ? bestColumn(scores, arc) : 0);
+  const { values, bestLabel } = maximiseOutLabels(tape, arcs, scores);
   let heads: Int32Array = Int32Array.from([-1, ...example.heads.map((head) => head ?? 0)]);
   if (example.heads.includes(null)) {
     const withLabel = scores && ((arc: number, label: number) => arcs[arc] + labelScore(scores, arc, label));
-    heads = chuLiuEdmonds(
-      constrain({ size, values: maximiseOutLabels(arcs, scores, bestLabel) }, example, labels, withLabel),
-    );
+    heads = chuLiuEdmonds(constrain({ size, values }, example, labels, withLabel));
   }
   const chosen = heads.map((head, dep) => {
     if (dep === 0) return -1;

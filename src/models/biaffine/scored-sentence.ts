@@ -1,6 +1,6 @@
 import { treeMarginals } from "../../decode/matrix-tree.ts";
 import type { Matrix } from "../../nn/matrix.ts";
-import { bestColumn, softmax } from "../../nn/softmax.ts";
+import { softmax } from "../../nn/softmax.ts";
 import type { Tape } from "../../nn/tape.ts";
 import { checkConstraints, constrain, hasConstraints } from "../constraints.ts";
 import type { Labels } from "../labels.ts";
@@ -49,8 +49,7 @@ export function scoreSentence(
 
   let marginals: ArcWeights | undefined;
   return {
-    best: () =>
-      constrained(maximiseOutLabels(arcs, labelScores, (arc) => (labelScores ? bestColumn(labelScores, arc) : 0))),
+    best: () => constrained(maximiseOutLabels(tape, arcs, labelScores).values),
     marginals: () => (marginals ??= computeMarginals()),
     labelScores,
   };

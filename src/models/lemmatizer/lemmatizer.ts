@@ -4,7 +4,7 @@ import { createLinear } from "../../nn/linear.ts";
 import { indexOf, type Matrix } from "../../nn/matrix.ts";
 import { gatherRows } from "../../nn/operations.ts";
 import type { Parameters } from "../../nn/parameters.ts";
-import { bestColumn, crossEntropy } from "../../nn/softmax.ts";
+import { bestColumns, crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
 import { memoized } from "../memo.ts";
@@ -90,12 +90,12 @@ export function createLemmatizer(
     return lemmaOf?.get(form) ?? lemmaOf?.get(form.toLowerCase());
   }
 
-  function bestLemma(form: string, scores: Matrix, row: number): string {
+  function bestLemma(form: string, scores: Matrix, row: number, favourite: number): string {
     const [lower, first] = [form.toLowerCase(), indexOf(scores, row, 0)];
     let [best, bestScore] = [form, -Infinity];
     // The favourite goes first, so that few others need to be tried.
     for (let turn = -1; turn < rules.length; turn++) {
-      const rule = turn < 0 ? bestColumn(scores, row) : turn;
+      const rule = turn < 0 ? favourite : turn;
       let score = scores.values[first + rule];
       const lemma = score + KNOWN_WORD_BONUS > bestScore ? applyRule(rules[rule], form, lower) : null;
       if (lemma === null) continue;
@@ -126,9 +126,10 @@ export function createLemmatizer(
         }),
       );
       const scores = scoreRules(tape, gatherRows(tape, states, Int32Array.from(unlisted))).value;
+      const favourites = bestColumns(tape, scores);
       let row = 0;
       return listed.map((lemmas, sentence) =>
-        lemmas.map((lemma, word) => lemma ?? bestLemma(examples[sentence].forms[word], scores, row++)),
+        lemmas.map((lemma, word) => lemma ?? bestLemma(examples[sentence].forms[word], scores, row, favourites[row++])),
       );
     },
   };

@@ -4,7 +4,7 @@ import { Activation } from "../../nn/kernels.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { activate, add } from "../../nn/operations.ts";
 import { type Parameters, within } from "../../nn/parameters.ts";
-import { bestColumn, crossEntropy } from "../../nn/softmax.ts";
+import { bestColumns, crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
 import { type Example, TAG_COLUMNS, type TagColumn } from "../network.ts";
@@ -75,11 +75,9 @@ export function createTagger(
     predict(tape, states, batch) {
       const tags = batch.examples.map((): Tags => ({}));
       for (const { column, classes, score } of classifiers) {
-        const scores = score(tape, states, batch).value;
+        const best = bestColumns(tape, score(tape, states, batch).value);
         for (const [sentence, { forms }] of batch.examples.entries()) {
-          tags[sentence][column] = forms.map(
-            (_, word) => classes[bestColumn(scores, batch.starts[sentence] + word + 1)],
-          );
+          tags[sentence][column] = forms.map((_, word) => classes[best[batch.starts[sentence] + word + 1]]);
         }
       }
       return tags;
