@@ -61,7 +61,8 @@ async function parse(files: string[], options: ParsingOptions): Promise<void> {
     checkWritable(output);
   }
   // Sentences that wait for a worker reach the old generation, which V8 would let grow fourfold between collections.
-  setFlagsFromString("--heap-growing-percent=20");
+  // Twofold spares a quarter of the memory for a twentieth of the time. Any less, and it collects all the time.
+  setFlagsFromString("--heap-growing-percent=100");
   const input = readFiles(files, options, readInput);
   const parser = await loadShowingProgress(model, { backend, precision });
   try {
