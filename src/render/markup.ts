@@ -15,6 +15,16 @@ export function markup(strings: TemplateStringsArray, ...contents: Content[]): M
   return new Markup(strings.map((string, index) => string + sourceOf(contents[index])).join(""));
 }
 
+/** An attribute that is `false` is left out. Without content the element closes itself, as only SVG's may. */
+export function element(
+  name: string,
+  attributes: Record<string, string | number | false>,
+  ...content: Content[]
+): Markup {
+  const pairs = Object.entries(attributes).map(([key, value]) => value !== false && markup` ${key}="${value}"`);
+  return content.length > 0 ? markup`<${name}${pairs}>${content}</${name}>` : markup`<${name}${pairs}/>`;
+}
+
 function sourceOf(content: Content): string {
   if (content === false || content === undefined) return "";
   if (content instanceof Markup) return content.source;

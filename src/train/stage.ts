@@ -92,7 +92,6 @@ export async function trainStage(
   try {
     const { parameters } = trainer;
     for (const parameter of parameters) startFrom(parameter, inherited?.(parameter) ?? new Float32Array(0));
-    if (earlier) await startNewItems(trainer, earlier.definition, definition.vocabularies, data.train);
     const best = new Map(parameters.map(({ name, value }) => [name, new Float32Array(value.rows * value.cols)]));
     const helpers = JSON.stringify([
       definition.transformer,
@@ -110,7 +109,7 @@ export async function trainStage(
       } finally {
         source.close();
       }
-    }
+    } else if (earlier) await startNewItems(trainer, earlier.definition, definition.vocabularies, data.train);
     const resumedAt = state.batches;
     const saveCheckpoint = (): Promise<void> =>
       host.writeFile(checkpoint, encodeCheckpoint(identity, state, { parameters, best }));

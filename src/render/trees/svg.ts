@@ -2,7 +2,7 @@
 import stringWidth from "string-width";
 import type { Sentence, Word } from "../../document/sentence.ts";
 import { formatFeats } from "../../formats/feats.ts";
-import { type Markup, markup } from "../markup.ts";
+import { element, type Markup, markup } from "../markup.ts";
 import { type Arc, arcsOf, captionOf, confidenceOf, DOUBTFUL, percentage, runsRightToLeft, shown } from "./layout.ts";
 
 const FONT_SIZE = { form: 16, small: 11.5 };
@@ -72,6 +72,15 @@ function placeWords({ words }: Sentence, feet: ReadonlyMap<Arc, number>): number
   return [...middles, Math.ceil(edge - WORD_GAP + MARGIN)];
 }
 
+/** How a word's arc runs: its arrow is at `tip`, and its label at `x` and `y`. */
+interface Course {
+  word: Word;
+  tip: number;
+  x: number;
+  y: number;
+  path: string;
+}
+
 export function pictureOf(sentence: Sentence): Picture {
   const arcs = arcsOf(sentence);
   const feet = feetOf(arcs);
@@ -82,35 +91,52 @@ export function pictureOf(sentence: Sentence): Picture {
   const levels = 1 + arcs.reduce((most, { level }) => Math.max(most, level), 0);
   const base = MARGIN + levels * LEVEL_HEIGHT;
 
-  const courses = sentence.words.flatMap((word) => {
+  const courses = sentence.words.flatMap((word): Course[] => {
     const arc = arcs.find((other) => other.word === word);
     const [tip, y] = [xOf(word.id), base - (arc?.level ?? levels) * LEVEL_HEIGHT];
     if (!arc) return word.head === 0 ? [{ word, tip, y, x: tip, path: `M${tip} ${y}V${base - 6}` }] : [];
     const foot = xOf(arc.head, feet.get(arc));
     const turn = Math.sign(tip - foot) * CORNER;
-    const path = `M${foot} ${base}V${y + CORNER}q0 ${-CORNER} ${turn} ${-CORNER}H${tip - turn}q${turn} 0 ${turn} ${CORNER}V${base - 6}`;
+    const rising = `M${foot} ${base}V${y + CORNER}q0 ${-CORNER} ${turn} ${-CORNER}`;
+    const path = `${rising}H${tip - turn}q${turn} 0 ${turn} ${CORNER}V${base - 6}`;
     return [{ word, tip, y, x: (foot + tip) / 2, path }];
   });
-  const isDoubtful = (word: Word): boolean => (confidenceOf(word) ?? 1) < DOUBTFUL;
 
-  const lines = courses.map(({ word, tip, path }) => {
-    const ink = isDoubtful(word) ? INK.doubt : INK.arc;
-    return markup`<g class="arc" data-word="${word.id}" color="${ink}"><path d="${path}" fill="none" stroke="currentColor" stroke-width="1.3"${isDoubtful(word) && markup` stroke-dasharray="4 3"`}/><path d="M${tip} ${base}l-3.5 -8h7z" fill="currentColor"/></g>\n`;
-  });
-  // Labels come after all the lines, and hide those that pass behind them.
-  const labels = courses.map(({ word, x, y }) => {
-    const half = Math.ceil(widthOf(labelOf(word), FONT_SIZE.small) / 2) + 2;
-    return markup`<g class="label" data-word="${word.id}" color="${isDoubtful(word) ? INK.doubt : INK.label}"><rect x="${x - half}" y="${y - 8}" width="${2 * half}" height="16" rx="4" fill="#fff"/><text x="${x}" y="${y + 4}" fill="currentColor">${labelOf(word)}</text></g>\n`;
-  });
-  const words = sentence.words.map(
-    (word) =>
-      markup`<g class="word" data-word="${word.id}"><title>${describe(word)}</title><text x="${xOf(word.id)}" y="${base + 19}" font-size="${FONT_SIZE.form}" fill="${INK.form}"${isMirrored && markup` direction="rtl"`}>${shown(word.form)}</text><text x="${xOf(word.id)}" y="${base + 36}" fill="${INK.tag}">${shown(word.upos ?? "")}</text></g>\n`,
-  );
+  const lines = courses.map((course) => lineOf(course, base));
+  const words = sentence.words.map((word) => wordAt(word, xOf(word.id), base, isMirrored));
   return {
     width,
     height: base + TEXT_HEIGHT + MARGIN / 2,
-    content: markup`<title>${captionOf(sentence)}</title>\n${lines}${labels}${words}`,
+    // Labels come after all the lines, and hide those that pass behind them.
+    content: markup`<title>${captionOf(sentence)}</title>\n${lines}${courses.map(labelOn)}${words}`,
   };
+}
+
+const isDoubtful = (word: Word): boolean => (confidenceOf(word) ?? 1) < DOUBTFUL;
+
+function partOf(word: Word, part: string, color: string | false, ...content: Markup[]): Markup {
+  return markup`${element("g", { class: part, "data-word": word.id, color }, content)}\n`;
+}
+
+function lineOf({ word, tip, path }: Course, base: number): Markup {
+  const stroke = { stroke: "currentColor", "stroke-width": 1.3, "stroke-dasharray": isDoubtful(word) && "4 3" };
+  const arrow = element("path", { d: `M${tip} ${base}l-3.5 -8h7z`, fill: "currentColor" });
+  const line = element("path", { d: path, fill: "none", ...stroke });
+  return partOf(word, "arc", isDoubtful(word) ? INK.doubt : INK.arc, line, arrow);
+}
+
+function labelOn({ word, x, y }: Course): Markup {
+  const half = Math.ceil(widthOf(labelOf(word), FONT_SIZE.small) / 2) + 2;
+  const backing = element("rect", { x: x - half, y: y - 8, width: 2 * half, height: 16, rx: 4, fill: "#fff" });
+  const text = element("text", { x, y: y + 4, fill: "currentColor" }, labelOf(word));
+  return partOf(word, "label", isDoubtful(word) ? INK.doubt : INK.label, backing, text);
+}
+
+function wordAt(word: Word, x: number, base: number, isMirrored: boolean): Markup {
+  const style = { "font-size": FONT_SIZE.form, fill: INK.form, direction: isMirrored && "rtl" };
+  const form = element("text", { x, y: base + 19, ...style }, shown(word.form));
+  const tag = element("text", { x, y: base + 36, fill: INK.tag }, shown(word.upos ?? ""));
+  return partOf(word, "word", false, element("title", {}, describe(word)), form, tag);
 }
 
 /** The pictures, one below another. */
@@ -121,6 +147,8 @@ export function svgOf(pictures: readonly Picture[]): Markup {
     height += picture.height;
     return markup`<g transform="translate(0 ${height - picture.height})">${picture.content}</g>\n`;
   });
-  return markup`<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="system-ui, sans-serif" font-size="${FONT_SIZE.small}" text-anchor="middle">
-<rect width="100%" height="100%" fill="#fff"/>\n${groups}</svg>\n`;
+  const frame = { xmlns: "http://www.w3.org/2000/svg", width, height, viewBox: `0 0 ${width} ${height}` };
+  const font = { "font-family": "system-ui, sans-serif", "font-size": FONT_SIZE.small, "text-anchor": "middle" };
+  const paper = element("rect", { width: "100%", height: "100%", fill: "#fff" });
+  return markup`${element("svg", { ...frame, ...font }, "\n", paper, "\n", groups)}\n`;
 }
