@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 
 export const SYSTEMS = ["marginal", "hinge", "second", "bert-marginal", "bert-hinge", "bert-second"] as const;
+export const TITLES = ["Marginal", "Hinge", "Second order", "BERT, marginal", "BERT, hinge", "BERT, second order"];
 export type Pair = readonly [unlabelled: number, labelled: number];
 
 export interface Treebank {
@@ -26,6 +27,13 @@ export const TREEBANKS: Treebank[] = readFileSync(new URL("table-1.tsv", import.
     const [code, name, thousands, ...cells] = line.split("\t");
     return { code, name, words: 1000 * Number(thousands), scores: pairsIn(cells) };
   });
+
+/** For a run named TREEBANK/SYSTEM, if the paper has it. */
+export function publishedLas(run: string): number | undefined {
+  const [treebank, system] = run.split("/");
+  const scores = TREEBANKS.find(({ code }) => code === treebank)?.scores;
+  return scores?.[(SYSTEMS as readonly string[]).indexOf(system)]?.[1];
+}
 
 /** Table 2, over all 19 treebanks. */
 export const MATCHES = {

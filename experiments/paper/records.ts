@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Pair } from "./published.ts";
+import { type Pair, SYSTEMS, TREEBANKS } from "./published.ts";
 
 export const RECORDS = fileURLToPath(new URL("../results/paper.jsonl", import.meta.url));
 
@@ -39,6 +39,14 @@ export function readRecords(path: string): Records {
 export function addRecord(path: string, record: RunRecord): void {
   mkdirSync(dirname(path), { recursive: true });
   appendFileSync(path, `${JSON.stringify(record)}\n`);
+}
+
+/** A system's runs, on the treebanks where all three systems with its encoder have been run. */
+export function comparableRuns(records: Records, system: string): RunRecord[] {
+  const group = SYSTEMS.filter((other) => other.startsWith("bert-") === system.startsWith("bert-"));
+  return TREEBANKS.filter(({ code }) => group.every((other) => records.has(`${code}/${other}`))).flatMap(
+    ({ code }) => records.get(`${code}/${system}`) ?? [],
+  );
 }
 
 export function pooled(counts: readonly Count[]): number | null {

@@ -1,11 +1,12 @@
 // The records as Markdown tables, with the paper's figure in brackets after each of ours.
-import { differenceOf, resample, type Tally } from "../../src/evaluate/bootstrap.ts";
-import { SEEDS } from "./grid.ts";
-import { MATCHES, MULTITASK, type Pair, SPEEDS, SYSTEMS, TREEBANKS } from "./published.ts";
-import { pooled, type Records, type RunRecord } from "./records.ts";
+import { RUNS } from "./grid.ts";
+import type { Contest } from "./orders.ts";
+import { MATCHES, MULTITASK, type Pair, publishedLas, SPEEDS, SYSTEMS, TITLES, TREEBANKS } from "./published.ts";
+import { comparableRuns, pooled, type Records } from "./records.ts";
 
 const NOT_RUN = "not run";
-export const TITLES = ["Marginal", "Hinge", "Second order", "BERT, marginal", "BERT, hinge", "BERT, second order"];
+/** The treebanks on which the best recipe is meant to be run. */
+const BEST_ON = ["en_ewt", "hu_szeged", "ko_gsd", "pt_bosque", "tr_imst"];
 
 function table(titles: readonly string[], rows: readonly (readonly string[])[]): string {
   if (rows.length === 0) return "Not run.";
@@ -17,14 +18,6 @@ const pair = (scores?: readonly (number | null)[]): string =>
 const beside = (ours: Parameters<typeof pair>[0], theirs?: Pair): string =>
   theirs ? `${pair(ours)} (${pair(theirs)})` : pair(ours);
 const signed = (value: number): string => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
-
-/** A system's runs, on the treebanks where all three systems with its encoder have been run. */
-export function comparableRuns(records: Records, system: string): RunRecord[] {
-  const group = SYSTEMS.filter((other) => other.startsWith("bert-") === system.startsWith("bert-"));
-  return TREEBANKS.filter(({ code }) => group.every((other) => records.has(`${code}/${other}`))).flatMap(
-    ({ code }) => records.get(`${code}/${system}`) ?? [],
-  );
-}
 
 export function scoreTable(records: Records): string {
   const rows = TREEBANKS.filter(({ code }) => SYSTEMS.some((system) => records.has(`${code}/${system}`))).map(
@@ -76,37 +69,36 @@ export function speedTable(records: Records): string {
 }
 
 export function bestTable(records: Records): string {
-  const rows = TREEBANKS.flatMap(({ code, name, scores }) => {
-    const [ours, theirs] = [records.get(`${code}/best`)?.test[1], Math.max(...scores.map(([, las]) => las))];
-    return ours === undefined ? [] : [[name, `${ours.toFixed(2)} (${theirs.toFixed(2)})`, signed(ours - theirs)]];
+  const shown = TREEBANKS.filter(({ code }) => BEST_ON.includes(code) || records.has(`${code}/best`));
+  const rows = shown.map(({ code, name, scores }) => {
+    const [ours, theirs] = [records.get(`${code}/best`)?.test, scores.reduce((a, b) => (b[1] > a[1] ? b : a))];
+    return [name, beside(ours, theirs), ours ? signed(ours[1] - theirs[1]) : ""];
   });
-  return table(["Treebank", "Test LAS", "Against the paper's best"], rows);
+  return table(["Treebank", "Test UAS / LAS (the paper's best)", "Gain in LAS"], rows);
 }
 
-/** Several seeds count as one system, with their words added up sentence by sentence. */
-function tallyOf(runs: readonly RunRecord[]): Tally {
-  const added = (part: keyof RunRecord["sentences"]): Int32Array =>
-    Int32Array.from(runs[0].sentences[part], (_, at) => runs.reduce((sum, run) => sum + run.sentences[part][at], 0));
-  return { correct: added("correct"), words: added("words").map((words) => 2 * words) };
+export function orderTable(contests: readonly Contest[]): string {
+  const rows = contests.map(({ name, scores, gain: { difference, low, high }, publishedGain }) => [
+    name,
+    ...scores.map((own) => own.map((score) => score.toFixed(2)).join(", ")),
+    `${signed(difference)} (${signed(low)} to ${signed(high)})`,
+    publishedGain === undefined ? "" : signed(publishedGain),
+  ]);
+  return table(["Test LAS", "Order 1", "Order 2", "Gain (95% interval)", "The paper's gain"], rows);
 }
 
-export function orderTable(records: Records): string {
-  const compact = (order: number): string[] => SEEDS.map((seed) => `compact-order${order}-seed${seed}`);
-  const contests = {
-    "`biaffine`": [["hinge"], ["second"]],
-    "`biaffine` with BERT": [["bert-hinge"], ["bert-second"]],
-    "`compact`": [compact(1), compact(2)],
-  };
-  const rows = TREEBANKS.flatMap(({ code, name }) =>
-    Object.entries(contests).flatMap(([title, sides]) => {
-      if (!sides.flat().every((system) => records.has(`${code}/${system}`))) return [];
-      const runs = sides.map((systems) => systems.flatMap((system) => records.get(`${code}/${system}`) ?? []));
-      const [first, second] = resample(runs.map(tallyOf), { resamples: 10_000, seed: 1 });
-      const { difference, low, high } = differenceOf(second, first);
-      const scores = runs.map((own) => own.map(({ test }) => test[1].toFixed(2)).join(", "));
-      const verdict = low > 0 ? "It helped" : high < 0 ? "It hurt" : "No clear difference";
-      return [[name, title, ...scores, `${signed(difference)} (${signed(low)} to ${signed(high)})`, verdict]];
-    }),
-  );
-  return table(["Treebank", "Preset", "Order 1 LAS", "Order 2 LAS", "Gain (95% interval)", "Verdict"], rows);
+export function runTable(records: Records): string {
+  const rows = RUNS.flatMap(({ name }) => records.get(name) ?? []).map(({ name, batches, minutes, ...scores }) => {
+    const theirs = publishedLas(name);
+    return [
+      `\`${name}\``,
+      batches.toLocaleString("en"),
+      minutes.toFixed(0),
+      scores.prunerRecall?.toFixed(2) ?? "",
+      scores.dev[1].toFixed(2),
+      scores.test[1].toFixed(2),
+      theirs === undefined ? "" : signed(scores.test[1] - theirs),
+    ];
+  });
+  return table(["Run", "Batches", "Minutes", "Pruner recall", "Dev LAS", "Test LAS", "Against the paper"], rows);
 }
