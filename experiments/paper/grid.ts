@@ -45,7 +45,13 @@ function runsOn(treebank: Treebank): Run[] {
     pruner: pruner && `${code}/${pruner}`,
   });
   const schedule = { schedule: "linear", decayShare: 0.4, averaging: 0.99, evaluateEvery: batches / 10 };
-  const paper = ["--preset", "biaffine", "--max-batches", String(batches), ...set({ ...schedule, products: "int8" })];
+  const paper = [
+    "--preset",
+    "biaffine",
+    "--max-batches",
+    String(batches),
+    ...set({ ...schedule, products: "int8", "optimizer.rate": 0.002 }),
+  ];
   const bert = `google-bert/bert-base-${/^(zh|ja)_/.test(code) ? "chinese" : "multilingual-cased"}`;
   const three = (prefix: string, encoder: string[]): Run[] => [
     run(`${prefix}marginal`, [...paper, ...encoder], true),
