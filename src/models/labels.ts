@@ -37,8 +37,13 @@ export function labelsOf({ deprels: names, rootDeprels, wordDeprels }: Vocabular
     best(scores, row, fromRoot) {
       const first = indexOf(scores, row, 0);
       const choices = fromRoot ? onRoot : onWord;
+      const { values } = scores;
       let best = choices[0];
-      for (const label of choices) if (scores.values[first + label] > scores.values[first + best]) best = label;
+      for (let choice = 1, highest = values[first + best]; choice < choices.length; choice++) {
+        if (!(values[first + choices[choice]] > highest)) continue;
+        best = choices[choice];
+        highest = values[first + best];
+      }
       return best;
     },
     allows(deprel, head) {

@@ -146,7 +146,7 @@ export function buildBiaffineNetwork(
         batch,
         tags.map(({ upos }) => upos),
       );
-      return trees.map((tree, sentence) => ({ ...tags[sentence], lemma: lemmas?.[sentence], ...tree }));
+      return trees.map((tree, sentence) => Object.assign(tree, tags[sentence], { lemma: lemmas?.[sentence] }));
     },
 
     marginals: (tape, examples) =>

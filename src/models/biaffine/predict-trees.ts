@@ -18,6 +18,13 @@ export interface ChosenTree extends Pick<Prediction, "certified" | "candidates">
 
 export type TreeChooser = (scored: ScoredSentence, sentence: number) => ChosenTree;
 
+/** Several times quicker than `Array.from`, which takes a typed array through its iterator. */
+function wordHeads(heads: Int32Array): number[] {
+  const ofWords: number[] = [];
+  for (let dep = 1; dep < heads.length; dep++) ofWords.push(heads[dep]);
+  return ofWords;
+}
+
 /** Chooses each sentence's tree, then labels its arcs. */
 export function predictTrees(
   tape: Tape,
@@ -34,28 +41,28 @@ export function predictTrees(
   const trees = batch.examples.map((example, sentence) =>
     tape.transient(() => {
       const scored = scoreSentence(tape, scores, sentence, example, labels);
-      const { heads, marginals, ...search } = underConstraints(example, () => choose(scored, sentence));
+      const { heads, marginals, certified, candidates } = underConstraints(example, () => choose(scored, sentence));
       const arcs = heads.map((head, dep) => (dep === 0 ? -1 : dep * heads.length + head));
       if (scored.labelScores) {
         tape.kernels.gatherRows(rowsOf(chosen, batch.starts[sentence], arcs.length), scored.labelScores, arcs);
         joint = true;
       }
       const chances = confidence ? Array.from(arcs.subarray(1), (arc) => marginals().values[arc]) : null;
-      return { heads: Array.from(heads.subarray(1)), chances, search };
+      return { heads: wordHeads(heads), chances, certified, candidates };
     }),
   );
 
   if (!joint) chosen = scores.labelsOfArcs(trees.map(({ heads }) => heads)).value;
   const probabilities = confidence ? softmax(tape, chosen).probabilities : null;
-  return trees.map(({ heads, chances, search }, sentence): Prediction => {
+  return trees.map(({ heads, chances, certified, candidates }, sentence): Prediction => {
     const first = batch.starts[sentence] + 1;
     const given = batch.examples[sentence].deprels;
     const classes = heads.map((head, word) => labels.best(chosen, first + word, head === 0));
     const deprels = classes.map((label, word) => given[word] ?? labels.names[label]);
-    if (!chances || !probabilities) return { heads, deprels, ...search };
+    if (!chances || !probabilities) return { heads, deprels, certified, candidates };
     const deprel = classes.map((label, word) =>
       given[word] === null ? labelScore(probabilities, first + word, label) : 1,
     );
-    return { heads, deprels, ...search, confidence: { head: chances, deprel } };
+    return { heads, deprels, certified, candidates, confidence: { head: chances, deprel } };
   });
 }

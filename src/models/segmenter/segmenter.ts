@@ -40,10 +40,13 @@ export interface Segmenter {
   breaksOf(tape: Tape, runs: readonly TokenRun[]): Float32Array[];
 }
 
-/** `bounds` has the start and end of each form in turn. */
+/** All that a token's own text tells. Offsets are in that text. */
 interface Found {
-  bounds: number[];
-  forms: string[];
+  form: string;
+  start: number;
+  end: number;
+  spaced: boolean;
+  mayExpand: boolean;
 }
 
 export function buildSegmenter(definition: SegmenterDefinition, parameters: Parameters): Segmenter {
@@ -54,30 +57,34 @@ export function buildSegmenter(definition: SegmenterDefinition, parameters: Para
 
   const score: Scorer = (features) => linearScore(table.value.values, table.value.offset, features);
 
-  function tokensIn(text: string): Found {
+  function tokensIn(text: string): Found[] {
     const bounds = tokenize(text, acrossSpaces, (features) => score(features) > 0);
-    const forms = Array.from({ length: bounds.length / 2 }, (_, token) => {
-      const spelling = text.slice(bounds[2 * token], bounds[2 * token + 1]);
-      return detached(plainSpelling(acrossSpaces ? withPlainSpaces(spelling) : spelling));
-    });
-    return { bounds, forms };
+    const found: Found[] = [];
+    for (let at = 0; at < bounds.length; at += 2) {
+      const [start, end] = [bounds[at], bounds[at + 1]];
+      const spelling = text.slice(start, end);
+      const form = detached(plainSpelling(acrossSpaces ? withPlainSpaces(spelling) : spelling));
+      const mayExpand = !form.includes(" ") && propose([form], 0).length > 0;
+      found.push({ form, start, end, spaced: end !== bounds[at + 2], mayExpand });
+    }
+    return found;
   }
   // What lies between two spaces is split alike wherever the same kind of grapheme follows.
   const tokensBefore = KIND_SAMPLES.map((sample) =>
-    memoized((run): Found => {
-      const { bounds, forms } = tokensIn(`${run} ${sample}`);
-      return { bounds, forms: sample === "" ? forms : forms.slice(0, -1) };
-    }),
+    memoized((run) => tokensIn(`${run} ${sample}`).slice(0, sample === "" ? undefined : -1)),
   );
 
   function tokensOf(text: string): Tokens {
     const tokens: Tokens = { forms: [], spaced: [], starts: [], ends: [], pieces: [] };
-    function add({ bounds, forms }: Found, offset: number): void {
-      for (let token = 0; token < forms.length; token++) {
-        tokens.forms.push(forms[token]);
-        tokens.spaced.push(bounds[2 * token + 1] !== bounds[2 * token + 2]);
-        tokens.starts.push(offset + bounds[2 * token]);
-        tokens.ends.push(offset + bounds[2 * token + 1]);
+    const expandable: number[] = [];
+    function add(found: readonly Found[], offset: number): void {
+      for (const { form, start, end, spaced, mayExpand } of found) {
+        if (mayExpand) expandable.push(tokens.forms.length);
+        tokens.forms.push(form);
+        tokens.spaced.push(spaced);
+        tokens.starts.push(offset + start);
+        tokens.ends.push(offset + end);
+        tokens.pieces.push(null);
       }
     }
     const runs = acrossSpaces ? [] : runsIn(text);
@@ -87,12 +94,10 @@ export function buildSegmenter(definition: SegmenterDefinition, parameters: Para
       const following = at + 2 === runs.length || /^[a-z\d]+$/i.test(run) ? Kind.space : kindAt(text, runs[at + 2]);
       add(tokensBefore[following](run), runs[at]);
     }
-    tokens.pieces = tokens.forms.map((form, index) => {
-      const proposals = form.includes(" ") ? [] : propose(tokens.forms, index);
-      return proposals.length > 0
-        ? expand(text.slice(tokens.starts[index], tokens.ends[index]), proposals, score)
-        : null;
-    });
+    for (const index of expandable) {
+      const spelling = text.slice(tokens.starts[index], tokens.ends[index]);
+      tokens.pieces[index] = expand(spelling, propose(tokens.forms, index), score);
+    }
     return tokens;
   }
 
