@@ -45,24 +45,28 @@ function runsOn(treebank: Treebank): Run[] {
     pruner: pruner && `${code}/${pruner}`,
   });
   const schedule = { schedule: "linear", decayShare: 0.4, averaging: 0.99, evaluateEvery: batches / 10 };
-  const paper = [
+  const shortened = [
     "--preset",
     "biaffine",
     "--max-batches",
     String(batches),
-    ...set({ ...schedule, products: "int8", "optimizer.rate": 0.002 }),
+    ...set({ ...schedule, products: "int8" }),
   ];
+  const paper = [...shortened, ...set({ "optimizer.rate": 0.002 })];
+  // With the paper's 800 words, equally many batches would show the second order a fifth less than the first.
+  const second = ["--order", "2", ...set({ "batch.words": 1000 })];
   const bert = `google-bert/bert-base-${/^(zh|ja)_/.test(code) ? "chinese" : "multilingual-cased"}`;
   const three = (prefix: string, encoder: string[]): Run[] => [
     run(`${prefix}marginal`, [...paper, ...encoder], true),
     run(`${prefix}hinge`, [...paper, ...encoder, "--loss", "hinge"], true),
-    run(`${prefix}second`, [...paper, ...encoder, "--order", "2"], true, `${prefix}marginal`),
+    run(`${prefix}second`, [...paper, ...encoder, ...second], true, `${prefix}marginal`),
   ];
   const compact = ["--max-batches", String(batches / 2)];
   const fineTuned = ["--transformer", "FacebookAI/xlm-roberta-base", "--fine-tune"];
   return [
     ...three("", []),
     ...three("bert-", ["--transformer", bert]),
+    run("paper-rate", [...shortened, "--transformer", bert], true),
     run("no-tagging", [...paper, ...set({ "tagger.enabled": false })], true),
     ...SEEDS.flatMap((seed) =>
       [1, 2].map((order) =>
@@ -74,3 +78,7 @@ function runsOn(treebank: Treebank): Run[] {
 }
 
 export const RUNS: Run[] = TREEBANKS.flatMap(runsOn);
+
+/** The part of the grid that the results page is meant to have. */
+export const PLANNED =
+  /^hu_szeged\/(?!compact)|^en_ewt\/(marginal|hinge|second)|^tr_imst\/compact|^(en_ewt|ko_gsd|pt_bosque|tr_imst)\/best/;

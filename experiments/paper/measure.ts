@@ -1,12 +1,12 @@
 // Scores a trained model through the public commands.
 import { spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import type { Report } from "../../src/entries/evaluate.ts";
-import type { ParserInfo, Sentence } from "../../src/entries/index.ts";
+import type { ParserInfo, Word } from "../../src/entries/index.ts";
 import { readSentences } from "../../src/node/files.ts";
 import { packagePath } from "../../src/node/package.ts";
 import type { LogEntry } from "../../src/train/run-state.ts";
-import { BUCKETS, type Count, type RunRecord } from "./records.ts";
+import { BUCKETS, type Count, LONG_ARC, type RunRecord, readJsonLines, type SentenceCounts } from "./records.ts";
 
 /** A command that fails or is stopped has said why, so the experiment just ends with it. */
 export function rootward(...words: string[]): string {
@@ -22,12 +22,22 @@ export function rootward(...words: string[]): string {
 const rounded = (value: number): number => Math.round(100 * value) / 100;
 const countOf = ({ correct, total }: { correct: number; total: number }): Count => [correct, total];
 
-async function arcsOf(path: string): Promise<string[][]> {
-  const arcs = ({ words }: Sentence): string[] => words.map(({ head, deprel }) => `${head} ${deprel?.split(":")[0]}`);
-  const sentences: string[][] = [];
-  for await (const sentence of readSentences(path)) sentences.push(arcs(sentence));
+async function wordsIn(path: string): Promise<Word[][]> {
+  const sentences: Word[][] = [];
+  for await (const { words } of readSentences(path)) sentences.push(words);
   return sentences;
 }
+
+function countsOf(gold: readonly Word[][], parsed: readonly Word[][], counts: (word: Word) => boolean): SentenceCounts {
+  const arcOf = ({ head, deprel }: Word): string => `${head} ${deprel?.split(":")[0]}`;
+  const counted = gold.map((words) => words.filter(counts));
+  return {
+    correct: counted.map((words, at) => words.filter((word) => arcOf(word) === arcOf(parsed[at][word.id - 1])).length),
+    total: counted.map(({ length }) => length),
+  };
+}
+
+const hasLongArc = ({ id, head }: Word): boolean => head !== null && head > 0 && Math.abs(head - id) >= LONG_ARC;
 
 /** `stem` is the model's path without its extension. */
 export async function measure(
@@ -36,10 +46,7 @@ export async function measure(
 ): Promise<Omit<RunRecord, "name" | "command" | "commit" | "machine">> {
   const [path, parsed, oneWord] = [`${stem}.safetensors`, `${stem}.conllu`, `${stem}.word.conllu`];
   const { model }: ParserInfo = JSON.parse(rootward("info", path, "--json"));
-  const log = readFileSync(`${stem}.log.jsonl`, "utf8")
-    .trim()
-    .split("\n")
-    .map((line): LogEntry => JSON.parse(line));
+  const log = readJsonLines<LogEntry>(`${stem}.log.jsonl`);
   function secondsToParse(input: string): number {
     const began = performance.now();
     rootward("parse", input, "--model", path, "--precision", "fp32", "--threads", "1", "-o", parsed);
@@ -51,7 +58,7 @@ export async function measure(
   const seconds = secondsToParse(test) - startUp;
   const { gold, systems }: Report = JSON.parse(rootward("evaluate", test, parsed, "--json"));
   const [report, last] = [systems[0], log[log.length - 1]];
-  const [expected, found] = [await arcsOf(test), await arcsOf(parsed)];
+  const [expected, found] = [await wordsIn(test), await wordsIn(parsed)];
   const match = (name: keyof RunRecord["matches"]): [Count, Count] => [
     countOf(report[name].unlabelled),
     countOf(report[name].labelled),
@@ -69,9 +76,6 @@ export async function measure(
       BUCKETS.map((name) => [name, Object.fromEntries(report[name].map((bucket) => [bucket.range, countOf(bucket)]))]),
     ) as RunRecord["buckets"],
     matches: { sentenceMatch: match("sentenceMatch"), modifierSetMatch: match("modifierSetMatch") },
-    sentences: {
-      words: expected.map(({ length }) => length),
-      correct: expected.map((arcs, index) => arcs.filter((arc, word) => arc === found[index][word]).length),
-    },
+    sentences: { arcs: countsOf(expected, found, () => true), longArcs: countsOf(expected, found, hasLongArc) },
   };
 }

@@ -9,6 +9,10 @@ export const RECORDS = fileURLToPath(new URL("../results/paper.jsonl", import.me
 export const BUCKETS = ["bySentenceLength", "byDependencyLength", "byDepth"] as const;
 export type Count = readonly [correct: number, total: number];
 
+export type SentenceCounts = Record<"correct" | "total", number[]>;
+/** The paper finds the second order ahead on arcs of this length and more. */
+export const LONG_ARC = 5;
+
 export interface RunRecord {
   name: string;
   command: string;
@@ -25,16 +29,20 @@ export interface RunRecord {
   test: Pair;
   buckets: Record<(typeof BUCKETS)[number], Record<string, Count>>;
   matches: Record<"sentenceMatch" | "modifierSetMatch", [unlabelled: Count, labelled: Count]>;
-  /** For each test sentence, its words and how many have the right head and label. A paired bootstrap needs no more. */
-  sentences: { words: number[]; correct: number[] };
+  /** For each test sentence, its arcs and how many have the right head and label. A paired bootstrap needs no more. */
+  sentences: Record<"arcs" | "longArcs", SentenceCounts>;
 }
 
 export type Records = ReadonlyMap<string, RunRecord>;
 
-export function readRecords(path: string): Records {
-  const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n").filter(Boolean) : [];
-  return new Map(lines.map((line): RunRecord => JSON.parse(line)).map((record) => [record.name, record]));
-}
+export const readJsonLines = <Line>(path: string): Line[] =>
+  readFileSync(path, "utf8")
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+
+export const readRecords = (path: string): Records =>
+  new Map((existsSync(path) ? readJsonLines<RunRecord>(path) : []).map((record) => [record.name, record]));
 
 export function addRecord(path: string, record: RunRecord): void {
   mkdirSync(dirname(path), { recursive: true });

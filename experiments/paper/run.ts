@@ -1,27 +1,30 @@
 // Runs any part of the grid, and records each run as it ends. See README.md.
 import { execFileSync } from "node:child_process";
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { parseArgs } from "node:util";
+import { Command } from "commander";
 import { packagePath } from "../../src/node/package.ts";
 import { RUNS, type Run } from "./grid.ts";
 import { measure, rootward } from "./measure.ts";
-import { addRecord, RECORDS, readRecords } from "./records.ts";
+import { addRecord, RECORDS, type RunRecord, readJsonLines, readRecords } from "./records.ts";
 
-const { values: flags, positionals } = parseArgs({
-  allowPositionals: true,
-  options: {
-    only: { type: "string", default: "/(bert-)?(marginal|hinge|second)$" },
-    vectors: { type: "string", multiple: true, default: [] },
-    set: { type: "string", multiple: true, default: [] },
-    threads: { type: "string", default: "2" },
-    records: { type: "string", default: RECORDS },
-    list: { type: "boolean" },
-  },
-});
-if (positionals.length !== 2) throw new Error("Give the folder of the treebanks, and one to work in.");
-const [treebanks, work] = positionals;
+const more = (value: string, earlier: string[]): string[] => [...earlier, value];
+const program = new Command("run.ts")
+  .argument("<treebanks>", "a folder of UD 2.3 treebanks")
+  .argument("<work>", "a folder for the models")
+  .option("--only <pattern>", "which runs, by their names", "/(bert-)?(marginal|hinge|second)$")
+  .option("--list", "only say which of them are done")
+  .option("--vectors <lang=file>", "word vectors for a language", more, [])
+  .option("--set <key=value>", "a further setting for every run", more, [])
+  .option("--threads <n>", "for training", "2")
+  .option("--records <file>", "where finished runs are recorded", RECORDS)
+  .parse();
+const flags = program.opts<
+  Record<"only" | "threads" | "records", string> & Record<"vectors" | "set", string[]> & { list?: true }
+>();
+const [treebanks, work] = program.args;
+if (!existsSync(treebanks)) program.error(`There is no folder ${treebanks}.`);
 const files = readdirSync(treebanks, { recursive: true, encoding: "utf8" });
 const commit = execFileSync("git", ["describe", "--always", "--dirty"], {
   cwd: packagePath(),
@@ -37,7 +40,8 @@ function fileOf(treebank: string, split: string): string | undefined {
 }
 
 const stemOf = (name: string): string => join(work, name);
-const commitsOf = ({ name }: Run): string => `${stemOf(name)}.commits`;
+/** A line for each start of a run, which may be resumed or measured later under another commit or other flags. */
+const startsPath = ({ name }: Run): string => `${stemOf(name)}.starts.jsonl`;
 
 /** Each option that names a file. */
 function inputsOf({ treebank, readsVectors, pruner }: Run): [option: string, path: string][] {
@@ -61,8 +65,9 @@ function train(run: Run): void {
   if (pruner) train(pruner);
   console.error(`\n${run.name}`);
   mkdirSync(dirname(model), { recursive: true });
-  // A run may be resumed, or measured, under a later commit than it began with.
-  appendFileSync(commitsOf(run), `${commit}\n`);
+  const inputs = inputsOf(run).flatMap(([option, path]) => [option, basename(path)]);
+  const command = ["rootward train", ...inputs, ...optionsOf(run), "--threads", flags.threads].join(" ");
+  appendFileSync(startsPath(run), `${JSON.stringify({ command, commit })}\n`);
   rootward("train", ...inputsOf(run).flat(), ...optionsOf(run), "--out", model, "--threads", flags.threads, "--resume");
 }
 
@@ -70,17 +75,17 @@ const chosen = RUNS.filter(
   ({ name, treebank }) =>
     RegExp(flags.only).test(name) && ["train", "dev", "test"].every((split) => fileOf(treebank, split)),
 );
-if (chosen.length === 0) throw new Error(`No run on the treebanks in ${treebanks} matches ${flags.only}.`);
+if (chosen.length === 0) program.error(`No run on the treebanks in ${treebanks} matches ${flags.only}.`);
 for (const run of chosen) {
   const isDone = readRecords(flags.records).has(run.name);
   if (flags.list) console.log(run.name, isDone ? "done" : "to do");
   if (flags.list || isDone) continue;
   train(run);
-  const inputs = inputsOf(run).flatMap(([option, path]) => [option, basename(path)]);
+  const starts = readJsonLines<Pick<RunRecord, "command" | "commit">>(startsPath(run));
   addRecord(flags.records, {
     name: run.name,
-    command: ["rootward train", ...inputs, ...optionsOf(run), "--threads", flags.threads].join(" "),
-    commit: [...new Set(readFileSync(commitsOf(run), "utf8").trim().split("\n"))].join(", "),
+    command: starts[starts.length - 1].command,
+    commit: [...new Set(starts.map((start) => start.commit))].join(", "),
     machine: cpus()[0].model,
     ...(await measure(stemOf(run.name), fileOf(run.treebank, "test") as string)),
   });
