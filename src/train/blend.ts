@@ -1,6 +1,6 @@
 // A few hundred sentences teach a model their style, but also shake loose some of what it knew. Weights that lie
 // between the earlier model's and the adapted ones usually beat both (Wortsman et al. 2022).
-import type { Example, Prediction } from "../models/network.ts";
+import { type Example, type Prediction, TAG_COLUMNS } from "../models/network.ts";
 import { startFrom, type Trainable } from "../nn/trainable.ts";
 import { type DevScores, scoreDev } from "./dev-scores.ts";
 import type { Trainer } from "./trainer.ts";
@@ -8,9 +8,20 @@ import type { Trainer } from "./trainer.ts";
 /** One-sided, at 5%. A dev set of a few sentences must not overrule the blend by chance. */
 const SIGNIFICANT_DEVIATIONS = 1.645;
 
+type Check = (gold: Example, found: Prediction, word: number) => boolean;
+const CHECKS: Check[] = [
+  (gold, found, word) => gold.heads[word] === found.heads[word] && gold.deprels[word] === found.deprels[word],
+  (gold, found, word) => gold.lemmas?.[word] === found.lemma?.[word],
+  ...TAG_COLUMNS.map(
+    (column): Check =>
+      (gold, found, word) =>
+        gold[column][word] === found[column]?.[word],
+  ),
+];
+
 /**
  * Moves `weights` back towards their start by `share`, and returns their new dev scores; or leaves them, and returns
- * null, if that would clearly lose arcs. Rows that the earlier model lacks stay as they were learnt.
+ * null, if that would clearly lose arcs, lemmas or tags. Rows that the earlier model lacks stay as they were learnt.
  */
 export async function blendWithStart(
   trainer: Trainer,
@@ -30,16 +41,12 @@ export async function blendWithStart(
     return trainer.predict(dev);
   }
   const [before, after] = [await predictWith(weights), await predictWith(blended)];
-  if (isClearlyWorse(rightArcs(dev, after), rightArcs(dev, before))) return null;
+  const marks = (predictions: readonly Prediction[], isRight: Check): boolean[] =>
+    dev.flatMap((gold, sentence) => gold.forms.map((_, word) => isRight(gold, predictions[sentence], word)));
+  if (CHECKS.some((check) => isClearlyWorse(marks(after, check), marks(before, check)))) return null;
   for (const [name, values] of blended) weights.set(name, values);
   return scoreDev(dev, after);
 }
-
-const rightArcs = (gold: readonly Example[], predictions: readonly Prediction[]): boolean[] =>
-  gold.flatMap(({ heads, deprels }, sentence) => {
-    const found = predictions[sentence];
-    return heads.map((head, word) => head === found.heads[word] && deprels[word] === found.deprels[word]);
-  });
 
 /** McNemar's test. */
 function isClearlyWorse(ours: readonly boolean[], theirs: readonly boolean[]): boolean {

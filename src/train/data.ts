@@ -29,6 +29,7 @@ export interface TrainingData {
 
 /** More would slow every evaluation, and take data from training, without choosing any better. */
 const MAX_HELD_OUT = 2000;
+const FEW_DEV_WORDS = 500;
 
 export const totalWords = (examples: readonly Example[]): number =>
   examples.reduce((total, example) => total + wordCount(example), 0);
@@ -79,6 +80,7 @@ export async function loadData(
   if (options.dev === undefined) {
     ({ train, dev } = holdOut(train, settings));
     notify(`No dev data was given, so ${count(dev.length, "training sentence")} will be held out.`);
+    if (totalWords(dev) < FEW_DEV_WORDS) notify("Scores on so few words say little. Give --dev for a real measure.");
   } else dev = await read(options.dev, "dev");
   const silver = options.silver === undefined ? [] : await read(options.silver, "silver");
   if (earlier || silver.length > 0) [train, silver, dev].forEach(forgetBlankColumns);

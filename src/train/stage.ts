@@ -158,6 +158,9 @@ export async function trainStage(
     const { batch: bestBatch, dev: parserScores } = state.best as NonNullable<typeof state.best>;
     const { blend } = settings.training;
     const blendScores = inherited && blend > 0 && (await blendWithStart(trainer, best, inherited, blend, run.data.dev));
+    if (blendScores) run.onNotice?.("The weights are blended with those of --init, so that less is forgotten.");
+    else if (inherited && blend > 0)
+      run.onNotice?.("The weights are not blended with those of --init: that scores worse.");
     const dev = { ...(blendScores || parserScores), ...segmenter?.scores };
     for (const parameter of parameters) startFrom(parameter, best.get(parameter.name) as Float32Array);
     const calibrations = await calibrate(trainer, run.data.dev, settings.model.order);

@@ -8,18 +8,21 @@ import { english, formsOf } from "../english.ts";
 import { scratch } from "../node/scratch.ts";
 import { TINY, TINY_CONVOLUTIONAL, toyTreebank } from "../toy-treebank.ts";
 
-async function trained(sentences, options = {}) {
+async function trained(sentences, options = {}, controls = {}) {
   const out = scratch()("model.safetensors");
   const set = { ...(options.init || options.preset ? {} : TINY), ...options.set };
-  const result = await train({
-    train: sentences,
-    dev: sentences.slice(0, 20),
-    out,
-    threads: 1,
-    maxBatches: 60,
-    ...options,
-    set,
-  });
+  const result = await train(
+    {
+      train: sentences,
+      dev: sentences.slice(0, 20),
+      out,
+      threads: 1,
+      maxBatches: 60,
+      ...options,
+      set,
+    },
+    controls,
+  );
   return { out, result, parser: await loadParser(out) };
 }
 
@@ -130,6 +133,29 @@ describe("--init", () => {
     const labels = (own) => own.parse(text).sentences[0].words.map(({ deprel }) => deprel);
     expect(labels(english)[2]).toBe("iobj");
     expect(labels(parser)).toEqual(labels(english).with(2, "recipient"));
+  });
+
+  test("is blended with its start, unless that would undo a new way of tagging", async () => {
+    const sentences = english.annotate(toyTreebank(80).map(formsOf));
+    const adapted = async () => {
+      const notices = [];
+      const onNotice = (notice) => notices.push(notice);
+      const { result } = await trained(
+        sentences,
+        {
+          init: "english",
+          maxBatches: 40,
+          set: { "segmenter.enabled": false },
+        },
+        { onNotice },
+      );
+      return { upos: result.dev.UPOS, notice: notices.find((notice) => notice.includes("blended")) };
+    };
+    expect((await adapted()).notice).toMatch(/are blended/);
+    for (const word of sentences.flatMap(({ words }) => words)) if (word.upos === "DET") word.upos = "PRON";
+    const { upos, notice } = await adapted();
+    expect(notice).toMatch(/not blended/);
+    expect(upos).toBeGreaterThan(95);
   });
 
   test("gives the convolutional family a new tag", async () => {
