@@ -3,7 +3,7 @@ import { markup } from "../../src/render/markup.ts";
 import { type LineChart, lineChart, swatch } from "../../src/render/report/chart.ts";
 import { STYLE } from "../../src/render/report/style.ts";
 import { SYSTEMS, TITLES, TREEBANKS } from "./published.ts";
-import { BUCKETS, comparableRuns, pooled, type Records } from "./records.ts";
+import { BUCKETS, pooled, type Records, type RunRecord } from "./records.ts";
 
 export interface Figure {
   title: string;
@@ -25,41 +25,50 @@ function figureOf(name: string, chart: LineChart): Figure {
   return { title: chart.title, file: `${name.toLowerCase().replaceAll(" ", "-")}.svg`, svg: svg.source };
 }
 
-/** The paper's three. Each pools a system's test words over its treebanks. */
+const systemsOn = (records: Records, treebank: string): { name: string; run: RunRecord }[] =>
+  SYSTEMS.flatMap((system, index) => {
+    const run = records.get(`${treebank}/${system}`);
+    return run ? { name: TITLES[index], run } : [];
+  });
+
+/** The paper's three, for each treebank. */
 export function analysisFigures(records: Records): Figure[] {
-  const systems = SYSTEMS.map((system, index) => ({
-    name: TITLES[index],
-    runs: comparableRuns(records, system),
-  })).filter(({ runs }) => runs.length > 0);
-  if (systems.length === 0) return [];
-  return BUCKETS.map((kind) => {
-    // Whole numbers come first among an object's keys, so "root" is put back in front of them.
-    const ranges = Object.keys(systems[0].runs[0].buckets[kind]);
-    const categories = [...ranges.filter((range) => range === "root"), ...ranges.filter((range) => range !== "root")];
-    const series = systems.map(({ name, runs }) => ({
-      name,
-      values: categories.map((range) => pooled(runs.map(({ buckets }) => buckets[kind][range]))),
-    }));
-    const [xLabel, detached] = [AXES[kind], Number(categories[0] === "root")];
-    const title = `LAS by ${xLabel.toLowerCase()}`;
-    return figureOf(xLabel, { title, xLabel, yLabel: "Test LAS", categories, detached, series });
+  return TREEBANKS.flatMap(({ code, name: treebank }) => {
+    const systems = systemsOn(records, code);
+    if (systems.length === 0) return [];
+    return BUCKETS.map((kind) => {
+      // Whole numbers come first among an object's keys, so "root" is put back in front of them.
+      const ranges = Object.keys(systems[0].run.buckets[kind]);
+      const categories = [...ranges.filter((range) => range === "root"), ...ranges.filter((range) => range !== "root")];
+      return figureOf(`${code} ${AXES[kind]}`, {
+        title: `LAS by ${AXES[kind].toLowerCase()} on ${treebank}`,
+        xLabel: AXES[kind],
+        yLabel: `Test LAS, ${treebank}`,
+        categories,
+        detached: Number(categories[0] === "root"),
+        series: systems.map(({ name, run }) => ({
+          name,
+          values: categories.map((range) => pooled([run.buckets[kind][range]])),
+        })),
+      });
+    });
   });
 }
 
 export function curveFigures(records: Records): Figure[] {
-  return TREEBANKS.flatMap(({ code, name }) => {
-    const curves = SYSTEMS.flatMap((system, index) => {
-      const curve = records.get(`${code}/${system}`)?.curve.slice(SKIPPED_EVALUATIONS);
-      return curve?.length ? { name: TITLES[index], curve } : [];
-    });
-    if (curves.length === 0) return [];
+  return TREEBANKS.flatMap(({ code, name: treebank }) => {
+    const curves = systemsOn(records, code).map(({ name, run }) => ({
+      name,
+      points: run.curve.slice(SKIPPED_EVALUATIONS),
+    }));
+    if (!curves[0]?.points.length) return [];
     return figureOf(`${code} curves`, {
-      title: `Dev LAS during training on ${name}`,
+      title: `Dev LAS during training on ${treebank}`,
       xLabel: "Batches",
-      yLabel: `Dev LAS, ${name}`,
-      categories: curves[0].curve.map(([batch]) => String(batch)),
+      yLabel: `Dev LAS, ${treebank}`,
+      categories: curves[0].points.map(([batch]) => String(batch)),
       detached: 0,
-      series: curves.map((own) => ({ name: own.name, values: own.curve.map(([, las]) => las) })),
+      series: curves.map(({ name, points }) => ({ name, values: points.map(([, las]) => las) })),
     });
   });
 }

@@ -2,12 +2,13 @@
 import { differenceOf, resample, type Tally } from "../../src/evaluate/bootstrap.ts";
 import { SEEDS } from "./grid.ts";
 import { publishedLas, TREEBANKS } from "./published.ts";
-import type { Records, RunRecord } from "./records.ts";
+import { LONG_ARC, pooled, type Records, type RunRecord, type SentenceCounts } from "./records.ts";
 
 export interface Contest {
   name: string;
-  /** Each order's test LAS, for each seed. */
-  scores: number[][];
+  measure: string;
+  /** Of each order, with its seeds pooled. */
+  scores: (number | null)[];
   gain: ReturnType<typeof differenceOf>;
   publishedGain: number | undefined;
 }
@@ -19,38 +20,56 @@ const SIDES = {
   "`compact`": [compact(1), compact(2)],
 };
 
-/** Several seeds count as one system, with their words added up sentence by sentence. */
-function tallyOf(runs: readonly RunRecord[]): Tally {
-  const added = (part: keyof RunRecord["sentences"]): Int32Array =>
-    Int32Array.from(runs[0].sentences[part], (_, at) => runs.reduce((sum, run) => sum + run.sentences[part][at], 0));
+const MEASURES: Record<string, (sentences: RunRecord["sentences"]) => SentenceCounts> = {
+  LAS: ({ arcs }) => arcs,
+  "Whole sentences": ({ arcs: { correct, total } }) => ({
+    correct: correct.map((count, at) => Number(count === total[at])),
+    total: total.map(() => 1),
+  }),
+  [`Arcs of length ${LONG_ARC} and more`]: ({ longArcs }) => longArcs,
+};
+
+/** Several seeds count as one system, with their counts added up sentence by sentence. */
+function tallyOf(seeds: readonly SentenceCounts[]): Tally {
+  const added = (part: keyof SentenceCounts): Int32Array =>
+    Int32Array.from(seeds[0][part], (_, at) => seeds.reduce((sum, counts) => sum + counts[part][at], 0));
   // A tally counts the words of the gold file and of the parse.
-  return { correct: added("correct"), words: added("words").map((words) => 2 * words) };
+  return { correct: added("correct"), words: added("total").map((total) => 2 * total) };
+}
+
+const scoreOf = ({ correct, words }: Tally): number | null =>
+  pooled([...correct].map((count, at) => [count, words[at] / 2]));
+
+function contestsBetween(name: string, sides: readonly RunRecord[][]): Contest[] {
+  const [before, after] = sides.map(([run]) => publishedLas(run.name));
+  return Object.entries(MEASURES).map(([measure, countsOf]) => {
+    const tallies = sides.map((runs) => tallyOf(runs.map(({ sentences }) => countsOf(sentences))));
+    const [first, second] = resample(tallies, { resamples: 10_000, seed: 1 });
+    const publishedGain = measure === "LAS" ? before && after && after - before : undefined;
+    return { name, measure, scores: tallies.map(scoreOf), gain: differenceOf(second, first), publishedGain };
+  });
 }
 
 export function contestsIn(records: Records): Contest[] {
   return TREEBANKS.flatMap(({ code, name }) =>
     Object.entries(SIDES).flatMap(([title, sides]) => {
-      if (!sides.flat().every((system) => records.has(`${code}/${system}`))) return [];
       const runs = sides.map((systems) => systems.flatMap((system) => records.get(`${code}/${system}`) ?? []));
-      const [first, second] = resample(runs.map(tallyOf), { resamples: 10_000, seed: 1 });
-      const [before, after] = sides.map(([system]) => publishedLas(`${code}/${system}`));
-      return {
-        name: `${name} with ${title}`,
-        scores: runs.map((own) => own.map(({ test }) => test[1])),
-        gain: differenceOf(second, first),
-        publishedGain: before && after && after - before,
-      };
+      return runs.flat().length === sides.flat().length ? contestsBetween(`${name} with ${title}`, runs) : [];
     }),
   );
 }
 
-/** In plain words. */
+/** In plain words, as a list with an item for each measure. */
 export function verdictOn(contests: readonly Contest[]): string {
   const outcomeOf = ({ gain }: Contest): string =>
     gain.low > 0 ? "helped" : gain.high < 0 ? "hurt" : "made no clear difference";
-  const sentences = [...new Set(contests.map(outcomeOf))].map((outcome) => {
-    const names = contests.filter((contest) => outcomeOf(contest) === outcome).map(({ name }) => `on ${name}`);
-    return `It **${outcome}** ${new Intl.ListFormat("en-GB").format(names)}.`;
+  const items = [...new Set(contests.map(({ measure }) => measure))].map((measure) => {
+    const own = contests.filter((contest) => contest.measure === measure);
+    const sentences = [...new Set(own.map(outcomeOf))].map((outcome) => {
+      const names = own.filter((contest) => outcomeOf(contest) === outcome).map(({ name }) => `on ${name}`);
+      return `It **${outcome}** ${names.join("; ")}.`;
+    });
+    return `- _${measure}._ ${sentences.join(" ")}`;
   });
-  return sentences.join(" ");
+  return items.join("\n");
 }

@@ -1,17 +1,20 @@
 // Writes the results page and its charts from the records.
-// Usage: npx tsx experiments/paper/page.ts [RECORDS] [FOLDER]
-import { writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Command } from "commander";
 import { analysisFigures, curveFigures, type Figure } from "./figures.ts";
 import { contestsIn, verdictOn } from "./orders.ts";
 import { SYSTEMS, TREEBANKS } from "./published.ts";
 import { RECORDS, readRecords } from "./records.ts";
 import * as tables from "./tables.ts";
 
-const [path = RECORDS, folder = dirname(path)] = process.argv.slice(2);
+const program = new Command("page.ts").argument("[records]", "the page is written beside them", RECORDS).parse();
+const [path] = program.processedArgs as string[];
+if (!existsSync(path)) program.error(`There is no file ${path}.`);
+const folder = dirname(path);
 const records = readRecords(path);
 const contests = contestsIn(records);
-const absent = TREEBANKS.filter(({ code }) => !SYSTEMS.some((system) => records.has(`${code}/${system}`)));
+const absent = TREEBANKS.filter(({ code }) => !SYSTEMS.some((system) => tables.isShown(records, `${code}/${system}`)));
 
 /** Writes the figures, and returns the Markdown that shows them. */
 function shown(figures: readonly Figure[]): string {
@@ -22,9 +25,13 @@ function shown(figures: readonly Figure[]): string {
 const page = `# Fonseca & Martins (2020), rerun
 
 Scores are on UD 2.3 with gold words, and the paper's figures are in brackets. This page is generated from the records
-in \`paper.jsonl\`. [The method](../paper/README.md) lists where it departs from the paper.
+in \`paper.jsonl\`, by [the commands that made them](../paper/README.md). Our runs are far shorter than the paper's, and
+[depart from it](#departures-from-the-paper) in other ways too.
 
 ## Did the second order help?
+
+The paper finds that it does, most of all on whole sentences and long arcs, and on large treebanks. All three measures
+here are labelled, on the test set.
 
 ${verdictOn(contests)}
 
@@ -53,11 +60,14 @@ ${tables.matchTable(records)}
 
 ## The three figures
 
-Each system is pooled over the same treebanks as in Table 2.
+Over its 19 treebanks, the paper finds the second order ahead on sentences of more than 10 words, on arcs longer than 4
+and, without BERT, at depths 2 to 9.
 
 ${shown(analysisFigures(records))}
 
 ## Table 3: tagging as a second task
+
+The paper has no Hungarian row.
 
 ${tables.multitaskTable(records)}
 
@@ -70,10 +80,12 @@ ${tables.speedTable(records)}
 
 ## The runs
 
-Minutes are by the clock, on a machine that had other work. Pruner recall is of the gold arcs of the dev set.
+Minutes are by the clock, on a machine that had other work. Pruner recall is of the gold arcs of the dev set. The curves
+leave out the first two evaluations.
 
 ${tables.runTable(records)}
 
 ${shown(curveFigures(records))}
-`;
+
+${readFileSync(new URL("departures.md", import.meta.url), "utf8")}`;
 writeFileSync(join(folder, "paper.md"), page.replace(/\n{3,}/g, "\n\n"));

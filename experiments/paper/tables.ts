@@ -1,12 +1,10 @@
 // The records as Markdown tables, with the paper's figure in brackets after each of ours.
-import { RUNS } from "./grid.ts";
+import { PLANNED, RUNS } from "./grid.ts";
 import type { Contest } from "./orders.ts";
 import { MATCHES, MULTITASK, type Pair, publishedLas, SPEEDS, SYSTEMS, TITLES, TREEBANKS } from "./published.ts";
 import { comparableRuns, pooled, type Records } from "./records.ts";
 
 const NOT_RUN = "not run";
-/** The treebanks on which the best recipe is meant to be run. */
-const BEST_ON = ["en_ewt", "hu_szeged", "ko_gsd", "pt_bosque", "tr_imst"];
 
 function table(titles: readonly string[], rows: readonly (readonly string[])[]): string {
   if (rows.length === 0) return "Not run.";
@@ -19,8 +17,10 @@ const beside = (ours: Parameters<typeof pair>[0], theirs?: Pair): string =>
   theirs ? `${pair(ours)} (${pair(theirs)})` : pair(ours);
 const signed = (value: number): string => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
 
+export const isShown = (records: Records, run: string): boolean => PLANNED.test(run) || records.has(run);
+
 export function scoreTable(records: Records): string {
-  const rows = TREEBANKS.filter(({ code }) => SYSTEMS.some((system) => records.has(`${code}/${system}`))).map(
+  const rows = TREEBANKS.filter(({ code }) => SYSTEMS.some((system) => isShown(records, `${code}/${system}`))).map(
     ({ code, name, scores }) => [
       name,
       ...SYSTEMS.map((system, index) => beside(records.get(`${code}/${system}`)?.test, scores[index])),
@@ -48,56 +48,65 @@ export function matchTable(records: Records): string {
 }
 
 export function multitaskTable(records: Records): string {
-  const rows = TREEBANKS.filter(({ code }) => records.has(`${code}/no-tagging`)).map(({ code, name }) => [
-    name,
-    ...["no-tagging", "marginal"].map((system, index) =>
-      beside(records.get(`${code}/${system}`)?.dev, MULTITASK[code]?.[index]),
-    ),
-  ]);
+  const rows = TREEBANKS.filter(({ code }) => code in MULTITASK || isShown(records, `${code}/no-tagging`)).map(
+    ({ code, name }) => [
+      name,
+      ...["no-tagging", "marginal"].map((system, index) =>
+        beside(records.get(`${code}/${system}`)?.dev, MULTITASK[code]?.[index]),
+      ),
+    ],
+  );
   return table(["Dev UAS / LAS", "Without tagging", "With tagging"], rows);
 }
 
 export function speedTable(records: Records): string {
   const rows = Object.entries(SPEEDS).flatMap(([system, theirs]) =>
-    comparableRuns(records, system).map(({ name, wordsPerSecond, machine }) => [
-      name,
-      `${wordsPerSecond.toLocaleString("en")} (${theirs.toLocaleString("en")})`,
-      machine,
-    ]),
+    TREEBANKS.map(({ code }) => `${code}/${system}`)
+      .filter((name) => isShown(records, name))
+      .map((name) => {
+        const run = records.get(name);
+        const speeds = `${run?.wordsPerSecond.toLocaleString("en") ?? NOT_RUN} (${theirs.toLocaleString("en")})`;
+        return [`\`${name}\``, speeds, run?.machine ?? ""];
+      }),
   );
   return table(["Run", "Words/s", "Processor"], rows);
 }
 
 export function bestTable(records: Records): string {
-  const shown = TREEBANKS.filter(({ code }) => BEST_ON.includes(code) || records.has(`${code}/best`));
+  const shown = TREEBANKS.filter(({ code }) => isShown(records, `${code}/best`));
   const rows = shown.map(({ code, name, scores }) => {
-    const [ours, theirs] = [records.get(`${code}/best`)?.test, scores.reduce((a, b) => (b[1] > a[1] ? b : a))];
+    const [ours, theirs] = [
+      records.get(`${code}/best`)?.test,
+      scores.toSorted((a, b) => b[1] - a[1] || b[0] - a[0])[0],
+    ];
     return [name, beside(ours, theirs), ours ? signed(ours[1] - theirs[1]) : ""];
   });
   return table(["Treebank", "Test UAS / LAS (the paper's best)", "Gain in LAS"], rows);
 }
 
 export function orderTable(contests: readonly Contest[]): string {
-  const rows = contests.map(({ name, scores, gain: { difference, low, high }, publishedGain }) => [
+  const rows = contests.map(({ name, measure, scores, gain: { difference, low, high }, publishedGain }) => [
     name,
-    ...scores.map((own) => own.map((score) => score.toFixed(2)).join(", ")),
+    measure,
+    ...scores.map((score) => pair([score])),
     `${signed(difference)} (${signed(low)} to ${signed(high)})`,
     publishedGain === undefined ? "" : signed(publishedGain),
   ]);
-  return table(["Test LAS", "Order 1", "Order 2", "Gain (95% interval)", "The paper's gain"], rows);
+  return table(["System", "Measure", "Order 1", "Order 2", "Gain (95% interval)", "The paper's gain"], rows);
 }
 
 export function runTable(records: Records): string {
-  const rows = RUNS.flatMap(({ name }) => records.get(name) ?? []).map(({ name, batches, minutes, ...scores }) => {
-    const theirs = publishedLas(name);
+  const rows = RUNS.filter(({ name }) => isShown(records, name)).map(({ name }) => {
+    const [run, theirs] = [records.get(name), publishedLas(name.replace("paper-rate", "bert-marginal"))];
+    if (!run) return [`\`${name}\``, NOT_RUN, "", "", "", "", ""];
     return [
       `\`${name}\``,
-      batches.toLocaleString("en"),
-      minutes.toFixed(0),
-      scores.prunerRecall?.toFixed(2) ?? "",
-      scores.dev[1].toFixed(2),
-      scores.test[1].toFixed(2),
-      theirs === undefined ? "" : signed(scores.test[1] - theirs),
+      run.batches.toLocaleString("en"),
+      run.minutes.toFixed(0),
+      run.prunerRecall?.toFixed(2) ?? "",
+      run.dev[1].toFixed(2),
+      run.test[1].toFixed(2),
+      theirs === undefined ? "" : signed(run.test[1] - theirs),
     ];
   });
   return table(["Run", "Batches", "Minutes", "Pruner recall", "Dev LAS", "Test LAS", "Against the paper"], rows);

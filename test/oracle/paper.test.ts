@@ -40,5 +40,5 @@ test("runs are recorded once, and the page has the intervals of `evaluate`", () 
   const { low, high } = comparisons[0].metrics.LAS;
   expect(page.replace(/[+−](?=\d)/g, "")).toContain(`(${Math.abs(low).toFixed(2)} to ${Math.abs(high).toFixed(2)})`);
   expect(page).toContain(`${systems[1].metrics.LAS.f1.toFixed(2)} (73.30 / 65.86) | not run (74.59 / 67.96)`);
-  expect(readFileSync(path("depth.svg"), "utf8")).toContain("Second order");
+  expect(readFileSync(path("tr_imst-depth.svg"), "utf8")).toContain("Second order");
 });
