@@ -3,10 +3,15 @@ import type { PartLayout, PartValues } from "../parts.ts";
 import { grandparentPart, siblingPart } from "../sides.ts";
 import type { Configuration, Factor } from "./factor.ts";
 
+/** In place of an incoming arc: lets each child have the grandparent that suits it best. */
+const ANY_INCOMING = -1;
+
 /** What the automata of one sentence have in common, scratch space included. */
 export class AutomatonContext {
   readonly layout: PartLayout;
   readonly scores: PartValues;
+  /** By slot: its highest grandparent score. */
+  readonly bestChain: Float64Array;
   /** V_j: the best value of a side as far as its j-th slot, with that slot taken. V_0 stands for the head. */
   readonly prefixValue: Float64Array;
   /** The j before j, under the grandparent being tried and under the best one so far. */
@@ -16,6 +21,12 @@ export class AutomatonContext {
   constructor(layout: PartLayout, scores: PartValues) {
     this.layout = layout;
     this.scores = scores;
+    const { arcAt, firstGrandparent } = layout.sides;
+    this.bestChain = new Float64Array(arcAt.length).fill(-Infinity);
+    for (let slot = 0, part = 0; slot < arcAt.length; slot++) {
+      for (; part < firstGrandparent[slot + 1]; part++)
+        this.bestChain[slot] = Math.max(this.bestChain[slot], scores.grandparents[part]);
+    }
     this.prefixValue = new Float64Array(layout.arcs.size + 1);
     this.previous = new Int32Array(layout.arcs.size + 1);
     this.bestPrevious = new Int32Array(layout.arcs.size + 1);
@@ -60,13 +71,20 @@ export class HeadAutomaton implements Factor {
       : this.context.layout.sides.arcAt[link - this.slotToLink];
   }
 
-  /** O(G k²) for G incoming arcs and k candidate children. */
+  /** O(G k²) for G incoming arcs and k candidate children, though a bound rules out most of the G. */
   maximise(weights: Float64Array, ownScale: number, best: Configuration): number {
-    const { context } = this;
+    const { context, firstLink, incomingCount } = this;
+    const bound = incomingCount > 2 ? this.bestChildren(ANY_INCOMING, weights, ownScale) : Infinity;
+    let favourite = 0;
+    for (let rank = 1; rank < incomingCount; rank++) {
+      if (weights[firstLink + rank] > weights[firstLink + favourite]) favourite = rank;
+    }
     let bestValue = -Infinity;
     let bestRank = 0;
-    for (let rank = 0; rank < this.incomingCount; rank++) {
-      const value = weights[this.firstLink + rank] + this.bestChildren(this.firstIncoming + rank, weights, ownScale);
+    for (let turn = 0; turn < incomingCount; turn++) {
+      const rank = turn === 0 ? favourite : turn === favourite ? 0 : turn;
+      if (weights[firstLink + rank] + bound <= bestValue) continue;
+      const value = weights[firstLink + rank] + this.bestChildren(this.firstIncoming + rank, weights, ownScale);
       if (value > bestValue) {
         bestValue = value;
         bestRank = rank;
@@ -80,7 +98,7 @@ export class HeadAutomaton implements Factor {
   }
 
   private bestChildren(incoming: number, weights: Float64Array, ownScale: number): number {
-    const { layout, scores, prefixValue, previous } = this.context;
+    const { layout, scores, bestChain, prefixValue, previous } = this.context;
     const { sides } = layout;
     const { firstSibling, reverseArc } = sides;
     const { siblings, grandparents } = scores;
@@ -99,7 +117,10 @@ export class HeadAutomaton implements Factor {
       // u_j = a(h → c_j) + κ gp(g, h, c_j), except that no tree has c_j = g
       if (incoming === reverseArc[slot]) prefixValue[j] = -Infinity;
       else {
-        const chain = grandparents[grandparentPart(sides, this.firstIncoming, incoming, slot)];
+        const chain =
+          incoming === ANY_INCOMING
+            ? bestChain[slot]
+            : grandparents[grandparentPart(sides, this.firstIncoming, incoming, slot)];
         prefixValue[j] = best + weights[slot + this.slotToLink] + ownScale * chain;
       }
     }
