@@ -107,13 +107,16 @@ describe("the lemmatizer", () => {
 
 describe("--init", () => {
   test("teaches the bundled model a new label and new characters, and it keeps what it knew", async () => {
-    const names = ["Ann", "Bob", "We", "They", "Kim"];
-    const sentences = names.flatMap((name) =>
-      ["sang", "left", "won", "slept"].map((verb) => english.annotate([[name, verb, "ℵℶ", "."]])[0]),
+    // Without nouns and adverbs, the data could as well mean that the new classes replace theirs.
+    const nouns = ["boat", "child", "crew", "wind", "captain"];
+    const sentences = nouns.flatMap((noun) =>
+      ["never sang", "also left", "then won", "just slept"].map(
+        (verb) => english.annotate([`The ${noun} ${verb} ℵℶ .`.split(" ")])[0],
+      ),
     );
     for (const { words } of sentences) {
       for (const word of words) Object.assign(word, { xpos: null, feats: {} });
-      Object.assign(words[2], { upos: "SIGIL", head: 2, deprel: "sigil" });
+      Object.assign(words[4], { upos: "SIGIL", head: 4, deprel: "sigil" });
     }
     const { parser } = await trained(sentences, { init: "english", maxBatches: 40 });
     expect(parser.parse("Sue laughed ℵℶ .").sentences[0].words[2]).toMatchObject({ upos: "SIGIL", deprel: "sigil" });
@@ -190,7 +193,7 @@ describe("--silver", () => {
       toyTreebank(60).filter(({ words }) => words.every(({ form }) => form !== "at")),
       toyTreebank(300, 2),
     ];
-    const options = { silver, maxBatches: 100, set: { "silver.closingShare": 0.03, recase: 0.1, evaluateEvery: 100 } };
+    const options = { silver, maxBatches: 200, set: { "silver.closingShare": 0.015, recase: 0.1, evaluateEvery: 200 } };
     const { parser, result } = await trained(gold, options);
     expect(parser.annotate(["the gull sees the ferry at the café .".split(" ")])[0].words[7].deprel).toBe("obl");
 
@@ -204,10 +207,10 @@ describe("--silver", () => {
       set: { ...TINY, ...options.set },
     };
     await expect(
-      train(again, { signal: stop.signal, onProgress: ({ batches }) => batches === 99 && stop.abort() }),
+      train(again, { signal: stop.signal, onProgress: ({ batches }) => batches === 199 && stop.abort() }),
     ).rejects.toThrow();
     await train({ ...again, resume: true });
     const confidences = (own) => own.annotate(gold, { confidence: true });
-    expect([result.batches, confidences(await loadParser(again.out))]).toEqual([100, confidences(parser)]);
+    expect([result.batches, confidences(await loadParser(again.out))]).toEqual([200, confidences(parser)]);
   });
 });
