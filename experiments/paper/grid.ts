@@ -19,6 +19,10 @@ const set = (settings: Record<string, string | number | boolean>): string[] =>
 /** 3,000 for Hungarian and 8,000 for English, and by the same power of the size for the others. */
 const batchesFor = ({ words }: Treebank): number => 500 * Math.round(6 * (words / 20_200) ** 0.424);
 
+/** The paper's dropout is for hundreds of passes over the data. With fewer than this, it leaves the network underfit. */
+const FEW_PASSES = 60;
+const LIGHTER = set({ dropout: 0.33, "characters.dropout": 0.33, wordDropout: 0.1, "optimizer.weightDecay": 0.1 });
+
 const BEST = set({
   "encoder.sharedLayers": 1,
   "encoder.parserLayers": 0,
@@ -52,7 +56,8 @@ function runsOn(treebank: Treebank): Run[] {
     String(batches),
     ...set({ ...schedule, products: "int8" }),
   ];
-  const paper = [...shortened, ...set({ "optimizer.rate": 0.002 })];
+  const passes = (batches * 1000) / treebank.words;
+  const paper = [...shortened, ...set({ "optimizer.rate": 0.002 }), ...(passes < FEW_PASSES ? LIGHTER : [])];
   // With the paper's 800 words, equally many batches would show the second order a fifth less than the first.
   const second = ["--order", "2", ...set({ "batch.words": 1000 })];
   const bert = `google-bert/bert-base-${/^(zh|ja)_/.test(code) ? "chinese" : "multilingual-cased"}`;
@@ -67,6 +72,7 @@ function runsOn(treebank: Treebank): Run[] {
     ...three("", []),
     ...three("bert-", ["--transformer", bert]),
     run("paper-rate", [...shortened, "--transformer", bert], true),
+    run("paper-dropout", [...shortened, "--loss", "hinge"], true),
     run("no-tagging", [...paper, ...set({ "tagger.enabled": false })], true),
     ...SEEDS.flatMap((seed) =>
       [1, 2].map((order) =>
