@@ -87,4 +87,4 @@ export const RUNS: Run[] = TREEBANKS.flatMap(runsOn);
 
 /** The part of the grid that the results page is meant to have. */
 export const PLANNED =
-  /^hu_szeged\/(?!compact)|^en_ewt\/(marginal|hinge|second)|^tr_imst\/compact|^(en_ewt|ko_gsd|pt_bosque|tr_imst)\/best/;
+  /^hu_szeged\/(?!compact|paper-dropout)|^en_ewt\/(marginal|hinge|second)|^tr_imst\/compact|^(en_ewt|ko_gsd|pt_bosque|tr_imst)\/best/;

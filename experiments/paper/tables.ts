@@ -97,7 +97,8 @@ export function orderTable(contests: readonly Contest[]): string {
 
 export function runTable(records: Records): string {
   const rows = RUNS.filter(({ name }) => isShown(records, name)).map(({ name }) => {
-    const [run, theirs] = [records.get(name), publishedLas(name.replace("paper-rate", "bert-marginal"))];
+    const original = name.replace("paper-rate", "bert-marginal").replace("paper-dropout", "hinge");
+    const [run, theirs] = [records.get(name), publishedLas(original)];
     if (!run) return [`\`${name}\``, NOT_RUN, "", "", "", "", ""];
     return [
       `\`${name}\``,
