@@ -80,7 +80,8 @@ ${tables.speedTable(records)}
 
 ## The runs
 
-Minutes are by the clock, on a machine that had other work. Pruner recall is of the gold arcs of the dev set. The curves
+Minutes are by the clock, on machines that had other work. They do not compare between runs: the processor and the
+number of threads differ, and each record names its own. Pruner recall is of the gold arcs of the dev set. The curves
 leave out the first two evaluations.
 
 ${tables.runTable(records)}
