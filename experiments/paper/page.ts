@@ -74,7 +74,8 @@ ${tables.multitaskTable(records)}
 ## Parsing speed
 
 The paper's speeds are means over its treebanks, on a Titan Xp GPU. Ours are of one pass over the test set, on one
-thread in fp32, without start-up.
+thread in fp32, without start-up. They are rough, since some were taken while the machine had other work:
+[the benchmarks](../../docs/results.md) are the place to compare speeds.
 
 ${tables.speedTable(records)}
 
