@@ -49,30 +49,29 @@ function runsOn(treebank: Treebank): Run[] {
     pruner: pruner && `${code}/${pruner}`,
   });
   const schedule = { schedule: "linear", decayShare: 0.4, averaging: 0.99, evaluateEvery: batches / 10 };
-  const shortened = [
-    "--preset",
-    "biaffine",
-    "--max-batches",
-    String(batches),
+  const shortened = (limit = batches): string[] => [
+    ...["--preset", "biaffine", "--max-batches", String(limit)],
     ...set({ ...schedule, products: "int8" }),
   ];
   const passes = (batches * 1000) / treebank.words;
-  const paper = [...shortened, ...set({ "optimizer.rate": 0.002 }), ...(passes < FEW_PASSES ? LIGHTER : [])];
+  const hastened = [...set({ "optimizer.rate": 0.002 }), ...(passes < FEW_PASSES ? LIGHTER : [])];
+  const paper = [...shortened(), ...hastened];
   // With the paper's 800 words, equally many batches would show the second order a fifth less than the first.
   const second = ["--order", "2", ...set({ "batch.words": 1000 })];
   const bert = `google-bert/bert-base-${/^(zh|ja)_/.test(code) ? "chinese" : "multilingual-cased"}`;
-  const three = (prefix: string, encoder: string[]): Run[] => [
+  const three = (prefix: string, encoder: string[], pruner = `${prefix}marginal`): Run[] => [
     run(`${prefix}marginal`, [...paper, ...encoder], true),
     run(`${prefix}hinge`, [...paper, ...encoder, "--loss", "hinge"], true),
-    run(`${prefix}second`, [...paper, ...encoder, ...second], true, `${prefix}marginal`),
+    run(`${prefix}second`, [...paper, ...encoder, ...second], true, pruner),
   ];
   const compact = ["--max-batches", String(batches / 2)];
   const fineTuned = ["--transformer", "FacebookAI/xlm-roberta-base", "--fine-tune"];
   return [
-    ...three("", []),
+    ...three("", [], code === "en_ewt" ? "short-marginal" : "marginal"),
     ...three("bert-", ["--transformer", bert]),
-    run("paper-rate", [...shortened, "--transformer", bert], true),
-    run("paper-dropout", [...shortened, "--loss", "hinge"], true),
+    run("short-marginal", [...shortened(1200), ...hastened], true),
+    run("paper-rate", [...shortened(), "--transformer", bert], true),
+    run("paper-dropout", [...shortened(), "--loss", "hinge"], true),
     run("no-tagging", [...paper, ...set({ "tagger.enabled": false })], true),
     ...SEEDS.flatMap((seed) =>
       [1, 2].map((order) =>
