@@ -57,7 +57,7 @@ function runsOn(treebank: Treebank): Run[] {
   const hastened = [...set({ "optimizer.rate": 0.002 }), ...(passes < FEW_PASSES ? LIGHTER : [])];
   const paper = [...shortened(), ...hastened];
   // With the paper's 800 words, equally many batches would show the second order a fifth less than the first.
-  const second = ["--order", "2", ...set({ "batch.words": 1000 })];
+  const second = ["--order", "2", ...set({ "batch.words": 1000, "ad3.stepSize": 0.5 })];
   const bert = `google-bert/bert-base-${/^(zh|ja)_/.test(code) ? "chinese" : "multilingual-cased"}`;
   const three = (prefix: string, encoder: string[], pruner = `${prefix}marginal`): Run[] => [
     run(`${prefix}marginal`, [...paper, ...encoder], true),
