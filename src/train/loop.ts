@@ -67,6 +67,8 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
     return nearestLimit(budget, { batches: state.batches, epochs, minutes: state.seconds / 60 });
   }
   const spent = (): number => nearest().spent;
+  // The time left follows the pace since this start: an earlier one may have had other threads or another machine.
+  const start = { seconds: state.seconds, done: spent() };
 
   while (spent() < 1 && !isStale()) {
     if (signal?.aborted) {
@@ -98,7 +100,7 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
       batches: state.batches,
       epoch: state.epoch,
       done,
-      secondsLeft: (clock() * (1 - done)) / done,
+      secondsLeft: ((clock() - start.seconds) * (1 - done)) / (done - start.done),
       wordsPerSecond: recent.words / recent.seconds,
       dev: state.log.at(-1)?.dev ?? null,
       best: state.best?.dev ?? null,

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { sentenceOf } from "../../src/document/sentence.ts";
 import { evaluate } from "../../src/entries/evaluate.ts";
 import { loadParser } from "../../src/entries/index.ts";
@@ -137,6 +137,22 @@ test("a checkpoint is never overwritten, or resumed with other settings or data"
   // A smaller budget is allowed, and ends the run where it stands.
   expect(await train({ ...options, resume: true, maxBatches: 1 })).toMatchObject({ batches: 7, bestBatch: 7 });
   expect(existsSync(path("model.checkpoint.safetensors"))).toBe(true);
+});
+
+test("after a resume, the time left follows the new pace", async () => {
+  const options = toy(scratch()("model.safetensors"), { maxBatches: 10 });
+  await interrupted(options, 5);
+  let now = 0;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => now);
+  onTestFinished(() => clock.mockRestore());
+  const left = new Map();
+  function onProgress({ batches, secondsLeft }) {
+    left.set(batches, secondsLeft);
+    now += 60_000;
+  }
+  await train({ ...options, resume: true }, { onProgress });
+  // Batches 6 to 8 have taken two minutes, and two batches remain.
+  expect(left.get(8)).toBeCloseTo(80);
 });
 
 test("a pruner that another run left behind is not resumed from", async () => {
