@@ -70,6 +70,7 @@ function runsOn(treebank: Treebank): Run[] {
     ...three("", [], code === "en_ewt" ? "short-marginal" : "marginal"),
     ...three("bert-", ["--transformer", bert]),
     run("short-marginal", [...shortened(1200), ...hastened], true),
+    run("long-bert-hinge", [...shortened(2 * batches), ...hastened, "--transformer", bert, "--loss", "hinge"], true),
     run("paper-rate", [...shortened(), "--transformer", bert], true),
     run("paper-dropout", [...shortened(), "--loss", "hinge"], true),
     run("no-tagging", [...paper, ...set({ "tagger.enabled": false })], true),
@@ -86,4 +87,4 @@ export const RUNS: Run[] = TREEBANKS.flatMap(runsOn);
 
 /** The part of the grid that the results page is meant to have. */
 export const PLANNED =
-  /^hu_szeged\/(?!compact|paper-dropout)|^en_ewt\/(marginal|hinge|second)|^tr_imst\/compact|^(en_ewt|ko_gsd|pt_bosque|tr_imst)\/best/;
+  /^hu_szeged\/(?!compact|paper-dropout|short)|^en_ewt\/(marginal|hinge|second)|^tr_imst\/compact|^(en_ewt|ko_gsd|pt_bosque|tr_imst)\/best/;
