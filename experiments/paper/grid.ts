@@ -9,6 +9,8 @@ export interface Run {
   readsVectors: boolean;
   /** The run whose model prunes for this one. */
   pruner?: string;
+  /** The run of Table 1 that this one varies, and so whose published score it is set against. */
+  varies?: string;
 }
 
 export const SEEDS = [1, 2, 3];
@@ -64,15 +66,23 @@ function runsOn(treebank: Treebank): Run[] {
     run(`${prefix}hinge`, [...paper, ...encoder, "--loss", "hinge"], true),
     run(`${prefix}second`, [...paper, ...encoder, ...second], true, pruner),
   ];
+  const variant = (system: string, original: string, options: string[]): Run => ({
+    ...run(system, options, true),
+    varies: `${code}/${original}`,
+  });
+  const bertHinge = ["--transformer", bert, "--loss", "hinge"];
   const compact = ["--max-batches", String(batches / 2)];
   const fineTuned = ["--transformer", "FacebookAI/xlm-roberta-base", "--fine-tune"];
   return [
     ...three("", [], code === "en_ewt" ? "short-marginal" : "marginal"),
     ...three("bert-", ["--transformer", bert]),
     run("short-marginal", [...shortened(1200), ...hastened], true),
-    run("long-bert-hinge", [...shortened(2 * batches), ...hastened, "--transformer", bert, "--loss", "hinge"], true),
-    run("paper-rate", [...shortened(), "--transformer", bert], true),
-    run("paper-dropout", [...shortened(), "--loss", "hinge"], true),
+    variant("long-bert-hinge", "bert-hinge", [...shortened(2 * batches), ...hastened, ...bertHinge]),
+    ...SEEDS.slice(1).map((seed) =>
+      variant(`bert-hinge-seed${seed}`, "bert-hinge", [...paper, ...bertHinge, "--seed", `${seed}`]),
+    ),
+    variant("paper-rate", "bert-marginal", [...shortened(), "--transformer", bert]),
+    variant("paper-dropout", "hinge", [...shortened(), "--loss", "hinge"]),
     run("no-tagging", [...paper, ...set({ "tagger.enabled": false })], true),
     ...SEEDS.flatMap((seed) =>
       [1, 2].map((order) =>

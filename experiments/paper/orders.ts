@@ -7,6 +7,8 @@ import { LONG_ARC, pooled, type Records, type RunRecord, type SentenceCounts } f
 export interface Contest {
   name: string;
   measure: string;
+  /** How many runs each order has. */
+  seeds: number[];
   /** Of each order, with its seeds pooled. */
   scores: (number | null)[];
   gain: ReturnType<typeof differenceOf>;
@@ -14,9 +16,10 @@ export interface Contest {
 }
 
 const compact = (order: number): string[] => SEEDS.map((seed) => `compact-order${order}-seed${seed}`);
+const bertHinge = ["bert-hinge", ...SEEDS.slice(1).map((seed) => `bert-hinge-seed${seed}`)];
 const SIDES = {
   "`biaffine`": [["hinge"], ["second"]],
-  "`biaffine` and BERT": [["bert-hinge"], ["bert-second"]],
+  "`biaffine` and BERT": [bertHinge, ["bert-second"]],
   "`compact`": [compact(1), compact(2)],
 };
 
@@ -42,11 +45,12 @@ const scoreOf = ({ correct, words }: Tally): number | null =>
 
 function contestsBetween(name: string, sides: readonly RunRecord[][]): Contest[] {
   const [before, after] = sides.map(([run]) => publishedLas(run.name));
+  const seeds = sides.map(({ length }) => length);
   return Object.entries(MEASURES).map(([measure, countsOf]) => {
     const tallies = sides.map((runs) => tallyOf(runs.map(({ sentences }) => countsOf(sentences))));
     const [first, second] = resample(tallies, { resamples: 10_000, seed: 1 });
     const publishedGain = measure === "LAS" ? before && after && after - before : undefined;
-    return { name, measure, scores: tallies.map(scoreOf), gain: differenceOf(second, first), publishedGain };
+    return { name, measure, seeds, scores: tallies.map(scoreOf), gain: differenceOf(second, first), publishedGain };
   });
 }
 
@@ -54,7 +58,7 @@ export function contestsIn(records: Records): Contest[] {
   return TREEBANKS.flatMap(({ code, name }) =>
     Object.entries(SIDES).flatMap(([title, sides]) => {
       const runs = sides.map((systems) => systems.flatMap((system) => records.get(`${code}/${system}`) ?? []));
-      return runs.flat().length === sides.flat().length ? contestsBetween(`${name} with ${title}`, runs) : [];
+      return runs.every(({ length }) => length > 0) ? contestsBetween(`${name} with ${title}`, runs) : [];
     }),
   );
 }

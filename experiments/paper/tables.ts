@@ -85,20 +85,20 @@ export function bestTable(records: Records): string {
 }
 
 export function orderTable(contests: readonly Contest[]): string {
-  const rows = contests.map(({ name, measure, scores, gain: { difference, low, high }, publishedGain }) => [
+  const rows = contests.map(({ name, seeds, measure, scores, gain: { difference, low, high }, publishedGain }) => [
     name,
+    seeds.join(" / "),
     measure,
     ...scores.map((score) => pair([score])),
     `${signed(difference)} (${signed(low)} to ${signed(high)})`,
     publishedGain === undefined ? "" : signed(publishedGain),
   ]);
-  return table(["System", "Measure", "Order 1", "Order 2", "Gain (95% interval)", "The paper's gain"], rows);
+  return table(["System", "Seeds", "Measure", "Order 1", "Order 2", "Gain (95% interval)", "The paper's gain"], rows);
 }
 
 export function runTable(records: Records): string {
-  const rows = RUNS.filter(({ name }) => isShown(records, name)).map(({ name }) => {
-    const original = name.replace("paper-rate", "bert-marginal").replace("paper-dropout", "hinge");
-    const [run, theirs] = [records.get(name), publishedLas(original)];
+  const rows = RUNS.filter(({ name }) => isShown(records, name)).map(({ name, varies = name }) => {
+    const [run, theirs] = [records.get(name), publishedLas(varies)];
     if (!run) return [`\`${name}\``, NOT_RUN, "", "", "", "", ""];
     return [
       `\`${name}\``,
