@@ -59,16 +59,17 @@ export function curveFigures(records: Records): Figure[] {
   return TREEBANKS.flatMap(({ code, name: treebank }) => {
     const curves = systemsOn(records, code).map(({ name, run }) => ({
       name,
-      points: run.curve.slice(SKIPPED_EVALUATIONS),
+      points: new Map(run.curve.slice(SKIPPED_EVALUATIONS)),
     }));
-    if (!curves[0]?.points.length) return [];
+    const batches = [...new Set(curves.flatMap(({ points }) => [...points.keys()]))].sort((a, b) => a - b);
+    if (batches.length === 0) return [];
     return figureOf(`${code} curves`, {
       title: `Dev LAS during training on ${treebank}`,
       xLabel: "Batches",
       yLabel: `Dev LAS, ${treebank}`,
-      categories: curves[0].points.map(([batch]) => String(batch)),
+      categories: batches.map(String),
       detached: 0,
-      series: curves.map(({ name, points }) => ({ name, values: points.map(([, las]) => las) })),
+      series: curves.map(({ name, points }) => ({ name, values: batches.map((batch) => points.get(batch) ?? null) })),
     });
   });
 }

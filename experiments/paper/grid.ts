@@ -1,5 +1,5 @@
 // Every run that can be asked for, as options of `rootward train`.
-import { TREEBANKS, type Treebank } from "./published.ts";
+import { SYSTEMS, TREEBANKS, type Treebank } from "./published.ts";
 
 export interface Run {
   /** TREEBANK/SYSTEM */
@@ -13,7 +13,16 @@ export interface Run {
   varies?: string;
 }
 
-export const SEEDS = [1, 2, 3];
+const SEEDS = [1, 2, 3];
+const compactSystems = (order: number): string[] => SEEDS.map((seed) => `compact-order${order}-seed${seed}`);
+const withSeeds = (system: string): string[] => SEEDS.map((seed) => (seed === 1 ? system : `${system}-seed${seed}`));
+
+/** The systems of the first order and of the second that are set against each other, one for each seed. */
+export const RIVALS = {
+  "`biaffine`": [["hinge"], ["second"]],
+  "`biaffine` and BERT": [withSeeds("bert-hinge"), withSeeds("bert-second")],
+  "`compact`": [compactSystems(1), compactSystems(2)],
+};
 
 const set = (settings: Record<string, string | number | boolean>): string[] =>
   Object.entries(settings).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
@@ -40,20 +49,27 @@ const BEST = set({
   averaging: 0,
 });
 
+/** The same run with each of the other seeds. */
+const reseeded = (run: Run): Run[] =>
+  withSeeds(run.name)
+    .map((name, at) => ({ ...run, name, options: [...run.options, "--seed", `${SEEDS[at]}`], varies: run.name }))
+    .slice(1);
+
 function runsOn(treebank: Treebank): Run[] {
   const { code } = treebank;
   const batches = batchesFor(treebank);
-  const run = (system: string, options: string[], readsVectors: boolean, pruner?: string): Run => ({
-    name: `${code}/${system}`,
+  const named = (system: string): string => `${code}/${system}`;
+  const run = (system: string, options: string[], rest: Partial<Run> = {}): Run => ({
+    name: named(system),
     treebank: code,
     options: [...options, ...set({ "segmenter.enabled": false, "lemmatizer.enabled": false })],
-    readsVectors,
-    pruner: pruner && `${code}/${pruner}`,
+    readsVectors: true,
+    ...rest,
   });
   const schedule = { schedule: "linear", decayShare: 0.4, averaging: 0.99, evaluateEvery: batches / 10 };
-  const shortened = (limit = batches): string[] => [
-    ...["--preset", "biaffine", "--max-batches", String(limit)],
-    ...set({ ...schedule, products: "int8" }),
+  const shortened = (maxBatches = batches): string[] => [
+    ...["--preset", "biaffine"],
+    ...set({ maxBatches, ...schedule, products: "int8" }),
   ];
   const passes = (batches * 1000) / treebank.words;
   const hastened = [...set({ "optimizer.rate": 0.002 }), ...(passes < FEW_PASSES ? LIGHTER : [])];
@@ -62,39 +78,39 @@ function runsOn(treebank: Treebank): Run[] {
   const second = ["--order", "2", ...set({ "batch.words": 1000, "ad3.stepSize": 0.5 })];
   const bert = `google-bert/bert-base-${/^(zh|ja)_/.test(code) ? "chinese" : "multilingual-cased"}`;
   const three = (prefix: string, encoder: string[], pruner = `${prefix}marginal`): Run[] => [
-    run(`${prefix}marginal`, [...paper, ...encoder], true),
-    run(`${prefix}hinge`, [...paper, ...encoder, "--loss", "hinge"], true),
-    run(`${prefix}second`, [...paper, ...encoder, ...second], true, pruner),
+    run(`${prefix}marginal`, [...paper, ...encoder]),
+    run(`${prefix}hinge`, [...paper, ...encoder, "--loss", "hinge"]),
+    run(`${prefix}second`, [...paper, ...encoder, ...second], { pruner: named(pruner) }),
   ];
-  const variant = (system: string, original: string, options: string[]): Run => ({
-    ...run(system, options, true),
-    varies: `${code}/${original}`,
-  });
+  const variant = (system: string, original: string, options: string[]): Run =>
+    run(system, options, { varies: named(original) });
+  const withBert = three("bert-", ["--transformer", bert]);
   const bertHinge = ["--transformer", bert, "--loss", "hinge"];
-  const compact = ["--max-batches", String(batches / 2)];
+  const compact = set({ maxBatches: batches / 2 });
   const fineTuned = ["--transformer", "FacebookAI/xlm-roberta-base", "--fine-tune"];
   return [
     ...three("", [], code === "en_ewt" ? "short-marginal" : "marginal"),
-    ...three("bert-", ["--transformer", bert]),
-    run("short-marginal", [...shortened(1200), ...hastened], true),
+    ...withBert,
+    ...withBert.slice(1).flatMap(reseeded),
+    run("short-marginal", [...shortened(1200), ...hastened]),
     variant("long-bert-hinge", "bert-hinge", [...shortened(2 * batches), ...hastened, ...bertHinge]),
-    ...SEEDS.slice(1).map((seed) =>
-      variant(`bert-hinge-seed${seed}`, "bert-hinge", [...paper, ...bertHinge, "--seed", `${seed}`]),
-    ),
     variant("paper-rate", "bert-marginal", [...shortened(), "--transformer", bert]),
     variant("paper-dropout", "hinge", [...shortened(), "--loss", "hinge"]),
-    run("no-tagging", [...paper, ...set({ "tagger.enabled": false })], true),
-    ...SEEDS.flatMap((seed) =>
-      [1, 2].map((order) =>
-        run(`compact-order${order}-seed${seed}`, [...compact, "--order", `${order}`, "--seed", `${seed}`], true),
-      ),
+    run("no-tagging", [...paper, ...set({ "tagger.enabled": false })]),
+    ...SEEDS.flatMap((seed, at) =>
+      [1, 2].map((order) => run(compactSystems(order)[at], [...compact, "--order", `${order}`, "--seed", `${seed}`])),
     ),
-    run("best", [...fineTuned, "--max-batches", String(Math.round(batches / 5)), ...BEST], false),
+    run("best", [...fineTuned, ...set({ maxBatches: Math.round(batches / 5) }), ...BEST], { readsVectors: false }),
   ];
 }
 
 export const RUNS: Run[] = TREEBANKS.flatMap(runsOn);
 
-/** The part of the grid that the results page is meant to have. */
-export const PLANNED =
-  /^hu_szeged\/(?!compact|paper-dropout|short)|^en_ewt\/(marginal|hinge|second)|^tr_imst\/compact|^(en_ewt|ko_gsd|pt_bosque|tr_imst)\/best/;
+/** The systems that the results page has a place for even before they are run. */
+export const PLANNED: Record<string, readonly string[]> = {
+  en_ewt: ["marginal", "hinge", "second", "best"],
+  hu_szeged: [...SYSTEMS, "no-tagging", "best"],
+  ko_gsd: ["best"],
+  pt_bosque: ["best"],
+  tr_imst: [...compactSystems(1), ...compactSystems(2), "best"],
+};

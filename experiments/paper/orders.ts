@@ -1,6 +1,6 @@
 // First against second order, by a paired bootstrap over the test sentences.
 import { differenceOf, resample, type Tally } from "../../src/evaluate/bootstrap.ts";
-import { SEEDS } from "./grid.ts";
+import { RIVALS } from "./grid.ts";
 import { publishedLas, TREEBANKS } from "./published.ts";
 import { LONG_ARC, pooled, type Records, type RunRecord, type SentenceCounts } from "./records.ts";
 
@@ -15,14 +15,6 @@ export interface Contest {
   publishedGain: number | undefined;
 }
 
-const compact = (order: number): string[] => SEEDS.map((seed) => `compact-order${order}-seed${seed}`);
-const bertHinge = ["bert-hinge", ...SEEDS.slice(1).map((seed) => `bert-hinge-seed${seed}`)];
-const SIDES = {
-  "`biaffine`": [["hinge"], ["second"]],
-  "`biaffine` and BERT": [bertHinge, ["bert-second"]],
-  "`compact`": [compact(1), compact(2)],
-};
-
 const MEASURES: Record<string, (sentences: RunRecord["sentences"]) => SentenceCounts> = {
   LAS: ({ arcs }) => arcs,
   "Whole sentences": ({ arcs: { correct, total } }) => ({
@@ -30,6 +22,10 @@ const MEASURES: Record<string, (sentences: RunRecord["sentences"]) => SentenceCo
     total: total.map(() => 1),
   }),
   [`Arcs of length ${LONG_ARC} and more`]: ({ longArcs }) => longArcs,
+  "Other arcs": ({ arcs, longArcs }) => ({
+    correct: arcs.correct.map((count, at) => count - longArcs.correct[at]),
+    total: arcs.total.map((count, at) => count - longArcs.total[at]),
+  }),
 };
 
 /** Several seeds count as one system, with their counts added up sentence by sentence. */
@@ -56,24 +52,9 @@ function contestsBetween(name: string, sides: readonly RunRecord[][]): Contest[]
 
 export function contestsIn(records: Records): Contest[] {
   return TREEBANKS.flatMap(({ code, name }) =>
-    Object.entries(SIDES).flatMap(([title, sides]) => {
+    Object.entries(RIVALS).flatMap(([title, sides]) => {
       const runs = sides.map((systems) => systems.flatMap((system) => records.get(`${code}/${system}`) ?? []));
       return runs.every(({ length }) => length > 0) ? contestsBetween(`${name} with ${title}`, runs) : [];
     }),
   );
-}
-
-/** In plain words, as a list with an item for each measure. */
-export function verdictOn(contests: readonly Contest[]): string {
-  const outcomeOf = ({ gain }: Contest): string =>
-    gain.low > 0 ? "helped" : gain.high < 0 ? "hurt" : "made no clear difference";
-  const items = [...new Set(contests.map(({ measure }) => measure))].map((measure) => {
-    const own = contests.filter((contest) => contest.measure === measure);
-    const sentences = [...new Set(own.map(outcomeOf))].map((outcome) => {
-      const names = own.filter((contest) => outcomeOf(contest) === outcome).map(({ name }) => `on ${name}`);
-      return `It **${outcome}** ${names.join("; ")}.`;
-    });
-    return `- _${measure}._ ${sentences.join(" ")}`;
-  });
-  return items.join("\n");
 }

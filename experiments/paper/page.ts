@@ -1,10 +1,10 @@
 // Writes the results page and its charts from the records.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, extname, join, resolve } from "node:path";
 import { Command } from "commander";
 import { analysisFigures, curveFigures, type Figure } from "./figures.ts";
-import { contestsIn, verdictOn } from "./orders.ts";
-import { SYSTEMS, TREEBANKS } from "./published.ts";
+import { contestsIn } from "./orders.ts";
+import { TREEBANKS } from "./published.ts";
 import { RECORDS, readRecords } from "./records.ts";
 import * as tables from "./tables.ts";
 
@@ -13,8 +13,8 @@ const [path] = program.processedArgs as string[];
 if (!existsSync(path)) program.error(`There is no file ${path}.`);
 const folder = dirname(path);
 const records = readRecords(path);
-const contests = contestsIn(records);
-const absent = TREEBANKS.filter(({ code }) => !SYSTEMS.some((system) => tables.isShown(records, `${code}/${system}`)));
+const absent = TREEBANKS.filter((treebank) => !tables.treebanksShown(records).includes(treebank));
+const prose = (file: string): string => readFileSync(new URL(file, import.meta.url), "utf8");
 
 /** Writes the figures, and returns the Markdown that shows them. */
 function shown(figures: readonly Figure[]): string {
@@ -25,24 +25,26 @@ function shown(figures: readonly Figure[]): string {
 const page = `# Fonseca & Martins (2020), rerun
 
 Scores are on UD 2.3 with gold words, and the paper's figures are in brackets. This page is generated from the records
-in \`paper.jsonl\`, by [the commands that made them](../paper/README.md). Our runs are far shorter than the paper's, and
+in \`${basename(path)}\`, by [the commands that made them](../paper/README.md). Our runs are far shorter than the paper's, and
 [depart from it](#departures-from-the-paper) in other ways too.
 
-## Did the second order help?
+${resolve(path) === RECORDS ? prose("findings.md") : ""}
 
-The paper finds that it does, most of all on whole sentences and long arcs, and on large treebanks. All three measures
-here are labelled, on the test set.
+## First against second order
 
-${verdictOn(contests)}
+The paper finds that the second order helps, most of all on whole sentences and long arcs, and on large treebanks. With
+\`biaffine\`, the first order is the hinge system, which has the same loss. Every measure is labelled and on the test
+set, and an arc's length is that of the gold arc.
 
-${tables.orderTable(contests)}
+${tables.orderTable(contestsIn(records))}
 
-The intervals are a paired bootstrap over test sentences, with the seeds pooled. They leave out the variation between
-runs.
+_Seeds_ counts the runs of each order, and a score is their mean; Tables 1 and 2 have the first seed alone. The intervals
+are a paired bootstrap over test sentences. They leave out the variation between runs.
 
 ## Our best recipe
 
-A fine-tuned xlm-roberta-base, beside the best of the paper's six systems.
+A fine-tuned xlm-roberta-base, beside the best of the paper's six systems. It was run once on each treebank, with the same
+settings on all but for the number of batches. Each record has the whole command.
 
 ${tables.bestTable(records)}
 
@@ -54,14 +56,16 @@ ${absent.length > 0 ? `Not run: ${absent.map(({ name }) => name).join(", ")}.` :
 
 ## Table 2: exact matches
 
-The paper pools all 19 treebanks, so compare the gaps between systems, not the levels.
+Each cell is unlabelled / labelled. The paper pools its treebanks, so compare the gaps within a row, not the levels.
 
-${tables.matchTable(records)}
+${tables.matchTable(records, "Whole sentences", "sentenceMatch")}
+
+${tables.matchTable(records, "Modifier sets", "modifierSetMatch")}
 
 ## The three figures
 
 Over its 19 treebanks, the paper finds the second order ahead on sentences of more than 10 words, on arcs longer than 4
-and, without BERT, at depths 2 to 9.
+and, without BERT, at depths 2 to 9. The deepest points here rest on a few dozen words each, and are mostly noise.
 
 ${shown(analysisFigures(records))}
 
@@ -82,12 +86,12 @@ ${tables.speedTable(records)}
 ## The runs
 
 Minutes are by the clock, on machines that had other work. They do not compare between runs: the processor and the
-number of threads differ, and each record names its own. Pruner recall is of the gold arcs of the dev set. The curves
-leave out the first two evaluations.
+number of threads differ, and each record names its own. Pruner recall is of the gold arcs of the dev set, and in the paper is 98.91 on
+Turkish and above 99 elsewhere. The curves leave out the first two evaluations.
 
 ${tables.runTable(records)}
 
 ${shown(curveFigures(records))}
 
-${readFileSync(new URL("departures.md", import.meta.url), "utf8")}`;
-writeFileSync(join(folder, "paper.md"), page.replace(/\n{3,}/g, "\n\n"));
+${prose("departures.md")}`;
+writeFileSync(join(folder, `${basename(path, extname(path))}.md`), page.replace(/\n{3,}/g, "\n\n"));

@@ -2,7 +2,8 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Pair, SYSTEMS, TREEBANKS } from "./published.ts";
+import { program } from "commander";
+import type { Pair } from "./published.ts";
 
 export const RECORDS = fileURLToPath(new URL("../results/paper.jsonl", import.meta.url));
 
@@ -38,8 +39,13 @@ export type Records = ReadonlyMap<string, RunRecord>;
 export const readJsonLines = <Line>(path: string): Line[] =>
   readFileSync(path, "utf8")
     .split("\n")
-    .filter(Boolean)
-    .map((line) => JSON.parse(line));
+    .flatMap((line, index) => {
+      try {
+        return line.trim() ? [JSON.parse(line)] : [];
+      } catch {
+        return program.error(`Line ${index + 1} of ${path} is not whole JSON. Mend it or delete it.`);
+      }
+    });
 
 export const readRecords = (path: string): Records =>
   new Map((existsSync(path) ? readJsonLines<RunRecord>(path) : []).map((record) => [record.name, record]));
@@ -47,14 +53,6 @@ export const readRecords = (path: string): Records =>
 export function addRecord(path: string, record: RunRecord): void {
   mkdirSync(dirname(path), { recursive: true });
   appendFileSync(path, `${JSON.stringify(record)}\n`);
-}
-
-/** A system's runs, on the treebanks where all three systems with its encoder have been run. */
-export function comparableRuns(records: Records, system: string): RunRecord[] {
-  const group = SYSTEMS.filter((other) => other.startsWith("bert-") === system.startsWith("bert-"));
-  return TREEBANKS.filter(({ code }) => group.every((other) => records.has(`${code}/${other}`))).flatMap(
-    ({ code }) => records.get(`${code}/${system}`) ?? [],
-  );
 }
 
 export function pooled(counts: readonly Count[]): number | null {

@@ -1,8 +1,18 @@
 // The records as Markdown tables, with the paper's figure in brackets after each of ours.
 import { PLANNED, RUNS } from "./grid.ts";
 import type { Contest } from "./orders.ts";
-import { MATCHES, MULTITASK, type Pair, publishedLas, SPEEDS, SYSTEMS, TITLES, TREEBANKS } from "./published.ts";
-import { comparableRuns, pooled, type Records } from "./records.ts";
+import {
+  MATCHES,
+  MULTITASK,
+  type Pair,
+  publishedLas,
+  SPEEDS,
+  SYSTEMS,
+  TITLES,
+  TREEBANKS,
+  type Treebank,
+} from "./published.ts";
+import { pooled, type Records } from "./records.ts";
 
 const NOT_RUN = "not run";
 
@@ -15,36 +25,35 @@ const pair = (scores?: readonly (number | null)[]): string =>
   scores?.map((score) => score?.toFixed(2)).join(" / ") ?? NOT_RUN;
 const beside = (ours: Parameters<typeof pair>[0], theirs?: Pair): string =>
   theirs ? `${pair(ours)} (${pair(theirs)})` : pair(ours);
-const signed = (value: number): string => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
+const signed = (value: number): string => {
+  const size = Math.abs(value).toFixed(2);
+  return Number(size) === 0 ? size : `${value < 0 ? "−" : "+"}${size}`;
+};
 
-export const isShown = (records: Records, run: string): boolean => PLANNED.test(run) || records.has(run);
+function isShown(records: Records, run: string): boolean {
+  const [treebank, system] = run.split("/");
+  return PLANNED[treebank]?.includes(system) || records.has(run);
+}
+
+/** Those with a row in Tables 1 and 2. */
+export const treebanksShown = (records: Records): Treebank[] =>
+  TREEBANKS.filter(({ code }) => SYSTEMS.some((system) => isShown(records, `${code}/${system}`)));
 
 export function scoreTable(records: Records): string {
-  const rows = TREEBANKS.filter(({ code }) => SYSTEMS.some((system) => isShown(records, `${code}/${system}`))).map(
-    ({ code, name, scores }) => [
-      name,
-      ...SYSTEMS.map((system, index) => beside(records.get(`${code}/${system}`)?.test, scores[index])),
-    ],
-  );
+  const rows = treebanksShown(records).map(({ code, name, scores }) => [
+    name,
+    ...SYSTEMS.map((system, index) => beside(records.get(`${code}/${system}`)?.test, scores[index])),
+  ]);
   return table(["Test UAS / LAS", ...TITLES], rows);
 }
 
-export function matchTable(records: Records): string {
-  const runs = SYSTEMS.map((system) => comparableRuns(records, system));
-  const row = (title: string, kind: keyof typeof MATCHES): string[] => [
-    title,
-    ...runs.map((own, index) => {
-      const shares = [0, 1].map((part) => pooled(own.map(({ matches }) => matches[kind][part])));
-      return beside(own.length > 0 ? shares : undefined, MATCHES[kind][index]);
-    }),
-  ];
-  const treebanks = runs.map((own) => own.map(({ name }) => name.split("/")[0]).join(", "));
-  const rows = [
-    row("Whole sentence", "sentenceMatch"),
-    row("Modifier set", "modifierSetMatch"),
-    ["Over", ...treebanks],
-  ];
-  return table(["Unlabelled / labelled", ...TITLES], runs.flat().length > 0 ? rows : []);
+export function matchTable(records: Records, title: string, kind: keyof typeof MATCHES): string {
+  const rows = treebanksShown(records).map(({ code, name }) => [
+    name,
+    ...SYSTEMS.map((system) => pair(records.get(`${code}/${system}`)?.matches[kind].map((count) => pooled([count])))),
+  ]);
+  const published = ["The paper's 19 treebanks", ...MATCHES[kind].map((scores) => `(${pair(scores)})`)];
+  return table([title, ...TITLES], [...rows, published]);
 }
 
 export function multitaskTable(records: Records): string {
@@ -91,9 +100,13 @@ export function orderTable(contests: readonly Contest[]): string {
     measure,
     ...scores.map((score) => pair([score])),
     `${signed(difference)} (${signed(low)} to ${signed(high)})`,
+    low > 0 ? "**helped**" : high < 0 ? "**hurt**" : "unclear",
     publishedGain === undefined ? "" : signed(publishedGain),
   ]);
-  return table(["System", "Seeds", "Measure", "Order 1", "Order 2", "Gain (95% interval)", "The paper's gain"], rows);
+  return table(
+    ["System", "Seeds", "Measure", "Order 1", "Order 2", "Gain (95% interval)", "Verdict", "The paper's gain"],
+    rows,
+  );
 }
 
 export function runTable(records: Records): string {
