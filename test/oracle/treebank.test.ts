@@ -33,11 +33,12 @@ describe.skipIf(lacks({ data: ["ud-2.3/hu_szeged", "ud-current/en_ewt"], modules
       expect(Math.abs(int8 - fp32)).toBeLessThan(0.5);
     });
 
-    test("three epochs of the convolutional parser find three heads in four, given the tags", () => {
+    test("three epochs of the convolutional parser find seven heads in ten, given the tags", () => {
       const treebank = "ud-2.3/hu_szeged";
       const parse = trained(treebank, scratch(), "--preset", "convolutional", "--set", "maxEpochs=3");
       const scores = run(["evaluate", "--json", split(treebank, "dev"), parse("--keep", "upos")]);
-      expect(JSON.parse(scores.stdout).systems[0].metrics.UAS.f1).toBeGreaterThan(74);
+      // A processor's rounding moves the score as much as a seed does, between 72 and 75. One epoch gives 69.
+      expect(JSON.parse(scores.stdout).systems[0].metrics.UAS.f1).toBeGreaterThan(71);
     });
 
     test("the output is valid, with multiword tokens and with or without the enhanced graph", () => {
