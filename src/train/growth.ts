@@ -4,6 +4,7 @@ import { parameterSpecsOf } from "../models/families.ts";
 import { type Example, type ModelDefinition, TAG_COLUMNS } from "../models/network.ts";
 import { frequent, type Vocabularies } from "../models/vocabulary.ts";
 import { elementsOf } from "../nn/matrix.ts";
+import type { ParameterSpec } from "../nn/parameters.ts";
 import { startFrom } from "../nn/trainable.ts";
 import type { Trainer } from "./trainer.ts";
 
@@ -21,7 +22,8 @@ export async function startNewItems(
   const grown = Object.keys(earlier.vocabularies).flatMap((list) => {
     const known = earlier.vocabularies[list];
     const added = vocabularies[list].slice(known.length);
-    return known.length > 0 && added.length > 0 ? [{ list, known, added, widths: widthsOf(earlier, list) }] : [];
+    if (known.length === 0 || added.length === 0) return [];
+    return [{ list, known, added, widths: widthsOf(earlier, list, parameterSpecsOf) }];
   });
 
   /** `donors` has, for each added item, the place of a known one, or −1 for their mean. */
@@ -60,12 +62,16 @@ export async function startNewItems(
 }
 
 /** For each parameter that ends with a run of values for every item of the list, the length of such a run. */
-function widthsOf(definition: ModelDefinition, list: string): Map<string, number> {
+export function widthsOf<Definition extends { vocabularies: Vocabularies }>(
+  definition: Definition,
+  list: string,
+  specsOf: (definition: Definition) => ParameterSpec[],
+): Map<string, number> {
   const items = definition.vocabularies[list];
   const longer = { ...definition, vocabularies: { ...definition.vocabularies, [list]: [...items, items[0]] } };
-  const after = parameterSpecsOf(longer);
+  const after = specsOf(longer);
   return new Map(
-    parameterSpecsOf(definition).flatMap(({ name, rows, cols }, index) => {
+    specsOf(definition).flatMap(({ name, rows, cols }, index) => {
       const width = after[index].rows * after[index].cols - rows * cols;
       return width > 0 && (rows === after[index].rows || cols === after[index].cols) ? [[name, width]] : [];
     }),

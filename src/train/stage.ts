@@ -20,6 +20,7 @@ import type { TrainingHost } from "./host.ts";
 import { grownVocabularies, inheritanceFrom } from "./init.ts";
 import { runLoop, type TrainingProgress } from "./loop.ts";
 import type { Settings, TrainingOptions } from "./options.ts";
+import { withoutAddresses } from "./privacy.ts";
 import { type LogEntry, runState } from "./run-state.ts";
 import { type TrainedSegmenter, trainSegmenter } from "./segmenter/segmenter.ts";
 import { startTrainer, type Trainer } from "./trainer.ts";
@@ -172,7 +173,7 @@ export async function trainStage(
         : (best.get(spec.name) ?? given(spec));
     const tokenizer = transformer?.definition.fineTuned ? transformer.tokenizer : undefined;
     const model = { definition, calibrations, provenance, tokenizer, segmenter: segmenter?.definition, floats };
-    await host.writeFile(out, encodeModel(model, storage));
+    await host.writeFile(out, encodeModel(withoutAddresses(model), storage));
     if (state.batches > resumedAt) await host.remove(checkpoint);
     else run.onNotice?.(`The run was already at its limit, so ${checkpoint} is kept for going further.`);
     return { dev, bestBatch, batches: state.batches, seconds: state.seconds, stoppedBy, log };
