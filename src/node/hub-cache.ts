@@ -3,11 +3,11 @@
 //   models--OWNER--NAME/snapshots/COMMIT/FILE    a link to a blob
 //   models--OWNER--NAME/refs/BRANCH              a commit
 import { existsSync, readFileSync } from "node:fs";
-import { mkdir, rename, rm, symlink } from "node:fs/promises";
+import { mkdir, rename, symlink } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { explained } from "./file-errors.ts";
-import { writeFileAtomically } from "./write-files.ts";
+import { temporaryBeside, writeFileAtomically } from "./write-files.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -49,16 +49,14 @@ export class HubCache {
     const blob = await withFolder(join(this.folder, "blobs", hash));
     if (!existsSync(blob)) await writeFileAtomically(blob, content);
     const link = await withFolder(this.pathOf(commit, file));
-    // Another process may have stored the same file meanwhile.
-    if (existsSync(link)) return;
+    // Another process may be storing the same file, or reading it already, so the link is replaced in one step.
+    const temporary = temporaryBeside(link);
     try {
-      await rm(link, { force: true });
-      await symlink(relative(dirname(link), blob), link).catch(async () => {
-        // Windows lets few users make links.
-        if (!existsSync(link)) await rename(blob, link);
-      });
+      // Windows lets few users make links.
+      await symlink(relative(dirname(link), blob), temporary).catch(() => rename(blob, temporary));
+      await rename(temporary, link);
     } catch (error) {
-      throw explained(error, "write", link);
+      if (!existsSync(link)) throw explained(error, "write", link);
     }
   }
 }

@@ -118,6 +118,6 @@ function followDanglingLinks(path: string): string {
 }
 
 /** In the same folder, because a rename is atomic only within one disk. */
-function temporaryBeside(path: string): string {
+export function temporaryBeside(path: string): string {
   return join(dirname(path), `.rootward-${randomBytes(6).toString("hex")}.tmp`);
 }

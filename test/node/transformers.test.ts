@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { HubCache } from "../../src/node/hub-cache.ts";
 import { findTransformer, findTransformerAgain } from "../../src/node/transformers.ts";
 import { tinyCheckpoint } from "../models/transformer/tiny-checkpoint.ts";
 import { hashOf, mockHub } from "./mock-hub.ts";
@@ -90,6 +91,19 @@ describe("the hub", () => {
   test("may be asked for one model twice at once", async () => {
     const { find } = await setUp();
     for (const found of await Promise.all([find(), find()])) expect(holds(found, first)).toBe(true);
+  });
+
+  test("never takes a file away from one reader while another stores it", async () => {
+    const { env } = await setUp();
+    const cache = new HubCache("owner/tiny", env);
+    await cache.store(FIRST, "first", "blob", ["content"]);
+    for (let round = 0; round < 20; round++) {
+      const storeAndRead = async () => {
+        await cache.store(FIRST, `file-${round}`, "blob", ["content"]);
+        return readFileSync(cache.pathOf(FIRST, `file-${round}`), "utf8");
+      };
+      expect(await Promise.all(Array.from({ length: 12 }, storeAndRead))).toEqual(Array(12).fill("content"));
+    }
   });
 
   test("is not asked when offline, and not needed when it is down", async () => {
