@@ -9,6 +9,7 @@ import ts from "typescript";
 /** Folders of one layer may not import each other. */
 const LAYERS = [
   ["document"],
+  ["trees"],
   ["formats"],
   ["decode"],
   ["evaluate"],

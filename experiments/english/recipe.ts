@@ -1,10 +1,12 @@
 // Makes models/english.safetensors. Stop it at any time: the same command goes on from where it was.
-// Usage: npx tsx experiments/english/recipe.ts DATA WORK [--words N] [--threads N] [--until STEP]
+// Usage: npx tsx experiments/english/recipe.ts DATA WORK [--words N] [--threads N] [--from STEP] [--until STEP]
+// [--wordnet FOLDER]
 import { execFileSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { lexiconFrom } from "./lexicon.ts";
 import { SHARD_WORDS, shardsOf } from "./shards.ts";
 
 const { values: flags, positionals } = parseArgs({
@@ -12,6 +14,8 @@ const { values: flags, positionals } = parseArgs({
   options: {
     words: { type: "string", default: "3000000" },
     threads: { type: "string", default: "2" },
+    wordnet: { type: "string", default: "/usr/share/wordnet" },
+    from: { type: "string", default: "splitter" },
     until: { type: "string", default: "bundle" },
   },
 });
@@ -21,10 +25,12 @@ const [data, work] = positionals;
 const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 const treebank = (split: string): string => join(data, "ud-current", "en_ewt", `${split}.conllu.gz`);
 const shardCount = Math.ceil(Number(flags.words) / SHARD_WORDS);
-const silver: string[] = [];
+const silver = Array.from({ length: shardCount }, (_, shard) =>
+  join(work, `silver-${String(shard + 1).padStart(2, "0")}.conllu.gz`),
+);
 /** A student's name says how much it read, so that a larger run shares only the teacher and the shards. */
 const modelPath = (name: string): string =>
-  join(work, `${name}${["student", "final"].includes(name) ? `-${shardCount}` : ""}.safetensors`);
+  join(work, `${name}${["student", "final", "refit"].includes(name) ? `-${shardCount}` : ""}.safetensors`);
 
 function rootward(...words: string[]): void {
   const command = [beside("../../dist/cli.js"), ...words, "--threads", flags.threads];
@@ -39,17 +45,31 @@ function train(name: string, ...options: string[]): void {
 
 function annotate(): void {
   const [text, words] = [join(work, "shard.txt"), join(work, "shard.conllu")];
+  let done = 0;
   for (const shard of shardsOf(join(data, "text"))) {
-    const trees = join(work, `silver-${String(silver.length + 1).padStart(2, "0")}.conllu.gz`);
+    const trees = silver[done];
     if (!existsSync(trees)) {
       console.error(`Annotating ${trees}.`);
       writeFileSync(text, shard);
       rootward("parse", text, "--from", "paragraphs", "--model", modelPath("splitter"), "-o", words);
       rootward("parse", words, "--model", modelPath("teacher"), "-o", trees);
     }
-    if (silver.push(trees) === shardCount) break;
+    if (++done === shardCount) break;
   }
   for (const path of [text, words]) rmSync(path, { force: true });
+}
+
+/** Learns all but the network: the segmenter, the lexicon and speller, and the rules. */
+function refit(): void {
+  const lexicon = join(work, "wordnet.tsv");
+  writeFileSync(lexicon, lexiconFrom(flags.wordnet));
+  const text = [join(data, "text"), join(data, "languages", "en", "text")].flatMap((folder) =>
+    readdirSync(folder)
+      .sort()
+      .map((file) => join(folder, file)),
+  );
+  const lists = ["--lexicon", lexicon, "--abbreviations", beside("abbreviations.txt")];
+  train("refit", "--init", modelPath("final"), ...lists, "--text", ...text);
 }
 
 const STEPS: Record<string, () => void> = {
@@ -58,15 +78,21 @@ const STEPS: Record<string, () => void> = {
   teacher: () => train("teacher", "--transformer", "FacebookAI/roberta-base", "--fine-tune"),
   silver: annotate,
   student: () =>
-    train("student", "--vectors", join(data, "vectors", "glove-en-100d-100k.txt.gz"), "--silver", ...silver),
-  // Adds the second order, which is slow to train, and the segmenter.
-  final: () => train("final", "--init", modelPath("student"), "--silver", ...silver),
-  bundle: () => copyFileSync(modelPath("final"), beside("../../models/english.safetensors")),
+    train(
+      "student",
+      "--vectors",
+      join(data, "vectors", "glove-en-100d-100k.txt.gz"),
+      "--silver",
+      ...silver.filter(existsSync),
+    ),
+  // Adds the second order, which is slow to train.
+  final: () => train("final", "--init", modelPath("student"), "--silver", ...silver.filter(existsSync)),
+  refit,
+  bundle: () => copyFileSync(modelPath("refit"), beside("../../models/english.safetensors")),
 };
 
-if (!Object.hasOwn(STEPS, flags.until)) throw new Error(`--until takes one of ${Object.keys(STEPS).join(", ")}.`);
+const names = Object.keys(STEPS);
+const [first, last] = [names.indexOf(flags.from), names.indexOf(flags.until)];
+if (first < 0 || last < 0) throw new Error(`--from and --until take one of ${names.join(", ")}.`);
 mkdirSync(work, { recursive: true });
-for (const [name, step] of Object.entries(STEPS)) {
-  step();
-  if (name === flags.until) break;
-}
+for (const name of names.slice(first, last + 1)) STEPS[name]();

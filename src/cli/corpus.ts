@@ -11,7 +11,7 @@ import { BUNDLED_MODEL, modelPath, nodeHost } from "../node/host.ts";
 import { readRange } from "../node/read-files.ts";
 import { addInputOptions, warn } from "./io.ts";
 import { threadsOption, wholeNumber } from "./options.ts";
-import { addParsingOptions, type ParsingOptions } from "./parse.ts";
+import { addParsingOptions, fixedTokensOf, type ParsingOptions } from "./parse.ts";
 import { nextStopSignal } from "./signals.ts";
 
 type SubmitOptions = ParsingOptions &
@@ -65,7 +65,11 @@ function report({ input, shard }: ShardJob, fault: Fault | null): void {
 }
 
 /** Defaults are spelt out, so that giving one by name is no change. The model and options are tried first. */
-async function settingsOf(model: string, options: SubmitOptions): Promise<CorpusSettings> {
+async function settingsOf(
+  model: string,
+  options: SubmitOptions,
+  fixed: CorpusSettings["parse"],
+): Promise<CorpusSettings> {
   const {
     backend = "auto",
     precision = "int8",
@@ -80,7 +84,7 @@ async function settingsOf(model: string, options: SubmitOptions): Promise<Corpus
   const { hashOf } = await import("../node/corpus/plan.ts");
   const parser = await loadParser(model, { backend, precision });
   const order = options.order ?? (projective ? 1 : parser.info.model.defaultOrder);
-  const parse = { order, projective, confidence, ranges, onError, keep: keep.toSorted(), set };
+  const parse = { order, projective, confidence, ranges, onError, keep: keep.toSorted(), set, ...fixed };
   parser.annotate([], parse);
   const modelHash = await hashOf(readRange(modelPath(model), 0, Infinity));
   return {
@@ -93,10 +97,11 @@ async function settingsOf(model: string, options: SubmitOptions): Promise<Corpus
   };
 }
 
-async function submit(paths: string[], options: SubmitOptions): Promise<void> {
+async function submit(operands: string[], options: SubmitOptions): Promise<void> {
+  const { files: paths, fixed } = await fixedTokensOf(operands, options);
   const { queue, shardBytes, part = { index: 1, count: 1 }, threads = nodeHost.defaultThreads } = options;
   const model = options.model === undefined || options.model === BUNDLED_MODEL ? BUNDLED_MODEL : resolve(options.model);
-  const [out, settings] = [resolve(options.out), await settingsOf(model, options)];
+  const [out, settings] = [resolve(options.out), await settingsOf(model, options, fixed)];
   const { pendingShards } = await import("../node/corpus/submit.ts");
   let failed = 0;
   function onUnreadable({ message }: Error): void {

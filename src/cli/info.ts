@@ -52,7 +52,7 @@ function transformerName({ transformer }: ParserInfo["model"]): string {
 
 async function rowsOf(model: ParserInfo["model"]): Promise<Row[]> {
   const { formatScores } = await import("./progress.ts");
-  const { train, dev, vectors, silver, init } = model.data;
+  const { train, dev, vectors, silver, init, text, lexicon } = model.data;
   return [
     [
       "Model",
@@ -66,6 +66,8 @@ async function rowsOf(model: ParserInfo["model"]): Promise<Row[]> {
       `${train.join(", ") || "sentences given in code"}, for ${model.batches.toLocaleString("en")} batches`,
     ],
     ["Silver data", silver.length > 0 ? count(silver.length, "file") : "none"],
+    ["Plain text", text ? count(text.length, "file") : "none"],
+    ["Lexicon", lexicon?.join(", ") ?? "none"],
     ["Began as", init ?? "random weights"],
     ["Vectors", vectors ?? "none"],
     ["Transformer", transformerName(model)],

@@ -1,16 +1,24 @@
+import { existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
-import type { LoadOptions, Parser, StreamOptions } from "../entries/index.ts";
+import type { LoadOptions, ParseOptions, Parser, StreamOptions } from "../entries/index.ts";
 import { count } from "../formats/messages.ts";
-import { checkWritable, isSameFile, readInput } from "../node/files.ts";
+import { readAbbreviations } from "../formats/word-lists.ts";
+import { checkWritable, isSameFile, readInput, readText } from "../node/files.ts";
 import { BUNDLED_MODEL, modelPath } from "../node/host.ts";
 import { addInputOutputOptions, type InputOutputOptions, readFiles, warn, writeSentences } from "./io.ts";
 import { backendOption, orderOption, precisionOption, setOption, threadsOption } from "./options.ts";
 
-export type ParsingOptions = InputOutputOptions & LoadOptions & Omit<StreamOptions, "from"> & { model?: string };
+export type ParsingOptions = InputOutputOptions &
+  LoadOptions &
+  Omit<StreamOptions, "from" | "abbreviations" | "protect"> & {
+    model?: string;
+    abbreviations?: string;
+    protect?: string[];
+  };
 
 const addColumns = (text: string, earlier: string[] = []): string[] => [
   ...earlier,
@@ -30,6 +38,8 @@ export function addParsingOptions(command: Command): Command {
     .option("--text-field <name>", "the field of jsonl input that holds the text (default: text)")
     .option("--id-field <name>", "the one that holds the document's id (default: id)")
     .option("--ranges", "write each token's place in raw text to MISC, as TokenRange")
+    .option("--abbreviations <file>", "words that keep their full stop and end no sentence, one to a line")
+    .option("--protect <regex...>", "make each match in raw text one token")
     .addOption(orderOption("which decoder of a second-order model to use (default: the model's own)"))
     .option("--projective", "allow no crossing arcs (first order)")
     .option("--confidence", "write the probability of each head and label to MISC")
@@ -40,7 +50,23 @@ export function addParsingOptions(command: Command): Command {
     .addOption(precisionOption());
 }
 
-async function parse(files: string[], options: ParsingOptions): Promise<void> {
+/** `--protect` takes every word up to the next flag, so the files that follow its patterns are handed back here. */
+export async function fixedTokensOf(
+  operands: readonly string[],
+  { abbreviations: file, protect = [], encoding }: ParsingOptions,
+): Promise<{ files: string[]; fixed: Pick<ParseOptions, "abbreviations" | "protect"> }> {
+  const isPattern = (word: string, place: number): boolean => place === 0 || !(word === "-" || existsSync(word));
+  const patterns = protect.slice(0, protect.findLastIndex(isPattern) + 1);
+  const abbreviations: string[] = [];
+  if (file !== undefined)
+    for await (const entry of readAbbreviations(readText(file, { encoding }), { file })) abbreviations.push(entry);
+  return {
+    files: [...operands, ...protect.slice(patterns.length)],
+    fixed: { ...(file !== undefined && { abbreviations }), ...(patterns.length > 0 && { protect: patterns }) },
+  };
+}
+
+async function parse(operands: string[], options: ParsingOptions): Promise<void> {
   const {
     model = BUNDLED_MODEL,
     backend,
@@ -63,11 +89,13 @@ async function parse(files: string[], options: ParsingOptions): Promise<void> {
   // Sentences that wait for a worker reach the old generation, which V8 would let grow fourfold between collections.
   // Twofold spares a quarter of the memory for a twentieth of the time. Any less, and it collects all the time.
   setFlagsFromString("--heap-growing-percent=100");
+  const { files, fixed } = await fixedTokensOf(operands, options);
   const input = readFiles(files, options, readInput);
   const parser = await loadShowingProgress(model, { backend, precision });
   try {
     const source = keep?.includes("deps") ? input : warningOfGraphs(input);
-    const parsed = parser.parseStream(source, { order, projective, confidence, keep, set, threads, ranges, onError });
+    const chosen = { ...fixed, order, projective, confidence, keep, set, threads, ranges, onError };
+    const parsed = parser.parseStream(source, chosen);
     const { inputTags } = parser.info.model;
     await writeSentences(
       countingUncertified(inputTags?.length ? countingUnknownTags(parsed, inputTags) : parsed),
@@ -113,5 +141,8 @@ async function* countingUncertified(sentences: AsyncIterable<Sentence>): AsyncIt
     if (sentence.certified === false) uncertified++;
     yield sentence;
   }
-  if (uncertified > 0) warn(`${count(uncertified, "tree")} could not be proven best: see "# parse_certified = no".`);
+  if (uncertified > 0)
+    warn(
+      `${count(uncertified, "tree")} could not be proven best, or gave way to a rule of UD: see "# parse_certified = no".`,
+    );
 }

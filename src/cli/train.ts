@@ -17,9 +17,12 @@ export function addTrainCommand(program: Command): void {
     .option("--train <files...>", "the trees to learn from (required)")
     .option("--dev <file>", "the trees to choose the best weights on (default: hold some out)")
     .option("--silver <files...>", "trees that another model made, to learn from as well")
+    .option("--text <files...>", "plain text in the same language, to learn words and abbreviations from")
+    .option("--lexicon <files...>", "lines of form, UPOS and lemma, parted by tabs, for words that the trees lack")
+    .option("--abbreviations <file>", "abbreviations that the text may be too small to show, one to a line")
     .option("--init <model>", "adapt this model, or english for the bundled one, instead of starting afresh")
     .option("--out <file>", "the model to write, such as model.safetensors (required)")
-    .option("--encoding <name>", "encoding of the treebank, if not UTF-8", encodingNamed)
+    .option("--encoding <name>", "encoding of the treebank, text and lexicon, if not UTF-8", encodingNamed)
     .addOption(
       new Option("--preset <name>", "the settings to start from (default: compact)").choices(Object.keys(PRESETS)),
     )
@@ -80,9 +83,10 @@ async function runTraining(options: TrainingOptions): Promise<void> {
     });
     process.exitCode = 0;
     const early = result.stoppedBy === "patience" ? ", when the dev score had stopped rising" : "";
-    display.say(
-      `Stopped after ${result.batches} batch${result.batches === 1 ? "" : "es"} and ${duration(result.seconds)}${early}.`,
-    );
+    if (result.batches > 0)
+      display.say(
+        `Stopped after ${result.batches} batch${result.batches === 1 ? "" : "es"} and ${duration(result.seconds)}${early}.`,
+      );
     display.say(`Saved ${options.out} with the weights of batch ${result.bestBatch}: dev ${formatScores(result.dev)}.`);
   } catch (error) {
     if (error !== stop.signal.reason) throw error;

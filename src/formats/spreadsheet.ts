@@ -38,6 +38,6 @@ function isQuoted(cell: string): boolean {
   return cell.length >= 2 && cell.startsWith('"') && cell.endsWith('"') && !inner.replaceAll('""', "").includes('"');
 }
 
-function unquote(cell: string): string {
+export function unquote(cell: string): string {
   return isQuoted(cell) ? cell.slice(1, -1).replaceAll('""', '"') : cell;
 }

@@ -3,4 +3,5 @@ const WEB = /:\/\/|^www\.|[\p{L}\d]{2}\.[a-z]{2,}(?:[/:?]|$)/iu;
 const PHONE = /(?:\d[-.() /]{0,2}){7}|\d-\d{4}|\d{3}-\d{3}/;
 
 /** Whether a word is or holds a mail address, a URL or a phone number. File names and dates may pass for one. */
-export const isAddress = (word: string): boolean => MAIL.test(word) || WEB.test(word) || PHONE.test(word);
+export const isAddress = (word: string): boolean =>
+  /[@.:\d]/.test(word) && (MAIL.test(word) || WEB.test(word) || PHONE.test(word));

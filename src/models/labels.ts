@@ -6,7 +6,9 @@ export interface Labels {
   readonly names: readonly string[];
   /** A label's class, or −1 if it is unknown or was never seen in training. */
   classOf(deprel: string | null): number;
-  /** The best label in a row of scores, among those that training saw on that kind of arc. */
+  /** The classes that training saw on that kind of arc. */
+  choices(fromRoot: boolean): readonly number[];
+  /** The best of those in a row of scores. */
   best(scores: Matrix, row: number, fromRoot: boolean): number;
   /** Whether a given label rules out the root as head, or every other head. */
   allows(deprel: string | null, head: number): boolean;
@@ -34,6 +36,7 @@ export function labelsOf({ deprels: names, rootDeprels, wordDeprels }: Vocabular
   return {
     names,
     classOf,
+    choices: (fromRoot) => (fromRoot ? onRoot : onWord),
     best(scores, row, fromRoot) {
       const first = indexOf(scores, row, 0);
       const choices = fromRoot ? onRoot : onWord;

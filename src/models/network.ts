@@ -3,6 +3,7 @@ import type * as z from "zod";
 import type { WordVectors } from "../formats/vectors.ts";
 import type { Parameters } from "../nn/parameters.ts";
 import type { Tape, Tensor } from "../nn/tape.ts";
+import type { KnownWords } from "./known-words.ts";
 import type { TransformerDefinition } from "./transformer/definition.ts";
 import type { Subwords } from "./transformer/subwords.ts";
 import type { Vocabularies } from "./vocabulary.ts";
@@ -99,6 +100,10 @@ export interface ModelDefinition<Settings = FamilySettings> {
   vocabularies: Vocabularies;
   /** The size of the pre-trained word vectors; 0 if there are none. */
   vectorSize: number;
+  /** What plain text showed of each word. A pruner's is that of the model that it prunes for. */
+  knownWords?: KnownWords;
+  /** The language whose capitals the lemmatizer follows, if it is not Unicode's default. */
+  language?: string;
   /** A pruner's is that of the model that it prunes for, which runs it once for both. */
   transformer?: TransformerDefinition;
   /** A separate, frozen model that proposes candidate arcs. */
@@ -125,6 +130,8 @@ export interface Family<Settings extends FamilySettings = FamilySettings> {
   /** Whether a model with these settings needs a separate pruner. */
   needsPruner(settings: Settings): boolean;
   readonly readsTransformer: boolean;
+  /** Whether its network can use what `learnConventions` finds: stand-ins, sets of tags, UD's rules and a speller. */
+  readonly followsConventions: boolean;
   /** Whether it can learn from a sentence with several roots, as treebanks before UD have. */
   readonly learnsSeveralRoots: boolean;
   /** Pre-trained vectors, as the network wants them stored. */

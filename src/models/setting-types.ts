@@ -7,6 +7,7 @@ export const optionalSize = (value: number): z.ZodDefault<z.ZodInt> => z.int().m
 export const layerCount = (value: number): z.ZodDefault<z.ZodInt> => z.int().min(0).max(32).default(value);
 export const probability = (value: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).lt(1).default(value);
 export const flag = (value: boolean): z.ZodDefault<z.ZodBoolean> => z.boolean().default(value);
+export const languageCode: z.ZodString = z.string().regex(/^[a-z]{2,3}$/, "expected an ISO 639 code, such as en");
 
 /** Settings under one name. Each has a default, so the group may be left out. */
 export function group<Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodObject<Shape, z.core.$strict>> {

@@ -13,7 +13,18 @@ export function plainSpelling(form: string): string {
   return (plain || form).normalize("NFC");
 }
 
-export function capitalized(word: string): string {
+export function capitalized(word: string, upper = (letter: string) => letter.toUpperCase()): string {
   const [first = ""] = word;
-  return first.toUpperCase() + word.slice(first.length);
+  return upper(first) + word.slice(first.length);
+}
+
+export type Casing = Record<"lower" | "upper" | "capitalized", (word: string) => string>;
+
+/** Unicode's rules for a language, under which Turkish pairs İ with i, and I with ı. */
+export function casingOf(language: string | undefined): Casing {
+  // Most languages have no rules of their own, and the default ones are far quicker.
+  const locale = language && "IÌ".toLocaleLowerCase(language) !== "iì" ? language : undefined;
+  const lower = (word: string): string => (locale ? word.toLocaleLowerCase(locale) : word.toLowerCase());
+  const upper = (word: string): string => (locale ? word.toLocaleUpperCase(locale) : word.toUpperCase());
+  return { lower, upper, capitalized: (word) => capitalized(word, upper) };
 }

@@ -27,7 +27,15 @@ export interface ParserInfo {
     inputTags: string[] | null;
     parameters: number;
     /** The names of the files that it was made from. `dev` is null where sentences were held out instead. */
-    data: { train: string[]; dev: string | null; vectors: string | null; silver: string[]; init: string | null };
+    data: {
+      train: string[];
+      dev: string | null;
+      vectors: string | null;
+      silver: string[];
+      init: string | null;
+      text?: string[];
+      lexicon?: string[];
+    };
     /** The pre-trained checkpoint. Unless it was fine-tuned, the model needs it to load. */
     transformer: (TransformerSource & { fineTuned: boolean }) | null;
     licence: string | null;
@@ -47,7 +55,7 @@ export function describeBackend({ handle }: Kernels): BackendInfo {
 }
 
 export function describeModel(
-  { definition, provenance, segmenter }: Model,
+  { formatVersion = FORMAT_VERSION, definition, provenance, segmenter }: Model,
   kernels: Kernels,
   precision: "int8" | "fp32",
 ): ParserInfo {
@@ -56,7 +64,7 @@ export function describeModel(
   const readsTags = FAMILIES[settings.family].partsOf(definition).some(({ given }) => given.includes("upos"));
   return {
     model: {
-      formatVersion: FORMAT_VERSION,
+      formatVersion,
       family: settings.family,
       order: settings.order,
       defaultOrder: settings.defaultOrder === 1 ? 1 : settings.order,

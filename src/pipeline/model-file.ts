@@ -9,6 +9,7 @@ import {
   type Safetensors,
 } from "../formats/safetensors.ts";
 import { FAMILIES, parameterSpecsOf } from "../models/families.ts";
+import { BYTES_PER_WORD, type KnownWords } from "../models/known-words.ts";
 import { type ModelDefinition, PRUNER_SCOPE } from "../models/network.ts";
 import {
   SEGMENTER_SCOPE,
@@ -16,6 +17,7 @@ import {
   segmenterSchema,
   segmenterSpecsOf,
 } from "../models/segmenter/segmenter.ts";
+import { languageCode } from "../models/setting-types.ts";
 import {
   areSameFrozen,
   inTransformer,
@@ -30,7 +32,8 @@ import { dequantizeRows, quantizeRows } from "./quantize.ts";
 import { validate } from "./settings.ts";
 
 const FORMAT = "rootward-model";
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
+const KNOWN_WORDS = "knownWords";
 const TOKENIZER = `${TRANSFORMER_SCOPE}.tokenizer`;
 
 const scaling = z.object({ temperature: z.number().positive(), offset: z.number() });
@@ -44,6 +47,8 @@ const provenanceSchema = z.object({
     vectors: z.string().nullable(),
     silver: z.array(z.string()).default([]),
     init: z.string().nullable().default(null),
+    text: z.array(z.string()).optional(),
+    lexicon: z.array(z.string()).optional(),
   }),
   licence: z.string().nullable(),
   /** Percentages on the dev set. */
@@ -54,6 +59,8 @@ const provenanceSchema = z.object({
 export type Provenance = z.infer<typeof provenanceSchema>;
 
 export interface Model {
+  /** Of the file that it was read from. */
+  readonly formatVersion?: number;
   readonly definition: ModelDefinition;
   /** One for each order that it can parse with, from the first. */
   readonly calibrations: readonly Calibration[];
@@ -73,14 +80,23 @@ export function storedSpecsOf({ definition, segmenter }: Pick<Model, "definition
   ];
 }
 
-/** With `int8` storage, vectors and small tables stay in fp32: they cost little, and matter much. */
+/** With `int8` storage, a single row, such as a bias, stays in fp32: it costs little, and matters much. */
+const isRounded = (rows: number, storage: "fp32" | "int8"): boolean => storage === "int8" && rows > 1;
+
+/** The values that a parameter has when it has been written and read again. */
+export function asStored(values: Float32Array, rows: number, storage: "fp32" | "int8"): Float32Array {
+  if (!isRounded(rows, storage)) return values;
+  const { codes, scales } = quantizeRows(values, rows, values.length / rows);
+  return dequantizeRows(new Uint8Array(codes.buffer), scales, values.length / rows);
+}
+
 export function encodeModel(
   { definition, calibrations, provenance, tokenizer, segmenter, floats }: Model,
   storage: "fp32" | "int8",
 ): Iterable<Uint8Array> {
   const tensors = storedSpecsOf({ definition, segmenter }).flatMap((spec): NamedTensor[] => {
     const { name, rows, cols } = spec;
-    if (storage === "fp32" || rows === 1) return [{ name, dtype: "F32", shape: [rows, cols], data: floats(spec) }];
+    if (!isRounded(rows, storage)) return [{ name, dtype: "F32", shape: [rows, cols], data: floats(spec) }];
     const { codes, scales } = quantizeRows(floats(spec), rows, cols);
     return [
       { name, dtype: "I8", shape: [rows, cols], data: codes },
@@ -88,6 +104,9 @@ export function encodeModel(
     ];
   });
   if (tokenizer) tensors.push({ name: TOKENIZER, dtype: "U8", shape: [tokenizer.length], data: tokenizer });
+  const { knownWords } = definition;
+  if (knownWords?.length)
+    tensors.push({ name: KNOWN_WORDS, dtype: "U8", shape: [knownWords.length], data: knownWords });
   const metadata: Record<string, string> = {
     format: FORMAT,
     formatVersion: String(FORMAT_VERSION),
@@ -98,7 +117,7 @@ export function encodeModel(
   const parts = { "": own, [`${PRUNER_SCOPE}.`]: pruner, [`${SEGMENTER_SCOPE}.`]: segmenter };
   for (const [scope, part] of Object.entries(parts)) {
     if (!part) continue;
-    const { vocabularies, ...described } = part;
+    const { vocabularies, knownWords: _knownWords, ...described } = part;
     metadata[`${scope}network`] = JSON.stringify(described);
     const data = new TextEncoder().encode(JSON.stringify(vocabularies));
     tensors.push({ name: `${scope}vocabularies`, dtype: "U8", shape: [data.length], data });
@@ -116,10 +135,14 @@ export function readModel(source: ByteSource): Model {
   let described: Omit<Model, "floats">;
   let specs: ParameterSpec[];
   try {
-    const definition = readDefinition(file, "");
+    // A copy, since the file's bytes may be a view of all of them, which would be posted whole to every worker.
+    const knownWords = file.tensors.has(KNOWN_WORDS) ? new Uint8Array(file.bytes(KNOWN_WORDS)) : undefined;
+    if (knownWords && knownWords.length % BYTES_PER_WORD !== 0) throw new TypeError("The table of words is cut short.");
+    const definition = readDefinition(file, "", knownWords);
     described = {
+      formatVersion: Number(file.metadata.formatVersion),
       definition,
-      segmenter: readSegmenter(file),
+      segmenter: readSegmenter(file, knownWords),
       calibrations: calibrationsSchema.length(definition.settings.order).parse(JSON.parse(file.metadata.calibrations)),
       provenance: validate(provenanceSchema, JSON.parse(file.metadata.provenance), "setting"),
     };
@@ -169,6 +192,7 @@ export function checkFormat({ metadata }: Safetensors, name: string, format: str
 const networkSchema = z.object({
   settings: z.looseObject({ family: z.string() }),
   vectorSize: z.int().min(0),
+  language: languageCode.optional(),
   transformer: transformerSchema.optional(),
 });
 
@@ -179,23 +203,26 @@ function readVocabularies(file: Safetensors, scope: string): Vocabularies {
   return vocabularies;
 }
 
-function readSegmenter(file: Safetensors): SegmenterDefinition | undefined {
+function readSegmenter(file: Safetensors, knownWords?: KnownWords): SegmenterDefinition | undefined {
   const scope = `${SEGMENTER_SCOPE}.`;
   const described = file.metadata[`${scope}network`];
   if (described === undefined) return undefined;
   return {
     ...validate(segmenterSchema, JSON.parse(described), "setting"),
     vocabularies: readVocabularies(file, scope),
+    knownWords,
   };
 }
 
-function readDefinition(file: Safetensors, scope: string): ModelDefinition {
+function readDefinition(file: Safetensors, scope: string, knownWords?: KnownWords): ModelDefinition {
   const network = validate(networkSchema, JSON.parse(file.metadata[`${scope}network`]), "setting");
   validate(z.object({ family: z.enum(Object.keys(FAMILIES)) }), network.settings, "setting");
   const vocabularies = readVocabularies(file, scope);
   const prunerScope = `${scope}${PRUNER_SCOPE}.`;
   const pruner =
-    scope === "" && `${prunerScope}network` in file.metadata ? readDefinition(file, prunerScope) : undefined;
+    scope === "" && `${prunerScope}network` in file.metadata
+      ? readDefinition(file, prunerScope, knownWords)
+      : undefined;
   if (pruner?.transformer && !(network.transformer && areSameFrozen(pruner.transformer, network.transformer))) {
     throw new TypeError("The pruner has a transformer of its own.");
   }
@@ -203,6 +230,7 @@ function readDefinition(file: Safetensors, scope: string): ModelDefinition {
     ...network,
     settings: validate(FAMILIES[network.settings.family].settings, network.settings, "setting"),
     vocabularies,
+    knownWords,
     pruner,
   };
 }

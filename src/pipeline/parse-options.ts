@@ -6,12 +6,18 @@ import { FAMILIES } from "../models/families.ts";
 import type { FamilySettings, PredictOptions } from "../models/network.ts";
 import { type Column, KEEPABLE_COLUMNS } from "./examples.ts";
 import { flatten, override, validate } from "./settings.ts";
+import { createFixedTokenFinder } from "./text/fixed-tokens.ts";
+import type { SplitOptions } from "./text/splitter.ts";
 
 export interface ParseOptions {
   /** How raw text is laid out. The default is `text`, in which a blank line ends a paragraph. */
   from?: TextLayout;
   /** Give each token of raw text a `TokenRange` in MISC, which counts code points. */
   ranges?: boolean;
+  /** Words of raw text that keep their full stop and end no sentence, such as `["approx.", "z. B."]`. */
+  abbreviations?: readonly string[];
+  /** Each match of one of these in raw text is one token. A string is the source of a regular expression. */
+  protect?: readonly (string | RegExp)[];
   /** With `keep`, a sentence that cannot be parsed gets an `error` and a flat tree. The default is to throw. */
   onError?: ErrorPolicy;
   /** Which of a second-order model's decoders to use. The default is `info.model.defaultOrder`. */
@@ -37,6 +43,8 @@ export const threadCount: z.ZodInt = z.int().min(1).max(256);
 const streamOptions = z.strictObject({
   from: z.enum(TEXT_LAYOUTS).default("text"),
   ranges: z.boolean().default(false),
+  abbreviations: z.array(z.string().regex(/[\p{L}\p{N}]/u, "expected a word, such as approx.")).default([]),
+  protect: z.array(z.union([z.string(), z.instanceof(RegExp)], "expected a string or a RegExp")).default([]),
   onError: z.enum(ERROR_POLICIES).default("stop"),
   order: z.literal([1, 2]).optional(),
   projective: z.boolean().default(false),
@@ -47,7 +55,8 @@ const streamOptions = z.strictObject({
   signal: z.instanceof(AbortSignal).optional(),
 });
 
-export interface ResolvedOptions extends Required<Pick<ParseOptions, "from" | "ranges" | "onError" | "keep">> {
+export interface ResolvedOptions extends Required<Pick<ParseOptions, "onError" | "keep">> {
+  text: Pick<SplitOptions, "from" | "ranges" | "findFixed">;
   predict: PredictOptions;
 }
 
@@ -56,6 +65,8 @@ export function resolveParseOptions(options: StreamOptions, settings: FamilySett
   const {
     from,
     ranges,
+    abbreviations,
+    protect,
     onError,
     projective,
     confidence,
@@ -72,9 +83,10 @@ export function resolveParseOptions(options: StreamOptions, settings: FamilySett
   if (projective && order === 2) {
     throw new UsageError("BAD_OPTION", "Projective parsing is of the first order. Leave out one of the two options.");
   }
+  const findFixed =
+    abbreviations.length + protect.length > 0 ? createFixedTokenFinder(abbreviations, protect) : undefined;
   return {
-    from,
-    ranges,
+    text: { from, ranges, findFixed },
     onError,
     keep,
     predict: { order, projective, confidence, settings: changedSettings(settings, set) },

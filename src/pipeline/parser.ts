@@ -22,7 +22,7 @@ export interface Parser {
   /** Splits, tags and parses raw text, on the calling thread. Offsets in the result point into `text`. */
   parse(text: string, options?: ParseOptions): Document;
   /** The first step of that alone: sentences and words, with no annotation. */
-  segment(text: string, options?: Pick<ParseOptions, "from" | "ranges">): Document;
+  segment(text: string, options?: Pick<ParseOptions, "from" | "ranges" | "abbreviations" | "protect">): Document;
   /** Tags and parses sentences whose words are given, on the calling thread. Returns new sentences. */
   annotate(sentences: readonly Words[], options?: ParseOptions): Sentence[];
   /** `parse` or `annotate` for any amount of input, in order, in bounded memory and on several threads. */
@@ -79,14 +79,14 @@ export function createParser(
   }
 
   function segment(text: string, options: ParseOptions = {}): Document {
-    const { from, ranges } = resolveParseOptions(options, definition.settings);
+    const resolved = resolveParseOptions(options, definition.settings);
     if (typeof text !== "string") {
       throw new UsageError(
         "NOT_TEXT",
         "Give the text as a string. Lists of words go to annotate(), and streams to parseStream().",
       );
     }
-    const splitter = createSplitter({ from, ranges, document: 1, comments: documentComments({}) });
+    const splitter = createSplitter({ ...resolved.text, document: 1, comments: documentComments({}) });
     return { sentences: [...splitter.push(text), ...splitter.end()] };
   }
 
@@ -104,8 +104,8 @@ export function createParser(
       let wordsSeen = 0;
 
       async function* items(): AsyncIterable<Item> {
-        const { from, ranges } = resolved;
-        for await (const sentences of sentencesIn(source, from, (own) => createSplitter({ ...own, ranges }))) {
+        const { text } = resolved;
+        for await (const sentences of sentencesIn(source, text.from, (own) => createSplitter({ ...text, ...own }))) {
           for (const sentence of sentences) {
             wordsSeen += sentence.words.length;
             yield annotator.itemOf(sentence);

@@ -1,5 +1,6 @@
 // Settings are nested objects, whose leaves are named by dotted keys such as `encoder.size`.
 import * as z from "zod";
+import { editDistance } from "../document/edit-distance.ts";
 import { UsageError } from "../document/errors.ts";
 
 export type SettingValues = Readonly<Record<string, unknown>>;
@@ -55,15 +56,4 @@ function suggestion(key: string, known: readonly string[]): string {
   const distances = known.map((other) => editDistance(key.toLowerCase(), other.toLowerCase()));
   const least = Math.min(...distances);
   return least <= 3 ? ` Did you mean ${known[distances.indexOf(least)]}?` : "";
-}
-
-function editDistance(a: string, b: string): number {
-  let above = Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 0; i < a.length; i++) {
-    const row = [i + 1];
-    for (let j = 0; j < b.length; j++)
-      row.push(Math.min(row[j] + 1, above[j + 1] + 1, above[j] + Number(a[i] !== b[j])));
-    above = row;
-  }
-  return above[b.length];
 }

@@ -2,7 +2,6 @@
 // between the earlier model's and the adapted ones usually beat both (Wortsman et al. 2022).
 import { type Example, type Prediction, TAG_COLUMNS } from "../models/network.ts";
 import { startFrom, type Trainable } from "../nn/trainable.ts";
-import { type DevScores, scoreDev } from "./dev-scores.ts";
 import type { Trainer } from "./trainer.ts";
 
 /** One-sided, at 5%. A dev set of a few sentences must not overrule the blend by chance. */
@@ -20,8 +19,8 @@ const CHECKS: Check[] = [
 ];
 
 /**
- * Moves `weights` back towards their start by `share`, and returns their new dev scores; or leaves them, and returns
- * null, if that would clearly lose arcs, lemmas or tags. Rows that the earlier model lacks stay as they were learnt.
+ * Moves `weights` back towards their start by `share`, and returns true; or leaves them, and returns
+ * false, if that would clearly lose arcs, lemmas or tags. Rows that the earlier model lacks stay as they were learnt.
  */
 export async function blendWithStart(
   trainer: Trainer,
@@ -29,7 +28,7 @@ export async function blendWithStart(
   startOf: (parameter: Trainable) => Float32Array | undefined,
   share: number,
   dev: readonly Example[],
-): Promise<DevScores | null> {
+): Promise<boolean> {
   const blended = new Map<string, Float32Array>();
   for (const parameter of trainer.parameters) {
     const [values, start = []] = [Float32Array.from(weights.get(parameter.name) ?? []), startOf(parameter)];
@@ -43,9 +42,9 @@ export async function blendWithStart(
   const [before, after] = [await predictWith(weights), await predictWith(blended)];
   const marks = (predictions: readonly Prediction[], isRight: Check): boolean[] =>
     dev.flatMap((gold, sentence) => gold.forms.map((_, word) => isRight(gold, predictions[sentence], word)));
-  if (CHECKS.some((check) => isClearlyWorse(marks(after, check), marks(before, check)))) return null;
+  if (CHECKS.some((check) => isClearlyWorse(marks(after, check), marks(before, check)))) return false;
   for (const [name, values] of blended) weights.set(name, values);
-  return scoreDev(dev, after);
+  return true;
 }
 
 /** McNemar's test. */

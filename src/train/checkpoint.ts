@@ -10,7 +10,8 @@ import type { Settings } from "./options.ts";
 import { type RunState, runState } from "./run-state.ts";
 
 const FORMAT = "rootward-checkpoint";
-const FORMAT_VERSION = 1;
+/** The two hold the same things. A run that began in version 1 stays in it, and gives the model that it would have. */
+export const CHECKPOINT_VERSION = 2;
 
 /** These say when to stop and what to write, not what the parser learns, so a resumed run may change them. */
 const FREE_SETTINGS =
@@ -18,6 +19,7 @@ const FREE_SETTINGS =
 
 /** What makes two runs the same run. */
 export interface RunIdentity {
+  version: number;
   settings: Settings;
   dataDigest: string;
 }
@@ -38,7 +40,7 @@ function* tensorsOf({ parameters, best }: RunTensors): Iterable<[name: string, s
 }
 
 export function encodeCheckpoint(
-  { settings, dataDigest }: RunIdentity,
+  { version, settings, dataDigest }: RunIdentity,
   state: RunState,
   run: RunTensors,
 ): Iterable<Uint8Array> {
@@ -48,11 +50,18 @@ export function encodeCheckpoint(
   );
   return encodeSafetensors(tensors, {
     format: FORMAT,
-    formatVersion: String(FORMAT_VERSION),
+    formatVersion: String(version),
     settings: JSON.stringify({ ...settings.model, ...settings.training }),
     dataDigest,
     state: JSON.stringify(state),
   });
+}
+
+/** Throws unless the file is a checkpoint that this release can read. */
+export function versionOfCheckpoint(source: ByteSource): number {
+  const file = openSafetensors(source);
+  checkFormat(file, source.name, FORMAT, CHECKPOINT_VERSION);
+  return Number(file.metadata.formatVersion);
 }
 
 /** Fills the run's tensors from the checkpoint, and returns where it stood. */
@@ -62,7 +71,6 @@ export function restoreCheckpoint(
   run: RunTensors,
 ): RunState {
   const file = openSafetensors(source);
-  checkFormat(file, source.name, FORMAT, FORMAT_VERSION);
   const refusal = (code: string, problem: string): RootwardError =>
     new RootwardError(code, `${source.name} ${problem}, or delete the checkpoint to start afresh.`);
   const damaged = (): RootwardError => refusal("CHECKPOINT_DAMAGED", "is damaged. Restore it from a copy");

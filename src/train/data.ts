@@ -5,8 +5,11 @@ import type { Sentence } from "../document/sentence.ts";
 import { count } from "../formats/messages.ts";
 import { ERROR_COMMENT } from "../formats/passed-over.ts";
 import { readVectors, type WordVectors } from "../formats/vectors.ts";
+import { type LexiconEntry, readAbbreviations, readLexicon } from "../formats/word-lists.ts";
 import { FAMILIES } from "../models/families.ts";
+import { type KnownWords, tableOf } from "../models/known-words.ts";
 import type { Example } from "../models/network.ts";
+import { extended } from "../models/vocabulary.ts";
 import { Random } from "../nn/random.ts";
 import { wordCount } from "../pipeline/batches.ts";
 import type { Model, Provenance } from "../pipeline/model-file.ts";
@@ -17,12 +20,17 @@ import type { Settings, TrainingOptions } from "./options.ts";
 import type { SurfaceData } from "./segmenter/segmenter.ts";
 import { recordsSpacing, type Surface, surfaceOf, withGuessedSpacing } from "./segmenter/surface.ts";
 import type { TrainingSettings } from "./settings.ts";
+import { readPlainText } from "./text/plain-text.ts";
 
 export interface TrainingData {
   train: Example[];
   silver: Example[];
   dev: Example[];
   surfaces: SurfaceData;
+  /** A sample of the plain text, and what all of it showed. */
+  paragraphs: string[];
+  knownWords: KnownWords | undefined;
+  lexicon: (LexiconEntry & { file: string })[];
   vectors: WordVectors | null;
   names: Provenance["data"];
 }
@@ -100,18 +108,42 @@ export async function loadData(
     const { words, ...table } = await readVectors(host.readBytes(file), { file, limit: settings.vectorLimit });
     vectors = family.prepareVectors({ ...table, words: words.map((word) => word.normalize("NFC")) }, model, notify);
   }
+  const [textFiles, lexiconFiles] = [options.text, options.lexicon].map(pathsOf);
+  const lexicon: TrainingData["lexicon"] = [];
+  for (const file of lexiconFiles)
+    for await (const entry of readLexicon(host.readText(file, options), { file })) lexicon.push({ ...entry, file });
+  const abbreviations: string[] = [];
+  for (const file of pathsOf(options.abbreviations))
+    for await (const entry of readAbbreviations(host.readText(file, options), { file })) abbreviations.push(entry);
+  if (textFiles.length > 0) notify(`Reading ${count(textFiles.length, "file")} of plain text.`);
+  const { facts, paragraphs } = await readPlainText(
+    textFiles,
+    abbreviations,
+    (file) => host.readText(file, options),
+    new Random(settings.seed, "text"),
+  );
+
+  const namesOf = (kind: "text" | "lexicon", files: string[]): Partial<Provenance["data"]> => {
+    const all = extended((settings.refit ? null : earlier)?.provenance.data[kind] ?? [], files.map(fileName));
+    return all.length > 0 ? { [kind]: all } : {};
+  };
   const names = {
     train: pathsOf(options.train).map(fileName),
     dev: typeof options.dev === "string" ? fileName(options.dev) : null,
     vectors: file ? fileName(file) : (earlier?.provenance.data.vectors ?? null),
     silver: pathsOf(options.silver).map(fileName),
     init: options.init === undefined ? null : fileName(options.init),
+    ...namesOf("text", textFiles),
+    ...namesOf("lexicon", lexiconFiles),
   };
   return {
     train,
     silver,
     dev,
     surfaces: { train: surfacesOf(train), silver: surfacesOf(silver), dev: surfacesOf(dev) },
+    paragraphs,
+    knownWords: tableOf(facts, settings.refit ? undefined : earlier?.definition.knownWords),
+    lexicon,
     vectors,
     names,
   };

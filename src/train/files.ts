@@ -12,9 +12,8 @@ export const prunerPath = (out: string): string => beside(out, "pruner.safetenso
 
 /** `models` are all the model files that the run will write. */
 export function checkFiles(host: TrainingHost, options: TrainingOptions, models: readonly string[]): void {
-  const inputs = [options.train, options.dev, options.silver, options.vectors, options.pruner, options.config].flatMap(
-    pathsOf,
-  );
+  const { train, dev, silver, text, lexicon, abbreviations, vectors, pruner, config } = options;
+  const inputs = [train, dev, silver, text, lexicon, abbreviations, vectors, pruner, config].flatMap(pathsOf);
   for (const path of inputs) host.checkReadable(path);
   const isData = (path: string): boolean =>
     /\.(conll[ux]?|txt|vec|gz)$/i.test(path) || inputs.some((input) => host.isSameFile(input, path));

@@ -6,7 +6,7 @@ export interface TrainingHost extends Host {
   checkReadable(path: string): void;
   checkWritable(path: string): void;
   readBytes(path: string): AsyncIterable<Uint8Array>;
-  readText(path: string): AsyncIterable<string>;
+  readText(path: string, options?: { encoding?: string }): AsyncIterable<string>;
   readSentences(path: string, options: { encoding?: string }): AsyncIterable<Sentence>;
   /** Leaves any earlier file whole until the new one is complete. */
   writeFile(path: string, chunks: Iterable<Uint8Array | string>): Promise<void>;

@@ -39,9 +39,15 @@ export interface TrainingOptions extends SettingOptions {
   dev?: string | readonly Sentence[];
   /** Trees that another model made, to learn from beside `train`. The run ends on `train` alone. */
   silver?: string | readonly string[] | readonly Sentence[];
+  /** Files of plain text in the treebank's language, which show what words, abbreviations and openings there are. */
+  text?: string | readonly string[];
+  /** Files whose lines are a form, its UPOS and its lemma, parted by tabs, for forms that the treebank lacks. */
+  lexicon?: string | readonly string[];
+  /** A file of abbreviations that the text may be too small to show. */
+  abbreviations?: string;
   /** The model file to write. The log and the checkpoint go beside it. */
   out: string;
-  /** Of the treebank files, if not UTF-8. */
+  /** Of the treebank, text and lexicon files, if not UTF-8. */
   encoding?: string;
   /** A file of pre-trained word vectors. */
   vectors?: string;
@@ -55,6 +61,7 @@ export interface TrainingOptions extends SettingOptions {
 }
 
 const path = z.string().min(1);
+const paths = z.union([path, z.array(path)], "expected a path or paths");
 const sentences = z.array(z.looseObject({ words: z.array(z.unknown()) }));
 const asSetting = z.unknown().optional();
 
@@ -63,6 +70,9 @@ const treebank = z.union([path, z.array(path), sentences], "expected a path, pat
 const trainingOptions = z.strictObject({
   train: treebank,
   silver: treebank.optional(),
+  text: paths.optional(),
+  lexicon: paths.optional(),
+  abbreviations: path.optional(),
   init: path.optional(),
   dev: z.union([path, sentences], "expected a path or sentences").optional(),
   out: path,
@@ -143,7 +153,8 @@ function adapting({ definition: { settings }, provenance }: Model, given: Map<st
     licence,
     trainingSettings: { language },
   } = provenance;
-  return { ...settings, licence, language, ...ADAPTING[settings.family], ...(hasLimit && { maxEpochs: null }) };
+  const gentle = { ...ADAPTING[settings.family], ...(hasLimit && { maxEpochs: null }) };
+  return { ...settings, licence, language, ...(given.get("refit") ? {} : gentle) };
 }
 
 /** Where none is named, the first preset of the family that the settings name, so that printed settings suffice. */

@@ -65,6 +65,7 @@ export const PRESETS = {
       lemmatizer: { enabled: false },
       arcs: { size: 400, offsets: false, linearization: true, distance: true },
       labels: { size: 400, joint: true },
+      rules: false,
       parts: { size: 200 },
       pruner: { maxHeads: 10, threshold: 1e-6, trainingThreshold: 1e-6 },
       ad3: { maxIterations: 500, trainingIterations: 500, stepSize: 0.05 },

@@ -8,7 +8,18 @@ import type { Model } from "../pipeline/model-file.ts";
 import { widthsOf } from "./growth.ts";
 
 /** The other lists hold characters, tags, labels and affixes. */
-const LISTS_OF_WORDS = ["words", "vectors", "lexicon", "lemmaRules", "cues", "expansions"];
+const LISTS_OF_WORDS = [
+  "words",
+  "vectors",
+  "lexicon",
+  "homographs",
+  "listedLemmas",
+  "lemmaRules",
+  "edits",
+  "cues",
+  "expansions",
+  "runTogether",
+];
 
 /** An entry may hold several words, parted by tabs or as JSON. */
 const holdsAddress = (entry: string): boolean => entry.split(/\t|","|"]/).some(isAddress);

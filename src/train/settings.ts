@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { breakSettings } from "../models/segmenter/breaks.ts";
-import { flag, group, probability } from "../models/setting-types.ts";
+import { flag, group, languageCode, probability } from "../models/setting-types.ts";
 
 const count = (value: number): z.ZodDefault<z.ZodInt> => z.int().min(1).default(value);
 const amount = (value: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).default(value);
@@ -33,6 +33,7 @@ export const trainingSettings = z.strictObject({
   }),
   recase: probability(0),
   blend: probability(0),
+  refit: z.boolean().default(false),
   segmenter: group({ enabled: flag(true), ...breakSettings.shape, batches: z.int().min(1).nullable().default(null) }),
   schedule: z.enum(["linear", "constant", "harmonic"]).default("linear"),
   warmupBatches: z.int().min(0).default(100),
@@ -46,11 +47,7 @@ export const trainingSettings = z.strictObject({
   vectorLimit: count(1_000_000),
   products: z.enum(["auto", "fp32", "bf16", "int16", "int8"]).default("int8"),
   storage: z.enum(["fp32", "int8"]).default("fp32"),
-  language: z
-    .string()
-    .regex(/^[a-z]{2,3}$/, "expected an ISO 639 code, such as en")
-    .nullable()
-    .default(null),
+  language: languageCode.nullable().default(null),
   licence: z.string().nullable().default(null),
 });
 export type TrainingSettings = z.infer<typeof trainingSettings>;

@@ -2,6 +2,7 @@
 import { UsageError } from "../document/errors.ts";
 import { FAMILIES } from "../models/families.ts";
 import { loadData } from "./data.ts";
+import { REFIT_FIRST } from "./define.ts";
 import { checkFiles, checkpointPath, prunerPath } from "./files.ts";
 import type { TrainingHost } from "./host.ts";
 import { prunerOf, readWholeModel } from "./init.ts";
@@ -23,6 +24,13 @@ export async function train(
   checkFiles(host, options, ownPruner ? [options.out, ownPruner] : [options.out]);
   if (options.pruner && !needsPruner) {
     throw new UsageError("BAD_OPTION", "Only a model with --order 2 and --loss hinge takes a pruner.");
+  }
+
+  const { refit } = settings.training;
+  if (refit && !earlier) throw new UsageError("BAD_OPTION", "refit needs a model to refit. Name it with --init.");
+  if (!refit && earlier?.segmenter?.version === 1 && (options.text ?? options.abbreviations) !== undefined) {
+    const problem = "The segmenter of --init is of format 1, which learns nothing from --text or --abbreviations.";
+    throw new UsageError("BAD_OPTION", `${problem} ${REFIT_FIRST}`);
   }
 
   const data = await loadData(host, options, settings, earlier, (message) => controls.onNotice?.(message));

@@ -20,7 +20,8 @@ import type { TrainingSettings } from "./settings.ts";
 import { STEPS, type Step, type Threads } from "./steps.ts";
 import { type SharedTraining, type TrainingTasks, trainingTasks } from "./tasks.ts";
 
-type Asked = Partial<Pick<Part, "given"> & Pick<PredictOptions, "order" | "confidence">>;
+/** UD's rules are slow to enforce on a network that is still learning, so they hold only if the run is `finished`. */
+type Asked = Partial<Pick<Part, "given"> & Pick<PredictOptions, "order" | "confidence"> & { finished: boolean }>;
 
 export interface Trainer {
   readonly parameters: readonly Trainable[];
@@ -123,9 +124,10 @@ export async function startTrainer(
       return losses;
     },
 
-    async predict(examples, { given: columns, order = definition.settings.order, confidence = false } = {}) {
+    async predict(examples, { given: columns, order = definition.settings.order, confidence = false, finished } = {}) {
       await onEveryThread("pack", (share) => ({ share, use: "evaluation" }));
-      const options = { order, confidence, projective: false, settings: definition.settings };
+      const own = finished ? definition.settings : { ...definition.settings, rules: false };
+      const options = { order, confidence, projective: false, settings: own };
       const inputs = examples.map((example) => unannotated(example, columns));
       return spread(inputs, (handOf) => onEveryThread("predict", (share) => ({ examples: handOf(share), options })));
     },

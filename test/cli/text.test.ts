@@ -117,3 +117,16 @@ describe("--on-error", () => {
     expect(sentences[5].words).toEqual(sentences[0].words);
   });
 });
+
+test("--abbreviations and --protect fix tokens, in parse and in corpus, and files may follow the patterns", () => {
+  const list = '\ufeff# Mine\r\n"harbourm.",\r\n\r\nlockk; zz.\r\n';
+  const path = scratch({ "list.csv": list, "in.txt": "Ask the harbourm. The lockk. Has key #4-b/7." });
+  const flags = ["--abbreviations", path("list.csv"), "--protect", "nothing", "#\\S*\\d"];
+  const { stdout } = run(["parse", ...flags, path("in.txt")]);
+  expect(parseConllu(stdout).map(({ words }) => words.map(({ form }) => form).join(" "))).toEqual([
+    "Ask the harbourm. The lockk. Has key #4-b/7 .",
+  ]);
+  run(["corpus", "submit", path("in.txt"), "--out", path("out"), "--threads", "1", ...flags]);
+  expect(readFileSync(path("out/in.conllu"), "utf8")).toBe(stdout);
+  expect(run(["parse", path("in.txt"), "--protect", "("])).toMatchObject({ status: 2, stdout: "" });
+});

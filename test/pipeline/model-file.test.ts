@@ -17,7 +17,7 @@ function edited(edit) {
 
 test("the file says what it is", async () => {
   const { info } = await loadParser(model);
-  expect(info.model).toMatchObject({ formatVersion: 1, licence: "CC0", columns: ["upos", "feats", "head", "deprel"] });
+  expect(info.model).toMatchObject({ formatVersion: 2, licence: "CC0", columns: ["upos", "feats", "head", "deprel"] });
   expect(info.model.settings).toMatchObject({ encoder: { size: 24 }, optimizer: { rate: 0.01 } });
   await expect(async () => (await loadParser(model)).annotate([], { order: 2 })).rejects.toThrow(
     /Train one with --order 2/,
@@ -27,8 +27,10 @@ test("the file says what it is", async () => {
 test("int8 storage is far smaller, and parses nearly the same", async () => {
   const small = await toyModel({ set: { storage: "int8" } });
   expect(small.length).toBeLessThan(0.45 * model.length);
+  // Under the rules, so weak a model chooses between far-apart trees by a hair, and its confidence jumps with them.
+  const options = { confidence: true, set: { rules: false } };
   const confidences = async (bytes) =>
-    (await loadParser(bytes)).annotate(toyTreebank(10, 4), { confidence: true }).map(({ confidence }) => confidence);
+    (await loadParser(bytes)).annotate(toyTreebank(10, 4), options).map(({ confidence }) => confidence);
   const [full, rounded] = [await confidences(model), await confidences(small)];
   for (const [i, confidence] of full.entries()) expect(rounded[i]).toBeCloseTo(confidence, 1);
 });
@@ -38,7 +40,7 @@ const inNetwork = (from, to) => (metadata) => {
 };
 
 test.each([
-  ["a newer format", (metadata) => Object.assign(metadata, { formatVersion: "2" }), /format version 2.*Upgrade/],
+  ["a newer format", (metadata) => Object.assign(metadata, { formatVersion: "3" }), /format version 3.*Upgrade/],
   ["another program's file", (metadata) => delete metadata.format, /not a Rootward model/],
   [
     "a checkpoint",

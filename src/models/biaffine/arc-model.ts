@@ -6,7 +6,7 @@ import type { Batch } from "../encoder/batch.ts";
 import type { Example } from "../network.ts";
 import { createOffsetScorer } from "./offsets.ts";
 import { POSITION_TERMS } from "./position.ts";
-import { createBiaffineScorer } from "./scorer.ts";
+import { type BiaffineScores, createBiaffineScorer } from "./scorer.ts";
 import type { BiaffineSettings } from "./settings.ts";
 
 /** Head → dep is at `dep * size + head`, in `arcs` and among the rows of the tensors. */
@@ -25,6 +25,7 @@ export interface SentenceScores {
 export interface BatchScores {
   ofSentence(sentence: number): SentenceScores;
   labelsOfAllPairs(sentence: number): Tensor;
+  labelsByDependent: BiaffineScores["byDependent"];
   /** For each row of the batch, the label scores of the arc from the given head. */
   labelsOfArcs(heads: readonly Example["heads"][]): Tensor;
 }
@@ -103,6 +104,11 @@ export function createArcModel(
       return labelScores.ofArcs(headRows);
     }
 
-    return { ofSentence, labelsOfAllPairs: labelScores.ofAllPairs, labelsOfArcs };
+    return {
+      ofSentence,
+      labelsOfAllPairs: labelScores.ofAllPairs,
+      labelsByDependent: labelScores.byDependent,
+      labelsOfArcs,
+    };
   };
 }

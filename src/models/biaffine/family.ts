@@ -11,12 +11,14 @@ import { type BiaffineSettings, biaffineSettings } from "./settings.ts";
 export const biaffine: Family<BiaffineSettings> = {
   settings: biaffineSettings,
   parseTimeSettings: (settings) => [
+    "rules",
     ...(settings.loss === "marginal" ? ["decoder"] : []),
     ...(settings.order === 2 ? searchSettings(settings) : []),
   ],
   // Arcs that are trained with the marginal loss can prune for their own second-order head.
   needsPruner: ({ order, loss }) => order === 2 && loss === "hinge",
   readsTransformer: true,
+  followsConventions: true,
   learnsSeveralRoots: false,
   prepareVectors: withUnitScale,
   collectVocabularies: (examples, settings) => ({

@@ -23,6 +23,7 @@ import { type Candidates, candidatesOf } from "../second-order/candidates.ts";
 import { createSecondOrderHead } from "../second-order/head.ts";
 import { createTagger, learntColumns } from "../tagger/tagger.ts";
 import { type BatchScores, createArcModel } from "./arc-model.ts";
+import { createFinisher, type Pass } from "./finish.ts";
 import { firstOrderSearch, hingeLoss } from "./hinge-loss.ts";
 import { marginalLoss } from "./marginal-loss.ts";
 import { predictTrees, type TreeChooser } from "./predict-trees.ts";
@@ -40,6 +41,8 @@ interface Prepared {
 
 const preparedOf = (example: Example): Prepared => example.prepared ?? {};
 
+const firstOrderDecoder = ({ projective }: PredictOptions): typeof eisner => (projective ? eisner : chuLiuEdmonds);
+
 export function buildBiaffineNetwork(
   definition: ModelDefinition<BiaffineSettings>,
   parameters: Parameters,
@@ -54,8 +57,9 @@ export function buildBiaffineNetwork(
   const tagger = createTagger(within(parameters, "tagger"), settings.tagger, forTagger?.size ?? 0, vocabularies);
   const lemmatizer =
     forTagger && learntLemmas(vocabularies)
-      ? createLemmatizer(within(parameters, "lemmatizer"), settings.lemmatizer, forTagger.size, vocabularies)
+      ? createLemmatizer(within(parameters, "lemmatizer"), forTagger.size, definition)
       : null;
+  const finish = createFinisher(vocabularies, labels);
   const scoreParts = settings.order === 2 ? createSecondOrderHead(parameters, settings, forParser.size) : null;
   const prunerDefinition = definition.pruner as ModelDefinition<BiaffineSettings> | undefined;
   const pruner = prunerDefinition && buildBiaffineNetwork(prunerDefinition, frozen(within(parameters, PRUNER_SCOPE)));
@@ -81,9 +85,9 @@ export function buildBiaffineNetwork(
   }
 
   /** A marginal model can take the tree with the most expected right heads. A hinge model takes the best score. */
-  function firstOrderChooser({ projective, settings: current }: PredictOptions): TreeChooser {
-    const isExpected = settings.loss === "marginal" && (current as BiaffineSettings).decoder === "expected";
-    const decode = projective ? eisner : chuLiuEdmonds;
+  function firstOrderChooser(options: PredictOptions): TreeChooser {
+    const isExpected = settings.loss === "marginal" && (options.settings as BiaffineSettings).decoder === "expected";
+    const decode = firstOrderDecoder(options);
     return ({ best, marginals }) => ({ heads: decode(isExpected ? marginals() : best()), marginals });
   }
 
@@ -137,16 +141,22 @@ export function buildBiaffineNetwork(
             return { ...parts.decode(sentence, candidates, scored.best()), candidates, marginals };
           };
       const trees = predictTrees(tape, scores, batch, labels, choose, options);
-      if (!forTagger) return trees;
-      const morphology = forTagger.encode(tape, shared, batch);
-      const tags = tagger.predict(tape, morphology, batch);
-      const lemmas = lemmatizer?.predict(
-        tape,
-        morphology,
-        batch,
-        tags.map(({ upos }) => upos),
-      );
-      return trees.map((tree, sentence) => Object.assign(tree, tags[sentence], { lemma: lemmas?.[sentence] }));
+
+      function decode(sentence: number, weights: ArcWeights): ReturnType<Pass["decode"]> {
+        if (parts) return parts.decode(sentence, trees[sentence].candidates as Candidates, weights);
+        const heads = firstOrderDecoder(options)(weights);
+        const score = heads.reduce(
+          (sum, head, dep) => (dep === 0 ? 0 : sum + weights.values[dep * weights.size + head]),
+          0,
+        );
+        return { heads, score };
+      }
+
+      const morphology = forTagger?.encode(tape, shared, batch);
+      const tags = morphology && tagger.predict(tape, morphology, batch, current.rules);
+      const findLemma = morphology && lemmatizer?.over(tape, morphology);
+      const pass: Pass = { tape, batch, options, scores, choose, decode, tags, findLemma };
+      return trees.map((tree, sentence) => finish(pass, sentence, Object.assign(tree, tags?.ofSentences[sentence])));
     },
 
     marginals: (tape, examples) =>

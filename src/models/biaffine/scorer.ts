@@ -1,6 +1,6 @@
 import { Activation } from "../../nn/kernels.ts";
 import { createLinear, type Layer, linear } from "../../nn/linear.ts";
-import { reshaped, rowsOf } from "../../nn/matrix.ts";
+import { type Matrix, repeated, reshaped, rowsOf } from "../../nn/matrix.ts";
 import {
   activate,
   appendOne,
@@ -18,6 +18,8 @@ import { backpropagateTouched, type SentenceGradient } from "./sparse-gradient.t
 export interface BiaffineScores {
   /** Every pair of one sentence: head → dep is row `dep * size + head`, with a column for each output. */
   ofAllPairs(sentence: number): Tensor;
+  /** The same scores a dependent at a time, with a row for each head. They take no gradient. */
+  byDependent(sentence: number): (dep: number) => Matrix;
   /** One arc for each row of the batch, from the row given for it; −1 gives zeros. */
   ofArcs(headRows: Int32Array): Tensor;
 }
@@ -83,6 +85,16 @@ export function createBiaffineScorer(
     const { starts } = batch;
     return {
       ofAllPairs: (sentence) => scorePairs(starts[sentence], starts[sentence + 1] - starts[sentence]),
+      byDependent(sentence) {
+        const [first, nodes] = [starts[sentence], starts[sentence + 1] - starts[sentence]];
+        const ofSentence = view(heads, (matrix) => rowsOf(matrix, first, nodes));
+        const blocks = applyU(tape, ofSentence).value;
+        return (dep) => {
+          const scores = tape.arena.matrix(nodes, outputs);
+          tape.kernels.blockDots(scores, blocks, repeated(rowsOf(deps.value, first + dep, 1), nodes));
+          return scores;
+        };
+      },
       ofArcs: (headRows) =>
         inRowBlocks(tape, [headRows.length, outputs], (first, count) => {
           const own = gatherRows(tape, heads, headRows.subarray(first, first + count));

@@ -16,6 +16,7 @@ export const biaffineSettings = z.strictObject({
   arcs: group({ size: size(256), offsets: flag(true), linearization: flag(false), distance: flag(false) }),
   labels: group({ size: size(96), joint: flag(false) }),
   decoder: z.enum(["expected", "best"]).default("expected"),
+  rules: flag(true),
   gumbel: flag(true),
   hinge: group({ labels: flag(true) }),
   ...secondOrderSettings.shape,

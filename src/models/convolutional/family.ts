@@ -12,6 +12,7 @@ export const convolutional: Family<ConvolutionalSettings> = {
   parseTimeSettings: () => [],
   needsPruner: () => false,
   readsTransformer: false,
+  followsConventions: false,
   learnsSeveralRoots: true,
   prepareVectors: fitVectors,
   collectVocabularies: (examples, { words, tagger }, vectors) => ({

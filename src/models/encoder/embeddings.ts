@@ -10,6 +10,7 @@ import { cached, type RowFunction } from "../../nn/row-cache.ts";
 import { constant, type Tape, type Tensor, view } from "../../nn/tape.ts";
 import { type Example, type ModelDefinition, VECTORS } from "../network.ts";
 import { flag, group, optionalSize, probability, size } from "../setting-types.ts";
+import { standInsFor } from "../stand-ins.ts";
 import { transformerRows } from "../transformer/network.ts";
 import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
 import type { Batch } from "./batch.ts";
@@ -75,11 +76,14 @@ export function createEmbedding(parameters: Parameters, definition: ModelDefinit
   if (settings.words.size > 0 && (vectorSize === 0 || settings.words.besideVectors)) {
     pieces.push(createWordVectors(parameters, definition));
   }
-  const embedForms: FormEmbedding["embed"] = (tape, forms) =>
-    concatenate(
+  const { withStandIns } = standInsFor(vocabularies.marks, vocabularies.characters);
+  const embedForms: FormEmbedding["embed"] = (tape, forms) => {
+    const read = forms.map((form) => form && withStandIns(form));
+    return concatenate(
       tape,
-      pieces.map((piece) => piece.embed(tape, forms)),
+      pieces.map((piece) => piece.embed(tape, read)),
     );
+  };
   const recall = cached(embedForms);
   const joined: Embedding = {
     size: pieces.reduce((total, piece) => total + piece.size, transformer?.architecture.size ?? 0),

@@ -1,18 +1,23 @@
-// A lexicon for the words that training showed, and for the rest an edit rule that the encoder's state chooses.
+// A lexicon for the words that training showed, the encoder's state to choose between the lemmas of a homograph, and the
+// speller for the rest.
 import * as z from "zod";
+import { editDistance } from "../../document/edit-distance.ts";
 import { createLinear } from "../../nn/linear.ts";
-import { indexOf, type Matrix } from "../../nn/matrix.ts";
-import { gatherRows } from "../../nn/operations.ts";
+import { type Floats, rowOf, rowsOf } from "../../nn/matrix.ts";
 import type { Parameters } from "../../nn/parameters.ts";
-import { bestColumns, crossEntropy } from "../../nn/softmax.ts";
-import type { Tape, Tensor } from "../../nn/tape.ts";
+import { crossEntropy } from "../../nn/softmax.ts";
+import { type Tape, type Tensor, view } from "../../nn/tape.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
-import { memoized } from "../memo.ts";
-import type { Example } from "../network.ts";
+import { linearScore } from "../hashed.ts";
+import { detached, memoized } from "../memo.ts";
+import type { Example, ModelDefinition } from "../network.ts";
 import { flag, group, size } from "../setting-types.ts";
-import { plainSpelling } from "../spelling.ts";
+import { casingOf, plainSpelling } from "../spelling.ts";
+import { standInsFor } from "../stand-ins.ts";
 import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
-import { applyRule, parseRule, ruleBetween } from "./rules.ts";
+import { collectLexicon, lexiconOf, trustedLemmas } from "./lexicon.ts";
+import { applyRule, NO_EDIT, parseRule, ruleBetween } from "./rules.ts";
+import { createSpeller, SPELLER_TABLE, spellLemma, type TaggedWord } from "./speller.ts";
 
 export const lemmatizerSettings = group({
   enabled: flag(true),
@@ -21,18 +26,16 @@ export const lemmatizerSettings = group({
 });
 type LemmatizerSettings = z.infer<typeof lemmatizerSettings>;
 
+/** Takes a word and its row of the batch. `allowed` lists the lemmas of a closed class, which win if one fits. */
+export type LemmaFinder = (word: TaggedWord, row: number, allowed?: readonly string[]) => string;
+
 export interface Lemmatizer {
   loss(tape: Tape, states: Tensor, batch: Batch): number;
-  /** `tags` has each sentence's predicted UPOS, if there is a tagger. */
-  predict(tape: Tape, states: Tensor, batch: Batch, tags: readonly (readonly string[] | undefined)[]): string[][];
+  over(tape: Tape, states: Tensor): LemmaFinder;
 }
 
-/** A form and tag go into the lexicon if one lemma has this share of their uses. Otherwise the context must decide. */
-const DOMINANT_SHARE = 0.9;
-/** Added to the log probability of a rule whose result is a word that training showed. */
+/** In format 1, this is added to the log probability of a rule whose result is a word that training showed. */
 const KNOWN_WORD_BONUS = 2;
-
-const NO_TAG = "_";
 
 /** Takes a form and a lemma with a tab between them. */
 function ruleNameOf(pair: string): string | null {
@@ -41,10 +44,9 @@ function ruleNameOf(pair: string): string | null {
   return rule && JSON.stringify(rule);
 }
 
-const ruleNames = ({ forms, lemmas }: Example, nameOf: typeof ruleNameOf): (string | null)[] =>
-  forms.map((form, word) => (lemmas?.[word] ? nameOf(`${form}\t${lemmas[word]}`) : null));
+const ruleNames = (forms: string[], lemmas: (string | null)[], nameOf: typeof ruleNameOf): (string | null)[] =>
+  forms.map((form, word) => (lemmas[word] ? nameOf(`${form}\t${lemmas[word]}`) : null));
 
-/** `lexicon` holds a form, a tag and a lemma in each entry. Of two entries for a form and tag, the later counts. */
 export function collectLemmas(
   examples: readonly Example[],
   settings: LemmatizerSettings,
@@ -52,98 +54,101 @@ export function collectLemmas(
 ): Vocabularies {
   const annotated = examples.filter(({ lemmas }) => lemmas);
   if (!settings.enabled || annotated.length === 0) return {};
-  const uses = new Map<string, string[]>();
-  for (const { forms, upos, lemmas = [] } of annotated) {
-    for (const [word, lemma] of lemmas.entries()) {
-      const key = `${forms[word]}\t${(tagged && upos[word]) || NO_TAG}`;
-      if (lemma !== null && !uses.get(key)?.push(lemma)) uses.set(key, [lemma]);
-    }
-  }
-  const lexicon = [...uses].flatMap(([key, lemmas]) => {
-    const [commonest] = frequent(lemmas);
-    const share = lemmas.filter((lemma) => lemma === commonest).length / lemmas.length;
-    return share >= DOMINANT_SHARE ? [`${key}\t${commonest}`] : [];
-  });
   const nameOf = memoized(ruleNameOf);
-  const names = annotated.flatMap((example) => ruleNames(example, nameOf));
-  // The rule that changes nothing fits every form.
-  const lemmaRules = new Set([JSON.stringify(["kept", "", "", "", ""]), ...frequent(names, 2)]);
-  return { lexicon, lemmaRules: [...lemmaRules].slice(0, settings.maxRules) };
+  // The rules of misspelt words are never taught, but they keep their rows, which checkpoints have.
+  const names = annotated.flatMap(({ forms, lemmas = [] }) => ruleNames(forms, lemmas, nameOf));
+  const lemmaRules = [...new Set([NO_EDIT, ...frequent(names, 2)])].slice(0, settings.maxRules);
+  return { ...collectLexicon(annotated, tagged), lemmaRules };
 }
 
 export const learntLemmas = (vocabularies: Vocabularies): boolean => vocabularies.lemmaRules?.length > 0;
 
 export function createLemmatizer(
   parameters: Parameters,
-  { weight }: LemmatizerSettings,
   inputs: number,
-  { lexicon = [], lemmaRules, words }: Vocabularies,
+  { settings, vocabularies, knownWords, language }: ModelDefinition<{ lemmatizer: LemmatizerSettings }>,
 ): Lemmatizer {
+  const { lemmaRules, edits, words, marks } = vocabularies;
   const scoreRules = createLinear(parameters, inputs, lemmaRules.length);
+  const table = edits && parameters.table("speller", SPELLER_TABLE.rows, SPELLER_TABLE.cols, null);
   const rules = lemmaRules.map(parseRule);
   const [classOf, placeOfWord, nameOf] = [lookupIn(lemmaRules), lookupIn(words), memoized(ruleNameOf)];
-  let entries: ReturnType<typeof indexed> | undefined;
+  const casing = casingOf(language);
+  const lexicon = lexiconOf(vocabularies, casing.lower);
+  const speller = createSpeller(edits ?? [], lexicon, knownWords, casing);
+  const { withApostrophes } = standInsFor(marks);
 
-  function lookUp(form: string, upos: string | null | undefined): string | undefined {
-    entries ??= indexed(lexicon);
-    const lemmaOf = entries.byTag.get(upos ?? NO_TAG);
-    return lemmaOf?.get(form) ?? lemmaOf?.get(form.toLowerCase());
+  const spell = (word: TaggedWord, allowed?: readonly string[]): string =>
+    spellLemma(speller, (features) => linearScore(table.value, features), word, allowed);
+  /** For each form, the lemmas that it has been given without a look at the context. */
+  const earlierAnswers = memoized((): Record<"tag" | "xpos" | "feats" | "lemma", string>[] => []);
+
+  /** A word that is tagged as one of a closed class, but is none of its forms, is most likely a misspelling of one. */
+  function nearestLemma(lower: string, tag: string, allowed: readonly string[]): string | undefined {
+    let [best, least]: [string | undefined, number] = [undefined, Math.min(lower.length / 2, 8)];
+    for (const entry of lexicon.entriesWithTag(tag)) {
+      if (Math.abs(entry.form.length - lower.length) >= least || !allowed.includes(entry.lemma)) continue;
+      const distance = editDistance(lower, entry.form);
+      if (distance < least) [best, least] = [entry.lemma, distance];
+    }
+    return best;
   }
 
-  function bestLemma(form: string, scores: Matrix, row: number, favourite: number): string {
-    const [lower, first] = [form.toLowerCase(), indexOf(scores, row, 0)];
+  function likeliest(form: string, lemmas: readonly string[], scores: Floats): string {
+    const scoreOf = (lemma: string): number => scores[classOf(nameOf(`${form}\t${lemma}`))] ?? -Infinity;
+    return lemmas.reduce((best, lemma) => (scoreOf(lemma) > scoreOf(best) ? lemma : best));
+  }
+
+  /** A model of format 1 has no speller, and lets the encoder choose among all rules. */
+  function byBestRule(form: string, scores: Floats): string {
+    const lower = form.toLowerCase();
+    const isKnown = (lemma: string): boolean =>
+      placeOfWord(lemma.toLowerCase()) >= 0 ||
+      lexicon.entriesOf(lemma.toLowerCase()).some((entry) => entry.lemma === lemma);
     let [best, bestScore] = [form, -Infinity];
-    // The favourite goes first, so that few others need to be tried.
-    for (let turn = -1; turn < rules.length; turn++) {
-      const rule = turn < 0 ? favourite : turn;
-      let score = scores.values[first + rule];
-      const lemma = score + KNOWN_WORD_BONUS > bestScore ? applyRule(rules[rule], form, lower) : null;
-      if (lemma === null) continue;
-      if (entries?.lemmas.has(lemma) || placeOfWord(lemma.toLowerCase()) >= 0) score += KNOWN_WORD_BONUS;
-      if (score > bestScore) [best, bestScore] = [lemma, score];
+    for (const [place, rule] of rules.entries()) {
+      const lemma = scores[place] + KNOWN_WORD_BONUS > bestScore ? applyRule(rule, form, lower) : null;
+      const score = lemma === null ? -Infinity : scores[place] + KNOWN_WORD_BONUS * Number(isKnown(lemma));
+      if (lemma !== null && score > bestScore) [best, bestScore] = [lemma, score];
     }
     return best.normalize("NFC");
   }
 
   return {
     loss(tape, states, batch) {
-      const names = perRow(batch.examples, (example) => ruleNames(example, nameOf), null);
-      return crossEntropy(
-        tape,
-        scoreRules(tape, batch.drop(tape, states)),
-        Int32Array.from(names.map(classOf)),
-        weight,
-      );
+      const names = perRow(batch.examples, (example) => ruleNames(example.forms, trustedLemmas(example), nameOf), null);
+      const scores = scoreRules(tape, batch.drop(tape, states));
+      return crossEntropy(tape, scores, Int32Array.from(names.map(classOf)), settings.lemmatizer.weight);
     },
 
-    predict(tape, states, { examples, starts }, tags) {
-      const unlisted: number[] = [];
-      const listed = examples.map(({ forms, upos }, sentence) =>
-        forms.map((form, word) => {
-          const lemma = lookUp(form, upos[word] ?? tags[sentence]?.[word]);
-          if (lemma === undefined) unlisted.push(starts[sentence] + word + 1);
-          return lemma;
-        }),
-      );
-      const scores = scoreRules(tape, gatherRows(tape, states, Int32Array.from(unlisted))).value;
-      const favourites = bestColumns(tape, scores);
-      let row = 0;
-      return listed.map((lemmas, sentence) =>
-        lemmas.map((lemma, word) => lemma ?? bestLemma(examples[sentence].forms[word], scores, row, favourites[row++])),
-      );
+    over(tape, states) {
+      function scoresAt(row: number): Floats {
+        const state = view(states, (matrix) => rowsOf(matrix, row, 1));
+        return tape.transient(() => rowOf(scoreRules(tape, state).value, 0).slice());
+      }
+
+      return (word, row, allowed) => {
+        const { tag, xpos, feats } = word;
+        const exact = lexicon.lemmaOf(word.form, tag);
+        if (exact !== undefined) return exact;
+        const answers = allowed ? [] : earlierAnswers(word.form);
+        for (const own of answers) if (own.tag === tag && own.xpos === xpos && own.feats === feats) return own.lemma;
+
+        const form = withApostrophes(word.form);
+        const lower = casing.lower(form);
+        const single = lexicon.lemmaOf(form, tag) ?? lexicon.lemmaOf(lower, tag);
+        if (!edits) return single ?? byBestRule(form, scoresAt(row));
+        const own = lexicon.homographsOf(form, tag);
+        const several = own.length > 0 || single !== undefined ? own : lexicon.homographsOf(lower, tag);
+        const fitting = several.filter((lemma) => allowed?.includes(lemma));
+        if (several.length > 0) return likeliest(form, fitting.length > 0 ? fitting : several, scoresAt(row));
+
+        const lemma = single ?? spell({ form, tag, xpos, feats }, allowed);
+        if (allowed && single === undefined && !allowed.includes(lemma))
+          return nearestLemma(lower, tag, allowed) ?? lemma;
+        answers.push({ tag, xpos, feats, lemma: detached(lemma) });
+        return lemma;
+      };
     },
   };
-}
-
-function indexed(lexicon: readonly string[]): { byTag: Map<string, Map<string, string>>; lemmas: Set<string> } {
-  const [byTag, lemmas] = [new Map<string, Map<string, string>>(), new Set<string>()];
-  for (const entry of lexicon) {
-    const [first, last] = [entry.indexOf("\t"), entry.lastIndexOf("\t")];
-    const tag = entry.slice(first + 1, last);
-    const lemma = entry.slice(last + 1);
-    if (!byTag.has(tag)) byTag.set(tag, new Map());
-    byTag.get(tag)?.set(entry.slice(0, first), lemma);
-    lemmas.add(lemma);
-  }
-  return { byTag, lemmas };
 }

@@ -12,6 +12,9 @@ export type Rule = [
   lemmaEnd: string,
 ];
 
+/** The rule that changes nothing fits every form. */
+export const NO_EDIT = JSON.stringify(["kept", "", "", "", ""]);
+
 /** From its name in a vocabulary. */
 export function parseRule(name: string): Rule {
   const rule = JSON.parse(name);
@@ -36,14 +39,18 @@ export function applyRule(rule: Rule, form: string, lower = form.toLowerCase()):
   return casing === "capital" ? capitalized(lemma) : casing === "upper" ? lemma.toUpperCase() : lemma;
 }
 
-/** The rule that keeps the longest run of letters, or null if none gives the lemma's capitals. */
-export function ruleBetween(form: string, lemma: string): Rule | null {
-  const [from, to] = [form.toLowerCase(), lemma.toLowerCase()];
+/** The rule that keeps the longest run of letters, and their case. Both words are in lower case. */
+export function editBetween(from: string, to: string): Rule | null {
   if (from !== to && Math.max(from.length, to.length) > MAX_EDITED_LENGTH) return null;
   const [i, j, length] = from === to ? [0, 0, from.length] : longestCommonRun(from, to);
-  const rules = CASINGS.map(
-    (casing): Rule => [casing, from.slice(0, i), to.slice(0, j), from.slice(i + length), to.slice(j + length)],
-  );
+  return ["kept", from.slice(0, i), to.slice(0, j), from.slice(i + length), to.slice(j + length)];
+}
+
+/** That edit with the lemma's capitals, or null if no rule gives them. */
+export function ruleBetween(form: string, lemma: string): Rule | null {
+  const from = form.toLowerCase();
+  const edit = editBetween(from, lemma.toLowerCase());
+  const rules = edit ? CASINGS.map((casing) => edit.with(0, casing) as Rule) : [];
   return rules.find((rule) => applyRule(rule, form, from) === lemma) ?? null;
 }
 

@@ -15,7 +15,11 @@ import { PART_TYPES, type SecondOrderSettings } from "./settings.ts";
 export interface SecondOrderBatch {
   /** The relaxed search of the hinge loss. The gold arcs count as candidates. */
   search(sentence: number, candidates: Candidates): Search;
-  decode(sentence: number, candidates: Candidates, weights: ArcScores): { heads: Int32Array; certified: boolean };
+  decode(
+    sentence: number,
+    candidates: Candidates,
+    weights: ArcScores,
+  ): { heads: Int32Array; score: number; certified: boolean };
 }
 
 /** At parse time, `settings` may differ from those of training. */
@@ -94,8 +98,8 @@ export function createSecondOrderHead(
 
       decode(sentence, candidates, weights) {
         const { layout, scores } = problemOf(sentence, restrictTo(weights, candidates));
-        const { heads, status } = bestSecondOrderTree(layout, scores, ad3);
-        return { heads, certified: status === "certified" };
+        const { heads, score, status } = bestSecondOrderTree(layout, scores, ad3);
+        return { heads, score, certified: status === "certified" };
       },
     };
   };

@@ -11,6 +11,7 @@ import type { Tape, Tensor } from "../../nn/tape.ts";
 import { memoized } from "../memo.ts";
 import { layerCount, probability, size } from "../setting-types.ts";
 import { frequent, lookupIn } from "../vocabulary.ts";
+import type { CueFinder } from "./cues.ts";
 
 export const breakSettings = z.object({ size: size(48), layers: layerCount(2), dropout: probability(0.2) });
 export type BreakSettings = z.infer<typeof breakSettings>;
@@ -22,8 +23,8 @@ export interface TokenRun {
 }
 
 export interface BreakNetwork {
-  /** `ends` says of each token whether it ends a sentence. Adds the gradient. */
-  loss(tape: Tape, runs: readonly (TokenRun & { ends: readonly boolean[] })[]): number;
+  /** `ends` says of each token whether it ends a sentence, or null if that is unknown. Adds the gradient. */
+  loss(tape: Tape, runs: readonly (TokenRun & { ends: readonly (boolean | null)[] })[]): number;
   /** For each token, the log odds that a sentence ends there. */
   predict(tape: Tape, runs: readonly TokenRun[]): Float32Array[];
 }
@@ -37,20 +38,10 @@ const MAX_CUES = 20_000;
 const WORD_DROPOUT = 0.1;
 const [GLUED, SPACED, RESERVED] = [0, 1, 2];
 
-function cuesOf(form: string): string[] {
-  const lower = [...form.toLowerCase()];
-  const shape = form
-    .replace(/[\p{Ll}\p{Lo}\p{M}]+/gu, "x")
-    .replace(/\p{Lu}/gu, "X")
-    .replace(/\p{N}/gu, "9")
-    .replace(/(.)\1\1+/gu, "$1$1");
-  return [`word ${lower.join("")}`, `end ${lower.slice(-3).join("")}`, `shape ${[...shape].slice(0, 6).join("")}`];
-}
-
-export function collectCues(forms: Iterable<string>): string[] {
-  const remembered = memoized(cuesOf);
+export function collectCues(runs: readonly TokenRun[], cuesOf: CueFinder): string[] {
+  const remembered = memoized(cuesOf, 200_000);
   function* all(): Iterable<string> {
-    for (const form of forms) yield* remembered(form);
+    for (const { forms } of runs) for (const form of forms) yield* remembered(form);
   }
   return frequent(all(), 2).slice(0, MAX_CUES);
 }
@@ -59,6 +50,7 @@ export function createBreakNetwork(
   parameters: Parameters,
   settings: BreakSettings,
   cues: readonly string[],
+  cuesOf: CueFinder,
 ): BreakNetwork {
   const { size, layers, dropout: rate } = settings;
   const table = parameters.table("cues", RESERVED + cues.length, size, normal(0.1));
@@ -68,23 +60,27 @@ export function createBreakNetwork(
   });
   const classify = createLinear(within(parameters, "output"), layers > 0 ? 2 * size : size, 2);
   const placeOf = lookupIn(cues);
-  const rowsOf = memoized((form) => cuesOf(form).map((cue) => (placeOf(cue) < 0 ? -1 : RESERVED + placeOf(cue))));
+  const rowsOf = memoized((form) =>
+    cuesOf(form)
+      .map(placeOf)
+      .map((place) => (place < 0 ? -1 : RESERVED + place)),
+  );
 
   /** A row for each token, run after run. */
   function score(tape: Tape, runs: readonly TokenRun[]): Tensor {
     const sequences = arrangeSequences(runs.map(({ forms }) => forms.length));
-    const [words, endings, shapes, spaces] = [0, 1, 2, 3].map(() => new Int32Array(sequences.rows));
+    const columns = rowsOf("").map(() => new Int32Array(sequences.rows));
+    const spaces = new Int32Array(sequences.rows);
     let item = 0;
     for (const { forms, spaced } of runs) {
       for (let token = 0; token < forms.length; token++) {
         const [rows, row] = [rowsOf(forms[token]), sequences.toSequenceOrder[item++]];
-        words[row] = tape.random && tape.random.uniform() < WORD_DROPOUT ? -1 : rows[0];
-        endings[row] = rows[1];
-        shapes[row] = rows[2];
+        for (let cue = 0; cue < rows.length; cue++) columns[cue][row] = rows[cue];
+        if (tape.random && tape.random.uniform() < WORD_DROPOUT) columns[0][row] = -1;
         spaces[row] = spaced[token] ? SPACED : GLUED;
       }
     }
-    const input = [words, endings, shapes, spaces]
+    const input = [...columns, spaces]
       .map((rows) => gatherRows(tape, table, rows))
       .reduce((sum, other) => addTo(tape, sum, other));
     const states = stack.reduce((x, lstm) => lstm(tape, dropout(tape, x, rate), sequences), input);
@@ -95,7 +91,7 @@ export function createBreakNetwork(
     loss(tape, runs) {
       // The end of a run is known without asking.
       const targets = runs.flatMap(({ ends }) =>
-        ends.map((end, token) => (token + 1 < ends.length ? Number(end) : -1)),
+        ends.map((end, token) => (token + 1 < ends.length && end !== null ? Number(end) : -1)),
       );
       return crossEntropy(tape, score(tape, runs), Int32Array.from(targets));
     },

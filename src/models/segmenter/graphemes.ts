@@ -1,8 +1,8 @@
 // Text as the tokenizer reads it. It decides only between graphemes, so no token begins inside one.
 import { runsIn } from "../../document/white-space.ts";
+import { hashOf } from "../hashed.ts";
 import { memoized } from "../memo.ts";
 import { plainSpelling } from "../spelling.ts";
-import { hashOf } from "./linear.ts";
 
 /** What a grapheme is, whatever the language. */
 export const Kind = { space: 0, lower: 1, upper: 2, letter: 3, digit: 4, other: 5 } as const;
@@ -27,23 +27,37 @@ const INVISIBLE = /^\p{Default_Ignorable_Code_Point}+$/u;
 /** Intl.Segmenter takes quadratic time over a long string. */
 const SLICE_LENGTH = 200;
 
-function describe(grapheme: string): { code: number; kind: number } | null {
+function describe(grapheme: string, withStandIns: (form: string) => string): { code: number; kind: number } | null {
   if (INVISIBLE.test(grapheme)) return null;
-  const plain = plainSpelling(grapheme);
+  const plain = withStandIns(plainSpelling(grapheme));
   const kind = [/^\p{Ll}/u, /^[\p{Lu}\p{Lt}]/u, /^[\p{L}\p{M}]/u, /^\p{Nd}\p{Mn}*$/u].findIndex((test) =>
     test.test(plain),
   );
   return { code: hashOf(plain.toLowerCase()), kind: kind < 0 ? Kind.other : Kind.lower + kind };
 }
 
-const described = memoized(describe);
 let segmenter: Intl.Segmenter | undefined;
 
 /** A grapheme of each kind. */
 export const KIND_SAMPLES = ["", "a", "A", "ª", "0", "."] as const;
 
-/** Of the first visible grapheme from `start` on. */
-export function kindAt(text: string, start: number): number {
+export interface GraphemeReader {
+  graphemesOf(text: string, entriesForSpace: number): Graphemes;
+  /** The kind of the first visible grapheme from `start` on. */
+  kindAt(text: string, start: number): number;
+}
+
+type Describer = (grapheme: string) => ReturnType<typeof describe>;
+
+export function createGraphemeReader(withStandIns: (form: string) => string): GraphemeReader {
+  const described = memoized((grapheme) => describe(grapheme, withStandIns));
+  return {
+    graphemesOf: (text, entriesForSpace) => graphemesOf(text, entriesForSpace, described),
+    kindAt: (text, start) => kindAt(text, start, described),
+  };
+}
+
+function kindAt(text: string, start: number, described: Describer): number {
   const unit = text.charCodeAt(start);
   if (unit >= 0x61 && unit <= 0x7a) return Kind.lower;
   const own = described(String.fromCodePoint(text.codePointAt(start) ?? 0));
@@ -52,7 +66,7 @@ export function kindAt(text: string, start: number): number {
   );
 }
 
-export function graphemesOf(text: string, entriesForSpace: number): Graphemes {
+function graphemesOf(text: string, entriesForSpace: number, described: Describer): Graphemes {
   const [starts, codes, kinds]: number[][] = [[], [], []];
   let lastEnd = 0;
 

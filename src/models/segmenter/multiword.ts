@@ -1,8 +1,8 @@
 // Multiword tokens. Rules that were found in the treebank propose words for a token, and a classifier picks one or none.
 import * as z from "zod";
+import { hashOf, mix, type Scorer } from "../hashed.ts";
 import { memoized } from "../memo.ts";
 import { capitalized, plainSpelling } from "../spelling.ts";
-import { hashOf, mix, type Scorer } from "./linear.ts";
 
 /**
  * A token that is `start` + a stem + `end` stands for the words `before`, the stem and `after`. Without a stem, the
@@ -56,6 +56,13 @@ export function collectExpansions(tokens: Iterable<{ form: string; words: readon
   }
   return [...new Set(Array.from(kinds.values(), (names) => names.reduce(wider)))];
 }
+
+/** The endings that the rules cut from a stem, where an apostrophe or a hyphen marks them. */
+export const cliticsOf = (ruleNames: readonly string[]): string[] =>
+  ruleNames.flatMap((name) => {
+    const [start, end, , , hasStem]: Rule = JSON.parse(name);
+    return hasStem && start === "" && /['-]\p{L}/u.test(end) ? end : [];
+  });
 
 /** What the rules propose for one of a run of tokens. */
 export type Proposer = (tokens: readonly string[], index: number) => Expansion[];

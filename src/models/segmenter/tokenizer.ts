@@ -1,21 +1,69 @@
 // Goes through the gaps between graphemes from first to last, and asks at each whether a token ends there.
-import { type Graphemes, graphemesOf, Kind, MARGIN } from "./graphemes.ts";
-import { mix } from "./linear.ts";
+import { hashOf, mix, mix2, mix3 } from "../hashed.ts";
+import { stopIn, type WordFinder } from "../known-words.ts";
+import type { Vocabularies } from "../vocabulary.ts";
+import { type GraphemeReader, type Graphemes, Kind, MARGIN } from "./graphemes.ts";
 
 /** In UTF-16 units. A token that has reached this length ends at the next gap. */
 export const MAX_TOKEN_LENGTH = 2048;
 
-/** The first features say nothing of particular words, and the very first nothing of particular characters. */
-export const FEATURE_LEVELS = [3, 17, 43] as const;
+/** From the last, each leaves out more: first particular words, and then particular characters. */
+const LEVELS = [43, 17, 3] as const;
+/** These features come before the others. Format 1 has none of them. */
+const WORD_FEATURES = 7;
+
+/** The features that are left at a level from 0 to 2. */
+export const coarser = (features: Int32Array, level: number): Int32Array =>
+  level === 0 ? features : features.subarray(0, features.length - LEVELS[0] + LEVELS[level]);
 
 /** Whether a token ends at `offset` in the text. */
 export type Decide = (features: Int32Array, offset: number) => boolean;
 
-const f = new Int32Array(FEATURE_LEVELS[2]);
+/** Gives the start and end of each token in turn. */
+export type Tokenizer = (text: string, decide: Decide) => number[];
 
+/** Whether the treebank's tokens can hold a space, and whether one can end between two letters. */
+export interface Habits extends Record<"acrossSpaces" | "betweenLetters", boolean> {
+  /** `runTogether` has the runs of letters that the treebank splits even so, such as "alot". */
+  vocabularies: Vocabularies;
+}
+
+const entriesForSpace = ({ acrossSpaces }: Habits): number => (acrossSpaces ? 1 : MARGIN);
+
+const all = new Int32Array(WORD_FEATURES + LEVELS[0]);
+const f = all.subarray(WORD_FEATURES);
+
+const isLetter = (kind: number): boolean => kind >= Kind.lower && kind <= Kind.letter;
 const isAlphanumeric = (kind: number): boolean => kind >= Kind.lower && kind <= Kind.digit;
-const mix3 = (a: number, b: number, c: number): number => mix(mix(mix(3, a), b), c);
-const mix2 = (a: number, b: number): number => mix(mix(2, a), b);
+const [OPENING, CLOSING] = ["([{", ")]}"].map((brackets) => [...brackets].map(hashOf));
+/** No longer run of letters and digits is looked up as a word. */
+const MAX_WORD_LENGTH = 24;
+
+/**
+ * What plain text knows of the words on either side of a gap, or of the mark beside it, and of the two as one. That tells
+ * "winters.Was" from "package.json".
+ */
+function addWordFeatures(text: string, { starts, kinds }: Graphemes, i: number, gap: number, words: WordFinder): void {
+  const isInWord = kinds[i] === kinds[i - 1] || (kinds[i - 1] === Kind.upper && kinds[i] === Kind.lower);
+  if (isInWord || kinds[i] === Kind.space) {
+    all.fill(0, 1, WORD_FEATURES);
+    return;
+  }
+  const [end, start] = kinds[i] === Kind.other ? [i, i + 1] : kinds[i - 1] === Kind.other ? [i - 1, i] : [i, i];
+  let [from, to] = [end, start];
+  while (isAlphanumeric(kinds[from - 1]) && end - from < MAX_WORD_LENGTH) from--;
+  while (isAlphanumeric(kinds[to]) && to - start < MAX_WORD_LENGTH) to++;
+  const wordIn = (first: number, last: number): string => text.slice(starts[first], starts[last]);
+  const [before, both] = [wordIn(from, end), wordIn(from, to)];
+  const [left, right, whole] = [before, wordIn(start, to), both].map(words.factsOf);
+  const setting = mix3(gap, kinds[end - 1], kinds[start]);
+  all[1] = mix3(setting, (left.frequency + 3) >> 2, (right.frequency + 3) >> 2);
+  all[2] = mix3(setting, right.opens, right.capitals);
+  all[3] = mix2(setting, (whole.frequency + 1) >> 1);
+  all[4] = mix3(setting, stopIn(left, before), Math.min(end - from, 4));
+  all[5] = mix3(Number(kinds[i] === Kind.other), start - end, stopIn(whole, both));
+  all[6] = mix3(setting, Math.min(to - start, 5), mix2(kinds[to], kinds[from - 1]));
+}
 
 /** For each entry, what lies from there to the next white space. */
 interface Ahead {
@@ -29,12 +77,14 @@ interface Ahead {
   nextMark: number[];
   /** The next run of letters and digits. */
   run: number[];
+  /** How many closing brackets there are. */
+  closers: number[];
   /** The kind of what follows that white space. */
   beyond: number[];
 }
 
 function lookAhead({ end, codes, kinds }: Graphemes): Ahead {
-  const [shapes, rest, restShape, restMarks, nextMark, run, beyond] = [0, 1, 2, 3, 4, 5, 6].map(() =>
+  const [shapes, rest, restShape, restMarks, nextMark, run, closers, beyond] = [0, 1, 2, 3, 4, 5, 6, 7].map(() =>
     new Array<number>(end + MARGIN + 1).fill(0),
   );
   for (let at = end - 1; at >= MARGIN; at--) {
@@ -45,31 +95,57 @@ function lookAhead({ end, codes, kinds }: Graphemes): Ahead {
       continue;
     }
     beyond[at] = beyond[at + 1];
+    closers[at] = closers[at + 1] + Number(isMark && CLOSING.includes(codes[at]));
     rest[at] = mix(rest[at + 1], codes[at]);
     restShape[at] = shapes[at] === shapes[at + 1] ? restShape[at + 1] : mix(restShape[at + 1], shapes[at]);
     restMarks[at] = restMarks[at + 1] | (isMark ? 1 << (codes[at] & 31) : 0);
     nextMark[at] = kinds[at + 1] === Kind.other && codes[at + 1] !== codes[at] ? codes[at + 1] : nextMark[at + 1];
     run[at] = isMark ? run[at + 1] : mix(isAlphanumeric(kinds[at + 1]) ? run[at + 1] : 0, codes[at]);
   }
-  return { shapes, rest, restShape, restMarks, nextMark, run, beyond };
+  return { shapes, rest, restShape, restMarks, nextMark, run, closers, beyond };
 }
 
 /**
- * The start and end of each token in turn. Unless `acrossSpaces`, white space always ends a token, and hides from the
- * features all beyond it, but for the kind of the next grapheme where a punctuation mark is still to come.
+ * Unless `acrossSpaces`, white space always ends a token, and hides from the features all beyond it. In format 1, which
+ * has no `words`, they see the kind of the next grapheme where a punctuation mark is still to come.
  */
-export function tokenize(text: string, acrossSpaces: boolean, decide: Decide): number[] {
-  const spaceEntries = acrossSpaces ? 1 : MARGIN;
-  const graphemes = graphemesOf(text, spaceEntries);
+export function createTokenizer(
+  graphemesOf: GraphemeReader["graphemesOf"],
+  habits: Habits,
+  words: WordFinder | null,
+): Tokenizer {
+  const { runTogether = [] } = habits.vocabularies;
+  const splitRuns = new Set(runTogether.map((word) => lookAhead(graphemesOf(word, MARGIN)).run[MARGIN]));
+  const own = { ...habits, splitRuns, words };
+  return (text, decide) => tokenize(text, graphemesOf(text, entriesForSpace(habits)), own, decide);
+}
+
+function tokenize(
+  text: string,
+  graphemes: Graphemes,
+  habits: Habits & { splitRuns: Set<number>; words: WordFinder | null },
+  decide: Decide,
+): number[] {
+  const { acrossSpaces, betweenLetters, splitRuns, words } = habits;
   const { end, starts, codes: c, kinds } = graphemes;
-  const { shapes: s, rest, restShape, restMarks, nextMark, run, beyond } = lookAhead(graphemes);
+  const { shapes: s, rest, restShape, restMarks, nextMark, run, closers, beyond } = lookAhead(graphemes);
   const bounds: number[] = [];
   // These describe the token so far.
-  let [first, token, opening, shape, marks, lastMark, previous] = [MARGIN, 0, 0, 0, 0, 0, 0];
+  let [first, token, opening, shape, marks, lastMark, previous, unclosed] = [MARGIN, 0, 0, 0, 0, 0, 0, 0];
+
+  let hasWord = false;
+
+  /** A token with letters or digits holds both brackets of a pair or neither, unless it is as short as "1)". */
+  function endsByBrackets(i: number): boolean | undefined {
+    if (!hasWord)
+      return unclosed !== 0 && isAlphanumeric(kinds[i]) && (unclosed < 0 || closers[i] === 0) ? true : undefined;
+    if (unclosed > 0) return false;
+    return (OPENING.includes(c[i]) ? closers[i] === 0 : CLOSING.includes(c[i]) && i - first > 2) || undefined;
+  }
 
   function featuresAt(i: number): Int32Array {
     const [gap, length] = [mix2(s[i - 1], s[i]), Math.min(i - first, 8)];
-    const next = restMarks[i] === 0 ? 0 : beyond[i];
+    const next = restMarks[i] === 0 || words ? 0 : beyond[i];
     const following = kinds[i] === Kind.space ? run[i + 1] : run[i];
     // Only the kinds of the graphemes around the gap, which is between i − 1 and i.
     f[0] = 0;
@@ -121,7 +197,11 @@ export function tokenize(text: string, acrossSpaces: boolean, decide: Decide): n
     f[40] = mix2(previous, f[30]);
     f[41] = mix2(opening, Number(kinds[i + 1] === Kind.space));
     f[42] = mix2(marks, Number(kinds[i + 1] === Kind.space));
-    return f;
+    if (!words) return f;
+
+    all[0] = unclosed > 0 ? mix2(Number(i - first === 1), s[i]) : 0;
+    addWordFeatures(text, graphemes, i, gap, words);
+    return all;
   }
 
   for (let i = MARGIN + 1; i <= end; i++) {
@@ -130,16 +210,22 @@ export function tokenize(text: string, acrossSpaces: boolean, decide: Decide): n
     if (i - first <= 4) opening = token;
     if (last === first || s[last] !== s[last - 1]) shape = mix(shape, s[last]);
     if (kinds[last] === Kind.other) [marks, lastMark] = [marks | (1 << (c[last] & 31)), c[last]];
+    if (kinds[last] === Kind.other) unclosed += Number(OPENING.includes(c[last])) - Number(CLOSING.includes(c[last]));
+    hasWord ||= isAlphanumeric(kinds[last]);
     if (kinds[last] === Kind.space) continue;
 
     const atSpace = kinds[i] === Kind.space;
     const mustEnd = i === end || (atSpace && !acrossSpaces) || starts[i] - starts[first] >= MAX_TOKEN_LENGTH;
-    if (!mustEnd && !decide(featuresAt(i), starts[i])) continue;
+    if (!mustEnd && !betweenLetters && isLetter(kinds[last]) && isLetter(kinds[i]) && !splitRuns.has(run[first]))
+      continue;
+    if (!(mustEnd || ((words && !atSpace ? endsByBrackets(i) : undefined) ?? decide(featuresAt(i), starts[i]))))
+      continue;
     bounds.push(starts[first], starts[i]);
-    if (atSpace) i += spaceEntries;
+    if (atSpace) i += entriesForSpace(habits);
     first = i;
     previous = atSpace && !acrossSpaces ? 0 : token;
-    token = shape = marks = lastMark = 0;
+    token = shape = marks = lastMark = unclosed = 0;
+    hasWord = false;
   }
   return bounds;
 }

@@ -2,14 +2,17 @@
 import * as z from "zod";
 import { Activation } from "../../nn/kernels.ts";
 import { createLinear } from "../../nn/linear.ts";
+import { rowOf } from "../../nn/matrix.ts";
 import { activate, add } from "../../nn/operations.ts";
 import { type Parameters, within } from "../../nn/parameters.ts";
 import { bestColumns, crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
+import { whatRulesSee } from "../../trees/ud-rules.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
 import { type Example, TAG_COLUMNS, type TagColumn } from "../network.ts";
 import { flag, group, optionalSize } from "../setting-types.ts";
 import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
+import { agreementOf, type ScoredSet } from "./agreement.ts";
 import { createFeatureScorer, featuresIn } from "./features.ts";
 
 export const taggerSettings = group({
@@ -22,10 +25,25 @@ type TaggerSettings = z.infer<typeof taggerSettings>;
 
 export type Tags = Partial<Record<TagColumn, string[]>>;
 
+export type WordTags = Partial<Record<TagColumn, string>>;
+
+export interface BatchTags {
+  ofSentences: Tags[];
+  /** A word's best tags but for those that UD's rules see as one of `banned`, with the score that they give up. */
+  bestWithout(sentence: number, word: number, banned: readonly string[]): { item: WordTags; regret: number } | null;
+}
+
 export interface Tagger {
   loss(tape: Tape, states: Tensor, batch: Batch): number;
-  predict(tape: Tape, states: Tensor, batch: Batch): Tags[];
+  /** With `agreeing`, a word's tags are a set that training showed, and one that has the word's given tags. */
+  predict(tape: Tape, states: Tensor, batch: Batch, agreeing: boolean): BatchTags;
 }
+
+/** The columns say much the same, so the sum of their scores overstates the evidence against a change of tags. */
+const REGRET_WEIGHT = 0.5;
+
+const highest = (sets: readonly ScoredSet[]): ScoredSet =>
+  sets.reduce((best, set) => (set.score > best.score ? set : best));
 
 /** The classes of each column. A column that holds nothing but `_` has none, and is not learnt. */
 export function collectTags(examples: readonly Example[], { enabled }: TaggerSettings): Vocabularies {
@@ -63,6 +81,16 @@ export function createTagger(
     return { column, classes, classOf: lookupIn(classes), score };
   });
 
+  const agreement = vocabularies.tagSets && agreementOf(vocabularies, learntColumns(vocabularies));
+  const named = (own: readonly number[]): WordTags =>
+    Object.fromEntries(classifiers.map(({ column, classes }, at) => [column, classes[own[at]]]));
+
+  const sights = new WeakMap<readonly number[], string>();
+  function seenByRules(classes: readonly number[]): string {
+    if (!sights.has(classes)) sights.set(classes, whatRulesSee(named(classes).upos, named(classes).feats));
+    return sights.get(classes) as string;
+  }
+
   return {
     loss(tape, states, batch) {
       let loss = 0;
@@ -72,15 +100,45 @@ export function createTagger(
       }
       return loss;
     },
-    predict(tape, states, batch) {
-      const tags = batch.examples.map((): Tags => ({}));
-      for (const { column, classes, score } of classifiers) {
-        const best = bestColumns(tape, score(tape, states, batch).value);
-        for (const [sentence, { forms }] of batch.examples.entries()) {
-          tags[sentence][column] = forms.map((_, word) => classes[best[batch.starts[sentence] + word + 1]]);
+    predict(tape, states, batch, agreeing) {
+      const scores = classifiers.map(({ score }) => score(tape, states, batch).value);
+      const best = scores.map((own) => bestColumns(tape, own));
+
+      /** A cell of `_` is filled in, as an empty one is. */
+      const givenOf = (example: Example, word: number): number[] =>
+        classifiers.map(({ column, classOf }) => (example[column][word] === "_" ? -1 : classOf(example[column][word])));
+
+      function setsOf(sentence: number, word: number): ScoredSet[] {
+        const own = scores.map((matrix) => rowOf(matrix, batch.starts[sentence] + word + 1));
+        return agreement?.scored(own, givenOf(batch.examples[sentence], word)) ?? [];
+      }
+
+      const chosen = classifiers.map(() => 0);
+      for (const [sentence, example] of agreement && agreeing ? batch.examples.entries() : []) {
+        const hasGiven = classifiers.some(({ column }) => example[column].some((cell) => cell !== null));
+        for (let word = 0, row = batch.starts[sentence] + 1; word < example.forms.length; word++, row++) {
+          for (let column = 0; column < chosen.length; column++) chosen[column] = best[column][row];
+          const keepsGiven = !hasGiven || givenOf(example, word).every((own, at) => own < 0 || own === chosen[at]);
+          if (keepsGiven && agreement.allows(chosen)) continue;
+          for (const [column, own] of highest(setsOf(sentence, word)).classes.entries()) best[column][row] = own;
         }
       }
-      return tags;
+
+      return {
+        ofSentences: batch.examples.map(({ forms }, sentence) => {
+          const tags: Tags = {};
+          for (const [at, { column, classes }] of classifiers.entries())
+            tags[column] = forms.map((_, word) => classes[best[at][batch.starts[sentence] + word + 1]]);
+          return tags;
+        }),
+        bestWithout(sentence, word, banned) {
+          const sets = setsOf(sentence, word);
+          const left = sets.filter(({ classes }) => !banned.includes(seenByRules(classes)));
+          if (left.length === 0) return null;
+          const { classes, score } = highest(left);
+          return { item: named(classes), regret: REGRET_WEIGHT * (highest(sets).score - score) };
+        },
+      };
     },
   };
 }

@@ -8,6 +8,13 @@ import type { Piece } from "../../models/segmenter/multiword.ts";
 export interface Token extends Spacing {
   /** As networks read it. */
   plain: string;
+  /** Its spelling without any line break that wrapping put into it. */
+  whole: string;
+  /** Whether the segmenter counts what follows it as a space. */
+  spaced: boolean;
+  /** Whether the caller fixed its bounds, and whether as those of an abbreviation, which ends no sentence. */
+  isFixed: boolean;
+  leadsOn: boolean;
   /** In the document, in UTF-16 units and in code points. */
   start: number;
   codePoint: number;
@@ -31,7 +38,7 @@ export function sentenceFrom({ tokens, comments }: Draft, ranges: boolean, endsD
   let text = "";
   for (const token of tokens) {
     const { spelling, start, codePoint, pieces } = token;
-    const [form, end] = [formOf(spelling), start + spelling.length];
+    const [form, end] = [formOf(token.whole), start + spelling.length];
     const misc = spacingEntries(form, token, endsDocument && token === last);
     if (ranges) misc.push(`TokenRange=${codePoint}:${codePoint + codePointCount(spelling)}`);
     text += token.after === "" || token === last ? form : `${form} `;

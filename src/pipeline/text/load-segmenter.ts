@@ -1,9 +1,9 @@
 import type { TokenRun } from "../../models/segmenter/breaks.ts";
 import {
   buildSegmenter,
+  type Segmenter,
   type SegmenterDefinition,
   segmenterSpecsOf,
-  type Tokens,
 } from "../../models/segmenter/segmenter.ts";
 import { Arena } from "../../nn/arena.ts";
 import { type Kernels, Precision } from "../../nn/kernels.ts";
@@ -15,8 +15,7 @@ export interface StoredSegmenter {
   floats(spec: ParameterSpec): Float32Array;
 }
 
-export interface LoadedSegmenter {
-  tokensOf(text: string): Tokens;
+export interface LoadedSegmenter extends Omit<Segmenter, "breaksOf"> {
   breaksOf(runs: readonly TokenRun[]): Float32Array[];
 }
 
@@ -27,7 +26,7 @@ export function loadSegmenter(
   arena = new Arena(kernels),
 ): LoadedSegmenter {
   const values = loadParameters(kernels, segmenterSpecsOf(definition), floats, Precision[precision]);
-  const { tokensOf, breaksOf } = buildSegmenter(definition, parametersFrom(values));
+  const segmenter = buildSegmenter(definition, parametersFrom(values));
   const tape = new Tape(kernels, arena);
-  return { tokensOf, breaksOf: (runs) => breaksOf(tape, runs) };
+  return { ...segmenter, breaksOf: (runs) => segmenter.breaksOf(tape, runs) };
 }

@@ -2,7 +2,9 @@
 import type { Sentence } from "../../document/sentence.ts";
 import type { TextLayout } from "../../document/text-document.ts";
 import { hasLineBreak, type Passage, PassageCutter } from "../../formats/passages.ts";
+import type { TokenRun } from "../../models/segmenter/breaks.ts";
 import { codePointCount, type Draft, sentenceFrom, type Token } from "./drafts.ts";
+import type { FixedTokenFinder } from "./fixed-tokens.ts";
 import type { LoadedSegmenter } from "./load-segmenter.ts";
 
 /** A longer stretch without a sentence break is split at the likeliest one. */
@@ -12,12 +14,16 @@ const MIN_SPLIT_TOKENS = 20;
 /** A longer line of `lines` is treated as a paragraph. */
 export const MAX_LINE_WORDS = 1000;
 
+/** A stop with higher log odds of a break is likelier to be a missed one than an abbreviation's. */
+const NEAR_BREAK = -1.5;
+
 /** How much of a document comes before the text: UTF-16 units, code points and paragraphs. */
 export type TextPosition = Record<"units" | "codePoints" | "paragraphs", number>;
 
 export interface SplitOptions {
   from: TextLayout;
   ranges: boolean;
+  findFixed?: FixedTokenFinder;
   /** The document's number, for the sentences' ids, and the comments that open it. */
   document: number;
   comments: readonly string[];
@@ -106,11 +112,16 @@ export class TextSplitter {
   /** The carried tokens, and then the passage's. */
   #withTokensOf(text: string): Token[] {
     const tokens = this.#carried.splice(0);
-    const { forms, starts, ends, pieces } = this.#segmenter.tokensOf(text);
+    const fixed = this.#options.findFixed?.(text);
+    const { forms, spaced, starts, ends, pieces } = this.#segmenter.tokensOf(text, fixed?.bounds);
     const leading = text.slice(0, starts[0]);
-    if (tokens.length > 0) tokens[tokens.length - 1].after += leading;
-    else this.#gap += leading;
+    const carried = tokens.at(-1);
+    if (carried) {
+      carried.after += leading;
+      carried.spaced = carried.after !== "";
+    } else this.#gap += leading;
 
+    const isFixed = new Set(fixed?.bounds.filter((_, at) => at % 2 === 0));
     const { units, codePoints } = this.#position;
     const length = codePointCount(text);
     let codePoint = codePoints + codePointCount(leading);
@@ -121,7 +132,19 @@ export class TextSplitter {
       const spelling = written === plain ? plain : written;
       const after = text.slice(ends[index], starts[index + 1]);
       const start = units + starts[index];
-      tokens.push({ spelling, before: this.#gap, after, plain, start, codePoint, pieces: pieces[index] });
+      tokens.push({
+        spelling,
+        whole: spelling === plain ? plain : this.#segmenter.unwrap(spelling),
+        plain,
+        before: this.#gap,
+        after,
+        spaced: spaced[index] && after !== "",
+        leadsOn: fixed?.leadingOn.has(ends[index]) ?? false,
+        isFixed: isFixed.has(starts[index]),
+        start,
+        codePoint,
+        pieces: pieces[index],
+      });
       this.#gap = "";
       codePoint += length === text.length ? spelling.length + after.length : codePointCount(spelling + after);
     }
@@ -135,18 +158,30 @@ export class TextSplitter {
       this.#options.from === "lines" &&
       isWhole &&
       tokens.reduce((words, { pieces }) => words + (pieces?.length ?? 1), 0) <= MAX_LINE_WORDS;
-    const odds = this.#segmenter.breaksOf(
-      runs.map((run) => {
-        const tokens = isOneSentence(run) ? [] : run.tokens;
-        return { forms: tokens.map(({ plain }) => plain), spaced: tokens.map(({ after }) => after !== "") };
+    const read = runs.map(
+      ({ tokens }): TokenRun => ({
+        forms: tokens.map(({ plain }) => plain),
+        spaced: tokens.map(({ spaced }) => spaced),
       }),
     );
-    for (const [index, { tokens, paragraph, endsParagraph }] of runs.entries()) {
-      const starts = [0, ...sentenceStarts(odds[index])];
-      const sentences = starts.map((start, place) => tokens.slice(start, starts[place + 1]));
-      if (!endsParagraph) this.#carried = sentences.pop() ?? [];
-      for (const sentence of sentences)
+    for (const [index, odds] of this.#segmenter.breaksOf(read).entries()) {
+      const { tokens, paragraph, endsParagraph } = runs[index];
+      for (let token = 0; token < tokens.length; token++) if (tokens[token].leadsOn) odds[token] = -Infinity;
+      const starts = isOneSentence(runs[index]) ? [0] : [0, ...sentenceStarts(odds)];
+      const end = endsParagraph ? tokens.length : (starts.pop() as number);
+      this.#carried = tokens.slice(end);
+      // A line of `lines` may hold several sentences, whose stops are still tokens.
+      const endsSentence = (token: number): boolean => token + 1 === tokens.length || odds[token] > NEAR_BREAK;
+      for (const [place, start] of starts.entries()) {
+        const sentence = [tokens[start]];
+        for (let token = start + 1; token < (starts[place + 1] ?? end); token++) {
+          const [word, next] = [tokens[token - 1], tokens[token]];
+          const isFree = word.after === "" && !word.pieces && !word.isFixed && !next.isFixed;
+          if (isFree && this.#segmenter.joins(read[index], token, endsSentence)) takeIn(word, next);
+          else sentence.push(next);
+        }
         this.#drafts.push({ tokens: sentence, comments: this.#commentsFor(paragraph, sentence[0]) });
+      }
     }
   }
 
@@ -160,6 +195,12 @@ export class TextSplitter {
     // Each line counts as a paragraph in ids, but only a blank line starts a real one.
     return from === "lines" && !hasLineBreak(first.before) ? [id] : ["# newpar", id];
   }
+}
+
+function takeIn(word: Token, stop: Token): void {
+  word.spelling += stop.spelling;
+  word.whole += stop.whole;
+  word.after = stop.after;
 }
 
 /** Where each sentence but the first begins, given the log odds of a break after each token. */

@@ -1,6 +1,11 @@
 // Trains the sentence network. It is small enough for one thread, and quick enough to need no checkpoint.
 import { createBreakNetwork } from "../../models/segmenter/breaks.ts";
-import { SEGMENTER_SCOPE, type SegmenterDefinition, segmenterSpecsOf } from "../../models/segmenter/segmenter.ts";
+import {
+  readingOf,
+  SEGMENTER_SCOPE,
+  type SegmenterDefinition,
+  segmenterSpecsOf,
+} from "../../models/segmenter/segmenter.ts";
 import { Arena } from "../../nn/arena.ts";
 import type { Kernels } from "../../nn/kernels.ts";
 import { elementsOf } from "../../nn/matrix.ts";
@@ -9,18 +14,25 @@ import { type ParameterSpec, parametersFrom, within } from "../../nn/parameters.
 import { Random } from "../../nn/random.ts";
 import { Tape } from "../../nn/tape.ts";
 import { createTrainable, forTraining, mergeGradients, packForTraining, startFrom } from "../../nn/trainable.ts";
-import { madeUpPassages, realPassages } from "./passages.ts";
+import { doubtfulPassages, madeUpPassages, realPassages } from "./passages.ts";
 import type { SentenceRun, Surface } from "./surface.ts";
+import { OF_SENTENCES, varied } from "./variants.ts";
 
 export const BATCH_TOKENS = 1500;
 const ADAM = { beta1: 0.9, beta2: 0.98, epsilon: 1e-8, weightDecay: 0.05 };
 const WARMUP_BATCHES = 20;
 /** Made-up passages have more unmarked breaks than real text, so the run closes with few of them. */
 const CLOSING_SHARE = 0.15;
+/** The shares of real and made-up passages from the treebank, of those from other sentences, and of doubtful ones. */
+const SHARES = {
+  goldAlone: { early: [0.4, 0.6], closing: [0.9, 0.1] },
+  withOthers: { early: [0.15, 0.07, 0.15, 0.5, 0.13], closing: [0.6, 0.05, 0.18, 0.05, 0.12] },
+};
 
 export interface BreakLesson {
   gold: readonly Surface[];
-  silver: readonly Surface[];
+  /** The sentences of silver trees and of plain text. */
+  others: readonly Surface[];
   batches: number;
   rate: number;
   seed: number;
@@ -32,7 +44,7 @@ export interface BreakLesson {
 export function* learnBreaks(
   kernels: Kernels,
   definition: SegmenterDefinition,
-  { gold, silver, batches, rate, seed, inherited }: BreakLesson,
+  { gold, others, batches, rate, seed, inherited }: BreakLesson,
   learnt: Map<string, Float32Array>,
 ): Iterable<void> {
   const options = { seed, shares: 1, precision: kernels.trainingPrecision, averaged: false, withMoments: true };
@@ -48,16 +60,18 @@ export function* learnBreaks(
     within(values, SEGMENTER_SCOPE),
     definition.settings,
     definition.vocabularies.cues,
+    readingOf(definition).cuesOf,
   );
   const [arena, random] = [new Arena(kernels), new Random(seed, "sentence breaks")];
-  const real = realPassages(gold, random);
-  const [fromGold, fromSilver] = [gold, silver].map((sentences) => madeUpPassages(sentences, random));
+  const sources = [gold, others].flatMap((own) => [realPassages(own, random), madeUpPassages(own, random)]);
+  sources.push(doubtfulPassages(others, readingOf(definition).words, random));
+  const variants = definition.version > 1 ? OF_SENTENCES : [];
 
   function nextPassage(isClosing: boolean): SentenceRun {
-    const draw = random.uniform();
-    if (isClosing) return (draw < 0.9 ? real : fromGold).next().value;
-    if (silver.length === 0) return (draw < 0.4 ? real : fromGold).next().value;
-    return (draw < 0.12 ? real : draw < 0.2 ? fromGold : fromSilver).next().value;
+    const shares = SHARES[others.length > 0 ? "withOthers" : "goldAlone"][isClosing ? "closing" : "early"];
+    let source = 0;
+    for (let draw = random.uniform(); source + 1 < shares.length && draw >= shares[source]; ) draw -= shares[source++];
+    return varied(sources[source].next().value, variants, random);
   }
 
   for (let number = 1; number <= batches; number++) {

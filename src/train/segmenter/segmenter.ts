@@ -1,19 +1,35 @@
 // Trains a segmenter, from nothing or from an earlier one, and scores it.
+import { surfaceTokens } from "../../formats/metadata.ts";
+import type { KnownWords } from "../../models/known-words.ts";
 import { collectCues } from "../../models/segmenter/breaks.ts";
-import { WEIGHT_COUNT } from "../../models/segmenter/linear.ts";
 import { collectExpansions } from "../../models/segmenter/multiword.ts";
-import { LINEAR_TABLE, type SegmenterDefinition, segmenterSpecsOf } from "../../models/segmenter/segmenter.ts";
-import { extended } from "../../models/vocabulary.ts";
+import {
+  LINEAR_TABLE,
+  readingOf,
+  type SegmenterDefinition,
+  segmenterSpecsOf,
+} from "../../models/segmenter/segmenter.ts";
+import { collectMarks, standInsFor } from "../../models/stand-ins.ts";
+import { extended, frequent } from "../../models/vocabulary.ts";
 import type { Kernels } from "../../nn/kernels.ts";
+import { matrixOf } from "../../nn/matrix.ts";
 import type { ParameterSpec } from "../../nn/parameters.ts";
 import { Random } from "../../nn/random.ts";
 import { loadSegmenter, type StoredSegmenter } from "../../pipeline/text/load-segmenter.ts";
+import { TextSplitter } from "../../pipeline/text/splitter.ts";
 import type { TrainingSettings } from "../settings.ts";
+import { sentencesOfParagraph } from "../text/free-labels.ts";
 import { BATCH_TOKENS, learnBreaks } from "./breaks.ts";
-import { joined, paragraphsOf, type Surface, spelled } from "./surface.ts";
+import { gluedWords, joined, paragraphsOf, type Surface, spelled, withStopsApart } from "./surface.ts";
 import { learnTokens } from "./tokens.ts";
 
 export type SurfaceData = Record<"train" | "silver" | "dev", readonly Surface[]>;
+
+export interface SegmenterData extends SurfaceData {
+  /** Plain text. */
+  paragraphs: readonly string[];
+  knownWords: KnownWords | undefined;
+}
 
 /** `scores` are F1 on the dev set, in percent. */
 export interface TrainedSegmenter extends StoredSegmenter {
@@ -22,82 +38,124 @@ export interface TrainedSegmenter extends StoredSegmenter {
 
 /** A few tokens with spaces in them are more likely slips than a convention. */
 const MIN_SPACED = { count: 3, share: 1e-4 };
+/** Below this share, words that run together are typos, and learning to split them would split sound words too. */
+const MIN_GLUED_SHARE = 0.005;
 /** The rates, and the number of batches, are this much lower when an earlier segmenter is adapted. */
 const ADAPTING = 0.2;
 
 export async function trainSegmenter(
   kernels: Kernels,
-  { train, silver, dev }: SurfaceData,
+  data: SegmenterData,
   settings: TrainingSettings,
   earlier: StoredSegmenter | undefined,
   signal?: AbortSignal,
 ): Promise<TrainedSegmenter> {
-  const definition = define(train, silver, settings, earlier?.definition);
-  const earlierSpecs = new Map(earlier && segmenterSpecsOf(earlier.definition).map((spec) => [spec.name, spec]));
-  const inherited = ({ name }: Pick<ParameterSpec, "name">): Float32Array | undefined =>
-    earlier?.floats(earlierSpecs.get(name) as ParameterSpec);
-  const { seed } = settings;
-  const pace = earlier ? ADAPTING : 1;
-  const weights = Float32Array.from(inherited(LINEAR_TABLE) ?? new Float32Array(WEIGHT_COUNT));
-  const learnt = new Map<string, Float32Array>([[LINEAR_TABLE.name, weights]]);
-  const lesson = {
-    gold: train,
-    silver,
-    batches: batchesFor(train, silver, settings, pace),
-    rate: 0.01 * pace,
-    seed,
-    inherited,
-  };
-  for (const steps of [
-    learnTokens(weights, definition, train, 0.25 * pace, new Random(seed, "tokens")),
-    learnBreaks(kernels, definition, lesson, learnt),
-  ]) {
+  async function finish(steps: Iterable<void>): Promise<void> {
     for (const _step of steps) {
       await new Promise(setImmediate);
       signal?.throwIfAborted();
     }
   }
 
-  const own: StoredSegmenter = { definition, floats: ({ name }) => learnt.get(name) as Float32Array };
+  const definition = define(data, settings, earlier?.definition);
+  const [gold, silver] = [data.train, data.silver].map((own) =>
+    definition.version > 1 ? own.map(withStopsApart) : own,
+  );
+  const earlierSpecs = new Map(earlier && segmenterSpecsOf(earlier.definition).map((spec) => [spec.name, spec]));
+  const inherited = ({ name }: Pick<ParameterSpec, "name">): Float32Array | undefined =>
+    earlier?.floats(earlierSpecs.get(name) as ParameterSpec);
+  const { seed } = settings;
+  const pace = earlier ? ADAPTING : 1;
+  const { rows, cols } = LINEAR_TABLE;
+  const weights = Float32Array.from(inherited(LINEAR_TABLE) ?? new Float32Array(rows * cols));
+  const learnt = new Map<string, Float32Array>([[LINEAR_TABLE.name, weights]]);
+  const floats = (spec: ParameterSpec): Float32Array =>
+    learnt.get(spec.name) ?? new Float32Array(spec.rows * spec.cols);
+  await finish(
+    learnTokens(
+      matrixOf(weights, rows, cols),
+      definition,
+      gold,
+      data.paragraphs,
+      0.25 * pace,
+      new Random(seed, "tokens"),
+    ),
+  );
+
+  // The plain text is read in the tokens that have just been learnt.
+  const { tokensOf } = loadSegmenter(kernels, { definition, floats }, "int8");
+  const { words, cuesOf } = readingOf(definition);
+  const others = silver.concat(data.paragraphs.flatMap((text) => sentencesOfParagraph(tokensOf(text), words)));
+  const cues = extended(definition.vocabularies.cues, collectCues([...gold, ...others], cuesOf));
+  const own: StoredSegmenter = {
+    definition: { ...definition, vocabularies: { ...definition.vocabularies, cues } },
+    floats,
+  };
+  const lesson = {
+    gold,
+    others,
+    batches: batchesFor(gold, others, settings, pace),
+    rate: 0.01 * pace,
+    seed,
+    inherited,
+  };
+  await finish(learnBreaks(kernels, own.definition, lesson, learnt));
+
+  // The earlier one may stay, but it reads the new table of words, since a model has only one.
+  const kept = earlier && { ...earlier, definition: { ...earlier.definition, knownWords: data.knownWords } };
   const total = ({ scores }: TrainedSegmenter): number => scores.Tokens + scores.Sentences;
-  return (earlier ? [own, earlier] : [own])
-    .map((segmenter) => ({ ...segmenter, scores: scoreSegmenter(kernels, segmenter, dev) }))
+  return (kept ? [own, kept] : [own])
+    .map((segmenter) => ({ ...segmenter, scores: scoreSegmenter(kernels, segmenter, data.dev) }))
     .reduce((best, other) => (total(other) > total(best) ? other : best));
 }
 
+/** All but the new cues, which depend on the tokens of the plain text. */
 function define(
-  train: readonly Surface[],
-  silver: readonly Surface[],
+  { train, knownWords }: SegmenterData,
   { segmenter: { size, layers, dropout } }: TrainingSettings,
   earlier?: SegmenterDefinition,
 ): SegmenterDefinition {
+  const version = earlier?.version ?? 2;
   const forms = train.flatMap((sentence) => sentence.forms);
+  const { cues = [], expansions = [], runTogether = [], marks: earlierMarks = [] } = earlier?.vocabularies ?? {};
+  const marks = version > 1 ? extended(earlierMarks, collectMarks(forms)) : undefined;
+  const { withApostrophes } = standInsFor(marks);
   const multiword = train.flatMap((sentence) =>
-    Array.from(sentence.multiword ?? [], ([place, words]) => ({ form: sentence.forms[place], words })),
+    Array.from(sentence.multiword ?? [], ([place, words]) => ({
+      form: withApostrophes(sentence.forms[place]),
+      words: words.map(withApostrophes),
+    })),
   );
-  const { cues = [], expansions = [] } = earlier?.vocabularies ?? {};
   const spaced = forms.filter((form) => /\s/.test(form)).length;
+  const glued = gluedWords(train);
+  const betweenLetters = earlier?.betweenLetters || glued.share >= MIN_GLUED_SHARE;
   return {
+    version,
     settings: { size, layers, ...earlier?.settings, dropout },
     acrossSpaces: earlier?.acrossSpaces || spaced >= Math.max(MIN_SPACED.count, MIN_SPACED.share * forms.length),
+    betweenLetters,
+    unspaced: version > 1 && glued.share > 0.5,
+    knownWords,
     vocabularies: {
-      cues: extended(cues, collectCues(forms.concat(silver.flatMap((sentence) => sentence.forms)))),
+      cues,
       expansions: extended(expansions, collectExpansions(multiword)),
+      runTogether: betweenLetters ? [] : extended(runTogether, frequent(glued.words, 2)),
+      ...(marks && { marks }),
     },
   };
 }
 
 function batchesFor(
-  train: readonly Surface[],
-  silver: readonly Surface[],
+  gold: readonly Surface[],
+  others: readonly Surface[],
   settings: TrainingSettings,
   pace: number,
 ): number {
-  const [gold, others] = [train, silver].map((sentences) =>
+  const [ofGold, ofOthers] = [gold, others].map((sentences) =>
     sentences.reduce((sum, { forms }) => sum + forms.length, 0),
   );
   const fitted =
-    Math.min(1500, Math.max(300, Math.ceil((25 * gold) / BATCH_TOKENS))) + Math.ceil(others / BATCH_TOKENS);
+    Math.min(1500, Math.max(300, Math.ceil((25 * ofGold) / BATCH_TOKENS))) + Math.ceil(ofOthers / BATCH_TOKENS);
   return settings.segmenter.batches ?? Math.min(Math.ceil(pace * fitted), settings.maxBatches ?? Infinity);
 }
 
@@ -107,30 +165,27 @@ function scoreSegmenter(
   dev: readonly Surface[],
 ): TrainedSegmenter["scores"] {
   const segmenter = loadSegmenter(kernels, stored, "int8");
-  const passages = paragraphsOf(dev, () => Infinity).map(joined);
-  const texts = passages.map(spelled);
-  const found = texts.map(({ text }) => segmenter.tokensOf(text));
-  const odds = segmenter.breaksOf(found);
-  const goldBreaks = texts.map(({ tokenEnds }, index) => tokenEnds.filter((_, token) => passages[index].ends[token]));
-  const foundBreaks = found.map(({ ends }, index) =>
-    ends.filter((_, token) => odds[index][token] > 0 || token + 1 === ends.length),
-  );
-  return {
-    Tokens: spanScore(
-      texts.map(({ tokenEnds }) => tokenEnds),
-      found.map(({ ends }) => ends),
-    ),
-    Sentences: spanScore(goldBreaks, foundBreaks),
-  };
-}
+  const paragraphs = paragraphsOf(dev, () => Infinity).map((paragraph) => {
+    const passage = joined(paragraph);
+    const { text, tokenEnds } = spelled(passage);
+    const splitter = new TextSplitter(segmenter, { from: "text", ranges: false, document: 1, comments: [] });
+    const found = [...splitter.push(text), ...splitter.end()];
+    return {
+      Tokens: [tokenEnds, found.flatMap(surfaceTokens).map(({ end }) => end)],
+      Sentences: [tokenEnds.filter((_, token) => passage.ends[token]), found.map(({ end }) => end)],
+    };
+  });
 
-/** F1 of spans that follow one another, given the offsets at which they end in each paragraph. */
-function spanScore(gold: readonly number[][], found: readonly number[][]): number {
-  const [expected, actual] = [gold, found].map((paragraphs) =>
-    paragraphs.flatMap((ends, paragraph) => ends.map((end, index) => `${paragraph} ${ends[index - 1]} ${end}`)),
-  );
-  const right = new Set(expected);
-  return (
-    Math.round((20_000 * actual.filter((span) => right.has(span)).length) / (expected.length + actual.length)) / 100
-  );
+  /** F1 of spans that follow one another, given the offsets at which they end. */
+  function spanScore(unit: "Tokens" | "Sentences"): number {
+    const [expected, actual] = [0, 1].map((side) =>
+      paragraphs.flatMap((own, paragraph) =>
+        own[unit][side].map((end, at, all) => `${paragraph} ${all[at - 1]} ${end}`),
+      ),
+    );
+    const right = new Set(expected);
+    const found = actual.filter((span) => right.has(span)).length;
+    return Math.round((20_000 * found) / (expected.length + actual.length)) / 100;
+  }
+  return { Tokens: spanScore("Tokens"), Sentences: spanScore("Sentences") };
 }

@@ -2,6 +2,7 @@
 import { opensParagraph } from "../../document/comments.ts";
 import type { Sentence } from "../../document/sentence.ts";
 import { NO_SPACE_AFTER, surfaceTokens } from "../../formats/metadata.ts";
+import { isStop, takesStop } from "../../models/segmenter/stops.ts";
 import { plainSpelling } from "../../models/spelling.ts";
 
 export interface Surface {
@@ -11,6 +12,12 @@ export interface Surface {
   /** The words of each multiword token, by its place. */
   multiword?: Map<number, string[]>;
   opensParagraph: boolean;
+  /** The tokens that are marked as typos, and so say nothing of how a sound token with their spelling is split. */
+  misspelt?: string[];
+  /** The places of the stops that `withStopsApart` took from their words. */
+  joinedStops?: number[];
+  /** In a sentence of plain text, the places of the tokens after which a break may or may not come. */
+  unknown?: number[];
 }
 
 export function surfaceOf(sentence: Sentence, intern: (text: string) => string): Surface {
@@ -21,6 +28,7 @@ export function surfaceOf(sentence: Sentence, intern: (text: string) => string):
     opensParagraph: opensParagraph(sentence),
   };
   for (const [place, token] of tokens.entries()) {
+    if (!("first" in token) && token.feats.Typo) surface.misspelt = [...(surface.misspelt ?? []), surface.forms[place]];
     if (!("first" in token)) continue;
     surface.multiword ??= new Map();
     surface.multiword.set(
@@ -29,6 +37,34 @@ export function surfaceOf(sentence: Sentence, intern: (text: string) => string):
     );
   }
   return surface;
+}
+
+/** The sentence as the tokenizer is to read it, with each token's closing stop as a token of its own. */
+export function withStopsApart(sentence: Surface): Surface {
+  const apart = { ...sentence, forms: [], spaced: [], multiword: new Map(), joinedStops: [] } as Required<Surface>;
+  for (const [place, form] of sentence.forms.entries()) {
+    const words = sentence.multiword?.get(place);
+    const hasStop = !words && isStop(form.slice(-1)) && takesStop(form.slice(0, -1));
+    if (words) apart.multiword.set(apart.forms.length, words);
+    if (hasStop) apart.joinedStops.push(apart.forms.length + 1);
+    apart.forms.push(...(hasStop ? [form.slice(0, -1), form.slice(-1)] : [form]));
+    apart.spaced.push(...(hasStop ? [false] : []), sentence.spaced[place]);
+  }
+  return apart.joinedStops.length > 0 ? apart : sentence;
+}
+
+/** The pairs of tokens that meet in letters: those with no space between them, as one word each, and their share. */
+export function gluedWords(sentences: readonly Surface[]): { words: string[]; share: number } {
+  const words: string[] = [];
+  let gaps = 0;
+  for (const { forms, spaced } of sentences) {
+    for (let token = 0; token + 1 < forms.length; token++) {
+      if (!/[\p{L}\p{M}]$/u.test(forms[token]) || !/^\p{L}/u.test(forms[token + 1])) continue;
+      gaps++;
+      if (!spaced[token]) words.push(`${forms[token]}${forms[token + 1]}`.toLowerCase());
+    }
+  }
+  return { words, share: words.length / Math.max(1, gaps) };
 }
 
 /** Some files have `# text` lines but have lost their MISC column. */
@@ -66,17 +102,17 @@ export function withGuessedSpacing(sentence: Surface): Surface {
 
 /** Sentences in a row. */
 export interface SentenceRun extends Pick<Surface, "forms" | "spaced"> {
-  /** Whether each token ends a sentence. */
-  ends: boolean[];
+  /** Whether each token ends a sentence, or null if that is unknown. */
+  ends: (boolean | null)[];
 }
 
-export function joined(sentences: readonly Pick<Surface, "forms" | "spaced">[]): SentenceRun {
+export function joined(sentences: readonly Pick<Surface, "forms" | "spaced" | "unknown">[]): SentenceRun {
   const passage: SentenceRun = { forms: [], spaced: [], ends: [] };
-  for (const { forms, spaced } of sentences) {
+  for (const { forms, spaced, unknown } of sentences) {
     for (let token = 0; token < forms.length; token++) {
       passage.forms.push(forms[token]);
       passage.spaced.push(spaced[token]);
-      passage.ends.push(token + 1 === forms.length);
+      passage.ends.push(unknown?.includes(token) ? null : token + 1 === forms.length);
     }
   }
   return passage;

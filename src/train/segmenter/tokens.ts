@@ -1,10 +1,25 @@
-// Trains the tokenizer and the multiword classifier, which share one table of weights.
-import { linearLearner } from "../../models/segmenter/linear.ts";
-import { areSameWords, createProposer } from "../../models/segmenter/multiword.ts";
-import type { SegmenterDefinition } from "../../models/segmenter/segmenter.ts";
-import { FEATURE_LEVELS, tokenize } from "../../models/segmenter/tokenizer.ts";
+// Trains the tokenizer and the classifiers of stops and of multiword tokens, which share one table of weights.
+import { linearLearner, linearScore, logisticGradient } from "../../models/hashed.ts";
+import { findIn, Stop } from "../../models/known-words.ts";
+import { areSameWords, cliticsOf, createProposer } from "../../models/segmenter/multiword.ts";
+import { readingOf, type SegmenterDefinition } from "../../models/segmenter/segmenter.ts";
+import { joiningOf, mayJoin } from "../../models/segmenter/stops.ts";
+import { coarser } from "../../models/segmenter/tokenizer.ts";
+import { frequent } from "../../models/vocabulary.ts";
+import type { Matrix } from "../../nn/matrix.ts";
 import type { Random } from "../../nn/random.ts";
-import { joined, paragraphsOf, type Surface, spelled } from "./surface.ts";
+import { joined, paragraphsOf, type SentenceRun, type Surface, spelled } from "./surface.ts";
+import {
+  codes,
+  dottedWords,
+  fileNames,
+  mailAddresses,
+  OF_TOKENS,
+  stacking,
+  type Variant,
+  type Variants,
+  varied,
+} from "./variants.ts";
 
 const EPOCHS = 10;
 /** A large treebank gets fewer epochs. */
@@ -12,47 +27,82 @@ const MAX_TOKENS_SEEN = 3_000_000;
 /** The share of decisions that are learnt from the coarser features alone, which must serve for unknown words. */
 const COARSE_SHARES = [0.015, 0.07];
 const RECASED_SHARE = 0.05;
+const DOTTED_WORD = /(?<![\p{L}.])\p{L}{1,3}(?:\.\p{L}{1,3})+(?=\.)/gu;
+
+/** Made-up names are kept whole only where the treebank does not mostly split such names. */
+function variantsFor(
+  definition: SegmenterDefinition,
+  sentences: readonly Surface[],
+  paragraphs: readonly string[],
+): Variants {
+  const { version, unspaced, vocabularies, knownWords } = definition;
+  if (version === 1) return [];
+  const { text, tokenEnds } = spelled(joined(sentences));
+  const ends = new Set(tokenEnds);
+  function keepsWhole(beforeGap: RegExp): boolean {
+    const gaps = Array.from(text.matchAll(beforeGap), ({ index }) => index + 1);
+    return !unspaced && gaps.filter((gap) => ends.has(gap)).length <= gaps.length / 2;
+  }
+  const { stopAfter } = findIn(knownWords);
+  const dotted = frequent(paragraphs.flatMap((paragraph) => paragraph.match(DOTTED_WORD) ?? [])).filter(
+    (word) => stopAfter(word) > Stop.endsSentence,
+  );
+  const own: [Variant, boolean][] = [
+    [codes, keepsWhole(/\p{L}(?=\d)/gu)],
+    [fileNames, keepsWhole(/\p{Ll}(?=\.\p{Ll}{2})/gu)],
+    [mailAddresses, keepsWhole(/\p{L}(?=@\p{L})/gu)],
+    [dottedWords(dotted), dotted.length > 0 && keepsWhole(/\p{L}(?=\.\p{L}\.)/gu)],
+    [stacking(cliticsOf(vocabularies.expansions)), true],
+  ];
+  return [...OF_TOKENS, ...own.flatMap(([variant, fits]): Variants => (fits ? [[variant, 0.15]] : []))];
+}
 
 /** Yields after each epoch. */
 export function* learnTokens(
-  weights: Float32Array,
-  { acrossSpaces, vocabularies }: SegmenterDefinition,
+  table: Matrix,
+  definition: SegmenterDefinition,
   sentences: readonly Surface[],
+  paragraphs: readonly string[],
   rate: number,
   random: Random,
 ): Iterable<void> {
-  const learn = linearLearner(weights, rate);
-  const propose = createProposer(vocabularies.expansions);
+  const update = linearLearner(table, rate);
+  const learn = (features: ArrayLike<number>, answer: boolean, prior = 0): void =>
+    update(features, logisticGradient(linearScore(table, features) + prior, answer));
+  const { tokenize, words, withApostrophes } = readingOf(definition);
+  const propose = createProposer(definition.vocabularies.expansions);
+  const variants = variantsFor(definition, sentences, paragraphs);
 
-  function learnBounds(paragraph: readonly Surface[]): void {
-    const passage = joined(paragraph);
-    if (random.uniform() < RECASED_SHARE) {
-      const toUpper = random.uniform() < 0.5;
-      passage.forms = passage.forms.map((form) => (toUpper ? form.toUpperCase() : form.toLowerCase()));
-    }
-    const { text, tokenEnds } = spelled(passage);
+  function learnBounds(passage: SentenceRun): void {
+    const [isRecased, toUpper] = [random.uniform() < RECASED_SHARE, random.uniform() < 0.5];
+    const recase = (form: string): string => (toUpper ? form.toUpperCase() : form.toLowerCase());
+    const { text, tokenEnds } = spelled(isRecased ? { ...passage, forms: passage.forms.map(recase) } : passage);
     const ends = new Set(tokenEnds);
-    tokenize(text, acrossSpaces, (features, offset) => {
+    tokenize(text, (features, offset) => {
       const draw = random.uniform();
-      const level = COARSE_SHARES.filter((share) => draw >= share).length;
-      learn(features, ends.has(offset), FEATURE_LEVELS[level]);
+      learn(coarser(features, COARSE_SHARES.filter((share) => draw < share).length), ends.has(offset));
       return ends.has(offset);
     });
   }
 
-  function learnExpansions({ forms, multiword }: Surface): void {
+  function learnStopsAndExpansions(sentence: Surface): void {
+    const forms = sentence.forms.map(withApostrophes);
+    const endsSentence = (token: number): boolean => token + 1 === forms.length;
     for (let token = 0; token < forms.length; token++) {
-      for (const proposal of propose(forms, token)) {
-        learn(proposal.features, areSameWords(proposal, multiword?.get(token) ?? []));
-      }
+      const gold = sentence.multiword?.get(token)?.map(withApostrophes) ?? [];
+      const proposals = sentence.misspelt?.includes(sentence.forms[token]) ? [] : propose(forms, token);
+      for (const proposal of proposals) learn(proposal.features, areSameWords(proposal, gold));
+      const joining =
+        definition.version > 1 && mayJoin(sentence, token) && joiningOf(sentence, token, endsSentence, words);
+      if (joining) learn(joining.features, sentence.joinedStops?.includes(token) ?? false, joining.prior);
     }
   }
 
   for (let epoch = 0, seen = 0; epoch < EPOCHS && seen < MAX_TOKENS_SEEN; epoch++) {
     for (const paragraph of random.shuffled(paragraphsOf(sentences, () => 200 * random.uniform()))) {
-      learnBounds(paragraph);
+      learnBounds(varied(joined(paragraph), variants, random));
       for (const sentence of paragraph) {
-        learnExpansions(sentence);
+        learnStopsAndExpansions(sentence);
         seen += sentence.forms.length;
       }
     }

@@ -1,0 +1,99 @@
+// What plain text showed of each word. Only hashes are kept, so the table is small, needs no index to be built when a
+// model loads, and spells no word.
+import { hashOf } from "./hashed.ts";
+
+/** What a full stop after a word tends to be. */
+export const Stop = {
+  unknown: 0,
+  endsSentence: 1,
+  /** A word that is also an abbreviation, such as "no" or "art". */
+  either: 2,
+  /** An abbreviation that can close a sentence, such as "etc". */
+  abbreviation: 3,
+  /** One that hardly ever does, such as "Prof". */
+  leadsOn: 4,
+} as const;
+
+/** Each is a small number, and 0 where the text says too little. */
+export interface WordFacts {
+  /** 1 + log₂ of the word's count, up to 15. */
+  frequency: number;
+  /** From 1 to 5: how often it has a capital inside a sentence. */
+  capitals: number;
+  /** From 1 to 5: how often, where its spelling would allow it, it opens a sentence. */
+  opens: number;
+  lowerStop: number;
+  capitalStop: number;
+}
+
+/** The sorted hashes of the words as little-endian 32-bit numbers, and then the facts of each in 16 bits. */
+export type KnownWords = Uint8Array;
+export const NO_WORDS: KnownWords = new Uint8Array(0);
+export const BYTES_PER_WORD = 6;
+
+/** Words count as one whatever their case or digits. The dot of an i depends on the language, so it is ignored. */
+export function keyOf(word: string): string {
+  const lower = word.toLowerCase();
+  return /[^a-z]/.test(lower) ? lower.replace(/ı|i\u0307/g, "i").replace(/\p{Nd}/gu, "0") : lower;
+}
+
+export const hasCapital = (word: string): boolean => /^[\p{Lu}\p{Lt}]/u.test(word);
+
+const packed = ({ frequency, capitals, opens, lowerStop, capitalStop }: WordFacts): number =>
+  frequency | (capitals << 4) | (opens << 7) | (lowerStop << 10) | (capitalStop << 13);
+
+const unpacked = (bits: number): WordFacts => ({
+  frequency: bits & 15,
+  capitals: (bits >> 4) & 7,
+  opens: (bits >> 7) & 7,
+  lowerStop: (bits >> 10) & 7,
+  capitalStop: (bits >> 13) & 7,
+});
+
+/** A value of `Stop`, for the word in its own case. */
+export const stopIn = ({ lowerStop, capitalStop }: WordFacts, word: string): number =>
+  lowerStop !== capitalStop && hasCapital(word) ? capitalStop || lowerStop : lowerStop || capitalStop;
+
+export interface WordFinder {
+  factsOf(word: string): WordFacts;
+  stopAfter(word: string): number;
+}
+
+const viewOf = ({ buffer, byteOffset, length }: KnownWords): DataView => new DataView(buffer, byteOffset, length);
+
+export function findIn(table: KnownWords = NO_WORDS): WordFinder {
+  const [view, count] = [viewOf(table), table.length / BYTES_PER_WORD];
+
+  function factsOf(word: string): WordFacts {
+    const hash = hashOf(keyOf(word));
+    for (let low = 0, high = count; low < high; ) {
+      const middle = (low + high) >>> 1;
+      const found = view.getInt32(4 * middle, true);
+      if (found === hash) return unpacked(view.getUint16(4 * count + 2 * middle, true));
+      if (found < hash) low = middle + 1;
+      else high = middle;
+    }
+    return unpacked(0);
+  }
+
+  return { factsOf, stopAfter: (word) => stopIn(factsOf(word), word) };
+}
+
+/** An earlier table keeps what it knows of a word, but learns that it is an abbreviation. */
+export function tableOf(factsByKey: ReadonlyMap<string, WordFacts>, earlier: KnownWords = NO_WORDS): KnownWords {
+  const byHash = new Map(Array.from(factsByKey, ([key, facts]) => [hashOf(key), facts]));
+  const [before, known] = [viewOf(earlier), earlier.length / BYTES_PER_WORD];
+  for (let place = 0; place < known; place++) {
+    const [hash, facts] = [before.getInt32(4 * place, true), unpacked(before.getUint16(4 * known + 2 * place, true))];
+    for (const stop of ["lowerStop", "capitalStop"] as const)
+      facts[stop] = Math.max(facts[stop], byHash.get(hash)?.[stop] ?? 0);
+    byHash.set(hash, facts);
+  }
+  const table = new Uint8Array(BYTES_PER_WORD * byHash.size);
+  const view = viewOf(table);
+  for (const [place, [hash, facts]] of [...byHash].sort(([a], [b]) => a - b).entries()) {
+    view.setInt32(4 * place, hash, true);
+    view.setUint16(4 * byHash.size + 2 * place, packed(facts), true);
+  }
+  return table;
+}

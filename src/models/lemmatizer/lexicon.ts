@@ -1,0 +1,111 @@
+// The lemmas that a model has been told. Each entry of its lists is a form, a tag and a lemma, parted by tabs.
+import type { Example } from "../network.ts";
+import { frequent, type Vocabularies } from "../vocabulary.ts";
+
+export const NO_TAG = "_";
+
+/** A form and tag have one lemma if it has this share of their uses. Otherwise the context must decide. */
+const DOMINANT_SHARE = 0.9;
+/** A rarer mark is its own lemma, whatever its few uses say. */
+const MIN_USES_OF_MARK = 10;
+
+/** The lemma of a misspelt word, or of one that is written in pieces, is that of a word which is not there. */
+export function trustedLemmas({ lemmas = [], feats, heads, deprels }: Example): (string | null)[] {
+  const pieces = deprels.flatMap((deprel, word) => (deprel === "goeswith" ? [word + 1, heads[word]] : []));
+  return lemmas.map((lemma, word) => (pieces.includes(word + 1) || feats[word]?.includes("Typo=Yes") ? null : lemma));
+}
+
+/** `lexicon` has the forms with one lemma, and `homographs` those with several, the commonest first. */
+export function collectLexicon(examples: readonly Example[], tagged: boolean): Vocabularies {
+  const uses = new Map<string, string[]>();
+  for (const example of examples) {
+    for (const [word, lemma] of trustedLemmas(example).entries()) {
+      const key = `${example.forms[word]}\t${(tagged && example.upos[word]) || NO_TAG}`;
+      if (lemma !== null && !uses.get(key)?.push(lemma)) uses.set(key, [lemma]);
+    }
+  }
+  const [lexicon, homographs]: string[][] = [[], []];
+  for (const [key, lemmas] of uses) {
+    if (lemmas.length < MIN_USES_OF_MARK && /^[\p{P}\p{S}]+\t/u.test(key)) continue;
+    const distinct = frequent(lemmas);
+    const share = lemmas.filter((lemma) => lemma === distinct[0]).length / lemmas.length;
+    if (share >= DOMINANT_SHARE) lexicon.push(`${key}\t${distinct[0]}`);
+    else homographs.push(...distinct.map((lemma) => `${key}\t${lemma}`));
+  }
+  return { lexicon, homographs };
+}
+
+export type Entry = Record<"form" | "tag" | "lemma", string>;
+
+export function entryOf(line: string): Entry {
+  const [first, last] = [line.indexOf("\t"), line.lastIndexOf("\t")];
+  return { form: line.slice(0, first), tag: line.slice(first + 1, last), lemma: line.slice(last + 1) };
+}
+
+function lazily<Value>(compute: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= compute());
+}
+
+function groupedBy(entries: readonly Entry[], keyOf: (entry: Entry) => string): Map<string, Entry[]> {
+  const groups = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const key = keyOf(entry);
+    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
+  }
+  return groups;
+}
+
+const NONE = [] as const;
+
+export interface Lexicon {
+  /** The treebank's one lemma for a form and tag. Of two entries, the later counts. */
+  lemmaOf(form: string, tag: string): string | undefined;
+  homographsOf(form: string, tag: string): readonly string[];
+  /** What `train --lexicon` gave for a form in lower case. */
+  listedFor(form: string, tag: string): readonly string[];
+  /** The treebank's entries for a lemma in lower case. */
+  entriesOf(lemma: string): readonly Entry[];
+  entriesWithTag(tag: string): readonly Entry[];
+}
+
+/** `listedLemmas` is sorted, and has its forms in lower case. The other lists are indexed when first needed. */
+export function lexiconOf(
+  { lexicon = [], homographs = [], listedLemmas = [] }: Vocabularies,
+  lower: (word: string) => string,
+): Lexicon {
+  const [single, several] = [lexicon, homographs].map((lines) => lazily(() => lines.map(entryOf)));
+  const lemmasByTag = lazily(() => {
+    const byTag = new Map<string, Map<string, string>>();
+    for (const { form, tag, lemma } of single())
+      if (!byTag.get(tag)?.set(form, lemma)) byTag.set(tag, new Map([[form, lemma]]));
+    return byTag;
+  });
+  const homographsByForm = lazily(() => groupedBy(several(), ({ form }) => form));
+  const byLemma = lazily(() => groupedBy(single().concat(several()), ({ lemma }) => lower(lemma)));
+  const byTag = lazily(() => groupedBy(single().concat(several()), ({ tag }) => tag));
+
+  function listedFor(form: string, tag: string): string[] {
+    const start = `${form}\t${tag}\t`;
+    let [low, high] = [0, listedLemmas.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (listedLemmas[middle] < start) low = middle + 1;
+      else high = middle;
+    }
+    const lemmas: string[] = [];
+    while (listedLemmas[low]?.startsWith(start)) lemmas.push(listedLemmas[low++].slice(start.length));
+    return lemmas;
+  }
+
+  return {
+    lemmaOf: (form, tag) => lemmasByTag().get(tag)?.get(form),
+    homographsOf: (form, tag) =>
+      homographsByForm()
+        .get(form)
+        ?.flatMap((entry) => (entry.tag === tag ? entry.lemma : [])) ?? NONE,
+    listedFor,
+    entriesOf: (lemma) => byLemma().get(lemma) ?? NONE,
+    entriesWithTag: (tag) => byTag().get(tag) ?? NONE,
+  };
+}

@@ -1,0 +1,37 @@
+// Which of UD's rules a treebank obeys. Only those bind its model, so another scheme is never forced into UD's.
+import { type Analysis, type ClosedLists, createChecker, RULES, relationOf } from "../../trees/ud-rules.ts";
+import type { Example } from "../network.ts";
+import { extended, frequent, type Vocabularies } from "../vocabulary.ts";
+
+/** A rule that is broken no more often than this, where it applies, is broken by slips. */
+const SLIP_RATE = 0.005;
+
+function analysisOf({ heads, deprels, upos, feats, lemmas }: Example): Analysis[] {
+  if (heads.includes(null) || deprels.includes(null)) return [];
+  return [{ heads: heads as number[], deprels: deprels as string[], upos, feats, lemma: lemmas }];
+}
+
+/** An earlier model keeps those of its rules that the new data obeys too. */
+export function collectRules(examples: readonly Example[], earlier?: Vocabularies): Vocabularies {
+  const analyses = examples.flatMap(analysisOf);
+  const lemmasWhere = (fits: (analysis: Analysis, word: number) => boolean): (string | null)[] =>
+    analyses.flatMap((analysis) => analysis.lemma?.filter((_, word) => fits(analysis, word)) ?? []);
+  const auxiliaries = lemmasWhere(({ upos }, word) => upos?.[word] === "AUX");
+  const copulas = lemmasWhere(({ deprels }, word) => relationOf(deprels[word]) === "cop");
+  const listsOf = (minCount: number): ClosedLists => ({
+    auxiliaries: extended(earlier?.auxiliaries ?? [], frequent(auxiliaries, minCount)),
+    copulas: extended(earlier?.copulas ?? [], frequent(copulas, minCount)),
+  });
+
+  const leeway = new Map<string, number>();
+  const add = (rule: string, amount: number): unknown => leeway.set(rule, (leeway.get(rule) ?? 0) + amount);
+  // The share of lemmas that are seen once estimates that of unseen ones (Good 1953), so they count against a closed list.
+  const check = createChecker(RULES, listsOf(2), (rule) => add(rule, SLIP_RATE));
+  for (const { rule } of analyses.flatMap(check)) add(rule, -1);
+  // With no AUX to go by, a list of none would forbid them all.
+  if (listsOf(1).auxiliaries.length === 0) add("lemma-of-AUX", -1);
+  if (listsOf(1).copulas.length === 0) add("lemma-of-cop", -1);
+
+  const candidates = earlier?.rules ?? (analyses.length > 0 ? RULES.map(({ name }) => name) : []);
+  return { rules: candidates.filter((name) => (leeway.get(name) ?? 0) >= 0), ...listsOf(1) };
+}

@@ -1,0 +1,66 @@
+// A mark that training rarely or never showed is read as a better known one of its Unicode class.
+import { frequent } from "./vocabulary.ts";
+
+/** Of ASCII, only the backtick has a stand-in. */
+const UNUSUAL = /[^ -_a-~]/;
+const APOSTROPHES = /[´`ʼʹ′‛＇]/gu;
+const EMOJI = /\p{Extended_Pictographic}|\p{Regional_Indicator}|\p{Emoji_Modifier}/u;
+
+/** The first class to fit counts. Its stand-ins come in order of preference. */
+const CLASSES: readonly [members: RegExp, standIns: string[]][] = [
+  [/[‐‑−﹣－]/u, ["-"]],
+  [/[\p{Pd}―]/u, ["—", "-"]],
+  [/\p{Sc}/u, ["$"]],
+  [/[？؟⁇⁈⁉‽፧]/u, ["?"]],
+  [/[！‼]/u, ["!"]],
+  [/\p{Sentence_Terminal}/u, ["。", "."]],
+  [/\p{Terminal_Punctuation}/u, [","]],
+  [/\p{Quotation_Mark}/u, ['"']],
+  [/\p{Ps}/u, ["("]],
+  [/\p{Pe}/u, [")"]],
+  [/\p{Nd}/u, ["0"]],
+  [/[©®™]/u, ["•"]],
+  [EMOJI, ["☺"]],
+  [/[\p{So}\p{Sm}•‣⁃†‡§¶]/u, ["•"]],
+];
+
+/** A mark outside ASCII, with the joiners and selectors that make it one grapheme. */
+const MARK = /\p{Regional_Indicator}{2}|[^\p{L}\p{M}\s!-~](?:[\ufe0f\p{Emoji_Modifier}]|\u200d\P{L})*/gu;
+
+/** A mark must be seen this often, and once in so many words, to be read as itself. */
+const COMMON = { count: 20, words: 10_000 };
+
+/** The marks that need no stand-in. */
+export function collectMarks(forms: readonly string[]): string[] {
+  const unusual = forms.filter((form) => UNUSUAL.test(form));
+  const marks = unusual.flatMap((form) => [...(form.match(MARK) ?? []), ...(form.match(/[`ʼʹ]/g) ?? [])]);
+  return frequent(marks, Math.max(COMMON.count, forms.length / COMMON.words));
+}
+
+export interface StandIns {
+  /** Mends accents and primes that were typed for apostrophes. The length stays as it is. */
+  withApostrophes(form: string): string;
+  /** That, and then a stand-in for every other rare mark. */
+  withStandIns(form: string): string;
+}
+
+/**
+ * `marks` is missing in format 1, which reads every mark as itself. A reader that has an alphabet of its own takes
+ * the first stand-in that it knows. The segmenter has none: it is trained on the first of each class.
+ */
+export function standInsFor(marks: readonly string[] | undefined, alphabet?: readonly string[]): StandIns {
+  if (!marks) return { withApostrophes: (form) => form, withStandIns: (form) => form };
+  const [common, known] = [new Set(marks), new Set([...marks, ...(alphabet ?? [])])];
+
+  function standInFor(mark: string): string {
+    if (known.has(mark)) return mark;
+    const standIns = CLASSES.find(([members]) => members.test(mark))?.[1] ?? [];
+    return standIns.find((standIn) => !alphabet || known.has(standIn)) ?? mark;
+  }
+
+  const withApostrophes = (form: string): string =>
+    UNUSUAL.test(form) ? form.replace(APOSTROPHES, (mark) => (common.has(mark) ? mark : "'")) : form;
+  const withStandIns = (form: string): string =>
+    UNUSUAL.test(form) ? withApostrophes(form).replace(MARK, standInFor) : form;
+  return { withApostrophes, withStandIns };
+}

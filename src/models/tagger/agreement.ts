@@ -1,0 +1,59 @@
+// UPOS, XPOS and FEATS are chosen together, among the sets of them that training showed.
+import type { Floats } from "../../nn/matrix.ts";
+import { type Example, TAG_COLUMNS, type TagColumn } from "../network.ts";
+import { extended, frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
+
+/** Stands for a column that a word was not annotated with, in which any class will do. */
+const ANY = -1;
+
+/** Each set is its cells, parted by tabs. A cell that was not annotated is empty. */
+export function collectTagSets(examples: readonly Example[], earlier: readonly string[] = []): string[] {
+  function* cells(): Iterable<string> {
+    for (const { upos, xpos, feats } of examples)
+      for (let word = 0; word < upos.length; word++) yield [upos[word], xpos[word], feats[word]].join("\t");
+  }
+  const sets = extended(earlier, frequent(cells())).map((set) => set.split("\t"));
+  const whole = sets.filter((set) => !set.includes(""));
+  // A set with gaps would allow anything in them, so it counts only where no whole one can fill them.
+  const addsNothing = (set: string[]): boolean =>
+    set.includes("") && whole.some((other) => set.every((cell, column) => cell === "" || cell === other[column]));
+  return sets.filter((set) => !addsNothing(set)).map((set) => set.join("\t"));
+}
+
+export interface ScoredSet {
+  classes: readonly number[];
+  score: number;
+}
+
+/** Classes, scores and given cells are in the order of the learnt columns. −1 is a cell that is not given. */
+export interface Agreement {
+  allows(classes: readonly number[]): boolean;
+  /** The sets that have the given classes, with the sum of their scores. */
+  scored(scores: readonly Floats[], given: readonly number[]): ScoredSet[];
+}
+
+export function agreementOf(vocabularies: Vocabularies, columns: readonly TagColumn[]): Agreement {
+  const lookups = columns.map((column) => lookupIn(vocabularies[column]));
+  const sets = vocabularies.tagSets.flatMap((set) => {
+    const cells = columns.map((column) => set.split("\t")[TAG_COLUMNS.indexOf(column)]);
+    const classes = cells.map((cell, column) => lookups[column](cell));
+    return classes.every((own, column) => own !== ANY || cells[column] === "") ? [classes] : [];
+  });
+  const keyOf = (classes: readonly number[]): number =>
+    classes.reduce((key, own, column) => key * vocabularies[columns[column]].length + own, 0);
+  const whole = new Set(sets.filter((set) => !set.includes(ANY)).map(keyOf));
+
+  return {
+    allows: (classes) => whole.has(keyOf(classes)),
+    scored(scores, given) {
+      const free = scores.map((own, column) => (given[column] === ANY ? own.indexOf(Math.max(...own)) : given[column]));
+      const fitting = sets.filter((set) =>
+        set.every((own, at) => own === ANY || given[at] === ANY || own === given[at]),
+      );
+      return (fitting.length > 0 ? fitting : [free]).map((set) => {
+        const classes = set.includes(ANY) ? set.map((own, column) => (own === ANY ? free[column] : own)) : set;
+        return { classes, score: classes.reduce((sum, own, column) => sum + scores[column][own], 0) };
+      });
+    },
+  };
+}

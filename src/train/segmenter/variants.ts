@@ -1,0 +1,285 @@
+// A treebank shows few of the ways in which people type. Each variant here retypes a passage in one such way, with
+// tokens and breaks that follow from the passage's own. They rest on Unicode's classes, and on no language.
+import { hasCapital } from "../../models/known-words.ts";
+import { capitalized } from "../../models/spelling.ts";
+import { standInsFor } from "../../models/stand-ins.ts";
+import type { Random } from "../../nn/random.ts";
+import type { SentenceRun } from "./surface.ts";
+
+interface Token {
+  form: string;
+  spaced: boolean;
+  ends: boolean | null;
+}
+
+/** Gives what stands in place of a token. */
+type Retyping = (token: Token, place: number, tokens: readonly Token[]) => Token | Token[];
+
+/** Sets itself up for one passage. */
+export type Variant = (dice: Dice) => Retyping;
+
+class Dice {
+  readonly #random: Random;
+
+  constructor(random: Random) {
+    this.#random = random;
+  }
+
+  chance = (probability: number): boolean => this.#random.uniform() < probability;
+  below = (limit: number): number => Math.floor(limit * this.#random.uniform());
+  pick = <Item>(items: ArrayLike<Item>): Item => items[this.below(items.length)];
+  letters = (length: number): string => Array.from({ length }, () => this.pick("abcdefghijklmnopqrstuvwxyz")).join("");
+  number = (): string => String(1 + this.below(this.pick([9, 9, 99, 999])));
+}
+
+const isTerminal = ({ form }: Token): boolean => /^\p{Sentence_Terminal}+$/u.test(form);
+const isWord = (token: Token | undefined): boolean => /^\p{L}{2,}$/u.test(token?.form ?? "");
+const opensSentence = (place: number, tokens: readonly Token[]): boolean => place === 0 || !!tokens[place - 1].ends;
+const glued = (form: string): Token => ({ form, spaced: false, ends: false });
+
+/** The last of the new tokens takes over the space and the break that followed the old one. */
+const followedBy = (token: Token, forms: readonly string[], spaced = false): Token[] => [
+  { ...token, spaced, ends: false },
+  ...forms.slice(0, -1).map(glued),
+  { ...token, form: forms[forms.length - 1] },
+];
+
+const dashes: Variant = ({ chance, pick }) => {
+  const [dash, spaced] = [pick("——–"), chance(0.2)];
+  const isPause = ({ form }: Token): boolean => form === "," || /^\p{Pd}+$/u.test(form);
+  let isNext = false;
+  return (token, place, tokens) => {
+    const isDash = isNext;
+    isNext = place + 1 < tokens.length && !token.ends && isPause(tokens[place + 1]) && chance(0.6);
+    if (isDash) return { ...token, form: dash, spaced: spaced || !!token.ends };
+    if (isNext) return { ...token, spaced };
+    return token.spaced && token.ends === false && chance(0.04)
+      ? [
+          { ...token, spaced },
+          { ...glued(dash), spaced },
+        ]
+      : token;
+  };
+};
+
+const { withStandIns } = standInsFor([]);
+
+/** Each class's first stand-in must be known, whichever of its members the treebank uses. */
+const standIns: Variant = ({ chance }) => {
+  const [hasOtherStops, isSpaced] = [chance(0.3), chance(0.4)];
+  return (token) => {
+    if (hasOtherStops && token.form === "." && token.ends) return { ...token, form: "。", spaced: isSpaced };
+    return { ...token, form: token.form === "..." ? "…" : withStandIns(token.form) };
+  };
+};
+
+const emoji: Variant =
+  ({ chance, pick }) =>
+  (token, place, tokens) => {
+    const faces = pick([["☺"], ["☺"], ["☺", "☺"], ["☺", "☺", "☺"]]);
+    const isLast = !!tokens[place + 1]?.ends && isTerminal(tokens[place + 1]);
+    if (token.ends && isTerminal(token) && chance(0.2)) return { ...token, form: "☺" };
+    if (!chance(token.ends ? 0.4 : isLast ? 0.2 : 0.03)) return token;
+    return followedBy(
+      { ...token, spaced: token.spaced && chance(0.8) },
+      token.ends || chance(0.7) ? faces : ["•"],
+      chance(0.3),
+    );
+  };
+
+const missingSpaces: Variant =
+  ({ chance }) =>
+  (token, place, tokens) => {
+    const isBeforeCapital = /^\p{Lu}(?:\p{Ll}|$)/u.test(tokens[place + 1]?.form ?? "");
+    const followsInitial = /^\p{L}$|\./u.test(tokens[place - 1]?.form ?? ".");
+    return token.ends && isTerminal(token) && isBeforeCapital && !followsInitial && chance(0.7)
+      ? { ...token, spaced: false }
+      : token;
+  };
+
+const citations: Variant = ({ chance, pick, number, letters, below }) => {
+  const raised = (): string[] => [number().replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)])];
+  const note = (): string => (chance(0.85) ? number() : letters(1 + below(8)));
+  const bracketed = (): string[] => Array.from({ length: pick([1, 1, 1, 2, 3]) }, () => ["[", note(), "]"]).flat();
+  const [mark, spaced] = chance(0.9) ? [bracketed, chance(0.1)] : [raised, false];
+  return (token, place, tokens) => {
+    const isAtEnd = token.ends && (isTerminal(token) || (place > 0 && isTerminal(tokens[place - 1])));
+    if (isAtEnd ? chance(0.7) : token.form === "," && chance(0.2)) return followedBy(token, mark(), spaced);
+    return isWord(token) && !token.ends && chance(0.02) ? followedBy(token, mark(), chance(0.5)) : token;
+  };
+};
+
+/** Such as 4.2(b). */
+const brackets: Variant =
+  ({ chance, letters, number }) =>
+  (token) =>
+    !token.ends && /^[\p{N}.]*\p{N}$/u.test(token.form) && chance(0.4)
+      ? followedBy(token, ["(", chance(0.7) ? letters(1) : number(), ")"])
+      : token;
+
+/** One or more sentences go between quotes or brackets. What follows a quoted question may be its speech tag. */
+const quotations: Variant = ({ chance, pick }) => {
+  const [open, close] = pick(['""', '""', '""', "''", "()", "«»"]);
+  let [isOpen, isTag] = [false, false];
+  return (token, place, tokens) => {
+    const next = tokens[place + 1]?.form ?? "";
+    const own = isTag ? { ...token, form: token.form.toLowerCase() } : token;
+    const opens = !isOpen && !isTag && opensSentence(place, tokens) && isWord(token) && chance(0.6);
+    [isOpen, isTag] = [isOpen || opens, false];
+    const before = opens ? [glued(open)] : [];
+    if (!isOpen || !token.ends || (next !== "" && chance(0.3))) return [...before, own];
+    isOpen = false;
+    isTag = /^[?!]$/.test(token.form) && /^\p{Lu}\p{Ll}/u.test(next) && chance(0.4);
+    return [...before, ...followedBy({ ...own, ends: !isTag }, [close])];
+  };
+};
+
+/** What follows a comma and a closing quote is surely a speech tag, and is still one after a question mark. */
+const speechTags: Variant =
+  ({ pick }) =>
+  (token, place, tokens) => {
+    const quote = tokens[place + 1];
+    const isBeforeTag = token.form === "," && !token.spaced && /^["'\p{Pf}]$/u.test(quote?.form ?? "") && quote.spaced;
+    if (!isBeforeTag || quote.ends) return token;
+    return { ...token, form: pick(/^\p{Ll}/u.test(tokens[place + 2]?.form ?? "") ? "?!?!." : "?!") };
+  };
+
+const lists: Variant = ({ chance, pick, below }) => {
+  const [before, after] = pick([
+    ["", "."],
+    ["", "."],
+    ["", "."],
+    ["", ")"],
+    ["", ".)"],
+    ["(", ")"],
+  ]);
+  const [alphabet, bullet] = [chance(0.8) ? null : pick(["abcdefghij", "ABCDEFGHIJ"]), chance(0.15) ? pick("•*-") : ""];
+  const [isNumbered, hasStops, spaced] = [bullet === "" || chance(0.5), chance(0.6), chance(0.8)];
+  let item = chance(0.7) ? 0 : below(12);
+  return (token, place, tokens) => {
+    const isBare = (own?: Token): boolean => !hasStops && !!own?.ends && own.form === ".";
+    if (isBare(token) && place > 0) return [];
+    const own = isBare(tokens[place + 1]) ? { ...token, spaced: true, ends: true } : token;
+    if (!opensSentence(place, tokens)) return own;
+    const label = isNumbered ? [...before, alphabet?.[item++] ?? String(++item), ...after].map(glued) : [];
+    if (label.length > 0) label[label.length - 1].spaced = true;
+    return [...(bullet === "" ? [] : [{ ...glued(bullet), spaced }]), ...label, own];
+  };
+};
+
+/** An abbreviation that the text never showed must be told by its place and length. */
+const newAbbreviations: Variant =
+  ({ chance, letters, below }) =>
+  (token, place, tokens) => {
+    const stop = tokens[place + 1];
+    if (!isWord(token) || token.spaced || stop?.form !== "." || stop.ends !== false || !chance(0.7)) return token;
+    const form = letters(2 + below(3));
+    return { ...token, form: hasCapital(token.form) ? capitalized(form) : form };
+  };
+
+/** Such as "(dir. Varda)", in which any short word may be an abbreviation. */
+const asides: Variant =
+  ({ chance, pick }) =>
+  (token, place, tokens) => {
+    const [short, name] = [pick(tokens), pick(tokens)];
+    if (!token.spaced || token.ends !== false || !isWord(short) || short.form.length > 5 || !chance(0.3)) return token;
+    const names = tokens.slice(tokens.indexOf(name)).slice(0, pick([1, 2, 3]));
+    if (!names.every(isWord) || place === 0) return token;
+    const inside = names.map(({ form }, at) => ({ ...glued(capitalized(form)), spaced: at + 1 < names.length }));
+    return [token, glued("("), glued(short.form), { ...glued("."), spaced: true }, ...inside, { ...token, form: ")" }];
+  };
+
+/** Such as p53, or the 6c of a figure. */
+export const codes: Variant =
+  ({ chance, pick, letters, number, below }) =>
+  (token) => {
+    if (!isWord(token) || !chance(0.05)) return token;
+    const code = letters(1 + below(3)) + number() + pick(["", "", "", letters(1), letters(1) + number()]);
+    if (chance(0.25)) return { ...token, form: number() + pick("abcdABCD") };
+    return { ...token, form: chance(0.5) ? code : code.toUpperCase() };
+  };
+
+/** Such as package.json. Two words with a missing space between them differ in that both are known. */
+export const fileNames: Variant =
+  ({ chance, pick, letters, below }) =>
+  (token, place, tokens) => {
+    if (!isWord(token) || token.form.length < 3 || !chance(0.06)) return token;
+    if (isWord(tokens[place - 1]) && tokens[place - 1].spaced && chance(0.1))
+      return { ...token, form: `.${letters(3)}` };
+    const other = pick(tokens.slice(place)).form.toLowerCase();
+    const ending = chance(0.3) && /^\p{Ll}{4,}$/u.test(other) ? other : letters(2 + below(3));
+    return { ...token, form: `${token.form}${pick(["", "", "", `_${letters(4)}`, `.${letters(3)}`])}.${ending}` };
+  };
+
+export const mailAddresses: Variant =
+  ({ chance, pick, letters, number }) =>
+  (token, _place, tokens) => {
+    if (!isWord(token) || !chance(0.02)) return token;
+    const words = tokens.filter(isWord).map(({ form }) => (chance(0.5) ? capitalized(form) : form));
+    const rest = pick([
+      "",
+      number(),
+      `.${pick(words)}`,
+      `.${capitalized(letters(1))}.${pick(words)}`,
+      `_${pick(words)}`,
+    ]);
+    return { ...token, form: `${pick(words)}${rest}@${pick(words)}.${letters(pick([2, 3]))}` };
+  };
+
+/** `words` are abbreviations with stops inside them, such as Ph.D, that the plain text showed. */
+export const dottedWords =
+  (words: readonly string[]): Variant =>
+  ({ chance, pick }) =>
+  (token) =>
+    isWord(token) && token.ends === false && chance(0.04) ? followedBy({ ...token, form: pick(words) }, ["."]) : token;
+
+/** `clitics` are the endings of the treebank's multiword tokens that begin with an apostrophe or a hyphen. */
+export const stacking =
+  (clitics: readonly string[]): Variant =>
+  ({ chance, pick }) =>
+  (token) =>
+    clitics.some((clitic) => token.form.endsWith(clitic)) && chance(0.5)
+      ? { ...token, form: token.form + pick(clitics) }
+      : token;
+
+/** Each with the share of passages that it retypes. */
+export type Variants = readonly [variant: Variant, share: number][];
+
+export const OF_TOKENS: Variants = [
+  [dashes, 0.25],
+  [standIns, 0.15],
+  [emoji, 0.15],
+  [missingSpaces, 0.2],
+  [citations, 0.1],
+  [brackets, 0.15],
+  [quotations, 0.1],
+  [lists, 0.03],
+];
+
+export const OF_SENTENCES: Variants = [
+  [speechTags, 0.5],
+  [newAbbreviations, 0.1],
+  [asides, 0.03],
+  [dashes, 0.03],
+  [standIns, 0.06],
+  [emoji, 0.03],
+  [quotations, 0.04],
+  [citations, 0.04],
+  [missingSpaces, 0.04],
+  [lists, 0.04],
+];
+
+export function varied(passage: SentenceRun, variants: Variants, random: Random): SentenceRun {
+  const chosen = variants.filter(([, share]) => random.uniform() < share);
+  if (chosen.length === 0) return passage;
+  const dice = new Dice(random);
+  const tokens = chosen.reduce(
+    (sofar, [variant]) => sofar.flatMap(variant(dice)),
+    passage.forms.map((form, place): Token => ({ form, spaced: passage.spaced[place], ends: passage.ends[place] })),
+  );
+  return {
+    forms: tokens.map(({ form }) => form),
+    spaced: tokens.map(({ spaced }) => spaced),
+    ends: tokens.map(({ ends }) => ends),
+  };
+}

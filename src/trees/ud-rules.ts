@@ -1,0 +1,281 @@
+// The rules of Universal Dependencies that hold in every language, as its validator checks them at levels 3 and 5.
+
+/** A sentence as columns, with an entry for each word. A rule passes over tags and lemmas that are missing. */
+export interface Analysis {
+  heads: readonly number[];
+  deprels: readonly string[];
+  upos?: readonly (string | null)[];
+  feats?: readonly (string | null)[];
+  lemma?: readonly (string | null)[];
+}
+
+/** What takes part in a breach: a word's head, its label, the two together, or its tags. Words count from 1. */
+export interface Cause {
+  word: number;
+  cell: "head" | "label" | "arc" | "tags";
+}
+
+/** A change to any of its causes may mend it. */
+export interface Breach {
+  rule: string;
+  causes: Cause[];
+}
+
+/** The lemmas that a language allows its auxiliaries and copulas. */
+export type ClosedLists = Record<"auxiliaries" | "copulas", readonly string[]>;
+
+interface Node {
+  id: number;
+  head: number;
+  deprel: string;
+  /** The label without its subtype. */
+  relation: string;
+  upos: string | null;
+  feats: string;
+  lemma: string | null;
+}
+
+export interface Rule {
+  name: string;
+  /** The relation or UPOS of the words that it speaks of. With `>`, it speaks of the dependents of such words. */
+  about: string;
+  /** `tree` has the root at 0. Returns the causes if the word breaks the rule. */
+  check(word: Node, tree: readonly Node[], lists: ClosedLists): Cause[] | false;
+}
+
+const [head, label, arc, tags] = (["head", "label", "arc", "tags"] as const).map(
+  (cell) =>
+    ({ id }: Node): Cause => ({ word: id, cell }),
+);
+
+const listOf = (items: string): string[] => items.split(" ");
+const isOneOf = (items: string): ((item: string | null) => boolean) => {
+  const all = new Set<string | null>(listOf(items));
+  return (item) => all.has(item);
+};
+const isNoneOf = (items: string): ((item: string | null) => boolean) => {
+  const isListed = isOneOf(items);
+  return (item) => !isListed(item);
+};
+
+/** The head of a fixed expression acts as the tag in its ExtPos. */
+const actsAs = ({ upos, feats }: Node): string | null =>
+  feats.includes("ExtPos=") ? (/ExtPos=(\w+)/.exec(feats)?.[1] ?? upos) : upos;
+
+/** All that the rules can see of a word's tags. */
+export const whatRulesSee = (upos = "", feats = "_"): string =>
+  `${upos} ${feats.match(/ExtPos=\w+|Polarity=Neg|Poss=Yes|Typo=Yes/g) ?? ""} ${feats === "_"}`;
+
+const TAGS_OF_RELATION = {
+  det: isOneOf("DET PRON"),
+  nummod: isOneOf("NUM NOUN SYM"),
+  advmod: isOneOf("ADV ADJ CCONJ DET PART SYM"),
+  expl: isOneOf("PRON DET PART"),
+  aux: isOneOf("AUX"),
+  cop: isOneOf("AUX PRON DET SYM"),
+  case: isNoneOf("PROPN ADJ PRON DET NUM AUX"),
+  mark: isNoneOf("NOUN PROPN ADJ PRON DET NUM AUX INTJ"),
+  cc: isNoneOf("NOUN PROPN ADJ PRON DET NUM VERB AUX INTJ"),
+  punct: isOneOf("PUNCT"),
+  fixed: isNoneOf("PROPN"),
+};
+
+const UNDER_ANY = "goeswith reparandum conj punct";
+const DEPENDENTS_OF_RELATION = {
+  case: `${UNDER_ANY} fixed cc advmod obl`,
+  mark: `${UNDER_ANY} fixed cc advmod obl`,
+  clf: `${UNDER_ANY} fixed cc advmod obl`,
+  aux: `${UNDER_ANY} fixed cc`,
+  cop: `${UNDER_ANY} fixed cc`,
+  det: `${UNDER_ANY} fixed cc advmod obl det case clf flat compound discourse parataxis`,
+  cc: `${UNDER_ANY} fixed`,
+  fixed: UNDER_ANY,
+  goeswith: "",
+  punct: "punct",
+};
+
+const isNominal = isOneOf("NOUN PROPN PRON");
+const isArgument = isOneOf("nsubj obj iobj obl vocative dislocated expl nmod");
+const marksClause = isOneOf("cop nsubj csubj");
+const modifiesPossessive = isOneOf("appos acl nmod");
+const isInnerSubject = ({ relation, deprel }: Node): boolean => relation.endsWith("subj") && !deprel.endsWith(":outer");
+
+function tagRule([relation, allows]: [string, (upos: string | null) => boolean]): Rule {
+  return {
+    name: `tag-of-${relation}`,
+    about: relation,
+    check: (word) => word.upos !== null && !allows(actsAs(word)) && [label(word), tags(word)],
+  };
+}
+
+/** A function word has few kinds of dependent, but any but punctuation may be negated. */
+function leafRule([relation, dependents]: [string, string]): Rule {
+  const allows = isOneOf(dependents);
+  return {
+    name: `dependents-of-${relation}`,
+    about: `>${relation}`,
+    check(word, tree) {
+      const parent = tree[word.head];
+      const negates = word.relation === "advmod" && word.feats.includes("Polarity=Neg");
+      if (allows(word.relation) || (negates && relation !== "punct" && /^(?:PART|ADV)$/.test(word.upos ?? "")))
+        return false;
+      if (relation === "det" && parent.feats.includes("Poss=Yes") && modifiesPossessive(word.relation)) return false;
+      return [arc(word), label(parent)];
+    },
+  };
+}
+
+const leftToRightRule = (relation: string): Rule => ({
+  name: `${relation}-follows-head`,
+  about: relation,
+  check: (word) => word.id < word.head && [arc(word)],
+});
+
+function singleRule(relation: string, counts: (word: Node) => boolean): Rule {
+  return {
+    name: `one-${relation}`,
+    about: relation,
+    check(word, tree) {
+      const other = counts(word) && tree.find((node) => node.head === word.head && counts(node));
+      return !!other && other !== word && [arc(word), arc(other)];
+    },
+  };
+}
+
+function descendsFrom(word: Node, ancestor: number, tree: readonly Node[]): boolean {
+  let at = word.id;
+  while (at !== ancestor && at > 0) at = tree[at].head;
+  return at === ancestor;
+}
+
+/** Punctuation's own arc is projective, and it makes no other arc cross. */
+function crossingPunctuation(mark: Node, tree: readonly Node[]): Cause[] | false {
+  const [low, high] = [Math.min(mark.id, mark.head), Math.max(mark.id, mark.head)];
+  if (high - low === 1) return false;
+  for (let id = 1; id < tree.length; id++) {
+    const other = tree[id];
+    const isInside = id > low && id < high;
+    const [inner, outer] = isInside ? [id, other.head] : [other.head, id];
+    if (inner <= low || inner >= high || (outer >= low && outer <= high)) continue;
+    const passesOverMark = outer > high === (mark.id === high);
+    if (
+      (isInside && !descendsFrom(other, mark.head, tree)) ||
+      (passesOverMark && !descendsFrom(mark, other.head, tree))
+    )
+      return [head(mark), head(other)];
+  }
+  return false;
+}
+
+function obliqueOfNoun(word: Node, tree: readonly Node[]): Cause[] | false {
+  const parent = tree[word.head];
+  if (!isNominal(parent.upos) || !isArgument(parent.relation)) return false;
+  const isClause = tree.some((node) => node.head === parent.id && marksClause(node.relation));
+  return !isClause && [arc(word), label(parent), tags(parent)];
+}
+
+const isUnlisted = ({ lemma }: Node, list: readonly string[]): boolean => lemma !== null && !list.includes(lemma);
+
+export const RULES: readonly Rule[] = [
+  ...Object.entries(TAGS_OF_RELATION).map(tagRule),
+  ...Object.entries(DEPENDENTS_OF_RELATION).map(leafRule),
+  ...listOf("conj fixed flat goeswith appos").map(leftToRightRule),
+  singleRule("nsubj", isInnerSubject),
+  singleRule("csubj", isInnerSubject),
+  singleRule("obj", ({ relation }) => relation === "obj"),
+  { name: "projective-punct", about: "punct", check: crossingPunctuation },
+  { name: "obl-modifies-predicate", about: "obl", check: obliqueOfNoun },
+  {
+    name: "label-of-PUNCT",
+    about: "PUNCT",
+    check: (word) =>
+      word.head > 0 && word.relation !== "punct" && actsAs(word) === "PUNCT" && [label(word), tags(word)],
+  },
+  {
+    name: "head-of-fixed",
+    about: "fixed",
+    check: (word, tree) => actsAs(tree[word.head]) === "PROPN" && [arc(word), tags(tree[word.head])],
+  },
+  {
+    name: "goeswith-is-adjacent",
+    about: "goeswith",
+    check(word, tree) {
+      const before = tree[word.id - 1];
+      return before.id !== word.head && !(before.head === word.head && before.relation === "goeswith") && [arc(word)];
+    },
+  },
+  {
+    name: "goeswith-is-bare",
+    about: "goeswith",
+    check: (word) =>
+      word.upos !== null &&
+      (word.upos !== "X" || word.feats !== "_" || word.lemma !== null) && [label(word), tags(word)],
+  },
+  {
+    name: "goeswith-marks-typo",
+    about: "goeswith",
+    check: (word, tree) => !tree[word.head].feats.includes("Typo=Yes") && [arc(word), tags(tree[word.head])],
+  },
+  {
+    name: "lemma-of-AUX",
+    about: "AUX",
+    check: (word, _tree, { auxiliaries }) => isUnlisted(word, auxiliaries) && [tags(word)],
+  },
+  {
+    name: "lemma-of-cop",
+    about: "cop",
+    check: (word, _tree, { copulas }) => isUnlisted(word, copulas) && [label(word), tags(word)],
+  },
+];
+
+export const relationOf = (deprel: string): string =>
+  deprel.includes(":") ? deprel.slice(0, deprel.indexOf(":")) : deprel;
+
+function treeOf({ heads, deprels, upos, feats, lemma }: Analysis): Node[] {
+  const tree: Node[] = [{ id: 0, head: -1, deprel: "", relation: "", upos: null, feats: "_", lemma: null }];
+  for (let word = 0; word < heads.length; word++) {
+    const own = lemma?.[word] ?? "_";
+    tree.push({
+      id: word + 1,
+      head: heads[word],
+      deprel: deprels[word],
+      relation: relationOf(deprels[word]),
+      upos: upos?.[word] ?? null,
+      feats: feats?.[word] ?? "_",
+      lemma: own === "_" ? null : own,
+    });
+  }
+  return tree;
+}
+
+/** Finds the breaches of some rules. `onCheck` hears of each time that a rule applies. */
+export function createChecker(
+  rules: readonly Rule[],
+  lists: ClosedLists,
+  onCheck?: (rule: string) => void,
+): (analysis: Analysis) => Breach[] {
+  const [ofWords, ofDependents] = [new Map<string | null, Rule[]>(), new Map<string, Rule[]>()];
+  for (const rule of rules) {
+    const [index, key] = rule.about[0] === ">" ? [ofDependents, rule.about.slice(1)] : [ofWords, rule.about];
+    index.set(key, [...(index.get(key) ?? []), rule]);
+  }
+  return (analysis) => {
+    const tree = treeOf(analysis);
+    const breaches: Breach[] = [];
+    function apply(own: readonly Rule[] | undefined, word: Node): void {
+      if (!own) return;
+      for (const { name, check } of own) {
+        const causes = check(word, tree, lists);
+        onCheck?.(name);
+        if (causes) breaches.push({ rule: name, causes });
+      }
+    }
+    for (let id = 1; id < tree.length; id++) {
+      const word = tree[id];
+      apply(ofWords.get(word.relation), word);
+      apply(ofWords.get(word.upos), word);
+      apply(ofDependents.get(tree[word.head].relation), word);
+    }
+    return breaches;
+  };
+}

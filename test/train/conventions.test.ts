@@ -1,0 +1,178 @@
+// What a model learns beside its network: from plain text, from a lexicon, and from the habits of its treebank.
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { loadParser, parseConllu } from "../../src/entries/index.ts";
+import { train } from "../../src/entries/train.ts";
+import { bytesSource, openSafetensors } from "../../src/formats/safetensors.ts";
+import { findIn, Stop, tableOf } from "../../src/models/known-words.ts";
+import { Random } from "../../src/nn/random.ts";
+import { packagePath } from "../../src/node/package.ts";
+import { readPlainText } from "../../src/train/text/plain-text.ts";
+import { formsOf, written } from "../english.ts";
+import { scratch } from "../node/scratch.ts";
+import { toyModel } from "../pipeline/toy-model.ts";
+import { toyTreebank } from "../toy-treebank.ts";
+
+const NO_SEGMENTER = { "segmenter.enabled": false };
+const trained = async (sentences, options = {}) =>
+  loadParser(await toyModel({ train: sentences, dev: sentences.slice(0, 10), ...options }));
+const treebank = (...sentences) =>
+  parseConllu(sentences.map((rows) => rows.map((row) => `${row.replaceAll(" ", "\t")}\t_\t_\n`).join("")).join("\n"));
+const oneWordEach = (upos, pairs) => treebank(...pairs.map((pair) => [`1 ${pair} ${upos} _ _ 0 root`]));
+const lemmaOf = (parser, form, upos) =>
+  parser.annotate(oneWordEach(upos, [`${form} _`]), { keep: ["upos"] })[0].words[0].lemma;
+
+describe("lemmas", () => {
+  const verbs = oneWordEach("VERB", [
+    "walked walk",
+    "jumped jump",
+    "asked ask",
+    "baked bake",
+    "moved move",
+    "saved save",
+  ]);
+  const briefly = { maxBatches: 1, set: NO_SEGMENTER };
+
+  test("are learnt neither from typos nor from words in pieces", async () => {
+    const faulty = treebank(
+      ["1 teh the DET _ Typo=Yes 0 root"],
+      ["1 Ann Annlee PROPN _ _ 0 root", "2 lee _ X _ _ 1 goeswith"],
+    );
+    const parser = await trained([...verbs, ...faulty, ...faulty], briefly);
+    expect([lemmaOf(parser, "teh", "DET"), lemmaOf(parser, "Ann", "PROPN")]).toEqual(["teh", "Ann"]);
+  });
+
+  test("of unseen words are those that the text shows to be real", async () => {
+    for (const [text, lemma] of [
+      ["They glorp here. ", "glorp"],
+      ["They glorpe here. ", "glorpe"],
+    ]) {
+      const path = scratch({ "text.txt": text.repeat(200) });
+      expect(lemmaOf(await trained(verbs, { ...briefly, text: path("text.txt") }), "glorped", "VERB")).toBe(lemma);
+    }
+  });
+
+  test("come from a lexicon as a spreadsheet saves it, where the treebank has none", async () => {
+    const path = scratch({
+      "list.tsv": '\ufeffLemma\tForm\tUPOS\r\n\t\t\r\n"go"\twent\tverb\t\r\nstroll\twalked\tVERB\r\n',
+    });
+    const parser = await trained(verbs, { ...briefly, lexicon: path("list.tsv") });
+    expect(["went", "Went", "walked"].map((form) => lemmaOf(parser, form, "VERB"))).toEqual(["go", "go", "walk"]);
+  });
+
+  test.each([
+    ["went,VERB,go\n", /list.tsv:1: .* has 1 cell.*tabs/],
+    ["went\tgo\tVERB\n", /list.tsv:1: the treebank has no UPOS "go".*in that order/],
+  ])("a lexicon of %j is refused with its cause", async (content, message) => {
+    const path = scratch({ "list.tsv": content });
+    await expect(trained(verbs, { ...briefly, lexicon: path("list.tsv") })).rejects.toThrow(message);
+  });
+
+  test("follow the capitals of the language, whether it is named or shown", async () => {
+    const plain = oneWordEach("NOUN", ["Evler ev", "Eller el", "Gözler göz", "Diller dil"]);
+    const shown = [...plain, ...oneWordEach("NOUN", ["İşler iş"])];
+    const named = await trained(plain, { maxBatches: 1, set: { ...NO_SEGMENTER, language: "tr" } });
+    for (const parser of [named, await trained(shown, briefly)])
+      expect(["İpler", "Irk"].map((form) => lemmaOf(parser, form, "NOUN"))).toEqual(["ip", "ırk"]);
+    expect(lemmaOf(await trained(plain, briefly), "Irk", "NOUN")).toBe("irk");
+  });
+});
+
+test("a rule that the treebank breaks does not bind its model", async () => {
+  const sentences = toyTreebank(150);
+  for (const word of sentences.flatMap(({ words }) => words)) if (word.deprel === "amod") word.deprel = "conj";
+  const parser = await trained(sentences, { maxBatches: 100, set: NO_SEGMENTER });
+  const [{ words }] = parser.annotate(["the old gull sees the ferry .".split(" ")]);
+  expect(words[1]).toMatchObject({ head: 3, deprel: "conj" });
+});
+
+describe("plain text", () => {
+  const random = new Random("prose");
+  const pick = (items) => items[Math.floor(items.length * random.uniform())];
+  const sentence = () => {
+    const object = pick(["the harbour", "the ferry", "Zorb. Quill", "Zorb. Marsh", "Quill", "Marsh"]);
+    return `${pick(["The gull", "The ferry", "A gull"])} ${pick(["sees", "passes"])} ${object} ${pick(["at the harbour", "now"])}.`;
+  };
+  const paragraphs = Array.from({ length: 300 }, () => [sentence(), sentence(), sentence()].join(" "));
+
+  test.each([
+    ["a paragraph a line", paragraphs.join("\n")],
+    ["wrapped lines", paragraphs.map((text) => text.replace(/(.{20,}?) /g, "$1\r\n")).join("\r\n\r\n")],
+  ])("with %s shows an abbreviation, but takes no short last word for one", async (_, text) => {
+    const read = async function* () {
+      yield text;
+    };
+    const { stopAfter, factsOf } = findIn(tableOf((await readPlainText(["text"], ["Blip."], read, random)).facts));
+    expect(["Zorb", "now", "Blip", "never"].map(stopAfter)).toEqual([
+      Stop.leadsOn,
+      Stop.endsSentence,
+      Stop.abbreviation,
+      Stop.unknown,
+    ]);
+    expect(["The", "Quill"].map((word) => factsOf(word).opens)).toEqual([5, 1]);
+  });
+
+  test("teaches the segmenter an abbreviation that the treebank lacks", async () => {
+    const sentences = toyTreebank(150);
+    for (const { words } of sentences) words[0].form = "The";
+    const path = scratch({ "text.txt": paragraphs.join("\n") });
+    const set = { "segmenter.size": 16, "segmenter.batches": 200 };
+    const parser = await trained(sentences, { text: path("text.txt"), maxBatches: 1, set });
+    expect(
+      parser.segment("The gull sees Zorb. Marsh now. The ferry passes the harbour.").sentences.map(formsOf),
+    ).toEqual([
+      ["The", "gull", "sees", "Zorb.", "Marsh", "now", "."],
+      ["The", "ferry", "passes", "the", "harbour", "."],
+    ]);
+  });
+
+  test.each([
+    ["", /has no words/],
+    ["1\tIt\tit\tPRON\t_\t_\t0\troot\t_\t_\n", /is a treebank/],
+  ])("of %j is refused", async (content, message) => {
+    await expect(toyModel({ text: scratch({ "text.txt": content })("text.txt") })).rejects.toThrow(message);
+  });
+});
+
+test("in a script without spaces, wrapping changes no word or sentence, and the text still comes back", async () => {
+  const hanOf = (form) =>
+    form === "." ? "。" : Array.from(form.slice(0, 3), (c) => String.fromCharCode(0x4e00 + c.charCodeAt(0))).join("");
+  const sentences = toyTreebank(150);
+  for (const word of sentences.flatMap(({ words }) => words))
+    Object.assign(word, { form: hanOf(word.form), misc: ["SpaceAfter=No"] });
+  const parser = await trained(sentences, { maxBatches: 1, set: { "segmenter.size": 16, "segmenter.batches": 150 } });
+  const expected = sentences.slice(0, 5).map(formsOf);
+  const text = expected.flat().join("").replace(/.{7}/g, "$&\n");
+  const found = parser.segment(text).sentences;
+  expect(found.map(formsOf)).toEqual(expected);
+  expect(await written(parseConllu(await written(found)), "text")).toBe(text);
+});
+
+describe("refit", () => {
+  const saved = (name) => packagePath("test/released/version-1", name);
+  const options = {
+    init: saved("compact.safetensors"),
+    train: saved("trees.conllu"),
+    dev: saved("trees.conllu"),
+    threads: 1,
+  };
+
+  test("brings a model of format 1 up to date, and leaves its network as it was", async () => {
+    const path = scratch({ "text.txt": "The gull sees it." });
+    const out = path("new.safetensors");
+    await expect(train({ ...options, out, text: path("text.txt") })).rejects.toThrow(/format 1.*refit=true/);
+    await train({ ...options, out, text: path("text.txt"), set: { refit: true, "segmenter.batches": 2 } });
+    const [before, after] = [options.init, out].map((file) => openSafetensors(bytesSource(readFileSync(file), file)));
+    const network = [...before.tensors.keys()].filter((name) => /^(?:encoder|arcs|tagger)\./.test(name));
+    expect(network.length).toBeGreaterThan(5);
+    for (const name of network) expect(after.floats(name)).toEqual(before.floats(name));
+    expect([...after.tensors.keys()]).toEqual(expect.arrayContaining(["knownWords", "lemmatizer.speller"]));
+  });
+
+  test("needs a model, and adds nothing to its network", async () => {
+    const [out, set] = [scratch()("new.safetensors"), { refit: true }];
+    await expect(train({ ...options, init: undefined, out, set })).rejects.toThrow(/Name it with --init/);
+    const deeper = { ...set, "encoder.taggerLayers": 1 };
+    await expect(train({ ...options, out, set: deeper })).rejects.toThrow(/refit trains no network/);
+  });
+});
