@@ -1,6 +1,7 @@
 // Every kernel, compiled once for each instruction set. src/nn/kernels.ts says what each one computes.
 #include "blocks.h"
 #include "elementwise.h"
+#include "lstm-layer.h"
 #include "lstm.h"
 #include "multiply.h"
 #include "pairs.h"
@@ -14,7 +15,7 @@
   X(transpose) X(gatherRows) X(scatterRows) X(maxPool) X(maxPoolBackward) X(softmax) X(bestColumns) \
   X(poolPairs) X(poolPairsBackward) \
   X(blockDots) X(addBlockSums) X(outerProducts) \
-  X(lstmCell) X(lstmCellBackward) \
+  X(lstmCell) X(lstmCellBackward) X(lstmLayer) \
   X(gelu) X(geluBackward) X(layerNorm) X(layerNormBackward) X(softmaxBackward) X(hadamard) \
   X(tripleScores) X(tripleScoresBackward)
 

@@ -76,6 +76,24 @@ template <class E> void multiplyPanel(PanelProduct& p) {
   }
 }
 
+// out = start + left · b, where `left` has the terms from the given lane on.
+template <class E> void multiplyEncoded(Matrix out, Encoded left, Packed b, int lane, Matrix start) {
+  for (int col = 0; col < b.cols; col += PANEL) {
+    int width = least(PANEL, b.cols - col);
+    PanelProduct product{
+        .out = out.block(0, col, out.rows, width),
+        .start = start ? start.block(0, col, out.rows, width) : start,
+        .left = left.codes,
+        .right = b.panelAt(col)[lane],
+        .rowScales = left.scales,
+        .colScales = b.scales() + col,
+        .corrections = left.corrections,
+        .upcoming = reinterpret_cast<const char*>(b.panelAt(col + PANEL < b.cols ? col + PANEL : 0)[lane]),
+    };
+    multiplyPanel<E>(product);
+  }
+}
+
 template <class E> void multiplyBlock(Matrix out, Matrix a, bool transposed, Packed b, Matrix start, Workspace& work) {
   if (transposed) measureColumns<E>(a, work.scales);
   else measureRows<E>(a, work.scales);
@@ -84,21 +102,7 @@ template <class E> void multiplyBlock(Matrix out, Matrix a, bool transposed, Pac
   for (int lane = 0; lane < lanes; lane += blockLanes, start = out) {
     int first = lane * GROUP<E>, depth = least(blockLanes * GROUP<E>, b.depth - first);
     Matrix slice = transposed ? a.block(first, 0, depth, a.cols) : a.block(0, first, a.rows, depth);
-    Matrix left = packLeft<E>(slice, transposed, work);
-    for (int col = 0; col < b.cols; col += PANEL) {
-      int width = least(PANEL, b.cols - col);
-      PanelProduct product{
-          .out = out.block(0, col, out.rows, width),
-          .start = start ? start.block(0, col, out.rows, width) : start,
-          .left = left,
-          .right = b.panelAt(col)[lane],
-          .rowScales = work.scales,
-          .colScales = b.scales() + col,
-          .corrections = work.corrections,
-          .upcoming = reinterpret_cast<const char*>(b.panelAt(col + PANEL < b.cols ? col + PANEL : 0)[lane]),
-      };
-      multiplyPanel<E>(product);
-    }
+    multiplyEncoded<E>(out, packLeft<E>(slice, transposed, work), b, lane, start);
   }
 }
 

@@ -108,24 +108,46 @@ template <class E> void encodeColumns(Matrix x, const float* scales, float offse
   }
 }
 
-// Fills the workspace's block with rows of the left operand, whose scales are already there.
-template <class E> Matrix packLeft(Matrix x, bool transposed, Workspace& work) {
-  int rows = transposed ? x.cols : x.rows;
-  int lanes = int(ceilDivide(transposed ? x.rows : x.cols, GROUP<E>));
-  Matrix block{work.block, rows, lanes, (lanes + 15) / 16 * 16 | 16};
-  if (!transposed) encodeRows<E>(x, work.scales, 0, block);
-  for (int row = 0; transposed && row < rows; row += PANEL) {
-    Matrix turned{work.turned, lanes, least(PANEL, rows - row), PANEL};
-    encodeColumns<E>(x.block(0, row, x.rows, turned.cols), work.scales + row, 0, turned);
-    transpose(block.block(row, 0, turned.cols, lanes), turned);
-  }
+// Rows of a left operand as the tiles read them, with the scale of each and what its sums must be corrected by.
+struct Encoded {
+  Matrix codes;
+  float* scales;
+  int32_t* corrections;
+
+  Encoded from(int row) const { return {codes.block(row, 0, codes.rows - row, codes.cols), scales + row, corrections + row}; }
+};
+
+template <class E> void findCorrections(Encoded left, int rows) {
   for (int row = 0; E::RIGHT_OFFSET && row < rows; row++) {
     typename E::Sum sum = 0;
     Floats offsets = as<Floats>(Bits(E::RIGHT_OFFSET * 0x01010101u));
-    forEachVector(lanes, [&](int lane, int count) { sum = E::dot(sum, load(block[row] + lane, count), offsets); });
-    work.corrections[row] = __builtin_reduce_add(as<Ints>(sum));
+    forEachVector(left.codes.cols, [&](int lane, int count) {
+      sum = E::dot(sum, load(left.codes[row] + lane, count), offsets);
+    });
+    left.corrections[row] = __builtin_reduce_add(as<Ints>(sum));
   }
-  return block;
+}
+
+// Fills the leading rows of `left`.
+template <class E> void encodeLeft(Matrix x, Encoded left) {
+  measureRows<E>(x, left.scales);
+  encodeRows<E>(x, left.scales, 0, left.codes);
+  findCorrections<E>(left, x.rows);
+}
+
+// Fills the workspace's block with rows of the left operand, whose scales are already there.
+template <class E> Encoded packLeft(Matrix x, bool transposed, Workspace& work) {
+  int rows = transposed ? x.cols : x.rows;
+  int lanes = int(ceilDivide(transposed ? x.rows : x.cols, GROUP<E>));
+  Encoded left{{work.block, rows, lanes, (lanes + 15) / 16 * 16 | 16}, work.scales, work.corrections};
+  if (!transposed) encodeRows<E>(x, work.scales, 0, left.codes);
+  for (int row = 0; transposed && row < rows; row += PANEL) {
+    Matrix turned{work.turned, lanes, least(PANEL, rows - row), PANEL};
+    encodeColumns<E>(x.block(0, row, x.rows, turned.cols), work.scales + row, 0, turned);
+    transpose(left.codes.block(row, 0, turned.cols, lanes), turned);
+  }
+  findCorrections<E>(left, rows);
+  return left;
 }
 
 template <class E> void packPanel(Matrix panel, float* scales, Matrix x, bool transposed, Workspace& work) {

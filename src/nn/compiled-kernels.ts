@@ -2,7 +2,7 @@
 import type { Operations, Packed } from "./kernels.ts";
 import type { Floats, Matrix } from "./matrix.ts";
 
-export const MAX_ARGUMENTS = 12;
+export const MAX_ARGUMENTS = 14;
 export const FIELDS_PER_ARGUMENT = 4;
 
 /** Room in which `pack` and `multiply` encode their operands. */

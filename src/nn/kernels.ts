@@ -21,6 +21,19 @@ export interface Packed {
   readonly precision: Precision;
 }
 
+/** All four products of a layer have one precision. */
+export type LstmDirection = [
+  input: Packed,
+  recurrent: Packed,
+  bias: Matrix,
+  initialHidden: Matrix,
+  initialCell: Matrix,
+];
+
+/** Room for the encoded input, and for the gates and states of a few steps. kernels/lstm-layer.h has the same sum. */
+export const lstmScratchLength = ({ rows, cols }: Matrix, sequences: number, size: number): number =>
+  (rows + 8) * (cols + 32) + (sequences + 48) * (6 * size + 64);
+
 /**
  * The dense inner loops. The first argument is written to. Where there is a `start`, the result is added to it:
  * pass `out` itself to accumulate, a repeated row for a bias, or null.
@@ -109,6 +122,17 @@ export interface Operations {
   lstmCell(hidden: Matrix, cell: Matrix, gates: Matrix, previousCell: Matrix): void;
   /** Turns the activated `gates` into the gradient of their sums, and `dCell` into that of the previous cell. */
   lstmCellBackward(gates: Matrix, dCell: Matrix, dHidden: Matrix, previousCell: Matrix): void;
+  /**
+   * A whole BiLSTM layer, for parsing. Rows are in time order, `steps` has where each step begins and then their number,
+   * and a row of `out` gets the forward state and then the backward one. `scratch` is one row of `lstmScratchLength`.
+   */
+  lstmLayer(
+    out: Matrix,
+    scratch: Matrix,
+    x: Matrix,
+    steps: Int32Array,
+    ...both: [...LstmDirection, ...LstmDirection]
+  ): void;
 
   /** out = x · Φ(x), where Φ is the standard normal distribution function. */
   gelu(out: Matrix, x: Matrix): void;

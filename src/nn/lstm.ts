@@ -1,3 +1,4 @@
+import { type LstmDirection, lstmScratchLength } from "./kernels.ts";
 import { linearBackward } from "./linear.ts";
 import { columnsOf, type Matrix, repeated, rowsOf } from "./matrix.ts";
 import { all, type Parameters, uniform, type Weights, within } from "./parameters.ts";
@@ -15,8 +16,6 @@ export interface LstmOptions {
 
 /** Takes and gives rows in time order. */
 export type Lstm = (tape: Tape, x: Tensor, sequences: Sequences) => Tensor;
-
-const GATE_ROWS = 144;
 
 interface Direction {
   reversed: boolean;
@@ -45,6 +44,14 @@ export function createLstm(
   });
   return (tape, x, sequences) => {
     const y = tape.tensor(sequences.rows, size * directions.length);
+    if (bidirectional && !tape.training) {
+      const [forward, backward] = directions.map(operandsOf);
+      tape.transient(() => {
+        const scratch = tape.arena.matrix(1, lstmScratchLength(x.value, sequences.count, size));
+        tape.kernels.lstmLayer(y.value, scratch, x.value, sequences.steps, ...forward, ...backward);
+      });
+      return y;
+    }
     for (const [index, direction] of directions.entries()) {
       const half = view(y, (matrix) => columnsOf(matrix, index * size, size));
       tape.transient(() => runDirection(tape, half, x, sequences, direction, recurrentDropout));
@@ -52,6 +59,14 @@ export function createLstm(
     return y;
   };
 }
+
+const operandsOf = ({ input, recurrent, bias, initialHidden, initialCell }: Direction): LstmDirection => [
+  input.forward,
+  recurrent.forward,
+  bias.value,
+  initialHidden.value,
+  initialCell.value,
+];
 
 /**
  * The running state has a row for each sequence. A step uses only its leading rows, so forwards the short sequences
@@ -76,26 +91,8 @@ function runDirection(
   const drop = (out: Matrix, state: Matrix): void =>
     rate > 0 ? kernels.dropout(out, state, rate, seed, null, null) : kernels.scale(out, state, 1, null);
 
-  // Training keeps the gates of every step. Otherwise a few steps' are made at a time, and stay in the cache.
-  const gates = arena.matrix(tape.training ? rows : Math.min(rows, Math.max(count, GATE_ROWS)), 4 * size);
-  let [firstRow, endRow] = [0, 0];
-  function gatesAt(t: number): Matrix {
-    if (steps[t] < firstRow || steps[t + 1] > endRow) {
-      let [from, to] = [t, t + 1];
-      if (direction.reversed) while (from > 0 && steps[to] - steps[from - 1] <= gates.rows) from--;
-      else while (to + 1 < steps.length && steps[to + 1] - steps[from] <= gates.rows) to++;
-      [firstRow, endRow] = [steps[from], steps[to]];
-      const length = endRow - firstRow;
-      kernels.multiply(
-        rowsOf(gates, 0, length),
-        rowsOf(x.value, firstRow, length),
-        false,
-        input.forward,
-        repeated(bias.value, length),
-      );
-    }
-    return rowsOf(gates, steps[t] - firstRow, steps[t + 1] - steps[t]);
-  }
+  const gates = arena.matrix(rows, 4 * size);
+  kernels.multiply(gates, x.value, false, input.forward, repeated(bias.value, rows));
   const [hidden, cell] = [initialHidden, initialCell].map(({ value }) => {
     const state = arena.matrix(count, size);
     kernels.scale(state, repeated(value, count), 1, null);
@@ -114,7 +111,7 @@ function runDirection(
   for (const t of order) {
     const h = hiddenAt(t, latest);
     const c = running(t, cell);
-    const sums = gatesAt(t);
+    const sums = during(t, gates);
     if (previous) {
       drop(during(t, previous.hidden), h);
       kernels.scale(during(t, previous.cell), c, 1, null);

@@ -1,6 +1,14 @@
 // The definition of every kernel, as plain float64 loops. The compiled back ends are tested against it.
-import { Activation, HADAMARD_SIZE, type Kernels, type Operations, type Packed, Precision } from "./kernels.ts";
-import { columnsOf, indexOf, type Matrix, matrixOf, rowOf } from "./matrix.ts";
+import {
+  Activation,
+  HADAMARD_SIZE,
+  type Kernels,
+  type LstmDirection,
+  type Operations,
+  type Packed,
+  Precision,
+} from "./kernels.ts";
+import { columnsOf, indexOf, type Matrix, matrixOf, rowOf, rowsOf } from "./matrix.ts";
 import { scramble } from "./random.ts";
 
 const at = (matrix: Matrix | null, row: number, col: number): number =>
@@ -188,6 +196,25 @@ const operations: Operations = {
     operations.multiplyElements(cell, forget, previousCell, null);
     operations.multiplyElements(cell, input, candidate, cell);
     assign(hidden, (row, col) => at(output, row, col) * Math.tanh(at(cell, row, col)));
+  },
+  lstmLayer(out, _scratch, x, steps, ...both) {
+    const size = out.cols / 2;
+    for (const half of [0, 1]) {
+      const [input, recurrent, bias, ...initial] = both.slice(5 * half, 5 * half + 5) as LstmDirection;
+      for (let sequence = 0; sequence < steps[1]; sequence++) {
+        const rows = Array.from(steps.subarray(0, -1), (first) => first + sequence).filter(
+          (row, t) => row < steps[t + 1],
+        );
+        const [hidden, cell] = initial.map((state) => matrixOf(Float64Array.from(rowOf(state, 0)), 1, state.cols));
+        const gates = matrixOf(new Float64Array(4 * size), 1, 4 * size);
+        for (const row of half === 0 ? rows : rows.reverse()) {
+          operations.multiply(gates, rowsOf(x, row, 1), false, input, bias);
+          operations.multiply(gates, hidden, false, recurrent, gates);
+          operations.lstmCell(hidden, cell, gates, cell);
+          rowOf(out, row).set(hidden.values, half * size);
+        }
+      }
+    }
   },
   lstmCellBackward(gates, dCell, dHidden, previousCell) {
     const parts = gatesOf(gates);

@@ -1,6 +1,14 @@
 // Calls to every kernel. kernel-suite.ts makes each at many sizes on a compiled back end and on the reference, and
 // compares all their matrices. It also spoils each argument of a kernel's first case, and expects a refusal.
-import { Activation, HADAMARD_SIZE, type Operations, Precision } from "../../src/nn/kernels.ts";
+import {
+  Activation,
+  HADAMARD_SIZE,
+  type LstmDirection,
+  lstmScratchLength,
+  type Operations,
+  type Packed,
+  Precision,
+} from "../../src/nn/kernels.ts";
 import { type Matrix, rowOf } from "../../src/nn/matrix.ts";
 import type { Operands } from "./operands.ts";
 
@@ -42,6 +50,34 @@ function triplesOf(make: Operands, count: number, cols: number): [Matrix, Matrix
 function pairsOf(make: Operands, words: number): Int32Array {
   const all = Array.from({ length: words * words }, (_, pair) => [pair % words, Math.floor(pair / words)]);
   return Int32Array.of(...make.indices(8, 0, words), ...all.flat(), ...all.filter((_, pair) => pair % 3 === 0).flat());
+}
+
+/** `counts` has the number of sequences that are running at each step. */
+export function lstmLayerOf(
+  make: Operands,
+  counts: number[],
+  inputs: number,
+  size: number,
+  precision: Precision = Precision.fp32,
+  input = (drawn: number) => drawn,
+): Parameters<Operations["lstmLayer"]> {
+  const steps = Int32Array.from([0, ...counts], (_, t) => counts.slice(0, t).reduce((sum, count) => sum + count, 0));
+  const x = make.matrix(steps[counts.length], inputs, input);
+  const weights = (depth: number): Packed =>
+    make.packed(
+      make.matrix(depth, 4 * size, (drawn) => drawn / depth),
+      false,
+      precision,
+    );
+  const direction = (): LstmDirection => [
+    weights(inputs),
+    weights(size),
+    make.matrix(1, 4 * size),
+    make.matrix(1, size),
+    make.matrix(1, size),
+  ];
+  const scratch = make.scratch(lstmScratchLength(x, counts[0], size));
+  return [make.matrix(x.rows, 2 * size), scratch, x, steps, ...direction(), ...direction()];
 }
 
 export const cases: { [Name in KernelName]: Case<Name>[] } = {
@@ -207,6 +243,18 @@ export const cases: { [Name in KernelName]: Case<Name>[] } = {
       return [make.matrix(rows, cols), cell, make.matrix(rows, 4 * cols, (drawn) => drawn ** 9), cell];
     },
   ],
+  // product-suite.ts has the rounded precisions, in which one code can differ after a step.
+  lstmLayer: [
+    (make, rows, cols) =>
+      lstmLayerOf(
+        make,
+        [rows, rows - 1, 2, 1].filter((count) => count > 0 && count <= rows),
+        7,
+        cols,
+      ),
+    (make, rows, cols) =>
+      lstmLayerOf(make, [3 * rows, 3 * rows, 2 * rows, rows, 1], cols, 3, Precision.fp32, (drawn) => drawn ** 7),
+  ],
   lstmCellBackward: [
     (make, rows, cols) => {
       const [dCell, dHidden, previousCell] = [0, 1, 2].map(() => make.matrix(rows, cols));
@@ -287,6 +335,7 @@ export const wrongCases: { [Name in KernelName]?: Case<Name>[] } = {
     null,
   ]),
   hadamard: [(make, rows) => [make.matrix(rows, HADAMARD_SIZE + 16), make.matrix(rows, HADAMARD_SIZE + 16)]],
+  lstmLayer: [(make, rows, cols) => lstmLayerOf(make, [rows, rows + 1], 3, cols)],
   maxPool: [
     [0, 0, 4],
     [0, 4, 4],

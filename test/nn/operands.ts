@@ -20,7 +20,7 @@ export const toRows = (matrix: Matrix): number[][] =>
 export class Operands {
   /** Every view that was made, each in a buffer of its own. */
   readonly matrices: Matrix[] = [];
-  readonly packings: Packed[] = [];
+  readonly packings: (Packed | Matrix)[] = [];
   readonly #kernels: Kernels;
   readonly #arena: Arena;
   readonly #random = new Random("operands");
@@ -58,6 +58,13 @@ export class Operands {
   /** Indices from `lowest` up to `end`. The first is the highest allowed, and the second the lowest. */
   indices(length: number, lowest: number, end: number): Int32Array {
     return Int32Array.from({ length }, (_, i) => [end - 1, lowest][i] ?? lowest + this.#below(end - lowest));
+  }
+
+  /** A row that a kernel may leave in any state. */
+  scratch(length: number): Matrix {
+    const row = { values: this.#guarded(length), offset: MARGIN, rows: 1, cols: length, stride: length };
+    this.packings.push(row);
+    return row;
   }
 
   /** Room for a packed operand, not cleared. */

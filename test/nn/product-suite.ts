@@ -1,9 +1,9 @@
 // The matrix product, in every precision and on both sides of every boundary in its loops.
 import assert from "node:assert/strict";
-import { type Kernels, Precision } from "../../src/nn/kernels.ts";
+import { type Kernels, type LstmDirection, Precision } from "../../src/nn/kernels.ts";
 import { columnsOf, type Matrix, rowsOf } from "../../src/nn/matrix.ts";
 import { agreement, allOf, type Check } from "./agreement.ts";
-import { STARTS } from "./kernel-cases.ts";
+import { lstmLayerOf, STARTS } from "./kernel-cases.ts";
 import { type Operands, toRows, withOperands } from "./operands.ts";
 
 const around = (...boundaries: number[]): number[] => boundaries.flatMap((size) => [size - 1, size, size + 1]);
@@ -129,10 +129,43 @@ const ignoresNeighbours =
     }
   };
 
+/** The layer's own products and cell are set against `multiply` and `lstmCell`, which round their operands alike. */
+const layerMatchesItsSteps =
+  (precision: Precision): Check =>
+  (kernels) =>
+    withOperands(kernels, (make) => {
+      const args = lstmLayerOf(make, [60, 55, 20, 20, 3], 37, 21, precision);
+      const [out, , x, steps, ...both] = args;
+      kernels.lstmLayer(...args);
+      const gates = make.matrix(1, 4 * 21);
+      for (const [half, order] of [
+        [0, 1, 2, 3],
+        [3, 2, 1, 0],
+      ].entries()) {
+        const [input, recurrent, bias, initialHidden, initialCell] = both.slice(5 * half) as LstmDirection;
+        const [hidden, cell] = [make.matrix(1, 21), make.matrix(1, 21)];
+        let previous = initialHidden;
+        for (const [turn, t] of order.entries()) {
+          // The sequence of rank 19 has four steps. Each starts from the layer's own state, so no rounding adds up.
+          const own = columnsOf(rowsOf(out, steps[t] + 19, 1), half * 21, 21);
+          kernels.multiply(gates, rowsOf(x, steps[t] + 19, 1), false, input, bias);
+          kernels.multiply(gates, previous, false, recurrent, gates);
+          kernels.lstmCell(hidden, cell, gates, turn === 0 ? initialCell : cell);
+          const [[found], [expected]] = [toRows(own), toRows(hidden)];
+          assert(
+            found.every((value, col) => Math.abs(value - expected[col]) < 2e-5),
+            `step ${t}: ${found} is not ${expected}`,
+          );
+          previous = own;
+        }
+      }
+    });
+
 export const productSuite: [title: string, check: Check][] = [
   ...Object.entries(Precision).flatMap(([name, precision]): [string, Check][] => [
     [`${name} products match the reference`, matchesReference(precision)],
     [`${name} products survive zero and tiny rows`, survivesTinyRows(precision)],
+    [`${name} products in an LSTM layer match those of its steps`, layerMatchesItsSteps(precision)],
     [`${name} products give a row the same bits alone and in any batch`, ignoresNeighbours(precision)],
   ]),
   ["int8 products are exact on integers that fit", int8IsExact],

@@ -1,0 +1,124 @@
+// A whole BiLSTM layer, for parsing. Its input is encoded once for both directions, and its gates never leave the cache.
+#pragma once
+#include "multiply.h"
+
+namespace {
+
+// The input product is made for this many rows at a time, unless one step has more.
+constexpr int GATE_ROWS = 48;
+
+// 2ˣ = 2ⁿ · 2ʳ with |r| ≤ ½, and 2ʳ by a least-squares quartic: relative error 3e-6. The bounds keep a product of three finite.
+INLINE Floats powerOfTwo(Floats x) {
+  x = least<Floats>(34.0f, greatest<Floats>(-34.0f, x));
+  Floats shifted = x + ROUNDER;
+  Floats r = x - (shifted - ROUNDER);
+  Floats series = multiplyAdd(multiplyAdd(r, 0.00960039552f, 0.0559168938f), r, 0.240237185f);
+  series = multiplyAdd(multiplyAdd(series, r, 0.693121995f), r, 1.0f);
+  return as<Floats>(as<Bits>(series) + (as<Bits>(shifted) << 23));
+}
+
+// With σ(x) = 1 / (1 + e⁻ˣ) and tanh(x) = (e²ˣ − 1) / (e²ˣ + 1), a unit needs two divisions instead of five.
+INLINE void advanceCell(float* hidden, float* cell, const float* gates, int size) {
+  constexpr float LOG2_E = 1.44269504f;
+  forEachVector(size, [&](int col, int count) {
+    Floats input = 1.0f + powerOfTwo(-LOG2_E * load(gates + col, count));
+    Floats forget = 1.0f + powerOfTwo(-LOG2_E * load(gates + size + col, count));
+    Floats candidate = powerOfTwo(2 * LOG2_E * load(gates + 2 * size + col, count));
+    // c = c′ / forget + (candidate − 1) / (input · (candidate + 1))
+    Floats below = multiplyAdd(input, candidate, input);
+    Floats above = multiplyAdd(load(cell + col, count), below, forget * (candidate - 1.0f));
+    store(cell + col, above * reciprocal(forget * below), count);
+  });
+  forEachVector(size, [&](int col, int count) {
+    Floats output = 1.0f + powerOfTwo(-LOG2_E * load(gates + 3 * size + col, count));
+    Floats squashed = powerOfTwo(2 * LOG2_E * load(cell + col, count));
+    store(hidden + col, (squashed - 1.0f) * reciprocal(multiplyAdd(output, squashed, output)), count);
+  });
+}
+
+struct Direction {
+  Packed input, recurrent;
+  Matrix bias, initialHidden, initialCell;
+
+  bool fits(int inputs, int size, int precision) const {
+    return input.depth == inputs && recurrent.depth == size && input.cols == 4 * size && recurrent.cols == 4 * size &&
+           input.precision == precision && recurrent.precision == precision && bias.is(1, 4 * size) &&
+           initialHidden.is(1, size) && initialCell.is(1, size);
+  }
+};
+
+// The rows of the scratch memory, which is all that the layer writes but for its output.
+struct LayerScratch {
+  float* next;
+
+  Matrix take(int rows, int cols) {
+    Matrix matrix{next, rows, cols, (cols + 15) / 16 * 16};
+    next += rows * matrix.stride;
+    return matrix;
+  }
+  template <class E> Encoded takeEncoded(int rows, int depth) {
+    Matrix codes = take(rows, int(ceilDivide(depth, GROUP<E>)));
+    return {codes, take(1, rows).data, reinterpret_cast<int32_t*>(take(1, rows).data)};
+  }
+};
+
+// Forwards the short sequences drop out at their ends, and backwards they join with their initial state.
+template <class E>
+void runDirection(Matrix out, Encoded x, Indices steps, const Direction& own, bool reversed, LayerScratch scratch) {
+  const int size = out.cols, sequences = steps[1], stepCount = steps.length - 1;
+  Matrix gates = scratch.take(greatest(sequences, GATE_ROWS), 4 * size), cell = scratch.take(sequences, size);
+  Encoded hidden = scratch.takeEncoded<E>(sequences, size);
+  for (int row = 0; row < sequences; row++) {
+    mapElements(rowOf(cell, row), [](Floats value) { return value; }, own.initialCell);
+  }
+  encodeLeft<E>({own.initialHidden.data, sequences, size, 0}, hidden);
+
+  int firstRow = 0, endRow = 0;
+  for (int turn = 0; turn < stepCount; turn++) {
+    const int t = reversed ? stepCount - 1 - turn : turn, rows = steps[t + 1] - steps[t];
+    if (steps[t] < firstRow || steps[t + 1] > endRow) {
+      int from = t, to = t + 1;
+      if (reversed) while (from > 0 && steps[to] - steps[from - 1] <= gates.rows) from--;
+      else while (to < stepCount && steps[to + 1] - steps[from] <= gates.rows) to++;
+      firstRow = steps[from], endRow = steps[to];
+      const Matrix sums = gates.block(0, 0, endRow - firstRow, gates.cols);
+      multiplyEncoded<E>(sums, x.from(firstRow), own.input, 0, {own.bias.data, sums.rows, sums.cols, 0});
+    }
+    const Matrix sums = gates.block(steps[t] - firstRow, 0, rows, gates.cols), latest = out.block(steps[t], 0, rows, size);
+    multiplyEncoded<E>(sums, hidden, own.recurrent, 0, sums);
+    for (int row = 0; row < rows; row++) advanceCell(latest[row], cell[row], sums[row], size);
+    encodeLeft<E>(latest, hidden);
+  }
+}
+
+// Steps begin at row 0, and none has more rows than the one before.
+bool areSteps(Indices steps, int rows) {
+  if (steps.length < 2 || !isPartition(steps, rows)) return false;
+  for (int t = 2; t < steps.length; t++) {
+    if (steps[t] - steps[t - 1] > steps[t - 1] - steps[t - 2]) return false;
+  }
+  return true;
+}
+
+Result lstmLayer(Matrix out, Matrix scratch, Matrix x, Indices steps,
+                 Packed forwardInput, Packed forwardRecurrent, Matrix forwardBias, Matrix forwardHidden, Matrix forwardCell,
+                 Packed backwardInput, Packed backwardRecurrent, Matrix backwardBias, Matrix backwardHidden, Matrix backwardCell) {
+  const Direction forward{forwardInput, forwardRecurrent, forwardBias, forwardHidden, forwardCell};
+  const Direction backward{backwardInput, backwardRecurrent, backwardBias, backwardHidden, backwardCell};
+  const int size = out.cols / 2, precision = forwardInput.precision;
+  REQUIRE(size > 0 && x.cols > 0 && out.is(x.rows, 2 * size) && areSteps(steps, x.rows));
+  REQUIRE(forward.fits(x.cols, size, precision) && backward.fits(x.cols, size, precision));
+  // src/nn/kernels.ts has the same sum.
+  REQUIRE(scratch.is(1, int64_t(x.rows + 8) * (x.cols + 32) + int64_t(steps[1] + GATE_ROWS) * (6 * size + 64)));
+  withEncoding(precision, [&](auto encoding) {
+    using E = decltype(encoding);
+    LayerScratch rest{scratch.data};
+    const Encoded encoded = rest.takeEncoded<E>(x.rows, x.cols);
+    encodeLeft<E>(x, encoded);
+    runDirection<E>(out.block(0, 0, out.rows, size), encoded, steps, forward, false, rest);
+    runDirection<E>(out.block(0, size, out.rows, size), encoded, steps, backward, true, rest);
+  });
+  return DONE;
+}
+
+}  // namespace
