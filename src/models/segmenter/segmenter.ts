@@ -86,6 +86,9 @@ interface Found {
   mayExpand: boolean;
 }
 
+/** How often a word of a multiword token may be split again. */
+const MAX_STACKING = 2;
+
 const noTokens = (): Tokens => ({ forms: [], spaced: [], starts: [], ends: [], pieces: [] });
 
 export function buildSegmenter(definition: SegmenterDefinition, parameters: Parameters): Segmenter {
@@ -115,16 +118,16 @@ export function buildSegmenter(definition: SegmenterDefinition, parameters: Para
   );
 
   /** A word that is cut from a token may have a clitic of its own, as "shouldn't" has in "shouldn't've". */
-  function piecesOf(spelling: string, forms: readonly string[], index: number): Piece[] | null {
+  function piecesOf(spelling: string, forms: readonly string[], index: number, depth = 0): Piece[] | null {
     const read = withApostrophes(spelling);
     const pieces = expand(read, propose(forms, index), score);
-    if (version === 1 || !pieces) return pieces;
+    if (version === 1 || !pieces || depth === MAX_STACKING) return pieces;
     return pieces.flatMap((piece) => {
       const { form, start, end } = piece;
       if (form !== read.slice(start, end)) return piece;
       const own = spelling.slice(start, end);
       const mayStack = own.length < spelling.length && /\p{L}['’-]\p{L}/u.test(form);
-      const inner = mayStack ? piecesOf(own, [forms[index - 1] ?? "", plainForm(own)], 1) : null;
+      const inner = mayStack ? piecesOf(own, [forms[index - 1] ?? "", plainForm(own)], 1, depth + 1) : null;
       return (
         inner?.map((part) => ({ ...part, start: start + part.start, end: start + part.end })) ?? { ...piece, form: own }
       );
