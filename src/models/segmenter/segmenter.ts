@@ -15,6 +15,7 @@ import { createGraphemeReader, KIND_SAMPLES, Kind } from "./graphemes.ts";
 import { createProposer, expand, type Piece } from "./multiword.ts";
 import { joiningOf, mayJoin } from "./stops.ts";
 import { createTokenizer, type Tokenizer } from "./tokenizer.ts";
+import { addVerdicts } from "./verdicts.ts";
 import { offsetsBeforeUnwrapping, unwrapped } from "./wrapping.ts";
 
 export const SEGMENTER_SCOPE = "segmenter";
@@ -92,7 +93,7 @@ const MAX_STACKING = 2;
 const noTokens = (): Tokens => ({ forms: [], spaced: [], starts: [], ends: [], pieces: [] });
 
 export function buildSegmenter(definition: SegmenterDefinition, parameters: Parameters): Segmenter {
-  const { version, settings, acrossSpaces, unspaced, vocabularies } = definition;
+  const { version, settings, acrossSpaces, unspaced, vocabularies, knownWords } = definition;
   const { words, kindAt, tokenize, cuesOf, withApostrophes } = readingOf(definition);
   const table = parameters.table(LINEAR_TABLE.name, LINEAR_TABLE.rows, LINEAR_TABLE.cols, null);
   const breaks = createBreakNetwork(within(parameters, SEGMENTER_SCOPE), settings, vocabularies.cues, cuesOf);
@@ -201,7 +202,12 @@ export function buildSegmenter(definition: SegmenterDefinition, parameters: Para
   return {
     tokensOf,
     unwrap: (spelling) => (unspaced ? unwrapped(spelling) : spelling),
-    breaksOf: breaks.predict,
+    breaksOf(tape, runs) {
+      const odds = breaks.predict(tape, runs);
+      if (version > 1 && knownWords?.length)
+        for (const [index, run] of runs.entries()) addVerdicts(odds[index], run, words);
+      return odds;
+    },
     joins(run, token, endsSentence) {
       const joining = version > 1 && mayJoin(run, token) ? joiningOf(run, token, endsSentence, words) : null;
       return joining !== null && score(joining.features) + joining.prior > 0;
