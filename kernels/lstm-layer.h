@@ -1,40 +1,12 @@
 // A whole BiLSTM layer, for parsing. Its input is encoded once for both directions, and its gates never leave the cache.
 #pragma once
+#include "lstm.h"
 #include "multiply.h"
 
 namespace {
 
 // The input product is made for this many rows at a time, unless one step has more.
 constexpr int GATE_ROWS = 48;
-
-// 2ˣ = 2ⁿ · 2ʳ with |r| ≤ ½, and 2ʳ by a least-squares quartic: relative error 3e-6. The bounds keep a product of three finite.
-INLINE Floats powerOfTwo(Floats x) {
-  x = least<Floats>(34.0f, greatest<Floats>(-34.0f, x));
-  Floats shifted = x + ROUNDER;
-  Floats r = x - (shifted - ROUNDER);
-  Floats series = multiplyAdd(multiplyAdd(r, 0.00960039552f, 0.0559168938f), r, 0.240237185f);
-  series = multiplyAdd(multiplyAdd(series, r, 0.693121995f), r, 1.0f);
-  return as<Floats>(as<Bits>(series) + (as<Bits>(shifted) << 23));
-}
-
-// With σ(x) = 1 / (1 + e⁻ˣ) and tanh(x) = (e²ˣ − 1) / (e²ˣ + 1), a unit needs two divisions instead of five.
-INLINE void advanceCell(float* hidden, float* cell, const float* gates, int size) {
-  constexpr float LOG2_E = 1.44269504f;
-  forEachVector(size, [&](int col, int count) {
-    Floats input = 1.0f + powerOfTwo(-LOG2_E * load(gates + col, count));
-    Floats forget = 1.0f + powerOfTwo(-LOG2_E * load(gates + size + col, count));
-    Floats candidate = powerOfTwo(2 * LOG2_E * load(gates + 2 * size + col, count));
-    // c = c′ / forget + (candidate − 1) / (input · (candidate + 1))
-    Floats below = multiplyAdd(input, candidate, input);
-    Floats above = multiplyAdd(load(cell + col, count), below, forget * (candidate - 1.0f));
-    store(cell + col, above * reciprocal(forget * below), count);
-  });
-  forEachVector(size, [&](int col, int count) {
-    Floats output = 1.0f + powerOfTwo(-LOG2_E * load(gates + 3 * size + col, count));
-    Floats squashed = powerOfTwo(2 * LOG2_E * load(cell + col, count));
-    store(hidden + col, (squashed - 1.0f) * reciprocal(multiplyAdd(output, squashed, output)), count);
-  });
-}
 
 struct Direction {
   Packed input, recurrent;
@@ -86,7 +58,7 @@ void runDirection(Matrix out, Encoded x, Indices steps, const Direction& own, bo
     }
     const Matrix sums = gates.block(steps[t] - firstRow, 0, rows, gates.cols), latest = out.block(steps[t], 0, rows, size);
     multiplyEncoded<E>(sums, hidden, own.recurrent, 0, sums);
-    for (int row = 0; row < rows; row++) advanceCell(latest[row], cell[row], sums[row], size);
+    lstmCell(latest, cell.block(0, 0, rows, size), sums, cell.block(0, 0, rows, size));
     encodeLeft<E>(latest, hidden);
   }
 }

@@ -1,4 +1,4 @@
-// The lexicon of the English model: WordNet's irregular forms and its verbs, and clitics as people type them without an apostrophe.
+// The lexicon of the English model: WordNet's irregular forms and some of its lemmas, and clitics as people type them without an apostrophe.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -34,9 +34,12 @@ export function lexiconFrom(wordnet: string): string {
         return `${form} ${upos} ${lemmas.sort((a, b) => usesOf(b) - usesOf(a))[0]}`;
       });
   });
-  // A verb that is its own lemma tells "timed" from a form of "tim".
-  const verbs = linesOf("index.verb").flatMap(
-    (line) => /^[a-z]+(?= )/.exec(line)?.map((verb) => `${verb} VERB ${verb}`) ?? [],
+  // A word that is its own lemma tells "timed" from a form of "tim", and "brownies" from one of "browny".
+  const headwords = Object.entries({ VERB: /^[a-z]+(?= )/, NOUN: /^[a-z]{2,}(?:ie|che|oe|use)(?= )/ }).flatMap(
+    ([upos, wanted]) =>
+      linesOf(`index.${upos.toLowerCase()}`).flatMap(
+        (line) => wanted.exec(line)?.map((word) => `${word} ${upos} ${word}`) ?? [],
+      ),
   );
-  return [...irregular, ...verbs, ...BARE_CLITICS].map((entry) => `${entry.replaceAll(" ", "\t")}\n`).join("");
+  return [...irregular, ...headwords, ...BARE_CLITICS].map((entry) => `${entry.replaceAll(" ", "\t")}\n`).join("");
 }

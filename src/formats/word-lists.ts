@@ -3,15 +3,23 @@ import { type ReadOptions, readLines, type TextChunks } from "./lines.ts";
 import { count, errorAt, quote } from "./messages.ts";
 import { unquote } from "./spreadsheet.ts";
 
+/** An entry of more words is prose, or several entries that lack their commas. */
+const MAX_PARTS = 4;
+
 const isComment = (text: string): boolean => /^\s*#(?!\t)/.test(text);
 
 const cellsOf = (text: string, separator: RegExp): string[] =>
   text.split(separator).map((cell) => unquote(cell.trim()).trim().normalize("NFC"));
 
 /** One to a line, or several with commas, semicolons or tabs between them. */
-export function readAbbreviations(text: TextChunks, options: ReadOptions): AsyncIterable<string> {
-  const read = (line: string): string[] =>
-    isComment(line) ? [] : cellsOf(line, /[\t,;]/).filter((cell) => /[\p{L}\p{N}]/u.test(cell));
+export function readAbbreviations(text: TextChunks, options: ReadOptions & { file: string }): AsyncIterable<string> {
+  function read(row: string, line: number): string[] {
+    const cells = isComment(row) ? [] : cellsOf(row, /[\t,;]/).filter((cell) => /[\p{L}\p{N}]/u.test(cell));
+    const stranger = cells.find((cell) => cell.split(/\s+/).length > MAX_PARTS || !/^\P{L}*\p{L}[^=|]*$/u.test(cell));
+    if (stranger === undefined) return cells;
+    const problem = `${quote(stranger)} is no abbreviation. Give one to a line, such as "approx.", and begin a comment with #.`;
+    throw errorAt({ file: options.file, line }, "NOT_AN_ABBREVIATION", problem);
+  }
   return readLines(text, { read }, options);
 }
 

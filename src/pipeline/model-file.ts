@@ -59,8 +59,9 @@ const provenanceSchema = z.object({
 export type Provenance = z.infer<typeof provenanceSchema>;
 
 export interface Model {
-  /** Of the file that it was read from. */
+  /** These two are of the file that it was read from. */
   readonly formatVersion?: number;
+  readonly storage?: "fp32" | "int8";
   readonly definition: ModelDefinition;
   /** One for each order that it can parse with, from the first. */
   readonly calibrations: readonly Calibration[];
@@ -140,6 +141,7 @@ export function readModel(source: ByteSource): Model {
     if (knownWords && knownWords.length % BYTES_PER_WORD !== 0) throw new TypeError("The table of words is cut short.");
     const definition = readDefinition(file, "", knownWords);
     described = {
+      storage: [...file.tensors.values()].some(({ dtype }) => dtype === "I8") ? "int8" : "fp32",
       formatVersion: Number(file.metadata.formatVersion),
       definition,
       segmenter: readSegmenter(file, knownWords),

@@ -43,7 +43,7 @@ export const threadCount: z.ZodInt = z.int().min(1).max(256);
 const streamOptions = z.strictObject({
   from: z.enum(TEXT_LAYOUTS).default("text"),
   ranges: z.boolean().default(false),
-  abbreviations: z.array(z.string().regex(/[\p{L}\p{N}]/u, "expected a word, such as approx.")).default([]),
+  abbreviations: z.array(z.string().regex(/[\p{L}\p{N}]/u, "expected a word")).default([]),
   protect: z.array(z.union([z.string(), z.instanceof(RegExp)], "expected a string or a RegExp")).default([]),
   onError: z.enum(ERROR_POLICIES).default("stop"),
   order: z.literal([1, 2]).optional(),

@@ -147,14 +147,17 @@ export async function resolveSettings(
 }
 
 /** The earlier model's own settings and licence, and a short run unless another limit is given. */
-function adapting({ definition: { settings }, provenance }: Model, given: Map<string, unknown>): SettingValues {
+function adapting(
+  { definition: { settings }, provenance, storage }: Model,
+  given: Map<string, unknown>,
+): SettingValues {
   const hasLimit = ["maxBatches", "maxMinutes"].some((limit) => given.get(limit));
   const {
     licence,
     trainingSettings: { language },
   } = provenance;
   const gentle = { ...ADAPTING[settings.family], ...(hasLimit && { maxEpochs: null }) };
-  return { ...settings, licence, language, ...(given.get("refit") ? {} : gentle) };
+  return { ...settings, licence, language, ...(given.get("refit") ? { storage } : gentle) };
 }
 
 /** Where none is named, the first preset of the family that the settings name, so that printed settings suffice. */

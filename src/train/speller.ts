@@ -55,7 +55,8 @@ function collectEdits(entries: readonly Entry[], { lower }: Casing): string[] {
   const byTag = new Map<string, Map<string, Rule>>();
   for (const { form, tag, lemma } of entries) {
     const [from, to] = [lower(form), lower(lemma)];
-    const edit = from === to ? null : editOf(from, to);
+    // The comma of a number goes with its spelling, wherever it stands.
+    const edit = from === to || /\d,\d/.test(from) ? null : editOf(from, to);
     if (edit) byTag.set(tag, (byTag.get(tag) ?? new Map()).set(`${from}\t${to}`, edit));
   }
   const distinct = new Map([...byTag.values()].flatMap((edits) => [...edits]));

@@ -194,12 +194,16 @@ async function refit(run: Run, stage: Stage): Promise<TrainingResult> {
       throw new UsageError("BAD_SETTING", `The model of --init lacks ${parameter.name}, and refit trains no network.`);
     best.set(parameter.name, values);
   }
+  for (const option of ["text", "lexicon"] as const) {
+    if (data[option] && !run.options[option])
+      run.onNotice?.(`The model had --${option}, and without it forgets what that taught.`);
+  }
   const log = logPath(stage.out);
   await run.host.writeFile(log, []);
   run.data = { ...run.data, dev: await prepare(trainer, run.data.dev, run.signal) };
   const { segmenter, language } = settings.training;
   const dev = await saveModel(run, stage, {
-    data: { ...run.data.names, silver: data.silver },
+    data: { ...run.data.names, train: data.train, silver: data.silver },
     batches,
     trainingSettings: { ...trainingSettings, segmenter, language, refit: true },
   });

@@ -129,7 +129,7 @@ const ignoresNeighbours =
     }
   };
 
-/** The layer's own products and cell are set against `multiply` and `lstmCell`, which round their operands alike. */
+/** The layer gives the very bits of `multiply` and `lstmCell`, so a saved model parses as it did without it. */
 const layerMatchesItsSteps =
   (precision: Precision): Check =>
   (kernels) =>
@@ -146,16 +146,12 @@ const layerMatchesItsSteps =
         const [hidden, cell] = [make.matrix(1, 21), make.matrix(1, 21)];
         let previous = initialHidden;
         for (const [turn, t] of order.entries()) {
-          // The sequence of rank 19 has four steps. Each starts from the layer's own state, so no rounding adds up.
+          // The sequence of rank 19 has four steps.
           const own = columnsOf(rowsOf(out, steps[t] + 19, 1), half * 21, 21);
           kernels.multiply(gates, rowsOf(x, steps[t] + 19, 1), false, input, bias);
           kernels.multiply(gates, previous, false, recurrent, gates);
           kernels.lstmCell(hidden, cell, gates, turn === 0 ? initialCell : cell);
-          const [[found], [expected]] = [toRows(own), toRows(hidden)];
-          assert(
-            found.every((value, col) => Math.abs(value - expected[col]) < 2e-5),
-            `step ${t}: ${found} is not ${expected}`,
-          );
+          assert.deepEqual(toRows(own), toRows(hidden), `step ${t}`);
           previous = own;
         }
       }

@@ -50,11 +50,13 @@ export function createFinisher(
     const example = batch.examples[sentence];
     const { heads, deprels, xpos, feats } = analysis;
     const upos = example.upos.map((given, word) => given ?? analysis.upos?.[word] ?? null);
+    const { rules } = options.settings as BiaffineSettings;
     analysis.lemma =
       findLemma &&
       example.forms.map((form, word) => {
-        if (hasBarePieces && deprels[word] === "goeswith") return "_";
-        const closed = upos[word] !== "AUX" ? undefined : relationOf(deprels[word]) === "cop" ? ofCopula : ofAuxiliary;
+        if (rules && hasBarePieces && deprels[word] === "goeswith") return "_";
+        const closed =
+          !rules || upos[word] !== "AUX" ? undefined : relationOf(deprels[word]) === "cop" ? ofCopula : ofAuxiliary;
         const tagged = {
           form,
           tag: upos[word] ?? NO_TAG,
@@ -63,7 +65,7 @@ export function createFinisher(
         };
         return findLemma(tagged, batch.starts[sentence] + word + 1, closed);
       });
-    if (obeyed.length === 0 || !(options.settings as BiaffineSettings).rules) return [];
+    if (obeyed.length === 0 || !rules) return [];
     return openBreaches(breachesOf({ heads, deprels, upos, feats, lemma: analysis.lemma }), example);
   }
 

@@ -9,6 +9,7 @@ import { crossEntropy } from "../../nn/softmax.ts";
 import { type Tape, type Tensor, view } from "../../nn/tape.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
 import { linearScore } from "../hashed.ts";
+import { findIn } from "../known-words.ts";
 import { detached, memoized } from "../memo.ts";
 import type { Example, ModelDefinition } from "../network.ts";
 import { flag, group, size } from "../setting-types.ts";
@@ -36,6 +37,9 @@ export interface Lemmatizer {
 
 /** In format 1, this is added to the log probability of a rule whose result is a word that training showed. */
 const KNOWN_WORD_BONUS = 2;
+
+/** A word that plain text shows this often is no misspelling. */
+const REAL_WORD_FREQUENCY = 5;
 
 /** Takes a form and a lemma with a tab between them. */
 function ruleNameOf(pair: string): string | null {
@@ -76,6 +80,7 @@ export function createLemmatizer(
   const casing = casingOf(language);
   const lexicon = lexiconOf(vocabularies, casing.lower);
   const speller = createSpeller(edits ?? [], lexicon, knownWords, casing);
+  const { factsOf } = findIn(knownWords);
   const { withApostrophes } = standInsFor(marks);
 
   const spell = (word: TaggedWord, allowed?: readonly string[]): string =>
@@ -83,8 +88,9 @@ export function createLemmatizer(
   /** For each form, the lemmas that it has been given without a look at the context. */
   const earlierAnswers = memoized((): Record<"tag" | "xpos" | "feats" | "lemma", string>[] => []);
 
-  /** A word that is tagged as one of a closed class, but is none of its forms, is most likely a misspelling of one. */
+  /** A word that is tagged as one of a closed class, but is none of its forms and no common word, misspells one. */
   function nearestLemma(lower: string, tag: string, allowed: readonly string[]): string | undefined {
+    if (factsOf(lower).frequency >= REAL_WORD_FREQUENCY) return undefined;
     let [best, least]: [string | undefined, number] = [undefined, Math.min(lower.length / 2, 8)];
     for (const entry of lexicon.entriesWithTag(tag)) {
       if (Math.abs(entry.form.length - lower.length) >= least || !allowed.includes(entry.lemma)) continue;

@@ -1,7 +1,7 @@
 // Whether a full stop belongs to the word before it depends on whether a sentence ends there. So the tokenizer parts
 // every closing stop from its word, the sentence network reads them apart, and only then are some joined again.
 import { hashOf, mix2, mix3 } from "../hashed.ts";
-import type { WordFinder } from "../known-words.ts";
+import { Stop, type WordFinder } from "../known-words.ts";
 import type { TokenRun } from "./breaks.ts";
 import { shapeOf } from "./cues.ts";
 
@@ -31,13 +31,15 @@ export function joiningOf(
   const [word, next, ends] = [forms[token - 1], forms[token + 1] ?? "", endsSentence(last)];
   if (ends && word.length === 1) return null;
   const setting = mix2(hashOf(forms[token]), Number(ends));
-  const [shape, stop, own] = [hashOf(shapeOf(word)), stopAfter(word), hashOf(word.toLowerCase())];
+  const [shape, stop] = [hashOf(shapeOf(word)), stopAfter(word)];
+  // Inside a sentence all abbreviations are treated alike, so that a slip in the treebank does not spoil one of them.
+  const own = !ends && stop >= Stop.abbreviation ? "" : word;
   const following = mix2(Number(spaced[token]), ends ? 0 : hashOf(shapeOf(next).slice(0, 1)));
   const length = Math.min(word.length, 6);
   const features = [
     0,
-    own,
-    hashOf(word),
+    hashOf(own.toLowerCase()),
+    hashOf(own),
     shape,
     stop,
     length,

@@ -7,6 +7,12 @@ import { isStop, takesStop } from "./stops.ts";
 /** Whether a sentence ends, or null if that is unknown. */
 type Verdict = boolean | null;
 
+/** A `capital` is a word with one that is neither surely an opener nor surely a name. */
+type Next = "lower" | "digit" | "pause" | "other" | "opener" | "name" | "capital";
+
+/** Grades of `WordFacts`. */
+const [UNKNOWN, HARDLY_EVER, SELDOM, NEARLY_ALWAYS] = [0, 1, 2, 5];
+
 const TERMINAL = /^[\p{Sentence_Terminal}…]+$/u;
 const ELLIPSIS = /\.\.|…/;
 const CLOSER = /^[\p{Pe}\p{Pf}"']+$/u;
@@ -26,7 +32,7 @@ function endOfTail({ forms, spaced }: TokenRun, mark: number): number {
 }
 
 /** What a word says of a sentence opening there. A capital says nothing in a name or an initial. */
-function kindOfNext({ forms, spaced }: TokenRun, first: number, { factsOf }: WordFinder): string {
+function kindOfNext({ forms, spaced }: TokenRun, first: number, { factsOf }: WordFinder): Next {
   let at = first;
   while (at + 1 < forms.length && OPENER.test(forms[at])) at++;
   const form = forms[at];
@@ -35,16 +41,19 @@ function kindOfNext({ forms, spaced }: TokenRun, first: number, { factsOf }: Wor
   if (!/^\p{L}/u.test(form)) return /^[\p{Terminal_Punctuation}\p{Pe}]/u.test(form) ? "pause" : "other";
   if (form.length === 1 && forms[at + 1] === "." && !spaced[at]) return "name";
   const { opens, capitals } = factsOf(form);
-  if (opens === 5 || (opens !== 1 && capitals === 1 && form.length > 1)) return "opener";
-  return opens <= 1 || (opens === 2 && capitals === 5 && form.length > 1) ? "name" : "capital";
+  const isRarelyCapital = capitals === HARDLY_EVER && form.length > 1;
+  if (opens === NEARLY_ALWAYS || (opens !== HARDLY_EVER && isRarelyCapital)) return "opener";
+  const isAlwaysCapital = capitals === NEARLY_ALWAYS && form.length > 1;
+  return opens === UNKNOWN || opens === HARDLY_EVER || (opens === SELDOM && isAlwaysCapital) ? "name" : "capital";
 }
 
-function verdictOnStop(word: string, next: string, opensSentence: boolean, { stopAfter }: WordFinder): Verdict {
+function verdictOnStop(word: string, next: Next, opensSentence: boolean, { stopAfter }: WordFinder): Verdict {
   const isNumber = /^\p{Nd}+$/u.test(word);
   if (opensSentence && (isNumber || (word.length === 1 && word !== word.toLowerCase()))) return false;
   const stop = word.length === 1 && hasCapital(word) ? Stop.abbreviation : stopAfter(word);
   const isOrdinary = stop === Stop.endsSentence || (stop === Stop.unknown && word.length > SHORT);
-  if (next === "opener") return true;
+  // A name after a title may be spelt like any word.
+  if (next === "opener") return stop !== Stop.leadsOn || (hasCapital(word) && !word.includes(".") ? false : null);
   if (next === "lower" || next === "digit") {
     if (!isOrdinary) return isNumber ? null : false;
     return next === "digit" && word.length > SHORT ? true : null;
@@ -93,12 +102,23 @@ export function forEachVerdict(
   }
 }
 
-/** How far a verdict moves the log odds of a break. */
+/** How far a verdict moves the log odds of a break. One on an abbreviation that leads on counts twice. */
 const WEIGHT = 3;
 
-/** A number with a stop may be that of a list's item, which only the network can tell. */
+/** Whether a number with a stop has its neighbour in a list nearby. Only the network can tell if it opens an item. */
+function mayNumberItem({ forms }: TokenRun, token: number): boolean {
+  if (!/^\d{1,2}$/.test(forms[token])) return false;
+  const near = forms.slice(Math.max(0, token - 200), token + 200);
+  return near.some((form, at) => near[at + 1] === "." && Math.abs(Number(form) - Number(forms[token])) === 1);
+}
+
 export function addVerdicts(odds: Float32Array, run: TokenRun, words: WordFinder): void {
   forEachVerdict(run, words, (last, verdict, mark) => {
-    if (verdict !== null && !/^\p{Nd}{1,2}$/u.test(run.forms[mark - 1])) odds[last] += verdict ? WEIGHT : -WEIGHT;
+    if (verdict === null || mayNumberItem(run, mark - 1)) return;
+    odds[last] += verdict
+      ? WEIGHT
+      : mark > 0 && words.stopAfter(run.forms[mark - 1]) === Stop.leadsOn
+        ? -2 * WEIGHT
+        : -WEIGHT;
   });
 }

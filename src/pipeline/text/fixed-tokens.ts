@@ -23,7 +23,7 @@ function patternOfAbbreviations(abbreviations: readonly string[]): RegExp {
   const patterns = [...new Set(spellings)]
     .sort((a, b) => b.length - a.length)
     .map((spelling) => escaped(spelling).replace(/(\.?)\s+/g, (_spaces, stop) => (stop ? ".\\s*" : "\\s+")));
-  return RegExp(`(?<![\\p{L}\\p{M}\\p{N}]|\\p{L}['’.])(?:${patterns.join("|")})(?![\\p{L}.])`, "gu");
+  return RegExp(`(?<![\\p{L}\\p{M}\\p{N}]|\\p{L}['’.])(?:${patterns.join("|")})(?!\\p{Ll}|\\p{Lu}(?!\\p{Ll}))`, "gu");
 }
 
 /** Unicode mode refuses much that people write, such as `[\w-.]`, so a string gets it only if it needs it. */
@@ -38,7 +38,7 @@ function globalPattern(pattern: string | RegExp): RegExp {
 }
 
 /** What goes on from the character before it, and so can begin no token. */
-const CONTINUATION = /(?:[\p{M}\p{Emoji_Modifier}]|\u200d\P{L})*/uy;
+const CONTINUATION = /(?:(?<=(?<!\p{RI})(?:\p{RI}{2}){0,20}\p{RI})\p{RI}|[\p{M}\p{Emoji_Modifier}]|\u200d\P{L})*/uy;
 
 /** The offset, or the next one that parts no character from its other half or its accents. */
 function wholeUpTo(text: string, offset: number): number {
@@ -54,7 +54,8 @@ export function createFixedTokenFinder(
   const patterns = protect.map(globalPattern);
   const ofAbbreviations = abbreviations.length > 0 ? patternOfAbbreviations(abbreviations) : null;
 
-  return (text) => {
+  return (written) => {
+    const text = written.replace(/[\n\r\v\x85\u2028]/g, " ");
     const matches = [...patterns, ...(ofAbbreviations ? [ofAbbreviations] : [])].flatMap((pattern) =>
       Array.from(text.matchAll(pattern), ({ index, 0: match }) => ({
         start: index > 0 ? wholeUpTo(text, index) : 0,

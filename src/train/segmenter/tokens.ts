@@ -6,7 +6,7 @@ import { readingOf, type SegmenterDefinition } from "../../models/segmenter/segm
 import { joiningOf, mayJoin } from "../../models/segmenter/stops.ts";
 import { coarser } from "../../models/segmenter/tokenizer.ts";
 import { frequent } from "../../models/vocabulary.ts";
-import type { Matrix } from "../../nn/matrix.ts";
+import { elementsOf, type Matrix } from "../../nn/matrix.ts";
 import type { Random } from "../../nn/random.ts";
 import { joined, paragraphsOf, type SentenceRun, type Surface, spelled } from "./surface.ts";
 import {
@@ -98,14 +98,23 @@ export function* learnTokens(
     }
   }
 
-  for (let epoch = 0, seen = 0; epoch < EPOCHS && seen < MAX_TOKENS_SEEN; epoch++) {
+  // The weights of the last epochs are averaged, since each epoch's still lean towards its last few passages.
+  const epochs = Math.min(
+    EPOCHS,
+    Math.ceil(MAX_TOKENS_SEEN / sentences.reduce((sum, { forms }) => sum + forms.length, 1)),
+  );
+  const [weights, averaged] = [elementsOf(table), Math.ceil(epochs / 2)];
+  const mean = new Float32Array(weights.length);
+  for (let epoch = epochs; epoch > 0; epoch--) {
     for (const paragraph of random.shuffled(paragraphsOf(sentences, () => 200 * random.uniform()))) {
-      learnBounds(varied(joined(paragraph), variants, random));
-      for (const sentence of paragraph) {
-        learnStopsAndExpansions(sentence);
-        seen += sentence.forms.length;
-      }
+      const passage = joined(paragraph);
+      const retyped = varied(passage, variants, random);
+      if (retyped !== passage) learnBounds(retyped);
+      learnBounds(passage);
+      paragraph.forEach(learnStopsAndExpansions);
     }
+    if (epoch <= averaged) for (let at = 0; at < mean.length; at++) mean[at] += weights[at] / averaged;
     yield;
   }
+  weights.set(mean);
 }

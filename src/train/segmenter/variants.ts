@@ -189,13 +189,14 @@ const asides: Variant =
     return [token, glued("("), glued(short.form), { ...glued("."), spaced: true }, ...inside, { ...token, form: ")" }];
   };
 
-/** Such as p53, or the 6c of a figure. */
+/** Such as p53, v2.1.0, or the 6c of a figure. */
 export const codes: Variant =
   ({ chance, pick, letters, number, below }) =>
   (token) => {
     if (!isWord(token) || !chance(0.05)) return token;
     const code = letters(1 + below(3)) + number() + pick(["", "", "", letters(1), letters(1) + number()]);
-    if (chance(0.25)) return { ...token, form: number() + pick("abcdABCD") };
+    if (chance(0.1)) return { ...token, form: `${pick(["", letters(1)])}${number()}.${below(20)}.${below(20)}` };
+    if (chance(0.2)) return { ...token, form: number() + pick("abcd") };
     return { ...token, form: chance(0.5) ? code : code.toUpperCase() };
   };
 

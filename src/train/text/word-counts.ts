@@ -46,7 +46,8 @@ function stopJudge(usual: readonly number[]): (key: string, counts: Counts, isLi
     // The first is about the share of its stops that end sentences, and the second is how sure the shortfall is.
     const [ending, deviations] = [own / mean, ((mean - own) * Math.sqrt(followers.length)) / deviation];
     const clings = stopped >= 0.25 * all && key.normalize("NFD").replaceAll(".", "").length <= 7;
-    if (clings && deviations >= 2.5 && ending < 0.4) return Stop.leadsOn;
+    const sureOpenings = openingShares(counts).filter((share) => share > 0.5).length;
+    if (clings && deviations >= 2.5 && ending < 0.4 && sureOpenings <= 0.02 * followers.length) return Stop.leadsOn;
     if (clings && deviations >= 2 && ending < (stopped >= 0.7 * all ? 0.85 : 0.6)) return Stop.abbreviation;
     if (isListed) return clings || all < 50 ? Stop.abbreviation : Stop.either;
     if (ending < 0.6 && (deviations >= 4 || (clings && stopped >= 2))) return Stop.either;
