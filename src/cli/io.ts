@@ -128,24 +128,27 @@ async function* reportingErrors(sentences: AsyncIterable<Sentence>, hasComments:
   if (errors > 0) warn(`Passed over ${count(errors, "sentence")}, ${mark}.`);
 }
 
-/** Writes to `output` or standard output. CoNLL-U and JSON Lines get any missing `sent_id` and `text`. */
-export async function writeSentences(
-  sentences: AsyncIterable<Sentence>,
-  { to, output = "-", onError }: InputOutputOptions,
-): Promise<void> {
-  const isTerminal = output === "-" && isatty(1);
+export function outputFormatOf({ to, output = "-" }: InputOutputOptions): OutputFormat | DrawingFormat {
   const named = formatNamedBy(output.replace(/\.tex$/i, ".latex").replace(/\.htm$/i, ".html"), ALL_FORMATS);
-  const format = to ?? named ?? (isTerminal ? "tree" : "conllu");
+  return to ?? named ?? (output === "-" && isatty(1) ? "tree" : "conllu");
+}
+
+/** Writes to `output` or standard output. CoNLL-U and JSON Lines get any missing `sent_id` and `text`. */
+export async function writeSentences(sentences: AsyncIterable<Sentence>, options: InputOutputOptions): Promise<void> {
+  const [format, { output = "-", onError }] = [outputFormatOf(options), options];
   const reported =
     onError === "keep"
       ? reportingErrors(isDrawing(format) ? drawable(sentences) : sentences, format === "conllu" || format === "jsonl")
       : sentences;
-  const color = isTerminal && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  const color = output === "-" && isatty(1) && !process.env.NO_COLOR && process.env.TERM !== "dumb";
   const texts = isDrawing(format)
     ? writtenBy((await import("../render/trees/drawings.ts")).drawingWriter({ format, color }), reported)
     : encodeSentences(reported, { format });
-  return output === "-" ? print(texts) : writeFileAtomically(output, buffered(texts));
+  return writeText(texts, options);
 }
+
+export const writeText = (texts: AsyncIterable<string>, { output = "-" }: InputOutputOptions): Promise<void> =>
+  output === "-" ? print(texts) : writeFileAtomically(output, buffered(texts));
 
 /** Also flushes whenever the input pauses, so that a program that sends a sentence and waits gets its answer. */
 async function print(texts: AsyncIterable<string>): Promise<void> {

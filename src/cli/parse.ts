@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
+import { certificateOf } from "../document/comments.ts";
 import { UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
@@ -9,7 +10,15 @@ import { count } from "../formats/messages.ts";
 import { readAbbreviations } from "../formats/word-lists.ts";
 import { checkWritable, isSameFile, readInput, readText } from "../node/files.ts";
 import { BUNDLED_MODEL, modelPath } from "../node/host.ts";
-import { addInputOutputOptions, type InputOutputOptions, readFiles, warn, writeSentences } from "./io.ts";
+import {
+  addInputOutputOptions,
+  type InputOutputOptions,
+  outputFormatOf,
+  readFiles,
+  warn,
+  writeSentences,
+  writeText,
+} from "./io.ts";
 import { backendOption, orderOption, precisionOption, setOption, threadsOption } from "./options.ts";
 
 export type ParsingOptions = InputOutputOptions &
@@ -95,10 +104,16 @@ async function parse(operands: string[], options: ParsingOptions): Promise<void>
   try {
     const source = keep?.includes("deps") ? input : warningOfGraphs(input);
     const chosen = { ...fixed, order, projective, confidence, keep, set, threads, ranges, onError };
+    const inputTags = keep?.includes("upos") && parser.info.model.inputTags;
+    // Only sentences can be looked at for errors and tags. Without them, the workers write the CoNLL-U themselves.
+    if (outputFormatOf(options) === "conllu" && onError !== "keep" && !inputTags) {
+      const inText = (text: string): number => text.split(`\n${certificateOf(false)}\n`).length - 1;
+      return await writeText(countingUncertified(parser.parseToConllu(source, chosen), inText), options);
+    }
     const parsed = parser.parseStream(source, chosen);
-    const { inputTags } = parser.info.model;
+    const checked = inputTags && inputTags.length > 0 ? countingUnknownTags(parsed, inputTags) : parsed;
     await writeSentences(
-      countingUncertified(inputTags?.length ? countingUnknownTags(parsed, inputTags) : parsed),
+      countingUncertified(checked, ({ certified }) => Number(certified === false)),
       options,
     );
   } finally {
@@ -135,11 +150,14 @@ async function* countingUnknownTags(sentences: AsyncIterable<Sentence>, known: s
   warn(`${problem} Give tags like ${known.slice(0, 3).join(", ")} in column 4, or leave out --keep upos.`);
 }
 
-async function* countingUncertified(sentences: AsyncIterable<Sentence>): AsyncIterable<Sentence> {
+async function* countingUncertified<Item>(
+  items: AsyncIterable<Item>,
+  countIn: (item: Item) => number,
+): AsyncIterable<Item> {
   let uncertified = 0;
-  for await (const sentence of sentences) {
-    if (sentence.certified === false) uncertified++;
-    yield sentence;
+  for await (const item of items) {
+    uncertified += countIn(item);
+    yield item;
   }
   if (uncertified > 0)
     warn(

@@ -16,3 +16,5 @@ const NEW_DOCUMENT_OR_PARAGRAPH = /^#\s*new(?:doc|par)(?![a-z])/;
 
 export const opensParagraph = ({ comments }: Sentence): boolean =>
   comments.some((comment) => NEW_DOCUMENT_OR_PARAGRAPH.test(comment));
+
+export const certificateOf = (certified: boolean): string => `# parse_certified = ${certified ? "yes" : "no"}`;

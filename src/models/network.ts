@@ -30,9 +30,11 @@ export interface Example extends Record<TagColumn | "deprels", (string | null)[]
   transformed?: { vectors: Tensor; firstRow: number };
 }
 
+export const unknownCells = (length: number): null[] => new Array(length).fill(null);
+
 /** The words, with only the given columns. */
 export function unannotated(example: Example, given: Part["given"] = []): Example {
-  const unknown = example.forms.map(() => null);
+  const unknown = unknownCells(example.forms.length);
   return {
     ...example,
     lemmas: undefined,

@@ -2,14 +2,14 @@
 import { workerData } from "piscina";
 import { RootwardError } from "../document/errors.ts";
 import type { Tasks, WorkerSetup } from "../pipeline/host.ts";
-import { parsingTasks } from "../pipeline/predictor.ts";
+import { jobTasks } from "../pipeline/jobs.ts";
 import { trainingTasks } from "../train/tasks.ts";
 import { joinKernels } from "./kernels.ts";
 
 /** Posting an error loses its class and code, so faults that the user can mend travel as data. */
 export type Reply = { result: unknown } | { fault: { code: string; message: string } };
 
-const ROLES = { parse: parsingTasks, train: trainingTasks };
+const ROLES = { parse: jobTasks, train: trainingTasks };
 
 let tasks: Tasks | undefined;
 

@@ -6,8 +6,11 @@ import type { Example, Prediction } from "../models/network.ts";
 import type { SubwordSplitter } from "../models/transformer/subwords.ts";
 import type { Calibration } from "./calibration.ts";
 import { annotated, exampleOf, withoutGraph } from "./examples.ts";
+import type { Job, JobResult, Written } from "./jobs.ts";
 import type { ResolvedOptions } from "./parse-options.ts";
-import type { ParsingTasks } from "./predictor.ts";
+import { sentencesIn } from "./text/block-output.ts";
+import type { TextPiece } from "./text/pieces.ts";
+import { isPiece } from "./text/sources.ts";
 
 /** A sentence that is passed over has no example. */
 export interface Item {
@@ -15,21 +18,30 @@ export interface Item {
   example: Example | null;
 }
 
+export type Work = Item | TextPiece;
+
 export interface Annotator {
   itemOf(sentence: Sentence): Item;
-  requestFor(items: readonly Item[]): Parameters<ParsingTasks["predict"]>[0];
-  finish(items: readonly Item[], predictions: readonly Prediction[]): Sentence[];
+  jobFor(work: readonly Work[], asConllu: boolean): Job;
+  /** In the order of the work. Pieces come back written only if their job asked for that. */
+  finish(work: readonly Work[], result: JobResult): (Sentence | Written)[];
 }
 
 const isUnread = (comment: string): boolean => UNREAD_COMMENT.test(comment);
 
 export function createAnnotator(
-  { keep, onError, predict }: ResolvedOptions,
+  { keep, onError, text, predict }: ResolvedOptions,
   calibrations: readonly Calibration[],
   split: SubwordSplitter | null,
 ): Annotator {
   const flat = (sentence: Sentence, error: RootwardError): Sentence =>
     passedOver(keep.includes("deps") ? sentence : withoutGraph(sentence), error);
+
+  function withTree(sentence: Sentence, prediction: Prediction): Sentence {
+    const { fault } = prediction;
+    if (fault) return flat(sentence, new RootwardError(fault.code, fault.message));
+    return annotated(sentence, prediction, keep, calibrations[predict.order - 1]);
+  }
 
   return {
     itemOf(sentence) {
@@ -45,20 +57,24 @@ export function createAnnotator(
       }
     },
 
-    requestFor: (items) => ({
-      examples: items.flatMap(({ example }) => example ?? []),
+    jobFor: (work, asConllu) => ({
+      examples: work.flatMap((own) => (isPiece(own) ? [] : (own.example ?? []))),
+      pieces: work.filter(isPiece),
       options: predict,
       reportsFaults: onError === "keep",
+      text,
+      asConllu: asConllu && !predict.confidence,
     }),
 
-    finish(items, predictions) {
-      let next = 0;
-      return items.map(({ sentence, example }) => {
-        if (!example) return sentence;
-        const prediction = predictions[next++];
-        const { fault } = prediction;
-        if (fault) return flat(sentence, new RootwardError(fault.code, fault.message));
-        return annotated(sentence, prediction, keep, calibrations[predict.order - 1]);
+    finish(work, { ofExamples, ofPieces }) {
+      let [nextExample, nextPiece] = [0, 0];
+      return work.flatMap((own): Sentence | Written | Sentence[] => {
+        if (!isPiece(own)) return own.example ? withTree(own.sentence, ofExamples[nextExample++]) : own.sentence;
+        const parsed = ofPieces[nextPiece++];
+        if ("conllu" in parsed) return parsed;
+        return sentencesIn(own, parsed.block, text.ranges).map((sentence, at) =>
+          withTree(sentence, parsed.predictions[at]),
+        );
       });
     },
   };

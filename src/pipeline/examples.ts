@@ -1,5 +1,6 @@
 // Between the sentences that users see and the columns that networks take.
 import { checkTree } from "../document/check-tree.ts";
+import { certificateOf } from "../document/comments.ts";
 import { RootwardError } from "../document/errors.ts";
 import { locate } from "../document/locate.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
@@ -98,7 +99,7 @@ export function annotated(
   }
   if (certified !== undefined) {
     result.certified = certified;
-    comments.push(`# parse_certified = ${certified ? "yes" : "no"}`);
+    comments.push(certificateOf(certified));
   }
   return result;
 }

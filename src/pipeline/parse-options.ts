@@ -6,8 +6,7 @@ import { FAMILIES } from "../models/families.ts";
 import type { FamilySettings, PredictOptions } from "../models/network.ts";
 import { type Column, KEEPABLE_COLUMNS } from "./examples.ts";
 import { flatten, override, validate } from "./settings.ts";
-import { createFixedTokenFinder } from "./text/fixed-tokens.ts";
-import type { SplitOptions } from "./text/splitter.ts";
+import { compileFixed, type FixedPatterns } from "./text/fixed-tokens.ts";
 
 export interface ParseOptions {
   /** How raw text is laid out. The default is `text`, in which a blank line ends a paragraph. */
@@ -55,9 +54,15 @@ const streamOptions = z.strictObject({
   signal: z.instanceof(AbortSignal).optional(),
 });
 
-export interface ResolvedOptions extends Required<Pick<ParseOptions, "onError" | "keep">> {
-  text: Pick<SplitOptions, "from" | "ranges" | "findFixed">;
+export interface ResolvedOptions extends Required<Pick<ParseOptions, "from" | "onError" | "keep">> {
+  text: TextOptions;
   predict: PredictOptions;
+}
+
+/** What a worker needs to split raw text. */
+export interface TextOptions {
+  ranges: boolean;
+  patterns: FixedPatterns;
 }
 
 /** Checks the options against each other and against the model. */
@@ -83,10 +88,9 @@ export function resolveParseOptions(options: StreamOptions, settings: FamilySett
   if (projective && order === 2) {
     throw new UsageError("BAD_OPTION", "Projective parsing is of the first order. Leave out one of the two options.");
   }
-  const findFixed =
-    abbreviations.length + protect.length > 0 ? createFixedTokenFinder(abbreviations, protect) : undefined;
   return {
-    text: { from, ranges, findFixed },
+    from,
+    text: { ranges, patterns: compileFixed(abbreviations, protect) },
     onError,
     keep,
     predict: { order, projective, confidence, settings: changedSettings(settings, set) },

@@ -1,21 +1,30 @@
-import { RootwardError, UsageError } from "../document/errors.ts";
+import { UsageError } from "../document/errors.ts";
 import type { Document, Sentence } from "../document/sentence.ts";
+import { formatConllu } from "../formats/conllu.ts";
+import { withIdAndText } from "../formats/metadata.ts";
 import { parameterSpecsOf } from "../models/families.ts";
 import type { SubwordSplitter } from "../models/transformer/subwords.ts";
-import { Arena } from "../nn/arena.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
 import { loadParameters } from "../nn/parameters.ts";
-import { createAnnotator, type Item } from "./annotator.ts";
+import { createAnnotator, type Work } from "./annotator.ts";
 import type { Host, Workers } from "./host.ts";
 import { describeModel, type ParserInfo } from "./info.ts";
+import { type JobTasks, jobTasks, type SharedModel, type Written } from "./jobs.ts";
 import type { Model } from "./model-file.ts";
-import { type ParseOptions, resolveParseOptions, type StreamOptions } from "./parse-options.ts";
-import { type ParsingTasks, parsingTasks } from "./predictor.ts";
+import { type ParseOptions, type ResolvedOptions, resolveParseOptions, type StreamOptions } from "./parse-options.ts";
 import { inChunks, mapInOrder } from "./streams.ts";
-import { documentComments } from "./text/drafts.ts";
-import { loadSegmenter } from "./text/load-segmenter.ts";
-import { asSentence, notSentences, type StreamSource, sentencesIn, type Words } from "./text/sources.ts";
-import { type SplitOptions, TextSplitter } from "./text/splitter.ts";
+import { sentencesIn } from "./text/block-output.ts";
+import { shareSegmenter } from "./text/load-segmenter.ts";
+import type { TextPiece } from "./text/pieces.ts";
+import {
+  asSentence,
+  isPiece,
+  notSentences,
+  portionsOf,
+  type StreamSource,
+  splitText,
+  type Words,
+} from "./text/sources.ts";
 
 export interface Parser {
   readonly info: ParserInfo;
@@ -27,11 +36,15 @@ export interface Parser {
   annotate(sentences: readonly Words[], options?: ParseOptions): Sentence[];
   /** `parse` or `annotate` for any amount of input, in order, in bounded memory and on several threads. */
   parseStream(source: StreamSource, options?: StreamOptions): AsyncIterable<Sentence>;
+  /** The CoNLL-U of `parseStream`'s sentences, some at a time. For raw text it is the fastest way to a file. */
+  parseToConllu(source: StreamSource, options?: StreamOptions): AsyncIterable<string>;
   /** Stops the worker threads. Idle ones never keep a process alive, so this only frees their memory sooner. */
   close(): Promise<void>;
 }
 
-const CHUNK_WORDS = 3000;
+const CHUNK_WORDS = 2500;
+/** What a piece of text is counted as, before it is split. */
+const UNITS_PER_WORD = 5;
 /** A transformer takes so long over each word that smaller chunks repay their posting. */
 const TRANSFORMER_CHUNK_WORDS = 300;
 /** A short input is done before workers could have started. */
@@ -46,36 +59,29 @@ export function createParser(
 ): Parser {
   const { definition, calibrations, floats } = model;
   const values = loadParameters(kernels, parameterSpecsOf(definition), floats, Precision[precision]);
-  const shared = { definition, values };
-  const arena = new Arena(kernels);
-  const local = parsingTasks(kernels, shared, { arena });
-  const segmenter =
-    model.segmenter && loadSegmenter(kernels, { definition: model.segmenter, floats }, precision, arena);
-  const pools = new Map<number, Promise<Workers<ParsingTasks>>>();
+  const segmenter = model.segmenter && shareSegmenter(kernels, { definition: model.segmenter, floats }, precision);
+  const shared: SharedModel = { definition, values, segmenter };
+  const local = jobTasks(kernels, shared);
+  const pools = new Map<number, Promise<Workers<JobTasks>>>();
   const chunkWords = split ? TRANSFORMER_CHUNK_WORDS : CHUNK_WORDS;
 
-  function createSplitter(options: SplitOptions): TextSplitter {
-    if (segmenter) return new TextSplitter(segmenter, options);
-    const remedy = "Give CoNLL-U, or words that are already split, with --from horizontal or vertical.";
-    throw new RootwardError(
-      "NO_SEGMENTER",
-      `This model was trained without a segmenter, so it cannot read raw text. ${remedy}`,
-    );
-  }
-
-  function poolOf(threads: number): Promise<Workers<ParsingTasks>> {
+  function poolOf(threads: number): Promise<Workers<JobTasks>> {
     const pool =
-      pools.get(threads) ??
-      host.startWorkers<ParsingTasks>({ role: "parse", kernels: kernels.handle, shared }, threads);
+      pools.get(threads) ?? host.startWorkers<JobTasks>({ role: "parse", kernels: kernels.handle, shared }, threads);
     pools.set(threads, pool);
     return pool;
   }
+
+  const splitterFor =
+    ({ text }: ResolvedOptions) =>
+    (piece: TextPiece): Sentence[] =>
+      sentencesIn(piece, local.split({ pieces: [piece], text })[0], text.ranges);
 
   function annotate(input: readonly Words[], options: ParseOptions = {}): Sentence[] {
     const annotator = createAnnotator(resolveParseOptions(options, definition.settings), calibrations, split);
     if (typeof input === "string" || !(Symbol.iterator in Object(input))) throw notSentences();
     const items = Array.from(input, (words) => annotator.itemOf(asSentence(words)));
-    return annotator.finish(items, local.predict(annotator.requestFor(items)));
+    return annotator.finish(items, local.parse(annotator.jobFor(items, false))) as Sentence[];
   }
 
   function segment(text: string, options: ParseOptions = {}): Document {
@@ -86,8 +92,50 @@ export function createParser(
         "Give the text as a string. Lists of words go to annotate(), and streams to parseStream().",
       );
     }
-    const splitter = createSplitter({ ...resolved.text, document: 1, comments: documentComments({}) });
-    return { sentences: [...splitter.push(text), ...splitter.end()] };
+    return { sentences: splitText(text, resolved.from, splitterFor(resolved)) };
+  }
+
+  /** The results of each job in turn. Wrong options are refused at once, and not when the first is asked for. */
+  function runJobs(
+    source: StreamSource,
+    options: StreamOptions,
+    asConllu: boolean,
+  ): AsyncIterable<(Sentence | Written)[]> {
+    const resolved = resolveParseOptions(options, definition.settings);
+    const annotator = createAnnotator(resolved, calibrations, split);
+    const { threads = host.defaultThreads, signal } = options;
+    if (!(Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source))) throw notSentences();
+    const splitHere = splitterFor(resolved);
+    let wordsSeen = 0;
+
+    async function* work(): AsyncIterable<Work> {
+      for await (const portion of portionsOf(source, resolved.from, splitHere)) {
+        if (!isPiece(portion)) yield annotator.itemOf(portion);
+        // Only this thread has a transformer's tokenizer, and that needs the words.
+        else if (split) yield* splitHere(portion).map(annotator.itemOf);
+        else yield portion;
+      }
+    }
+
+    function sizeOf(own: Work): number {
+      const words = isPiece(own) ? own.text.length / UNITS_PER_WORD : own.sentence.words.length;
+      wordsSeen += words;
+      return words + 1;
+    }
+
+    async function run(chunk: Work[]): Promise<(Sentence | Written)[]> {
+      signal?.throwIfAborted();
+      const job = annotator.jobFor(chunk, asConllu);
+      const inWorker = threads > 1 && (pools.has(threads) || wordsSeen > CHUNKS_BEFORE_WORKERS * chunkWords);
+      return annotator.finish(chunk, inWorker ? await (await poolOf(threads)).run("parse", job) : local.parse(job));
+    }
+
+    return (async function* () {
+      for await (const results of mapInOrder(inChunks(work(), sizeOf, chunkWords), run, 2 * threads)) {
+        signal?.throwIfAborted();
+        yield results;
+      }
+    })();
   }
 
   return {
@@ -97,37 +145,21 @@ export function createParser(
     parse: (text, options) => ({ sentences: annotate(segment(text, options).sentences, options) }),
 
     parseStream(source, options = {}) {
-      const resolved = resolveParseOptions(options, definition.settings);
-      const annotator = createAnnotator(resolved, calibrations, split);
-      const { threads = host.defaultThreads, signal } = options;
-      if (!(Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source))) throw notSentences();
-      let wordsSeen = 0;
-
-      async function* items(): AsyncIterable<Item> {
-        const { text } = resolved;
-        for await (const sentences of sentencesIn(source, text.from, (own) => createSplitter({ ...text, ...own }))) {
-          for (const sentence of sentences) {
-            wordsSeen += sentence.words.length;
-            yield annotator.itemOf(sentence);
-          }
-        }
-      }
-
-      async function parseChunk(chunk: Item[]): Promise<Sentence[]> {
-        const request = annotator.requestFor(chunk);
-        const inWorker = threads > 1 && (pools.has(threads) || wordsSeen > CHUNKS_BEFORE_WORKERS * chunkWords);
-        return annotator.finish(
-          chunk,
-          inWorker ? await (await poolOf(threads)).run("predict", request) : local.predict(request),
-        );
-      }
-
+      const jobs = runJobs(source, options, false);
       return (async function* () {
-        const chunks = inChunks(items(), ({ sentence }) => sentence.words.length + 1, chunkWords);
-        for await (const sentences of mapInOrder(chunks, parseChunk, 2 * threads)) {
-          signal?.throwIfAborted();
-          yield* sentences;
-        }
+        for await (const sentences of jobs) yield* sentences as Sentence[];
+      })();
+    },
+
+    parseToConllu(source, options = {}) {
+      const jobs = runJobs(source, options, true);
+      let ordinal = 0;
+      function written(result: Sentence | Written): string {
+        ordinal += "conllu" in result ? result.sentences : 1;
+        return "conllu" in result ? result.conllu : formatConllu(withIdAndText(result, ordinal));
+      }
+      return (async function* () {
+        for await (const results of jobs) yield results.map(written).join("");
       })();
     },
 

@@ -93,6 +93,16 @@ describe("any text", () => {
       ),
     ));
 
+  test("is written straight from its columns as its sentences would be", () =>
+    check(
+      fc.asyncProperty(fc.array(awkwardText, { maxLength: 3 }), layout, fc.boolean(), async (texts, from, more) => {
+        const source = () => texts.flatMap((text) => (more ? [{ text }, ["Given", "words"]] : [{ text }]));
+        const options = { from, ranges: more, order: more ? 2 : 1 };
+        const direct = await collect(english.parseToConllu(source(), options));
+        expect(direct.join("")).toBe(await written(english.parseStream(source(), options)));
+      }),
+    ));
+
   test("has offsets that slice out each token, in UTF-16 units and in code points", () =>
     check(
       fc.property(awkwardText, (text) => {
@@ -211,6 +221,19 @@ describe("endless input is cut, and nothing is lost", () => {
     expect(sentences.map(({ words }) => words.length)).toEqual([600]);
     checkTree(sentences[0]);
   });
+});
+
+test("workers split and write raw text as one thread does", async () => {
+  const paragraph = (number) => `Dr. Ames didn't find ${number} nets—or did he? See {{a. B}} now.`;
+  const short = Array.from({ length: 900 }, (_, number) => paragraph(number));
+  const text = `${short.join("\n\n")}\n\n${short.join(" ")}\n\n${short.join("\n\n")}`;
+  const options = { ranges: true, protect: [/\{\{.*?\}\}/] };
+  const expected = english.parse(text, options).sentences;
+  expect(await collect(english.parseStream(text, { ...options, threads: 2 }))).toEqual(expected);
+  expect((await collect(english.parseToConllu(text, { ...options, threads: 2 }))).join("")).toBe(
+    await written(expected),
+  );
+  await english.close();
 });
 
 test("a source that waits for its answer gets it", async () => {

@@ -8,7 +8,7 @@ import { decodeInput, INPUT_FORMATS, type InputFormat, recognise } from "../../f
 import { PassageCutter } from "../../formats/passages.ts";
 import { isBadData } from "../../formats/passed-over.ts";
 import { chooseEncoding } from "../../formats/text.ts";
-import { codePointCount } from "../../pipeline/text/drafts.ts";
+import { codePointCount } from "../../pipeline/text/pieces.ts";
 import { isGzip, readRange, readText } from "../read-files.ts";
 import { type CorpusFile, type CorpusSettings, digest, type FilePlan, type Shard } from "./store.ts";
 

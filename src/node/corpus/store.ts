@@ -8,7 +8,7 @@ import type { InputFormat } from "../../formats/input.ts";
 import type { JsonlOptions } from "../../formats/jsonl.ts";
 import type { LoadOptions } from "../../pipeline/load-parser.ts";
 import type { ParseOptions } from "../../pipeline/parse-options.ts";
-import type { TextPosition } from "../../pipeline/text/splitter.ts";
+import type { TextPosition } from "../../pipeline/text/pieces.ts";
 import { explained } from "../file-errors.ts";
 import { writeFileAtomically } from "../files.ts";
 

@@ -10,7 +10,8 @@ export interface FixedTokens {
   leadingOn: Set<number>;
 }
 
-export type FixedTokenFinder = (text: string) => FixedTokens;
+/** Regular expressions can be posted to a worker. */
+export type FixedPatterns = readonly { pattern: RegExp; isAbbreviation: boolean }[];
 
 const escaped = (text: string): string => text.replace(/[$()*+./?[\\\]^{|}]/g, "\\$&");
 
@@ -46,30 +47,30 @@ function wholeUpTo(text: string, offset: number): number {
   return CONTINUATION.test(text) ? CONTINUATION.lastIndex : offset;
 }
 
-/** Of matches that overlap, the one that starts first wins, and then the longest. */
-export function createFixedTokenFinder(
+export const compileFixed = (
   abbreviations: readonly string[],
   protect: readonly (string | RegExp)[],
-): FixedTokenFinder {
-  const patterns = protect.map(globalPattern);
-  const ofAbbreviations = abbreviations.length > 0 ? patternOfAbbreviations(abbreviations) : null;
+): FixedPatterns => [
+  ...protect.map((pattern) => ({ pattern: globalPattern(pattern), isAbbreviation: false })),
+  ...(abbreviations.length > 0 ? [{ pattern: patternOfAbbreviations(abbreviations), isAbbreviation: true }] : []),
+];
 
-  return (written) => {
-    const text = written.replace(/[\n\r\v\x85\u2028]/g, " ");
-    const matches = [...patterns, ...(ofAbbreviations ? [ofAbbreviations] : [])].flatMap((pattern) =>
-      Array.from(text.matchAll(pattern), ({ index, 0: match }) => ({
-        start: index > 0 ? wholeUpTo(text, index) : 0,
-        end: wholeUpTo(text, index + match.length),
-        isAbbreviation: pattern === ofAbbreviations,
-      })),
-    );
-    const fixed: FixedTokens = { bounds: [], leadingOn: new Set() };
-    for (const { start, end, isAbbreviation } of matches.sort((a, b) => a.start - b.start || b.end - a.end)) {
-      const runs = runsIn(text.slice(start, end)).map((offset) => start + offset);
-      if (runs.length === 0 || runs[0] < (fixed.bounds.at(-1) ?? 0)) continue;
-      fixed.bounds.push(...(isAbbreviation ? runs : [runs[0], runs[runs.length - 1]]));
-      for (let at = 1; isAbbreviation && at < runs.length; at += 2) fixed.leadingOn.add(runs[at]);
-    }
-    return fixed;
-  };
+/** Of matches that overlap, the one that starts first wins, and then the longest. */
+export function findFixed(written: string, patterns: FixedPatterns): FixedTokens {
+  const text = written.replace(/[\n\r\v\x85\u2028]/g, " ");
+  const matches = patterns.flatMap(({ pattern, isAbbreviation }) =>
+    Array.from(text.matchAll(pattern), ({ index, 0: match }) => ({
+      start: index > 0 ? wholeUpTo(text, index) : 0,
+      end: wholeUpTo(text, index + match.length),
+      isAbbreviation,
+    })),
+  );
+  const fixed: FixedTokens = { bounds: [], leadingOn: new Set() };
+  for (const { start, end, isAbbreviation } of matches.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    const runs = runsIn(text.slice(start, end)).map((offset) => start + offset);
+    if (runs.length === 0 || runs[0] < (fixed.bounds.at(-1) ?? 0)) continue;
+    fixed.bounds.push(...(isAbbreviation ? runs : [runs[0], runs[runs.length - 1]]));
+    for (let at = 1; isAbbreviation && at < runs.length; at += 2) fixed.leadingOn.add(runs[at]);
+  }
+  return fixed;
 }

@@ -1,4 +1,6 @@
 // Trains a segmenter, from nothing or from an earlier one, and scores it.
+
+import type { Sentence } from "../../document/sentence.ts";
 import { surfaceTokens } from "../../formats/metadata.ts";
 import type { KnownWords } from "../../models/known-words.ts";
 import { collectCues } from "../../models/segmenter/breaks.ts";
@@ -15,8 +17,11 @@ import type { Kernels } from "../../nn/kernels.ts";
 import { matrixOf } from "../../nn/matrix.ts";
 import type { ParameterSpec } from "../../nn/parameters.ts";
 import { Random } from "../../nn/random.ts";
-import { loadSegmenter, type StoredSegmenter } from "../../pipeline/text/load-segmenter.ts";
-import { TextSplitter } from "../../pipeline/text/splitter.ts";
+import { splitPieces } from "../../pipeline/text/block.ts";
+import { sentencesIn } from "../../pipeline/text/block-output.ts";
+import { loadSegmenter, type StoredSegmenter, shareSegmenter } from "../../pipeline/text/load-segmenter.ts";
+import type { TextPiece } from "../../pipeline/text/pieces.ts";
+import { splitText } from "../../pipeline/text/sources.ts";
 import type { TrainingSettings } from "../settings.ts";
 import { sentencesOfParagraph } from "../text/free-labels.ts";
 import { BATCH_TOKENS, learnBreaks } from "./breaks.ts";
@@ -83,7 +88,7 @@ export async function trainSegmenter(
   );
 
   // The plain text is read in the tokens that have just been learnt.
-  const { tokensOf } = loadSegmenter(kernels, { definition, floats }, "int8");
+  const { tokensOf } = loadSegmenter(kernels, shareSegmenter(kernels, { definition, floats }, "int8"));
   const { words, cuesOf } = readingOf(definition);
   const others = silver.concat(data.paragraphs.flatMap((text) => sentencesOfParagraph(tokensOf(text), words)));
   const cues = extended(definition.vocabularies.cues, collectCues([...gold, ...others], cuesOf));
@@ -164,12 +169,12 @@ function scoreSegmenter(
   stored: StoredSegmenter,
   dev: readonly Surface[],
 ): TrainedSegmenter["scores"] {
-  const segmenter = loadSegmenter(kernels, stored, "int8");
+  const segmenter = loadSegmenter(kernels, shareSegmenter(kernels, stored, "int8"));
+  const split = (piece: TextPiece): Sentence[] => sentencesIn(piece, splitPieces(segmenter, [piece], [])[0], false);
   const paragraphs = paragraphsOf(dev, () => Infinity).map((paragraph) => {
     const passage = joined(paragraph);
     const { text, tokenEnds } = spelled(passage);
-    const splitter = new TextSplitter(segmenter, { from: "text", ranges: false, document: 1, comments: [] });
-    const found = [...splitter.push(text), ...splitter.end()];
+    const found = splitText(text, "text", split);
     return {
       Tokens: [tokenEnds, found.flatMap(surfaceTokens).map(({ end }) => end)],
       Sentences: [tokenEnds.filter((_, token) => passage.ends[token]), found.map(({ end }) => end)],

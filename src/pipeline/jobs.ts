@@ -1,0 +1,74 @@
+// A whole job, from pieces of text to their trees, as any thread does it.
+import { RootwardError } from "../document/errors.ts";
+import type { Prediction } from "../models/network.ts";
+import { Arena } from "../nn/arena.ts";
+import type { Kernels } from "../nn/kernels.ts";
+import type { TextOptions } from "./parse-options.ts";
+import { type ParsingTasks, parsingTasks, type SharedNetwork } from "./predictor.ts";
+import { type Block, splitPieces } from "./text/block.ts";
+import { conlluOf, examplesIn } from "./text/block-output.ts";
+import { loadSegmenter, type SharedSegmenter } from "./text/load-segmenter.ts";
+import type { TextPiece } from "./text/pieces.ts";
+
+export interface SharedModel extends SharedNetwork {
+  segmenter: SharedSegmenter | undefined;
+}
+
+/** `examples` are the sentences whose words were given. */
+export type Job = Parameters<ParsingTasks["predict"]>[0] & {
+  pieces: readonly TextPiece[];
+  text: TextOptions;
+  asConllu: boolean;
+};
+
+/** A piece of text that has been parsed and written. */
+export interface Written {
+  conllu: string;
+  sentences: number;
+}
+
+export interface JobResult {
+  ofExamples: Prediction[];
+  ofPieces: (Written | { block: Block; predictions: Prediction[] })[];
+}
+
+export type JobTasks = {
+  split(input: Pick<Job, "pieces" | "text">): Block[];
+  parse(job: Job): JobResult;
+};
+
+function noSegmenter(): RootwardError {
+  const remedy = "Give CoNLL-U, or words that are already split, with --from horizontal or vertical.";
+  return new RootwardError(
+    "NO_SEGMENTER",
+    `This model was trained without a segmenter, so it cannot read raw text. ${remedy}`,
+  );
+}
+
+export function jobTasks(kernels: Kernels, shared: SharedModel): JobTasks {
+  const arena = new Arena(kernels);
+  const { predict } = parsingTasks(kernels, shared, { arena });
+  const segmenter = shared.segmenter && loadSegmenter(kernels, shared.segmenter, arena);
+
+  const split: JobTasks["split"] = ({ pieces, text }) => {
+    if (pieces.length === 0) return [];
+    if (!segmenter) throw noSegmenter();
+    return splitPieces(segmenter, pieces, text.patterns);
+  };
+
+  return {
+    split,
+    parse(job) {
+      const blocks = split(job);
+      const predictions = predict({ ...job, examples: job.examples.concat(...blocks.map(examplesIn)) });
+      let next = job.examples.length;
+      const ofPieces = blocks.map((block, index) => {
+        const own = predictions.slice(next, next + block.sentences.length);
+        next += own.length;
+        if (!job.asConllu) return { block, predictions: own };
+        return { conllu: conlluOf(job.pieces[index], block, own, job.text.ranges), sentences: own.length };
+      });
+      return { ofExamples: predictions.slice(0, job.examples.length), ofPieces };
+    },
+  };
+}
