@@ -31,11 +31,12 @@ export function joiningOf(
   const [word, next, ends] = [forms[token - 1], forms[token + 1] ?? "", endsSentence(last)];
   if (ends && word.length === 1) return null;
   const setting = mix2(hashOf(forms[token]), Number(ends));
-  const [shape, stop] = [hashOf(shapeOf(word)), stopAfter(word)];
   // Inside a sentence all abbreviations are treated alike, so that a slip in the treebank does not spoil one of them.
+  const stop = stopAfter(word);
   const own = !ends && stop >= Stop.abbreviation ? "" : word;
+  const shape = hashOf(shapeOf(own));
   const following = mix2(Number(spaced[token]), ends ? 0 : hashOf(shapeOf(next).slice(0, 1)));
-  const length = Math.min(word.length, 6);
+  const length = Math.min(own.length, 6);
   const features = [
     0,
     hashOf(own.toLowerCase()),

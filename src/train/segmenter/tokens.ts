@@ -13,6 +13,7 @@ import {
   codes,
   dottedWords,
   fileNames,
+  identifiers,
   mailAddresses,
   OF_TOKENS,
   stacking,
@@ -50,6 +51,7 @@ function variantsFor(
   const own: [Variant, boolean][] = [
     [codes, keepsWhole(/\p{L}(?=\d)/gu)],
     [fileNames, keepsWhole(/\p{Ll}(?=\.\p{Ll}{2})/gu)],
+    [identifiers, keepsWhole(/\p{L}(?=_\p{L})/gu)],
     [mailAddresses, keepsWhole(/\p{L}(?=@\p{L})/gu)],
     [dottedWords(dotted), dotted.length > 0 && keepsWhole(/\p{L}(?=\.\p{L}\.)/gu)],
     [stacking(cliticsOf(vocabularies.expansions)), true],

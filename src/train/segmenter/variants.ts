@@ -212,6 +212,14 @@ export const fileNames: Variant =
     return { ...token, form: `${token.form}${pick(["", "", "", `_${letters(4)}`, `.${letters(3)}`])}.${ending}` };
   };
 
+/** Such as max_size and __init__. */
+export const identifiers: Variant =
+  ({ chance, pick, letters }) =>
+  (token) => {
+    if (!isWord(token) || !chance(0.03)) return token;
+    return { ...token, form: pick([`${token.form}_${letters(4)}`, `__${token.form.toLowerCase()}__`]) };
+  };
+
 export const mailAddresses: Variant =
   ({ chance, pick, letters, number }) =>
   (token, _place, tokens) => {
