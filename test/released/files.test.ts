@@ -7,9 +7,11 @@ import { train } from "../../src/entries/train.ts";
 import { bytesSource, openSafetensors } from "../../src/formats/safetensors.ts";
 import { scratch } from "../node/scratch.ts";
 
-const saved = (name) => fileURLToPath(new URL(`version-1/${name}`, import.meta.url));
+const VERSIONS = [1, 2];
+const folderOf = (version) => (name) => fileURLToPath(new URL(`version-${version}/${name}`, import.meta.url));
 
-test("version 1 of a segmenter and a lemmatizer read text as they did", async () => {
+test.each(VERSIONS)("version %i of a segmenter and a lemmatizer read text as they did", async (version) => {
+  const saved = folderOf(version);
   const expected = readFileSync(saved("compact.conllu"), "utf8");
   const text = parseConllu(expected)
     .map(({ text }) => text)
@@ -18,7 +20,11 @@ test("version 1 of a segmenter and a lemmatizer read text as they did", async ()
   expect(parser.parse(text).sentences.map(formatConllu).join("")).toBe(expected);
 });
 
-describe.each(["compact", "biaffine", "convolutional"])("version 1 of %s", (preset) => {
+describe.each(
+  VERSIONS.flatMap((version) => ["compact", "biaffine", "convolutional"].map((preset) => [version, preset])),
+)("version %i of %s", (version, preset) => {
+  const saved = folderOf(version);
+
   async function expectSavedParse(model) {
     const expected = JSON.parse(readFileSync(saved(`${preset}.json`), "utf8"));
     const parser = await loadParser(model, { precision: "fp32" });
@@ -42,6 +48,12 @@ describe.each(["compact", "biaffine", "convolutional"])("version 1 of %s", (pres
     const set = JSON.parse(openSafetensors(bytesSource(readFileSync(checkpoint), checkpoint)).metadata.settings);
     const pruner = preset === "biaffine" ? saved("biaffine.pruner.safetensors") : undefined;
     const data = { train: saved("trees.conllu"), dev: saved("trees.conllu"), vectors: saved("vectors.txt") };
+    if (version > 1 && preset === "compact")
+      Object.assign(data, {
+        text: saved("text.txt"),
+        lexicon: saved("lexicon.tsv"),
+        abbreviations: saved("abbreviations.txt"),
+      });
     const options = { ...data, preset, pruner, set, out: path("model.safetensors"), resume: true, threads: 1 };
     const { batches } = await train({ ...options, maxBatches: 1 });
     await expectSavedParse(options.out);
