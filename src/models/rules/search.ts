@@ -76,11 +76,21 @@ export function searchWithin(first: Prediction, offers: Offers, check: (analysis
     return isAsFirst ? { item: first.deprels[word - 1], regret: 0 } : offers.bestLabel(word, head, banned);
   }
 
-  const tagsOf = (word: number, bans: readonly Ban[]): Choice<WordTags> | null =>
-    offers.bestTags(
-      word,
-      bans.flatMap((ban) => (ban.word === word && "tags" in ban ? ban.tags : [])),
-    );
+  // Every solution below a ban asks again for the same tags.
+  const tagsUnder = new Map<Ban | number, Choice<WordTags> | null>();
+  function tagsOf(word: number, bans: readonly Ban[]): Choice<WordTags> | null {
+    const own = bans.filter((ban) => "tags" in ban).filter((ban) => ban.word === word);
+    const key = own.at(-1) ?? word;
+    if (!tagsUnder.has(key))
+      tagsUnder.set(
+        key,
+        offers.bestTags(
+          word,
+          own.map(({ tags }) => tags),
+        ),
+      );
+    return tagsUnder.get(key) ?? null;
+  }
 
   /** The weights of the parent's problem differ only in the arcs that the bans name. */
   function weightsUnder(bans: readonly Ban[]): ArcWeights {

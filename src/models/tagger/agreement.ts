@@ -28,8 +28,12 @@ export interface ScoredSet {
 /** Classes, scores and given cells are in the order of the learnt columns. −1 is a cell that is not given. */
 export interface Agreement {
   allows(classes: readonly number[]): boolean;
-  /** The sets that have the given classes, with the sum of their scores. */
-  scored(scores: readonly Floats[], given: readonly number[]): ScoredSet[];
+  /** Of the sets that have the given classes and that `fits`, the one whose scores have the highest sum. */
+  best(
+    scores: readonly Floats[],
+    given: readonly number[],
+    fits?: (classes: readonly number[]) => boolean,
+  ): ScoredSet | null;
 }
 
 export function agreementOf(vocabularies: Vocabularies, columns: readonly TagColumn[]): Agreement {
@@ -45,15 +49,24 @@ export function agreementOf(vocabularies: Vocabularies, columns: readonly TagCol
 
   return {
     allows: (classes) => whole.has(keyOf(classes)),
-    scored(scores, given) {
-      const free = scores.map((own, column) => (given[column] === ANY ? own.indexOf(Math.max(...own)) : given[column]));
-      const fitting = sets.filter((set) =>
-        set.every((own, at) => own === ANY || given[at] === ANY || own === given[at]),
-      );
-      return (fitting.length > 0 ? fitting : [free]).map((set) => {
-        const classes = set.includes(ANY) ? set.map((own, column) => (own === ANY ? free[column] : own)) : set;
-        return { classes, score: classes.reduce((sum, own, column) => sum + scores[column][own], 0) };
-      });
+    best(scores, given, fits = () => true) {
+      let free: number[] | undefined;
+      const freeChoice = (): number[] =>
+        (free ??= scores.map((own, at) => (given[at] === ANY ? own.indexOf(Math.max(...own)) : given[at])));
+      const hasGiven = given.some((own) => own !== ANY);
+      const keepsGiven = (set: readonly number[]): boolean =>
+        set.every((own, at) => own === ANY || given[at] === ANY || own === given[at]);
+      const candidates = hasGiven ? sets.filter(keepsGiven) : sets;
+
+      let best: ScoredSet | null = null;
+      for (const set of candidates.length > 0 ? candidates : [freeChoice()]) {
+        let score = 0;
+        for (let at = 0; at < set.length; at++) score += scores[at][set[at] === ANY ? freeChoice()[at] : set[at]];
+        if (best && score <= best.score) continue;
+        const classes = set.includes(ANY) ? set.map((own, at) => (own === ANY ? freeChoice()[at] : own)) : set;
+        if (fits(classes)) best = { classes, score };
+      }
+      return best;
     },
   };
 }

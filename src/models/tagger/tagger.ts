@@ -42,9 +42,6 @@ export interface Tagger {
 /** The columns say much the same, so the sum of their scores overstates the evidence against a change of tags. */
 const REGRET_WEIGHT = 0.5;
 
-const highest = (sets: readonly ScoredSet[]): ScoredSet =>
-  sets.reduce((best, set) => (set.score > best.score ? set : best));
-
 /** The classes of each column. A column that holds nothing but `_` has none, and is not learnt. */
 export function collectTags(examples: readonly Example[], { enabled }: TaggerSettings): Vocabularies {
   const tags = Object.fromEntries(
@@ -108,9 +105,11 @@ export function createTagger(
       const givenOf = (example: Example, word: number): number[] =>
         classifiers.map(({ column, classOf }) => (example[column][word] === "_" ? -1 : classOf(example[column][word])));
 
-      function setsOf(sentence: number, word: number): ScoredSet[] {
+      function bestSet(sentence: number, word: number, banned: readonly string[] = []): ScoredSet | null {
         const own = scores.map((matrix) => rowOf(matrix, batch.starts[sentence] + word + 1));
-        return agreement?.scored(own, givenOf(batch.examples[sentence], word)) ?? [];
+        const fits = (classes: readonly number[]): boolean =>
+          banned.length === 0 || !banned.includes(seenByRules(classes));
+        return agreement?.best(own, givenOf(batch.examples[sentence], word), fits) ?? null;
       }
 
       const chosen = classifiers.map(() => 0);
@@ -120,7 +119,7 @@ export function createTagger(
           for (let column = 0; column < chosen.length; column++) chosen[column] = best[column][row];
           const keepsGiven = !hasGiven || givenOf(example, word).every((own, at) => own < 0 || own === chosen[at]);
           if (keepsGiven && agreement.allows(chosen)) continue;
-          for (const [column, own] of highest(setsOf(sentence, word)).classes.entries()) best[column][row] = own;
+          for (const [column, own] of bestSet(sentence, word)?.classes.entries() ?? []) best[column][row] = own;
         }
       }
 
@@ -132,11 +131,8 @@ export function createTagger(
           return tags;
         }),
         bestWithout(sentence, word, banned) {
-          const sets = setsOf(sentence, word);
-          const left = sets.filter(({ classes }) => !banned.includes(seenByRules(classes)));
-          if (left.length === 0) return null;
-          const { classes, score } = highest(left);
-          return { item: named(classes), regret: REGRET_WEIGHT * (highest(sets).score - score) };
+          const [free, left] = [bestSet(sentence, word), bestSet(sentence, word, banned)];
+          return free && left && { item: named(left.classes), regret: REGRET_WEIGHT * (free.score - left.score) };
         },
       };
     },
