@@ -43,7 +43,8 @@ export async function startTraining(
   return {
     definition,
     batch: (number) => batches[number % batches.length],
-    step: (batch) => trainer.step({ batch, number: ++steps, rate: settings.optimizer.rate, parts: trainer.parts }),
+    step: (batch) =>
+      trainer.step({ batch, number: ++steps, rate: settings.optimizer.rate, subnetworks: trainer.subnetworks }),
     model() {
       const values = new Map(trainer.parameters.map(({ name, value }) => [name, elementsOf(value)]));
       const floats = ({ name }: ParameterSpec): Float32Array => values.get(name) as Float32Array;

@@ -26,7 +26,7 @@ Result fill(Matrix out, float value) {
   return mapElements(out, [=] { return Floats(value); });
 }
 
-Result scale(Matrix out, Matrix x, float factor, Matrix start) {
+Result scaleAdd(Matrix out, Matrix x, float factor, Matrix start) {
   return mapOnto(out, start, [=](Floats value) { return value * factor; }, x);
 }
 

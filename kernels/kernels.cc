@@ -1,4 +1,5 @@
 // Every kernel, compiled once for each instruction set. src/nn/kernels.ts says what each one computes.
+#include "attention.h"
 #include "blocks.h"
 #include "elementwise.h"
 #include "lstm-layer.h"
@@ -11,12 +12,12 @@
 
 #define EACH_KERNEL(X) \
   X(packedLength) X(pack) X(multiply) \
-  X(fill) X(scale) X(multiplyElements) X(activate) X(activateBackward) X(dropout) X(sumOfSquares) X(adam) \
+  X(fill) X(scaleAdd) X(multiplyElements) X(activate) X(activateBackward) X(dropout) X(sumOfSquares) X(adam) \
   X(transpose) X(gatherRows) X(scatterRows) X(maxPool) X(maxPoolBackward) X(softmax) X(bestColumns) \
   X(poolPairs) X(poolPairsBackward) \
   X(blockDots) X(addBlockSums) X(outerProducts) \
   X(lstmCell) X(lstmCellBackward) X(lstmLayer) \
-  X(gelu) X(geluBackward) X(layerNorm) X(layerNormBackward) X(softmaxBackward) X(hadamard) \
+  X(attend) X(gelu) X(geluBackward) X(layerNorm) X(layerNormBackward) X(softmaxBackward) X(hadamard) \
   X(tripleScores) X(tripleScoresBackward)
 
 #if defined(__wasm__)

@@ -33,7 +33,7 @@ export interface Example extends Record<TagColumn | "deprels", (string | null)[]
 export const unknownCells = (length: number): null[] => new Array(length).fill(null);
 
 /** The words, with only the given columns. */
-export function unannotated(example: Example, given: Part["given"] = []): Example {
+export function unannotated(example: Example, given: Subnetwork["given"] = []): Example {
   const unknown = unknownCells(example.forms.length);
   return {
     ...example,
@@ -75,7 +75,7 @@ export interface Prediction extends Partial<Record<TagColumn | "lemma", string[]
 }
 
 /** A piece of a network that shares no trained parameter with the rest, and so can be trained and judged alone. */
-export interface Part {
+export interface Subnetwork {
   /** How the names of its parameters begin. */
   readonly prefix: string;
   /** Its dev score is this metric when these gold columns are given. */
@@ -83,16 +83,16 @@ export interface Part {
   readonly given: readonly ("upos" | "heads")[];
 }
 
-/** The only part of a network that has no others. */
-export const WHOLE: Part = { prefix: "", metric: "LAS", given: [] };
+/** A network that is not divided is its own one subnetwork. */
+export const WHOLE: Subnetwork = { prefix: "", metric: "LAS", given: [] };
 
 export interface Network {
   /** Before training: checks the examples, and runs the parts that are never trained, so that they run only once. */
   prepare?(tape: Tape, examples: readonly Example[]): unknown[];
   /** For an optimiser that takes a sentence at a time: examples that share out its annotation, an update for each. */
-  divide?(example: Example, part: Part): Example[];
-  /** The loss of a part or of all, summed over the examples. `tape.backward()` then adds its gradient to the parameters'. */
-  loss(tape: Tape, examples: readonly Example[], part?: Part): number;
+  divide?(example: Example, subnetwork: Subnetwork): Example[];
+  /** The loss of one subnetwork or of all, summed over the examples. `tape.backward()` then adds its gradient. */
+  loss(tape: Tape, examples: readonly Example[], subnetwork?: Subnetwork): number;
   predict(tape: Tape, examples: readonly Example[], options: PredictOptions): Prediction[];
 }
 
@@ -140,6 +140,6 @@ export interface Family<Settings extends FamilySettings = FamilySettings> {
   prepareVectors(vectors: WordVectors, settings: Settings, notify: (message: string) => void): WordVectors;
   collectVocabularies(examples: readonly Example[], settings: Settings, vectors: WordVectors | null): Vocabularies;
   /** The slowest to train comes first. */
-  partsOf(definition: ModelDefinition<Settings>): Part[];
+  subnetworksOf(definition: ModelDefinition<Settings>): Subnetwork[];
   build(definition: ModelDefinition<Settings>, parameters: Parameters): Network;
 }

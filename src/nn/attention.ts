@@ -1,5 +1,5 @@
 // Multi-head self-attention (Vaswani et al. 2017). It is a hundredth of a transformer's work, so it runs in fp32.
-import { type Packed, Precision } from "./kernels.ts";
+import { attentionScratchLength, type Packed, Precision } from "./kernels.ts";
 import { columnsOf, type Matrix, rowsOf } from "./matrix.ts";
 import type { Tape, Tensor } from "./tape.ts";
 
@@ -27,13 +27,13 @@ export function selfAttention(
   const seed = dropout > 0 && tape.random ? tape.random.seed() : null;
   const right = (matrix: Matrix, transposed: boolean): Packed => tape.packed(matrix, transposed, Precision.fp32);
 
-  /** Visits each head of each sequence. `part` cuts its share out of a matrix shaped like y, or out of a third of x. */
-  function forEachHead(visit: (part: (matrix: Matrix, third?: number) => Matrix, number: number) => void): void {
+  /** Visits each head of each sequence. `ofHead` cuts its columns out of a matrix shaped like y, or out of a third of x. */
+  function forEachHead(visit: (ofHead: (matrix: Matrix, third?: number) => Matrix, number: number) => void): void {
     for (let sequence = 0, row = 0; sequence < lengths.length; row += lengths[sequence++]) {
       for (let head = 0; head < heads; head++) {
-        const part = (matrix: Matrix, third = 0): Matrix =>
+        const ofHead = (matrix: Matrix, third = 0): Matrix =>
           columnsOf(rowsOf(matrix, row, lengths[sequence]), third * size + head * headSize, headSize);
-        arena.scoped(() => visit(part, sequence * heads + head));
+        arena.scoped(() => visit(ofHead, sequence * heads + head));
       }
     }
   }
@@ -42,7 +42,7 @@ export function selfAttention(
   function weightsOf(queries: Matrix, keys: Matrix): Matrix {
     const weights = arena.matrix(queries.rows, keys.rows);
     kernels.multiply(weights, queries, false, right(keys, true), null);
-    kernels.scale(weights, weights, factor, null);
+    kernels.scaleAdd(weights, weights, factor, null);
     kernels.softmax(weights, arena.matrix(queries.rows, 2), weights);
     return weights;
   }
@@ -54,24 +54,31 @@ export function selfAttention(
     return kept;
   }
 
-  forEachHead((part, head) => {
-    const weights = drop(weightsOf(part(x.value, 0), part(x.value, 1)), head);
-    kernels.multiply(part(y.value), weights, false, right(part(x.value, 2), false), null);
-  });
+  if (seed === null) {
+    let rows = 0;
+    const starts = Int32Array.from([0, ...lengths], (length) => (rows += length));
+    const room = attentionScratchLength(Math.max(...lengths), headSize);
+    arena.scoped(() => kernels.attend(y.value, arena.matrix(1, room), x.value, starts, heads));
+  } else {
+    forEachHead((ofHead, head) => {
+      const weights = drop(weightsOf(ofHead(x.value, 0), ofHead(x.value, 1)), head);
+      kernels.multiply(ofHead(y.value), weights, false, right(ofHead(x.value, 2), false), null);
+    });
+  }
 
   return tape.record(y, (dy) => {
     const { gradient } = x;
     if (!gradient) return;
-    forEachHead((part, head) => {
-      const [q, k, v] = [0, 1, 2].map((third) => part(x.value, third));
-      const [dq, dk, dv] = [0, 1, 2].map((third) => part(gradient, third));
+    forEachHead((ofHead, head) => {
+      const [q, k, v] = [0, 1, 2].map((third) => ofHead(x.value, third));
+      const [dq, dk, dv] = [0, 1, 2].map((third) => ofHead(gradient, third));
       const weights = weightsOf(q, k);
       // Y = drop(P) · V, so dV += drop(P)ᵀ · dY and dP = drop(dY · Vᵀ).
-      kernels.multiply(dv, drop(weights, head), true, right(part(dy), false), dv);
+      kernels.multiply(dv, drop(weights, head), true, right(ofHead(dy), false), dv);
       const dScores = arena.matrix(weights.rows, weights.cols);
-      kernels.multiply(dScores, part(dy), false, right(v, true), null);
+      kernels.multiply(dScores, ofHead(dy), false, right(v, true), null);
       kernels.softmaxBackward(dScores, weights, drop(dScores, head));
-      kernels.scale(dScores, dScores, factor, null);
+      kernels.scaleAdd(dScores, dScores, factor, null);
       kernels.multiply(dq, dScores, false, right(k, false), dq);
       kernels.multiply(dk, dScores, true, right(q, false), dk);
     });

@@ -5,7 +5,7 @@ import type { Floats, Matrix } from "./matrix.ts";
 export const MAX_ARGUMENTS = 14;
 export const FIELDS_PER_ARGUMENT = 4;
 
-/** Room in which `pack` and `multiply` encode their operands. */
+/** Room in which `pack`, `multiply` and `attend` encode their operands. */
 export const WORKSPACE_LENGTH = 140_000;
 
 export type Buffer = Floats | Int32Array | null;
@@ -49,6 +49,7 @@ export function bindOperations(
   return {
     ...bound,
     pack: bound.pack.bind(null, workspace),
+    attend: bound.attend.bind(null, workspace),
     multiply: bound.multiply.bind(null, workspace),
   } as unknown as Operations;
 }

@@ -47,7 +47,7 @@ export interface Operations {
 
   fill(out: Matrix, value: number): void;
   /** out = start + factor · x */
-  scale(out: Matrix, x: Matrix, factor: number, start: Matrix | null): void;
+  scaleAdd(out: Matrix, x: Matrix, factor: number, start: Matrix | null): void;
   /** out = start + a ⊙ b */
   multiplyElements(out: Matrix, a: Matrix, b: Matrix, start: Matrix | null): void;
   activate(out: Matrix, x: Matrix, activation: Activation): void;
@@ -134,6 +134,11 @@ export interface Operations {
     ...both: [...LstmDirection, ...LstmDirection]
   ): void;
 
+  /**
+   * Self-attention: softmax(Q · Kᵀ / √d) · V for each head of each sequence. A row of x is a query, a key and a value, and
+   * `starts` has where each sequence begins and then the number of rows. `scratch` is one row of `attentionScratchLength`.
+   */
+  attend(out: Matrix, scratch: Matrix, x: Matrix, starts: Int32Array, heads: number): void;
   /** out = x · Φ(x), where Φ is the standard normal distribution function. */
   gelu(out: Matrix, x: Matrix): void;
   /** dx += dy ⊙ (Φ(x) + x · Φ′(x)) */
@@ -200,3 +205,12 @@ export function allocatePacked(
   const { values, offset } = allocate(1, kernels.packedLength(depth, cols, precision));
   return { values, offset, depth, cols, precision };
 }
+
+export const attentionScratchLength = (longest: number, headSize: number): number =>
+  longest * (longest + 2) + (longest + 64) * (headSize + 64);
+
+export const copy = (kernels: Operations, out: Matrix, x: Matrix): void => kernels.scaleAdd(out, x, 1, null);
+
+/** out += factor · x */
+export const accumulate = (kernels: Operations, out: Matrix, x: Matrix, factor = 1): void =>
+  kernels.scaleAdd(out, x, factor, out);

@@ -1,4 +1,4 @@
-import { Precision } from "./kernels.ts";
+import { accumulate, Precision } from "./kernels.ts";
 import { type Matrix, repeated, rowsOf } from "./matrix.ts";
 import { type Initializer, type Parameters, uniform, type Weights } from "./parameters.ts";
 import type { Tape, Tensor } from "./tape.ts";
@@ -27,7 +27,7 @@ export function linearBackward(tape: Tape, dy: Matrix, x: Tensor, weights: Weigh
   // A few words have far larger gradients than the rest, and in int8 a sum over words would round the rest away.
   const precision = packed.precision === Precision.int8 ? kernels.trainingPrecision : packed.precision;
   kernels.multiply(gradient, dy, true, tape.packed(x.value, false, precision), gradient);
-  if (bias?.gradient) kernels.scale(repeated(bias.gradient, dy.rows), dy, 1, repeated(bias.gradient, dy.rows));
+  if (bias?.gradient) accumulate(kernels, repeated(bias.gradient, dy.rows), dy);
 }
 
 export function linear(tape: Tape, x: Tensor, weights: Weights, bias: Tensor | null): Tensor {

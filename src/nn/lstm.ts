@@ -1,4 +1,4 @@
-import { type LstmDirection, lstmScratchLength } from "./kernels.ts";
+import { accumulate, copy, type LstmDirection, lstmScratchLength } from "./kernels.ts";
 import { linearBackward } from "./linear.ts";
 import { columnsOf, type Matrix, repeated, rowsOf } from "./matrix.ts";
 import { all, type Parameters, uniform, type Weights, within } from "./parameters.ts";
@@ -89,13 +89,13 @@ function runDirection(
   const running = (t: number, state: Matrix): Matrix => rowsOf(state, 0, steps[t + 1] - steps[t]);
   const seed = tape.random?.seed() ?? 0;
   const drop = (out: Matrix, state: Matrix): void =>
-    rate > 0 ? kernels.dropout(out, state, rate, seed, null, null) : kernels.scale(out, state, 1, null);
+    rate > 0 ? kernels.dropout(out, state, rate, seed, null, null) : copy(kernels, out, state);
 
   const gates = arena.matrix(rows, 4 * size);
   kernels.multiply(gates, x.value, false, input.forward, repeated(bias.value, rows));
   const [hidden, cell] = [initialHidden, initialCell].map(({ value }) => {
     const state = arena.matrix(count, size);
-    kernels.scale(state, repeated(value, count), 1, null);
+    copy(kernels, state, repeated(value, count));
     return state;
   });
   const previous = tape.training ? { hidden: arena.matrix(rows, size), cell: arena.matrix(rows, size) } : null;
@@ -103,7 +103,7 @@ function runDirection(
   /** A step reads the outputs of the one before where they lie, unless sequences join it. */
   function hiddenAt(t: number, latest: Matrix): Matrix {
     if (latest.rows >= steps[t + 1] - steps[t]) return running(t, latest);
-    kernels.scale(rowsOf(hidden, 0, latest.rows), latest, 1, null);
+    copy(kernels, rowsOf(hidden, 0, latest.rows), latest);
     return running(t, hidden);
   }
 
@@ -114,7 +114,7 @@ function runDirection(
     const sums = during(t, gates);
     if (previous) {
       drop(during(t, previous.hidden), h);
-      kernels.scale(during(t, previous.cell), c, 1, null);
+      copy(kernels, during(t, previous.cell), c);
     }
     kernels.multiply(sums, previous ? during(t, previous.hidden) : h, false, recurrent.forward, sums);
     latest = during(t, y.value);
@@ -127,7 +127,7 @@ function runDirection(
     const [dHidden, dCell] = [tape.zeros(count, size), tape.zeros(count, size)];
     for (const t of order.toReversed()) {
       const [dh, dSums] = [running(t, dHidden), during(t, gates)];
-      kernels.scale(dh, during(t, dy), 1, dh);
+      accumulate(kernels, dh, during(t, dy));
       kernels.lstmCellBackward(dSums, running(t, dCell), dh, during(t, previous.cell));
       kernels.multiply(dh, dSums, false, recurrent.backward.packed, null);
       if (rate > 0) drop(dh, dh);
@@ -139,7 +139,7 @@ function runDirection(
       [initialHidden, dHidden],
       [initialCell, dCell],
     ] as const) {
-      if (gradient) kernels.scale(repeated(gradient, count), dState, 1, repeated(gradient, count));
+      if (gradient) accumulate(kernels, repeated(gradient, count), dState);
     }
   });
 }

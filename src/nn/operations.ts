@@ -1,5 +1,5 @@
 // Differentiable operations on tensors. Each has its backward step inside it.
-import { type Activation, Precision } from "./kernels.ts";
+import { type Activation, accumulate, copy, Precision } from "./kernels.ts";
 import { columnsOf, repeated, rowsOf } from "./matrix.ts";
 import { constant, type Tape, type Tensor } from "./tape.ts";
 
@@ -9,17 +9,17 @@ const BLOCK_ROWS = 48;
 export function add(tape: Tape, a: Tensor, b: Tensor, factor = 1): Tensor {
   const { kernels } = tape;
   const y = tape.tensor(a.value.rows, a.value.cols);
-  kernels.scale(y.value, b.value, factor, a.value);
+  kernels.scaleAdd(y.value, b.value, factor, a.value);
   return tape.record(y, (dy) => {
-    if (a.gradient) kernels.scale(a.gradient, dy, 1, a.gradient);
-    if (b.gradient) kernels.scale(b.gradient, dy, factor, b.gradient);
+    if (a.gradient) accumulate(kernels, a.gradient, dy);
+    if (b.gradient) accumulate(kernels, b.gradient, dy, factor);
   });
 }
 
 /** y + x, where nothing else will read y: outside training the sum takes its place. */
 export function addTo(tape: Tape, y: Tensor, x: Tensor): Tensor {
   if (tape.training) return add(tape, y, x);
-  tape.kernels.scale(y.value, x.value, 1, y.value);
+  accumulate(tape.kernels, y.value, x.value);
   return y;
 }
 
@@ -43,7 +43,7 @@ export function scaleRows(tape: Tape, x: Tensor, factors: Tensor): Tensor {
     if (!factors.gradient) return;
     const dots = tape.arena.matrix(dy.rows, 1);
     kernels.blockDots(dots, dy, x.value);
-    kernels.scale(factors.gradient, dots, 1, factors.gradient);
+    accumulate(kernels, factors.gradient, dots);
   });
 }
 
@@ -90,7 +90,7 @@ export function sumRows(tape: Tape, x: Tensor, groups: Int32Array, groupCount: n
     if (!x.gradient) return;
     const spread = tape.arena.matrix(groups.length, dy.cols);
     kernels.gatherRows(spread, dy, groups);
-    kernels.scale(x.gradient, spread, 1, x.gradient);
+    accumulate(kernels, x.gradient, spread);
   });
 }
 
@@ -121,11 +121,10 @@ export function concatenate(tape: Tape, parts: readonly Tensor[]): Tensor {
   const firsts = [0];
   for (const { value } of parts) firsts.push(firsts[firsts.length - 1] + value.cols);
   const y = tape.tensor(parts[0].value.rows, firsts[parts.length]);
-  for (const [i, { value }] of parts.entries())
-    kernels.scale(columnsOf(y.value, firsts[i], value.cols), value, 1, null);
+  for (const [i, { value }] of parts.entries()) copy(kernels, columnsOf(y.value, firsts[i], value.cols), value);
   return tape.record(y, (dy) => {
     for (const [i, { gradient }] of parts.entries()) {
-      if (gradient) kernels.scale(gradient, columnsOf(dy, firsts[i], gradient.cols), 1, gradient);
+      if (gradient) accumulate(kernels, gradient, columnsOf(dy, firsts[i], gradient.cols));
     }
   });
 }
@@ -143,7 +142,7 @@ export function inRowBlocks(
   const y = tape.tensor(rows, cols);
   for (let first = 0; first < rows; first += BLOCK_ROWS) {
     const block = rowsOf(y.value, first, Math.min(BLOCK_ROWS, rows - first));
-    tape.arena.scoped(() => tape.kernels.scale(block, compute(first, block.rows).value, 1, null));
+    tape.arena.scoped(() => copy(tape.kernels, block, compute(first, block.rows).value));
   }
   return y;
 }
@@ -163,7 +162,7 @@ export function transpose(tape: Tape, x: Tensor): Tensor {
     if (!x.gradient) return;
     const turned = tape.arena.matrix(dy.cols, dy.rows);
     kernels.transpose(turned, dy);
-    kernels.scale(x.gradient, turned, 1, x.gradient);
+    accumulate(kernels, x.gradient, turned);
   });
 }
 

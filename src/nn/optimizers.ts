@@ -1,5 +1,5 @@
 // Each optimiser takes a parameter's first gradient, and leaves it cleared.
-import type { Kernels } from "./kernels.ts";
+import { accumulate, type Kernels } from "./kernels.ts";
 import { type Matrix, rowsOf } from "./matrix.ts";
 import type { Trainable } from "./trainable.ts";
 
@@ -44,7 +44,7 @@ export function applySgd(
   usedRows?: Set<number>,
 ): void {
   function descend(values: Matrix, gradient: Matrix): void {
-    kernels.scale(values, gradient, -rate, values);
+    accumulate(kernels, values, gradient, -rate);
     kernels.fill(gradient, 0);
   }
   if (!usedRows) descend(value, gradients[0]);

@@ -101,7 +101,7 @@ const operations: Operations = {
   },
 
   fill: (out, value) => assign(out, () => value),
-  scale: (out, x, factor, start) => assign(out, (row, col) => at(start, row, col) + factor * at(x, row, col)),
+  scaleAdd: (out, x, factor, start) => assign(out, (row, col) => at(start, row, col) + factor * at(x, row, col)),
   multiplyElements: (out, a, b, start) =>
     assign(out, (row, col) => at(start, row, col) + at(a, row, col) * at(b, row, col)),
   activate: (out, x, activation) => assign(out, (row, col) => ACTIVATIONS[activation].apply(at(x, row, col))),
@@ -215,6 +215,23 @@ const operations: Operations = {
         }
       }
     }
+  },
+  attend(out, _scratch, x, starts, heads) {
+    const size = out.cols / heads;
+    assign(out, (row, col) => {
+      const sequence = starts.findLastIndex((start) => start <= row);
+      const others = Array.from({ length: starts[sequence + 1] - starts[sequence] }, (_, i) => starts[sequence] + i);
+      const first = col - (col % size);
+      const scores = others.map((other) => {
+        let dot = 0;
+        for (let i = first; i < first + size; i++) dot += at(x, row, i) * at(x, other, out.cols + i);
+        return dot / Math.sqrt(size);
+      });
+      const highest = Math.max(...scores);
+      const weights = scores.map((score) => Math.exp(score - highest));
+      const weighted = others.reduce((total, other, i) => total + weights[i] * at(x, other, 2 * out.cols + col), 0);
+      return weighted / weights.reduce((total, weight) => total + weight);
+    });
   },
   lstmCellBackward(gates, dCell, dHidden, previousCell) {
     const parts = gatesOf(gates);

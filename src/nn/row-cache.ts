@@ -1,5 +1,5 @@
 // Rows that depend on a key alone, such as a word's embedding, are computed once for each key.
-import type { Kernels } from "./kernels.ts";
+import { copy, type Kernels } from "./kernels.ts";
 import { type Matrix, rowsOf } from "./matrix.ts";
 import { gatherRows } from "./operations.ts";
 import { constant, type Tape, type Tensor } from "./tape.ts";
@@ -39,7 +39,7 @@ export function cached(compute: RowFunction<string | null>): RowFunction<string 
 
   function keep(kernels: Kernels, computed: Matrix, first: number): Matrix {
     store ??= kernels.allocate(CAPACITY, computed.cols);
-    kernels.scale(rowsOf(store, first, computed.rows), computed, 1, null);
+    copy(kernels, rowsOf(store, first, computed.rows), computed);
     return store;
   }
 

@@ -1,3 +1,4 @@
+import { accumulate } from "./kernels.ts";
 import { elementsOf, type Floats, indexOf, type Matrix } from "./matrix.ts";
 import type { Tape, Tensor } from "./tape.ts";
 
@@ -29,7 +30,7 @@ export function crossEntropy(tape: Tape, { value, gradient }: Tensor, targets: I
         probabilities.values[first + targets[row]] -= 1;
       }
     }
-    if (gradient) tape.kernels.scale(gradient, probabilities, weight, gradient);
+    if (gradient) accumulate(tape.kernels, gradient, probabilities, weight);
     return weight * loss;
   });
 }

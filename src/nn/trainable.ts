@@ -1,5 +1,5 @@
 // Parameters under training, with the optimiser's state. All of it is in shared memory.
-import { allocatePacked, type Kernels, type Packed, Precision } from "./kernels.ts";
+import { accumulate, allocatePacked, type Kernels, type Packed, Precision } from "./kernels.ts";
 import { elementsOf, type Matrix } from "./matrix.ts";
 import { type ParameterSpec, unrotatedPrecision, type Weights } from "./parameters.ts";
 import { Random } from "./random.ts";
@@ -22,7 +22,7 @@ export interface Trainable {
 
 export interface TrainableOptions {
   seed: number;
-  shares: number;
+  threads: number;
   precision: Precision;
   averaged: boolean;
   withMoments: boolean;
@@ -31,7 +31,7 @@ export interface TrainableOptions {
 export function createTrainable(
   kernels: Kernels,
   spec: ParameterSpec,
-  { seed, shares, precision, averaged, withMoments }: TrainableOptions,
+  { seed, threads, precision, averaged, withMoments }: TrainableOptions,
 ): Trainable {
   const { name, kind, rows, cols, initializer, sparse = false } = spec;
   const matrix = (): Matrix => kernels.allocate(rows, cols);
@@ -44,7 +44,7 @@ export function createTrainable(
   return {
     name,
     value,
-    gradients: Array.from({ length: shares }, matrix),
+    gradients: Array.from({ length: threads }, matrix),
     sparse,
     moments: withMoments ? { mean: matrix(), variance: matrix() } : null,
     average,
@@ -65,8 +65,8 @@ export function startFrom({ value, average }: Trainable, values: Float32Array): 
 }
 
 /** The parameter as the network sees it in training. */
-export function forTraining({ value, gradients, packed }: Trainable, share: number): Tensor | Weights {
-  const gradient = gradients[share];
+export function forTraining({ value, gradients, packed }: Trainable, thread: number): Tensor | Weights {
+  const gradient = gradients[thread];
   return packed
     ? { forward: packed.forward, backward: { value, packed: packed.backward, gradient } }
     : { value, gradient };
@@ -89,7 +89,7 @@ export function packForEvaluation(kernels: Kernels, { average, packed }: Trainab
 /** Moves every share's gradient into the first, and returns the square of its length. */
 export function mergeGradients(kernels: Kernels, { gradients: [total, ...others] }: Trainable): number {
   for (const other of others) {
-    kernels.scale(total, other, 1, total);
+    accumulate(kernels, total, other);
     kernels.fill(other, 0);
   }
   return kernels.sumOfSquares(total);
@@ -97,6 +97,6 @@ export function mergeGradients(kernels: Kernels, { gradients: [total, ...others]
 
 /** average ← (1 − share) · average + share · value */
 export function blendAverage(kernels: Kernels, { value, average }: Trainable, share: number): void {
-  kernels.scale(average, average, 1 - share, null);
-  kernels.scale(average, value, share, average);
+  kernels.scaleAdd(average, average, 1 - share, null);
+  accumulate(kernels, average, value, share);
 }

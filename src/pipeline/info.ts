@@ -61,7 +61,7 @@ export function describeModel(
 ): ParserInfo {
   const { settings, vocabularies, transformer } = definition;
   const { trainingSettings, ...origin } = provenance;
-  const readsTags = FAMILIES[settings.family].partsOf(definition).some(({ given }) => given.includes("upos"));
+  const readsTags = FAMILIES[settings.family].subnetworksOf(definition).some(({ given }) => given.includes("upos"));
   return {
     model: {
       formatVersion,

@@ -4,8 +4,8 @@ import { batchesOfEpoch } from "./batching.ts";
 import { mixed, recased } from "./curriculum.ts";
 import { totalWords } from "./data.ts";
 import { type DevScores, isBetter, scoreDev } from "./dev-scores.ts";
-import { keepOrRollBack, unfinishedParts } from "./rollback.ts";
-import { type LogEntry, partState, type RunState } from "./run-state.ts";
+import { keepOrRollBack, unfinishedSubnetworks } from "./rollback.ts";
+import { type LogEntry, progressOf, type RunState } from "./run-state.ts";
 import { budgetOf, learningRate, nearestLimit } from "./schedule.ts";
 import type { TrainingSettings } from "./settings.ts";
 import type { Trainer } from "./trainer.ts";
@@ -46,7 +46,7 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
   const { trainer, settings, state, signal } = loop;
   const budget = budgetOf(settings, totalWords(loop.train) + totalWords(loop.silver));
   const isStale = (): boolean =>
-    unfinishedParts(trainer, state).length === 0 ||
+    unfinishedSubnetworks(trainer, state).length === 0 ||
     (loop.silver.length === 0 &&
       state.log.filter(({ batch }) => batch > (state.best?.batch ?? 0)).length >= settings.patience);
   const began = performance.now() / 1000 - state.seconds;
@@ -83,9 +83,9 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
     const batch = recased(epoch[state.batchesInEpoch++], settings, state.batches);
     const before = clock();
     rate = learningRate(settings, state, spent());
-    const parts = unfinishedParts(trainer, state);
-    const losses = await trainer.step({ batch, number: ++state.batches, rate, parts });
-    for (const [index, part] of parts.entries()) partState(state, part).recentLoss += losses[index];
+    const subnetworks = unfinishedSubnetworks(trainer, state);
+    const losses = await trainer.step({ batch, number: ++state.batches, rate, subnetworks });
+    for (const [index, own] of subnetworks.entries()) progressOf(state, own).recentLoss += losses[index];
     const recent = state.sinceEvaluation;
     recent.words += totalWords(batch);
     recent.seconds += clock() - before;

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import type { Part } from "../models/network.ts";
+import type { Subnetwork } from "../models/network.ts";
 
 const devScores = z.object({ UAS: z.number(), LAS: z.number() }).catchall(z.number());
 
-/** What an evaluation made of one part: its own dev score and loss, and what became of its latest weights. */
+/** What an evaluation made of one subnetwork: its own dev score and loss, and what became of its latest weights. */
 const verdict = z.object({
   score: z.number().optional(),
   loss: z.number(),
@@ -21,13 +21,13 @@ const evaluation = z.object({
   /** For each word, since the evaluation before. */
   loss: z.number(),
   dev: devScores,
-  /** With rollback, for each part that was still being trained. */
+  /** With rollback, for each subnetwork that was still being trained. */
   parts: z.record(z.string(), verdict).optional(),
 });
 export type LogEntry = z.infer<typeof evaluation>;
 
-/** How one part of the network is doing. Losses are for each word, but `recentLoss` is a sum since the last evaluation. */
-const partProgress = z.object({
+/** How one subnetwork is doing. Losses are for each word, but `recentLoss` is a sum since the last evaluation. */
+const subnetworkProgress = z.object({
   recentLoss: z.number().default(0),
   latest: z.object({ score: z.number(), loss: z.number() }).nullable().default(null),
   best: z.number().nullable().default(null),
@@ -44,13 +44,13 @@ export const runState = z.object({
   isClosing: z.boolean().default(false),
   seconds: z.number().default(0),
   sinceEvaluation: z.object({ words: z.number(), seconds: z.number() }).prefault({ words: 0, seconds: 0 }),
-  parts: z.record(z.string(), partProgress).prefault({}),
+  parts: z.record(z.string(), subnetworkProgress).prefault({}),
   log: z.array(evaluation).default([]),
   best: z.object({ batch: z.int(), dev: devScores }).nullable().default(null),
 });
 export type RunState = z.infer<typeof runState>;
 
-export function partState({ parts }: RunState, { prefix }: Part): z.infer<typeof partProgress> {
-  parts[prefix] ??= partProgress.parse({});
+export function progressOf({ parts }: RunState, { prefix }: Subnetwork): z.infer<typeof subnetworkProgress> {
+  parts[prefix] ??= subnetworkProgress.parse({});
   return parts[prefix];
 }

@@ -1,5 +1,5 @@
 // How each optimiser shares a batch between threads.
-import type { Example, Part } from "../models/network.ts";
+import type { Example, Subnetwork } from "../models/network.ts";
 import { dealEvenly } from "../pipeline/batches.ts";
 import { rowCount } from "./batching.ts";
 import { totalWords } from "./data.ts";
@@ -11,10 +11,10 @@ export interface Lesson {
   /** Of the batch, counted from 1. */
   number: number;
   rate: number;
-  parts: readonly Part[];
+  subnetworks: readonly Subnetwork[];
 }
 
-/** Learns from a batch, and returns the loss of each part: NaN if the gradient is not finite. */
+/** Learns from a batch, and returns the loss of each subnetwork: NaN if the gradient is not finite. */
 export type Step = (lesson: Lesson) => Promise<number[]>;
 
 export interface Threads {
@@ -22,7 +22,7 @@ export interface Threads {
   /** Runs the task once on each thread. */
   run<Name extends keyof TrainingTasks>(
     task: Name,
-    inputOf: (share: number) => Parameters<TrainingTasks[Name]>[0],
+    inputOf: (thread: number) => Parameters<TrainingTasks[Name]>[0],
   ): Promise<ReturnType<TrainingTasks[Name]>[]>;
 }
 
@@ -40,35 +40,35 @@ function averageShareAt(number: number, averaging: number): number {
 /** One update for the batch. Each thread takes a share of its sentences, then a share of the parameters. */
 function adam(threads: Threads, settings: TrainingSettings): Step {
   const { seed, optimizer, averaging } = settings;
-  return async ({ batch, number, rate, parts }) => {
+  return async ({ batch, number, rate, subnetworks }) => {
     const hands = dealEvenly(batch, rowCount, threads.count).map((indices) => indices.map((index) => batch[index]));
-    const losses = await threads.run("gradient", (share) => ({
-      share,
-      examples: hands[share],
-      parts,
+    const losses = await threads.run("gradient", (thread) => ({
+      thread,
+      examples: hands[thread],
+      subnetworks,
       keys: [seed, number],
     }));
     const divisor = settings.batch.meanOver === "words" ? totalWords(batch) : batch.length;
-    const length = Math.sqrt(sum(await threads.run("merge", (share) => ({ share })))) / divisor;
-    if (!Number.isFinite(length)) return parts.map(() => Number.NaN);
+    const length = Math.sqrt(sum(await threads.run("merge", (thread) => ({ thread })))) / divisor;
+    if (!Number.isFinite(length)) return subnetworks.map(() => Number.NaN);
 
     const gradientScale = (optimizer.clip > 0 ? Math.min(1, optimizer.clip / length) : 1) / divisor;
-    await threads.run("update", (share) => ({
-      share,
+    await threads.run("update", (thread) => ({
+      thread,
       step: { ...optimizer, number, rate, gradientScale },
       transformerRate: (rate / optimizer.rate) * settings.transformer.rate,
       averageShare: averageShareAt(number, averaging),
     }));
-    return parts.map((_, part) => sum(losses.map((ofShare) => ofShare[part])));
+    return subnetworks.map((_, subnetwork) => sum(losses.map((ofThread) => ofThread[subnetwork])));
   };
 }
 
-/** One update for each sentence in turn, so only parts can go side by side. The last thread takes those left over. */
+/** One update for each sentence in turn, so only subnetworks go side by side. The last thread takes those left over. */
 function sgd(threads: Threads, { seed, optimizer, transformer, averaging }: TrainingSettings): Step {
-  return async ({ batch, number, rate, parts }) => {
-    const losses = await threads.run("descend", (share) => ({
-      examples: share < parts.length ? batch : [],
-      parts: parts.slice(share, share + 1 < threads.count ? share + 1 : undefined),
+  return async ({ batch, number, rate, subnetworks }) => {
+    const losses = await threads.run("descend", (thread) => ({
+      examples: thread < subnetworks.length ? batch : [],
+      subnetworks: subnetworks.slice(thread, thread + 1 < threads.count ? thread + 1 : undefined),
       keys: [seed, number],
       rate,
       transformerRate: (rate / optimizer.rate) * transformer.rate,

@@ -4,9 +4,9 @@ import { FAMILIES, parameterSpecsOf } from "../models/families.ts";
 import {
   type Example,
   type ModelDefinition,
-  type Part,
   type Prediction,
   type PredictOptions,
+  type Subnetwork,
   unannotated,
 } from "../models/network.ts";
 import { inTransformer } from "../models/transformer/definition.ts";
@@ -21,11 +21,11 @@ import { STEPS, type Step, type Threads } from "./steps.ts";
 import { type SharedTraining, type TrainingTasks, trainingTasks } from "./tasks.ts";
 
 /** UD's rules are slow to enforce on a network that is still learning, so they hold only if the run is `finished`. */
-type Asked = Partial<Pick<Part, "given"> & Pick<PredictOptions, "order" | "confidence"> & { finished: boolean }>;
+type Asked = Partial<Pick<Subnetwork, "given"> & Pick<PredictOptions, "order" | "confidence"> & { finished: boolean }>;
 
 export interface Trainer {
   readonly parameters: readonly Trainable[];
-  readonly parts: readonly Part[];
+  readonly subnetworks: readonly Subnetwork[];
   /** Must follow any change to the parameters from outside, their first values included. */
   refresh(): Promise<void>;
   /** The examples, with what the network's frozen parts say about them. */
@@ -53,7 +53,7 @@ export async function startTrainer(
   const precision = products === "auto" ? kernels.trainingPrecision : Precision[products];
   const specs = parameterSpecsOf(definition);
   const isAdam = optimizer.name === "adam";
-  const options = { seed, shares: isAdam ? threads : 1, precision, averaged: averaging > 0, withMoments: isAdam };
+  const options = { seed, threads: isAdam ? threads : 1, precision, averaged: averaging > 0, withMoments: isAdam };
   const parameters = specs
     .filter(({ initializer }) => initializer)
     .map((spec) => {
@@ -70,7 +70,7 @@ export async function startTrainer(
       given,
       precision,
     ),
-    shares: dealEvenly(parameters, work, threads).map((indices) => indices.map((index) => parameters[index])),
+    byThread: dealEvenly(parameters, work, threads).map((indices) => indices.map((index) => parameters[index])),
   };
   const local = trainingTasks(kernels, shared);
   const workers =
@@ -91,27 +91,27 @@ export async function startTrainer(
   /** Splits the examples between the threads, and puts their results back in order. */
   async function spread<Result>(
     examples: readonly Example[],
-    run: (handOf: (share: number) => Example[]) => Promise<Result[][]>,
+    run: (handOf: (thread: number) => Example[]) => Promise<Result[][]>,
   ): Promise<Result[]> {
     const hands = dealEvenly(examples, rowCount, threads);
     const results = new Array<Result>(examples.length);
-    for (const [share, own] of (await run((share) => hands[share].map((index) => examples[index]))).entries()) {
-      for (const [place, index] of hands[share].entries()) results[index] = own[place];
+    for (const [thread, own] of (await run((thread) => hands[thread].map((index) => examples[index]))).entries()) {
+      for (const [place, index] of hands[thread].entries()) results[index] = own[place];
     }
     return results;
   }
 
   return {
     parameters,
-    parts: FAMILIES[definition.settings.family].partsOf(definition),
+    subnetworks: FAMILIES[definition.settings.family].subnetworksOf(definition),
 
     async refresh() {
-      await onEveryThread("pack", (share) => ({ share, use: "training" }));
+      await onEveryThread("pack", (thread) => ({ thread, use: "training" }));
     },
 
     async prepare(examples) {
       const prepared = await spread(examples, (handOf) =>
-        onEveryThread("prepare", (share) => ({ examples: handOf(share) })),
+        onEveryThread("prepare", (thread) => ({ examples: handOf(thread) })),
       );
       return examples.map((example, index) => ({ ...example, prepared: prepared[index] }));
     },
@@ -125,11 +125,11 @@ export async function startTrainer(
     },
 
     async predict(examples, { given: columns, order = definition.settings.order, confidence = false, finished } = {}) {
-      await onEveryThread("pack", (share) => ({ share, use: "evaluation" }));
+      await onEveryThread("pack", (thread) => ({ thread, use: "evaluation" }));
       const own = finished ? definition.settings : { ...definition.settings, rules: false };
       const options = { order, confidence, projective: false, settings: own };
       const inputs = examples.map((example) => unannotated(example, columns));
-      return spread(inputs, (handOf) => onEveryThread("predict", (share) => ({ examples: handOf(share), options })));
+      return spread(inputs, (handOf) => onEveryThread("predict", (thread) => ({ examples: handOf(thread), options })));
     },
 
     close: async () => workers?.close(),

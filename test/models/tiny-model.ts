@@ -96,7 +96,7 @@ export function tinyModel(definition, { kernels = referenceKernels, precision = 
   const parameters = specs
     .filter(({ initializer }) => initializer)
     .map((spec) => {
-      const parameter = createTrainable(kernels, spec, { seed, shares: 1, precision, averaged: false });
+      const parameter = createTrainable(kernels, spec, { seed, threads: 1, precision, averaged: false });
       elementsOf(parameter.value).set(randomWeights(spec, seed));
       packForTraining(kernels, parameter);
       return parameter;

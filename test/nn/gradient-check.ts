@@ -54,7 +54,7 @@ export function checkGradients(
   { samples = Infinity, deviation = 0.7, unused = [] }: GradientCheckOptions = {},
 ): void {
   const specs = declareParameters(build);
-  const options = { seed: 1, shares: 1, precision: Precision.fp32, averaged: false };
+  const options = { seed: 1, threads: 1, precision: Precision.fp32, averaged: false };
   const all = specs.map((spec) => createTrainable(kernels, { ...spec, initializer: normal(deviation) }, options));
   for (const trainable of all) packForTraining(kernels, trainable);
   const values = specs.map(({ name, kind, initializer }, i) => {

@@ -124,8 +124,8 @@ test.each([
 test("the checker rejects a gradient that is slightly wrong", () => {
   const double = (tape: Tape, x: Tensor) => {
     const y = tape.tensor(2, 2);
-    tape.kernels.scale(y.value, x.value, 2, null);
-    return tape.record(y, (dy) => x.gradient && tape.kernels.scale(x.gradient, dy, 2.001, x.gradient));
+    tape.kernels.scaleAdd(y.value, x.value, 2, null);
+    return tape.record(y, (dy) => x.gradient && tape.kernels.scaleAdd(x.gradient, dy, 2.001, x.gradient));
   };
   expect(() => check("2×2", double)).toThrow("against");
 });

@@ -2,6 +2,7 @@
 // compares all their matrices. It also spoils each argument of a kernel's first case, and expects a refusal.
 import {
   Activation,
+  attentionScratchLength,
   HADAMARD_SIZE,
   type LstmDirection,
   lstmScratchLength,
@@ -106,9 +107,9 @@ export const cases: { [Name in KernelName]: Case<Name>[] } = {
   ],
 
   fill: [(make, rows, cols) => [make.matrix(rows, cols), -1.5]],
-  scale: [
+  scaleAdd: [
     ...STARTS.map(
-      (start): Case<"scale"> =>
+      (start): Case<"scaleAdd"> =>
         (make, rows, cols) => {
           const out = make.matrix(rows, cols);
           return [out, make.matrix(rows, cols), 0.7, start(make, out)];
@@ -262,6 +263,13 @@ export const cases: { [Name in KernelName]: Case<Name>[] } = {
     },
   ],
 
+  attend: [1, 3].map((heads) => (make, rows, cols) => [
+    make.matrix(rows + 3, heads * cols),
+    make.scratch(attentionScratchLength(Math.max(rows, 2), cols)),
+    make.matrix(rows + 3, 3 * heads * cols),
+    Int32Array.of(0, 2, rows + 2, rows + 3),
+    heads,
+  ]),
   gelu: [
     (make, rows, cols) => [make.matrix(rows, cols), make.matrix(rows, cols)],
     (make, rows, cols) => {
@@ -333,6 +341,13 @@ export const wrongCases: { [Name in KernelName]?: Case<Name>[] } = {
     1,
     null,
     null,
+  ]),
+  attend: [0, 2].map((heads) => (make, rows) => [
+    make.matrix(rows, 3),
+    make.scratch(attentionScratchLength(rows, 1)),
+    make.matrix(rows, 9),
+    Int32Array.of(0, rows),
+    heads,
   ]),
   hadamard: [(make, rows) => [make.matrix(rows, HADAMARD_SIZE + 16), make.matrix(rows, HADAMARD_SIZE + 16)]],
   lstmLayer: [(make, rows, cols) => lstmLayerOf(make, [rows, rows + 1], 3, cols)],

@@ -31,7 +31,7 @@ describe.each([["reference", referenceKernels], ...backends])("on %s", (_, kerne
     createTrainable(
       kernels,
       { name: "p", kind: "table", rows, cols, initializer: normal(1) },
-      { seed: 1, shares: 2, precision: Precision.fp32, averaged: true, withMoments: true },
+      { seed: 1, threads: 2, precision: Precision.fp32, averaged: true, withMoments: true },
     );
 
   test.each([

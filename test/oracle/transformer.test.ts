@@ -98,7 +98,7 @@ describe.skipIf(lacks({ data: TREEBANKS, modules: ["torch", "transformers"] }))(
       "config.json": read("config.json"),
       "model.safetensors": read("model.safetensors"),
     });
-    const options = { seed: 1, shares: 1, precision: Precision.fp32, averaged: false };
+    const options = { seed: 1, threads: 1, precision: Precision.fp32, averaged: false };
     const parameters = declareParameters(build).map((spec) => {
       const parameter = createTrainable(kernels, spec, options);
       startFrom(parameter, values(spec));

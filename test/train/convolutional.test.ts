@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { evaluate } from "../../src/entries/evaluate.ts";
 import { loadParser } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
-import { judge, unfinishedParts } from "../../src/train/rollback.ts";
-import { partState, runState } from "../../src/train/run-state.ts";
+import { judge, unfinishedSubnetworks } from "../../src/train/rollback.ts";
+import { progressOf, runState } from "../../src/train/run-state.ts";
 import { run } from "../cli/run.ts";
 import { tree } from "../evaluate/trees.ts";
 import { scratch } from "../node/scratch.ts";
@@ -92,11 +92,11 @@ test("a network stops for good only when its score falls while its loss rises", 
     [71, 6],
   ];
   const outcomes = epochs.map(([score, loss]) => {
-    partState(state, part).recentLoss = loss;
+    progressOf(state, part).recentLoss = loss;
     return judge(state, part, score).outcome;
   });
   expect(outcomes).toEqual(["kept", "kept", "rolled back", "rolled back", "rolled back", "stopped"]);
-  expect(unfinishedParts({ parts: [part] }, runState.parse(JSON.parse(JSON.stringify(state))))).toEqual([]);
+  expect(unfinishedSubnetworks({ subnetworks: [part] }, runState.parse(JSON.parse(JSON.stringify(state))))).toEqual([]);
 });
 
 test("the command warns of kept tags from another tag set", async () => {

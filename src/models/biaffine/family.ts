@@ -27,6 +27,6 @@ export const biaffine: Family<BiaffineSettings> = {
     ...collectLemmas(examples, settings.lemmatizer, settings.tagger.enabled),
     ...collectLabels(examples),
   }),
-  partsOf: () => [WHOLE],
+  subnetworksOf: () => [WHOLE],
   build: buildBiaffineNetwork,
 };

@@ -3,7 +3,7 @@ import { collectLabels } from "../labels.ts";
 import type { Family } from "../network.ts";
 import { frequent } from "../vocabulary.ts";
 import { collectAffixes } from "./features.ts";
-import { buildConvolutionalNetwork, partsOf } from "./network.ts";
+import { buildConvolutionalNetwork, subnetworksOf } from "./network.ts";
 import { type ConvolutionalSettings, convolutionalSettings } from "./settings.ts";
 import { collectWords, fitVectors } from "./words.ts";
 
@@ -21,6 +21,6 @@ export const convolutional: Family<ConvolutionalSettings> = {
     upos: frequent(examples.flatMap(({ upos }) => upos)),
     ...collectLabels(examples),
   }),
-  partsOf,
+  subnetworksOf,
   build: buildConvolutionalNetwork,
 };

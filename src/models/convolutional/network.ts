@@ -2,19 +2,19 @@
 import { type Parameters, within } from "../../nn/parameters.ts";
 import { checkConstraints, hasConstraints } from "../constraints.ts";
 import { labelsOf } from "../labels.ts";
-import { type ModelDefinition, type Network, type Part, type Prediction, VECTORS, WHOLE } from "../network.ts";
+import { type ModelDefinition, type Network, type Prediction, type Subnetwork, VECTORS, WHOLE } from "../network.ts";
 import type { ConvolutionalSettings } from "./settings.ts";
 import { createArcStage, createLabelStage } from "./stages.ts";
 import { createWindowTagger } from "./tagger.ts";
 import { inGroups, inPieces } from "./updates.ts";
 
-const ARCS: Part = { prefix: "arcs.", metric: "UAS", given: ["upos"] };
-const LABELS: Part = { prefix: "labels.", metric: "LAS", given: ["upos", "heads"] };
+const ARCS: Subnetwork = { prefix: "arcs.", metric: "UAS", given: ["upos"] };
+const LABELS: Subnetwork = { prefix: "labels.", metric: "LAS", given: ["upos", "heads"] };
 /** The tagger never reads the heads. Giving them spares the search for them. */
-const TAGGER: Part = { prefix: "tagger.", metric: "UPOS", given: ["heads"] };
+const TAGGER: Subnetwork = { prefix: "tagger.", metric: "UPOS", given: ["heads"] };
 
 /** A treebank without UPOS has no tagger, and the parser sees one tag everywhere. */
-export const partsOf = ({ vocabularies }: ModelDefinition): Part[] =>
+export const subnetworksOf = ({ vocabularies }: ModelDefinition): Subnetwork[] =>
   vocabularies.upos.length > 0 ? [ARCS, LABELS, TAGGER] : [ARCS, LABELS];
 
 export function buildConvolutionalNetwork(
@@ -27,7 +27,7 @@ export function buildConvolutionalNetwork(
     vectorSize > 0 ? parameters.table(VECTORS.table, vocabularies[VECTORS.vocabulary].length, vectorSize, null) : null;
   const arcStage = createArcStage(within(parameters, "arcs"), definition, labels, pretrained);
   const labelStage = createLabelStage(within(parameters, "labels"), definition, labels, pretrained);
-  const tagger = partsOf(definition).includes(TAGGER)
+  const tagger = subnetworksOf(definition).includes(TAGGER)
     ? createWindowTagger(within(parameters, "tagger"), definition, pretrained)
     : null;
   const learners = [
@@ -44,8 +44,8 @@ export function buildConvolutionalNetwork(
 
     loss: (tape, examples, { prefix } = WHOLE) =>
       learners.reduce(
-        (total, [part, learner]) =>
-          total + (learner && part.prefix.startsWith(prefix) ? learner.loss(tape, examples) : 0),
+        (total, [subnetwork, learner]) =>
+          total + (learner && subnetwork.prefix.startsWith(prefix) ? learner.loss(tape, examples) : 0),
         0,
       ),
 

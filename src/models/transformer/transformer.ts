@@ -1,5 +1,7 @@
 // The encoder of BERT (Devlin et al. 2019), which RoBERTa (Liu et al. 2019) and XLM-R (Conneau et al. 2020) share.
+
 import { selfAttention } from "../../nn/attention.ts";
+import { copy } from "../../nn/kernels.ts";
 import { createLayerNorm } from "../../nn/layer-norm.ts";
 import { type Layer, linear } from "../../nn/linear.ts";
 import { rowsOf } from "../../nn/matrix.ts";
@@ -89,7 +91,7 @@ function inGroups(layer: TransformerLayer): TransformerLayer {
       while (rows + lengths[window] <= GROUP_ROWS) rows += lengths[window++];
       const group = view(x, (matrix) => rowsOf(matrix, row, rows));
       tape.arena.scoped(() => {
-        tape.kernels.scale(group.value, layer(tape, group, lengths.slice(first, window)).value, 1, null);
+        copy(tape.kernels, group.value, layer(tape, group, lengths.slice(first, window)).value);
       });
       row += rows;
     }

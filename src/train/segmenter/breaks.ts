@@ -47,7 +47,7 @@ export function* learnBreaks(
   { gold, others, batches, rate, seed, inherited }: BreakLesson,
   learnt: Map<string, Float32Array>,
 ): Iterable<void> {
-  const options = { seed, shares: 1, precision: kernels.trainingPrecision, averaged: false, withMoments: true };
+  const options = { seed, threads: 1, precision: kernels.trainingPrecision, averaged: false, withMoments: true };
   const parameters = segmenterSpecsOf(definition)
     .filter(({ initializer }) => initializer)
     .map((spec) => {
