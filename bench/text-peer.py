@@ -11,7 +11,8 @@ nlp = spacy.load("en_core_web_sm", exclude=["ner"])
 for line in sys.stdin:
     paragraphs = json.loads(line).split("\n\n")
     began = time.perf_counter()
-    words = sum(len(document) for document in nlp.pipe(paragraphs))
+    for _document in nlp.pipe(paragraphs, batch_size=int(sys.argv[1])):
+        pass
     seconds = time.perf_counter() - began
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(json.dumps({"words": words, "seconds": seconds, "megabytes": megabytes}), flush=True)
+    print(json.dumps({"seconds": seconds, "megabytes": megabytes}), flush=True)
