@@ -42,13 +42,17 @@ export interface RelaxedSolution {
   iterations: number;
 }
 
-/** The best tree that AD³ and a capped branch and bound can find. The exact problem is NP-hard. */
+/**
+ * The best tree that AD³ and a capped branch and bound can find. The exact problem is NP-hard, so `budget` can cap
+ * the iterations of the whole search.
+ */
 export function bestSecondOrderTree(
   layout: PartLayout,
   scores: PartScores,
   options: SecondOrderOptions = {},
+  budget = Infinity,
 ): SecondOrderTree {
-  const search = startSearch(layout, scores, options);
+  const search = startSearch(layout, scores, options, budget);
   const relaxedStatus = search.relax();
   const finished = search.branchAndBound(options.maxBranches ?? secondOrderDefaults.maxBranches);
   search.release();
@@ -76,7 +80,7 @@ export function relaxSecondOrder(
   return { values, upperBound: search.upperBound(), status, iterations: search.iterations };
 }
 
-function startSearch(layout: PartLayout, scores: PartScores, options: SecondOrderOptions): Search {
+function startSearch(layout: PartLayout, scores: PartScores, options: SecondOrderOptions, budget = Infinity): Search {
   const { maxIterations = secondOrderDefaults.maxIterations, stepSize = secondOrderDefaults.stepSize } = options;
-  return new Search(new FactorGraph(layout, checkPartScores(layout, scores)), { maxIterations, stepSize });
+  return new Search(new FactorGraph(layout, checkPartScores(layout, scores)), { maxIterations, stepSize, budget });
 }

@@ -130,12 +130,7 @@ export function createParser(
       return annotator.finish(chunk, inWorker ? await (await poolOf(threads)).run("parse", job) : local.parse(job));
     }
 
-    return (async function* () {
-      for await (const results of mapInOrder(inChunks(work(), sizeOf, chunkWords), run, 2 * threads)) {
-        signal?.throwIfAborted();
-        yield results;
-      }
-    })();
+    return mapInOrder(inChunks(work(), sizeOf, chunkWords), run, 2 * threads, signal);
   }
 
   return {

@@ -77,11 +77,22 @@ export async function* inChunks<Item>(
   }
 }
 
-/** The results of `work` in the order of the source, with up to `depth` items in hand at once. */
+function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
+  if (!signal) return promise;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+/** The results of `work` in the order of the source, with up to `depth` items in hand, until `signal` aborts. */
 export async function* mapInOrder<Item, Result>(
   source: AsyncIterable<Item>,
   work: (item: Item) => Promise<Result>,
   depth: number,
+  signal?: AbortSignal,
 ): AsyncIterable<Result> {
   const iterator = source[Symbol.asyncIterator]();
   const running: Promise<Result>[] = [];
@@ -90,10 +101,10 @@ export async function* mapInOrder<Item, Result>(
   try {
     for (;;) {
       const oldest = running.slice(0, 1).map((result) => result.then(finished, finished));
-      const step = await Promise.race(running.length < depth ? [...oldest, next] : oldest);
+      const step = await unlessAborted(Promise.race(running.length < depth ? [...oldest, next] : oldest), signal);
       if (step === null) yield await running.splice(0, 1)[0];
       else if (step.done) {
-        for (const result of running) yield await result;
+        for (const result of running) yield await unlessAborted(result, signal);
         if ("error" in step) throw step.error;
         return;
       } else {

@@ -14,6 +14,8 @@ export type SearchStatus = "certified" | "converged" | "iteration-limit";
 export interface SearchOptions {
   maxIterations: number;
   stepSize: number;
+  /** The most iterations over all problems. */
+  budget: number;
 }
 
 /** The whole problem, or what is left of it after some arcs are deleted. */
@@ -31,15 +33,17 @@ export class Search {
   branches = 0;
   private readonly graph: FactorGraph;
   private readonly maxIterations: number;
+  private readonly budget: number;
   private readonly whole: Problem;
   /** The problems that may hold a better tree. */
   private readonly open: Problem[];
   /** Most sentences are certified without it. */
   private relaxation: Relaxation | undefined;
 
-  constructor(graph: FactorGraph, { maxIterations, stepSize }: SearchOptions) {
+  constructor(graph: FactorGraph, { maxIterations, stepSize, budget }: SearchOptions) {
     this.graph = graph;
     this.maxIterations = maxIterations;
+    this.budget = budget;
     this.incumbent = new Incumbent(graph);
     const division = warmStart(graph, this.incumbent);
     const consensus = new Float64Array(graph.layout.arcs.count);
@@ -72,7 +76,7 @@ export class Search {
     const { open } = this;
     for (let problem = open.pop(); problem !== undefined; problem = open.pop()) {
       if (this.isClosed(problem)) continue;
-      if (this.branches >= maxBranches) {
+      if (this.branches >= maxBranches || this.iterations >= this.budget) {
         open.push(problem);
         return false;
       }
@@ -101,7 +105,8 @@ export class Search {
   private tighten(problem: Problem): SearchStatus {
     if (this.isClosed(problem)) return "certified";
     this.relaxation ??= new Relaxation(this.graph, problem);
-    const { relaxation, maxIterations } = this;
+    const { relaxation } = this;
+    const maxIterations = Math.min(this.maxIterations, this.budget - this.iterations);
     relaxation.moveTo(problem);
     for (let iteration = 1; iteration <= maxIterations; iteration++) {
       this.iterations++;

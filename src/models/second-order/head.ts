@@ -37,6 +37,10 @@ const TRIPLES_OF: Record<PartType, (layout: PartLayout) => Triples> = {
   grandparents: ({ grandparents: { head, dep, grandparent } }) => ({ h: head, m: dep, r: grandparent }),
 };
 
+/** An iteration of AD³ visits every arc and part. */
+const stepsOfIteration = ({ arcs, siblings, grandparents }: PartLayout): number =>
+  arcs.count + siblings.head.length + grandparents.head.length;
+
 export function createSecondOrderHead(
   parameters: Parameters,
   trained: SecondOrderSettings & { dropout: number },
@@ -52,6 +56,9 @@ export function createSecondOrderHead(
     const inUse = scorers
       .filter(({ type }) => settings[type])
       .map(({ type, scorer }) => ({ type, score: scorer(tape, states, batch) }));
+
+    // A sentence that breaks a rule of UD is decoded several times, all on one budget.
+    const stepsLeft = batch.examples.map(() => ad3.maxSteps);
 
     function problemOf(
       sentence: number,
@@ -98,7 +105,10 @@ export function createSecondOrderHead(
 
       decode(sentence, candidates, weights) {
         const { layout, scores } = problemOf(sentence, restrictTo(weights, candidates));
-        const { heads, score, status } = bestSecondOrderTree(layout, scores, ad3);
+        const steps = stepsOfIteration(layout);
+        const budget = Math.floor(stepsLeft[sentence] / steps);
+        const { heads, score, status, iterations } = bestSecondOrderTree(layout, scores, ad3, budget);
+        stepsLeft[sentence] -= iterations * steps;
         return { heads, score, certified: status === "certified" };
       },
     };

@@ -18,6 +18,7 @@ export const secondOrderSettings = z.strictObject({
     trainingIterations: z.int().min(1).max(100_000).default(10),
     stepSize: z.number().positive().default(0.5),
     maxBranches: z.int().min(0).max(100_000).default(100),
+    maxSteps: z.int().min(0).default(20_000_000),
   }),
 });
 export type SecondOrderSettings = z.infer<typeof secondOrderSettings>;
@@ -32,4 +33,5 @@ export const searchSettings = (trained: SecondOrderSettings): string[] => [
   "ad3.maxIterations",
   "ad3.stepSize",
   "ad3.maxBranches",
+  "ad3.maxSteps",
 ];
