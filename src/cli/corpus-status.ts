@@ -42,6 +42,10 @@ export async function printStatus(out: string | undefined, address: string | und
   const shown = out === undefined ? folders.filter((folder) => existsSync(settingsPath(folder))) : [resolve(out)];
   if (json) return console.log(JSON.stringify({ queue, corpora: shown.map(statusOf) }, null, 2));
   const heading =
-    queue && line("Queue", `${queue.waiting} waiting, ${queue.running} running, ${count(queue.workers, "worker")}`);
+    queue &&
+    line(
+      "Queue",
+      `${queue.waiting} waiting, ${queue.running} running, ${queue.workers === null ? "workers hidden from this user" : count(queue.workers, "worker")}`,
+    );
   console.log([heading ?? [], shown.map(describeCorpus)].flat().join("\n\n"));
 }

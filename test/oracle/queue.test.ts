@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, renameSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -80,6 +80,32 @@ describe.skipIf(lacks({ programs: ["redis-server"] }))("a corpus on a real queue
     renameSync(path("unmounted"), path("out"));
     expect(await once(startWorker("--until-empty"), "exit")).toEqual([0, null]);
     expect(status().corpora[0].files).toEqual({ total: 2, done: 2 });
+  });
+
+  test("takes a user's name and password as people give them, and refuses a database that is not there", async () => {
+    const { redis } = await setUp({});
+    const { host, port } = new URL(redis.url);
+    const acl = ["acl", "setuser", "ann", "on", ">50%off", "~*", "&*", "+@all", "-client|list"];
+    expect(spawnSync("redis-cli", ["-p", port, "-a", "sesame", ...acl], { encoding: "utf8" }).stdout).toBe("OK\n");
+    const status = (address, env = {}) =>
+      spawnSync(process.execPath, [cli, "corpus", "status", "--queue", address], {
+        encoding: "utf8",
+        env: { ...process.env, ...env },
+      });
+    for (const { stdout } of [
+      status(`redis://ann:50%off@${host}`),
+      status(`redis://ann:50%25off@${host}/2`),
+      status(`redis://ann@${host}`, { ROOTWARD_QUEUE_PASSWORD: "50%off" }),
+    ])
+      expect(stdout).toContain("0 waiting, 0 running, workers hidden");
+    expect(status(`${redis.url}/99`)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^Cannot use .*DB index/),
+    });
+    expect(status(`${redis.url}/main`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("number of a database"),
+    });
   });
 
   test("a bad shard fails alone, with its cause", async () => {

@@ -1,6 +1,7 @@
 // Shards on a BullMQ queue. The output folder says what is done, so the queue keeps no job that has ended.
 
 import { once } from "node:events";
+import { unescape as unescaped } from "node:querystring";
 import type { Queue, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import { RootwardError, UsageError } from "../../document/errors.ts";
@@ -21,19 +22,27 @@ interface Link {
   queue: Queue<ShardJob>;
 }
 
+function serverAt(address: string): URL {
+  const url = URL.canParse(address) ? new URL(address.replace(/^valkey/, "redis")) : null;
+  if (!url?.hostname || !["redis:", "rediss:"].includes(url.protocol) || !/^\/?\d*$/.test(url.pathname)) {
+    throw new UsageError(
+      "BAD_OPTION",
+      "--queue takes an address such as redis://:PASSWORD@HOST:6379, or rediss:// for TLS. It may end in /0, the number of a database.",
+    );
+  }
+  // A % that begins no escape is meant as it stands, and the client would fail on it.
+  url.username = encodeURIComponent(unescaped(url.username));
+  url.password = encodeURIComponent(unescaped(url.password) || (process.env.ROOTWARD_QUEUE_PASSWORD ?? ""));
+  return url;
+}
+
 /** A server that goes away later is waited for, but one that is not there at the start is more likely a wrong address. */
 async function withQueue<Result>(
   address: string,
   warn: (message: string) => void,
   use: (link: Link) => Promise<Result>,
 ): Promise<Result> {
-  const url = URL.canParse(address) ? new URL(address.replace(/^valkey/, "redis")) : null;
-  if (!url?.hostname || !["redis:", "rediss:"].includes(url.protocol)) {
-    throw new UsageError(
-      "BAD_OPTION",
-      "--queue takes an address such as redis://:PASSWORD@HOST:6379, or rediss:// for TLS.",
-    );
-  }
+  const url = serverAt(address);
   const [bullmq, { Redis }] = await Promise.all([import("bullmq"), import("ioredis")]).catch((cause: unknown) => {
     throw new RootwardError(
       "NO_QUEUE_LIBRARY",
@@ -41,12 +50,7 @@ async function withQueue<Result>(
       { cause },
     );
   });
-  const password = process.env.ROOTWARD_QUEUE_PASSWORD;
-  const connection = new Redis(url.href, {
-    lazyConnect: true,
-    maxRetriesPerRequest: null,
-    ...(password && { password }),
-  });
+  const connection = new Redis(url.href, { lazyConnect: true, maxRetriesPerRequest: null });
   let [fault, isUp]: [Error | undefined, boolean] = [undefined, false];
   connection.on("error", (error) => {
     fault ??= error;
@@ -57,9 +61,15 @@ async function withQueue<Result>(
     isUp = true;
   });
   try {
-    await connection.connect().catch((error: Error) => {
+    // A client only logs a database that it cannot select, and would go on in database 0.
+    const { db } = connection.options;
+    const selected = connection.connect().then(() => (db ? connection.select(db) : undefined));
+    await selected.catch((error: Error) => {
       const problem = `Cannot use the queue at ${url.host} (${(fault ?? error).message}).`;
-      throw new RootwardError("NO_QUEUE", `${problem} Check that Valkey or Redis runs there, and the password.`);
+      throw new RootwardError(
+        "NO_QUEUE",
+        `${problem} Check that Valkey or Redis runs there, the password and the number of the database.`,
+      );
     });
     const queue = new bullmq.Queue<ShardJob>(QUEUE, { connection }).on("error", () => {});
     return await use({ bullmq, connection, queue }).finally(() => queue.close());
@@ -87,7 +97,8 @@ export function enqueue(
   });
 }
 
-export type QueueStatus = Record<"waiting" | "running" | "workers", number>;
+/** `workers` is null for a user who may not list the server's clients. */
+export type QueueStatus = Record<"waiting" | "running", number> & { workers: number | null };
 
 async function countJobs(queue: Queue<ShardJob>): Promise<Omit<QueueStatus, "workers">> {
   const { waiting, delayed, active } = await queue.getJobCounts("waiting", "delayed", "active");
@@ -98,8 +109,10 @@ export function queueStatus(
   address: string,
   warn: (message: string) => void,
 ): Promise<{ queue: QueueStatus; folders: string[] }> {
+  const unlessForbidden = (error: Error): Promise<null> | null =>
+    /^NOPERM/.test(error.message) ? null : Promise.reject(error);
   return withQueue(address, warn, async ({ connection, queue }) => ({
-    queue: { ...(await countJobs(queue)), workers: await queue.getWorkersCount() },
+    queue: { ...(await countJobs(queue)), workers: await queue.getWorkersCount().catch(unlessForbidden) },
     folders: (await connection.smembers(FOLDERS)).sort(),
   }));
 }
