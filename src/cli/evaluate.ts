@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { RootwardError, UsageError } from "../document/errors.ts";
+import { printable, RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import type { NamedSentences } from "../evaluate/systems.ts";
 import { encodingNamed } from "../formats/text.ts";
@@ -51,7 +51,7 @@ async function runEvaluate(goldPath: string, systemPaths: string[], flags: Evalu
     await writeFileAtomically(flags.report, [renderReport(report)]);
   }
   const { formatReport } = await import("../render/report/text.ts");
-  process.stdout.write(flags.json ? `${JSON.stringify(report, null, 2)}\n` : formatReport(report));
+  process.stdout.write(flags.json ? `${JSON.stringify(report, null, 2)}\n` : printable(formatReport(report)));
 }
 
 async function readAll(path: string, { encoding }: EvaluateFlags): Promise<NamedSentences> {

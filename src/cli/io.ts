@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
 import { checkTree } from "../document/check-tree.ts";
-import { UsageError } from "../document/errors.ts";
+import { printable, UsageError } from "../document/errors.ts";
 import type { Sentence, SourceLine } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
 import { firstWordIn } from "../document/white-space.ts";
@@ -55,7 +55,7 @@ export function addInputOutputOptions(command: Command): Command {
 }
 
 export function warn(message: string): void {
-  console.error(`Warning: ${message}`);
+  console.error(`Warning: ${printable(message)}`);
 }
 
 /** What `read` finds in all the files in a row. A file that cannot be opened is reported at once. */

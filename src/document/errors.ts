@@ -1,10 +1,14 @@
+/** A terminal would obey a control character from the input, so each but a tab or line feed is spelt out. */
+export const printable = (text: string): string =>
+  text.replace(/[^\P{Cc}\t\n]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
 /** A fault that the caller can mend. The message says where, what and how; `code` is stable across releases. */
 export class RootwardError extends Error {
   override readonly name = "RootwardError";
   readonly code: string;
 
   constructor(code: string, message: string, options?: ErrorOptions) {
-    super(message, options);
+    super(printable(message), options);
     this.code = code;
   }
 }

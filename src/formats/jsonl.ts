@@ -31,6 +31,11 @@ export function readJsonl(
     const record = parseObject(line, at);
     if (Array.isArray(record.words) && Array.isArray(record.multiwordTokens)) return yield asSentence(record, at);
     const { [textField]: text, [idField]: id, ...meta } = record;
+    if (typeof text !== "string" && Object.hasOwn(record, textField)) {
+      const given = text === null ? "null" : Array.isArray(text) ? "a list" : `of the type ${typeof text}`;
+      const problem = `${quote(textField)} is ${given}, where a string should be.`;
+      throw errorAt(at, "JSONL_NO_TEXT", `${problem} Mend the line, or pass over such lines with --on-error keep.`);
+    }
     if (typeof text !== "string") {
       const fields = Object.keys(record).slice(0, 12).map(quote).join(", ") || "none";
       const problem = `the object has no string under ${quote(textField)}. Its fields are ${fields}.`;

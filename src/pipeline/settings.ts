@@ -29,10 +29,17 @@ export function override(base: object, ...layers: SettingValues[]): SettingValue
 
 /** Throws a UsageError that names the key at fault. `what` says what kind of key it is. */
 export function validate<T>(schema: z.ZodType<T>, values: unknown, what: "setting" | "option"): T {
-  const result = schema.safeParse(values, { reportInput: true });
+  const code = `BAD_${what.toUpperCase()}`;
+  let result: z.ZodSafeParseResult<T>;
+  try {
+    result = schema.safeParse(values, { reportInput: true });
+  } catch (cause) {
+    // Zod overflows the stack when it gathers a hundred thousand faults.
+    if (!(cause instanceof RangeError)) throw cause;
+    throw new UsageError(code, `A list among the ${what}s has a great many items of the wrong type.`, { cause });
+  }
   if (result.success) return result.data;
   const [issue] = result.error.issues;
-  const code = `BAD_${what.toUpperCase()}`;
   if (issue.code === "unrecognized_keys") {
     const known = schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
     throw new UsageError(code, `There is no ${what} ${issue.keys[0]}.${suggestion(issue.keys[0], known)}`);

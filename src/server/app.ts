@@ -15,6 +15,12 @@ import { udpipeJob } from "./udpipe-request.ts";
 
 export const MAX_REQUEST_BYTES = 4 * 2 ** 20;
 
+/** The bodies of all the requests in hand. Each takes several times its size in memory until it is answered. */
+const MAX_QUEUED_BYTES = 8 * MAX_REQUEST_BYTES;
+
+/** Large requests must not shut out these, which the length of the queue bounds well enough. */
+const SMALL_REQUEST_BYTES = 2 ** 16;
+
 export interface AppOptions {
   version: string;
   models: readonly OfferedModel[];
@@ -37,7 +43,10 @@ function refusal(call: Call, { code, message }: RootwardError): Response {
     : call.text(`${message}\n`, status);
 }
 
-async function bodyOf({ env: { incoming } }: Call): Promise<Uint8Array> {
+const queueFull = (): RootwardError => new RootwardError("QUEUE_FULL", "The server is busy. Try again in a moment.");
+
+/** `admit` is told of each chunk's size, and may refuse it. */
+async function bodyOf({ env: { incoming } }: Call, admit: (bytes: number) => void): Promise<Uint8Array> {
   const tooLarge = (): RootwardError =>
     new RootwardError(
       "REQUEST_TOO_LARGE",
@@ -49,6 +58,7 @@ async function bodyOf({ env: { incoming } }: Call): Promise<Uint8Array> {
   for await (const chunk of incoming.iterator({ destroyOnReturn: false })) {
     length += chunk.length;
     if (length > MAX_REQUEST_BYTES) throw tooLarge();
+    admit(chunk.length);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
@@ -73,17 +83,24 @@ export function createApp({
   origins,
 }: AppOptions): Hono<{ Bindings: HttpBindings }> {
   const app = new Hono<{ Bindings: HttpBindings }>();
-  let queued = 0;
+  let [queued, queuedBytes] = [0, 0];
 
   const queuing =
-    (handle: (call: Call) => Promise<string>) =>
+    (handle: (call: Call, body: Uint8Array) => Promise<string>) =>
     async (call: Call): Promise<Response> => {
-      if (queued >= maxQueue) throw new RootwardError("QUEUE_FULL", "The server is busy. Try again in a moment.");
+      if (queued >= maxQueue) throw queueFull();
+      let ownBytes = 0;
+      function admit(bytes: number): void {
+        ownBytes += bytes;
+        queuedBytes += bytes;
+        if (queuedBytes > MAX_QUEUED_BYTES && ownBytes > SMALL_REQUEST_BYTES) throw queueFull();
+      }
       queued++;
       try {
-        return call.body(await handle(call), 200, { "Content-Type": "application/json" });
+        return call.body(await handle(call, await bodyOf(call, admit)), 200, { "Content-Type": "application/json" });
       } finally {
         queued--;
+        queuedBytes -= ownBytes;
       }
     };
 
@@ -105,8 +122,8 @@ export function createApp({
   app.on(
     ["GET", "POST"],
     "/process",
-    queuing(async (call) => {
-      const parameters = await parametersOf(call.req.url, call.req.header("Content-Type") ?? "", await bodyOf(call));
+    queuing(async (call, body) => {
+      const parameters = await parametersOf(call.req.url, call.req.header("Content-Type") ?? "", body);
       const model = findModel(models, parameters.get("model"));
       const result = await run(call, udpipeJob(parameters, model.name));
       return `{"model":${JSON.stringify(model.name)},"acknowledgements":${JSON.stringify(acknowledgementsOf(model))},"result":${result}}`;
@@ -114,13 +131,8 @@ export function createApp({
   );
   app.post(
     "/parse",
-    queuing(async (call) => {
-      const {
-        text,
-        sentences,
-        model: wanted,
-        ...options
-      } = validate(parseRequest, jsonOf(await bodyOf(call)), "option");
+    queuing(async (call, body) => {
+      const { text, sentences, model: wanted, ...options } = validate(parseRequest, jsonOf(body), "option");
       const input = text ?? sentences;
       if (input === undefined || (text !== undefined && sentences))
         throw new UsageError("BAD_OPTION", "Give either text or sentences.");

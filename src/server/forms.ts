@@ -52,13 +52,16 @@ async function multipart(body: Uint8Array, contentType: string): Promise<[string
 }
 
 export async function parametersOf(url: string, contentType: string, body: Uint8Array): Promise<Map<string, string>> {
-  const inAddress = urlEncoded(new URL(url).search.slice(1));
-  if (body.length === 0) return new Map(inAddress);
-  if (/^multipart\/form-data/i.test(contentType))
-    return new Map([...inAddress, ...(await multipart(body, contentType))]);
-  if (contentType === "" || /^application\/x-www-form-urlencoded/i.test(contentType)) {
-    return new Map([...inAddress, ...urlEncoded(utf8(body))]);
-  }
+  const all = urlEncoded(new URL(url).search.slice(1)).concat(await inBody(contentType, body));
+  if (new Set(all.flatMap(([name, value]) => (name === "data" ? value : []))).size > 1)
+    throw badForm("The request has more than one text under data. Join them, or send a request for each.");
+  return new Map(all);
+}
+
+async function inBody(contentType: string, body: Uint8Array): Promise<[string, string][]> {
+  if (body.length === 0) return [];
+  if (/^multipart\/form-data/i.test(contentType)) return multipart(body, contentType);
+  if (contentType === "" || /^application\/x-www-form-urlencoded/i.test(contentType)) return urlEncoded(utf8(body));
   throw badForm(
     "Send the parameters as application/x-www-form-urlencoded or multipart/form-data. JSON goes to /parse.",
   );

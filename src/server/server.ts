@@ -1,7 +1,7 @@
 // Starting and stopping.
 import { once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import { type AddressInfo, Server } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { RootwardError, UsageError } from "../document/errors.ts";
 import { loadParser } from "../entries/index.ts";
@@ -74,7 +74,8 @@ export async function startServer({
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async close() {
-      const closed = once(server.close(), "close");
+      // An HTTP server's own close() takes a connection for idle once its answer is written, though not yet sent.
+      const closed = once(Server.prototype.close.call(server), "close");
       for (const response of open) response.shouldKeepAlive = false;
       const deadline = performance.now() + STALL_MS;
       const sweep = setInterval(() => {

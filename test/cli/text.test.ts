@@ -130,3 +130,13 @@ test("--abbreviations and --protect fix tokens, in parse and in corpus, and file
   expect(readFileSync(path("out/in.conllu"), "utf8")).toBe(stdout);
   expect(run(["parse", path("in.txt"), "--protect", "("])).toMatchObject({ status: 2, stdout: "" });
 });
+
+test("a text that is null is not called a missing field", () => {
+  const { status, stderr } = run(["parse", "--from", "jsonl"], '{"text": null}\n');
+  expect([status, stderr]).toEqual([1, expect.stringContaining('"text" is null')]);
+});
+
+test("a control character from the input does not reach the terminal", () => {
+  const { stderr } = run(["parse", "no\u001b[2Jfile\u009b.txt"]);
+  expect(stderr).toContain("no\\u001b[2Jfile\\u009b.txt");
+});

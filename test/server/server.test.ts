@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { afterAll, describe, expect, test } from "vitest";
@@ -164,4 +167,35 @@ test("a full queue answers 503, and SIGTERM waits for the open request", async (
 test("a port that is taken is named", () => {
   const { status, stderr } = run(["serve", "--threads", "1", "--port", new URL(server.url).port]);
   expect([status, stderr]).toEqual([1, expect.stringMatching(/EADDRINUSE.*--port/)]);
+});
+
+test("a second text, or a list of numbers for words, is refused", async () => {
+  const upload = new FormData();
+  for (const text of ["One.", "Two."]) upload.append("data", text);
+  const twice = await fetch(`${server.url}/process?tokenizer`, { method: "POST", body: upload });
+  expect([twice.status, await twice.text()]).toEqual([400, expect.stringContaining("more than one text")]);
+  const numbers = await parse({ sentences: [Array.from({ length: 200_000 }, (_, index) => index)] });
+  expect([numbers.status, (await numbers.json()).error.code]).toEqual([400, "BAD_OPTION"]);
+});
+
+test("large requests fill the queue by their bytes, and leave room for small ones", async () => {
+  const megabytes = Buffer.alloc(4_000_000, "a");
+  const uploads = Array.from({ length: 9 }, () =>
+    request(`${server.url}/process`, { method: "POST" }).on("error", () => {}),
+  );
+  for (const upload of uploads) upload.write(megabytes);
+  const [refusal] = await Promise.race(uploads.map((upload) => once(upload, "response")));
+  expect([refusal.statusCode, (await parse({ text: "Still here." })).status]).toEqual([503, 200]);
+  for (const upload of uploads) upload.destroy();
+});
+
+test("SIGTERM waits for a client that is slow to read its answer", async () => {
+  const own = await startServer();
+  const call = request(`${own.url}/process?tokenizer`, { method: "POST" });
+  call.end(`data=${"We+sail+at+noon.%0A%0A".repeat(80_000)}`);
+  const [answer] = await once(call, "response");
+  const stopped = own.stop();
+  while (await fetch(`${own.url}/health`, { headers: { Connection: "close" } }).then(Boolean, () => false))
+    await sleep(10);
+  expect([(await json(answer)).result.match(/noon\t/g).length, await stopped]).toEqual([80_000, 0]);
 });
