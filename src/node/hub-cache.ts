@@ -13,6 +13,8 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 
 export const isCommit = (revision: string): boolean => /^[0-9a-f]{40}$/.test(revision);
 
+export const isOn = (flag: string | undefined): boolean => /^(1|true|yes|on)$/i.test(flag ?? "");
+
 const expandHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir());
 
 export const hubHome = (env: Environment): string =>

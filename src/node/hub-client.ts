@@ -2,9 +2,10 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit, type Response, RetryAgent } from "undici";
 import { RootwardError } from "../document/errors.ts";
 import type { DownloadControls } from "../pipeline/host.ts";
-import { type Environment, hubHome, isCommit } from "./hub-cache.ts";
+import { type Environment, hubHome, isCommit, isOn } from "./hub-cache.ts";
 
 export interface RemoteFile {
   file: string;
@@ -19,25 +20,47 @@ const MAX_REDIRECTS = 5;
 const HEAD_TIMEOUT_MS = 60_000;
 
 function tokenOf(env: Environment): string | undefined {
+  if (isOn(env.HF_HUB_DISABLE_IMPLICIT_TOKEN)) return undefined;
   const saved = env.HF_TOKEN_PATH || join(hubHome(env), "token");
   return (env.HF_TOKEN || (existsSync(saved) ? readFileSync(saved, "utf8") : "")).trim() || undefined;
 }
 
+/** It waits as long as Retry-After asks, and takes up a broken download where it stopped. */
+function dispatcherFor(env: Environment): Dispatcher {
+  const agent = new EnvHttpProxyAgent({
+    httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? "",
+    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? "",
+    noProxy: env.no_proxy ?? env.NO_PROXY ?? "",
+  });
+  // A computer that is offline gets its answer, or the cached copy, without a wait.
+  const errorCodes = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"];
+  return new RetryAgent(agent, { maxRetries: 3, minTimeout: 200, errorCodes });
+}
+
 /** `fetch` hides the reason for a failure in its cause. */
-const reasonOf = (error: unknown): string => (((error as Error).cause ?? error) as Error).message || String(error);
+function reasonOf(error: unknown): string {
+  const { message, statusCode } = ((error as Error).cause ?? error) as Error & { statusCode?: number };
+  return statusCode ? `it answered with status ${statusCode}` : message || String(error);
+}
 
 /** One repository on the hub. */
 export class HubClient {
   readonly #name: string;
   readonly #endpoint: string;
   readonly #token: string | undefined;
+  readonly #dispatcher: Dispatcher;
   readonly #controls: DownloadControls;
 
   constructor(name: string, env: Environment, controls: DownloadControls) {
     this.#name = name;
     this.#endpoint = (env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
     this.#token = tokenOf(env);
+    this.#dispatcher = dispatcherFor(env);
     this.#controls = controls;
+  }
+
+  close(): Promise<void> {
+    return this.#dispatcher.destroy();
   }
 
   /** Null if the revision has no such file. */
@@ -107,7 +130,7 @@ export class HubClient {
   async #request(url: string, options: RequestInit): Promise<Response> {
     const headers = { "accept-encoding": "identity", ...(this.#token && { authorization: `Bearer ${this.#token}` }) };
     try {
-      return await fetch(url, { ...options, headers });
+      return await fetch(url, { ...options, headers, dispatcher: this.#dispatcher });
     } catch (cause) {
       this.#controls.signal?.throwIfAborted();
       throw this.#unreachable(reasonOf(cause), cause);

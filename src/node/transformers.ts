@@ -7,8 +7,8 @@ import { readArchitecture } from "../models/transformer/architecture.ts";
 import type { TransformerSource } from "../models/transformer/definition.ts";
 import type { DownloadControls, TransformerFiles } from "../pipeline/host.ts";
 import { checkReadable } from "./files.ts";
-import { type Environment, HubCache, isCommit } from "./hub-cache.ts";
-import { HubClient } from "./hub-client.ts";
+import { type Environment, HubCache, isCommit, isOn } from "./hub-cache.ts";
+import type { HubClient } from "./hub-client.ts";
 
 /** Smallest first, so that a checkpoint that will not do is turned down before the long download. */
 const FILES = ["config.json", "tokenizer.json", "model.safetensors"] as const;
@@ -80,18 +80,24 @@ async function onHub(
   });
   const known = cache.commitOf(revision);
   const cached = known !== null && FILES.every((file) => existsSync(cache.pathOf(known, file))) ? at(known) : null;
-  const offline = /^(1|true|yes|on)$/i.test(env.HF_HUB_OFFLINE ?? "");
+  const offline = isOn(env.HF_HUB_OFFLINE);
   // A commit never changes, so there is nothing to ask.
   if (cached && (offline || isCommit(revision))) return cached;
   if (offline) {
     const problem = `${name} at revision ${revision} is not in ${cache.folder}, and HF_HUB_OFFLINE is set.`;
     throw notFound(`${problem} Unset it once, to download the model.`);
   }
+  const client = new (await import("./hub-client.ts")).HubClient(name, env, controls);
   try {
-    return at(await download(name, revision, new HubClient(name, env, controls), cache));
+    return at(await download(name, revision, client, cache));
   } catch (error) {
-    if (cached && error instanceof RootwardError && error.code === "HUB_UNREACHABLE") return cached;
+    // An expired token must not shut its owner out of the files that they have already.
+    const isUnavailable =
+      error instanceof RootwardError && /^(HUB_UNREACHABLE|TRANSFORMER_NOT_FOUND)$/.test(error.code);
+    if (cached && isUnavailable) return cached;
     throw error;
+  } finally {
+    await client.close();
   }
 }
 

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { connect } from "node:net";
 import { onTestFinished } from "vitest";
 
-async function listen(handler) {
-  const server = createServer(handler).listen(0, "127.0.0.1");
+async function listen(handler, onConnect = () => {}) {
+  const server = createServer(handler).on("connect", onConnect).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => {
     server.close();
@@ -32,9 +33,14 @@ export async function mockHub(files) {
   const storage = await listen((request, response) => {
     hub.requests.push({ host: "storage", method: request.method, token: request.headers.authorization });
     const content = Buffer.from(hub.commits[request.url.slice(1)]["model.safetensors"]);
+    const from = Number(/bytes=(\d+)/.exec(request.headers.range ?? "")?.[1] ?? 0);
+    if (hub.fault === "cut once" && from > 0) {
+      const range = `bytes ${from}-${content.length - 1}/${content.length}`;
+      return response.writeHead(206, { "content-range": range }).end(content.subarray(from));
+    }
     response.setHeader("content-length", content.length);
     if (hub.fault === "corrupt") content[content.length - 1] ^= 1;
-    if (hub.fault === "cut") response.write(content.subarray(0, 1000), () => response.destroy());
+    if (hub.fault?.startsWith("cut")) response.write(content.subarray(0, 1000), () => response.destroy());
     else if (hub.fault === "stall") response.write(content.subarray(0, 1000));
     else response.end(content);
   });
@@ -45,6 +51,7 @@ export async function mockHub(files) {
     hub.requests.push({ host: "hub", method, file, token: headers.authorization });
     const answer = (status, fields = {}, body = "") => response.writeHead(status, fields).end(body);
     if (hub.fault === "down") return answer(503);
+    if (hub.fault === "busy" && hub.requests.length % 4 === 1) return answer(429, { "retry-after": "0" });
     if (hub.fault === "portal") return answer(200, { etag: '"../../x"' }, "<html>");
     if (name === "former") return answer(307, { location: `/owner/tiny/resolve/${revision}/${file}` });
     if (name !== "owner/tiny" || (hub.token && headers.authorization !== `Bearer ${hub.token}`)) return answer(401);
@@ -58,4 +65,18 @@ export async function mockHub(files) {
     answer(302, { location: `${storage}/${commit}`, "x-linked-etag": etag, "x-linked-size": size });
   });
   return hub;
+}
+
+/** A proxy on loopback that tunnels to other ports of loopback, and notes them. */
+export async function mockProxy() {
+  const targets = [];
+  const url = await listen(undefined, (request, client) => {
+    targets.push(request.url);
+    const server = connect(Number(request.url.split(":")[1]), "127.0.0.1", () => {
+      client.write("HTTP/1.1 200 OK\r\n\r\n");
+      client.pipe(server).pipe(client);
+    });
+    for (const socket of [client, server]) socket.on("error", () => {});
+  });
+  return { url, targets };
 }

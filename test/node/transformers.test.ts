@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { HubCache } from "../../src/node/hub-cache.ts";
 import { findTransformer, findTransformerAgain } from "../../src/node/transformers.ts";
 import { tinyCheckpoint } from "../models/transformer/tiny-checkpoint.ts";
-import { hashOf, mockHub } from "./mock-hub.ts";
+import { hashOf, mockHub, mockProxy } from "./mock-hub.ts";
 import { scratch } from "./scratch.ts";
 
 const [first, second] = [tinyCheckpoint(), tinyCheckpoint({ seed: 2 })];
@@ -126,6 +126,34 @@ describe("the hub", () => {
     expect(hub.requests.filter(({ host }) => host === "storage")).toMatchObject([{ token: undefined }]);
     writeFileSync(home("token"), "secret\n");
     expect(holds(await find(), first)).toBe(true);
+  });
+
+  test("gets no token under HF_HUB_DISABLE_IMPLICIT_TOKEN", async () => {
+    const { find, hub, home } = await setUp();
+    writeFileSync(home("token"), "secret");
+    await find("owner/tiny", { HF_HUB_DISABLE_IMPLICIT_TOKEN: "1" });
+    expect(new Set(hub.requests.map(({ token }) => token))).toEqual(new Set([undefined]));
+  });
+
+  test("is not needed when it refuses a model that the cache has", async () => {
+    const { find, hub } = await setUp();
+    await find();
+    hub.token = "a new one";
+    expect(holds(await find(), first)).toBe(true);
+  });
+
+  test.each(["busy", "cut once"])("is asked again when it is %s", async (fault) => {
+    const { find, hub } = await setUp();
+    hub.fault = fault;
+    expect(holds(await find(), first)).toBe(true);
+  });
+
+  test("is reached through the proxy that the environment names, unless NO_PROXY exempts it", async () => {
+    const [{ find, hub }, proxy] = [await setUp(), await mockProxy()];
+    await find("owner/tiny", { HTTP_PROXY: proxy.url, NO_PROXY: "127.0.0.1" });
+    expect(proxy.targets).toEqual([]);
+    await find("owner/tiny", { HTTP_PROXY: proxy.url });
+    expect(proxy.targets).toEqual([new URL(hub.url).host]);
   });
 
   test("follows a former name, into the folder that HF_HUB_CACHE names", async () => {
