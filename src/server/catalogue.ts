@@ -24,6 +24,8 @@ export function findModel(models: readonly OfferedModel[], wanted = ""): Offered
   const found =
     models.find(({ name }) => name === wanted || wanted === "") ??
     models.find(({ name }) => name.startsWith(`${wanted}-`)) ??
+    // UDPipe's names end in the release of UD and a date, as in english-ewt-ud-2.15-241121.
+    models.find(({ name }) => name === wanted.replace(/-ud-\d+\.\d+(?:-\d{6})?$/, "")) ??
     models.find((model) => language !== null && languageOf(model) === language);
   if (found) return found;
   const names = models.map(({ name }) => name).join(", ");

@@ -26,9 +26,9 @@ export function firstOrderScores(model, example) {
   return withStates(model, example, (tape, states, batch) => {
     const scores = createArcModel(model.weights, settings, states.value.cols, names.length)(tape, states, batch);
     const { size, arcs } = scores.ofSentence(0);
-    const table = scores.labelsOfAllPairs(0).value;
+    const tableOf = scores.labelsByDependent(0);
     const labels = Array.from(arcs, (_, arc) => {
-      const row = Array.from(rowOf(table, arc));
+      const row = Array.from(rowOf(tableOf(Math.floor(arc / size)), arc % size));
       const shift = settings.labels.joint ? 0 : Math.log(sum(row, Math.exp));
       return Object.fromEntries(names.map((name, label) => [name, row[label] - shift]));
     });

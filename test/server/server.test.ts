@@ -199,3 +199,8 @@ test("SIGTERM waits for a client that is slow to read its answer", async () => {
     await sleep(10);
   expect([(await json(answer)).result.match(/noon\t/g).length, await stopped]).toEqual([80_000, 0]);
 });
+
+test("a model's name may end as UDPipe's names do", async () => {
+  const answer = await post({ data: "", model: "hu-toy-1-ud-2.15-241121" });
+  expect((await answer.json()).model).toBe("hu-toy-1");
+});

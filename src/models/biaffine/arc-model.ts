@@ -24,7 +24,6 @@ export interface SentenceScores {
 
 export interface BatchScores {
   ofSentence(sentence: number): SentenceScores;
-  labelsOfAllPairs(sentence: number): Tensor;
   labelsByDependent: BiaffineScores["byDependent"];
   /** For each row of the batch, the label scores of the arc from the given head. */
   labelsOfArcs(heads: readonly Example["heads"][]): Tensor;
@@ -106,7 +105,6 @@ export function createArcModel(
 
     return {
       ofSentence,
-      labelsOfAllPairs: labelScores.ofAllPairs,
       labelsByDependent: labelScores.byDependent,
       labelsOfArcs,
     };

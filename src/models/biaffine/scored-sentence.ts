@@ -32,9 +32,21 @@ export function scoreSentence(
     if (labelScores) return (arc, label) => arcs[arc] + labelScore(labelScores, arc, label);
     if (!example.deprels.some((deprel, word) => deprel !== null && example.heads[word] === null)) return null;
     // Labels are modelled apart, as P(label | arc), so a given label is evidence for the heads that it suits.
-    const apart = scores.labelsOfAllPairs(sentence).value;
-    const { logSum } = softmax(tape, apart);
-    return (arc, label) => arcs[arc] + labelScore(apart, arc, label) - logSum(arc);
+    // A table of all pairs would take gigabytes in a long sentence, so only the latest dependent's rows are kept.
+    const scoreLabelsOf = scores.labelsByDependent(sentence);
+    let latest = { dep: 0, byHead: new Float64Array(0) };
+    return (arc, label) => {
+      const dep = Math.floor(arc / size);
+      if (dep !== latest.dep) {
+        const byHead = tape.transient(() => {
+          const apart = scoreLabelsOf(dep);
+          const { logSum } = softmax(tape, apart);
+          return Float64Array.from({ length: size }, (_, head) => labelScore(apart, head, label) - logSum(head));
+        });
+        latest = { dep, byHead };
+      }
+      return arcs[arc] + latest.byHead[arc % size];
+    };
   }
 
   const constrained = (values: Float64Array): ArcWeights =>

@@ -11,7 +11,7 @@ const sourceSchema = z.union([
   z.object({ folder: z.string(), sha256: z.string() }),
 ]);
 /** A checkpoint, exactly: a commit on the Hugging Face hub, or a folder with the hash of its files. */
-export type TransformerSource = z.infer<typeof sourceSchema>;
+export type TransformerSource = { name: string; revision: string } | { folder: string; sha256: string };
 
 export const transformerSchema = z.object({
   source: sourceSchema,
