@@ -177,7 +177,14 @@ async function fit(run: Run, stage: Stage): Promise<TrainingResult> {
   }
   const bestBatch = state.best?.batch ?? 0;
   const { licence: _licence, storage: _storage, checkpointMinutes: _minutes, ...trainingSettings } = settings.training;
-  const dev = await saveModel(run, stage, { data: data.names, batches: bestBatch, trainingSettings });
+  // A run that is resumed with a lower limit, so as to end it, still gives the segmenter as long as the parser had.
+  const { maxBatches } = settings.training;
+  const training = { ...settings.training, maxBatches: maxBatches && Math.max(maxBatches, state.batches) };
+  const dev = await saveModel(
+    run,
+    { ...stage, settings: { ...settings, training } },
+    { data: data.names, batches: bestBatch, trainingSettings },
+  );
   if (state.batches > resumedAt) await host.remove(checkpoint);
   else run.onNotice?.(`The run was already at its limit, so ${checkpoint} is kept for going further.`);
   return { dev, bestBatch, batches: state.batches, seconds: state.seconds, stoppedBy, log };

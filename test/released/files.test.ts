@@ -60,3 +60,19 @@ describe.each(
     expect(await train({ ...options, maxBatches: batches + 2 })).toMatchObject({ batches: batches + 2 });
   });
 });
+
+test("a run that is ended early by a lower limit still trains its segmenter as long as its parser", async () => {
+  const saved = folderOf(2);
+  const checkpoint = readFileSync(saved("compact.checkpoint.safetensors"));
+  const { settings, state } = openSafetensors(bytesSource(checkpoint, "checkpoint")).metadata;
+  const set = { ...JSON.parse(settings), maxBatches: null, "segmenter.batches": null };
+  async function segmenterAfter(maxBatches) {
+    const path = scratch({ "model.checkpoint.safetensors": checkpoint });
+    const data = { train: saved("trees.conllu"), dev: saved("trees.conllu"), vectors: saved("vectors.txt") };
+    await train({ ...data, set, maxBatches, out: path("model.safetensors"), resume: true, threads: 1 });
+    const file = openSafetensors(bytesSource(readFileSync(path("model.safetensors")), "model"));
+    return Buffer.concat([...file.tensors.keys()].flatMap((name) => (/^segmenter/.test(name) ? file.bytes(name) : [])));
+  }
+  const [cut, whole] = [await segmenterAfter(1), await segmenterAfter(JSON.parse(state).batches)];
+  expect([cut.length > 0, cut.equals(whole)]).toEqual([true, true]);
+});
