@@ -105,7 +105,11 @@ export function createApp({
     };
 
   async function run(call: Call, job: Job): Promise<string> {
-    const outcome = await dispatcher.run(job, () => !call.env.outgoing.destroyed);
+    const { outgoing } = call.env;
+    const gone = new AbortController();
+    if (outgoing.destroyed) gone.abort();
+    outgoing.once("close", () => gone.abort());
+    const outcome = await dispatcher.run(job, gone.signal);
     if ("json" in outcome) return outcome.json;
     throw "fault" in outcome ? new RootwardError(outcome.fault.code, outcome.fault.message) : new Error(outcome.bug);
   }

@@ -1,12 +1,12 @@
 // Hands jobs to the worker threads. Those that have queued up while all were busy go out together.
 import { Piscina } from "piscina";
 import { packagePath } from "../node/package.ts";
-import type { Job, Outcome } from "./jobs.ts";
+import { ABANDONED, type Job, type Outcome } from "./jobs.ts";
 import type { WorkerModels } from "./worker.ts";
 
 export interface Dispatcher {
-  /** A job whose `isWanted` has turned false before its turn is dropped. */
-  run(job: Job, isWanted: () => boolean): Promise<Outcome>;
+  /** An abort drops a job that is waiting, and stops one that is running at the end of its slice. */
+  run(job: Job, signal: AbortSignal): Promise<Outcome>;
   close(): Promise<void>;
 }
 
@@ -27,7 +27,7 @@ export async function startDispatcher(models: WorkerModels, threads: number): Pr
   // A worker that dies fails its task too, and is replaced.
   pool.on("error", () => {});
   await Promise.all(Array.from({ length: threads }, () => pool.run([])));
-  const waiting: { job: Job; isWanted(): boolean; settle(outcome: Outcome): void }[] = [];
+  const waiting: { job: Job; signal: AbortSignal; settle(outcome: Outcome): void }[] = [];
   let idle = threads;
 
   function nextBatch(): typeof waiting {
@@ -36,8 +36,8 @@ export async function startDispatcher(models: WorkerModels, threads: number): Pr
       size += sizeOf(waiting[0].job);
       if (batch.length > 0 && size > BATCH_CHARACTERS) break;
       const [next] = waiting.splice(0, 1);
-      if (next.isWanted()) batch.push(next);
-      else next.settle({ fault: { code: "ABANDONED", message: "The client has gone." } });
+      if (next.signal.aborted) next.settle(ABANDONED);
+      else batch.push(next);
     }
     return batch;
   }
@@ -53,9 +53,11 @@ export async function startDispatcher(models: WorkerModels, threads: number): Pr
   }
 
   return {
-    run: (job, isWanted) =>
+    run: (job, signal) =>
       new Promise((settle) => {
-        waiting.push({ job, isWanted, settle });
+        const abandoned = new Int32Array(new SharedArrayBuffer(4));
+        signal.addEventListener("abort", () => Atomics.store(abandoned, 0, 1));
+        waiting.push({ job: { ...job, abandoned }, signal, settle });
         if (idle > 0) void keepBusy();
       }),
     close: () => pool.destroy(),

@@ -12,12 +12,18 @@ export interface Job {
   input: string | string[][];
   format?: "conllu" | "horizontal" | "vertical";
   options: ParseOptions;
+  /** Shared with the main thread, which sets it to 1 when the client has gone. */
+  abandoned?: Int32Array;
   /** Without this, the answer is the sentences as JSON. */
   udpipe?: Stages & { normalizedSpaces: boolean; output: UdpipeOutput };
 }
 
 /** `json` is the answer's main value. A `fault` is the client's, and a `bug` is ours. */
 export type Outcome = { json: string } | { fault: { code: string; message: string } } | { bug: string };
+
+export const ABANDONED = { fault: { code: "ABANDONED", message: "The client has gone." } };
+
+const isAbandoned = ({ abandoned }: Job): boolean => abandoned !== undefined && Atomics.load(abandoned, 0) === 1;
 
 function failure(error: unknown): Outcome {
   if (error instanceof RootwardError) return { fault: { code: error.code, message: error.message } };
@@ -83,6 +89,7 @@ export async function runJobs(jobs: readonly Job[], parsers: ReadonlyMap<string,
         sentences.map((given) => ({ given, answer: answers[index] })),
       );
       for (const slice of cutIntoBatches(all, ({ given }) => given.words.length, SLICE_WORDS)) {
+        if (group.every(([job]) => isAbandoned(job))) return;
         const sentences = slice.map(({ given }) => given);
         const parsed = needsNetwork(first)
           ? (parsers.get(first.model) as Parser).annotate(sentences, first.options)
@@ -96,5 +103,5 @@ export async function runJobs(jobs: readonly Job[], parsers: ReadonlyMap<string,
     }
   }
   groups.forEach(runTogether);
-  return jobs.map((job) => outcomes.get(job) as Outcome);
+  return jobs.map((job) => outcomes.get(job) ?? ABANDONED);
 }
