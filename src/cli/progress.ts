@@ -29,7 +29,7 @@ function statusOf({ batches, wordsPerSecond, dev, best, secondsLeft }: TrainingP
 
 const megabytes = (bytes: number): string => Math.ceil(bytes / 1e6).toLocaleString("en");
 
-/** On a terminal, a bar. In a file, a line for each download and each evaluation. */
+/** On a terminal, a bar. In a file, a line for each download and each evaluation, and at least one a minute. */
 export function createProgressDisplay(): ProgressDisplay {
   const options = {
     format: "{bar} {percentage}% {status}",
@@ -40,6 +40,7 @@ export function createProgressDisplay(): ProgressDisplay {
   };
   const bar = new SingleBar({ ...options, stream: process.stderr, linewrap: true, gracefulExit: false });
   let downloading: string | null = null;
+  let lastLineAt = Date.now();
 
   function draw(done: number, status: string): void {
     if (bar.isActive) bar.update(done, { status });
@@ -56,7 +57,10 @@ export function createProgressDisplay(): ProgressDisplay {
     update(progress) {
       if (progress.stage === "download") showDownload(progress);
       else if (process.stderr.isTTY) draw(progress.done, statusOf(progress));
-      else if (progress.evaluated) console.error(`${Math.floor(100 * progress.done)}% ${statusOf(progress)}`);
+      else if (progress.evaluated || Date.now() - lastLineAt >= 60_000) {
+        console.error(`${Math.floor(100 * progress.done)}% ${statusOf(progress)}`);
+        lastLineAt = Date.now();
+      }
     },
     say(message) {
       bar.stop();

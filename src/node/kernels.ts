@@ -39,6 +39,7 @@ export function loadKernels(backend: Backend): Kernels {
   try {
     return loadNative();
   } catch (cause) {
+    if (cause instanceof RootwardError && cause.code === "PACKAGE_MOVED") throw cause;
     const reason = cause instanceof Error ? cause.message.split("\n")[0] : String(cause);
     const problem = `The native kernels cannot run on ${process.platform}-${process.arch} (${reason}).`;
     if (backend === "native")

@@ -1,5 +1,6 @@
 // The bundled model against the official validator and the dev set.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { evaluate } from "../../src/entries/evaluate.ts";
 import { readSentences } from "../../src/node/files.ts";
@@ -16,11 +17,13 @@ describe.skipIf(lacks({ data: ["ud-current/en_ewt", "../inputs"], modules: ["udt
     const gold = await collect(readSentences(dataPath("ud-current/en_ewt/dev.conllu.gz")));
     const { sentences } = english.parse(await written(gold, "text"));
     const { metrics } = evaluate(gold, sentences);
-    const floors = { Words: 98.8, Sentences: 86, UPOS: 95.8, Lemmas: 96.3, LAS: 86.5 };
+    const floors = { Words: 99, Sentences: 90, UPOS: 96, Lemmas: 97, LAS: 88.3 };
     for (const [metric, floor] of Object.entries(floors)) expect(metrics[metric].f1, metric).toBeGreaterThan(floor);
     const file = scratch()("dev.conllu");
     writeFileSync(file, await written(sentences));
     expect(() => validate(file)).not.toThrow();
+    const countInvalid = fileURLToPath(new URL("../../bench/everyday-validator.py", import.meta.url));
+    expect(Number(runPython([countInvalid, "en"], readFileSync(file, "utf8")))).toBeLessThan(sentences.length / 100);
   });
 
   test("gives valid CoNLL-U for awkward texts, and then each text back", () => {
