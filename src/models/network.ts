@@ -26,8 +26,6 @@ export interface Example extends Record<TagColumn | "deprels", (string | null)[]
   prepared?: unknown;
   /** The forms as the model's transformer reads them, if it has one. */
   subwords?: Subwords;
-  /** For the length of one pass: the transformer's vectors for the whole batch, and the row of this sentence's root. */
-  transformed?: { vectors: Tensor; firstRow: number };
 }
 
 export const unknownCells = (length: number): null[] => new Array(length).fill(null);
@@ -86,14 +84,15 @@ export interface Subnetwork {
 /** A network that is not divided is its own one subnetwork. */
 export const WHOLE: Subnetwork = { prefix: "", metric: "LAS", given: [] };
 
+/** `vectors` come from a transformer in front of the network, with a row for each root and word of the examples. */
 export interface Network {
   /** Before training: checks the examples, and runs the parts that are never trained, so that they run only once. */
-  prepare?(tape: Tape, examples: readonly Example[]): unknown[];
+  prepare?(tape: Tape, examples: readonly Example[], vectors?: Tensor): unknown[];
   /** For an optimiser that takes a sentence at a time: examples that share out its annotation, an update for each. */
   divide?(example: Example, subnetwork: Subnetwork): Example[];
   /** The loss of one subnetwork or of all, summed over the examples. `tape.backward()` then adds its gradient. */
-  loss(tape: Tape, examples: readonly Example[], subnetwork?: Subnetwork): number;
-  predict(tape: Tape, examples: readonly Example[], options: PredictOptions): Prediction[];
+  loss(tape: Tape, examples: readonly Example[], subnetwork?: Subnetwork, vectors?: Tensor): number;
+  predict(tape: Tape, examples: readonly Example[], options: PredictOptions, vectors?: Tensor): Prediction[];
 }
 
 /** Everything but the parameters' values. */

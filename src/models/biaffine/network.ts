@@ -32,7 +32,7 @@ import type { BiaffineSettings } from "./settings.ts";
 
 interface BiaffineNetwork extends Network {
   /** What it says as another model's pruner. */
-  marginals(tape: Tape, examples: readonly Example[]): ArcWeights[];
+  marginals(tape: Tape, examples: readonly Example[], vectors?: Tensor): ArcWeights[];
 }
 
 interface Prepared {
@@ -69,8 +69,9 @@ export function buildBiaffineNetwork(
   function encode(
     tape: Tape,
     examples: readonly Example[],
+    vectors: Tensor | undefined,
   ): { batch: Batch; shared: Tensor; states: Tensor; scores: BatchScores } {
-    const batch = batchOf(examples, settings);
+    const batch = batchOf(examples, settings, vectors);
     const shared = encoder.encode(tape, batch);
     const states = forParser.encode(tape, shared, batch);
     return { batch, shared, states, scores: scoreArcs(tape, states, batch) };
@@ -92,18 +93,19 @@ export function buildBiaffineNetwork(
   }
 
   return {
-    prepare(tape, examples) {
+    prepare(tape, examples, vectors) {
       for (const example of examples) if (example.heads.includes(null)) checkConstraints(example, labels);
       const proposals =
         pruner?.marginals(
           tape,
           examples.map((example) => unannotated(example)),
+          vectors,
         ) ?? [];
       return proposals.map((marginals): Prepared => ({ candidates: candidatesOf(marginals, settings.pruner) }));
     },
 
-    loss(tape, examples) {
-      const { batch, shared, states, scores } = encode(tape, examples);
+    loss(tape, examples, _subnetwork, vectors) {
+      const { batch, shared, states, scores } = encode(tape, examples, vectors);
       const parts = scoreParts?.(tape, states, batch, settings);
       const morphology = forTagger?.encode(tape, shared, batch);
       let loss = 0;
@@ -125,13 +127,14 @@ export function buildBiaffineNetwork(
       return settings.labels.joint ? loss : loss + labelLoss(tape, scores, examples);
     },
 
-    predict(tape, examples, options) {
-      if (pruner && options.order === 1) return pruner.predict(tape, examples, options);
+    predict(tape, examples, options, vectors) {
+      if (pruner && options.order === 1) return pruner.predict(tape, examples, options, vectors);
       const current = options.settings as BiaffineSettings;
       const isPrepared = examples.every((example) => preparedOf(example).candidates);
-      const proposals = pruner && (options.confidence || !isPrepared) ? pruner.marginals(tape, examples) : null;
+      const proposals =
+        pruner && (options.confidence || !isPrepared) ? pruner.marginals(tape, examples, vectors) : null;
 
-      const { batch, shared, states, scores } = encode(tape, examples);
+      const { batch, shared, states, scores } = encode(tape, examples, vectors);
       const parts = options.order === 2 ? scoreParts?.(tape, states, batch, current) : null;
       const choose: TreeChooser = !parts
         ? firstOrderChooser(options)
@@ -159,9 +162,9 @@ export function buildBiaffineNetwork(
       return trees.map((tree, sentence) => finish(pass, sentence, Object.assign(tree, tags?.ofSentences[sentence])));
     },
 
-    marginals: (tape, examples) =>
+    marginals: (tape, examples, vectors) =>
       tape.arena.scoped(() => {
-        const { scores } = encode(tape, examples);
+        const { scores } = encode(tape, examples, vectors);
         return examples.map((example, sentence) =>
           tape.arena.scoped(() => scoreSentence(tape, scores, sentence, example, labels).marginals()),
         );

@@ -13,17 +13,24 @@ export interface Batch extends Sequences {
   readonly examples: readonly Example[];
   /** In sequence order, with null for each root. */
   readonly forms: readonly (string | null)[];
+  /** What the model's transformer, if it has one, gave these rows. */
+  readonly vectors?: Tensor;
   /** The model's dropout, for a tensor with these rows. */
   drop(tape: Tape, x: Tensor): Tensor;
   dropInTimeOrder(tape: Tape, x: Tensor): Tensor;
 }
 
-export function batchOf(examples: readonly Example[], { dropout: rate, dropoutMask }: DropoutSettings): Batch {
+export function batchOf(
+  examples: readonly Example[],
+  { dropout: rate, dropoutMask }: DropoutSettings,
+  vectors?: Tensor,
+): Batch {
   const sequences = arrangeSequences(examples.map(({ forms }) => forms.length + 1));
   const shared = dropoutMask === "sentence";
   return {
     ...sequences,
     examples,
+    vectors,
     forms: perRow(examples, (example) => example.forms, null),
     drop: (tape, x) => dropout(tape, x, rate, shared ? sequences.owners : null),
     dropInTimeOrder: (tape, x) => dropout(tape, x, rate, shared ? sequences.ownersInTimeOrder : null),

@@ -11,7 +11,6 @@ import { constant, type Tape, type Tensor, view } from "../../nn/tape.ts";
 import { type Example, type ModelDefinition, VECTORS } from "../network.ts";
 import { flag, group, optionalSize, probability, size } from "../setting-types.ts";
 import { standInsFor } from "../stand-ins.ts";
-import { transformerRows } from "../transformer/network.ts";
 import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
 import type { Batch } from "./batch.ts";
 import { characterSettings, createCharacterEncoder } from "./characters.ts";
@@ -87,9 +86,11 @@ export function createEmbedding(parameters: Parameters, definition: ModelDefinit
   const recall = cached(embedForms);
   const joined: Embedding = {
     size: pieces.reduce((total, piece) => total + piece.size, transformer?.architecture.size ?? 0),
-    embed(tape, { forms, examples }) {
+    embed(tape, { forms, vectors }) {
       const own = (tape.training ? embedForms : recall)(tape, forms);
-      return transformer ? concatenate(tape, [own, transformerRows(tape, examples)]) : own;
+      if (!transformer) return own;
+      if (!vectors) throw new TypeError("This batch has not been through the transformer.");
+      return concatenate(tape, [own, vectors]);
     },
   };
   return settings.wordDropout > 0 ? withWordDropout(parameters, joined, settings.wordDropout) : joined;

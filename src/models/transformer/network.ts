@@ -1,6 +1,5 @@
 // Puts a transformer in front of any family's network. A parser and its pruner read the vectors of one pass.
 import { elementsOf, type Matrix } from "../../nn/matrix.ts";
-import { gatherRows } from "../../nn/operations.ts";
 import { frozen, type Parameters, within } from "../../nn/parameters.ts";
 import { constant, Tape, type Tensor } from "../../nn/tape.ts";
 import type { Example, Network } from "../network.ts";
@@ -31,23 +30,13 @@ export function withTransformer(network: Network, definition: TransformerDefinit
     return transform(fineTuned ? tape : new Tape(tape.kernels, tape.arena), sentences);
   }
 
-  function transformed(tape: Tape, examples: readonly Example[]): Example[] {
-    const vectors = vectorsOf(tape, examples);
-    let next = 0;
-    return examples.map((example) => {
-      const firstRow = next;
-      next += rowCount(example);
-      return { ...example, transformed: { vectors, firstRow } };
-    });
-  }
-
   return {
-    loss: (tape, examples) => network.loss(tape, transformed(tape, examples)),
-    predict: (tape, examples, options) => network.predict(tape, transformed(tape, examples), options),
+    loss: (tape, examples, subnetwork) => network.loss(tape, examples, subnetwork, vectorsOf(tape, examples)),
+    predict: (tape, examples, options) => network.predict(tape, examples, options, vectorsOf(tape, examples)),
     prepare(tape, examples) {
       if (fineTuned) return network.prepare?.(tape, examples) ?? [];
       const ready = examples.every(savedVectors) ? examples : withSaved(examples, vectorsOf(tape, examples));
-      const others = network.prepare?.(tape, transformed(tape, ready)) ?? [];
+      const others = network.prepare?.(tape, ready, vectorsOf(tape, ready)) ?? [];
       return ready.map(
         (example, index): Prepared => ({ ...(others[index] as object), vectors: savedVectors(example) }),
       );
@@ -78,14 +67,4 @@ function joined(tape: Tape, parts: readonly Float32Array[], size: number): Matri
     next += part.length;
   }
   return matrix;
-}
-
-/** The transformer's vectors for the rows of a batch. */
-export function transformerRows(tape: Tape, examples: readonly Example[]): Tensor {
-  const vectors = examples[0].transformed?.vectors;
-  if (!vectors) throw new TypeError("These examples have not been through the transformer.");
-  const rows = examples.flatMap((example) =>
-    Array.from({ length: rowCount(example) }, (_, row) => (example.transformed?.firstRow ?? 0) + row),
-  );
-  return gatherRows(tape, vectors, Int32Array.from(rows));
 }
