@@ -108,9 +108,9 @@ async function parse(operands: string[], options: ParsingOptions): Promise<void>
     // Only sentences can be looked at for errors and tags. Without them, the workers write the CoNLL-U themselves.
     if (outputFormatOf(options) === "conllu" && onError !== "keep" && !inputTags) {
       const inText = (text: string): number => text.split(`\n${certificateOf(false)}\n`).length - 1;
-      return await writeText(countingUncertified(parser.parseToConllu(source, chosen), inText), options);
+      return await writeText(countingUncertified(await begun(parser.parseToConllu(source, chosen)), inText), options);
     }
-    const parsed = parser.parseStream(source, chosen);
+    const parsed = await begun(parser.parseStream(source, chosen));
     const checked = inputTags && inputTags.length > 0 ? countingUnknownTags(parsed, inputTags) : parsed;
     await writeSentences(
       countingUncertified(checked, ({ certified }) => Number(certified === false)),
@@ -119,6 +119,17 @@ async function parse(operands: string[], options: ParsingOptions): Promise<void>
   } finally {
     await parser.close();
   }
+}
+
+/** Once `-o` has a temporary file, a signal must wait for the job in hand. So the first job is done before that. */
+async function begun<Item>(items: AsyncIterable<Item>): Promise<AsyncIterable<Item>> {
+  const rest = items[Symbol.asyncIterator]();
+  const first = await rest.next();
+  return (async function* () {
+    if (first.done) return;
+    yield first.value;
+    yield* { [Symbol.asyncIterator]: () => rest };
+  })();
 }
 
 async function loadShowingProgress(model: string, options: LoadOptions): Promise<Parser> {

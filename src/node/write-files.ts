@@ -55,23 +55,12 @@ export function isSameFile(a: string, b: string): boolean {
  * disk, so `chunks` may fail, or be read from that very file.
  */
 export async function writeFileAtomically(path: string, chunks: Chunks): Promise<void> {
-  const writeAll = /\.gz$/i.test(path) ? writeGzipped : writePlain;
-  const rest = (async function* () {
-    yield* chunks;
-  })();
+  const write = (file: FileHandle) => (/\.gz$/i.test(path) ? writeGzipped(file, chunks) : writePlain(file, chunks));
   try {
     const target = findTarget(path);
-    // A signal must wait for its listener once there is a temporary file, so none is made until there is work to save.
-    const first = await rest.next();
-    async function* all(): AsyncIterable<Uint8Array | string> {
-      if (!first.done) yield first.value;
-      yield* rest;
-    }
-    const write = (file: FileHandle): Promise<void> => writeAll(file, all());
     if (target.isFile) await replace(target, write);
     else await closing(await open(path, "a"), write);
   } catch (error) {
-    rest.return().catch(() => {});
     throw explained(error, "write", path);
   }
 }

@@ -1,9 +1,6 @@
 // Work that must come to an end: by a budget, or because the caller says so.
-import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { writeFileAtomically } from "../../src/node/write-files.ts";
 import { collect, english } from "../english.ts";
-import { scratch } from "../node/scratch.ts";
 
 test("a second-order search that runs out of steps gives a tree without a certificate", () => {
   const numbers = Array.from({ length: 30 }, (_, index) => String((index * 943) % 997));
@@ -21,21 +18,4 @@ test("an abort ends a stream whose source is silent", async () => {
   }
   const stream = english.parseStream(source(), { signal: stop.signal });
   await expect(collect(stream)).rejects.toMatchObject({ name: "AbortError" });
-});
-
-test("until there is output, nothing stands between Ctrl-C and the process", async () => {
-  const path = scratch();
-  const listeners = process.listenerCount("SIGINT");
-  const seen = [];
-  function* chunks() {
-    for (const chunk of ["a", "b"]) {
-      seen.push([process.listenerCount("SIGINT") - listeners, readdirSync(path()).length]);
-      yield chunk;
-    }
-  }
-  await writeFileAtomically(path("out.txt"), chunks());
-  expect(seen).toEqual([
-    [0, 0],
-    [1, 1],
-  ]);
 });
