@@ -18,7 +18,7 @@ export default defineConfig([
         cli: "src/cli/main.ts",
         worker: "src/node/worker.ts",
         "server-worker": "src/server/worker.ts",
-        "corpus-worker": "src/node/corpus/worker.ts",
+        "corpus-worker": "src/corpus/worker.ts",
       },
     ],
     platform: "node",

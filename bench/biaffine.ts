@@ -5,7 +5,7 @@ import type { Example } from "../src/models/network.ts";
 import { loadKernels } from "../src/node/kernels.ts";
 import { cutIntoBatches, wordCount } from "../src/pipeline/batches.ts";
 import { exampleOf } from "../src/pipeline/examples.ts";
-import { totalWords } from "../src/train/data.ts";
+import { totalWords } from "../src/train/data/read.ts";
 import { printMachine, printSpeeds, readArguments } from "./command.ts";
 import { parsingRace } from "./parsing-race.ts";
 import { startPeer } from "./peer.ts";

@@ -2,7 +2,7 @@
 import type { Sentence } from "../src/document/sentence.ts";
 import type { Parser } from "../src/entries/index.ts";
 import { type Column, exampleOf } from "../src/pipeline/examples.ts";
-import { totalWords } from "../src/train/data.ts";
+import { totalWords } from "../src/train/data/read.ts";
 import { percent } from "./command.ts";
 import type { Peer } from "./peer.ts";
 import { type Side, wordsPerSecond } from "./rounds.ts";

@@ -12,7 +12,7 @@ import { exampleOf } from "../src/pipeline/examples.ts";
 import { readModel } from "../src/pipeline/model-file.ts";
 import { resolveParseOptions } from "../src/pipeline/parse-options.ts";
 import { parsingTasks } from "../src/pipeline/predictor.ts";
-import { type DevScores, scoreDev } from "../src/train/dev-scores.ts";
+import { type DevScores, scoreDev } from "../src/train/run/dev-scores.ts";
 import { calibrationErrors } from "./calibration.ts";
 import { percent, printMachine, printTable, readArguments } from "./command.ts";
 import { median, ratio, takeTurns } from "./rounds.ts";

@@ -8,9 +8,9 @@ import type { ParameterSpec } from "../src/nn/parameters.ts";
 import { nodeTrainingHost } from "../src/node/training-host.ts";
 import { exampleOf, KEEPABLE_COLUMNS } from "../src/pipeline/examples.ts";
 import { encodeModel } from "../src/pipeline/model-file.ts";
-import { batchesOfEpoch } from "../src/train/batching.ts";
+import { batchesOfEpoch } from "../src/train/data/batching.ts";
+import { startTrainer } from "../src/train/optimize/trainer.ts";
 import { resolveSettings, type SettingOptions } from "../src/train/options.ts";
-import { startTrainer } from "../src/train/trainer.ts";
 
 export interface Training {
   readonly definition: ModelDefinition;

@@ -1,7 +1,8 @@
 // The controls around the sentences.
+
+import { count } from "../src/document/messages.ts";
 import type { Sentence } from "../src/document/sentence.ts";
 import { formatConllu } from "../src/formats/conllu-writer.ts";
-import { count } from "../src/formats/messages.ts";
 import { withIdAndText } from "../src/formats/metadata.ts";
 import { pictureOf, svgOf } from "../src/render/trees/svg.ts";
 import { startWorker } from "./client.ts";

@@ -2,7 +2,7 @@
 import { isSentence } from "../src/document/text-document.ts";
 import { loadParser, type Parser, type Sentence } from "../src/entries/browser.ts";
 import { decodeInput } from "../src/formats/input.ts";
-import { decodeText } from "../src/formats/text.ts";
+import { decodeText } from "../src/io/encodings.ts";
 import type { Reply, Request, Tasks } from "./messages.ts";
 
 const reply = (message: Reply): void => postMessage(message);

@@ -5,7 +5,7 @@ import type { Report } from "../../src/entries/evaluate.ts";
 import type { ParserInfo, Word } from "../../src/entries/index.ts";
 import { readSentences } from "../../src/node/files.ts";
 import { packagePath } from "../../src/node/package.ts";
-import type { LogEntry } from "../../src/train/run-state.ts";
+import type { LogEntry } from "../../src/train/run/state.ts";
 import { BUCKETS, type Count, LONG_ARC, type RunRecord, readJsonLines, type SentenceCounts } from "./records.ts";
 
 /** A command that fails or is stopped has said why, so the experiment just ends with it. */

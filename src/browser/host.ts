@@ -1,8 +1,8 @@
 // One thread on WebAssembly, with memory that is not shared, so that a page needs no COOP or COEP headers.
 import encodedKernels from "../../prebuilds/kernels-unshared.wasm";
 import { RootwardError, UsageError } from "../document/errors.ts";
-import { concatBytes } from "../formats/bytes.ts";
 import { bytesSource } from "../formats/safetensors.ts";
+import { concatBytes } from "../io/bytes.ts";
 import { createFixedWasmMemory, wasmKernels } from "../nn/wasm-kernels.ts";
 import type { DownloadControls, Host } from "../pipeline/host.ts";
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { count } from "../formats/messages.ts";
-import { statusOf } from "../node/corpus/status.ts";
-import { settingsPath } from "../node/corpus/store.ts";
+import { statusOf } from "../corpus/status.ts";
+import { settingsPath } from "../corpus/store.ts";
+import { count } from "../document/messages.ts";
 import { warn } from "./io.ts";
 import { duration } from "./progress.ts";
 
@@ -38,7 +38,7 @@ export function describeCorpus(out: string): string {
 /** Without a folder, of every corpus that was submitted to the queue and can be seen from here. */
 export async function printStatus(out: string | undefined, address: string | undefined, json = false): Promise<void> {
   const { queue, folders = [] } =
-    address === undefined ? {} : await (await import("../node/corpus/queue.ts")).queueStatus(address, warn);
+    address === undefined ? {} : await (await import("../corpus/queue.ts")).queueStatus(address, warn);
   const shown = out === undefined ? folders.filter((folder) => existsSync(settingsPath(folder))) : [resolve(out)];
   if (json) return console.log(JSON.stringify({ queue, corpora: shown.map(statusOf) }, null, 2));
   const heading =

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import type { ShardJob } from "../corpus/shard.ts";
+import type { CorpusSettings } from "../corpus/store.ts";
+import type { Submission } from "../corpus/submit.ts";
+import type { Fault } from "../corpus/worker.ts";
 import { RootwardError, UsageError } from "../document/errors.ts";
-import { count } from "../formats/messages.ts";
-import type { ShardJob } from "../node/corpus/shard.ts";
-import type { CorpusSettings } from "../node/corpus/store.ts";
-import type { Submission } from "../node/corpus/submit.ts";
-import type { Fault } from "../node/corpus/worker.ts";
+import { count } from "../document/messages.ts";
 import { BUNDLED_MODEL, modelPath, nodeHost } from "../node/host.ts";
 import { readRange } from "../node/read-files.ts";
 import { addInputOptions, warn } from "./io.ts";
@@ -81,7 +81,7 @@ async function settingsOf(
   } = options;
   const { projective = false, confidence = false, ranges = false, onError = "stop", keep = [], set } = options;
   const { loadParser } = await import("../entries/index.ts");
-  const { hashOf } = await import("../node/corpus/plan.ts");
+  const { hashOf } = await import("../corpus/plan.ts");
   const parser = await loadParser(model, { backend, precision });
   const order = options.order ?? (projective ? 1 : parser.info.model.defaultOrder);
   const parse = { order, projective, confidence, ranges, onError, keep: keep.toSorted(), set, ...fixed };
@@ -102,7 +102,7 @@ async function submit(operands: string[], options: SubmitOptions): Promise<void>
   const { queue, shardBytes, part = { index: 1, count: 1 }, threads = nodeHost.defaultThreads } = options;
   const model = options.model === undefined || options.model === BUNDLED_MODEL ? BUNDLED_MODEL : resolve(options.model);
   const [out, settings] = [resolve(options.out), await settingsOf(model, options, fixed)];
-  const { pendingShards } = await import("../node/corpus/submit.ts");
+  const { pendingShards } = await import("../corpus/submit.ts");
   let failed = 0;
   function onUnreadable({ message }: Error): void {
     console.error(message);
@@ -110,13 +110,13 @@ async function submit(operands: string[], options: SubmitOptions): Promise<void>
   }
   const jobs = pendingShards({ onUnreadable, paths, out, model, settings, shardBytes, part, notify: warn });
   if (queue === undefined) {
-    await (await import("../node/corpus/threads.ts")).runLocally(jobs, threads, (job, fault) => {
+    await (await import("../corpus/threads.ts")).runLocally(jobs, threads, (job, fault) => {
       if (fault) failed++;
       report(job, fault);
     });
     console.error((await import("./corpus-status.ts")).describeCorpus(out));
   } else {
-    const queued = await (await import("../node/corpus/queue.ts")).enqueue(queue, jobs, out, warn);
+    const queued = await (await import("../corpus/queue.ts")).enqueue(queue, jobs, out, warn);
     console.error(`Queued ${count(queued, "shard")} for \`rootward corpus work\`.`);
   }
   checkNoneFailed(failed);
@@ -142,7 +142,7 @@ async function work({
   const stopped = nextStopSignal().then(() =>
     console.error("Finishing the shards in hand. Another signal stops at once."),
   );
-  const failed = await (await import("../node/corpus/queue.ts")).runWorker(queue, {
+  const failed = await (await import("../corpus/queue.ts")).runWorker(queue, {
     threads,
     untilEmpty,
     stopped,

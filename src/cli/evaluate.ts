@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { printable, RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import type { NamedSentences } from "../evaluate/systems.ts";
-import { encodingNamed } from "../formats/text.ts";
+import { encodingNamed } from "../io/encodings.ts";
 import { checkReadable, checkWritable, readSentences, writeFileAtomically } from "../node/files.ts";
 
 interface EvaluateFlags {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { count } from "../document/messages.ts";
 import type { LoadOptions, ParserInfo } from "../entries/index.ts";
-import { count } from "../formats/messages.ts";
 import { openByteSource } from "../node/files.ts";
 import { BUNDLED_MODEL, modelPath } from "../node/host.ts";
 import { backendOption } from "./options.ts";

@@ -5,14 +5,14 @@ import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
 import { checkTree } from "../document/check-tree.ts";
 import { printable, UsageError } from "../document/errors.ts";
+import { count } from "../document/messages.ts";
+import { ERROR_POLICIES, type ErrorPolicy, isBadData, passedOver, UNREAD_COMMENT } from "../document/passed-over.ts";
 import type { Sentence, SourceLine } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
 import { firstWordIn } from "../document/white-space.ts";
-import { formatNamedBy } from "../formats/file-kinds.ts";
 import { INPUT_FORMATS, type InputFormat } from "../formats/input.ts";
 import { joinFiles } from "../formats/join.ts";
 import type { JsonlOptions } from "../formats/jsonl.ts";
-import { count } from "../formats/messages.ts";
 import {
   BUFFERED_LENGTH,
   buffered,
@@ -21,8 +21,8 @@ import {
   type OutputFormat,
   writtenBy,
 } from "../formats/output.ts";
-import { ERROR_POLICIES, type ErrorPolicy, isBadData, passedOver, UNREAD_COMMENT } from "../formats/passed-over.ts";
-import { encodingNamed } from "../formats/text.ts";
+import { encodingNamed } from "../io/encodings.ts";
+import { formatNamedBy } from "../io/file-kinds.ts";
 import { checkReadable, type readInput, writeFileAtomically } from "../node/files.ts";
 import { DRAWING_FORMATS, type DrawingFormat, isDrawing } from "../render/trees/formats.ts";
 

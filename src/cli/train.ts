@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { UsageError } from "../document/errors.ts";
 import type { TrainingOptions } from "../entries/train.ts";
-import { encodingNamed } from "../formats/text.ts";
+import { encodingNamed } from "../io/encodings.ts";
 import { PRESETS } from "../train/presets.ts";
 import { backendOption, numberOf, orderOption, setOption, threadsOption } from "./options.ts";
 
@@ -47,7 +47,7 @@ export function addTrainCommand(program: Command): void {
 async function printSettings(options: TrainingOptions): Promise<void> {
   const { nodeTrainingHost } = await import("../node/training-host.ts");
   const { resolveSettings } = await import("../train/options.ts");
-  const { readWholeModel } = await import("../train/init.ts");
+  const { readWholeModel } = await import("../train/adapt/init.ts");
   const earlier = options.init === undefined ? null : await readWholeModel(nodeTrainingHost, options.init);
   const { model, training } = await resolveSettings(nodeTrainingHost, options, earlier);
   console.log(JSON.stringify({ ...model, ...training }, null, 2));

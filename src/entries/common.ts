@@ -1,10 +1,8 @@
 // What `rootward` exports on every platform, beside `loadParser`.
-export { type Clause, clauses } from "../document/clauses.ts";
+
 export { RootwardError } from "../document/errors.ts";
-export { type NounPhrase, nounPhrases } from "../document/noun-phrases.ts";
 export type { Document, EmptyNode, MultiwordToken, Sentence, Word } from "../document/sentence.ts";
 export type { TextDocument, TextLayout } from "../document/text-document.ts";
-export { ancestorsOf, childrenOf, pathBetween, type Span, spanOf, subtreeOf } from "../document/tree.ts";
 export { formatConllu, parseConllu, readConllu } from "../formats/conllu.ts";
 export { decodeSentences } from "../formats/input.ts";
 export { encodeSentences } from "../formats/output.ts";
@@ -13,4 +11,7 @@ export type { ParserInfo } from "../pipeline/info.ts";
 export type { LoadOptions } from "../pipeline/load-parser.ts";
 export type { ParseOptions, StreamOptions } from "../pipeline/parse-options.ts";
 export type { Parser } from "../pipeline/parser.ts";
-export type { StreamSource } from "../pipeline/text/sources.ts";
+export type { StreamSource } from "../pipeline/sources.ts";
+export { type Clause, clauses } from "../trees/clauses.ts";
+export { type NounPhrase, nounPhrases } from "../trees/noun-phrases.ts";
+export { ancestorsOf, childrenOf, pathBetween, type Span, spanOf, subtreeOf } from "../trees/walks.ts";

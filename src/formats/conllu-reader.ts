@@ -1,9 +1,9 @@
 import { commentValue, SENT_ID_COMMENT, TEXT_COMMENT } from "../document/comments.ts";
+import { errorAt } from "../document/messages.ts";
+import { readOrPassOver } from "../document/passed-over.ts";
 import { type Sentence, type SourceLine, sentenceOf } from "../document/sentence.ts";
+import { type Block, blockReader, type LineReader, type ReadOptions } from "../io/lines.ts";
 import { addRow, splitCells } from "./conllu-rows.ts";
-import { type Block, blockReader, type LineReader, type ReadOptions } from "./lines.ts";
-import { errorAt } from "./messages.ts";
-import { readOrPassOver } from "./passed-over.ts";
 import { withoutPadding, withoutQuoting } from "./spreadsheet.ts";
 
 const FIRST_ROW = /^(?:1|1-\d+|0\.1)\t/;

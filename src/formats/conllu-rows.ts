@@ -1,6 +1,6 @@
+import { count, errorAt, quote } from "../document/messages.ts";
 import type { Sentence, SourceLine } from "../document/sentence.ts";
 import { parseFeats } from "./feats.ts";
-import { count, errorAt, quote } from "./messages.ts";
 import { splitAt } from "./split.ts";
 import { withoutPadding } from "./spreadsheet.ts";
 

@@ -1,9 +1,9 @@
 import { checkSentence } from "../document/check-shape.ts";
 import { RootwardError } from "../document/errors.ts";
 import { locate } from "../document/locate.ts";
+import { quote } from "../document/messages.ts";
 import type { EmptyNode, MultiwordToken, Sentence, Word } from "../document/sentence.ts";
 import { formatFeats } from "./feats.ts";
-import { quote } from "./messages.ts";
 
 const CONFIDENCE_ENTRY = /^(?:Head|Deprel)Confidence=/;
 

@@ -1,6 +1,6 @@
 import type { Sentence } from "../document/sentence.ts";
+import { LineSplitter, type ReadOptions, readLines, type TextChunks } from "../io/lines.ts";
 import { conlluReader } from "./conllu-reader.ts";
-import { LineSplitter, type ReadOptions, readLines, type TextChunks } from "./lines.ts";
 
 export { formatConllu } from "./conllu-writer.ts";
 

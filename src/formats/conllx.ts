@@ -1,8 +1,8 @@
+import { errorAt } from "../document/messages.ts";
 import type { Sentence, SourceLine } from "../document/sentence.ts";
+import { type ReadOptions, readLines, type TextChunks } from "../io/lines.ts";
 import { conlluReader } from "./conllu-reader.ts";
 import { checkForms, morphologyCells } from "./conllu-writer.ts";
-import { type ReadOptions, readLines, type TextChunks } from "./lines.ts";
-import { errorAt } from "./messages.ts";
 
 /** The last two columns of CoNLL-X, a projective head and its label, are kept in MISC under these names. */
 const PROJECTIVE_ENTRIES = ["PHead=", "PDeprel="];

@@ -3,12 +3,12 @@ import { RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { isSentence, type TextDocument, type TextLayout } from "../document/text-document.ts";
 import { firstWordIn } from "../document/white-space.ts";
+import { formatNamedBy } from "../io/file-kinds.ts";
+import { type ReadOptions, streamOf, type TextChunks } from "../io/lines.ts";
+import { afterPeeking } from "../io/peek.ts";
 import { readConllu } from "./conllu.ts";
 import { readConllx } from "./conllx.ts";
-import { formatNamedBy } from "./file-kinds.ts";
 import { type JsonlOptions, readJsonl } from "./jsonl.ts";
-import { type ReadOptions, streamOf, type TextChunks } from "./lines.ts";
-import { afterPeeking } from "./peek.ts";
 import { readHorizontal, readVertical } from "./words.ts";
 
 type Reader = (text: TextChunks, options: ReadOptions & JsonlOptions) => AsyncIterable<Sentence | TextDocument>;

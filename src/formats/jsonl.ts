@@ -1,10 +1,10 @@
 import { checkSentence } from "../document/check-shape.ts";
 import { sentenceId } from "../document/comments.ts";
+import { errorAt, quote } from "../document/messages.ts";
+import { readOrPassOver } from "../document/passed-over.ts";
 import type { Sentence, SourceLine } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
-import { type ReadOptions, readLines, type TextChunks } from "./lines.ts";
-import { errorAt, quote } from "./messages.ts";
-import { readOrPassOver } from "./passed-over.ts";
+import { type ReadOptions, readLines, type TextChunks } from "../io/lines.ts";
 
 export interface JsonlOptions {
   /** The defaults are `text` and `id`. */

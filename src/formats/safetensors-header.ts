@@ -1,6 +1,6 @@
 import { RootwardError } from "../document/errors.ts";
-import { foreignKind } from "./file-kinds.ts";
-import { count, quote } from "./messages.ts";
+import { count, quote } from "../document/messages.ts";
+import { foreignKind } from "../io/file-kinds.ts";
 
 /** Random access to a file, so that a large one is never in memory at once. */
 export interface ByteSource {

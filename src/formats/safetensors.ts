@@ -1,5 +1,5 @@
 import { RootwardError } from "../document/errors.ts";
-import { quote } from "./messages.ts";
+import { quote } from "../document/messages.ts";
 import {
   type ByteSource,
   byteLength,

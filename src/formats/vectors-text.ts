@@ -1,5 +1,5 @@
+import { count, errorAt, quote } from "../document/messages.ts";
 import type { SourceLine } from "../document/sentence.ts";
-import { count, errorAt, quote } from "./messages.ts";
 
 const [SPACE, MINUS, POINT, ZERO, NINE] = [..." -.09"].map((character) => character.charCodeAt(0));
 const NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?$/i;

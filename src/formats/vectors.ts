@@ -1,9 +1,9 @@
 import { RootwardError } from "../document/errors.ts";
-import { ByteReader } from "./byte-reader.ts";
-import { byteString } from "./bytes.ts";
-import { foreignKind } from "./file-kinds.ts";
-import { MAX_LINE_LENGTH } from "./lines.ts";
-import { count, errorAt, quote } from "./messages.ts";
+import { count, errorAt, quote } from "../document/messages.ts";
+import { ByteReader } from "../io/byte-reader.ts";
+import { byteString } from "../io/bytes.ts";
+import { foreignKind } from "../io/file-kinds.ts";
+import { MAX_LINE_LENGTH } from "../io/lines.ts";
 import { countValues, parseVectorLine } from "./vectors-text.ts";
 
 /** The vector of `words[i]` begins at `values[i * dimension]`. No word occurs twice. */

@@ -1,6 +1,7 @@
 // Lists that people type, or save from a spreadsheet: abbreviations, and lemmas.
-import { type ReadOptions, readLines, type TextChunks } from "./lines.ts";
-import { count, errorAt, quote } from "./messages.ts";
+
+import { count, errorAt, quote } from "../document/messages.ts";
+import { type ReadOptions, readLines, type TextChunks } from "../io/lines.ts";
 import { unquote } from "./spreadsheet.ts";
 
 /** An entry of more words is prose, or several entries that lack their commas. */

@@ -1,8 +1,8 @@
+import { errorAt } from "../document/messages.ts";
+import { readOrPassOver } from "../document/passed-over.ts";
 import { type Sentence, sentenceOf } from "../document/sentence.ts";
+import { type Block, blockReader, type ReadOptions, readLines, type TextChunks } from "../io/lines.ts";
 import { checkForms } from "./conllu-writer.ts";
-import { type Block, blockReader, type ReadOptions, readLines, type TextChunks } from "./lines.ts";
-import { errorAt } from "./messages.ts";
-import { readOrPassOver } from "./passed-over.ts";
 import { spacingEntries } from "./spacing.ts";
 
 const NO_BREAK_SPACE = "\u00a0";

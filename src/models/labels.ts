@@ -1,6 +1,6 @@
 import { indexOf, type Matrix } from "../nn/matrix.ts";
+import { frequent, lookupIn, type Vocabularies } from "../text/forms/vocabulary.ts";
 import type { Example } from "./network.ts";
-import { frequent, lookupIn, type Vocabularies } from "./vocabulary.ts";
 
 export interface Labels {
   readonly names: readonly string[];

@@ -3,10 +3,10 @@ import type * as z from "zod";
 import type { WordVectors } from "../formats/vectors.ts";
 import type { Parameters } from "../nn/parameters.ts";
 import type { Tape, Tensor } from "../nn/tape.ts";
-import type { KnownWords } from "./known-words.ts";
+import type { KnownWords } from "../text/forms/known-words.ts";
+import type { Vocabularies } from "../text/forms/vocabulary.ts";
 import type { TransformerDefinition } from "./transformer/definition.ts";
 import type { Subwords } from "./transformer/subwords.ts";
-import type { Vocabularies } from "./vocabulary.ts";
 
 export const TAG_COLUMNS = ["upos", "xpos", "feats"] as const;
 export type TagColumn = (typeof TAG_COLUMNS)[number];

@@ -28,6 +28,10 @@ export const nodeHost: Host = {
   loadKernels: async (backend) => loadKernels(backend),
   openModel: async (model) => openByteSource(modelPath(model)),
   findTransformerAgain: async (source, model, controls) =>
-    (await import("./transformers.ts")).findTransformerAgain(source, model === null ? null : pathOf(model), controls),
+    (await import("./hub/transformers.ts")).findTransformerAgain(
+      source,
+      model === null ? null : pathOf(model),
+      controls,
+    ),
   startWorkers: async (setup, count) => (await import("./workers.ts")).startWorkers(setup, count),
 };

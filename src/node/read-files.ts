@@ -14,11 +14,11 @@ import { createGunzip } from "node:zlib";
 import { RootwardError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import type { TextDocument } from "../document/text-document.ts";
-import { concatBytes, totalLength } from "../formats/bytes.ts";
 import { decodeInput, type InputOptions, onlySentences } from "../formats/input.ts";
-import { afterPeeking } from "../formats/peek.ts";
 import { type ByteSource, bytesSource } from "../formats/safetensors.ts";
-import { type DecodeOptions, decodeText } from "../formats/text.ts";
+import { concatBytes, totalLength } from "../io/bytes.ts";
+import { type DecodeOptions, decodeText } from "../io/encodings.ts";
+import { afterPeeking } from "../io/peek.ts";
 import { explained, fileError } from "./file-errors.ts";
 
 const CHUNK_BYTES = 1 << 16;

@@ -30,7 +30,8 @@ export const nodeTrainingHost: TrainingHost = {
   modelPath,
   exists: existsSync,
   remove: (path) => rm(path, { force: true }),
-  findTransformer: async (wanted, controls) => (await import("./transformers.ts")).findTransformer(wanted, controls),
+  findTransformer: async (wanted, controls) =>
+    (await import("./hub/transformers.ts")).findTransformer(wanted, controls),
   digest(parts) {
     const hash = createHash("sha256");
     for (const part of parts) hash.update(part);

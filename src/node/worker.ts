@@ -3,7 +3,7 @@ import { workerData } from "piscina";
 import { RootwardError } from "../document/errors.ts";
 import type { Tasks, WorkerSetup } from "../pipeline/host.ts";
 import { jobTasks } from "../pipeline/jobs.ts";
-import { trainingTasks } from "../train/tasks.ts";
+import { trainingTasks } from "../train/optimize/tasks.ts";
 import { joinKernels } from "./kernels.ts";
 
 /** Posting an error loses its class and code, so faults that the user can mend travel as data. */

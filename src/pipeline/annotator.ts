@@ -1,16 +1,16 @@
 // The calling thread's share of parsing: what to ask of a network, and what to make of its answer.
 import { RootwardError } from "../document/errors.ts";
+import { isBadData, passedOver, UNREAD_COMMENT } from "../document/passed-over.ts";
 import type { Sentence } from "../document/sentence.ts";
-import { isBadData, passedOver, UNREAD_COMMENT } from "../formats/passed-over.ts";
 import type { Example, Prediction } from "../models/network.ts";
 import type { SubwordSplitter } from "../models/transformer/subwords.ts";
+import type { TextPiece } from "../text/pieces.ts";
+import { sentencesIn } from "./block-output.ts";
 import type { Calibration } from "./calibration.ts";
 import { annotated, exampleOf, withoutGraph } from "./examples.ts";
 import type { Job, JobResult, Written } from "./jobs.ts";
 import type { ResolvedOptions } from "./parse-options.ts";
-import { sentencesIn } from "./text/block-output.ts";
-import type { TextPiece } from "./text/pieces.ts";
-import { isPiece } from "./text/sources.ts";
+import { isPiece } from "./sources.ts";
 
 /** A sentence that is passed over has no example. */
 export interface Item {

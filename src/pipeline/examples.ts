@@ -5,9 +5,9 @@ import { RootwardError } from "../document/errors.ts";
 import { locate } from "../document/locate.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
 import { formatFeats, parseFeats } from "../formats/feats.ts";
-import { memoized } from "../models/memo.ts";
 import type { Example, Prediction } from "../models/network.ts";
-import { plainSpelling } from "../models/spelling.ts";
+import { memoized } from "../text/forms/memo.ts";
+import { plainSpelling } from "../text/forms/spelling.ts";
 import { type Calibration, calibrated } from "./calibration.ts";
 
 /** Scoring takes memory that grows as the square of a sentence's length, and time as the cube. */

@@ -3,12 +3,12 @@ import { RootwardError } from "../document/errors.ts";
 import type { Prediction } from "../models/network.ts";
 import { Arena } from "../nn/arena.ts";
 import type { Kernels } from "../nn/kernels.ts";
+import { type Block, splitPieces } from "../text/block.ts";
+import type { TextPiece } from "../text/pieces.ts";
+import { loadSegmenter, type SharedSegmenter } from "../text/segmenter/load.ts";
+import { conlluOf, examplesIn } from "./block-output.ts";
 import type { TextOptions } from "./parse-options.ts";
 import { type ParsingTasks, parsingTasks, type SharedNetwork } from "./predictor.ts";
-import { type Block, splitPieces } from "./text/block.ts";
-import { conlluOf, examplesIn } from "./text/block-output.ts";
-import { loadSegmenter, type SharedSegmenter } from "./text/load-segmenter.ts";
-import type { TextPiece } from "./text/pieces.ts";
 
 export interface SharedModel extends SharedNetwork {
   segmenter: SharedSegmenter | undefined;

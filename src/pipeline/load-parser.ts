@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { UsageError } from "../document/errors.ts";
+import { validate } from "../document/settings.ts";
 import { bytesSource } from "../formats/safetensors.ts";
 import { nameOf } from "../models/transformer/definition.ts";
 import { loadSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
@@ -7,7 +8,6 @@ import type { Backend, DownloadProgress, Host } from "./host.ts";
 import { type Model, readModel, storedSpecsOf } from "./model-file.ts";
 import { createParser, type Parser } from "./parser.ts";
 import { completedBy, openPretrained, type Pretrained } from "./pretrained.ts";
-import { validate } from "./settings.ts";
 
 export interface LoadOptions {
   /** `auto`, the default, takes the native kernels where they run and WebAssembly elsewhere. */

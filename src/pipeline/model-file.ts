@@ -1,6 +1,8 @@
 // One .safetensors file holds a whole pipeline. docs/model-file.md describes the format.
 import * as z from "zod";
 import { RootwardError } from "../document/errors.ts";
+import { languageCode } from "../document/setting-types.ts";
+import { validate } from "../document/settings.ts";
 import {
   type ByteSource,
   encodeSafetensors,
@@ -9,27 +11,25 @@ import {
   type Safetensors,
 } from "../formats/safetensors.ts";
 import { FAMILIES, parameterSpecsOf } from "../models/families.ts";
-import { BYTES_PER_WORD, type KnownWords } from "../models/known-words.ts";
 import { type ModelDefinition, PRUNER_SCOPE } from "../models/network.ts";
-import {
-  SEGMENTER_SCOPE,
-  type SegmenterDefinition,
-  segmenterSchema,
-  segmenterSpecsOf,
-} from "../models/segmenter/segmenter.ts";
-import { languageCode } from "../models/setting-types.ts";
 import {
   areSameFrozen,
   inTransformer,
   TRANSFORMER_SCOPE,
   transformerSchema,
 } from "../models/transformer/definition.ts";
-import type { Vocabularies } from "../models/vocabulary.ts";
 import type { Floats } from "../nn/matrix.ts";
 import type { ParameterSpec } from "../nn/parameters.ts";
+import { BYTES_PER_WORD, type KnownWords } from "../text/forms/known-words.ts";
+import type { Vocabularies } from "../text/forms/vocabulary.ts";
+import {
+  SEGMENTER_SCOPE,
+  type SegmenterDefinition,
+  segmenterSchema,
+  segmenterSpecsOf,
+} from "../text/segmenter/segmenter.ts";
 import type { Calibration } from "./calibration.ts";
 import { dequantizeRows, quantizeRows } from "./quantize.ts";
-import { validate } from "./settings.ts";
 
 const FORMAT = "rootward-model";
 export const FORMAT_VERSION = 2;

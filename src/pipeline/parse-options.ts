@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { UsageError } from "../document/errors.ts";
+import { ERROR_POLICIES, type ErrorPolicy } from "../document/passed-over.ts";
+import { flatten, override, validate } from "../document/settings.ts";
 import { TEXT_LAYOUTS, type TextLayout } from "../document/text-document.ts";
-import { ERROR_POLICIES, type ErrorPolicy } from "../formats/passed-over.ts";
 import { FAMILIES } from "../models/families.ts";
 import type { FamilySettings, PredictOptions } from "../models/network.ts";
+import { compileFixed, type FixedPatterns } from "../text/fixed-tokens.ts";
 import { type Column, KEEPABLE_COLUMNS } from "./examples.ts";
-import { flatten, override, validate } from "./settings.ts";
-import { compileFixed, type FixedPatterns } from "./text/fixed-tokens.ts";
 
 export interface ParseOptions {
   /** How raw text is laid out. The default is `text`, in which a blank line ends a paragraph. */

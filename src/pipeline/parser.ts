@@ -2,29 +2,21 @@ import { UsageError } from "../document/errors.ts";
 import type { Document, Sentence } from "../document/sentence.ts";
 import { formatConllu } from "../formats/conllu.ts";
 import { withIdAndText } from "../formats/metadata.ts";
+import { inChunks, mapInOrder } from "../io/streams.ts";
 import { parameterSpecsOf } from "../models/families.ts";
 import type { SubwordSplitter } from "../models/transformer/subwords.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
 import { loadParameters } from "../nn/parameters.ts";
+import type { TextPiece } from "../text/pieces.ts";
+import { shareSegmenter } from "../text/segmenter/load.ts";
 import { createAnnotator, type Work } from "./annotator.ts";
+import { sentencesIn } from "./block-output.ts";
 import type { Host, Workers } from "./host.ts";
 import { describeModel, type ParserInfo } from "./info.ts";
 import { type JobTasks, jobTasks, type SharedModel, type Written } from "./jobs.ts";
 import type { Model } from "./model-file.ts";
 import { type ParseOptions, type ResolvedOptions, resolveParseOptions, type StreamOptions } from "./parse-options.ts";
-import { inChunks, mapInOrder } from "./streams.ts";
-import { sentencesIn } from "./text/block-output.ts";
-import { shareSegmenter } from "./text/load-segmenter.ts";
-import type { TextPiece } from "./text/pieces.ts";
-import {
-  asSentence,
-  isPiece,
-  notSentences,
-  portionsOf,
-  type StreamSource,
-  splitText,
-  type Words,
-} from "./text/sources.ts";
+import { asSentence, isPiece, notSentences, portionsOf, type StreamSource, splitText, type Words } from "./sources.ts";
 
 export interface Parser {
   readonly info: ParserInfo;

@@ -1,5 +1,5 @@
 // One thread's share of parsing.
-import { isBadData } from "../formats/passed-over.ts";
+import { isBadData } from "../document/passed-over.ts";
 import { buildNetwork } from "../models/families.ts";
 import type { Example, ModelDefinition, Prediction, PredictOptions } from "../models/network.ts";
 import { Arena } from "../nn/arena.ts";

@@ -1,7 +1,7 @@
 // The models on offer. A request can only choose among them by name: it never names a file.
 import { UsageError } from "../document/errors.ts";
+import { quote } from "../document/messages.ts";
 import type { ParserInfo } from "../entries/index.ts";
-import { quote } from "../formats/messages.ts";
 
 export interface OfferedModel {
   name: string;

@@ -1,6 +1,6 @@
 // The parameters of UDPipe's /process, as a job.
 import { UsageError } from "../document/errors.ts";
-import { quote } from "../formats/messages.ts";
+import { quote } from "../document/messages.ts";
 import type { Job } from "./jobs.ts";
 import { OUTPUT_OPTIONS, type UdpipeOutput } from "./udpipe-output.ts";
 

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
+import { flatten, override, type SettingValues, validate } from "../document/settings.ts";
 import { FAMILIES } from "../models/families.ts";
 import type { FamilySettings } from "../models/network.ts";
 import type { Backend } from "../pipeline/host.ts";
 import { backendOption } from "../pipeline/load-parser.ts";
 import type { Model } from "../pipeline/model-file.ts";
 import { threadCount } from "../pipeline/parse-options.ts";
-import { flatten, override, type SettingValues, validate } from "../pipeline/settings.ts";
 import type { TrainingHost } from "./host.ts";
 import { ADAPTING, PRESETS, type Preset, type PresetName } from "./presets.ts";
 import { type TrainingSettings, trainingSettings } from "./settings.ts";

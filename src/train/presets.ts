@@ -1,4 +1,4 @@
-import type { SettingValues } from "../pipeline/settings.ts";
+import type { SettingValues } from "../document/settings.ts";
 
 export interface Preset {
   family: string;

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { breakSettings } from "../models/segmenter/breaks.ts";
-import { flag, group, languageCode, probability } from "../models/setting-types.ts";
+import { flag, group, languageCode, probability } from "../document/setting-types.ts";
+import { breakSettings } from "../text/segmenter/breaks.ts";
 
 const count = (value: number): z.ZodDefault<z.ZodInt> => z.int().min(1).default(value);
 const amount = (value: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).default(value);

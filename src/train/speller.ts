@@ -1,5 +1,5 @@
 // Trains the speller on each distinct word of the treebank, as though it were unseen.
-import { linearLearner, linearScore } from "../models/hashed.ts";
+
 import { type Entry, lexiconOf, NO_TAG, trustedLemmas } from "../models/lemmatizer/lexicon.ts";
 import { editBetween, type Rule } from "../models/lemmatizer/rules.ts";
 import {
@@ -11,10 +11,11 @@ import {
   WORD_FEATURES,
 } from "../models/lemmatizer/speller.ts";
 import { type Example, type ModelDefinition, TAG_COLUMNS } from "../models/network.ts";
-import { type Casing, casingOf } from "../models/spelling.ts";
-import { extended, frequent, type Vocabularies } from "../models/vocabulary.ts";
 import { matrixOf } from "../nn/matrix.ts";
 import type { Random } from "../nn/random.ts";
+import { linearLearner, linearScore } from "../text/forms/hashed.ts";
+import { type Casing, casingOf } from "../text/forms/spelling.ts";
+import { extended, frequent, type Vocabularies } from "../text/forms/vocabulary.ts";
 
 const EPOCHS = 3;
 const RATE = 0.05;

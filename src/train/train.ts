@@ -1,14 +1,14 @@
 // A whole run: its checks, its data, and one stage or two.
 import { UsageError } from "../document/errors.ts";
 import { FAMILIES } from "../models/families.ts";
-import { loadData } from "./data.ts";
-import { REFIT_FIRST } from "./define.ts";
-import { checkFiles, checkpointPath, prunerPath } from "./files.ts";
+import { prunerOf, readWholeModel } from "./adapt/init.ts";
+import { REFIT_FIRST } from "./data/define.ts";
+import { loadData } from "./data/read.ts";
 import type { TrainingHost } from "./host.ts";
-import { prunerOf, readWholeModel } from "./init.ts";
 import { checkTrainingOptions, resolveSettings, type TrainingOptions } from "./options.ts";
-import { loadPruner } from "./pruner.ts";
-import { type Run, type TrainingControls, type TrainingResult, trainStage } from "./stage.ts";
+import { checkFiles, checkpointPath, prunerPath } from "./run/files.ts";
+import { loadPruner } from "./run/pruner.ts";
+import { type Run, type TrainingControls, type TrainingResult, trainStage } from "./run/stage.ts";
 import { inheritTransformer, openTransformer, withSubwords } from "./transformer.ts";
 
 export async function train(

@@ -6,7 +6,7 @@ import { loadSplitter } from "../models/transformer/subwords.ts";
 import type { DownloadControls } from "../pipeline/host.ts";
 import type { Model } from "../pipeline/model-file.ts";
 import { openPretrained, type Pretrained } from "../pipeline/pretrained.ts";
-import { fileName, type TrainingData } from "./data.ts";
+import { fileName, type TrainingData } from "./data/read.ts";
 import type { TrainingHost } from "./host.ts";
 import type { TrainingOptions } from "./options.ts";
 import type { TrainingSettings } from "./settings.ts";

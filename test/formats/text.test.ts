@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeText } from "../../src/formats/text.ts";
+import { decodeText } from "../../src/io/encodings.ts";
 import { chunkSizes, collect, cut, seeded } from "./support.ts";
 
 const decode = async (bytes, encoding?, sizes?) =>

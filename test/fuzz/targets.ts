@@ -4,8 +4,8 @@ import { deepStrictEqual } from "node:assert";
 import { readFileSync } from "node:fs";
 import { checkTree } from "../../src/document/check-tree.ts";
 import { decodeSentences, formatConllu, loadParser, parseConllu, RootwardError } from "../../src/entries/index.ts";
-import { decodeText } from "../../src/formats/text.ts";
 import { readVectors } from "../../src/formats/vectors.ts";
+import { decodeText } from "../../src/io/encodings.ts";
 import { Random } from "../../src/nn/random.ts";
 import { toyConllu } from "../toy-treebank.ts";
 

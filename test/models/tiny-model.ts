@@ -1,4 +1,6 @@
 // Whole models, a few units wide. Every weight is random, since one that starts at zero would hide what lies below it.
+
+import { flatten } from "../../src/document/settings.ts";
 import { buildNetwork, FAMILIES, parameterSpecsOf } from "../../src/models/families.ts";
 import { Arena } from "../../src/nn/arena.ts";
 import { Precision } from "../../src/nn/kernels.ts";
@@ -9,7 +11,6 @@ import { referenceKernels } from "../../src/nn/reference-kernels.ts";
 import { Tape } from "../../src/nn/tape.ts";
 import { createTrainable, forTraining, packForTraining } from "../../src/nn/trainable.ts";
 import { nodeTrainingHost } from "../../src/node/training-host.ts";
-import { flatten } from "../../src/pipeline/settings.ts";
 import { resolveSettings } from "../../src/train/options.ts";
 import { TREEBANK, VECTOR_WORDS } from "./examples.ts";
 

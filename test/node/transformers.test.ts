@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { HubCache } from "../../src/node/hub-cache.ts";
-import { findTransformer, findTransformerAgain } from "../../src/node/transformers.ts";
+import { HubCache } from "../../src/node/hub/cache.ts";
+import { findTransformer, findTransformerAgain } from "../../src/node/hub/transformers.ts";
 import { tinyCheckpoint } from "../models/transformer/tiny-checkpoint.ts";
 import { hashOf, mockHub, mockProxy } from "./mock-hub.ts";
 import { scratch } from "./scratch.ts";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, renameSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { statusOf } from "../../src/node/corpus/status.ts";
+import { statusOf } from "../../src/corpus/status.ts";
 import { cli, run } from "../cli/run.ts";
 import { startRedis } from "../corpus/redis.ts";
 import { scratch } from "../node/scratch.ts";

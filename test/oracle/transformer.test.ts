@@ -14,8 +14,8 @@ import { Random } from "../../src/nn/random.ts";
 import { Tape } from "../../src/nn/tape.ts";
 import { createTrainable, forTraining, packForTraining, startFrom } from "../../src/nn/trainable.ts";
 import { readSentences } from "../../src/node/files.ts";
+import { findTransformer } from "../../src/node/hub/transformers.ts";
 import { loadKernels } from "../../src/node/kernels.ts";
-import { findTransformer } from "../../src/node/transformers.ts";
 import { filesIn, frozenTransformer, openCheckpoint, relativeError } from "../models/transformer/tiny-checkpoint.ts";
 import { dataPath, lacks, runPython } from "./environment.ts";
 

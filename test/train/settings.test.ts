@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sentenceOf } from "../../src/document/sentence.ts";
+import { flatten } from "../../src/document/settings.ts";
 import { nodeTrainingHost } from "../../src/node/training-host.ts";
 import { exampleOf } from "../../src/pipeline/examples.ts";
-import { flatten } from "../../src/pipeline/settings.ts";
-import { batchesOfEpoch } from "../../src/train/batching.ts";
+import { batchesOfEpoch } from "../../src/train/data/batching.ts";
+import { budgetOf, learningRate, nearestLimit } from "../../src/train/optimize/schedule.ts";
 import { resolveSettings } from "../../src/train/options.ts";
 import { PRESETS } from "../../src/train/presets.ts";
-import { budgetOf, learningRate, nearestLimit } from "../../src/train/schedule.ts";
 import { scratch } from "../node/scratch.ts";
 
 const resolve = (options) => resolveSettings(nodeTrainingHost, options);

@@ -3,7 +3,7 @@ import { sentenceOf } from "../../src/document/sentence.ts";
 import { loadParser, parseConllu } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
 import { applyRule, ruleBetween } from "../../src/models/lemmatizer/rules.ts";
-import { mixed } from "../../src/train/curriculum.ts";
+import { mixed } from "../../src/train/data/curriculum.ts";
 import { english, formsOf } from "../english.ts";
 import { scratch } from "../node/scratch.ts";
 import { TINY, TINY_CONVOLUTIONAL, toyTreebank } from "../toy-treebank.ts";

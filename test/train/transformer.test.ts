@@ -8,7 +8,7 @@ import { loadParser } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
 import { bytesSource, openSafetensors } from "../../src/formats/safetensors.ts";
 import { nodeTrainingHost } from "../../src/node/training-host.ts";
-import { batchesOfEpoch } from "../../src/train/batching.ts";
+import { batchesOfEpoch } from "../../src/train/data/batching.ts";
 import { resolveSettings } from "../../src/train/options.ts";
 import { train as trainOn } from "../../src/train/train.ts";
 import { cli } from "../cli/run.ts";

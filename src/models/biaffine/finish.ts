@@ -2,6 +2,7 @@
 import { RootwardError } from "../../document/errors.ts";
 import { type Floats, rowOf } from "../../nn/matrix.ts";
 import type { Tape } from "../../nn/tape.ts";
+import type { Vocabularies } from "../../text/forms/vocabulary.ts";
 import { type Breach, createChecker, RULES, relationOf } from "../../trees/ud-rules.ts";
 import type { Batch } from "../encoder/batch.ts";
 import type { Labels } from "../labels.ts";
@@ -10,7 +11,6 @@ import { NO_TAG } from "../lemmatizer/lexicon.ts";
 import type { ArcWeights, Prediction, PredictOptions } from "../network.ts";
 import { type Offers, openBreaches, searchWithin } from "../rules/search.ts";
 import type { BatchTags } from "../tagger/tagger.ts";
-import type { Vocabularies } from "../vocabulary.ts";
 import type { BatchScores } from "./arc-model.ts";
 import type { TreeChooser } from "./predict-trees.ts";
 import { scoreSentence } from "./scored-sentence.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { flag, group, size } from "../../document/setting-types.ts";
 import { encoderSettings } from "../encoder/encoder.ts";
 import { lemmatizerSettings } from "../lemmatizer/lemmatizer.ts";
 import { secondOrderSettings } from "../second-order/settings.ts";
-import { flag, group, size } from "../setting-types.ts";
 import { taggerSettings } from "../tagger/tagger.ts";
 
 /** The defaults are those of the `compact` preset. docs/settings.md explains each key. */

@@ -1,7 +1,8 @@
 // The convolutional parser of Fonseca & Aluísio (2015), with the tagger that feeds it.
+
+import { frequent } from "../../text/forms/vocabulary.ts";
 import { collectLabels } from "../labels.ts";
 import type { Family } from "../network.ts";
-import { frequent } from "../vocabulary.ts";
 import { collectAffixes } from "./features.ts";
 import { buildConvolutionalNetwork, subnetworksOf } from "./network.ts";
 import { type ConvolutionalSettings, convolutionalSettings } from "./settings.ts";

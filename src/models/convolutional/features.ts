@@ -1,8 +1,8 @@
 // What the networks know of a word besides its vector: its tag, its capitals and its affixes.
 import { gatherRows } from "../../nn/operations.ts";
 import type { Parameters } from "../../nn/parameters.ts";
+import { frequent, lookupIn } from "../../text/forms/vocabulary.ts";
 import type { Example } from "../network.ts";
-import { frequent, lookupIn } from "../vocabulary.ts";
 import { EMBEDDING_VALUES } from "./layers.ts";
 import { type Feature, gatherRuns } from "./windows.ts";
 

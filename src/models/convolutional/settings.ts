@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { flag, group, size } from "../setting-types.ts";
+import { flag, group, size } from "../../document/setting-types.ts";
 
 const windowSize = (value: number): z.ZodDefault<z.ZodInt> =>
   z

@@ -1,5 +1,6 @@
 // A vector for each word from its spelling.
 import * as z from "zod";
+import { group, probability, size } from "../../document/setting-types.ts";
 import { Activation } from "../../nn/kernels.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { createLstm } from "../../nn/lstm.ts";
@@ -9,8 +10,7 @@ import { all, normal, type Parameters, within } from "../../nn/parameters.ts";
 import { onceInBatch } from "../../nn/row-cache.ts";
 import { arrangeSequences } from "../../nn/sequences.ts";
 import { type Tape, type Tensor, view } from "../../nn/tape.ts";
-import { group, probability, size } from "../setting-types.ts";
-import { lookupIn } from "../vocabulary.ts";
+import { lookupIn } from "../../text/forms/vocabulary.ts";
 
 export const characterSettings = group({
   encoder: z.enum(["convolution", "lstm"]).default("convolution"),

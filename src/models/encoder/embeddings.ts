@@ -1,6 +1,7 @@
 // The encoder's input: for each position, its pre-trained vector, its spelling, its own trainable vector and
 // the transformer's.
 import * as z from "zod";
+import { flag, group, optionalSize, probability, size } from "../../document/setting-types.ts";
 import type { WordVectors } from "../../formats/vectors.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { elementsOf, repeated } from "../../nn/matrix.ts";
@@ -8,10 +9,9 @@ import { add, concatenate, gatherRows, scaleRows } from "../../nn/operations.ts"
 import { normal, type Parameters, within } from "../../nn/parameters.ts";
 import { cached, type RowFunction } from "../../nn/row-cache.ts";
 import { constant, type Tape, type Tensor, view } from "../../nn/tape.ts";
+import { standInsFor } from "../../text/forms/stand-ins.ts";
+import { frequent, lookupIn, type Vocabularies } from "../../text/forms/vocabulary.ts";
 import { type Example, type ModelDefinition, VECTORS } from "../network.ts";
-import { flag, group, optionalSize, probability, size } from "../setting-types.ts";
-import { standInsFor } from "../stand-ins.ts";
-import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
 import type { Batch } from "./batch.ts";
 import { characterSettings, createCharacterEncoder } from "./characters.ts";
 

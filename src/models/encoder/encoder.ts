@@ -1,5 +1,6 @@
 // Shared BiLSTM layers, then the tagger's and the parser's own.
 import * as z from "zod";
+import { flag, group, layerCount, probability, size } from "../../document/setting-types.ts";
 import { Activation } from "../../nn/kernels.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { createLstm } from "../../nn/lstm.ts";
@@ -7,7 +8,6 @@ import { activate, add, addTo, gatherRows, multiplyElements } from "../../nn/ope
 import { all, type Parameters, within } from "../../nn/parameters.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import type { ModelDefinition } from "../network.ts";
-import { flag, group, layerCount, probability, size } from "../setting-types.ts";
 import type { Batch } from "./batch.ts";
 import { createEmbedding, embeddingSettings } from "./embeddings.ts";
 

@@ -2,20 +2,20 @@
 // speller for the rest.
 import * as z from "zod";
 import { editDistance } from "../../document/edit-distance.ts";
+import { flag, group, size } from "../../document/setting-types.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { type Floats, rowOf, rowsOf } from "../../nn/matrix.ts";
 import type { Parameters } from "../../nn/parameters.ts";
 import { crossEntropy } from "../../nn/softmax.ts";
 import { type Tape, type Tensor, view } from "../../nn/tape.ts";
+import { linearScore } from "../../text/forms/hashed.ts";
+import { findIn } from "../../text/forms/known-words.ts";
+import { detached, memoized } from "../../text/forms/memo.ts";
+import { casingOf, plainSpelling } from "../../text/forms/spelling.ts";
+import { standInsFor } from "../../text/forms/stand-ins.ts";
+import { frequent, lookupIn, type Vocabularies } from "../../text/forms/vocabulary.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
-import { linearScore } from "../hashed.ts";
-import { findIn } from "../known-words.ts";
-import { detached, memoized } from "../memo.ts";
 import type { Example, ModelDefinition } from "../network.ts";
-import { flag, group, size } from "../setting-types.ts";
-import { casingOf, plainSpelling } from "../spelling.ts";
-import { standInsFor } from "../stand-ins.ts";
-import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
 import { collectLexicon, lexiconOf, trustedLemmas } from "./lexicon.ts";
 import { applyRule, NO_EDIT, parseRule, ruleBetween } from "./rules.ts";
 import { createSpeller, SPELLER_TABLE, spellLemma, type TaggedWord } from "./speller.ts";

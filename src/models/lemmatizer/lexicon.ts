@@ -1,6 +1,7 @@
 // The lemmas that a model has been told. Each entry of its lists is a form, a tag and a lemma, parted by tabs.
+
+import { frequent, type Vocabularies } from "../../text/forms/vocabulary.ts";
 import type { Example } from "../network.ts";
-import { frequent, type Vocabularies } from "../vocabulary.ts";
 
 export const NO_TAG = "_";
 

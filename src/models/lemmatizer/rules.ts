@@ -1,5 +1,5 @@
 // Edit rules that turn a form into its lemma, after Straka (2018).
-import { capitalized } from "../spelling.ts";
+import { capitalized } from "../../text/forms/spelling.ts";
 
 const CASINGS = ["lower", "kept", "capital", "upper"] as const;
 

@@ -1,9 +1,9 @@
 // The lemma of an unseen word, from its spelling and tags. One linear model chooses an edit of the word in lower case,
 // favouring real words, and then the capitals of the result.
-import { hashOf, mix, mix2, mix3, type Scorer, tableShape } from "../hashed.ts";
-import { findIn, type KnownWords } from "../known-words.ts";
-import { memoized } from "../memo.ts";
-import type { Casing } from "../spelling.ts";
+import { hashOf, mix, mix2, mix3, type Scorer, tableShape } from "../../text/forms/hashed.ts";
+import { findIn, type KnownWords } from "../../text/forms/known-words.ts";
+import { memoized } from "../../text/forms/memo.ts";
+import type { Casing } from "../../text/forms/spelling.ts";
 import type { Entry, Lexicon } from "./lexicon.ts";
 import { applyRule, parseRule, type Rule } from "./rules.ts";
 

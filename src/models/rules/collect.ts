@@ -1,7 +1,8 @@
 // Which of UD's rules a treebank obeys. Only those bind its model, so another scheme is never forced into UD's.
+
+import { extended, frequent, type Vocabularies } from "../../text/forms/vocabulary.ts";
 import { type Analysis, type ClosedLists, createChecker, RULES, relationOf } from "../../trees/ud-rules.ts";
 import type { Example } from "../network.ts";
-import { extended, frequent, type Vocabularies } from "../vocabulary.ts";
 
 /** A rule that is broken no more often than this, where it applies, is broken by slips. */
 const SLIP_RATE = 0.005;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { flag, group, size } from "../setting-types.ts";
+import { flag, group, size } from "../../document/setting-types.ts";
 
 const share = (value: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(1).default(value);
 

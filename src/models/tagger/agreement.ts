@@ -1,7 +1,7 @@
 // UPOS, XPOS and FEATS are chosen together, among the sets of them that training showed.
 import type { Floats } from "../../nn/matrix.ts";
+import { extended, frequent, lookupIn, type Vocabularies } from "../../text/forms/vocabulary.ts";
 import { type Example, TAG_COLUMNS, type TagColumn } from "../network.ts";
-import { extended, frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
 
 /** Stands for a column that a word was not annotated with, in which any class will do. */
 const ANY = -1;

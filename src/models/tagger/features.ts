@@ -3,7 +3,7 @@ import { indexOf } from "../../nn/matrix.ts";
 import { pairwiseDots } from "../../nn/operations.ts";
 import type { Parameters } from "../../nn/parameters.ts";
 import { constant } from "../../nn/tape.ts";
-import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
+import { frequent, lookupIn, type Vocabularies } from "../../text/forms/vocabulary.ts";
 
 export const featuresIn = (classes: readonly string[]): string[] =>
   frequent(classes.flatMap((cell) => cell.split("|")));

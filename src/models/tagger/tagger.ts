@@ -1,5 +1,6 @@
 // A softmax classifier for each of UPOS, XPOS and FEATS. A whole FEATS cell is one class.
 import * as z from "zod";
+import { flag, group, optionalSize } from "../../document/setting-types.ts";
 import { Activation } from "../../nn/kernels.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { rowOf } from "../../nn/matrix.ts";
@@ -7,11 +8,10 @@ import { activate, add } from "../../nn/operations.ts";
 import { type Parameters, within } from "../../nn/parameters.ts";
 import { bestColumns, crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
+import { frequent, lookupIn, type Vocabularies } from "../../text/forms/vocabulary.ts";
 import { whatRulesSee } from "../../trees/ud-rules.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
 import { type Example, TAG_COLUMNS, type TagColumn } from "../network.ts";
-import { flag, group, optionalSize } from "../setting-types.ts";
-import { frequent, lookupIn, type Vocabularies } from "../vocabulary.ts";
 import { agreementOf, type ScoredSet } from "./agreement.ts";
 import { createFeatureScorer, featuresIn } from "./features.ts";
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { RootwardError } from "../../document/errors.ts";
-import { quote } from "../../formats/messages.ts";
+import { quote } from "../../document/messages.ts";
 
 const width = z.int().min(1).max(65_536);
 const share = z.number().min(0).lt(1);

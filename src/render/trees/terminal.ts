@@ -2,7 +2,7 @@
 // which joins it to all its dependents.
 import stringWidth from "string-width";
 import type { Sentence, Word } from "../../document/sentence.ts";
-import { ancestorsOf } from "../../document/tree.ts";
+import { ancestorsOf } from "../../trees/walks.ts";
 import { type Arc, arcsOf, captionOf, confidenceOf, DOUBTFUL, isRightToLeft, percentage, shown } from "./layout.ts";
 
 const STYLES = { bold: 1, dim: 2, yellow: 33, cyan: 36 };

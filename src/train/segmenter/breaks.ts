@@ -1,11 +1,5 @@
 // Trains the sentence network. It is small enough for one thread, and quick enough to need no checkpoint.
-import { createBreakNetwork } from "../../models/segmenter/breaks.ts";
-import {
-  readingOf,
-  SEGMENTER_SCOPE,
-  type SegmenterDefinition,
-  segmenterSpecsOf,
-} from "../../models/segmenter/segmenter.ts";
+
 import { Arena } from "../../nn/arena.ts";
 import type { Kernels } from "../../nn/kernels.ts";
 import { elementsOf } from "../../nn/matrix.ts";
@@ -14,6 +8,13 @@ import { type ParameterSpec, parametersFrom, within } from "../../nn/parameters.
 import { Random } from "../../nn/random.ts";
 import { Tape } from "../../nn/tape.ts";
 import { createTrainable, forTraining, mergeGradients, packForTraining, startFrom } from "../../nn/trainable.ts";
+import { createBreakNetwork } from "../../text/segmenter/breaks.ts";
+import {
+  readingOf,
+  SEGMENTER_SCOPE,
+  type SegmenterDefinition,
+  segmenterSpecsOf,
+} from "../../text/segmenter/segmenter.ts";
 import { doubtfulPassages, madeUpPassages, realPassages } from "./passages.ts";
 import type { SentenceRun, Surface } from "./surface.ts";
 import { OF_SENTENCES, varied } from "./variants.ts";

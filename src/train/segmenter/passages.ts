@@ -1,10 +1,10 @@
 // What the sentence network learns from. Sentences that end without a full stop are the hard ones, and a treebank has
 // few, so more are made by joining sentences at random and taking away the usual signs of a break.
 
-import { hasCapital, Stop, type WordFinder } from "../../models/known-words.ts";
-import { WINDOW } from "../../models/segmenter/breaks.ts";
-import { isStop, takesStop } from "../../models/segmenter/stops.ts";
 import type { Random } from "../../nn/random.ts";
+import { hasCapital, Stop, type WordFinder } from "../../text/forms/known-words.ts";
+import { WINDOW } from "../../text/segmenter/breaks.ts";
+import { isStop, takesStop } from "../../text/segmenter/stops.ts";
 import { joined, paragraphsOf, type SentenceRun, type Surface } from "./surface.ts";
 
 type Tokens = Pick<Surface, "forms" | "spaced" | "unknown">;

@@ -2,26 +2,21 @@
 
 import type { Sentence } from "../../document/sentence.ts";
 import { surfaceTokens } from "../../formats/metadata.ts";
-import type { KnownWords } from "../../models/known-words.ts";
-import { collectCues } from "../../models/segmenter/breaks.ts";
-import { collectExpansions } from "../../models/segmenter/multiword.ts";
-import {
-  LINEAR_TABLE,
-  readingOf,
-  type SegmenterDefinition,
-  segmenterSpecsOf,
-} from "../../models/segmenter/segmenter.ts";
-import { collectMarks, standInsFor } from "../../models/stand-ins.ts";
-import { extended, frequent } from "../../models/vocabulary.ts";
 import type { Kernels } from "../../nn/kernels.ts";
 import { matrixOf } from "../../nn/matrix.ts";
 import type { ParameterSpec } from "../../nn/parameters.ts";
 import { Random } from "../../nn/random.ts";
-import { splitPieces } from "../../pipeline/text/block.ts";
-import { sentencesIn } from "../../pipeline/text/block-output.ts";
-import { loadSegmenter, type StoredSegmenter, shareSegmenter } from "../../pipeline/text/load-segmenter.ts";
-import type { TextPiece } from "../../pipeline/text/pieces.ts";
-import { splitText } from "../../pipeline/text/sources.ts";
+import { sentencesIn } from "../../pipeline/block-output.ts";
+import { splitText } from "../../pipeline/sources.ts";
+import { splitPieces } from "../../text/block.ts";
+import type { KnownWords } from "../../text/forms/known-words.ts";
+import { collectMarks, standInsFor } from "../../text/forms/stand-ins.ts";
+import { extended, frequent } from "../../text/forms/vocabulary.ts";
+import type { TextPiece } from "../../text/pieces.ts";
+import { collectCues } from "../../text/segmenter/breaks.ts";
+import { loadSegmenter, type StoredSegmenter, shareSegmenter } from "../../text/segmenter/load.ts";
+import { collectExpansions } from "../../text/segmenter/multiword.ts";
+import { LINEAR_TABLE, readingOf, type SegmenterDefinition, segmenterSpecsOf } from "../../text/segmenter/segmenter.ts";
 import type { TrainingSettings } from "../settings.ts";
 import { sentencesOfParagraph } from "../text/free-labels.ts";
 import { BATCH_TOKENS, learnBreaks } from "./breaks.ts";

@@ -2,8 +2,8 @@
 import { opensParagraph } from "../../document/comments.ts";
 import type { Sentence } from "../../document/sentence.ts";
 import { NO_SPACE_AFTER, surfaceTokens } from "../../formats/metadata.ts";
-import { isStop, takesStop } from "../../models/segmenter/stops.ts";
-import { plainSpelling } from "../../models/spelling.ts";
+import { plainSpelling } from "../../text/forms/spelling.ts";
+import { isStop, takesStop } from "../../text/segmenter/stops.ts";
 
 export interface Surface {
   /** The tokens, in their plain spelling. */

@@ -1,13 +1,14 @@
 // Trains the tokenizer and the classifiers of stops and of multiword tokens, which share one table of weights.
-import { linearLearner, linearScore, logisticGradient } from "../../models/hashed.ts";
-import { findIn, Stop } from "../../models/known-words.ts";
-import { areSameWords, cliticsOf, createProposer } from "../../models/segmenter/multiword.ts";
-import { readingOf, type SegmenterDefinition } from "../../models/segmenter/segmenter.ts";
-import { joiningOf, mayJoin } from "../../models/segmenter/stops.ts";
-import { coarser } from "../../models/segmenter/tokenizer.ts";
-import { frequent } from "../../models/vocabulary.ts";
+
 import { elementsOf, type Matrix } from "../../nn/matrix.ts";
 import type { Random } from "../../nn/random.ts";
+import { linearLearner, linearScore, logisticGradient } from "../../text/forms/hashed.ts";
+import { findIn, Stop } from "../../text/forms/known-words.ts";
+import { frequent } from "../../text/forms/vocabulary.ts";
+import { areSameWords, cliticsOf, createProposer } from "../../text/segmenter/multiword.ts";
+import { readingOf, type SegmenterDefinition } from "../../text/segmenter/segmenter.ts";
+import { joiningOf, mayJoin } from "../../text/segmenter/stops.ts";
+import { coarser } from "../../text/segmenter/tokenizer.ts";
 import { joined, paragraphsOf, type SentenceRun, type Surface, spelled } from "./surface.ts";
 import {
   codes,

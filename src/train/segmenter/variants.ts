@@ -1,9 +1,10 @@
 // A treebank shows few of the ways in which people type. Each variant here retypes a passage in one such way, with
 // tokens and breaks that follow from the passage's own. They rest on Unicode's classes, and on no language.
-import { hasCapital } from "../../models/known-words.ts";
-import { capitalized } from "../../models/spelling.ts";
-import { standInsFor } from "../../models/stand-ins.ts";
+
 import type { Random } from "../../nn/random.ts";
+import { hasCapital } from "../../text/forms/known-words.ts";
+import { capitalized } from "../../text/forms/spelling.ts";
+import { standInsFor } from "../../text/forms/stand-ins.ts";
 import type { SentenceRun } from "./surface.ts";
 
 interface Token {

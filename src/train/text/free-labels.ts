@@ -1,8 +1,8 @@
 // Cuts a paragraph of plain text into sentences where the verdicts are sure, and marks the other places that could be
 // breaks as unknown. The network learns those from the treebank, and from the ends of paragraphs.
-import { Stop, type WordFinder } from "../../models/known-words.ts";
-import type { TokenRun } from "../../models/segmenter/breaks.ts";
-import { forEachVerdict } from "../../models/segmenter/verdicts.ts";
+import { Stop, type WordFinder } from "../../text/forms/known-words.ts";
+import type { TokenRun } from "../../text/segmenter/breaks.ts";
+import { forEachVerdict } from "../../text/segmenter/verdicts.ts";
 import type { Surface } from "../segmenter/surface.ts";
 
 /** A paragraph that ends in a colon or a comma only leads to the next. */

@@ -1,9 +1,10 @@
 // Finds abbreviations and the openings of sentences in plain text. As in Kiss & Strunk (2006), an abbreviation is a short
 // word that clings to its stop, and the word after a stop tells whether a sentence ended. What opens a sentence is
 // learnt from where paragraphs open, which takes no annotation (Minixhofer et al. 2023).
-import { hasCapital, keyOf, Stop, type WordFacts } from "../../models/known-words.ts";
-import { detached } from "../../models/memo.ts";
+
 import type { Random } from "../../nn/random.ts";
+import { hasCapital, keyOf, Stop, type WordFacts } from "../../text/forms/known-words.ts";
+import { detached } from "../../text/forms/memo.ts";
 
 /** Of one spelling, or of several together. */
 interface Counts {

@@ -1,8 +1,8 @@
 // A seeded BERT checkpoint that is small enough to make in every test, and a way to run any checkpoint.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { concatBytes } from "../../../src/formats/bytes.ts";
 import { bytesSource, encodeSafetensors, openSafetensors } from "../../../src/formats/safetensors.ts";
+import { concatBytes } from "../../../src/io/bytes.ts";
 import { readArchitecture } from "../../../src/models/transformer/architecture.ts";
 import { pretrainedValues } from "../../../src/models/transformer/pretrained.ts";
 import { loadSplitter } from "../../../src/models/transformer/subwords.ts";

@@ -1,0 +1,167 @@
+// Cuts a file into shards, between lines at which a single run would be between paragraphs or sentences.
+import { createHash } from "node:crypto";
+import { statSync } from "node:fs";
+import { isBadData } from "../document/passed-over.ts";
+import { isSentence, TEXT_LAYOUTS, type TextLayout } from "../document/text-document.ts";
+import { firstWordIn } from "../document/white-space.ts";
+import { decodeInput, INPUT_FORMATS, type InputFormat, recognise } from "../formats/input.ts";
+import { chooseEncoding } from "../io/encodings.ts";
+import { formatNamedBy } from "../io/file-kinds.ts";
+import { isGzip, readRange, readText } from "../node/read-files.ts";
+import { PassageCutter } from "../text/passages.ts";
+import { codePointCount } from "../text/pieces.ts";
+import { type CorpusFile, type CorpusSettings, digest, type FilePlan, type Shard } from "./store.ts";
+
+/** Where a shard could begin: at the start of `line`. */
+type Cut = Omit<Shard, "start" | "end" | "hash">;
+
+const BEGINNING: Cut = { line: 1, sentences: 0, documents: 0, position: { units: 0, codePoints: 0, paragraphs: 0 } };
+const PEEKED_BYTES = 65_536;
+
+export function stampOf(path: string): string {
+  const { size, mtimeNs, ctimeNs } = statSync(path, { bigint: true });
+  return `${size} ${mtimeNs} ${ctimeNs}`;
+}
+
+export async function hashOf(bytes: AsyncIterable<Uint8Array>): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const chunk of bytes) hash.update(chunk);
+  return hash.digest("hex");
+}
+
+function lineFeedsIn(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+/** A cut counts only once a word has followed it, since closing white space belongs to the last sentence. */
+async function* cutsInText(text: AsyncIterable<string>, layout: TextLayout): AsyncIterable<Cut[]> {
+  const cutter = new PassageCutter(layout);
+  const position = { ...BEGINNING.position };
+  let [line, isInParagraph] = [1, false];
+  let pending: Cut | undefined;
+  const cutsAmong = (passages: ReturnType<PassageCutter["push"]>): Cut[] =>
+    passages.flatMap(({ text, endsParagraph }) => {
+      const opens = !isInParagraph && firstWordIn(text) >= 0;
+      const confirmed = opens && pending ? [pending] : [];
+      if (opens) [pending, position.paragraphs] = [undefined, position.paragraphs + 1];
+      position.units += text.length;
+      position.codePoints += codePointCount(text);
+      line += lineFeedsIn(text);
+      isInParagraph = (isInParagraph || opens) && !endsParagraph;
+      if (endsParagraph && text.endsWith("\n")) pending = { ...BEGINNING, line, position: { ...position } };
+      return confirmed;
+    });
+  for await (const chunk of text) yield cutsAmong(cutter.push(chunk));
+  yield cutsAmong(cutter.end());
+}
+
+/** Before each sentence or document that can be read, after another such. */
+async function* cutsInItems(text: AsyncIterable<string>, options: CorpusSettings["read"]): AsyncIterable<Cut[]> {
+  let [sentences, documents, wasSound] = [0, 0, false];
+  for await (const item of decodeInput(text, { ...options, onError: "keep" })) {
+    const isSound = !isSentence(item) || item.error === undefined;
+    const line = (item as { source?: { line: number } }).source?.line;
+    if (isSound && wasSound && line) yield [{ ...BEGINNING, line, sentences, documents }];
+    wasSound = isSound;
+    if (isSentence(item)) sentences++;
+    else documents++;
+  }
+}
+
+/** The first line to begin at least `shardBytes` after the one before, each time. Lines end in LF. */
+async function chooseCuts(
+  path: string,
+  size: number,
+  cuts: AsyncIterable<Cut[]>,
+  shardBytes: number,
+): Promise<(Cut & { start: number })[]> {
+  const chosen = [{ ...BEGINNING, start: 0 }];
+  const chunks = readRange(path, 0, size)[Symbol.asyncIterator]();
+  let [chunk, chunkStart, at, line]: [Uint8Array, number, number, number] = [new Uint8Array(0), 0, 0, 1];
+  try {
+    for await (const batch of cuts) {
+      for (const cut of batch) {
+        while (line < cut.line) {
+          at = chunk.indexOf(0x0a, at) + 1;
+          if (at > 0) line++;
+          else {
+            const next = await chunks.next();
+            if (next.done) return chosen;
+            [chunkStart, chunk] = [chunkStart + chunk.length, next.value];
+          }
+        }
+        if (chunkStart + at - chosen[chosen.length - 1].start >= shardBytes)
+          chosen.push({ ...cut, start: chunkStart + at });
+      }
+    }
+  } finally {
+    await chunks.return?.();
+  }
+  return chosen;
+}
+
+/** Readers take a lone CR for a line break too, and then their line numbers are not counts of LF. */
+async function hasLoneCarriageReturn(bytes: AsyncIterable<Uint8Array>): Promise<boolean> {
+  let isOpen = false;
+  for await (const chunk of bytes) {
+    if (isOpen && chunk[0] !== 0x0a) return true;
+    for (let at = chunk.indexOf(0x0d); at >= 0 && at + 1 < chunk.length; at = chunk.indexOf(0x0d, at + 1)) {
+      if (chunk[at + 1] !== 0x0a) return true;
+    }
+    isOpen = chunk[chunk.length - 1] === 0x0d;
+  }
+  return false;
+}
+
+/** Nothing for a file that must stay whole. */
+async function describe(
+  path: string,
+  size: number,
+  read: CorpusSettings["read"],
+): Promise<{ format: InputFormat; encoding: string } | undefined> {
+  for await (const start of readRange(path, 0, Math.min(size, PEEKED_BYTES))) {
+    if (isGzip(start)) return undefined;
+    const encoding = chooseEncoding(start, path, read.encoding);
+    // In these, a byte does not mean the same wherever it stands.
+    if (/^(?:utf-16|iso-2022)/.test(encoding)) return undefined;
+    const format =
+      read.format ?? formatNamedBy(path, INPUT_FORMATS) ?? recognise(new TextDecoder(encoding).decode(start));
+    return isLayout(format) || !(await hasLoneCarriageReturn(readRange(path, 0, size)))
+      ? { format, encoding }
+      : undefined;
+  }
+  return undefined;
+}
+
+const isLayout = (format: string): format is TextLayout => TEXT_LAYOUTS.some((layout) => layout === format);
+
+export async function planFile(
+  { input, output }: CorpusFile,
+  { read }: CorpusSettings,
+  shardBytes: number,
+): Promise<FilePlan> {
+  const stamp = stampOf(input);
+  const { size } = statSync(input);
+  // What is wrong with a file is for its worker to report, so that the other files go on.
+  const described =
+    size > shardBytes
+      ? await describe(input, size, read).catch((error: unknown) =>
+          isBadData(error) ? undefined : Promise.reject(error),
+        )
+      : undefined;
+  let starts = [{ ...BEGINNING, start: 0 }];
+  if (described) {
+    const { format, encoding } = described;
+    const text = readText(input, { encoding, onBadBytes() {} });
+    const cuts = isLayout(format) ? cutsInText(text, format) : cutsInItems(text, { ...read, format });
+    starts = await chooseCuts(input, size, cuts, shardBytes);
+  }
+  const shards: Shard[] = [];
+  for (const [index, cut] of starts.entries()) {
+    const end = starts[index + 1]?.start ?? size;
+    shards.push({ ...cut, end, hash: await hashOf(readRange(input, cut.start, end)) });
+  }
+  return { input, output, shardBytes, stamp, id: digest(shards), ...described, shards };
+}

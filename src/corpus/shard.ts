@@ -1,0 +1,139 @@
+// Parses one shard, and joins a file's parts once all are there. Any number of workers may do either at once.
+import { randomUUID } from "node:crypto";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { rename } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { RootwardError } from "../document/errors.ts";
+import type { Sentence } from "../document/sentence.ts";
+import { isSentence } from "../document/text-document.ts";
+import { formatConllu } from "../formats/conllu.ts";
+import { decodeInput } from "../formats/input.ts";
+import { withIdAndText } from "../formats/metadata.ts";
+import { buffered } from "../formats/output.ts";
+import { decodeText } from "../io/encodings.ts";
+import { explained } from "../node/file-errors.ts";
+import { readBytes, readRange } from "../node/read-files.ts";
+import { writeFileAtomically } from "../node/write-files.ts";
+import type { Parser } from "../pipeline/parser.ts";
+import type { FileDocument } from "../pipeline/sources.ts";
+import { hashOf } from "./plan.ts";
+import {
+  type CorpusSettings,
+  type FilePlan,
+  finishedPath,
+  isFinished,
+  makeFolder,
+  planPath,
+  readRecord,
+  type ShardResult,
+  settingsPath,
+  shardPath,
+  workFolder,
+  writeRecord,
+} from "./store.ts";
+
+/** What goes into a queue. The plan in `out` has the rest. */
+export interface ShardJob extends Pick<FilePlan, "input" | "output" | "id"> {
+  out: string;
+  model: string;
+  shard: number;
+  bytes: [start: number, end: number];
+}
+
+export const partPath = (out: string, plan: FilePlan, shard: number): string =>
+  shardPath(out, plan, shard, plan.output.endsWith(".gz") ? "part.gz" : "part");
+
+export const hasPart = (out: string, plan: FilePlan, shard: number): boolean =>
+  existsSync(shardPath(out, plan, shard, "done")) && existsSync(partPath(out, plan, shard));
+
+export async function runShard(job: ShardJob, parserFor: (settings: CorpusSettings) => Promise<Parser>): Promise<void> {
+  const { out, shard } = job;
+  const settings = readRecord<CorpusSettings>(settingsPath(out));
+  const plan = readRecord<FilePlan>(planPath(out, job.output));
+  if (!settings || !plan) {
+    throw new RootwardError(
+      "FILE_NOT_SHARED",
+      `${out} is not here as it was submitted. Mount it at the same path on every machine.`,
+    );
+  }
+  // A later submission has found the input changed.
+  if (plan.id !== job.id || isFinished(out, plan)) return;
+  try {
+    if (!hasPart(out, plan, shard)) {
+      makeFolder(workFolder(out, plan));
+      const result = await parseShard(plan, shard, settings, await parserFor(settings), partPath(out, plan, shard));
+      await writeRecord(shardPath(out, plan, shard, "done"), result);
+    }
+    rmSync(shardPath(out, plan, shard, "failed"), { force: true });
+    // The last shard is the likeliest to be missing.
+    if (plan.shards.findLastIndex((_, other) => !hasPart(out, plan, other)) < 0) await joinParts(out, plan);
+  } catch (error) {
+    // Another worker has finished the file, and cleared away what this one was using.
+    if (!isFinished(out, plan)) throw error;
+  }
+  if (!isFinished(out, plan)) return;
+  const leftovers = readdirSync(workFolder(out, plan)).filter((name) => /\.(?:part|gz|tmp)$/.test(name));
+  for (const name of leftovers) rmSync(join(workFolder(out, plan), name), { force: true });
+}
+
+async function parseShard(
+  plan: FilePlan,
+  index: number,
+  { read, parse }: CorpusSettings,
+  parser: Parser,
+  part: string,
+): Promise<ShardResult> {
+  const { input: file, format = read.format, encoding = read.encoding } = plan;
+  const { start, end, hash, line, sentences, documents, position } = plan.shards[index];
+  const result: ShardResult = { words: 0, passedOver: 0, began: Date.now(), ended: 0 };
+  const isWhole = plan.shards.length === 1;
+
+  async function checkUnchanged(): Promise<void> {
+    if ((await hashOf(readRange(file, start, index + 1 < plan.shards.length ? end : Infinity))) === hash) return;
+    throw new RootwardError("INPUT_CHANGED", `${file} has changed since it was submitted. Submit it again.`);
+  }
+
+  async function* items(): AsyncIterable<Sentence | FileDocument> {
+    const { onError } = parse;
+    const onBadBytes =
+      onError === "keep" ? ({ message }: Error) => Object.assign(result, { warning: message }) : undefined;
+    const text = decodeText(isWhole ? readBytes(file) : readRange(file, start, end), {
+      file,
+      encoding,
+      onBadBytes,
+      firstLine: line,
+    });
+    let number = documents;
+    for await (const item of decodeInput(text, { ...read, file, format, onError, firstLine: line })) {
+      yield isSentence(item) ? item : { ...item, isStored: true, placement: { number: ++number, position } };
+    }
+  }
+
+  async function* trees(): AsyncIterable<string> {
+    await checkUnchanged();
+    let ordinal = sentences;
+    for await (const sentence of parser.parseStream(items(), { ...parse, threads: 1 })) {
+      result.words += sentence.words.length;
+      if (sentence.error !== undefined) result.passedOver++;
+      yield formatConllu(withIdAndText(sentence, ++ordinal));
+    }
+    await checkUnchanged();
+  }
+
+  await writeFileAtomically(part, buffered(trees()));
+  return { ...result, ended: Date.now() };
+}
+
+/** The joining is done among the parts, so that a kill leaves nothing in the output tree. */
+async function joinParts(out: string, plan: FilePlan): Promise<void> {
+  async function* bytes(): AsyncIterable<Uint8Array> {
+    // Gzip files that are laid end to end are one gzip file.
+    for (const shard of plan.shards.keys()) yield* readRange(partPath(out, plan, shard), 0, Infinity);
+  }
+  const [joined, output] = [join(workFolder(out, plan), `${randomUUID()}.tmp`), join(out, plan.output)];
+  await writeFileAtomically(joined, bytes());
+  if (readRecord<FilePlan>(planPath(out, plan.output))?.id !== plan.id) return;
+  makeFolder(dirname(output));
+  await rename(joined, output).catch((error: unknown) => Promise.reject(explained(error, "write", output)));
+  await writeRecord(finishedPath(out, plan), {});
+}

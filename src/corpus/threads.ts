@@ -1,0 +1,64 @@
+// Runs shards on this machine's threads, for a queue's worker or with no queue at all.
+import { existsSync } from "node:fs";
+import { Piscina } from "piscina";
+import { packagePath } from "../node/package.ts";
+import type { ShardJob } from "./shard.ts";
+import { settingsPath, shardPath, writeRecord } from "./store.ts";
+import type { Fault } from "./worker.ts";
+
+export const MAX_ATTEMPTS = 3;
+
+export interface ShardThreads {
+  /** Never rejects: a crash is a fault too. */
+  run(job: ShardJob): Promise<Fault | null>;
+  close(): Promise<void>;
+}
+
+export function startShardThreads(threads: number): ShardThreads {
+  const filename = packagePath("dist", "corpus-worker.js");
+  const pool = new Piscina<ShardJob, Fault | null>({
+    filename,
+    maxThreads: threads,
+    minThreads: threads,
+    execArgv: [],
+    recordTiming: false,
+  });
+  pool.on("error", () => {});
+  return {
+    run: (job) => pool.run(job).catch((error: unknown) => ({ code: "WORKER_CRASHED", message: String(error) })),
+    close: () => pool.destroy(),
+  };
+}
+
+/** A fault of the machine or its disks may pass, or spare the next worker. One in the data will not. */
+export const isTransient = ({ code }: Fault): boolean => /^(?:FILE_|WORKER_|OUT_OF_MEMORY|DOWNLOAD_|HUB_)/.test(code);
+
+/** Such a worker would fail every shard, and faster than the others parse them. */
+export const isUnfit = ({ code }: Fault): boolean => code === "FILE_NOT_SHARED" || code === "WORKER_DIFFERS";
+
+export async function recordFailure(job: ShardJob, fault: Fault, attempts: number): Promise<void> {
+  if (!existsSync(settingsPath(job.out))) return;
+  // The disk that failed the shard may fail this too, and the caller has already said why.
+  await (async () => writeRecord(shardPath(job.out, job, job.shard, "failed"), { ...fault, attempts }))().catch(
+    () => {},
+  );
+}
+
+/** `report` hears of each shard as it ends. */
+export async function runLocally(
+  jobs: AsyncIterable<ShardJob>,
+  threads: number,
+  report: (job: ShardJob, fault: Fault | null) => void,
+): Promise<void> {
+  const pool = startShardThreads(threads);
+  const iterator = jobs[Symbol.asyncIterator]();
+  async function takeShards(): Promise<void> {
+    for (let next = await iterator.next(); !next.done; next = await iterator.next()) {
+      let [fault, attempts] = [await pool.run(next.value), 1];
+      for (; fault && isTransient(fault) && attempts < MAX_ATTEMPTS; attempts++) fault = await pool.run(next.value);
+      if (fault) await recordFailure(next.value, fault, attempts);
+      report(next.value, fault);
+    }
+  }
+  await Promise.all(Array.from({ length: threads }, takeShards)).finally(pool.close);
+}

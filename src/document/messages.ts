@@ -1,0 +1,17 @@
+import { RootwardError } from "./errors.ts";
+import type { SourceLine } from "./sentence.ts";
+
+const MAX_QUOTED_LENGTH = 40;
+
+export function errorAt({ file, line }: SourceLine, code: string, problem: string): RootwardError {
+  return new RootwardError(code, `${file}:${line}: ${problem}`);
+}
+
+/** A piece of the input, made short and safe to print. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text);
+}
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}

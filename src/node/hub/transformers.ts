@@ -1,0 +1,132 @@
+// Finds the files of a pre-trained transformer: in a folder, in the Hugging Face cache, or on the hub.
+import { createHash } from "node:crypto";
+import { createReadStream, existsSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { RootwardError } from "../../document/errors.ts";
+import { readArchitecture } from "../../models/transformer/architecture.ts";
+import type { TransformerSource } from "../../models/transformer/definition.ts";
+import type { DownloadControls, TransformerFiles } from "../../pipeline/host.ts";
+import { checkReadable } from "../files.ts";
+import { type Environment, HubCache, isCommit, isOn } from "./cache.ts";
+import type { HubClient } from "./client.ts";
+
+/** Smallest first, so that a checkpoint that will not do is turned down before the long download. */
+const FILES = ["config.json", "tokenizer.json", "model.safetensors"] as const;
+
+const HUB_NAME = /^(\w[\w.-]*\/)?\w[\w.-]*$/;
+const REVISION = /^\w[\w.-]*(\/\w[\w.-]*)*$/;
+
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+/** `wanted` is a folder, or NAME or NAME@REVISION on the hub. */
+export async function findTransformer(
+  wanted: string,
+  controls: DownloadControls,
+  env: Environment = process.env,
+): Promise<TransformerFiles> {
+  if (isFolder(wanted)) return inFolder(resolve(wanted));
+  if (existsSync(wanted)) throw notFound(`${wanted} is a file. Name the folder that holds ${FILES.join(", ")}.`);
+  const [name, revision = "main"] = wanted.split(/@(.*)/);
+  return onHub(name, revision, controls, env);
+}
+
+/** The very checkpoint that a model was trained with. A folder may have moved with the model, to lie beside it. */
+export async function findTransformerAgain(
+  source: TransformerSource,
+  modelPath: string | null,
+  controls: DownloadControls,
+  env: Environment = process.env,
+): Promise<TransformerFiles> {
+  if ("name" in source) return onHub(source.name, source.revision, controls, env);
+  const folderName = basename(source.folder.replaceAll("\\", "/"));
+  const folders = [source.folder, ...(modelPath === null ? [] : [resolve(dirname(modelPath), folderName)])];
+  const present = [...new Set(folders)].filter(isFolder);
+  for (const folder of present) {
+    const found = await inFolder(folder);
+    if (found.source.sha256 === source.sha256) return found;
+  }
+  if (present.length > 0) {
+    const problem = `The transformer in ${present[0]} is not the one that the model was trained with.`;
+    throw new RootwardError("TRANSFORMER_CHANGED", `${problem} Restore its files, or train again.`);
+  }
+  throw notFound(`The model needs the transformer in ${source.folder}. Put that folder back, or beside the model.`);
+}
+
+async function inFolder(folder: string): Promise<TransformerFiles & { source: { sha256: string } }> {
+  const hash = createHash("sha256");
+  for (const file of FILES) {
+    const path = join(folder, file);
+    if (!existsSync(path)) throw lacking(folder, file);
+    checkReadable(path);
+    if (file === "config.json") readArchitecture(readFileSync(path, "utf8"), folder);
+    for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk);
+  }
+  return { source: { folder, sha256: hash.digest("hex") }, ...pathsIn(folder) };
+}
+
+async function onHub(
+  name: string,
+  revision: string,
+  controls: DownloadControls,
+  env: Environment,
+): Promise<TransformerFiles> {
+  if (!HUB_NAME.test(name) || !REVISION.test(revision)) {
+    throw notFound(`${name} is neither a folder nor a name on the hub, such as OWNER/NAME or OWNER/NAME@REVISION.`);
+  }
+  const cache = new HubCache(name, env);
+  const at = (commit: string): TransformerFiles => ({
+    source: { name, revision: commit },
+    ...pathsIn(cache.pathOf(commit, "")),
+  });
+  const known = cache.commitOf(revision);
+  const cached = known !== null && FILES.every((file) => existsSync(cache.pathOf(known, file))) ? at(known) : null;
+  const offline = isOn(env.HF_HUB_OFFLINE);
+  // A commit never changes, so there is nothing to ask.
+  if (cached && (offline || isCommit(revision))) return cached;
+  if (offline) {
+    const problem = `${name} at revision ${revision} is not in ${cache.folder}, and HF_HUB_OFFLINE is set.`;
+    throw notFound(`${problem} Unset it once, to download the model.`);
+  }
+  const client = new (await import("./client.ts")).HubClient(name, env, controls);
+  try {
+    return at(await download(name, revision, client, cache));
+  } catch (error) {
+    // An expired token must not shut its owner out of the files that they have already.
+    const isUnavailable =
+      error instanceof RootwardError && /^(HUB_UNREACHABLE|TRANSFORMER_NOT_FOUND)$/.test(error.code);
+    if (cached && isUnavailable) return cached;
+    throw error;
+  } finally {
+    await client.close();
+  }
+}
+
+/** Brings what the cache lacks of a revision, and returns its commit. */
+async function download(name: string, revision: string, client: HubClient, cache: HubCache): Promise<string> {
+  let commit = revision;
+  for (const file of FILES) {
+    if (!isCommit(commit) || !existsSync(cache.pathOf(commit, file))) {
+      const remote = await client.describe(commit, file);
+      if (!remote) throw lacking(name, file);
+      commit = remote.commit;
+      if (!existsSync(cache.pathOf(commit, file)))
+        await cache.store(commit, file, remote.hash, client.download(remote));
+    }
+    if (file === "config.json") readArchitecture(readFileSync(cache.pathOf(commit, file), "utf8"), name);
+  }
+  // Only now, so that a broken download leaves the branch at the last commit that is whole.
+  await cache.setCommit(revision, commit);
+  return commit;
+}
+
+function pathsIn(folder: string): Omit<TransformerFiles, "source"> {
+  const [config, tokenizer, weights] = FILES.map((file) => join(folder, file));
+  return { config, tokenizer, weights };
+}
+
+const notFound = (message: string): RootwardError => new RootwardError("TRANSFORMER_NOT_FOUND", message);
+
+function lacking(name: string, file: string): RootwardError {
+  const remedy = `Rootward needs ${FILES.join(", ")}, which \`save_pretrained\` in Python's transformers writes.`;
+  return new RootwardError("TRANSFORMER_INCOMPLETE", `The transformer ${name} has no ${file}. ${remedy}`);
+}

@@ -1,0 +1,121 @@
+// What is made from a block's columns: the network's input, and then either sentences or CoNLL-U.
+
+import { certificateOf } from "../document/comments.ts";
+import { blankWord, type Sentence } from "../document/sentence.ts";
+import { NO_SPACE_AFTER } from "../formats/metadata.ts";
+import { formOf, spacingEntries } from "../formats/spacing.ts";
+import { type Example, type Prediction, unknownCells } from "../models/network.ts";
+import type { Block, BlockSentence } from "../text/block.ts";
+import { plainSpelling } from "../text/forms/spelling.ts";
+import { codePointCount, type TextPiece } from "../text/pieces.ts";
+
+export function examplesIn({ forms: tokens, pieces, sentences }: Block): Example[] {
+  return sentences.map(({ first, end }) => {
+    const forms: string[] = [];
+    for (let token = first; token < end; token++) {
+      const words = pieces[token];
+      if (words) for (const { form } of words) forms.push(plainSpelling(formOf(form)));
+      else forms.push(plainSpelling(tokens[token]));
+    }
+    const unknown = unknownCells(forms.length);
+    return { forms, upos: unknown, xpos: unknown, feats: unknown, heads: unknown, deprels: unknown };
+  });
+}
+
+function textOf({ forms, starts, ends }: Block, { first, end }: BlockSentence): string {
+  let text = forms[first];
+  for (let token = first + 1; token < end; token++)
+    text += starts[token] === ends[token - 1] ? forms[token] : ` ${forms[token]}`;
+  return text;
+}
+
+/** Gives each token's MISC. With `ranges` it must be asked for every token in turn, since it counts code points. */
+function miscReader(
+  piece: TextPiece,
+  { forms, starts, ends }: Block,
+  ranges: boolean,
+): (sentence: BlockSentence, token: number) => string[] {
+  const { text, position, endsDocument, mayEndGlued } = piece;
+  let [counted, codePoint] = [0, position.codePoints];
+  function codePointAt(offset: number): number {
+    codePoint += codePointCount(text.slice(counted, offset));
+    counted = offset;
+    return codePoint;
+  }
+  return ({ first, end, from, to }, token) => {
+    const isLast = token + 1 === forms.length;
+    const before = token === first ? text.slice(from, starts[token]) : "";
+    const after = text.slice(ends[token], token + 1 < end ? starts[token + 1] : to);
+    const spelling = text.slice(starts[token], ends[token]);
+    const misc = spacingEntries(forms[token], { before, after, spelling }, isLast && endsDocument);
+    if (ranges) misc.push(`TokenRange=${codePointAt(starts[token])}:${codePointAt(ends[token])}`);
+    return isLast && !mayEndGlued ? misc.filter((entry) => entry !== NO_SPACE_AFTER) : misc;
+  };
+}
+
+/** They have words, but no annotation yet. */
+export function sentencesIn(piece: TextPiece, block: Block, ranges: boolean): Sentence[] {
+  const miscOf = miscReader(piece, block, ranges);
+  const { units } = piece.position;
+  return block.sentences.map((own) => {
+    const text = textOf(block, own);
+    const sentence: Sentence = {
+      words: [],
+      multiwordTokens: [],
+      emptyNodes: [],
+      comments: [...own.comments, `# text = ${text}`],
+      text,
+    };
+    const { words, multiwordTokens } = sentence;
+    for (let token = own.first; token < own.end; token++) {
+      const [form, pieces, misc] = [block.forms[token], block.pieces[token], miscOf(own, token)];
+      const [start, end] = [units + block.starts[token], units + block.ends[token]];
+      if (pieces)
+        multiwordTokens.push({
+          first: words.length + 1,
+          last: words.length + pieces.length,
+          form,
+          feats: {},
+          misc,
+          start,
+          end,
+        });
+      for (const part of pieces ?? [{ form, start: 0, end: end - start }]) {
+        const word = blankWord(words.length + 1, pieces ? formOf(part.form) : form);
+        if (!pieces) word.misc = misc;
+        word.start = start + part.start;
+        word.end = start + part.end;
+        words.push(word);
+      }
+    }
+    return Object.assign(sentence, { start: units + block.starts[own.first], end: units + block.ends[own.end - 1] });
+  });
+}
+
+/** The same text as `formatConllu` makes of the parsed sentences, with no object for any word. It writes no confidence. */
+export function conlluOf(piece: TextPiece, block: Block, predictions: readonly Prediction[], ranges: boolean): string {
+  const miscOf = miscReader(piece, block, ranges);
+  let lines = "";
+  for (const [index, sentence] of block.sentences.entries()) {
+    const { lemma, upos, xpos, feats, heads, deprels, certified } = predictions[index];
+    let word = 0;
+    function addWord(form: string, misc: string): void {
+      const tags = `${upos?.[word] || "_"}\t${xpos?.[word] || "_"}\t${feats?.[word] || "_"}`;
+      lines += `${word + 1}\t${form}\t${lemma?.[word] || "_"}\t${tags}\t${heads[word]}\t${deprels[word]}\t_\t${misc}\n`;
+      word++;
+    }
+    lines += `${sentence.comments.join("\n")}\n# text = ${textOf(block, sentence)}\n`;
+    if (certified !== undefined) lines += `${certificateOf(certified)}\n`;
+    for (let token = sentence.first; token < sentence.end; token++) {
+      const [form, pieces, entries] = [block.forms[token], block.pieces[token], miscOf(sentence, token)];
+      const misc = entries.length > 1 ? entries.join("|") : (entries[0] ?? "_");
+      if (!pieces) addWord(form, misc);
+      else {
+        lines += `${word + 1}-${word + pieces.length}\t${form}\t_\t_\t_\t_\t_\t_\t_\t${misc}\n`;
+        for (const part of pieces) addWord(formOf(part.form), "_");
+      }
+    }
+    lines += "\n";
+  }
+  return lines;
+}

@@ -1,0 +1,118 @@
+// Everything that a parser takes, as sentences and pieces of text.
+import { checkSentence } from "../document/check-shape.ts";
+import { sentenceId } from "../document/comments.ts";
+import { UsageError } from "../document/errors.ts";
+import { type Sentence, sentenceOf } from "../document/sentence.ts";
+import { TEXT_LAYOUTS, type TextDocument, type TextLayout } from "../document/text-document.ts";
+import { isSpace } from "../document/white-space.ts";
+import { streamOf } from "../io/lines.ts";
+import { withPauses } from "../io/streams.ts";
+import { documentComments, PieceCutter, type TextPiece, type TextPosition } from "../text/pieces.ts";
+
+/** A sentence, or just its words. */
+export type Words = Sentence | readonly string[];
+
+/** Strings are the chunks of one text. */
+export type StreamSource =
+  AsyncIterable<string> | Iterable<string> | AsyncIterable<Words | TextDocument> | Iterable<Words | TextDocument>;
+
+export interface FileDocument extends TextDocument {
+  /** A file that is slow to read is not waiting for an answer, and its output must not depend on timing. */
+  isStored?: boolean;
+  /** For a shard of a corpus: which document of its file this is, and how much of it came before. */
+  placement?: { number: number; position: TextPosition };
+}
+
+/** A cutter is given no more at once, so that one long string does not become one long piece. */
+const CHUNK_LENGTH = 16_384;
+
+export const notSentences = (): UsageError =>
+  new UsageError(
+    "NOT_A_SENTENCE",
+    'Give a list of sentences, each as a Sentence or as its words: [["It", "works"]]. Raw text goes to parse().',
+  );
+
+export function asSentence(words: Words): Sentence {
+  if (Array.isArray(words) && words.every((form) => typeof form === "string")) return sentenceOf(words);
+  if (!(words as Sentence | null)?.words) throw notSentences();
+  checkSentence(words);
+  return words;
+}
+
+function isDocument(item: unknown): item is FileDocument {
+  const { text, words, from = "text" } = Object(item);
+  if (words !== undefined || !(typeof text === "string" || Symbol.asyncIterator in Object(text))) return false;
+  if (TEXT_LAYOUTS.includes(from)) return true;
+  throw new UsageError("BAD_OPTION", `A document's \`from\` cannot be ${from}. Use one of ${TEXT_LAYOUTS.join(", ")}.`);
+}
+
+export type Portion = Sentence | TextPiece;
+
+export const isPiece = (portion: object): portion is TextPiece => "paragraphEnds" in portion;
+
+/** The content of a source, a little at a time. `split` is for the paragraphs that are too long to be one piece. */
+export async function* portionsOf(
+  source: StreamSource,
+  from: TextLayout,
+  split: (piece: TextPiece) => Sentence[],
+): AsyncIterable<Portion> {
+  const items = (async function* () {
+    yield* typeof source === "string" ? [source] : source;
+  })();
+  let documents = 0;
+  /** The last piece of a file with no line break at its end. Only the very last may say `SpaceAfter=No`. */
+  let glued: TextPiece | undefined;
+
+  /** Gives the piece that was kept back before any that follow it. */
+  function* inTurn(portions: readonly Portion[], isStream: boolean): Iterable<Portion> {
+    for (const portion of portions) {
+      if (glued) yield { ...glued, mayEndGlued: false };
+      glued = undefined;
+      if (!isPiece(portion) || !portion.endsDocument || isSpace(portion.text.slice(-1))) yield portion;
+      else if (isStream) glued = portion;
+      // The next item may be long in coming, and a document that came whole should not wait for it.
+      else yield { ...portion, mayEndGlued: false };
+    }
+  }
+
+  for await (const item of items) {
+    if (typeof item === "string" && documents > 0) throw notSentences();
+    const document: FileDocument | Words = typeof item === "string" ? { text: prefixed(item, items) } : item;
+    if (!isDocument(document)) {
+      const sentence = asSentence(document);
+      // A writer will number it as part of document 1.
+      if (documents === 0 && sentenceId(sentence) === null) documents = 1;
+      yield* inTurn([sentence], false);
+      continue;
+    }
+    const { number = documents + 1, position } = document.placement ?? {};
+    documents = number;
+    const start = { from: document.from ?? from, document: number, comments: documentComments(document), position };
+    for await (const portions of cut(document, new PieceCutter(start, split)))
+      yield* inTurn(portions, typeof document.text !== "string");
+  }
+  if (glued) yield glued;
+}
+
+async function* prefixed(first: string, rest: AsyncIterable<unknown>): AsyncIterable<string> {
+  yield first;
+  yield* rest as AsyncIterable<string>;
+}
+
+async function* cut({ text, isStored }: FileDocument, cutter: PieceCutter): AsyncIterable<Portion[]> {
+  // A source that has gone quiet may be waiting for the answer to its last paragraph.
+  for await (const chunk of withPauses(streamOf(text), () => !isStored && cutter.isHolding)) {
+    if (chunk === null) yield [cutter.release()];
+    else if (typeof chunk !== "string") {
+      throw new UsageError("NOT_TEXT", 'Text must come as strings alone. For a Node stream, call setEncoding("utf8").');
+    } else
+      for (let at = 0; at < chunk.length; at += CHUNK_LENGTH) yield cutter.push(chunk.slice(at, at + CHUNK_LENGTH));
+  }
+  yield cutter.end();
+}
+
+/** A whole text as sentences with words, but no annotation. */
+export function splitText(text: string, from: TextLayout, split: (piece: TextPiece) => Sentence[]): Sentence[] {
+  const cutter = new PieceCutter({ from, document: 1, comments: documentComments({}) }, split);
+  return [...cutter.push(text), ...cutter.end()].flatMap((portion) => (isPiece(portion) ? split(portion) : portion));
+}

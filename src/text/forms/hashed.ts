@@ -1,0 +1,52 @@
+// Linear models over hashed features. A decision costs a few dozen table look-ups, on any back end.
+import type { Matrix } from "../../nn/matrix.ts";
+
+/** A table's size is a power of two. Short rows lose little to int8 storage. */
+export const tableShape = (size: number): Record<"rows" | "cols", number> => ({ rows: size / 128, cols: 128 });
+
+/** Given a list of features, whether the answer is yes: a positive score. */
+export type Scorer = (features: ArrayLike<number>) => number;
+
+export function mix(hash: number, value: number): number {
+  const product = Math.imul(hash ^ value, 0x9e3779b1);
+  return ((product ^ (product >>> 15)) + 0x3c6ef372) | 0;
+}
+
+export const mix2 = (a: number, b: number): number => mix(mix(2, a), b);
+export const mix3 = (a: number, b: number, c: number): number => mix(mix(mix(3, a), b), c);
+
+export function hashOf(text: string): number {
+  let hash = 7;
+  for (let at = 0; at < text.length; at++) hash = mix(hash, text.charCodeAt(at));
+  return hash;
+}
+
+/** Equal values in different places of the list are different features. */
+const slotOf = (feature: number, place: number, size: number): number => mix(feature, place) & (size - 1);
+
+export function linearScore({ values, offset, rows, cols }: Matrix, features: ArrayLike<number>): number {
+  let score = 0;
+  for (let place = 0; place < features.length; place++)
+    score += values[offset + slotOf(features[place], place, rows * cols)];
+  return score;
+}
+
+/** Takes the derivative of a loss by the score of the features. */
+export type Learner = (features: ArrayLike<number>, gradient: number) => void;
+
+/** Each call makes one AdaGrad update (Duchi et al. 2011). */
+export function linearLearner({ values, offset, rows, cols }: Matrix, rate: number): Learner {
+  const squares = new Float32Array(rows * cols).fill(0.1);
+  return (features, gradient) => {
+    // Most decisions are soon beyond doubt, and features that only they have should keep a weight of zero.
+    if (Math.abs(gradient) < 0.002) return;
+    for (let place = 0; place < features.length; place++) {
+      const slot = slotOf(features[place], place, squares.length);
+      squares[slot] += gradient * gradient;
+      values[offset + slot] -= (rate * gradient) / Math.sqrt(squares[slot]);
+    }
+  };
+}
+
+/** The derivative of the logistic loss. */
+export const logisticGradient = (score: number, answer: boolean): number => 1 / (1 + Math.exp(-score)) - Number(answer);

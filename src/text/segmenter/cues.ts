@@ -1,0 +1,35 @@
+// What the sentence network sees of a token. Each cue is a string, and has a learnt vector if it is a common one.
+import { isAddress } from "../forms/addresses.ts";
+import { hasCapital, stopIn, type WordFinder } from "../forms/known-words.ts";
+
+/** The first cue is the word itself, and every token has as many as any other. */
+export type CueFinder = (form: string) => string[];
+
+export function shapeOf(form: string): string {
+  const shape = form
+    .replace(/[\p{Ll}\p{Lo}\p{M}]+/gu, "x")
+    .replace(/\p{Lu}/gu, "X")
+    .replace(/\p{N}/gu, "9")
+    .replace(/(.)\1\1+/gu, "$1$1");
+  return [...shape].slice(0, 6).join("");
+}
+
+/** Format 1 has only these. */
+export function spellingCues(form: string): string[] {
+  const lower = [...form.toLowerCase()];
+  return [`word ${lower.join("")}`, `end ${lower.slice(-3).join("")}`, `shape ${shapeOf(form)}`];
+}
+
+/** The facts from plain text let a rare abbreviation or opening word act as the common ones of its kind do. */
+export function cuesWith({ factsOf }: WordFinder, withStandIns: (form: string) => string): CueFinder {
+  return (written) => {
+    const form = withStandIns(written);
+    const facts = factsOf(form);
+    const start = hasCapital(form) ? "X" : "x";
+    return [
+      ...(isAddress(form) ? ["an address", "an address's end", "an address's shape"] : spellingCues(form)),
+      `stop ${stopIn(facts, form)} ${Math.min(form.length, 6) >> 1}`,
+      `opens ${facts.opens} ${facts.capitals} ${start}`,
+    ];
+  };
+}

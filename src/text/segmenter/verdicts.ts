@@ -1,0 +1,124 @@
+// Where the facts from plain text leave little doubt about a terminal mark. These verdicts are the free labels that the
+// sentence network learns from, and they settle the cases on which it wavers.
+import { hasCapital, Stop, type WordFinder } from "../forms/known-words.ts";
+import type { TokenRun } from "./breaks.ts";
+import { isStop, takesStop } from "./stops.ts";
+
+/** Whether a sentence ends, or null if that is unknown. */
+type Verdict = boolean | null;
+
+/** A `capital` is a word with one that is neither surely an opener nor surely a name. */
+type Next = "lower" | "digit" | "pause" | "other" | "opener" | "name" | "capital";
+
+/** Grades of `WordFacts`. */
+const [UNKNOWN, HARDLY_EVER, SELDOM, NEARLY_ALWAYS] = [0, 1, 2, 5];
+
+const TERMINAL = /^[\p{Sentence_Terminal}…]+$/u;
+const ELLIPSIS = /\.\.|…/;
+const CLOSER = /^[\p{Pe}\p{Pf}"']+$/u;
+const OPENER = /^[\p{Ps}\p{Pi}\p{Quotation_Mark}¿¡]+$/u;
+/** A word of more letters than this is no abbreviation unless the text shows it to be one. */
+const SHORT = 5;
+
+/** The last token that clings to a terminal mark: a closing quote or bracket, another mark, or a citation like [1]. */
+function endOfTail({ forms, spaced }: TokenRun, mark: number): number {
+  let last = mark;
+  while (!spaced[last] && last + 1 < forms.length) {
+    const closing = forms[last + 1] === "[" ? forms.slice(last + 1, last + 6).indexOf("]") : -1;
+    if (closing < 0 && !CLOSER.test(forms[last + 1]) && !TERMINAL.test(forms[last + 1])) break;
+    last += 1 + Math.max(0, closing);
+  }
+  return last;
+}
+
+/** What a word says of a sentence opening there. A capital says nothing in a name or an initial. */
+function kindOfNext({ forms, spaced }: TokenRun, first: number, { factsOf }: WordFinder): Next {
+  let at = first;
+  while (at + 1 < forms.length && OPENER.test(forms[at])) at++;
+  const form = forms[at];
+  if (/^\p{Ll}/u.test(form)) return "lower";
+  if (/^\p{Nd}/u.test(form)) return "digit";
+  if (!/^\p{L}/u.test(form)) return /^[\p{Terminal_Punctuation}\p{Pe}]/u.test(form) ? "pause" : "other";
+  if (form.length === 1 && forms[at + 1] === "." && !spaced[at]) return "name";
+  const { opens, capitals } = factsOf(form);
+  const isRarelyCapital = capitals === HARDLY_EVER && form.length > 1;
+  if (opens === NEARLY_ALWAYS || (opens !== HARDLY_EVER && isRarelyCapital)) return "opener";
+  const isAlwaysCapital = capitals === NEARLY_ALWAYS && form.length > 1;
+  return opens === UNKNOWN || opens === HARDLY_EVER || (opens === SELDOM && isAlwaysCapital) ? "name" : "capital";
+}
+
+function verdictOnStop(word: string, next: Next, opensSentence: boolean, { stopAfter }: WordFinder): Verdict {
+  const isNumber = /^\p{Nd}+$/u.test(word);
+  if (opensSentence && (isNumber || (word.length === 1 && word !== word.toLowerCase()))) return false;
+  const stop = word.length === 1 && hasCapital(word) ? Stop.abbreviation : stopAfter(word);
+  const isOrdinary = stop === Stop.endsSentence || (stop === Stop.unknown && word.length > SHORT);
+  // A name after a title may be spelt like any word.
+  if (next === "opener") return stop !== Stop.leadsOn || (hasCapital(word) && !word.includes(".") ? false : null);
+  if (next === "lower" || next === "digit") {
+    if (!isOrdinary) return isNumber ? null : false;
+    return next === "digit" && word.length > SHORT ? true : null;
+  }
+  if (isOrdinary) return true;
+  return stop === Stop.leadsOn || (stop === Stop.abbreviation && next === "name") ? false : null;
+}
+
+function verdictAfter(run: TokenRun, start: number, mark: number, last: number, words: WordFinder): Verdict {
+  const { forms, spaced } = run;
+  const next = kindOfNext(run, last + 1, words);
+  const isClosed = forms.slice(mark, last + 1).some((form) => CLOSER.test(form));
+  if (next === "pause" || (next === "lower" && isClosed)) return false;
+  // The marks of scripts without spaces have no use but to end sentences.
+  if (!isStop(forms[mark][0]) && !ELLIPSIS.test(forms[mark])) return isClosed ? null : true;
+  if (next === "other" || !spaced[last]) return null;
+  // Those who space out an ellipsis also begin a sentence with a capital.
+  if (forms[mark - 1] === "." && next === "lower") return false;
+  if (forms[mark - 1] === "." || ELLIPSIS.test(forms[mark])) return next === "opener" || null;
+  if (forms[mark] === "." && mark > 0 && !spaced[mark - 1] && takesStop(forms[mark - 1])) {
+    // One word in an open bracket is no sentence.
+    if (forms[mark - 2] === "(" && last === mark) return false;
+    return verdictOnStop(forms[mark - 1], next, mark - 1 === start, words);
+  }
+  if (next === "lower" || next === "digit") return null;
+  // After a quoted question, a name may be that of the speaker.
+  return forms[mark] === "." || !isClosed || next === "opener" ? true : null;
+}
+
+/** Visits each terminal mark but one at the end of the run, with the last token that clings to it. */
+export function forEachVerdict(
+  run: TokenRun,
+  words: WordFinder,
+  visit: (last: number, verdict: Verdict, mark: number) => void,
+): void {
+  const { forms } = run;
+  for (let token = 0, start = 0; token < forms.length; token++) {
+    const unit = forms[token].charCodeAt(0);
+    if ((unit > 0x3f && unit < 0x80) || !TERMINAL.test(forms[token])) continue;
+    const mark = token;
+    token = endOfTail(run, mark);
+    if (token + 1 === forms.length) return;
+    const verdict = verdictAfter(run, start, mark, token, words);
+    if (verdict) start = token + 1;
+    visit(token, verdict, mark);
+  }
+}
+
+/** How far a verdict moves the log odds of a break. One on an abbreviation that leads on counts twice. */
+const WEIGHT = 3;
+
+/** Whether a number with a stop has its neighbour in a list nearby. Only the network can tell if it opens an item. */
+function mayNumberItem({ forms }: TokenRun, token: number): boolean {
+  if (!/^\d{1,2}$/.test(forms[token])) return false;
+  const near = forms.slice(Math.max(0, token - 200), token + 200);
+  return near.some((form, at) => near[at + 1] === "." && Math.abs(Number(form) - Number(forms[token])) === 1);
+}
+
+export function addVerdicts(odds: Float32Array, run: TokenRun, words: WordFinder): void {
+  forEachVerdict(run, words, (last, verdict, mark) => {
+    if (verdict === null || mayNumberItem(run, mark - 1)) return;
+    odds[last] += verdict
+      ? WEIGHT
+      : mark > 0 && words.stopAfter(run.forms[mark - 1]) === Stop.leadsOn
+        ? -2 * WEIGHT
+        : -WEIGHT;
+  });
+}

@@ -1,0 +1,175 @@
+// Reads and checks everything that a run learns from, before any work starts.
+import { checkSentence } from "../../document/check-shape.ts";
+import { RootwardError } from "../../document/errors.ts";
+import { count } from "../../document/messages.ts";
+import { ERROR_COMMENT } from "../../document/passed-over.ts";
+import type { Sentence } from "../../document/sentence.ts";
+import { readVectors, type WordVectors } from "../../formats/vectors.ts";
+import { type LexiconEntry, readAbbreviations, readLexicon } from "../../formats/word-lists.ts";
+import { FAMILIES } from "../../models/families.ts";
+import type { Example } from "../../models/network.ts";
+import { Random } from "../../nn/random.ts";
+import { wordCount } from "../../pipeline/batches.ts";
+import type { Model, Provenance } from "../../pipeline/model-file.ts";
+import { type KnownWords, tableOf } from "../../text/forms/known-words.ts";
+import { extended } from "../../text/forms/vocabulary.ts";
+import { vectorsOf } from "../adapt/init.ts";
+import type { TrainingHost } from "../host.ts";
+import type { Settings, TrainingOptions } from "../options.ts";
+import type { SurfaceData } from "../segmenter/segmenter.ts";
+import { recordsSpacing, type Surface, surfaceOf, withGuessedSpacing } from "../segmenter/surface.ts";
+import type { TrainingSettings } from "../settings.ts";
+import { readPlainText } from "../text/plain-text.ts";
+import { createInterner, forgetBlankColumns, trainingExampleOf } from "./examples.ts";
+
+export interface TrainingData {
+  train: Example[];
+  silver: Example[];
+  dev: Example[];
+  surfaces: SurfaceData;
+  /** A sample of the plain text, and what all of it showed. */
+  paragraphs: string[];
+  knownWords: KnownWords | undefined;
+  lexicon: (LexiconEntry & { file: string })[];
+  vectors: WordVectors | null;
+  names: Provenance["data"];
+}
+
+/** More would slow every evaluation, and take data from training, without choosing any better. */
+const MAX_HELD_OUT = 2000;
+const FEW_DEV_WORDS = 500;
+
+export const totalWords = (examples: readonly Example[]): number =>
+  examples.reduce((total, example) => total + wordCount(example), 0);
+
+export const fileName = (path: string): string => path.replace(/^.*[/\\]/, "");
+
+export const pathsOf = (source: TrainingOptions["train"] | undefined): string[] =>
+  [source].flat().filter((item) => typeof item === "string");
+
+export async function loadData(
+  host: TrainingHost,
+  options: TrainingOptions,
+  { model, training: settings }: Settings,
+  earlier: Model | null,
+  notify: (message: string) => void,
+): Promise<TrainingData> {
+  const family = FAMILIES[model.family];
+  const surfaces = new Map<Example, Surface>();
+  const intern = createInterner();
+
+  async function read(source: TrainingOptions["train"], role: string): Promise<Example[]> {
+    const examples: Example[] = [];
+    let passedOver = 0;
+    for (const item of [source].flat()) {
+      const sentences: AsyncIterable<Sentence> | Sentence[] =
+        typeof item === "string" ? host.readSentences(item, options) : [item];
+      for await (const sentence of sentences) {
+        checkSentence(sentence);
+        const isFlat = sentence.comments.some((comment) => ERROR_COMMENT.test(comment));
+        if (isFlat) passedOver++;
+        if (isFlat || sentence.words.length === 0) continue;
+        examples.push(trainingExampleOf(sentence, family.learnsSeveralRoots, intern));
+        surfaces.set(examples[examples.length - 1], surfaceOf(sentence, intern));
+      }
+    }
+    if (passedOver > 0) notify(`Left out ${count(passedOver, "sentence")} of the ${role} data marked "# parse_error".`);
+    if (examples.some(hasLabelledArc)) return examples;
+    const problem = examples.length === 0 ? "has no sentences" : "has no word with both HEAD and DEPREL";
+    const name = pathsOf(source).join(", ") || `The ${role} data`;
+    throw new RootwardError("NO_TREES", `${name} ${problem}. The ${role} data must be annotated trees.`);
+  }
+
+  let train = await read(options.train, "training");
+  const partial = train.filter(({ heads, deprels }) => heads.includes(null) || deprels.includes(null)).length;
+  if (partial > 0) notify(`Heads or labels are missing in ${count(partial, "sentence")}; learning from what is given.`);
+
+  let dev: Example[];
+  if (options.dev === undefined) {
+    ({ train, dev } = holdOut(train, settings));
+    notify(`No dev data was given, so ${count(dev.length, "training sentence")} will be held out.`);
+    if (totalWords(dev) < FEW_DEV_WORDS) notify("Scores on so few words say little. Give --dev for a real measure.");
+  } else dev = await read(options.dev, "dev");
+  const silver = options.silver === undefined ? [] : await read(options.silver, "silver");
+  if (earlier || silver.length > 0) [train, silver, dev].forEach(forgetBlankColumns);
+
+  function surfacesOf(examples: readonly Example[]): Surface[] {
+    const own = examples.map((example) => surfaces.get(example) as Surface);
+    if (recordsSpacing(own)) return own;
+    if (examples === train && settings.segmenter.enabled) {
+      notify("The treebank records no spacing, in # text or SpaceAfter, so the segmenter learns from a guess at it.");
+    }
+    return own.map(withGuessedSpacing);
+  }
+
+  const file = options.vectors;
+  let vectors = earlier && vectorsOf(earlier);
+  if (file) {
+    const { words, ...table } = await readVectors(host.readBytes(file), { file, limit: settings.vectorLimit });
+    vectors = family.prepareVectors({ ...table, words: words.map((word) => word.normalize("NFC")) }, model, notify);
+  }
+  const [textFiles, lexiconFiles] = [options.text, options.lexicon].map(pathsOf);
+  const lexicon: TrainingData["lexicon"] = [];
+  for (const file of lexiconFiles)
+    for await (const entry of readLexicon(host.readText(file, options), { file })) lexicon.push({ ...entry, file });
+  const abbreviations: string[] = [];
+  for (const file of pathsOf(options.abbreviations))
+    for await (const entry of readAbbreviations(host.readText(file, options), { file })) abbreviations.push(entry);
+  if (textFiles.length > 0) notify(`Reading ${count(textFiles.length, "file")} of plain text.`);
+  const { facts, paragraphs } = await readPlainText(
+    textFiles,
+    abbreviations,
+    (file) => host.readText(file, options),
+    new Random(settings.seed, "text"),
+  );
+
+  const namesOf = (kind: "text" | "lexicon", files: string[]): Partial<Provenance["data"]> => {
+    const all = extended((settings.refit ? null : earlier)?.provenance.data[kind] ?? [], files.map(fileName));
+    return all.length > 0 ? { [kind]: all } : {};
+  };
+  const names = {
+    train: pathsOf(options.train).map(fileName),
+    dev: typeof options.dev === "string" ? fileName(options.dev) : null,
+    vectors: file ? fileName(file) : (earlier?.provenance.data.vectors ?? null),
+    silver: pathsOf(options.silver).map(fileName),
+    init: options.init === undefined ? null : fileName(options.init),
+    ...namesOf("text", textFiles),
+    ...namesOf("lexicon", lexiconFiles),
+  };
+  return {
+    train,
+    silver,
+    dev,
+    surfaces: { train: surfacesOf(train), silver: surfacesOf(silver), dev: surfacesOf(dev) },
+    paragraphs,
+    knownWords: tableOf(facts, settings.refit ? undefined : earlier?.definition.knownWords),
+    lexicon,
+    vectors,
+    names,
+  };
+}
+
+const hasLabelledArc = ({ heads, deprels }: Example): boolean =>
+  heads.some((head, word) => head !== null && deprels[word] !== null);
+
+function holdOut(examples: Example[], { seed, holdOut: share }: TrainingSettings): Record<"train" | "dev", Example[]> {
+  const scorable = examples.filter(hasLabelledArc);
+  if (scorable.length < 2) {
+    throw new RootwardError("TOO_FEW_TREES", "One tree is too few to hold any out. Give more, or give --dev.");
+  }
+  const size = Math.min(MAX_HELD_OUT, Math.ceil(scorable.length * share));
+  const held = new Set(new Random(seed, "hold-out").shuffled(scorable).slice(0, size));
+  return { train: examples.filter((example) => !held.has(example)), dev: [...held] };
+}
+
+/** Everything in the data that bears on the parser, and nothing about where it came from. */
+export function* contentOf({ train, silver, dev, vectors }: TrainingData): Iterable<string | Uint8Array> {
+  for (const examples of silver.length > 0 ? [train, dev, silver] : [train, dev]) {
+    for (const { location: _location, prepared: _prepared, subwords: _subwords, ...columns } of examples)
+      yield JSON.stringify(columns);
+    yield "\n";
+  }
+  if (!vectors) return;
+  yield JSON.stringify(vectors.words);
+  yield new Uint8Array(vectors.values.buffer, vectors.values.byteOffset, vectors.values.byteLength);
+}

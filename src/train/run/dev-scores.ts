@@ -1,0 +1,81 @@
+import { type Example, type Prediction, TAG_COLUMNS } from "../../models/network.ts";
+import { type Calibration, fitScaling } from "../../pipeline/calibration.ts";
+import { totalWords } from "../data/read.ts";
+
+/** In percent, but for `HeadsPerWord`. A tag column is scored if the model fills it, and a pruner if it has one. */
+export type DevScores = Record<"UAS" | "LAS", number> &
+  Partial<
+    Record<"UPOS" | "XPOS" | "Feats" | "Lemmas" | "PrunerRecall" | "HeadsPerWord" | "Tokens" | "Sentences", number>
+  >;
+
+const METRIC_OF = { upos: "UPOS", xpos: "XPOS", feats: "Feats" } as const;
+
+/** As in CoNLL 2018, subtypes do not count. */
+const universal = (deprel: string): string => deprel.split(":")[0];
+
+/** Unlike the official scorer, this takes partial trees: it counts only the cells that are annotated. */
+export function scoreDev(gold: readonly Example[], predictions: readonly Prediction[]): DevScores {
+  function accuracy(
+    isRight: (example: Example, prediction: Prediction, word: number) => boolean | null,
+  ): number | undefined {
+    let [right, total] = [0, 0];
+    for (const [sentence, example] of gold.entries()) {
+      for (let word = 0; word < example.forms.length; word++) {
+        const verdict = isRight(example, predictions[sentence], word);
+        if (verdict !== null) total++;
+        if (verdict) right++;
+      }
+    }
+    return total === 0 ? undefined : Math.round((10_000 * right) / total) / 100;
+  }
+
+  const scores: DevScores = {
+    UAS:
+      accuracy(({ heads }, predicted, word) => (heads[word] === null ? null : heads[word] === predicted.heads[word])) ??
+      0,
+    LAS:
+      accuracy(({ heads, deprels }, predicted, word) => {
+        const deprel = deprels[word];
+        if (heads[word] === null || deprel === null) return null;
+        return heads[word] === predicted.heads[word] && universal(deprel) === universal(predicted.deprels[word]);
+      }) ?? 0,
+  };
+  for (const column of TAG_COLUMNS) {
+    const score = accuracy((example, predicted, word) => {
+      const [given, tags] = [example[column][word], predicted[column]];
+      return given === null || !tags ? null : given === tags[word];
+    });
+    if (score !== undefined) scores[METRIC_OF[column]] = score;
+  }
+  const lemmas = accuracy(({ lemmas: given }, { lemma }, word) =>
+    given?.[word] && lemma ? given[word] === lemma[word] : null,
+  );
+  if (lemmas !== undefined) scores.Lemmas = lemmas;
+  if (predictions.every(({ candidates }) => candidates)) {
+    scores.PrunerRecall = accuracy(({ heads }, { candidates }, word) => {
+      const head = heads[word];
+      return head === null ? null : Boolean(candidates?.includes((word + 1) * (heads.length + 1) + head));
+    });
+    const arcs = predictions.reduce((total, { candidates }) => total + (candidates?.length ?? 0), 0);
+    scores.HeadsPerWord = Math.round((100 * arcs) / totalWords(gold)) / 100;
+  }
+  return scores;
+}
+
+export const isBetter = (scores: DevScores, best: DevScores): boolean =>
+  scores.LAS > best.LAS || (scores.LAS === best.LAS && scores.UAS > best.UAS);
+
+/** A label's confidence is conditional on its head, so it is fitted on the words whose head is right. */
+export function fitCalibration(gold: readonly Example[], predictions: readonly Prediction[]): Calibration {
+  const outcomes: Record<keyof Calibration, { probability: number; right: boolean }[]> = { head: [], deprel: [] };
+  for (const [sentence, { heads, deprels, confidence }] of predictions.entries()) {
+    for (const [word, head] of gold[sentence].heads.entries()) {
+      if (head === null || !confidence) continue;
+      outcomes.head.push({ probability: confidence.head[word], right: head === heads[word] });
+      const deprel = gold[sentence].deprels[word];
+      if (head !== heads[word] || deprel === null) continue;
+      outcomes.deprel.push({ probability: confidence.deprel[word], right: deprel === deprels[word] });
+    }
+  }
+  return { head: fitScaling(outcomes.head), deprel: fitScaling(outcomes.deprel) };
+}

@@ -1,0 +1,39 @@
+// The files of a run: what goes beside the model, and what must not be overwritten.
+import { RootwardError, UsageError } from "../../document/errors.ts";
+import { pathsOf } from "../data/read.ts";
+import type { TrainingHost } from "../host.ts";
+import type { TrainingOptions } from "../options.ts";
+
+const beside = (out: string, ending: string): string => `${out.replace(/\.safetensors$/, "")}.${ending}`;
+
+export const checkpointPath = (out: string): string => beside(out, "checkpoint.safetensors");
+export const logPath = (out: string): string => beside(out, "log.jsonl");
+export const prunerPath = (out: string): string => beside(out, "pruner.safetensors");
+
+/** `models` are all the model files that the run will write. */
+export function checkFiles(host: TrainingHost, options: TrainingOptions, models: readonly string[]): void {
+  const { train, dev, silver, text, lexicon, abbreviations, vectors, pruner, config } = options;
+  const inputs = [train, dev, silver, text, lexicon, abbreviations, vectors, pruner, config].flatMap(pathsOf);
+  for (const path of inputs) host.checkReadable(path);
+  const isData = (path: string): boolean =>
+    /\.(conll[ux]?|txt|vec|gz)$/i.test(path) || inputs.some((input) => host.isSameFile(input, path));
+  const data = models.flatMap((out) => [out, logPath(out)]).find(isData);
+  if (data !== undefined) {
+    throw new UsageError(
+      "BAD_OPTION",
+      `${data} names data, not a model. Give --out a new name that ends in .safetensors.`,
+    );
+  }
+  if (
+    options.init !== undefined &&
+    models.some((out) => host.isSameFile(out, host.modelPath(options.init as string)))
+  ) {
+    throw new UsageError("BAD_OPTION", `${options.out} is the model of --init. Give --out another name.`);
+  }
+  for (const out of models) {
+    host.checkWritable(out);
+    if (options.resume || !host.exists(checkpointPath(out))) continue;
+    const remedy = "Add --resume to continue it, or delete the file to start afresh.";
+    throw new RootwardError("CHECKPOINT_EXISTS", `${checkpointPath(out)} holds an unfinished run. ${remedy}`);
+  }
+}

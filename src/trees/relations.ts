@@ -1,0 +1,22 @@
+import type { Sentence, Word } from "../document/sentence.ts";
+import { childrenOf } from "./walks.ts";
+
+/** What version 1 of Universal Dependencies called some relations. */
+const RENAMED = new Map([
+  ["dobj", "obj"],
+  ["nsubjpass", "nsubj:pass"],
+  ["csubjpass", "csubj:pass"],
+  ["auxpass", "aux:pass"],
+  ["nmod:agent", "obl:agent"],
+  ["name", "flat"],
+  ["mwe", "fixed"],
+]);
+
+/** Whether the word's relation is one of these, or a subtype of one. */
+export function hasRelation({ deprel }: Word, ...relations: string[]): boolean {
+  const own = RENAMED.get(deprel ?? "") ?? deprel ?? "";
+  return relations.some((relation) => own === relation || own.startsWith(`${relation}:`));
+}
+
+export const dependents = (sentence: Sentence, head: Word, ...relations: string[]): Word[] =>
+  childrenOf(sentence, head).filter((child) => hasRelation(child, ...relations));

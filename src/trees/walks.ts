@@ -1,0 +1,85 @@
+// Walks over a sentence's tree. Each takes a word or its id, and gives words in the sentence's order unless it says so.
+import { checkTree } from "../document/check-tree.ts";
+import { UsageError } from "../document/errors.ts";
+import type { Sentence, Word } from "../document/sentence.ts";
+
+/** A whole check of the sentence would cost more than most walks. */
+export function wordsOf(sentence: Sentence): Word[] {
+  if (Array.isArray(sentence?.words)) return sentence.words;
+  throw new UsageError("NOT_A_SENTENCE", "Give one sentence, such as parser.parse(text).sentences[0].");
+}
+
+function wordOf(sentence: Sentence, word: Word | number): Word {
+  const words = wordsOf(sentence);
+  const id = typeof word === "number" ? word : word?.id;
+  if (words[id - 1]) return words[id - 1];
+  throw new UsageError(
+    "NO_SUCH_WORD",
+    `The sentence has no word ${id}. Give a sentence, then one of its words or an id from 1.`,
+  );
+}
+
+/** The words that depend on this one. Those of 0 are the root. */
+export function childrenOf(sentence: Sentence, word: Word | number): Word[] {
+  const id = word === 0 ? 0 : wordOf(sentence, word).id;
+  return wordsOf(sentence).filter(({ head }) => head === id);
+}
+
+/** Its head, that word's head and so on up to the root. */
+export function ancestorsOf(sentence: Sentence, word: Word | number): Word[] {
+  const ancestors: Word[] = [];
+  for (let { head } = wordOf(sentence, word); head; head = sentence.words[head - 1].head) {
+    // The check names the cycle, or the head that is out of range.
+    if (ancestors.length >= sentence.words.length || !sentence.words[head - 1]) {
+      checkTree(sentence, { partial: true, severalRoots: true });
+    }
+    ancestors.push(sentence.words[head - 1]);
+  }
+  return ancestors;
+}
+
+/** The word and all that depends on it, directly or not. */
+export function subtreeOf(sentence: Sentence, word: Word | number): Word[] {
+  const found = new Set([wordOf(sentence, word)]);
+  for (const head of found) for (const child of childrenOf(sentence, head)) found.add(child);
+  return sentence.words.filter((other) => found.has(other));
+}
+
+/** Up from one word to the lowest ancestor of both, then down to the other. Null if a partial tree does not join them. */
+export function pathBetween(sentence: Sentence, from: Word | number, to: Word | number): Word[] | null {
+  const [up, down] = [from, to].map((word) => [wordOf(sentence, word), ...ancestorsOf(sentence, word)]);
+  const top = up.findIndex((word) => down.includes(word));
+  return top < 0 ? null : [...up.slice(0, top + 1), ...down.slice(0, down.indexOf(up[top])).reverse()];
+}
+
+/** A stretch of a sentence. `start` and `end` are there if the sentence came from raw text. */
+export interface Span {
+  words: Word[];
+  /** With one space for any white space. */
+  text: string;
+  start?: number;
+  end?: number;
+}
+
+/** The shortest stretch that holds the given words, or a word's subtree. Under a crossing arc it holds others too. */
+export function spanOf(sentence: Sentence, covered: Word | number | readonly Word[]): Span {
+  const chosen: readonly Word[] = Array.isArray(covered) ? covered : subtreeOf(sentence, covered as Word | number);
+  const ids = chosen.map((word) => wordOf(sentence, word).id);
+  const words = ids.length > 0 ? sentence.words.slice(Math.min(...ids) - 1, Math.max(...ids)) : [];
+  const [start, end] = [words[0]?.start, words.at(-1)?.end];
+  return { words, text: textOf(sentence, words), ...(start !== undefined && { start, end }) };
+}
+
+/** A multiword token that is wholly inside is spelt as the token. */
+function textOf({ multiwordTokens }: Sentence, words: readonly Word[]): string {
+  let text = "";
+  for (let next = 0; next < words.length; next++) {
+    const word = words[next];
+    const token = multiwordTokens.find(({ first, last }) => first <= word.id && word.id <= last);
+    const isWhole = token?.first === word.id && next + token.last - token.first < words.length;
+    if (isWhole) next += token.last - token.first;
+    const { misc } = token && token.last === words[next].id ? token : word;
+    text += (isWhole ? token : word).form + (misc.includes("SpaceAfter=No") ? "" : " ");
+  }
+  return text.trimEnd();
+}
