@@ -13,8 +13,9 @@ export default defineConfig([
   {
     ...shared,
     entry: [
-      "src/entries/{index,browser,train,decode,evaluate,render}.ts",
+      "src/entries/{index,browser,train,decode,evaluate,render,corpus}.ts",
       {
+        server: "src/server/server.ts",
         cli: "src/cli/main.ts",
         worker: "src/node/worker.ts",
         "server-worker": "src/server/worker.ts",

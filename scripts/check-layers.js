@@ -1,4 +1,5 @@
-// Checks that each folder of src/ imports only from the folders before it, and that Node stays at the edges.
+// Checks that each folder of src/ imports only from the folders before it, that Node stays at the edges, and
+// that the commands and the server go through the public entries.
 // Usage: node scripts/check-layers.js [SOURCE_FOLDER]
 import { readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
@@ -10,15 +11,18 @@ import ts from "typescript";
 const LAYERS = [
   ["document"],
   ["trees"],
+  ["io"],
   ["formats"],
   ["decode"],
   ["evaluate"],
   ["render"],
   ["nn"],
+  ["text"],
   ["models"],
   ["pipeline"],
   ["train"],
   ["node", "browser"],
+  ["corpus"],
   ["entries"],
   ["server"],
   ["cli"],
@@ -27,18 +31,29 @@ const LAYERS = [
 const folderOf = (path) => path.split(sep)[0];
 const layerOf = (path) => LAYERS.findIndex((folders) => folders.includes(folderOf(path)));
 
+const THIN_CALLERS = ["server", "cli"];
+
+/** Beside the public entries, a caller needs files and threads, and the plain data and errors. */
+const isOpenToCallers = (path) =>
+  ["entries", "node", "document"].includes(folderOf(path)) || path === join("server", "server.ts");
+
 function mayUseNode(file) {
-  return ["node", "server", "cli"].includes(folderOf(file)) || (folderOf(file) === "entries" && !/browser/.test(file));
+  return (
+    ["node", "corpus", "server", "cli"].includes(folderOf(file)) ||
+    (folderOf(file) === "entries" && !/browser/.test(file))
+  );
 }
 
 /** What is wrong with an import, if anything. `file` is relative to the source folder. */
 function fault(file, specifier) {
   if (isBuiltin(specifier))
-    return mayUseNode(file) ? undefined : "which only node/, server/, cli/ and Node entries may";
+    return mayUseNode(file) ? undefined : "which only node/, corpus/, server/, cli/ and Node entries may";
   if (!specifier.startsWith(".")) return undefined;
   const target = join(dirname(file), specifier);
-  if (folderOf(target) === folderOf(file) || layerOf(target) < layerOf(file)) return undefined;
-  return `but ${folderOf(target)}/ does not come before ${folderOf(file)}/`;
+  if (folderOf(target) === folderOf(file) || folderOf(target) === "..") return undefined;
+  if (layerOf(target) >= layerOf(file)) return `but ${folderOf(target)}/ does not come before ${folderOf(file)}/`;
+  if (!THIN_CALLERS.includes(folderOf(file)) || isOpenToCallers(target)) return undefined;
+  return `but ${folderOf(file)}/ may call only the public entries, node/ and document/`;
 }
 
 function* faults(root, file) {

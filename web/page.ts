@@ -1,9 +1,9 @@
 // The controls around the sentences.
 
 import { count } from "../src/document/messages.ts";
+import { withIdAndText } from "../src/document/metadata.ts";
 import type { Sentence } from "../src/document/sentence.ts";
 import { formatConllu } from "../src/formats/conllu-writer.ts";
-import { withIdAndText } from "../src/formats/metadata.ts";
 import { pictureOf, svgOf } from "../src/render/trees/svg.ts";
 import { startWorker } from "./client.ts";
 import { createSentenceView, type Entry } from "./sentence-view.ts";

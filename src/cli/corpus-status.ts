@@ -1,9 +1,6 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { statusOf } from "../corpus/status.ts";
-import { settingsPath } from "../corpus/store.ts";
+import { printable } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
-import { warn } from "./io.ts";
+import type { CorpusStatus, corpusStatus } from "../entries/corpus.ts";
 import { duration } from "./progress.ts";
 
 const MAX_LISTED = 20;
@@ -12,8 +9,8 @@ const line = (label: string, value: string): string => `${label.padEnd(12)}${val
 const share = ({ done, total }: { done: number; total: number }): string =>
   `${done.toLocaleString("en")} of ${total.toLocaleString("en")}`;
 
-export function describeCorpus(out: string): string {
-  const { files, shards, bytes, words, passedOver, wordsPerSecond, secondsLeft, failures, warnings } = statusOf(out);
+function describeCorpus(status: CorpusStatus): string {
+  const { out, files, shards, bytes, words, passedOver, wordsPerSecond, secondsLeft, failures, warnings } = status;
   return [
     line("Corpus", out),
     line("Files", `${share(files)} done`),
@@ -35,17 +32,12 @@ export function describeCorpus(out: string): string {
   ].join("\n");
 }
 
-/** Without a folder, of every corpus that was submitted to the queue and can be seen from here. */
-export async function printStatus(out: string | undefined, address: string | undefined, json = false): Promise<void> {
-  const { queue, folders = [] } =
-    address === undefined ? {} : await (await import("../corpus/queue.ts")).queueStatus(address, warn);
-  const shown = out === undefined ? folders.filter((folder) => existsSync(settingsPath(folder))) : [resolve(out)];
-  if (json) return console.log(JSON.stringify({ queue, corpora: shown.map(statusOf) }, null, 2));
+export function describeStatus({ queue, corpora }: Awaited<ReturnType<typeof corpusStatus>>): string {
   const heading =
     queue &&
     line(
       "Queue",
       `${queue.waiting} waiting, ${queue.running} running, ${queue.workers === null ? "workers hidden from this user" : count(queue.workers, "worker")}`,
     );
-  console.log([heading ?? [], shown.map(describeCorpus)].flat().join("\n\n"));
+  return printable([heading ?? [], corpora.map(describeCorpus)].flat().join("\n\n"));
 }

@@ -1,9 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { printable, RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
-import type { NamedSentences } from "../evaluate/systems.ts";
-import { encodingNamed } from "../io/encodings.ts";
-import { checkReadable, checkWritable, readSentences, writeFileAtomically } from "../node/files.ts";
+import type { evaluateSystems } from "../entries/evaluate.ts";
+import { checkReadable, checkWritable, encodingNamed, readSentences, writeFileAtomically } from "../node/files.ts";
+
+type NamedSentences = Parameters<typeof evaluateSystems>[0];
 
 interface EvaluateFlags {
   punct: boolean;
@@ -42,15 +43,12 @@ async function runEvaluate(goldPath: string, systemPaths: string[], flags: Evalu
   const gold = await readAll(goldPath, flags);
   const systems: NamedSentences[] = [];
   for (const path of systemPaths) systems.push(await readAll(path, flags));
-  const { evaluateSystems } = await import("../evaluate/systems.ts");
+  const { evaluateSystems } = await import("../entries/evaluate.ts");
   const report = evaluateSystems(gold, systems, { punctuation: flags.punct });
 
   // The page comes first, because a reader that closes standard output ends the run.
-  if (flags.report) {
-    const { renderReport } = await import("../render/report/page.ts");
-    await writeFileAtomically(flags.report, [renderReport(report)]);
-  }
-  const { formatReport } = await import("../render/report/text.ts");
+  const { formatReport, renderReport } = await import("../entries/render.ts");
+  if (flags.report) await writeFileAtomically(flags.report, [renderReport(report)]);
   process.stdout.write(flags.json ? `${JSON.stringify(report, null, 2)}\n` : printable(formatReport(report)));
 }
 

@@ -2,8 +2,7 @@ import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { count } from "../document/messages.ts";
 import type { LoadOptions, ParserInfo } from "../entries/index.ts";
-import { openByteSource } from "../node/files.ts";
-import { BUNDLED_MODEL, modelPath } from "../node/host.ts";
+import { BUNDLED_MODEL } from "../node/host.ts";
 import { backendOption } from "./options.ts";
 
 type Row = [label: string, value: string];
@@ -19,7 +18,7 @@ export function addInfoCommand(program: Command): void {
 }
 
 async function info(path: string, options: LoadOptions & { json?: boolean }): Promise<void> {
-  const { model, backend } = await describe(path, options);
+  const { model, backend } = (await import("../node/describe-file.ts")).describeModelFile(path, options.backend);
   if (options.json) return console.log(JSON.stringify({ version: manifest.version, backend, model }, null, 2));
   const rows: Row[] = [
     ["Rootward", manifest.version],
@@ -27,21 +26,6 @@ async function info(path: string, options: LoadOptions & { json?: boolean }): Pr
     ...(await rowsOf(model)),
   ];
   for (const [label, value] of rows) console.log(`${label.padEnd(12)}${value}`);
-}
-
-async function describe(path: string, { backend = "auto" }: LoadOptions): Promise<ParserInfo> {
-  const { loadKernels } = await import("../node/kernels.ts");
-  const { describeModel } = await import("../pipeline/info.ts");
-  // The file is read and checked, but not loaded as a parser, which might first have to download a transformer.
-  const { readModel, storedSpecsOf } = await import("../pipeline/model-file.ts");
-  const source = openByteSource(modelPath(path));
-  try {
-    const model = readModel(source);
-    for (const spec of storedSpecsOf(model)) model.floats(spec);
-    return describeModel(model, loadKernels(backend), "int8");
-  } finally {
-    source.close();
-  }
 }
 
 function transformerName({ transformer }: ParserInfo["model"]): string {

@@ -6,19 +6,11 @@ import { UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
-import type { LoadOptions, ParseOptions, Parser, StreamOptions } from "../entries/index.ts";
-import { readAbbreviations } from "../formats/word-lists.ts";
-import { checkWritable, isSameFile, readInput, readText } from "../node/files.ts";
+import type { LoadOptions, Parser, StreamOptions } from "../entries/index.ts";
+import { checkWritable, isSameFile, readAbbreviationFile, readInput } from "../node/files.ts";
 import { BUNDLED_MODEL, modelPath } from "../node/host.ts";
-import {
-  addInputOutputOptions,
-  type InputOutputOptions,
-  outputFormatOf,
-  readFiles,
-  warn,
-  writeSentences,
-  writeText,
-} from "./io.ts";
+import { onceBegun, outputFormatOf, writeSentences, writeText } from "../node/output.ts";
+import { addInputOutputOptions, type InputOutputOptions, readFiles, warn } from "./io.ts";
 import { backendOption, orderOption, precisionOption, setOption, threadsOption } from "./options.ts";
 
 export type ParsingOptions = InputOutputOptions &
@@ -63,15 +55,13 @@ export function addParsingOptions(command: Command): Command {
 export async function fixedTokensOf(
   operands: readonly string[],
   { abbreviations: file, protect = [], encoding }: ParsingOptions,
-): Promise<{ files: string[]; fixed: Pick<ParseOptions, "abbreviations" | "protect"> }> {
+): Promise<{ files: string[]; fixed: Partial<Record<"abbreviations" | "protect", string[]>> }> {
   const isPattern = (word: string, place: number): boolean => place === 0 || !(word === "-" || existsSync(word));
   const patterns = protect.slice(0, protect.findLastIndex(isPattern) + 1);
-  const abbreviations: string[] = [];
-  if (file !== undefined)
-    for await (const entry of readAbbreviations(readText(file, { encoding }), { file })) abbreviations.push(entry);
+  const abbreviations = file === undefined ? undefined : await readAbbreviationFile(file, { encoding });
   return {
     files: [...operands, ...protect.slice(patterns.length)],
-    fixed: { ...(file !== undefined && { abbreviations }), ...(patterns.length > 0 && { protect: patterns }) },
+    fixed: { ...(abbreviations && { abbreviations }), ...(patterns.length > 0 && { protect: patterns }) },
   };
 }
 
@@ -108,28 +98,16 @@ async function parse(operands: string[], options: ParsingOptions): Promise<void>
     // Only sentences can be looked at for errors and tags. Without them, the workers write the CoNLL-U themselves.
     if (outputFormatOf(options) === "conllu" && onError !== "keep" && !inputTags) {
       const inText = (text: string): number => text.split(`\n${certificateOf(false)}\n`).length - 1;
-      return await writeText(countingUncertified(await begun(parser.parseToConllu(source, chosen)), inText), options);
+      const texts = countingUncertified(parser.parseToConllu(source, chosen), inText);
+      return await onceBegun(texts, (all) => writeText(all, options));
     }
-    const parsed = await begun(parser.parseStream(source, chosen));
+    const parsed = parser.parseStream(source, chosen);
     const checked = inputTags && inputTags.length > 0 ? countingUnknownTags(parsed, inputTags) : parsed;
-    await writeSentences(
-      countingUncertified(checked, ({ certified }) => Number(certified === false)),
-      options,
-    );
+    const counted = countingUncertified(checked, ({ certified }) => Number(certified === false));
+    await onceBegun(counted, (all) => writeSentences(all, options, warn));
   } finally {
     await parser.close();
   }
-}
-
-/** Once `-o` has a temporary file, a signal must wait for the job in hand. So the first job is done before that. */
-async function begun<Item>(items: AsyncIterable<Item>): Promise<AsyncIterable<Item>> {
-  const rest = items[Symbol.asyncIterator]();
-  const first = await rest.next();
-  return (async function* () {
-    if (first.done) return;
-    yield first.value;
-    yield* { [Symbol.asyncIterator]: () => rest };
-  })();
 }
 
 async function loadShowingProgress(model: string, options: LoadOptions): Promise<Parser> {

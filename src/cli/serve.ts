@@ -1,20 +1,7 @@
-import { existsSync } from "node:fs";
-import { basename } from "node:path";
 import type { Command } from "commander";
-import manifest from "../../package.json" with { type: "json" };
-import type { LoadOptions } from "../entries/index.ts";
-import { BUNDLED_MODEL, nodeHost } from "../node/host.ts";
+import type { ServerOptions } from "../server/server.ts";
 import { backendOption, precisionOption, threadsOption, wholeNumber } from "./options.ts";
 import { nextStopSignal } from "./signals.ts";
-
-interface Options extends Pick<LoadOptions, "backend" | "precision"> {
-  model?: string[];
-  host: string;
-  port: number;
-  cors?: string[];
-  maxQueue: number;
-  threads?: number;
-}
 
 export function addServeCommand(program: Command): void {
   program
@@ -31,34 +18,10 @@ export function addServeCommand(program: Command): void {
     .action(serve);
 }
 
-function namedPath(given: string): [name: string, path: string] {
-  const [, name, path] = (!existsSync(given) && /^([^=/\\]+)=(.+)$/s.exec(given)) || [];
-  if (name) return [name, path];
-  return [given === BUNDLED_MODEL ? "english-ewt" : basename(given, ".safetensors"), given];
-}
-
-async function serve(options: Options): Promise<void> {
-  const {
-    model = [BUNDLED_MODEL],
-    cors = [],
-    threads = nodeHost.defaultThreads,
-    backend,
-    precision,
-    ...rest
-  } = options;
-  const { startServer } = await import("../server/server.ts");
-  const paths = model.map(namedPath);
-  const origins = cors.map((origin) => origin.replace(/\/$/, ""));
-  const server = await startServer({
-    ...rest,
-    version: manifest.version,
-    paths,
-    options: { backend, precision },
-    origins,
-    threads,
-  });
+async function serve(options: ServerOptions): Promise<void> {
+  const server = await (await import("../server/server.ts")).serve(options);
   const stopped = nextStopSignal();
-  console.error(`Serving ${paths.map(([name]) => name).join(", ")} at ${server.url}`);
+  console.error(`Serving ${server.models.join(", ")} at ${server.url}`);
   await stopped;
   await server.close();
 }

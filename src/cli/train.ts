@@ -1,11 +1,16 @@
 import { type Command, Option } from "commander";
 import { UsageError } from "../document/errors.ts";
 import type { TrainingOptions } from "../entries/train.ts";
-import { encodingNamed } from "../io/encodings.ts";
-import { PRESETS } from "../train/presets.ts";
+import { encodingNamed } from "../node/files.ts";
 import { backendOption, numberOf, orderOption, setOption, threadsOption } from "./options.ts";
 
 type Options = TrainingOptions & { printConfig?: boolean };
+
+/** They are listed here so that the other commands need not load the trainer. */
+const PRESETS = Object.keys({ compact: 0, biaffine: 0, convolutional: 0 } satisfies Record<
+  NonNullable<TrainingOptions["preset"]>,
+  0
+>);
 
 /** By custom, a process that a signal ended exits with 128 plus the signal's number. */
 const EXIT_STATUS_OF = { SIGINT: 130, SIGTERM: 143 };
@@ -23,9 +28,7 @@ export function addTrainCommand(program: Command): void {
     .option("--init <model>", "adapt this model, or english for the bundled one, instead of starting afresh")
     .option("--out <file>", "the model to write, such as model.safetensors (required)")
     .option("--encoding <name>", "encoding of the treebank, text and lexicon, if not UTF-8", encodingNamed)
-    .addOption(
-      new Option("--preset <name>", "the settings to start from (default: compact)").choices(Object.keys(PRESETS)),
-    )
+    .addOption(new Option("--preset <name>", "the settings to start from (default: compact)").choices(PRESETS))
     .option("--config <file>", "a JSON file of settings")
     .addOption(setOption("change a setting; may be repeated"))
     .option("--print-config", "print the settings as JSON instead of training")
@@ -45,12 +48,8 @@ export function addTrainCommand(program: Command): void {
 }
 
 async function printSettings(options: TrainingOptions): Promise<void> {
-  const { nodeTrainingHost } = await import("../node/training-host.ts");
-  const { resolveSettings } = await import("../train/options.ts");
-  const { readWholeModel } = await import("../train/adapt/init.ts");
-  const earlier = options.init === undefined ? null : await readWholeModel(nodeTrainingHost, options.init);
-  const { model, training } = await resolveSettings(nodeTrainingHost, options, earlier);
-  console.log(JSON.stringify({ ...model, ...training }, null, 2));
+  const { trainingSettings } = await import("../entries/train.ts");
+  console.log(JSON.stringify(await trainingSettings(options), null, 2));
 }
 
 async function runTraining(options: TrainingOptions): Promise<void> {

@@ -6,9 +6,9 @@ import type { Queue, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import { RootwardError, UsageError } from "../document/errors.ts";
 import type { ShardJob } from "./shard.ts";
+import type { Fault } from "./store.ts";
 import { digest } from "./store.ts";
 import { isTransient, isUnfit, MAX_ATTEMPTS, recordFailure, startShardThreads } from "./threads.ts";
-import type { Fault } from "./worker.ts";
 
 const QUEUE = "rootward";
 /** The set of the output folders that have been submitted, for `corpus status`. */

@@ -5,17 +5,14 @@ import { rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { RootwardError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
-import { isSentence } from "../document/text-document.ts";
-import { formatConllu } from "../formats/conllu.ts";
+import { isSentence, type TextDocument } from "../document/text-document.ts";
 import { decodeInput } from "../formats/input.ts";
-import { withIdAndText } from "../formats/metadata.ts";
 import { buffered } from "../formats/output.ts";
 import { decodeText } from "../io/encodings.ts";
 import { explained } from "../node/file-errors.ts";
 import { readBytes, readRange } from "../node/read-files.ts";
 import { writeFileAtomically } from "../node/write-files.ts";
-import type { Parser } from "../pipeline/parser.ts";
-import type { FileDocument } from "../pipeline/sources.ts";
+import type { Pipeline } from "../pipeline/pipeline.ts";
 import { hashOf } from "./plan.ts";
 import {
   type CorpusSettings,
@@ -46,7 +43,10 @@ export const partPath = (out: string, plan: FilePlan, shard: number): string =>
 export const hasPart = (out: string, plan: FilePlan, shard: number): boolean =>
   existsSync(shardPath(out, plan, shard, "done")) && existsSync(partPath(out, plan, shard));
 
-export async function runShard(job: ShardJob, parserFor: (settings: CorpusSettings) => Promise<Parser>): Promise<void> {
+export async function runShard(
+  job: ShardJob,
+  pipelineFor: (settings: CorpusSettings) => Promise<Pipeline>,
+): Promise<void> {
   const { out, shard } = job;
   const settings = readRecord<CorpusSettings>(settingsPath(out));
   const plan = readRecord<FilePlan>(planPath(out, job.output));
@@ -61,7 +61,7 @@ export async function runShard(job: ShardJob, parserFor: (settings: CorpusSettin
   try {
     if (!hasPart(out, plan, shard)) {
       makeFolder(workFolder(out, plan));
-      const result = await parseShard(plan, shard, settings, await parserFor(settings), partPath(out, plan, shard));
+      const result = await parseShard(plan, shard, settings, await pipelineFor(settings), partPath(out, plan, shard));
       await writeRecord(shardPath(out, plan, shard, "done"), result);
     }
     rmSync(shardPath(out, plan, shard, "failed"), { force: true });
@@ -80,7 +80,7 @@ async function parseShard(
   plan: FilePlan,
   index: number,
   { read, parse }: CorpusSettings,
-  parser: Parser,
+  pipeline: Pipeline,
   part: string,
 ): Promise<ShardResult> {
   const { input: file, format = read.format, encoding = read.encoding } = plan;
@@ -93,7 +93,7 @@ async function parseShard(
     throw new RootwardError("INPUT_CHANGED", `${file} has changed since it was submitted. Submit it again.`);
   }
 
-  async function* items(): AsyncIterable<Sentence | FileDocument> {
+  async function* items(): AsyncIterable<Sentence | TextDocument> {
     const { onError } = parse;
     const onBadBytes =
       onError === "keep" ? ({ message }: Error) => Object.assign(result, { warning: message }) : undefined;
@@ -103,19 +103,18 @@ async function parseShard(
       onBadBytes,
       firstLine: line,
     });
-    let number = documents;
-    for await (const item of decodeInput(text, { ...read, file, format, onError, firstLine: line })) {
-      yield isSentence(item) ? item : { ...item, isStored: true, placement: { number: ++number, position } };
-    }
+    for await (const item of decodeInput(text, { ...read, file, format, onError, firstLine: line }))
+      yield isSentence(item) ? item : { ...item, isStored: true };
   }
 
   async function* trees(): AsyncIterable<string> {
     await checkUnchanged();
-    let ordinal = sentences;
-    for await (const sentence of parser.parseStream(items(), { ...parse, threads: 1 })) {
-      result.words += sentence.words.length;
-      if (sentence.error !== undefined) result.passedOver++;
-      yield formatConllu(withIdAndText(sentence, ++ordinal));
+    for await (const job of pipeline.write(items(), { ...parse, threads: 1 }, { sentences, documents, position })) {
+      for (const { conllu, words, passedOver } of job) {
+        result.words += words;
+        result.passedOver += passedOver;
+        yield conllu;
+      }
     }
     await checkUnchanged();
   }

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { RootwardError } from "../document/errors.ts";
 import { hasPart } from "./shard.ts";
+import type { Fault } from "./store.ts";
 import {
   type FilePlan,
   type Inventory,
@@ -13,7 +14,6 @@ import {
   settingsPath,
   shardPath,
 } from "./store.ts";
-import type { Fault } from "./worker.ts";
 
 export interface CorpusStatus {
   out: string;

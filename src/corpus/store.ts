@@ -59,6 +59,12 @@ export interface FilePlan extends CorpusFile {
   shards: Shard[];
 }
 
+/** Why a shard failed. */
+export interface Fault {
+  code: string;
+  message: string;
+}
+
 export interface ShardResult {
   words: number;
   passedOver: number;

@@ -38,7 +38,7 @@ export interface Submission {
   part: { index: number; count: number };
   notify(message: string): void;
   /** Hears of each file that cannot be cut into shards. The others go on. */
-  onUnreadable(error: RootwardError): void;
+  onUnreadable(file: string, error: RootwardError): void;
 }
 
 /** Settings may change only where that mixes nothing. */
@@ -126,7 +126,7 @@ export async function* pendingShards(submission: Submission): AsyncIterable<Shar
     const plan = await currentPlan(file, submission).catch((cause: unknown) => {
       const error = explained(cause, "read", file.input);
       if (!(error instanceof RootwardError)) throw error;
-      submission.onUnreadable(error);
+      submission.onUnreadable(file.input, error);
     });
     if (!plan || isFinished(out, plan)) continue;
     // A shard's share must not depend on the other files, which may come and go between one part and the next.

@@ -1,10 +1,10 @@
 // Runs shards on this machine's threads, for a queue's worker or with no queue at all.
 import { existsSync } from "node:fs";
-import { Piscina } from "piscina";
-import { packagePath } from "../node/package.ts";
+import { RootwardError } from "../document/errors.ts";
+import { startPool } from "../node/pool.ts";
 import type { ShardJob } from "./shard.ts";
-import { settingsPath, shardPath, writeRecord } from "./store.ts";
-import type { Fault } from "./worker.ts";
+import { type Fault, settingsPath, shardPath, writeRecord } from "./store.ts";
+import type { ShardTasks } from "./worker.ts";
 
 export const MAX_ATTEMPTS = 3;
 
@@ -15,19 +15,12 @@ export interface ShardThreads {
 }
 
 export function startShardThreads(threads: number): ShardThreads {
-  const filename = packagePath("dist", "corpus-worker.js");
-  const pool = new Piscina<ShardJob, Fault | null>({
-    filename,
-    maxThreads: threads,
-    minThreads: threads,
-    execArgv: [],
-    recordTiming: false,
-  });
-  pool.on("error", () => {});
-  return {
-    run: (job) => pool.run(job).catch((error: unknown) => ({ code: "WORKER_CRASHED", message: String(error) })),
-    close: () => pool.destroy(),
-  };
+  const pool = startPool<ShardTasks>({ script: "corpus-worker.js", threads });
+  const faultOf = (error: unknown): Fault =>
+    error instanceof RootwardError
+      ? { code: error.code, message: error.message }
+      : { code: "WORKER_CRASHED", message: String(error) };
+  return { run: (job) => pool.run("runShard", job).then(() => null, faultOf), close: pool.close };
 }
 
 /** A fault of the machine or its disks may pass, or spare the next worker. One in the data will not. */

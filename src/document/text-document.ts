@@ -14,6 +14,11 @@ export interface TextDocument {
   meta?: Readonly<Record<string, unknown>>;
   /** Overrides the option of the same name. */
   from?: TextLayout;
+  /**
+   * Says that the chunks come from a file. A pause between them is then never taken for a wait for an answer, so the
+   * output does not depend on timing.
+   */
+  isStored?: boolean;
 }
 
 export const isSentence = (item: Sentence | TextDocument): item is Sentence => "words" in item;

@@ -1,5 +1,6 @@
 import { nodeTrainingHost } from "../node/training-host.ts";
-import type { TrainingOptions } from "../train/options.ts";
+import { readWholeModel } from "../train/adapt/init.ts";
+import { resolveSettings, type TrainingOptions } from "../train/options.ts";
 import type { TrainingControls, TrainingResult } from "../train/run/stage.ts";
 import { train as run } from "../train/train.ts";
 
@@ -10,4 +11,11 @@ export type { TrainingControls, TrainingOptions, TrainingResult };
 /** Trains a model and writes it to `options.out`. The options mirror the flags of `rootward train`. */
 export function train(options: TrainingOptions, controls?: TrainingControls): Promise<TrainingResult> {
   return run(nodeTrainingHost, options, controls);
+}
+
+/** Every setting that `train` would use with these options, in the shape that a `config` file takes. */
+export async function trainingSettings(options: Partial<TrainingOptions>): Promise<Record<string, unknown>> {
+  const earlier = options.init === undefined ? null : await readWholeModel(nodeTrainingHost, options.init);
+  const { model, training } = await resolveSettings(nodeTrainingHost, options, earlier);
+  return { ...model, ...training };
 }

@@ -1,8 +1,8 @@
 import { opensParagraph, SENT_ID_COMMENT, sentenceId } from "../document/comments.ts";
 import { locate } from "../document/locate.ts";
+import { dropFinalGlue, endsGlued } from "../document/metadata.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
-import { dropFinalGlue, endsGlued } from "./metadata.ts";
 
 /** Keeps memory bounded on a corpus of any size. Ids that come later are compared with these, but not remembered. */
 const MAX_REMEMBERED_IDS = 1_000_000;

@@ -1,11 +1,11 @@
 // The output formats that need no drawing.
 import { checkSentence } from "../document/check-shape.ts";
 import { UsageError } from "../document/errors.ts";
+import { withIdAndText } from "../document/metadata.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { formatConllu } from "./conllu.ts";
 import { formatConllx } from "./conllx.ts";
 import { formatJsonl } from "./jsonl.ts";
-import { withIdAndText } from "./metadata.ts";
 import { textWriter } from "./spacing.ts";
 import { formatHorizontal, formatVertical } from "./words.ts";
 

@@ -1,8 +1,8 @@
 // The MISC entries from which raw text can be restored exactly. All but `OriginalForm` are UDPipe's.
 import { opensParagraph } from "../document/comments.ts";
+import { NO_SPACE_AFTER, surfaceTokens } from "../document/metadata.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { withPlainSpaces } from "../document/white-space.ts";
-import { NO_SPACE_AFTER, surfaceTokens } from "./metadata.ts";
 
 const SHORT_ESCAPES: Readonly<Record<string, string>> = {
   " ": "s",

@@ -1,2 +1,12 @@
-export { checkReadable, openByteSource, readBytes, readInput, readSentences, readText } from "./read-files.ts";
+// What the commands and the server need of files and bytes.
+export { decodeText, encodingNamed } from "../io/encodings.ts";
+export {
+  checkReadable,
+  openByteSource,
+  readAbbreviationFile,
+  readBytes,
+  readInput,
+  readSentences,
+  readText,
+} from "./read-files.ts";
 export { checkWritable, isSameFile, writeFileAtomically } from "./write-files.ts";

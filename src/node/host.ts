@@ -33,5 +33,6 @@ export const nodeHost: Host = {
       model === null ? null : pathOf(model),
       controls,
     ),
-  startWorkers: async (setup, count) => (await import("./workers.ts")).startWorkers(setup, count),
+  startWorkers: async (setup, threads) =>
+    (await import("./pool.ts")).startPool({ script: "worker.js", setup, threads }),
 };

@@ -16,6 +16,7 @@ import type { Sentence } from "../document/sentence.ts";
 import type { TextDocument } from "../document/text-document.ts";
 import { decodeInput, type InputOptions, onlySentences } from "../formats/input.ts";
 import { type ByteSource, bytesSource } from "../formats/safetensors.ts";
+import { readAbbreviations } from "../formats/word-lists.ts";
 import { concatBytes, totalLength } from "../io/bytes.ts";
 import { type DecodeOptions, decodeText } from "../io/encodings.ts";
 import { afterPeeking } from "../io/peek.ts";
@@ -61,6 +62,12 @@ export function readInput(
 
 export function readSentences(path: string, options: InputOptions & DecodeOptions = {}): AsyncIterable<Sentence> {
   return onlySentences(readInput(path, options), displayName(path));
+}
+
+export async function readAbbreviationFile(file: string, options: DecodeOptions): Promise<string[]> {
+  const abbreviations: string[] = [];
+  for await (const entry of readAbbreviations(readText(file, options), { file })) abbreviations.push(entry);
+  return abbreviations;
 }
 
 /** The bytes from `start` up to `end`, as they are. */

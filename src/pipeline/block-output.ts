@@ -1,8 +1,8 @@
 // What is made from a block's columns: the network's input, and then either sentences or CoNLL-U.
 
 import { certificateOf } from "../document/comments.ts";
+import { NO_SPACE_AFTER } from "../document/metadata.ts";
 import { blankWord, type Sentence } from "../document/sentence.ts";
-import { NO_SPACE_AFTER } from "../formats/metadata.ts";
 import { formOf, spacingEntries } from "../formats/spacing.ts";
 import { type Example, type Prediction, unknownCells } from "../models/network.ts";
 import type { Block, BlockSentence } from "../text/block.ts";

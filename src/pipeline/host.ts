@@ -5,11 +5,15 @@ import type { Kernels, KernelsHandle } from "../nn/kernels.ts";
 export type Backend = "auto" | "native" | "wasm";
 
 /** What a thread can be asked to do, by name. Inputs and results must survive being posted. */
-export type Tasks = Record<string, (input: never) => unknown>;
+export type Tasks = Record<string, (input: never, isCancelled: () => boolean) => unknown>;
 
 export interface Workers<Offered extends Tasks> {
-  /** Runs on whichever worker is free. */
-  run<Name extends keyof Offered>(task: Name, input: Parameters<Offered[Name]>[0]): Promise<ReturnType<Offered[Name]>>;
+  /** Runs on whichever worker is free. An abort rejects the task, and drops it if it has not begun. */
+  run<Name extends keyof Offered>(
+    task: Name,
+    input: Parameters<Offered[Name]>[0],
+    signal?: AbortSignal,
+  ): Promise<Awaited<ReturnType<Offered[Name]>>>;
   close(): Promise<void>;
 }
 

@@ -21,10 +21,9 @@ export type Job = Parameters<ParsingTasks["predict"]>[0] & {
   asConllu: boolean;
 };
 
-/** A piece of text that has been parsed and written. */
-export interface Written {
+/** Some sentences that have been parsed and written, and their counts. */
+export interface Written extends Record<"sentences" | "words" | "passedOver", number> {
   conllu: string;
-  sentences: number;
 }
 
 export interface JobResult {
@@ -66,7 +65,9 @@ export function jobTasks(kernels: Kernels, shared: SharedModel): JobTasks {
         const own = predictions.slice(next, next + block.sentences.length);
         next += own.length;
         if (!job.asConllu) return { block, predictions: own };
-        return { conllu: conlluOf(job.pieces[index], block, own, job.text.ranges), sentences: own.length };
+        const conllu = conlluOf(job.pieces[index], block, own, job.text.ranges);
+        const words = own.reduce((sum, { heads }) => sum + heads.length, 0);
+        return { conllu, sentences: own.length, words, passedOver: 0 };
       });
       return { ofExamples: predictions.slice(0, job.examples.length), ofPieces };
     },

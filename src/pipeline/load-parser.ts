@@ -6,7 +6,8 @@ import { nameOf } from "../models/transformer/definition.ts";
 import { loadSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
 import type { Backend, DownloadProgress, Host } from "./host.ts";
 import { type Model, readModel, storedSpecsOf } from "./model-file.ts";
-import { createParser, type Parser } from "./parser.ts";
+import { type Parser, parserOf } from "./parser.ts";
+import { createPipeline, type Pipeline } from "./pipeline.ts";
 import { completedBy, openPretrained, type Pretrained } from "./pretrained.ts";
 
 export interface LoadOptions {
@@ -30,11 +31,14 @@ const loadOptions = z.strictObject({
   signal: z.instanceof(AbortSignal).optional(),
 });
 
-export async function loadParser(
+export const loadParser = async (...loading: Parameters<typeof loadPipeline>): Promise<Parser> =>
+  parserOf(await loadPipeline(...loading));
+
+export async function loadPipeline(
   host: Host,
   model: string | URL | Uint8Array,
   options: LoadOptions = {},
-): Promise<Parser> {
+): Promise<Pipeline> {
   const { backend, precision, onProgress, signal } = validate(loadOptions, options, "option");
   if (!(typeof model === "string" || model instanceof URL || model instanceof Uint8Array)) {
     const problem = "Give the model as a path, a URL or a Uint8Array. In a browser, the bundled one is not the default";
@@ -58,7 +62,7 @@ export async function loadParser(
     const whole = pretrained ? completedBy(stored, pretrained) : stored;
     const weights = storedSpecsOf(stored).reduce((total, { rows, cols }) => total + rows * cols, 0);
     const kernels = await host.loadKernels(backend, 5 * weights);
-    return createParser(host, kernels, whole, await splitterOf(whole), precision);
+    return createPipeline(host, kernels, whole, await splitterOf(whole), precision);
   } finally {
     source.close();
     pretrained?.close();

@@ -16,11 +16,10 @@ export type Words = Sentence | readonly string[];
 export type StreamSource =
   AsyncIterable<string> | Iterable<string> | AsyncIterable<Words | TextDocument> | Iterable<Words | TextDocument>;
 
-export interface FileDocument extends TextDocument {
-  /** A file that is slow to read is not waiting for an answer, and its output must not depend on timing. */
-  isStored?: boolean;
-  /** For a shard of a corpus: which document of its file this is, and how much of it came before. */
-  placement?: { number: number; position: TextPosition };
+/** How much of a file comes before a shard of it: whole documents, and the start of the one that the shard continues. */
+export interface Earlier {
+  documents: number;
+  position?: TextPosition;
 }
 
 /** A cutter is given no more at once, so that one long string does not become one long piece. */
@@ -39,7 +38,7 @@ export function asSentence(words: Words): Sentence {
   return words;
 }
 
-function isDocument(item: unknown): item is FileDocument {
+function isDocument(item: unknown): item is TextDocument {
   const { text, words, from = "text" } = Object(item);
   if (words !== undefined || !(typeof text === "string" || Symbol.asyncIterator in Object(text))) return false;
   if (TEXT_LAYOUTS.includes(from)) return true;
@@ -55,11 +54,12 @@ export async function* portionsOf(
   source: StreamSource,
   from: TextLayout,
   split: (piece: TextPiece) => Sentence[],
+  earlier: Earlier = { documents: 0 },
 ): AsyncIterable<Portion> {
   const items = (async function* () {
     yield* typeof source === "string" ? [source] : source;
   })();
-  let documents = 0;
+  let { documents, position } = earlier;
   /** The last piece of a file with no line break at its end. Only the very last may say `SpaceAfter=No`. */
   let glued: TextPiece | undefined;
 
@@ -77,7 +77,7 @@ export async function* portionsOf(
 
   for await (const item of items) {
     if (typeof item === "string" && documents > 0) throw notSentences();
-    const document: FileDocument | Words = typeof item === "string" ? { text: prefixed(item, items) } : item;
+    const document: TextDocument | Words = typeof item === "string" ? { text: prefixed(item, items) } : item;
     if (!isDocument(document)) {
       const sentence = asSentence(document);
       // A writer will number it as part of document 1.
@@ -85,9 +85,13 @@ export async function* portionsOf(
       yield* inTurn([sentence], false);
       continue;
     }
-    const { number = documents + 1, position } = document.placement ?? {};
-    documents = number;
-    const start = { from: document.from ?? from, document: number, comments: documentComments(document), position };
+    const start = {
+      from: document.from ?? from,
+      document: ++documents,
+      comments: documentComments(document),
+      position,
+    };
+    position = undefined;
     for await (const portions of cut(document, new PieceCutter(start, split)))
       yield* inTurn(portions, typeof document.text !== "string");
   }
@@ -99,7 +103,7 @@ async function* prefixed(first: string, rest: AsyncIterable<unknown>): AsyncIter
   yield* rest as AsyncIterable<string>;
 }
 
-async function* cut({ text, isStored }: FileDocument, cutter: PieceCutter): AsyncIterable<Portion[]> {
+async function* cut({ text, isStored }: TextDocument, cutter: PieceCutter): AsyncIterable<Portion[]> {
   // A source that has gone quiet may be waiting for the answer to its last paragraph.
   for await (const chunk of withPauses(streamOf(text), () => !isStored && cutter.isHolding)) {
     if (chunk === null) yield [cutter.release()];

@@ -2,11 +2,12 @@
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
+import manifest from "../../package.json" with { type: "json" };
 import { RootwardError, UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import { validate } from "../document/settings.ts";
 import { acknowledgementsOf, findModel, type OfferedModel, stagesOf } from "./catalogue.ts";
-import type { Dispatcher } from "./dispatcher.ts";
+import type { Dispatch } from "./dispatcher.ts";
 import { parametersOf, utf8 } from "./forms.ts";
 import type { Job } from "./jobs.ts";
 import { openApi, parseRequest } from "./openapi.ts";
@@ -22,9 +23,8 @@ const MAX_QUEUED_BYTES = 8 * MAX_REQUEST_BYTES;
 const SMALL_REQUEST_BYTES = 2 ** 16;
 
 export interface AppOptions {
-  version: string;
   models: readonly OfferedModel[];
-  dispatcher: Dispatcher;
+  dispatch: Dispatch;
   /** How many requests may be in hand at once, from their first byte to their answer. */
   maxQueue: number;
   origins: readonly string[];
@@ -75,13 +75,7 @@ function jsonOf(body: Uint8Array): object {
   throw new UsageError("BAD_JSON", 'The body must be a JSON object, such as {"text": "It works."}.');
 }
 
-export function createApp({
-  version,
-  models,
-  dispatcher,
-  maxQueue,
-  origins,
-}: AppOptions): Hono<{ Bindings: HttpBindings }> {
+export function createApp({ models, dispatch, maxQueue, origins }: AppOptions): Hono<{ Bindings: HttpBindings }> {
   const app = new Hono<{ Bindings: HttpBindings }>();
   let [queued, queuedBytes] = [0, 0];
 
@@ -109,14 +103,14 @@ export function createApp({
     const gone = new AbortController();
     if (outgoing.destroyed) gone.abort();
     outgoing.once("close", () => gone.abort());
-    const outcome = await dispatcher.run(job, gone.signal);
+    const outcome = await dispatch(job, gone.signal);
     if ("json" in outcome) return outcome.json;
     throw "fault" in outcome ? new RootwardError(outcome.fault.code, outcome.fault.message) : new Error(outcome.bug);
   }
 
   if (origins.length > 0) app.use(cors({ origin: origins.includes("*") ? "*" : [...origins] }));
   app.get("/health", (call) => call.json({ status: "ok", queued }));
-  app.get("/openapi.json", (call) => call.json(openApi(version)));
+  app.get("/openapi.json", (call) => call.json(openApi(manifest.version)));
   app.on(["GET", "POST"], "/models", (call) =>
     call.json({
       models: Object.fromEntries(models.map((model) => [model.name, stagesOf(model)])),

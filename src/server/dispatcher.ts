@@ -1,65 +1,58 @@
-// Hands jobs to the worker threads. Those that have queued up while all were busy go out together.
-import { Piscina } from "piscina";
-import { packagePath } from "../node/package.ts";
-import { ABANDONED, type Job, type Outcome } from "./jobs.ts";
-import type { WorkerModels } from "./worker.ts";
+// Decides which jobs go to the threads next. Short ones that have queued up go out together, and ahead of long ones.
+import type { Workers } from "../node/pool.ts";
+import { ABANDONED, isLong, type Job, type Outcome, SLICE_CHARACTERS, sizeOf } from "./jobs.ts";
+import type { ServerTasks } from "./worker.ts";
 
-export interface Dispatcher {
-  /** An abort drops a job that is waiting, and stops one that is running at the end of its slice. */
-  run(job: Job, signal: AbortSignal): Promise<Outcome>;
-  close(): Promise<void>;
+/** An abort drops a job that is waiting, and stops a long one that is running at the end of its slice. */
+export type Dispatch = (job: Job, signal: AbortSignal) => Promise<Outcome>;
+
+interface Waiting {
+  job: Job;
+  signal: AbortSignal;
+  settle(outcome: Outcome): void;
 }
 
-/** About 2,000 words: enough to parse at full speed, and little enough that a short request is not held up. */
-const BATCH_CHARACTERS = 12_000;
+/** The pool must have a spare thread, which takes the short jobs while all the others have long ones. */
+export function createDispatcher(pool: Pick<Workers<ServerTasks>, "run">, threads: number): Dispatch {
+  const waiting: Record<"short" | "long", Waiting[]> = { short: [], long: [] };
+  const running = { short: 0, long: 0 };
 
-const sizeOf = ({ input }: Job): number => (typeof input === "string" ? input.length : 6 * input.flat().length);
-
-export async function startDispatcher(models: WorkerModels, threads: number): Promise<Dispatcher> {
-  const pool = new Piscina<Job[], Outcome[]>({
-    filename: packagePath("dist", "server-worker.js"),
-    workerData: models,
-    minThreads: threads,
-    maxThreads: threads,
-    execArgv: [],
-    recordTiming: false,
-  });
-  // A worker that dies fails its task too, and is replaced.
-  pool.on("error", () => {});
-  await Promise.all(Array.from({ length: threads }, () => pool.run([])));
-  const waiting: { job: Job; signal: AbortSignal; settle(outcome: Outcome): void }[] = [];
-  let idle = threads;
-
-  function nextBatch(): typeof waiting {
-    const batch: typeof waiting = [];
-    for (let size = 0; waiting.length > 0; ) {
-      size += sizeOf(waiting[0].job);
-      if (batch.length > 0 && size > BATCH_CHARACTERS) break;
-      const [next] = waiting.splice(0, 1);
-      if (next.signal.aborted) next.settle(ABANDONED);
-      else batch.push(next);
-    }
-    return batch;
+  function takeBatch(queue: Waiting[]): Waiting[] {
+    let [length, size] = [1, sizeOf(queue[0].job)];
+    for (; length < queue.length && size + sizeOf(queue[length].job) <= SLICE_CHARACTERS; length++)
+      size += sizeOf(queue[length].job);
+    return queue.splice(0, length);
   }
 
-  async function keepBusy(): Promise<void> {
-    idle--;
-    for (let batch = nextBatch(); batch.length > 0; batch = nextBatch()) {
-      const jobs = batch.map(({ job }) => job);
-      const outcomes = await pool.run(jobs).catch((error: unknown) => jobs.map(() => ({ bug: String(error) })));
-      for (const [index, { settle }] of batch.entries()) settle(outcomes[index]);
-    }
-    idle++;
+  async function start(kind: "short" | "long"): Promise<void> {
+    const batch = takeBatch(waiting[kind]);
+    const jobs = batch.map(({ job }) => job);
+    const signal = batch.length === 1 ? batch[0].signal : undefined;
+    running[kind]++;
+    const outcomes = await pool
+      .run("runJobs", jobs, signal)
+      .catch((error: unknown) => jobs.map(() => (signal?.aborted ? ABANDONED : { bug: String(error) })));
+    running[kind]--;
+    for (const [index, { settle }] of batch.entries()) settle(outcomes[index]);
+    fillThreads();
   }
 
-  return {
-    run: (job, signal) =>
-      new Promise((settle) => {
-        const abandoned = new Int32Array(new SharedArrayBuffer(4));
-        signal.addEventListener("abort", () => Atomics.store(abandoned, 0, 1));
-        waiting.push({ job: { ...job, abandoned }, signal, settle });
-        if (idle > 0) void keepBusy();
-      }),
-    close: () => pool.destroy(),
-  };
+  function fillThreads(): void {
+    const busy = (): number => running.short + running.long;
+    // Long jobs may always have one thread, so that a steady flow of short ones cannot starve them.
+    if (waiting.long.length > 0 && running.long === 0 && busy() <= threads) void start("long");
+    while (waiting.short.length > 0 && (busy() < threads || running.short === 0)) void start("short");
+    while (waiting.long.length > 0 && running.long < threads && busy() < threads) void start("long");
+  }
+
+  return (job, signal) =>
+    new Promise((settle) => {
+      if (signal.aborted) return settle(ABANDONED);
+      const [queue, entry] = [waiting[isLong(job) ? "long" : "short"], { job, signal, settle }];
+      signal.addEventListener("abort", () => {
+        if (queue.includes(entry)) queue.splice(queue.indexOf(entry), 1)[0].settle(ABANDONED);
+      });
+      queue.push(entry);
+      fillThreads();
+    });
 }

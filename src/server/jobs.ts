@@ -1,10 +1,15 @@
 // What a request asks of a worker thread, and how the worker does it.
 import { RootwardError } from "../document/errors.ts";
-import { type Sentence, sentenceOf } from "../document/sentence.ts";
-import type { ParseOptions, Parser } from "../entries/index.ts";
-import { decodeSentences } from "../formats/input.ts";
-import { cutIntoBatches } from "../pipeline/batches.ts";
-import { type Stages, type UdpipeOutput, udpipeWriter, withOnly, withoutExactSpacing } from "./udpipe-output.ts";
+import { sentenceOf } from "../document/sentence.ts";
+import { decodeSentences, type ParseOptions, type Parser, type Sentence } from "../entries/index.ts";
+import {
+  type Sentences,
+  type Stages,
+  type UdpipeOutput,
+  udpipeText,
+  withOnly,
+  withoutExactSpacing,
+} from "./udpipe-output.ts";
 
 export interface Job {
   model: string;
@@ -12,8 +17,6 @@ export interface Job {
   input: string | string[][];
   format?: "conllu" | "horizontal" | "vertical";
   options: ParseOptions;
-  /** Shared with the main thread, which sets it to 1 when the client has gone. */
-  abandoned?: Int32Array;
   /** Without this, the answer is the sentences as JSON. */
   udpipe?: Stages & { normalizedSpaces: boolean; output: UdpipeOutput };
 }
@@ -23,7 +26,16 @@ export type Outcome = { json: string } | { fault: { code: string; message: strin
 
 export const ABANDONED = { fault: { code: "ABANDONED", message: "The client has gone." } };
 
-const isAbandoned = ({ abandoned }: Job): boolean => abandoned !== undefined && Atomics.load(abandoned, 0) === 1;
+/** About 2,000 words: enough to parse at full speed, and little enough that a short request is not held up. */
+export const SLICE_CHARACTERS = 12_000;
+const CHARACTERS_PER_WORD = 6;
+
+export const sizeOf = ({ input }: Job): number =>
+  typeof input === "string"
+    ? input.length
+    : input.reduce((size, words) => size + CHARACTERS_PER_WORD * words.length, 0);
+
+export const isLong = (job: Job): boolean => sizeOf(job) > SLICE_CHARACTERS;
 
 function failure(error: unknown): Outcome {
   if (error instanceof RootwardError) return { fault: { code: error.code, message: error.message } };
@@ -40,68 +52,77 @@ async function sentencesOf({ input, format, options }: Job, parser: Parser): Pro
 
 const needsNetwork = ({ udpipe }: Job): boolean => !udpipe || udpipe.tagger || udpipe.parser;
 
-/** A long job is parsed this many words at a time, so that only its input and its answer are ever whole. */
-const SLICE_WORDS = 3000;
-
-interface Answer {
-  add(given: Sentence, parsed: Sentence): void;
-  finish(): Outcome;
+/** The sentences of jobs that are alike but for their input and output, with the columns that those ask for. */
+function processed(job: Job, given: Sentence[], parser: Parser): Sentence[] {
+  if (!needsNetwork(job)) return given;
+  const parsed = parser.annotate(given, job.options);
+  return job.udpipe ? parsed.map((sentence, at) => withOnly(job.udpipe as Stages, sentence, given[at])) : parsed;
 }
 
-function answerTo({ udpipe }: Job): Answer {
+async function answerTo({ udpipe }: Job, sentences: Sentences): Promise<Outcome> {
   const parts: string[] = [];
   if (!udpipe) {
-    return {
-      add: (_given, parsed) => parts.push(JSON.stringify(parsed)),
-      finish: () => ({ json: `[${parts.join()}]` }),
-    };
+    for await (const sentence of sentences) parts.push(JSON.stringify(sentence));
+    return { json: `[${parts.join()}]` };
   }
-  const writer = udpipeWriter(udpipe.output);
-  return {
-    add(given, parsed) {
-      const sentence = withOnly(udpipe, parsed, given);
-      const text = writer.write(udpipe.normalizedSpaces ? withoutExactSpacing(sentence) : sentence, parts.length + 1);
-      parts.push(JSON.stringify(text).slice(1, -1));
-    },
-    finish: () => ({ json: `"${parts.join("")}${JSON.stringify(writer.end?.() ?? "").slice(1)}` }),
-  };
+  const spaced = udpipe.normalizedSpaces ? withoutExactSpacing(sentences) : sentences;
+  for await (const text of udpipeText(spaced, udpipe.output)) parts.push(JSON.stringify(text).slice(1, -1));
+  return { json: `"${parts.join("")}"` };
 }
 
-/** Jobs with the same model and options are parsed together, which is faster and changes no result. */
-export async function runJobs(jobs: readonly Job[], parsers: ReadonlyMap<string, Parser>): Promise<Outcome[]> {
-  const outcomes = new Map<Job, Outcome>();
-  const groups = new Map<string, [Job, Sentence[]][]>();
-  for (const job of jobs) {
-    try {
-      const given = await sentencesOf(job, parsers.get(job.model) as Parser);
-      const key = JSON.stringify([job.model, job.options, needsNetwork(job)]);
-      groups.set(key, [...(groups.get(key) ?? []), [job, given]]);
-    } catch (error) {
-      outcomes.set(job, failure(error));
-    }
+/** A long job is parsed a slice at a time, so that it can be stopped, and its parsed sentences are never all held. */
+async function* inSlices(job: Job, parser: Parser, isCancelled: () => boolean): AsyncIterable<Sentence> {
+  const { input, format, options, udpipe } = job;
+  function checkWanted(): void {
+    if (isCancelled()) throw new RootwardError(ABANDONED.fault.code, ABANDONED.fault.message);
   }
+  if (typeof input === "string" && !format && (!udpipe || (udpipe.tagger && udpipe.parser))) {
+    for await (const sentence of parser.parseStream([input], { ...options, threads: 1 })) {
+      checkWanted();
+      yield sentence;
+    }
+    return;
+  }
+  let [slice, size]: [Sentence[], number] = [[], 0];
+  for (const sentence of await sentencesOf(job, parser)) {
+    slice.push(sentence);
+    size += CHARACTERS_PER_WORD * sentence.words.length;
+    if (size < SLICE_CHARACTERS) continue;
+    yield* processed(job, slice, parser);
+    checkWanted();
+    [slice, size] = [[], 0];
+  }
+  yield* processed(job, slice, parser);
+}
 
-  function runTogether(group: readonly [Job, Sentence[]][]): void {
-    const [[first]] = group;
-    try {
-      const answers = group.map(([job]) => answerTo(job));
-      const all = group.flatMap(([, sentences], index) =>
-        sentences.map((given) => ({ given, answer: answers[index] })),
-      );
-      for (const slice of cutIntoBatches(all, ({ given }) => given.words.length, SLICE_WORDS)) {
-        if (group.every(([job]) => isAbandoned(job))) return;
-        const sentences = slice.map(({ given }) => given);
-        const parsed = needsNetwork(first)
-          ? (parsers.get(first.model) as Parser).annotate(sentences, first.options)
-          : sentences;
-        for (const [index, { given, answer }] of slice.entries()) answer.add(given, parsed[index]);
-      }
-      for (const [index, [job]] of group.entries()) outcomes.set(job, answers[index].finish());
-    } catch (error) {
-      if (group.length === 1) outcomes.set(first, failure(error));
-      else for (const member of group) runTogether([member]);
-    }
+/** One job's fault must not fail the others, so after any fault each is done alone. */
+async function runTogether(jobs: readonly Job[], parser: Parser): Promise<Outcome[]> {
+  try {
+    const given = await Promise.all(jobs.map((job) => sentencesOf(job, parser)));
+    const all = processed(jobs[0], given.flat(), parser);
+    return await Promise.all(jobs.map((job, index) => answerTo(job, all.splice(0, given[index].length))));
+  } catch (error) {
+    if (jobs.length === 1) return [failure(error)];
+    return (await Promise.all(jobs.map((job) => runTogether([job], parser)))).flat();
   }
-  groups.forEach(runTogether);
-  return jobs.map((job) => outcomes.get(job) ?? ABANDONED);
+}
+
+/** Short jobs with the same model and options are parsed together, which is faster and changes no result. */
+export async function runJobs(
+  jobs: readonly Job[],
+  parsers: ReadonlyMap<string, Parser>,
+  isCancelled: () => boolean,
+): Promise<Outcome[]> {
+  const outcomes = new Map<Job, Outcome>();
+  const keys = jobs.map(({ model, options, udpipe }) =>
+    JSON.stringify([model, options, udpipe?.tagger, udpipe?.parser]),
+  );
+  for (const [index, job] of jobs.entries()) {
+    const parser = parsers.get(job.model) as Parser;
+    if (isLong(job)) outcomes.set(job, await answerTo(job, inSlices(job, parser, isCancelled)).catch(failure));
+    if (outcomes.has(job)) continue;
+    const alike = jobs.filter((other, at) => keys[at] === keys[index] && !isLong(other));
+    for (const [at, outcome] of (await runTogether(alike, parser)).entries()) outcomes.set(alike[at], outcome);
+  }
+  return jobs.map((job) => outcomes.get(job) as Outcome);
 }

@@ -1,23 +1,48 @@
-// Starting and stopping.
+// The entry `rootward/server`: starting and stopping.
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { createServer, type ServerResponse } from "node:http";
 import { type AddressInfo, Server } from "node:net";
+import { basename } from "node:path";
 import { getRequestListener } from "@hono/node-server";
+import * as z from "zod";
 import { RootwardError, UsageError } from "../document/errors.ts";
-import { loadParser } from "../entries/index.ts";
-import { type AppOptions, createApp, MAX_REQUEST_BYTES } from "./app.ts";
+import { validate } from "../document/settings.ts";
+import { type LoadOptions, loadParser } from "../entries/index.ts";
+import { BUNDLED_MODEL, nodeHost } from "../node/host.ts";
+import { startPool } from "../node/pool.ts";
+import { createApp, MAX_REQUEST_BYTES } from "./app.ts";
 import type { OfferedModel } from "./catalogue.ts";
-import { startDispatcher } from "./dispatcher.ts";
-import type { WorkerModels } from "./worker.ts";
+import { createDispatcher } from "./dispatcher.ts";
+import type { ServerTasks, WorkerModels } from "./worker.ts";
 
-export interface ServerOptions extends WorkerModels, Pick<AppOptions, "version" | "maxQueue" | "origins"> {
-  host: string;
-  port: number;
-  threads: number;
+/** These mirror the flags of `rootward serve`. */
+export interface ServerOptions extends Pick<LoadOptions, "backend" | "precision"> {
+  /** Each is a path, or NAME=PATH. The first is the default. */
+  model?: readonly string[];
+  host?: string;
+  /** The default is 8001, and 0 takes any free port. */
+  port?: number;
+  cors?: readonly string[];
+  maxQueue?: number;
+  threads?: number;
 }
+
+const serverOptions = z.strictObject({
+  model: z.array(z.string()).min(1).default([BUNDLED_MODEL]),
+  host: z.string().default("127.0.0.1"),
+  port: z.int().min(0).max(65_535).default(8001),
+  cors: z.array(z.string()).default([]),
+  maxQueue: z.int().min(1).default(128),
+  threads: z.int().min(1).max(256).optional(),
+  backend: z.custom<LoadOptions["backend"]>().optional(),
+  precision: z.custom<LoadOptions["precision"]>().optional(),
+});
 
 export interface RunningServer {
   url: string;
+  /** The names of the models, the default first. */
+  models: string[];
   /** Takes no more requests, and resolves when the open ones have been answered. */
   close(): Promise<void>;
 }
@@ -25,14 +50,24 @@ export interface RunningServer {
 /** A client that stalls must not keep its place in the queue, or keep the server from stopping. */
 const STALL_MS = 30_000;
 
-export async function startServer({
-  paths,
-  options,
-  host,
-  port,
-  threads,
-  ...rest
-}: ServerOptions): Promise<RunningServer> {
+function namedPath(given: string): [name: string, path: string] {
+  const [, name, path] = (!existsSync(given) && /^([^=/\\]+)=(.+)$/s.exec(given)) || [];
+  if (name) return [name, path];
+  return [given === BUNDLED_MODEL ? "english-ewt" : basename(given, ".safetensors"), given];
+}
+
+/** Loads the models, and resolves once the server is listening. */
+export async function serve(given: ServerOptions = {}): Promise<RunningServer> {
+  const {
+    model,
+    host,
+    port,
+    cors,
+    maxQueue,
+    threads = nodeHost.defaultThreads,
+    ...options
+  } = validate(serverOptions, given, "option");
+  const paths = model.map(namedPath);
   const models: OfferedModel[] = [];
   for (const [name, path] of paths) {
     if (models.some((model) => model.name === name)) {
@@ -41,8 +76,14 @@ export async function startServer({
     // Loading here reports a bad file at once, and downloads any transformer only once.
     models.push({ name, path, info: (await loadParser(path, options)).info.model });
   }
-  const dispatcher = await startDispatcher({ paths, options }, threads);
-  const handle = getRequestListener(createApp({ ...rest, models, dispatcher }).fetch);
+  const setup: WorkerModels = { paths, options };
+  const pool = startPool<ServerTasks>({ script: "server-worker.js", setup, threads, spareThreads: 1 });
+  // A thread loads its models for its first task.
+  await Promise.all(Array.from({ length: threads }, () => pool.run("runJobs", [])));
+  const origins = cors.map((origin) => origin.replace(/\/$/, ""));
+  const handle = getRequestListener(
+    createApp({ models, dispatch: createDispatcher(pool, threads), maxQueue, origins }).fetch,
+  );
   const open = new Set<ServerResponse>();
   const limits = {
     maxHeaderSize: MAX_REQUEST_BYTES / 16,
@@ -66,13 +107,14 @@ export async function startServer({
   try {
     await once(server.listen(port, host), "listening");
   } catch (cause) {
-    await dispatcher.close();
+    await pool.close();
     const problem = `Cannot listen on ${host}, port ${port} (${(cause as NodeJS.ErrnoException).code}).`;
     throw new RootwardError("CANNOT_LISTEN", `${problem} Choose another --port or --host.`, { cause });
   }
 
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    models: models.map(({ name }) => name),
     async close() {
       // An HTTP server's own close() takes a connection for idle once its answer is written, though not yet sent.
       const closed = once(Server.prototype.close.call(server), "close");
@@ -85,7 +127,7 @@ export async function startServer({
       }, 200);
       await closed;
       clearInterval(sweep);
-      await dispatcher.close();
+      await pool.close();
     },
   };
 }

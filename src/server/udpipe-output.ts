@@ -1,11 +1,9 @@
 // The `result` of UDPipe's /process, for each choice of stages and format.
 import { opensParagraph } from "../document/comments.ts";
-import type { Sentence } from "../document/sentence.ts";
-import { formatConllu } from "../formats/conllu.ts";
-import { textOfTokens, withIdAndText } from "../formats/metadata.ts";
-import type { Writer } from "../formats/output.ts";
-import { textWriter } from "../formats/spacing.ts";
-import { formatHorizontal, formatVertical } from "../formats/words.ts";
+import { textOfTokens } from "../document/metadata.ts";
+import { encodeSentences, type Sentence } from "../entries/index.ts";
+
+export type Sentences = Iterable<Sentence> | AsyncIterable<Sentence>;
 
 export type Stages = Record<"tagger" | "parser", boolean>;
 
@@ -33,23 +31,23 @@ export function withOnly({ tagger, parser }: Stages, parsed: Sentence, given: Se
   return { ...attached, words };
 }
 
-export function withoutExactSpacing(sentence: Sentence): Sentence {
+export async function* withoutExactSpacing(sentences: Sentences): AsyncIterable<Sentence> {
   const plain = <Token extends { misc: string[] }>(token: Token): Token => ({
     ...token,
     misc: token.misc.filter((entry) => !/^Spaces(?:After|Before)=/.test(entry)),
   });
-  return { ...sentence, words: sentence.words.map(plain), multiwordTokens: sentence.multiwordTokens.map(plain) };
+  for await (const sentence of sentences)
+    yield { ...sentence, words: sentence.words.map(plain), multiwordTokens: sentence.multiwordTokens.map(plain) };
 }
 
-export function udpipeWriter({ format, options }: UdpipeOutput): Writer {
-  if (format === "conllu") return { write: (sentence, ordinal) => formatConllu(withIdAndText(sentence, ordinal)) };
+export async function* udpipeText(sentences: Sentences, { format, options }: UdpipeOutput): AsyncIterable<string> {
   const isNormalized = options.includes("normalized_spaces");
-  if (format === "plaintext" && !isNormalized) return textWriter();
-  const asLine = (sentence: Sentence): string => `${textOfTokens(sentence)}\n`;
-  const write = { horizontal: formatHorizontal, vertical: formatVertical, plaintext: asLine }[format];
-  const partsParagraphs = isNormalized || options.includes("paragraphs");
-  return {
-    write: (sentence, ordinal) =>
-      (partsParagraphs && ordinal > 1 && opensParagraph(sentence) ? "\n" : "") + write(sentence),
-  };
+  if (!isNormalized && !options.includes("paragraphs"))
+    return yield* encodeSentences(sentences, { format: format === "plaintext" ? "text" : format });
+  let isFirst = true;
+  for await (const sentence of sentences) {
+    if (!isFirst && opensParagraph(sentence)) yield "\n";
+    isFirst = false;
+    yield* format === "plaintext" ? [`${textOfTokens(sentence)}\n`] : encodeSentences([sentence], { format });
+  }
 }

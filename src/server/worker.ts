@@ -1,6 +1,6 @@
 // What each of the server's threads runs. Each has its own parsers, so that a request never waits on another thread.
-import { workerData } from "piscina";
-import { type LoadOptions, loadParser } from "../entries/index.ts";
+import { type LoadOptions, loadParser, type Parser } from "../entries/index.ts";
+import { offerTasks } from "../node/pool.ts";
 import { type Job, type Outcome, runJobs } from "./jobs.ts";
 
 export interface WorkerModels {
@@ -8,11 +8,10 @@ export interface WorkerModels {
   options: Pick<LoadOptions, "backend" | "precision">;
 }
 
-async function start({ paths, options }: WorkerModels): Promise<(jobs: Job[]) => Promise<Outcome[]>> {
-  const parsers = new Map();
-  for (const [name, path] of paths) parsers.set(name, await loadParser(path, options));
-  return (jobs) => runJobs(jobs, parsers);
-}
+export type ServerTasks = { runJobs(jobs: Job[], isCancelled: () => boolean): Promise<Outcome[]> };
 
-// Piscina sends a thread no work until this has resolved.
-export default start(workerData);
+export default offerTasks(async ({ paths, options }: WorkerModels): Promise<ServerTasks> => {
+  const parsers = new Map<string, Parser>();
+  for (const [name, path] of paths) parsers.set(name, await loadParser(path, options));
+  return { runJobs: (jobs, isCancelled) => runJobs(jobs, parsers, isCancelled) };
+});

@@ -1,8 +1,8 @@
 import { describe, expect, test, vi } from "vitest";
+import { withIdAndText } from "../../src/document/metadata.ts";
 import { decodeSentences, encodeSentences } from "../../src/entries/index.ts";
 import { parseConllu, readConllu } from "../../src/formats/conllu.ts";
 import { joinFiles } from "../../src/formats/join.ts";
-import { withIdAndText } from "../../src/formats/metadata.ts";
 import { collect, conllu, cut, row, treebank } from "./support.ts";
 
 const read = (text, options) => decodeSentences(cut(text, [5]), { file: "in", ...options });

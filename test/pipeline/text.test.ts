@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { checkTree } from "../../src/document/check-tree.ts";
+import { surfaceTokens } from "../../src/document/metadata.ts";
 import { parseConllu } from "../../src/entries/index.ts";
-import { surfaceTokens } from "../../src/formats/metadata.ts";
 import { collect, english, formsOf, written } from "../english.ts";
 
 const PIECES = [

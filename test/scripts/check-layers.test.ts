@@ -10,10 +10,13 @@ const script = fileURLToPath(new URL("../../scripts/check-layers.js", import.met
 test("the layer check names the files that break a rule, and no others", () => {
   const good = {
     "models/tagger/a.ts": 'import "../../nn/a.ts"; import "../b.ts"; import "zod"; // import "node:fs";',
+    "cli/c.ts": 'import "../entries/index.ts"; import "../node/a.ts"; import "../server/server.ts";',
     "node/a.ts": 'import "node:fs";',
   };
   const bad = {
     "browser/a.ts": 'export * from "../node/a.ts";',
+    "cli/a.ts": 'import "../pipeline/parser.ts";',
+    "cli/b.ts": 'import "../server/app.ts";',
     "decode/a.ts": 'import type { A } from "../nn/a.ts";',
     "entries/browser.ts": 'import "node:fs";',
     "formats/a.ts": 'const { open } = await import("fs/promises");',

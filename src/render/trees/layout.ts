@@ -1,7 +1,7 @@
 // What the drawings share: which arcs there are, how they stack, and text that is safe to show.
 import { checkTree } from "../../document/check-tree.ts";
+import { surfaceTokens } from "../../document/metadata.ts";
 import type { Sentence, Word } from "../../document/sentence.ts";
-import { surfaceTokens } from "../../formats/metadata.ts";
 
 export interface Arc {
   word: Word;

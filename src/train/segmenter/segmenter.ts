@@ -1,7 +1,7 @@
 // Trains a segmenter, from nothing or from an earlier one, and scores it.
 
+import { surfaceTokens } from "../../document/metadata.ts";
 import type { Sentence } from "../../document/sentence.ts";
-import { surfaceTokens } from "../../formats/metadata.ts";
 import type { Kernels } from "../../nn/kernels.ts";
 import { matrixOf } from "../../nn/matrix.ts";
 import type { ParameterSpec } from "../../nn/parameters.ts";

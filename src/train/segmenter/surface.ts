@@ -1,7 +1,7 @@
 // What a treebank says of the text behind its words.
 import { opensParagraph } from "../../document/comments.ts";
+import { NO_SPACE_AFTER, surfaceTokens } from "../../document/metadata.ts";
 import type { Sentence } from "../../document/sentence.ts";
-import { NO_SPACE_AFTER, surfaceTokens } from "../../formats/metadata.ts";
 import { plainSpelling } from "../../text/forms/spelling.ts";
 import { isStop, takesStop } from "../../text/segmenter/stops.ts";
 

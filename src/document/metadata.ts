@@ -1,5 +1,5 @@
-import { commentValue, sentenceId, TEXT_COMMENT } from "../document/comments.ts";
-import type { MultiwordToken, Sentence, Word } from "../document/sentence.ts";
+import { commentValue, sentenceId, TEXT_COMMENT } from "./comments.ts";
+import type { MultiwordToken, Sentence, Word } from "./sentence.ts";
 
 export const NO_SPACE_AFTER = "SpaceAfter=No";
 

@@ -1,0 +1,142 @@
+// The three things that can be done with a corpus: submit it, work on a queue's shards, and ask how far it has come.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import * as z from "zod";
+import manifest from "../../package.json" with { type: "json" };
+import { validate } from "../document/settings.ts";
+import { BUNDLED_MODEL, modelPath, nodeHost } from "../node/host.ts";
+import type { FileInputOptions } from "../node/input.ts";
+import { readRange } from "../node/read-files.ts";
+import { type LoadOptions, loadPipeline } from "../pipeline/load-parser.ts";
+import { type ParseOptions, threadCount } from "../pipeline/parse-options.ts";
+import { hashOf } from "./plan.ts";
+import { enqueue, type QueueStatus, queueStatus, runWorker } from "./queue.ts";
+import type { ShardJob } from "./shard.ts";
+import { type CorpusStatus, statusOf } from "./status.ts";
+import { type CorpusSettings, type Fault, settingsPath } from "./store.ts";
+import { pendingShards } from "./submit.ts";
+import { runLocally } from "./threads.ts";
+
+export interface CorpusControls {
+  /** Hears of each shard as it ends. A file that cannot be cut into shards has no `shard`. */
+  onShard?(event: { file: string; shard?: number; fault: Fault | null }): void;
+  onNotice?(message: string): void;
+}
+
+/** These mirror the flags of `rootward corpus submit`. */
+export interface CorpusOptions
+  extends FileInputOptions,
+    Pick<LoadOptions, "backend" | "precision">,
+    Omit<ParseOptions, "from" | "protect"> {
+  /** The output folder. */
+  out: string;
+  model?: string;
+  /** The sources of regular expressions. */
+  protect?: readonly string[];
+  gzip?: boolean;
+  shardBytes?: number;
+  /** Takes one of `count` shares of the shards. The first is 1. */
+  part?: { index: number; count: number };
+  /** The address of a Valkey or Redis server. With it, the shards are queued instead of parsed. */
+  queue?: string;
+  threads?: number;
+}
+
+const runOptions = z.looseObject({
+  paths: z.array(z.string()).min(1),
+  out: z.string().min(1),
+  model: z.string().default(BUNDLED_MODEL),
+  // The settings are stored as JSON, which cannot hold a RegExp.
+  protect: z.array(z.string()).optional(),
+  shardBytes: z.int().min(1).default(4_000_000),
+  part: z
+    .object({ index: z.int().min(1), count: z.int() })
+    .refine(({ index, count }) => index <= count, "expected an index from 1 to the count")
+    .default({ index: 1, count: 1 }),
+  threads: threadCount.optional(),
+});
+
+/** Defaults are spelt out, so that giving one by name is no change. The model and options are tried first. */
+async function settingsOf(model: string, options: CorpusOptions): Promise<CorpusSettings> {
+  const {
+    out: _out,
+    model: _model,
+    shardBytes: _bytes,
+    part: _part,
+    queue: _queue,
+    threads: _threads,
+    ...bearing
+  } = options;
+  const { backend = "auto", precision = "int8", gzip = false, ...reading } = bearing;
+  const { from: format, encoding, textField = "text", idField = "id", ...given } = reading;
+  const { projective = false, confidence = false, ranges = false, onError = "stop", keep = [] } = given;
+  const pipeline = await loadPipeline(nodeHost, model, { backend, precision });
+  const order = given.order ?? (projective ? 1 : pipeline.info.model.defaultOrder);
+  const parse = { ...given, order, projective, confidence, ranges, onError, keep };
+  pipeline.annotate([], parse);
+  return {
+    version: manifest.version,
+    modelHash: await hashOf(readRange(modelPath(model), 0, Infinity)),
+    load: { backend, precision },
+    read: { format, encoding, textField, idField },
+    parse: { ...parse, keep: keep.toSorted() },
+    gzip,
+  };
+}
+
+const reporter =
+  ({ onShard }: CorpusControls) =>
+  ({ input, shard }: ShardJob, fault: Fault | null): void =>
+    onShard?.({ file: input, shard, fault });
+
+/** Parses or queues the shards of these files and folders that are still to do. One that fails stops no other. */
+export async function submitCorpus(
+  paths: readonly string[],
+  options: CorpusOptions,
+  controls: CorpusControls = {},
+): Promise<{ queued: number; failed: number }> {
+  const checked = validate(runOptions, { ...options, paths }, "option");
+  const { shardBytes, part, threads = nodeHost.defaultThreads } = checked;
+  const [out, model] = [resolve(checked.out), checked.model === BUNDLED_MODEL ? BUNDLED_MODEL : resolve(checked.model)];
+  const { onShard, onNotice: notify = () => {} } = controls;
+  let failed = 0;
+  function onUnreadable(file: string, { code, message }: Fault): void {
+    failed++;
+    onShard?.({ file, fault: { code, message } });
+  }
+  const settings = await settingsOf(model, options);
+  const jobs = pendingShards({ paths, out, model, settings, shardBytes, part, notify, onUnreadable });
+  if (options.queue !== undefined) return { queued: await enqueue(options.queue, jobs, out, notify), failed };
+  await runLocally(jobs, threads, (job, fault) => {
+    if (fault) failed++;
+    reporter(controls)(job, fault);
+  });
+  return { queued: 0, failed };
+}
+
+/** Parses shards from a queue. On an abort it finishes those in hand, and resolves. */
+export async function workOnQueue(
+  options: { queue: string; threads?: number; untilEmpty?: boolean },
+  controls: CorpusControls & { signal?: AbortSignal } = {},
+): Promise<{ failed: number }> {
+  const schema = z.strictObject({
+    queue: z.string(),
+    threads: threadCount.optional(),
+    untilEmpty: z.boolean().default(false),
+  });
+  const { queue, threads = nodeHost.defaultThreads, untilEmpty } = validate(schema, options, "option");
+  const { signal, onNotice: warn = () => {} } = controls;
+  const stopped = new Promise((stop) => (signal?.aborted ? stop(null) : signal?.addEventListener("abort", stop)));
+  return { failed: await runWorker(queue, { threads, untilEmpty, stopped, report: reporter(controls), warn }) };
+}
+
+/** Without `out`, it covers every corpus that was submitted to the queue and can be seen from here. */
+export async function corpusStatus(
+  options: { out?: string; queue?: string },
+  { onNotice = () => {} }: Pick<CorpusControls, "onNotice"> = {},
+): Promise<{ queue?: QueueStatus; corpora: CorpusStatus[] }> {
+  const { queue, folders = [] } = options.queue === undefined ? {} : await queueStatus(options.queue, onNotice);
+  const shown =
+    options.out === undefined ? folders.filter((out) => existsSync(settingsPath(out))) : [resolve(options.out)];
+  return { queue, corpora: shown.map(statusOf) };
+}

@@ -1,0 +1,101 @@
+// The pool of threads that `parse`, `train`, `serve` and `corpus` all work on, and the half of it that a thread runs.
+import { Piscina, workerData } from "piscina";
+import { RootwardError, UsageError } from "../document/errors.ts";
+import type { Tasks, Workers } from "../pipeline/host.ts";
+import { packagePath } from "./package.ts";
+
+export type { Workers };
+
+export interface TaskRequest {
+  task: string;
+  input: never;
+  /** Shared with the calling thread, which sets it to 1 on an abort. Only a task that has a signal has it. */
+  cancelled?: Int32Array;
+}
+
+/** Posting an error loses its class and code, so faults that the user can mend travel as data. */
+export type Reply = { result: unknown } | { fault: { code: string; message: string; isUsage: boolean } };
+
+export interface PoolOptions {
+  /** A file in dist/ whose default export comes from `offerTasks`. */
+  script: string;
+  /** What each thread makes its tasks from. */
+  setup?: unknown;
+  threads: number;
+  /** So many more are started when all are busy, and stopped when they have long been idle. */
+  spareThreads?: number;
+}
+
+const SPARE_IDLE_MS = 60_000;
+
+export function startPool<Offered extends Tasks>({
+  script,
+  setup,
+  threads,
+  spareThreads = 0,
+}: PoolOptions): Workers<Offered> {
+  let pool: Piscina<TaskRequest, Reply> | undefined = start();
+
+  function start(): Piscina<TaskRequest, Reply> {
+    const started = new Piscina<TaskRequest, Reply>({
+      filename: packagePath("dist", script),
+      workerData: setup,
+      minThreads: threads,
+      maxThreads: threads + spareThreads,
+      idleTimeout: SPARE_IDLE_MS,
+      // The caller's flags, such as --input-type or --inspect, are not meant for its workers.
+      execArgv: [],
+      recordTiming: false,
+      // A worker's garbage dies young, so an eighth of V8's usual nursery is as fast, and spares 40 MB a thread.
+      resourceLimits: { maxYoungGenerationSizeMb: 6 },
+    });
+    // A thread that dies fails its task, and is replaced. Piscina gives up on that once a thread fails to start, and
+    // would keep the waiting tasks for ever. So they fail here, and the next task starts a new pool.
+    started.on("workerDestroy", () =>
+      setImmediate(() => {
+        if (pool !== started || started.threads.length > 0) return;
+        pool = undefined;
+        void started.destroy();
+      }),
+    );
+    return started.on("error", () => {});
+  }
+
+  return {
+    async run(task, input, signal) {
+      signal?.throwIfAborted();
+      pool ??= start();
+      // Given the signal, Piscina would end the thread, and with it the model that it has loaded.
+      const cancelled = signal && new Int32Array(new SharedArrayBuffer(4));
+      const cancel = (): unknown => cancelled && Atomics.store(cancelled, 0, 1);
+      signal?.addEventListener("abort", cancel);
+      const request = { task, input, cancelled } as TaskRequest;
+      const reply = await pool.run(request).finally(() => signal?.removeEventListener("abort", cancel));
+      signal?.throwIfAborted();
+      if ("result" in reply) return reply.result as never;
+      throw new (reply.fault.isUsage ? UsageError : RootwardError)(reply.fault.code, reply.fault.message);
+    },
+    async close() {
+      const running = pool;
+      pool = undefined;
+      await running?.destroy();
+    },
+  };
+}
+
+/** The tasks are made for the first request. If that fails, so does the request, and the next one tries again. */
+export function offerTasks<Setup>(
+  make: (setup: Setup) => Tasks | Promise<Tasks>,
+): (request: TaskRequest) => Promise<Reply> {
+  let tasks: Tasks | undefined;
+  return async ({ task, input, cancelled }) => {
+    const isCancelled = (): boolean => cancelled !== undefined && Atomics.load(cancelled, 0) === 1;
+    try {
+      tasks ??= await make(workerData);
+      return { result: isCancelled() ? null : await tasks[task](input, isCancelled) };
+    } catch (error) {
+      if (!(error instanceof RootwardError)) throw error;
+      return { fault: { code: error.code, message: error.message, isUsage: error instanceof UsageError } };
+    }
+  };
+}
