@@ -23,7 +23,7 @@ export function addInputOptions(command: Command): Command {
 export function addInputOutputOptions(command: Command): Command {
   const to = new Option("--to <format>", "output format, if not that of -o (default: tree on a terminal, else conllu)");
   return addInputOptions(command)
-    .argument("[files...]", "input files, gzipped or not; none, or -, for standard input")
+    .argument("[files...]", "input files, gzipped or not, and folders; none, or -, for standard input")
     .addOption(to.choices(WRITABLE_FORMATS))
     .option("-o, --output <file>", "write to this file, gzipped if it ends in .gz, instead of standard output");
 }

@@ -1,42 +1,27 @@
 // Which files a corpus has, and what their outputs are called.
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import { UsageError } from "../document/errors.ts";
-import { explained } from "../node/file-errors.ts";
-import { isSameFile } from "../node/files.ts";
+import { checkReadable, isSameFile } from "../node/files.ts";
+import { filesIn, folderHolding } from "../node/folders.ts";
 import type { Inventory } from "./store.ts";
 
 const INPUT_ENDING = /(?:\.(?:txt|text|conllu|conllx|conll|jsonl|horizontal|vertical))?(?:\.gz)?$/i;
 
-/** `above` holds the folders that lead here, since a link may lead back to one. */
-function* filesIn(path: string, above: readonly string[]): Iterable<string> {
-  let names: string[] | undefined;
-  try {
-    const stats = statSync(path);
-    if (stats.isFile()) return yield path;
-    if (stats.isDirectory()) names = above.includes(realpathSync(path)) ? [] : readdirSync(path);
-  } catch (error) {
-    throw explained(error, "read", path);
-  }
-  if (!names)
-    throw new UsageError("BAD_OPTION", `${path} is a pipe or device, which cannot be cut into shards. Give files.`);
-  for (const name of names.sort().filter((own) => !own.startsWith("."))) {
-    // A broken link is listed, to fail alone when its turn comes.
-    if (existsSync(join(path, name))) yield* filesIn(join(path, name), [...above, realpathSync(path)]);
-    else yield join(path, name);
-  }
+function checkCuttable(path: string): void {
+  if (!existsSync(path) || statSync(path).isFile()) return;
+  throw new UsageError("BAD_OPTION", `${path} is a pipe or device, which cannot be cut into shards. Give files.`);
 }
-
-const isInside = (path: string, folder: string): boolean => relative(folder, path).split(sep)[0] !== "..";
 
 /** The output tree mirrors the inputs from `earlierRoot`, or else from the nearest folder that holds them all. */
 export function listInputs(paths: readonly string[], out: string, gzip: boolean, earlierRoot?: string): Inventory {
   const given = paths.map((path) => resolve(path));
+  // A broken link inside a folder is listed, to fail alone when its turn comes.
+  for (const path of given) if (!existsSync(path)) checkReadable(path);
   const inputs = [...new Set(given.flatMap((path) => [...filesIn(path, existsSync(out) ? [realpathSync(out)] : [])]))];
+  inputs.forEach(checkCuttable);
   if (inputs.length === 0) throw new UsageError("NO_INPUT", `There is no file in ${paths.join(", ")}, outside --out.`);
-  const folders = given.map((path) => (statSync(path).isDirectory() ? path : dirname(path)));
-  let root = earlierRoot ?? folders[0];
-  while (root !== dirname(root) && !folders.every((folder) => isInside(folder, root))) root = dirname(root);
+  const root = folderHolding(given, earlierRoot);
   if (earlierRoot !== undefined && root !== earlierRoot) {
     throw new UsageError(
       "OUTPUT_CLASH",

@@ -13,11 +13,18 @@ import {
   type OutputFormat,
   writtenBy,
 } from "../formats/output.ts";
+import type { formatRows } from "../formats/tables/rows.ts";
 import { formatNamedBy } from "../io/file-kinds.ts";
 import { afterPeeking } from "../io/peek.ts";
 import { DRAWING_FORMATS, type DrawingFormat, isDrawing } from "../render/trees/formats.ts";
 import type { Warn } from "./input.ts";
 import { writeFileAtomically } from "./write-files.ts";
+
+export type { Row, TableFormat } from "../formats/tables/rows.ts";
+
+/** Gives `formatRows(rows, "csv" | "tsv")`, whose library only a command that writes a table need load. */
+export const loadRowFormatter = async (): Promise<typeof formatRows> =>
+  (await import("../formats/tables/rows.ts")).formatRows;
 
 export const WRITABLE_FORMATS = [...OUTPUT_FORMATS, ...DRAWING_FORMATS];
 
