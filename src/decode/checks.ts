@@ -51,6 +51,11 @@ export function checkSecondOrderOptions(options: SecondOrderOptions): void {
   }
 }
 
+export function checkTreeCount(count: number): number {
+  if (count === Infinity || (Number.isInteger(count) && count >= 1)) return count;
+  throw badOption(`The number of trees is ${count}. Use a whole number from 1, or Infinity for all of them.`);
+}
+
 function badShape(message: string): RootwardError {
   return new RootwardError("DECODE_BAD_SHAPE", message);
 }

@@ -1,5 +1,6 @@
 import type { ArcScores } from "../decode/arc-scores.ts";
-import { checkArcs, checkSecondOrderOptions, checkSecondOrderScores } from "../decode/checks.ts";
+import { bestTrees, type RankedTree } from "../decode/best-trees.ts";
+import { checkArcs, checkSecondOrderOptions, checkSecondOrderScores, checkTreeCount } from "../decode/checks.ts";
 import { chuLiuEdmonds } from "../decode/chu-liu-edmonds.ts";
 import { eisner } from "../decode/eisner.ts";
 import { type TreeMarginals, treeMarginals } from "../decode/matrix-tree.ts";
@@ -7,11 +8,16 @@ import { type SecondOrderScores, scoreParts } from "../decode/part-functions.ts"
 import { enumerateParts } from "../decode/parts.ts";
 import { bestSecondOrderTree, type SecondOrderOptions, type SecondOrderTree } from "../decode/second-order.ts";
 
-export type { ArcScores, SecondOrderOptions, SecondOrderScores, SecondOrderTree, TreeMarginals };
+export type { ArcScores, RankedTree, SecondOrderOptions, SecondOrderScores, SecondOrderTree, TreeMarginals };
 
 /** The head of each word in a best single-root tree, by Chu-Liu-Edmonds. `heads[0]` is -1. O(n²). */
 export function decodeTree(arcs: ArcScores): Int32Array {
   return chuLiuEdmonds(checkArcs(arcs));
+}
+
+/** The `count` best single-root trees, best first, with their scores and probabilities. O(count · n² + n³). */
+export function decodeBestTrees(arcs: ArcScores, count: number): RankedTree[] {
+  return bestTrees(checkArcs(arcs), checkTreeCount(count));
 }
 
 /** The head of each word in a best single-root tree without crossing arcs, by Eisner's algorithm. O(n³). */
