@@ -13,7 +13,7 @@ export default defineConfig([
   {
     ...shared,
     entry: [
-      "src/entries/{index,browser,train,decode,evaluate,render,corpus}.ts",
+      "src/entries/{index,browser,train,decode,evaluate,render,corpus,treebank}.ts",
       {
         server: "src/server/server.ts",
         cli: "src/cli/main.ts",

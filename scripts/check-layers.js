@@ -20,6 +20,7 @@ const LAYERS = [
   ["text"],
   ["models"],
   ["pipeline"],
+  ["treebank"],
   ["train"],
   ["node", "browser"],
   ["corpus"],

@@ -11,7 +11,7 @@ import { checkWritable, isSameFile, readAbbreviationFile, readInput } from "../n
 import { BUNDLED_MODEL, modelPath } from "../node/host.ts";
 import { onceBegun, outputFormatOf, writeSentences, writeText } from "../node/output.ts";
 import { addInputOutputOptions, type InputOutputOptions, readFiles, warn } from "./io.ts";
-import { backendOption, orderOption, precisionOption, setOption, threadsOption } from "./options.ts";
+import { backendOption, orderOption, precisionOption, setOption, threadsOption, wholeNumber } from "./options.ts";
 
 export type ParsingOptions = InputOutputOptions &
   LoadOptions &
@@ -44,6 +44,11 @@ export function addParsingOptions(command: Command): Command {
     .addOption(orderOption("which decoder of a second-order model to use (default: the model's own)"))
     .option("--projective", "allow no crossing arcs (first order)")
     .option("--confidence", "write the probability of each head and label to MISC")
+    .option(
+      "--alternatives <k>",
+      "list each sentence's k likeliest trees, with their probabilities",
+      wholeNumber(1, 1000),
+    )
     .option("--keep <columns>", "keep given cells of these columns, such as upos or head,deprel", addColumns)
     .addOption(setOption("change a setting of the search; may be repeated"))
     .addOption(threadsOption())
@@ -73,6 +78,7 @@ async function parse(operands: string[], options: ParsingOptions): Promise<void>
     order,
     projective,
     confidence,
+    alternatives,
     keep,
     set,
     threads,
@@ -93,7 +99,7 @@ async function parse(operands: string[], options: ParsingOptions): Promise<void>
   const parser = await loadShowingProgress(model, { backend, precision });
   try {
     const source = keep?.includes("deps") ? input : warningOfGraphs(input);
-    const chosen = { ...fixed, order, projective, confidence, keep, set, threads, ranges, onError };
+    const chosen = { ...fixed, order, projective, confidence, alternatives, keep, set, threads, ranges, onError };
     const inputTags = keep?.includes("upos") && parser.info.model.inputTags;
     // Only sentences can be looked at for errors and tags. Without them, the workers write the CoNLL-U themselves.
     if (outputFormatOf(options) === "conllu" && onError !== "keep" && !inputTags) {

@@ -44,6 +44,14 @@ export interface SourceLine {
   wordsLine?: number;
 }
 
+/** One of a sentence's likeliest trees, with an entry for each word. */
+export interface Alternative {
+  heads: number[];
+  deprels: string[];
+  /** The probability of the heads, given any cells that were kept. */
+  probability: number;
+}
+
 export interface Sentence extends Placed {
   words: Word[];
   multiwordTokens: MultiwordToken[];
@@ -54,6 +62,8 @@ export interface Sentence extends Placed {
   text: string | null;
   /** The expected share of words with the right head and label. Present when asked for. */
   confidence?: number;
+  /** The likeliest trees, beginning with the best. Present when asked for. */
+  alternatives?: Alternative[];
   /** After a second-order parse: whether the tree is proven best among the candidate arcs. */
   certified?: boolean;
   /** Where the sentence begins, if it was read from a file. */

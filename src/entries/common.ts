@@ -1,7 +1,7 @@
 // What `rootward` exports on every platform, beside `loadParser`.
 
 export { RootwardError } from "../document/errors.ts";
-export type { Document, EmptyNode, MultiwordToken, Sentence, Word } from "../document/sentence.ts";
+export type { Alternative, Document, EmptyNode, MultiwordToken, Sentence, Word } from "../document/sentence.ts";
 export type { TextDocument, TextLayout } from "../document/text-document.ts";
 export { formatConllu, parseConllu, readConllu } from "../formats/conllu.ts";
 export { decodeSentences } from "../formats/input.ts";

@@ -17,9 +17,10 @@ const MAX_LINE_LENGTH = 100_000_000;
 
 /** A sentence as a line of JSON. `source` is left out, so that the output does not depend on the input's path. */
 export function formatJsonl(sentence: Sentence): string {
-  const { text, start, end, words, multiwordTokens, emptyNodes, comments, confidence, certified } = sentence;
+  const { text, start, end, words, multiwordTokens, emptyNodes, comments, confidence, alternatives, certified } =
+    sentence;
   const id = sentenceId(sentence);
-  return `${JSON.stringify({ id, text, start, end, confidence, certified, words, multiwordTokens, emptyNodes, comments })}\n`;
+  return `${JSON.stringify({ id, text, start, end, confidence, certified, words, multiwordTokens, emptyNodes, alternatives, comments })}\n`;
 }
 
 /** Each line is a document of raw text, or a sentence as `formatJsonl` writes it. */

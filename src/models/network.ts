@@ -1,5 +1,6 @@
 // How a family of parsers meets the pipeline and the training loop.
 import type * as z from "zod";
+import type { Alternative } from "../document/sentence.ts";
 import type { WordVectors } from "../formats/vectors.ts";
 import type { Parameters } from "../nn/parameters.ts";
 import type { Tape, Tensor } from "../nn/tape.ts";
@@ -26,7 +27,14 @@ export interface Example extends Record<TagColumn | "deprels", (string | null)[]
   prepared?: unknown;
   /** The forms as the model's transformer reads them, if it has one. */
   subwords?: Subwords;
+  /** Cells that do not constrain the prediction, which then has an `appraisal` of them. */
+  annotation?: Annotation;
 }
+
+export type Annotation = Pick<Example, "heads" | "deprels" | "upos">;
+
+/** For each word, the log probability of its head, of its label given that head, and of its tag. Unknown cells have 0. */
+export type Appraisal = Record<"head" | "deprel" | "upos", number[]>;
 
 export const unknownCells = (length: number): null[] => new Array(length).fill(null);
 
@@ -54,6 +62,8 @@ export interface PredictOptions {
   order: 1 | 2;
   projective: boolean;
   confidence: boolean;
+  /** How many of the likeliest trees to list. */
+  alternatives?: number;
   /** The model's settings, with any changes that the family allows at parse time. */
   settings: FamilySettings;
 }
@@ -64,6 +74,8 @@ export interface Prediction extends Partial<Record<TagColumn | "lemma", string[]
   deprels: string[];
   /** Uncalibrated probabilities of each head, and of each label given its head. */
   confidence?: { head: number[]; deprel: number[] };
+  alternatives?: Alternative[];
+  appraisal?: Appraisal;
   /** Second order only: whether the tree is proven best among the candidate arcs. */
   certified?: boolean;
   /** Second order only: the arcs that the search could use, each as `dep * (words + 1) + head`. */

@@ -63,7 +63,7 @@ export function createAnnotator(
       options: predict,
       reportsFaults: onError === "keep",
       text,
-      asConllu: asConllu && !predict.confidence,
+      asConllu: asConllu && !predict.confidence && !predict.alternatives,
     }),
 
     finish(work, { ofExamples, ofPieces }) {

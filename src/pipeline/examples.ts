@@ -1,6 +1,6 @@
 // Between the sentences that users see and the columns that networks take.
 import { checkTree } from "../document/check-tree.ts";
-import { certificateOf } from "../document/comments.ts";
+import { alternativeComment, certificateOf } from "../document/comments.ts";
 import { RootwardError } from "../document/errors.ts";
 import { locate } from "../document/locate.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
@@ -45,7 +45,7 @@ export const withoutGraph = (sentence: Sentence): Sentence => ({
   emptyNodes: [],
 });
 
-const EARLIER_REPORT = /^#\s*parse_(confidence|certified|error)\s*=/;
+const EARLIER_REPORT = /^#\s*parse_(confidence|certified|error|alternative_\d+)\s*=/;
 const isStillTrue = (entry: string): boolean => !/^(?:Head|Deprel)Confidence=/.test(entry);
 const featsOf = memoized(parseFeats, 3000, 300);
 
@@ -56,7 +56,7 @@ export function annotated(
   keep: readonly Column[],
   calibration: Calibration,
 ): Sentence {
-  const { heads, deprels, confidence, certified } = prediction;
+  const { heads, deprels, confidence, alternatives, certified } = prediction;
   const keepsGraph = keep.includes("deps");
 
   /** A column that the model never learnt stays as it is. */
@@ -89,13 +89,23 @@ export function annotated(
   });
 
   // What an earlier parse said of its own tree does not hold for this one.
-  const { confidence: _confidence, certified: _certified, error: _error, ...rest } = sentence;
+  const {
+    confidence: _confidence,
+    alternatives: _alternatives,
+    certified: _certified,
+    error: _error,
+    ...rest
+  } = sentence;
   const comments = sentence.comments.filter((comment) => !EARLIER_REPORT.test(comment));
   const result: Sentence = { ...rest, words, comments, emptyNodes: keepsGraph ? sentence.emptyNodes : [] };
   if (confidence) {
     const expected = words.map((word) => (word.confidence ? word.confidence.head * word.confidence.deprel : 0));
     result.confidence = expected.reduce((sum, chance) => sum + chance, 0) / words.length;
     comments.push(`# parse_confidence = ${result.confidence.toFixed(3)}`);
+  }
+  if (alternatives) {
+    result.alternatives = alternatives;
+    comments.push(...alternatives.map(alternativeComment));
   }
   if (certified !== undefined) {
     result.certified = certified;

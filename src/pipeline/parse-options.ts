@@ -25,6 +25,8 @@ export interface ParseOptions {
   projective?: boolean;
   /** Give each word, and each sentence, a `confidence`. */
   confidence?: boolean;
+  /** Give each sentence its so many likeliest trees, by first-order scores, as `alternatives`. At most 1,000. */
+  alternatives?: number;
   /** Columns whose given cells stay as they are. Given heads and labels constrain the rest of the tree. */
   keep?: readonly Column[];
   /** Changes to the settings of the search, such as `{ "pruner.maxHeads": 5 }`. */
@@ -48,6 +50,7 @@ const streamOptions = z.strictObject({
   order: z.literal([1, 2]).optional(),
   projective: z.boolean().default(false),
   confidence: z.boolean().default(false),
+  alternatives: z.int().min(1).max(1000).optional(),
   keep: z.array(z.enum(KEEPABLE_COLUMNS)).default([]),
   set: z.record(z.string(), z.unknown()).default({}),
   threads: threadCount.optional(),
@@ -75,6 +78,7 @@ export function resolveParseOptions(options: StreamOptions, settings: FamilySett
     onError,
     projective,
     confidence,
+    alternatives,
     keep,
     set,
     order = projective || settings.defaultOrder === 1 ? 1 : settings.order,
@@ -88,12 +92,18 @@ export function resolveParseOptions(options: StreamOptions, settings: FamilySett
   if (projective && order === 2) {
     throw new UsageError("BAD_OPTION", "Projective parsing is of the first order. Leave out one of the two options.");
   }
+  if (projective && alternatives) {
+    throw new UsageError(
+      "BAD_OPTION",
+      "Alternative trees may have crossing arcs. Leave out projective or alternatives.",
+    );
+  }
   return {
     from,
     text: { ranges, patterns: compileFixed(abbreviations, protect) },
     onError,
     keep,
-    predict: { order, projective, confidence, settings: changedSettings(settings, set) },
+    predict: { order, projective, confidence, alternatives, settings: changedSettings(settings, set) },
   };
 }
 

@@ -5,6 +5,7 @@ import type { Sentence } from "../document/sentence.ts";
 import { formatConllu } from "../formats/conllu.ts";
 import { inChunks, mapInOrder } from "../io/streams.ts";
 import { parameterSpecsOf } from "../models/families.ts";
+import type { Example, Prediction } from "../models/network.ts";
 import type { SubwordSplitter } from "../models/transformer/subwords.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
 import { loadParameters } from "../nn/parameters.ts";
@@ -32,6 +33,8 @@ export interface Pipeline {
   readonly info: ParserInfo;
   segment(text: string, options: ParseOptions): Sentence[];
   annotate(input: Iterable<Words>, options: ParseOptions): Sentence[];
+  /** The network's own first-order answers, on the calling thread. */
+  predict(examples: readonly Example[]): Prediction[];
   /** The sentences of each job in turn. Wrong options are refused at once, and not when the first is asked for. */
   stream(source: StreamSource, options: StreamOptions): AsyncIterable<Sentence[]>;
   /** Their CoNLL-U. If the source is the rest of a file, `earlier` says how much of it came before. */
@@ -131,6 +134,12 @@ export function createPipeline(
       const annotator = createAnnotator(resolveParseOptions(options, definition.settings), calibrations, split);
       const items = Array.from(input, (words) => annotator.itemOf(asSentence(words)));
       return annotator.finish(items, local.parse(annotator.jobFor(items, false))) as Sentence[];
+    },
+
+    predict(given) {
+      const { text, predict: options } = resolveParseOptions({ order: 1 }, definition.settings);
+      const examples = split ? given.map((example) => ({ ...example, subwords: split(example.forms) })) : given;
+      return local.parse({ examples, pieces: [], options, text, asConllu: false }).ofExamples;
     },
 
     stream: (source, options) => runJobs(source, options, false) as AsyncIterable<Sentence[]>,

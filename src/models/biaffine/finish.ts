@@ -14,6 +14,7 @@ import type { BatchTags } from "../tagger/tagger.ts";
 import type { BatchScores } from "./arc-model.ts";
 import type { TreeChooser } from "./predict-trees.ts";
 import { scoreSentence } from "./scored-sentence.ts";
+import { withSecondThoughts } from "./second-thoughts.ts";
 import type { BiaffineSettings } from "./settings.ts";
 
 /** What one pass over a batch has found. */
@@ -126,6 +127,11 @@ export function createFinisher(
     return { ...found, certified, confidence };
   }
 
-  return (pass, sentence, first) =>
-    complete(pass, sentence, first).length === 0 ? first : pass.tape.transient(() => mended(pass, sentence, first));
+  return (pass, sentence, first) => {
+    const { tape, batch, options } = pass;
+    const isSound = complete(pass, sentence, first).length === 0;
+    const found = isSound ? first : tape.transient(() => mended(pass, sentence, first));
+    if (!options.alternatives && !batch.examples[sentence].annotation) return found;
+    return tape.transient(() => withSecondThoughts(pass, sentence, found, labels));
+  };
 }

@@ -129,6 +129,12 @@ export function buildBiaffineNetwork(
 
     predict(tape, examples, options, vectors) {
       if (pruner && options.order === 1) return pruner.predict(tape, examples, options, vectors);
+      if (pruner && options.alternatives) {
+        // Only the pruner's scores give trees their probabilities.
+        const listed = pruner.predict(tape, examples, { ...options, order: 1 }, vectors);
+        const own = this.predict(tape, examples, { ...options, alternatives: undefined }, vectors);
+        return own.map((prediction, sentence) => ({ ...prediction, alternatives: listed[sentence].alternatives }));
+      }
       const current = options.settings as BiaffineSettings;
       const isPrepared = examples.every((example) => preparedOf(example).candidates);
       const proposals =

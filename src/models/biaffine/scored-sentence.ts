@@ -12,6 +12,8 @@ import { labelScore, maximiseOutLabels, sumOutLabels } from "./labelled-arcs.ts"
 export interface ScoredSentence {
   /** θ with each arc's best label. */
   best(): ArcWeights;
+  /** θ with the labels summed out, which gives the distribution over heads. */
+  summed(): ArcWeights;
   /** μ, with −∞ for the arcs that the constraints rule out. */
   marginals(): ArcWeights;
   readonly labelScores: Matrix | null;
@@ -52,8 +54,10 @@ export function scoreSentence(
   const constrained = (values: Float64Array): ArcWeights =>
     hasConstraints(example) ? constrain({ size, values }, example, labels, withLabel()) : { size, values };
 
+  const summed = (): ArcWeights => constrained(sumOutLabels(arcs, labelScores && softmax(tape, labelScores)));
+
   function computeMarginals(): ArcWeights {
-    const weights = constrained(sumOutLabels(arcs, labelScores && softmax(tape, labelScores)));
+    const weights = summed();
     const { values } = treeMarginals(weights).marginals;
     for (let arc = 0; arc < values.length; arc++) if (weights.values[arc] === -Infinity) values[arc] = -Infinity;
     return { size, values };
@@ -62,6 +66,7 @@ export function scoreSentence(
   let marginals: ArcWeights | undefined;
   return {
     best: () => constrained(maximiseOutLabels(tape, arcs, labelScores).values),
+    summed,
     marginals: () => (marginals ??= computeMarginals()),
     labelScores,
   };

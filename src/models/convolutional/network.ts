@@ -3,6 +3,7 @@ import { type Parameters, within } from "../../nn/parameters.ts";
 import { checkConstraints, hasConstraints } from "../constraints.ts";
 import { labelsOf } from "../labels.ts";
 import { type ModelDefinition, type Network, type Prediction, type Subnetwork, VECTORS, WHOLE } from "../network.ts";
+import { secondThoughts } from "./second-thoughts.ts";
 import type { ConvolutionalSettings } from "./settings.ts";
 import { createArcStage, createLabelStage } from "./stages.ts";
 import { createWindowTagger } from "./tagger.ts";
@@ -59,7 +60,15 @@ export function buildConvolutionalNetwork(
         .predict(tape, attached, options)
         .map(({ choices: deprels, chances: deprel }, sentence): Prediction => {
           const { choices: heads, chances: head } = trees[sentence];
-          return { upos: tags?.[sentence], heads, deprels, ...(head && deprel && { confidence: { head, deprel } }) };
+          const found = {
+            upos: tags?.[sentence],
+            heads,
+            deprels,
+            ...(head && deprel && { confidence: { head, deprel } }),
+          };
+          if (!options.alternatives && !examples[sentence].annotation) return found;
+          const stages = { arcStage, labelStage, labels };
+          return { ...found, ...tape.transient(() => secondThoughts(tape, stages, tagged[sentence], options)) };
         });
     },
   };

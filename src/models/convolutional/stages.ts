@@ -42,25 +42,39 @@ function lossOfUnsure(tape: Tape, scores: Tensor, targets: Int32Array, sure: num
   return loss;
 }
 
+export interface ArcStage extends Stage<number> {
+  /** The weights of the arcs that the example's given cells allow. */
+  weights(tape: Tape, example: Example): ArcWeights;
+}
+
+export interface LabelStage extends Stage<string> {
+  /** Gives the scores of an arc's labels. Words count from 0, and heads from 1. */
+  scorer(tape: Tape, example: Example): (word: number, head: number) => Matrix;
+}
+
 export function createArcStage(
   parameters: Parameters,
   definition: ModelDefinition<ConvolutionalSettings>,
   labels: Labels,
   pretrained: Tensor | null,
-): Stage<number> {
+): ArcStage {
   const { arcs: sizes, skip } = definition.settings;
   const encode = createPairEncoder(parameters, definition, sizes, pretrained);
   const output = parameters.table("output", 1, sizes.hiddenSize, scaledBy(sizes.hiddenSize));
   const score = (tape: Tape, vectorsOf: PairVectors, { forms }: Example, modifiers = [...forms.keys()]): Tensor =>
     scoreHeads(tape, vectorsOf, output, { words: forms.length, modifiers }, skip.gradient);
 
+  function weightsOf(tape: Tape, vectorsOf: PairVectors, example: Example): ArcWeights {
+    const free = withRootNode(score(tape, vectorsOf, example).value);
+    return hasConstraints(example) ? constrain(free, example, labels, null) : free;
+  }
+
   function chooseTree(tape: Tape, vectorsOf: PairVectors, example: Example, options: PredictOptions): Choices<number> {
     const given = example.heads.filter((head) => head !== null);
     if (given.length === example.forms.length && !options.projective) {
       return { choices: given, chances: options.confidence ? given.map(() => 1) : null };
     }
-    const free = withRootNode(score(tape, vectorsOf, example).value);
-    const arcs = hasConstraints(example) ? constrain(free, example, labels, null) : free;
+    const arcs = weightsOf(tape, vectorsOf, example);
     const tree = underConstraints(example, () => (options.projective ? eisner : chuLiuEdmonds)(arcs));
     const choices = Array.from(tree.subarray(1));
     const marginals = options.confidence ? treeMarginals(arcs).marginals.values : null;
@@ -68,6 +82,7 @@ export function createArcStage(
   }
 
   return {
+    weights: (tape, example) => weightsOf(tape, encode(tape, [example])[0], example),
     // Each word chooses its head by a softmax of its own, whether or not the choices form a tree.
     loss: (tape, examples) =>
       encode(tape, examples).reduce((total, vectorsOf, sentence) => {
@@ -113,7 +128,7 @@ export function createLabelStage(
   definition: ModelDefinition<ConvolutionalSettings>,
   labels: Labels,
   pretrained: Tensor | null,
-): Stage<string> {
+): LabelStage {
   const { labels: sizes, skip } = definition.settings;
   const encode = createPairEncoder(parameters, definition, sizes, pretrained);
   const output = createDense(within(parameters, "output"), sizes.hiddenSize, labels.names.length);
@@ -138,6 +153,10 @@ export function createLabelStage(
         if (targets.length === 0) return total;
         return total + lossOfUnsure(tape, score(tape, vectorsOf, example), targets, skip.probability);
       }, 0),
+    scorer(tape, example) {
+      const [vectorsOf] = encode(tape, [example]);
+      return (word, head) => output(tape, vectorsOf(tape, Int32Array.of(head === 0 ? word : head - 1, word))).value;
+    },
     predict: (tape, examples, { confidence }) =>
       encode(tape, examples).map((vectorsOf, sentence) => {
         const example = examples[sentence];

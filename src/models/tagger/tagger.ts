@@ -10,6 +10,7 @@ import { bestColumns, crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import { frequent, lookupIn, type Vocabularies } from "../../text/forms/vocabulary.ts";
 import { whatRulesSee } from "../../trees/ud-rules.ts";
+import { logChanceOf } from "../appraisal.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
 import { type Example, TAG_COLUMNS, type TagColumn } from "../network.ts";
 import { agreementOf, type ScoredSet } from "./agreement.ts";
@@ -31,6 +32,8 @@ export interface BatchTags {
   ofSentences: Tags[];
   /** A word's best tags but for those that UD's rules see as one of `banned`, with the score that they give up. */
   bestWithout(sentence: number, word: number, banned: readonly string[]): { item: WordTags; regret: number } | null;
+  /** It is 0 for a tag that the model does not know. */
+  logChanceOfUpos(sentence: number, word: number, upos: string | null): number;
 }
 
 export interface Tagger {
@@ -130,6 +133,10 @@ export function createTagger(
             tags[column] = forms.map((_, word) => classes[best[at][batch.starts[sentence] + word + 1]]);
           return tags;
         }),
+        logChanceOfUpos(sentence, word, upos) {
+          const own = classifiers[0]?.column === "upos" ? classifiers[0].classOf(upos) : -1;
+          return own < 0 ? 0 : logChanceOf(rowOf(scores[0], batch.starts[sentence] + word + 1), [own]);
+        },
         bestWithout(sentence, word, banned) {
           const [free, left] = [bestSet(sentence, word), bestSet(sentence, word, banned)];
           return free && left && { item: named(left.classes), regret: REGRET_WEIGHT * (free.score - left.score) };
