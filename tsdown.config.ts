@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { defineConfig } from "tsdown";
 
 const shared = { fixedExtension: false, checks: { pluginTimings: false }, loader: { ".wasm": "base64" } } as const;
@@ -37,6 +38,7 @@ export default defineConfig([
     target: "es2023",
     deps: { alwaysBundle: [/./], onlyBundle: BUNDLED },
     copy: ["web/index.html", "web/style.css"],
+    define: { MODEL_FILES: JSON.stringify(readdirSync("models").filter((name) => name.endsWith(".safetensors"))) },
     minify: true,
     dts: false,
   },
