@@ -4,7 +4,16 @@ import { defineConfig } from "tsdown";
 const shared = { fixedExtension: false, checks: { pluginTimings: false }, loader: { ".wasm": "base64" } } as const;
 
 /** Packages whose code is copied into dist/. */
-const BUNDLED = ["zod", "@huggingface/tokenizers", "string-width", "strip-ansi", "ansi-regex", "get-east-asian-width"];
+const BUNDLED = [
+  "zod",
+  "@huggingface/tokenizers",
+  "string-width",
+  "strip-ansi",
+  "ansi-regex",
+  "get-east-asian-width",
+  "csv-parse",
+  "entities",
+];
 const licences = BUNDLED.map((name) => ({
   from: `node_modules/${name}/{LICENSE,license}`,
   to: `dist/licenses/${name}`,
@@ -14,7 +23,7 @@ export default defineConfig([
   {
     ...shared,
     entry: [
-      "src/entries/{index,browser,train,decode,evaluate,render,corpus,treebank}.ts",
+      "src/entries/{index,browser,markup,train,decode,evaluate,render,corpus,treebank}.ts",
       {
         server: "src/server/server.ts",
         cli: "src/cli/main.ts",
