@@ -1,7 +1,13 @@
 import { readdirSync } from "node:fs";
 import { defineConfig } from "tsdown";
+import { peggyPlugin } from "./scripts/peggy-plugin.js";
 
-const shared = { fixedExtension: false, checks: { pluginTimings: false }, loader: { ".wasm": "base64" } } as const;
+const shared = {
+  fixedExtension: false,
+  checks: { pluginTimings: false },
+  loader: { ".wasm": "base64" },
+  plugins: peggyPlugin,
+} as const;
 
 /** Packages whose code is copied into dist/. */
 const BUNDLED = [
@@ -23,7 +29,7 @@ export default defineConfig([
   {
     ...shared,
     entry: [
-      "src/entries/{index,browser,markup,train,decode,evaluate,render,corpus,treebank}.ts",
+      "src/entries/{index,browser,markup,train,decode,evaluate,render,search,corpus,treebank}.ts",
       {
         server: "src/server/server.ts",
         cli: "src/cli/main.ts",

@@ -13,5 +13,6 @@ export type { ParseOptions, StreamOptions } from "../pipeline/parse-options.ts";
 export type { Parser } from "../pipeline/parser.ts";
 export type { StreamSource } from "../pipeline/sources.ts";
 export { type Clause, clauses } from "../trees/clauses.ts";
+export { enhance } from "../trees/enhanced/enhance.ts";
 export { type NounPhrase, nounPhrases } from "../trees/noun-phrases.ts";
 export { ancestorsOf, childrenOf, pathBetween, type Span, spanOf, subtreeOf } from "../trees/walks.ts";

@@ -12,10 +12,12 @@ const RENAMED = new Map([
   ["mwe", "fixed"],
 ]);
 
+export const SUBJECTS = ["nsubj", "csubj"];
+
 /** Whether the word's relation is one of these, or a subtype of one. */
-export function hasRelation({ deprel }: Word, ...relations: string[]): boolean {
+export function hasRelation({ deprel }: Pick<Word, "deprel">, ...relations: string[]): boolean {
   const own = RENAMED.get(deprel ?? "") ?? deprel ?? "";
-  return relations.some((relation) => own === relation || own.startsWith(`${relation}:`));
+  return relations.some((relation) => own === relation || (own[relation.length] === ":" && own.startsWith(relation)));
 }
 
 export const dependents = (sentence: Sentence, head: Word, ...relations: string[]): Word[] =>

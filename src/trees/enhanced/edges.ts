@@ -1,0 +1,186 @@
+// Enhanced Universal Dependencies from a basic tree (Schuster and Manning 2016), by UD's labels and features alone.
+// Each step adds to the edges of those before it. Gapping gets no empty nodes, so `orphan` stays.
+import { checkTree } from "../../document/check-tree.ts";
+import type { Sentence, Word } from "../../document/sentence.ts";
+import { basicGraph, type Edge } from "../graph.ts";
+import { hasRelation, SUBJECTS } from "../relations.ts";
+import { type Below, markedLabel } from "./labels.ts";
+
+export interface EnhancedEdge extends Edge {
+  /** The label without any marker. */
+  deprel: string;
+}
+
+/** A conjunct does not take over these relations from the first conjunct. */
+const UNSHARED = ["root", "conj", "parataxis", "punct", "cc", "fixed", "flat", "goeswith", "reparandum", "dep"];
+
+class Enhancer {
+  readonly #words: readonly Word[];
+  /** By head. */
+  readonly edges: EnhancedEdge[][];
+  /** Each head before its dependents. */
+  readonly #downwards: Word[];
+  readonly #below: Below;
+  readonly #marksPronouns: boolean;
+
+  constructor(sentence: Sentence) {
+    const { words } = sentence;
+    const children = basicGraph(sentence).below.map((edges) => edges.map(({ dep }) => words[dep - 1]));
+    this.#words = words;
+    this.#below = (head, ...relations) => children[head.id].filter((child) => hasRelation(child, ...relations));
+    this.#downwards = words.filter(({ head }) => !head);
+    for (const word of this.#downwards) for (const child of children[word.id]) this.#downwards.push(child);
+    this.#marksPronouns = words.some(({ feats }) => feats.PronType);
+    this.edges = children.map(() => []);
+
+    for (const word of this.#downwards) this.#attach(word);
+    for (const word of this.#downwards) {
+      if (hasRelation(word, "conj")) this.#shareArguments(word);
+      if (hasRelation(this.#firstConjunct(word), "xcomp")) this.#control(word);
+    }
+    for (const word of this.#downwards) {
+      if (hasRelation(this.#firstConjunct(word), "acl:relcl")) this.#resolveRelative(word);
+    }
+  }
+
+  #headOf({ head }: Word): Word | undefined {
+    return this.#words[(head ?? 0) - 1];
+  }
+
+  #firstConjunct(word: Word): Word {
+    let first = word;
+    while (hasRelation(first, "conj") && first.head) first = this.#words[first.head - 1];
+    return first;
+  }
+
+  #add(head: number, dep: number, deprel: string, label = deprel): void {
+    if (head === dep || this.edges[head].some((edge) => edge.dep === dep && edge.label === label)) return;
+    this.edges[head].push({ head, dep, deprel, label });
+  }
+
+  #edgesFrom(head: Word, ...relations: string[]): EnhancedEdge[] {
+    return this.edges[head.id].filter((edge) => hasRelation(edge, ...relations));
+  }
+
+  #subjectsOf(predicate: Word): EnhancedEdge[] {
+    return this.#edgesFrom(predicate, ...SUBJECTS).filter(({ deprel }) => !deprel.endsWith(":outer"));
+  }
+
+  /** The word's own edge. A conjunct also stands in the relation of the first, with its own marker or else the first's. */
+  #attach(word: Word): void {
+    if (word.head === null) return;
+    const labelOf = (deprel: string, own: Word): string | null =>
+      markedLabel(deprel, own, this.#headOf(own), this.#below);
+    const deprel = word.deprel ?? (word.head === 0 ? "root" : "dep");
+    this.#add(word.head, word.id, deprel, labelOf(deprel, word) ?? deprel);
+    const first = this.#firstConjunct(word);
+    if (first === word || !first.head || !first.deprel || hasRelation(first, ...UNSHARED)) return;
+    const label = labelOf(first.deprel, word) ?? labelOf(first.deprel, first) ?? first.deprel;
+    this.#add(first.head, word.id, first.deprel, label);
+  }
+
+  /** In "Ann bought and ate figs", both arguments hang from the first verb and belong to the second too. */
+  #shareArguments(conjunct: Word): void {
+    const first = this.#headOf(conjunct);
+    if (!first) return;
+    const has = (...relations: string[]): boolean => this.#below(conjunct, ...relations).length > 0;
+    for (const relation of ["obj", "iobj", "obl:agent"]) {
+      if (has(relation) || conjunct.upos !== "VERB") continue;
+      for (const { dep, deprel, label } of this.#edgesFrom(first, relation)) {
+        if (dep > conjunct.id) this.#add(conjunct.id, dep, deprel, label);
+      }
+    }
+    const isOrder = conjunct.feats.Mood === "Imp" && first.feats.Mood !== "Imp";
+    if (has(...SUBJECTS, "expl", "orphan") || isOrder) return;
+    const isPredicate = ["VERB", "AUX", "ADJ"].includes(conjunct.upos ?? "") || has("cop");
+    if (!isPredicate && this.#below(first, "cop").length === 0) return;
+    for (const { dep, deprel } of this.#subjectsOf(first)) {
+      // A subject by control comes to the conjunct from the controlling verb.
+      if (deprel.endsWith(":xsubj")) continue;
+      const wasPassive = hasRelation({ deprel }, "nsubj:pass", "csubj:pass");
+      const sharesVoice = wasPassive && !has("aux", "cop", "obj") && mayBePassive(conjunct);
+      const isPassive = has("aux:pass") || conjunct.feats.Voice === "Pass" || sharesVoice;
+      this.#add(conjunct.id, dep, deprel.slice(0, "nsubj".length) + (isPassive ? ":pass" : ""));
+    }
+  }
+
+  /** The subject of an `xcomp` is the object of its head if there is one, and otherwise its subject. */
+  #control(complement: Word): void {
+    const governor = this.#headOf(this.#firstConjunct(complement));
+    if (!governor || this.#subjectsOf(complement).length > 0) return;
+    const candidates = [
+      this.#edgesFrom(governor, "iobj"),
+      this.#edgesFrom(governor, "obj"),
+      this.#subjectsOf(governor),
+    ];
+    for (const controller of candidates.find(({ length }) => length > 0) ?? []) {
+      this.#add(complement.id, controller.dep, hasRelation(controller, "csubj") ? "csubj:xsubj" : "nsubj:xsubj");
+    }
+  }
+
+  /** The noun takes the place of the relative pronoun in its clause, and the pronoun hangs from the noun by `ref`. */
+  #resolveRelative(predicate: Word): void {
+    const first = this.#firstConjunct(predicate);
+    const noun = this.#headOf(first);
+    if (!noun) return;
+    const pronoun = this.#relativeIn(predicate);
+    if (pronoun) this.#replacePronoun(pronoun, predicate, noun);
+    else this.#fillGap(predicate, noun);
+  }
+
+  #replacePronoun(pronoun: Word, predicate: Word, noun: Word): void {
+    // In "the man who he is", the pronoun heads the clause, and keeps its place.
+    if (pronoun !== predicate) {
+      for (const edges of this.edges) {
+        for (const edge of edges.filter(({ dep }) => dep === pronoun.id)) {
+          edges.splice(edges.indexOf(edge), 1);
+          if (hasRelation(edge, "advmod")) this.#add(edge.head, noun.id, "obl");
+          else this.#add(edge.head, noun.id, edge.deprel, edge.label);
+        }
+      }
+    }
+    this.#add(noun.id, pronoun.id, "ref");
+  }
+
+  /** In a treebank without features, a pronoun that opens the clause is taken for a relative one. */
+  #relativeIn(predicate: Word): Word | undefined {
+    const clause = [predicate];
+    for (const word of clause) {
+      for (const { dep } of this.edges[word.id]) {
+        const child = this.#words[dep - 1];
+        const isOtherClause = hasRelation(child, "acl:relcl", "advcl:relcl", "parataxis", "punct");
+        const isConjunct = word === predicate && hasRelation(child, "conj");
+        if (child.head === word.id && !isOtherClause && !isConjunct && !clause.includes(child)) clause.push(child);
+      }
+    }
+    clause.sort((a, b) => a.id - b.id);
+    if (this.#marksPronouns) return clause.find(({ feats }) => /\bRel\b/.test(feats.PronType ?? ""));
+    return clause[0].upos === "PRON" && clause[0].head === predicate.id ? clause[0] : undefined;
+  }
+
+  /** "the book I read" has no pronoun to show the noun's place, so it is taken for the missing argument. */
+  #fillGap(predicate: Word, noun: Word): void {
+    if (this.#subjectsOf(predicate).length === 0) {
+      const isPassive = this.#below(predicate, "aux:pass").length > 0;
+      this.#add(predicate.id, noun.id, isPassive ? "nsubj:pass" : "nsubj");
+    }
+    if (this.edges[predicate.id].some(({ dep }) => dep === noun.id)) return;
+    let lowest = predicate;
+    for (let next: Word | undefined = lowest; next; next = this.#below(lowest, "xcomp", "ccomp")[0]) lowest = next;
+    const stranded = this.#below(lowest, "obl").find(({ upos }) => upos === "ADP");
+    const isPassive = this.#edgesFrom(lowest, "nsubj:pass", "aux:pass").length > 0;
+    if (stranded || isPassive || !isVerb(lowest) || this.#edgesFrom(lowest, "obj").length > 0) return;
+    this.#add(lowest.id, noun.id, "obj");
+  }
+}
+
+export const isVerb = ({ upos }: Word): boolean => upos === "VERB" || upos === "AUX";
+
+const mayBePassive = (word: Word): boolean =>
+  isVerb(word) && !["Fin", "Ger"].includes(word.feats.VerbForm) && word.feats.Tense !== "Pres";
+
+/** The edges of the enhanced graph. A partial tree is enhanced as far as it goes. */
+export function enhancedEdges(sentence: Sentence): EnhancedEdge[] {
+  if (sentence.words.length > 0) checkTree(sentence, { partial: true, severalRoots: true });
+  return new Enhancer(sentence).edges.flat();
+}

@@ -1,0 +1,22 @@
+import { checkSentence } from "../../document/check-shape.ts";
+import type { Sentence } from "../../document/sentence.ts";
+import { graphOf } from "../graph.ts";
+import { enhancedEdges } from "./edges.ts";
+
+/** Writes the enhanced graph of the sentence's basic tree to its words, in place of any graph that it had. */
+export function writeEnhanced(sentence: Sentence): void {
+  const { above } = graphOf(sentence, enhancedEdges(sentence));
+  for (const word of sentence.words) {
+    const edges = above[word.id].sort((a, b) => a.head - b.head || (a.label < b.label ? -1 : 1));
+    word.deps = edges.map(({ head, label }) => `${head}:${label}`).join("|") || null;
+  }
+  sentence.emptyNodes = [];
+}
+
+/** A copy of the sentence whose `deps` hold the enhanced graph of its basic tree. It has no empty nodes. */
+export function enhance<Given extends Sentence>(sentence: Given): Given {
+  checkSentence(sentence);
+  const copy = structuredClone(sentence);
+  writeEnhanced(copy);
+  return copy;
+}
