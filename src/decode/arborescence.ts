@@ -77,18 +77,25 @@ class Contraction {
   private readonly sources: Int32Array;
 
   constructor(graph: ArcGraph) {
-    const maxNodes = 2 * graph.size;
+    const [{ count, size }, maxNodes] = [graph, 2 * graph.size];
+    // Allocating takes longer than a small search, so all the arrays share one buffer.
+    const buffer = new ArrayBuffer(12 * count + 4 * (6 * maxNodes + 2 * size));
+    let used = 8 * count;
+    function take(length: number): Int32Array {
+      used += 4 * length;
+      return new Int32Array(buffer, used - 4 * length, length);
+    }
     this.graph = graph;
-    this.gain = new Float64Array(graph.count);
-    this.nextArc = new Int32Array(graph.count);
-    this.firstArc = new Int32Array(maxNodes);
-    this.chosenArc = new Int32Array(maxNodes);
-    this.parent = new Int32Array(maxNodes);
-    this.outer = new Int32Array(maxNodes);
-    this.state = new Int32Array(maxNodes);
-    this.bestArcFrom = new Int32Array(maxNodes).fill(NONE);
-    this.path = new Int32Array(graph.size);
-    this.sources = new Int32Array(graph.size);
+    this.gain = new Float64Array(buffer, 0, count);
+    this.nextArc = take(count);
+    this.firstArc = take(maxNodes);
+    this.chosenArc = take(maxNodes);
+    this.parent = take(maxNodes);
+    this.outer = take(maxNodes);
+    this.state = take(maxNodes);
+    this.bestArcFrom = take(maxNodes).fill(NONE);
+    this.path = take(size);
+    this.sources = take(size);
   }
 
   /** Writes a best tree and returns the number of the root's children, or 0 if some word cannot be reached. */

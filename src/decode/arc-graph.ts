@@ -11,25 +11,23 @@ export interface ArcGraph {
   readonly firstInto: Int32Array;
 }
 
-export function arcGraphOf({ size, values }: ArcScores): ArcGraph {
+/** With `floorOf`, an arc that scores less than its word's floor is left out. */
+export function arcGraphOf({ size, values }: ArcScores, floorOf?: (dep: number) => number): ArcGraph {
   const firstInto = new Int32Array(size + 1);
-  let count = 0;
+  const heads: number[] = [];
   for (let m = 1; m < size; m++) {
+    const floor = Math.max(floorOf?.(m) ?? -Infinity, -Number.MAX_VALUE);
     for (let h = 0; h < size; h++) {
-      if (h !== m && checkArcScore(values[m * size + h], h, m) > -Infinity) count++;
+      const score = values[m * size + h];
+      if (score < floor || h === m) continue;
+      checkArcScore(score, h, m);
+      heads.push(h);
     }
-    firstInto[m + 1] = count;
+    firstInto[m + 1] = heads.length;
   }
-  const head = new Int32Array(count);
-  const dep = new Int32Array(count);
-  for (let m = 1, arc = 0; m < size; m++) {
-    for (let h = 0; arc < firstInto[m + 1]; h++) {
-      if (h === m || values[m * size + h] === -Infinity) continue;
-      head[arc] = h;
-      dep[arc++] = m;
-    }
-  }
-  return { size, count, head, dep, firstInto };
+  const [head, dep] = [new Int32Array(heads), new Int32Array(heads.length)];
+  for (let m = 1, arc = 0; m < size; m++) while (arc < firstInto[m + 1]) dep[arc++] = m;
+  return { size, count: head.length, head, dep, firstInto };
 }
 
 /** The entries of a full table that belong to the graph's arcs, in the graph's order. */

@@ -2,25 +2,45 @@ import { ArborescenceSolver } from "./arborescence.ts";
 import { arcGraphOf, gatherArcScores, headsOf, isTree } from "./arc-graph.ts";
 import { type ArcScores, checkArcScore, noTree } from "./arc-scores.ts";
 
+/** With a trained model's scores, the best tree seldom gives up more than this beside the words' favourite heads. */
+const USUAL_REGRET = 10;
+
 /**
  * A best tree with exactly one child of the root, crossing arcs allowed (Chu & Liu 1965; Edmonds 1967). O(n²).
  * Returns the head of each word, with -1 for node 0.
  */
 export function chuLiuEdmonds(arcs: ArcScores): Int32Array {
-  const heads = bestHeads(arcs);
+  const highest = new Array<number>(arcs.size).fill(0);
+  const heads = bestHeads(arcs, highest);
   if (isTree(heads, new Int32Array(arcs.size))) return heads;
 
-  const graph = arcGraphOf(arcs);
-  const tree = new Int32Array(arcs.size);
-  if (!new ArborescenceSolver(graph).solve(gatherArcScores(graph, arcs), tree)) throw noTree();
-  return headsOf(graph, tree);
+  // An arc's regret is what it scores below its word's best. A tree with total regret r can be beaten only by arcs
+  // whose own is below r, so a search among those is exact, and they are few.
+  const near = bestWithin(arcs, highest, USUAL_REGRET);
+  if (near && near.regret < USUAL_REGRET) return near.heads;
+  const best = bestWithin(arcs, highest, near ? 2 * near.regret : Infinity);
+  if (!best) throw noTree();
+  return best.heads;
+}
+
+function bestWithin(
+  arcs: ArcScores,
+  highest: readonly number[],
+  limit: number,
+): { heads: Int32Array; regret: number } | null {
+  const graph = arcGraphOf(arcs, (dep) => highest[dep] - limit);
+  const [scores, tree] = [gatherArcScores(graph, arcs), new Int32Array(arcs.size)];
+  if (!new ArborescenceSolver(graph).solve(scores, tree)) return null;
+  let regret = 0;
+  for (let dep = 1; dep < arcs.size; dep++) regret += highest[dep] - scores[tree[dep]];
+  return { heads: headsOf(graph, tree), regret };
 }
 
 /**
  * Each word's favourite among the other words, but the root for the one that gains most by it. No tree scores more,
- * and with a trained model these mostly form a tree already.
+ * and with a trained model these mostly form a tree already. `highest` gets the best score of each word.
  */
-function bestHeads({ size, values }: ArcScores): Int32Array {
+function bestHeads({ size, values }: ArcScores, highest: number[]): Int32Array {
   const heads = new Int32Array(size);
   let [top, topGain] = [0, -Infinity];
   for (let dep = 1; dep < size; dep++) {
@@ -33,6 +53,7 @@ function bestHeads({ size, values }: ArcScores): Int32Array {
     }
     const fromRoot = checkArcScore(values[dep * size], 0, dep);
     if (best === -Infinity && fromRoot === -Infinity) throw noTree();
+    highest[dep] = Math.max(best, fromRoot);
     if (fromRoot - best > topGain) [top, topGain] = [dep, fromRoot - best];
   }
   heads[top] = 0;
