@@ -18,6 +18,10 @@ export function offsetBucket(head: number, dep: number): number {
   return head < dep ? FARTHEST - bucket : FARTHEST + bucket;
 }
 
+const REACH = BUCKET_OF_DISTANCE.length;
+/** The bucket of each head − dep from −REACH to REACH, for a head that is not the root. */
+const BUCKET_OF_OFFSET = Int32Array.from({ length: 2 * REACH + 1 }, (_, place) => offsetBucket(place + 1, REACH + 1));
+
 /** Adds to a sentence's arc scores, in place. */
 export type OffsetScores = (arcs: Tensor, sentence: number) => void;
 
@@ -35,8 +39,11 @@ export function createOffsetScorer(
       const { values, stride } = value;
       for (let dep = 1, arc = size; dep < size; dep++) {
         const asDep = indexOf(value, root + dep, 0);
-        for (let head = 0, asHead = indexOf(value, root, OFFSET_BUCKETS); head < size; head++, asHead += stride) {
-          const bucket = offsetBucket(head, dep);
+        let asHead = indexOf(value, root, OFFSET_BUCKETS);
+        scores[arc++] += values[asDep + FARTHEST] + values[asHead + FARTHEST];
+        for (let offset = 1 - dep; offset < size - dep; offset++) {
+          const bucket = BUCKET_OF_OFFSET[Math.min(Math.max(offset, -REACH), REACH) + REACH];
+          asHead += stride;
           scores[arc++] += values[asDep + bucket] + values[asHead + bucket];
         }
       }

@@ -6,6 +6,7 @@ import { createLstm } from "../../nn/lstm.ts";
 import { indexOf } from "../../nn/matrix.ts";
 import { addTo, dropout, gatherRows } from "../../nn/operations.ts";
 import { normal, type Parameters, within } from "../../nn/parameters.ts";
+import { cached } from "../../nn/row-cache.ts";
 import { arrangeSequences } from "../../nn/sequences.ts";
 import { crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
@@ -66,23 +67,34 @@ export function createBreakNetwork(
       .map((place) => (place < 0 ? -1 : RESERVED + place)),
   );
 
+  /** The sum of each form's cues. Where `hidden` says so, the word itself is left out. */
+  function embed(tape: Tape, forms: readonly (string | null)[], hidden?: readonly boolean[]): Tensor {
+    const columns = rowsOf("").map(() => new Int32Array(forms.length));
+    for (let token = 0; token < forms.length; token++) {
+      const rows = rowsOf(forms[token] as string);
+      for (let cue = 0; cue < rows.length; cue++) columns[cue][token] = rows[cue];
+      if (hidden?.[token]) columns[0][token] = -1;
+    }
+    return columns.map((rows) => gatherRows(tape, table, rows)).reduce((sum, other) => addTo(tape, sum, other));
+  }
+  const recall = cached(embed);
+
   /** A row for each token, run after run. */
   function score(tape: Tape, runs: readonly TokenRun[]): Tensor {
     const sequences = arrangeSequences(runs.map(({ forms }) => forms.length));
-    const columns = rowsOf("").map(() => new Int32Array(sequences.rows));
+    const [inTimeOrder, hidden] = [new Array<string>(sequences.rows), new Array<boolean>(sequences.rows)];
     const spaces = new Int32Array(sequences.rows);
     let item = 0;
     for (const { forms, spaced } of runs) {
       for (let token = 0; token < forms.length; token++) {
-        const [rows, row] = [rowsOf(forms[token]), sequences.toSequenceOrder[item++]];
-        for (let cue = 0; cue < rows.length; cue++) columns[cue][row] = rows[cue];
-        if (tape.random && tape.random.uniform() < WORD_DROPOUT) columns[0][row] = -1;
+        const row = sequences.toSequenceOrder[item++];
+        inTimeOrder[row] = forms[token];
+        if (tape.random) hidden[row] = tape.random.uniform() < WORD_DROPOUT;
         spaces[row] = spaced[token] ? SPACED : GLUED;
       }
     }
-    const input = [...columns, spaces]
-      .map((rows) => gatherRows(tape, table, rows))
-      .reduce((sum, other) => addTo(tape, sum, other));
+    const cued = tape.training ? embed(tape, inTimeOrder, hidden) : recall(tape, inTimeOrder);
+    const input = addTo(tape, cued, gatherRows(tape, table, spaces));
     const states = stack.reduce((x, lstm) => lstm(tape, dropout(tape, x, rate), sequences), input);
     return gatherRows(tape, classify(tape, dropout(tape, states, rate)), sequences.toSequenceOrder);
   }

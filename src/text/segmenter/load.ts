@@ -35,5 +35,6 @@ export function loadSegmenter(
 ): LoadedSegmenter {
   const segmenter = buildSegmenter(definition, parametersFrom(values));
   const tape = new Tape(kernels, arena);
+  tape.hasFixedWeights = true;
   return { ...segmenter, breaksOf: (runs) => segmenter.breaksOf(tape, runs) };
 }
