@@ -5,7 +5,7 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
-extern const Kernel avx512_bf16[], avx512_vnni[], avx512[], avx2[];
+extern const Kernel amx[], avx512_bf16[], avx512_vnni[], avx512[], avx2[];
 #else
 extern const Kernel neon_dotprod[], neon[];
 extern "C" unsigned long getauxval(unsigned long);
@@ -15,6 +15,20 @@ extern "C" unsigned long getauxval(unsigned long);
 extern "C" int madvise(void*, size_t, int);
 #endif
 
+#if defined(_WIN32)
+// An import would name node.exe, and fail in a host with another name, such as Electron. So the running program is asked.
+extern "C" void* GetModuleHandleW(const wchar_t*);
+extern "C" void* GetProcAddress(void*, const char*);
+#define NAPI(name) \
+  [] { \
+    static void* found; \
+    if (!found) found = GetProcAddress(GetModuleHandleW(nullptr), "napi_" #name); \
+    return reinterpret_cast<decltype(&napi_##name)>(found); \
+  }()
+#else
+#define NAPI(name) napi_##name
+#endif
+
 namespace {
 
 // The elements of a typed array whose elements have the given size; nothing for any other value.
@@ -22,7 +36,7 @@ Buffer bufferOf(napi_env env, napi_value value, int elementSize) {
   napi_typedarray_type type;
   size_t length;
   void* data;
-  if (napi_get_typedarray_info(env, value, &type, &length, &data, nullptr, nullptr) != napi_ok) return {0, 0};
+  if (NAPI(get_typedarray_info)(env, value, &type, &length, &data, nullptr, nullptr) != napi_ok) return {0, 0};
   bool fits = elementSize == 8 ? type == napi_float64_array : type == napi_float32_array || type == napi_int32_array;
   return {reinterpret_cast<uintptr_t>(data), fits ? int64_t(length) : 0};
 }
@@ -32,7 +46,7 @@ napi_value callKernel(napi_env env, napi_callback_info info) {
   napi_value values[1 + MAX_ARGUMENTS];
   size_t count = 1 + MAX_ARGUMENTS;
   void* kernel;
-  if (napi_get_cb_info(env, info, &count, values, nullptr, &kernel) != napi_ok) return nullptr;
+  if (NAPI(get_cb_info)(env, info, &count, values, nullptr, &kernel) != napi_ok) return nullptr;
 
   Result result = REFUSED;
   Buffer fields = bufferOf(env, values[0], 8);
@@ -45,7 +59,7 @@ napi_value callKernel(napi_env env, napi_callback_info info) {
     result = static_cast<const Kernel*>(kernel)->run(call);
   }
   napi_value value = nullptr;
-  napi_create_double(env, result, &value);
+  NAPI(create_double)(env, result, &value);
   return value;
 }
 
@@ -54,7 +68,7 @@ napi_value callKernel(napi_env env, napi_callback_info info) {
 napi_value adopt(napi_env env, napi_callback_info info) {
   napi_value value = nullptr;
   size_t count = 1;
-  if (napi_get_cb_info(env, info, &count, &value, nullptr, nullptr) != napi_ok) return nullptr;
+  if (NAPI(get_cb_info)(env, info, &count, &value, nullptr, nullptr) != napi_ok) return nullptr;
   Buffer buffer = bufferOf(env, value, 4);
 #if defined(__linux__)
   constexpr uintptr_t HUGE_PAGE = 1 << 21;
@@ -62,18 +76,18 @@ napi_value adopt(napi_env env, napi_callback_info info) {
   uintptr_t first = (buffer.address + HUGE_PAGE - 1) & -HUGE_PAGE, end = (buffer.address + 4 * buffer.length) & -HUGE_PAGE;
   if (first < end) madvise(reinterpret_cast<void*>(first), end - first, USE_HUGE_PAGES);
 #endif
-  napi_create_double(env, -buffer.address % 64 / 4, &value);
+  NAPI(create_double)(env, -buffer.address % 64 / 4, &value);
   return value;
 }
 
 void offer(napi_env env, napi_value offered, const char* instructionSet, const Kernel* table) {
   napi_value kernels, function;
-  napi_create_object(env, &kernels);
+  NAPI(create_object)(env, &kernels);
   for (const Kernel* kernel = table; kernel->name; kernel++) {
-    napi_create_function(env, kernel->name, NAPI_AUTO_LENGTH, callKernel, const_cast<Kernel*>(kernel), &function);
-    napi_set_named_property(env, kernels, kernel->name, function);
+    NAPI(create_function)(env, kernel->name, NAPI_AUTO_LENGTH, callKernel, const_cast<Kernel*>(kernel), &function);
+    NAPI(set_named_property)(env, kernels, kernel->name, function);
   }
-  napi_set_named_property(env, offered, instructionSet, kernels);
+  NAPI(set_named_property)(env, offered, instructionSet, kernels);
 }
 
 #if defined(__x86_64__)
@@ -96,6 +110,28 @@ void offerSupported(napi_env env, napi_value offered) {
   offer(env, offered, "avx2", avx2);
 }
 
+#if defined(__linux__)
+
+// addAmx(instructionSets) adds "amx" where it can run. It is a call of its own, because Linux grants the registers to
+// the whole process for good, and every signal stack must then be larger.
+napi_value addAmx(napi_env env, napi_callback_info info) {
+  constexpr long ARCH_PRCTL = 158, REQUEST_PERMISSION = 0x1023, TILE_DATA = 18;
+  constexpr unsigned AMX_BF16 = 1 << 22, AMX_TILE = 1 << 24, AMX_INT8 = 1 << 25;
+  napi_value offered = nullptr;
+  size_t count = 1;
+  bool hasVectors = false;
+  if (NAPI(get_cb_info)(env, info, &count, &offered, nullptr, nullptr) != napi_ok) return nullptr;
+  if (NAPI(has_named_property)(env, offered, "avx512-bf16", &hasVectors) != napi_ok || !hasVectors) return nullptr;
+  unsigned a, b, c, d;
+  if (!__get_cpuid_count(7, 0, &a, &b, &c, &d) || !has(d, AMX_BF16 | AMX_TILE | AMX_INT8)) return nullptr;
+  long failure = ARCH_PRCTL;
+  asm volatile("syscall" : "+a"(failure) : "D"(REQUEST_PERMISSION), "S"(TILE_DATA) : "rcx", "r11", "memory");
+  if (!failure) offer(env, offered, "amx", amx);
+  return nullptr;
+}
+
+#endif
+
 #else
 
 void offerSupported(napi_env env, napi_value offered) {
@@ -115,10 +151,14 @@ void offerSupported(napi_env env, napi_value offered) {
 
 NAPI_MODULE_INIT() {
   napi_value instructionSets, function;
-  napi_create_object(env, &instructionSets);
+  NAPI(create_object)(env, &instructionSets);
   offerSupported(env, instructionSets);
-  napi_set_named_property(env, exports, "instructionSets", instructionSets);
-  napi_create_function(env, "adopt", NAPI_AUTO_LENGTH, adopt, nullptr, &function);
-  napi_set_named_property(env, exports, "adopt", function);
+  NAPI(set_named_property)(env, exports, "instructionSets", instructionSets);
+  NAPI(create_function)(env, "adopt", NAPI_AUTO_LENGTH, adopt, nullptr, &function);
+  NAPI(set_named_property)(env, exports, "adopt", function);
+#if defined(__x86_64__) && defined(__linux__)
+  NAPI(create_function)(env, "addAmx", NAPI_AUTO_LENGTH, addAmx, nullptr, &function);
+  NAPI(set_named_property)(env, exports, "addAmx", function);
+#endif
   return exports;
 }

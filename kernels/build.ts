@@ -9,9 +9,7 @@ import { parseArgs, promisify } from "node:util";
 
 const ZIG_VERSION = "0.14.1";
 const root = fileURLToPath(new URL("..", import.meta.url));
-const headers: { include_dir: string; def_paths: { node_api_def: string } } = createRequire(import.meta.url)(
-  "node-api-headers",
-);
+const headers: { include_dir: string } = createRequire(import.meta.url)("node-api-headers");
 
 const AVX2 = "x86_64+avx2+fma";
 const AVX512 = `${AVX2}+avx512f+avx512dq+avx512bw+avx512vl+evex512`;
@@ -21,6 +19,8 @@ const X64 = {
   avx512_vnni: `${AVX512}+avx512vnni`,
   avx512_bf16: `${AVX512}+avx512vnni+avx512bf16`,
 };
+/** Windows would need a probe of the stack for AMX's sums, and the addon has no C runtime to supply one. */
+const LINUX_X64 = { ...X64, amx: `${X64.avx512_bf16}+amx_tile+amx_int8+amx_bf16` };
 const ARM64 = { neon: "generic", neon_dotprod: "generic+dotprod" };
 const MACOS = "aarch64-macos.11.0";
 // Zig's headers for macOS need the features of Apple's first chip.
@@ -34,7 +34,7 @@ interface Platform {
 }
 
 const PLATFORMS: Record<string, Platform> = {
-  "linux-x64": { target: "x86_64-linux-gnu", tables: X64, link: linkLinux },
+  "linux-x64": { target: "x86_64-linux-gnu", tables: LINUX_X64, link: linkLinux },
   "linux-arm64": { target: "aarch64-linux-gnu", tables: ARM64, link: linkLinux },
   "darwin-arm64": { target: MACOS, tables: APPLE_SILICON, link: linkMacos },
   "win32-x64": { target: "x86_64-windows-gnu", tables: X64, link: linkWindows },
@@ -67,11 +67,14 @@ function linkMacos(objects: string[], output: string): Promise<unknown> {
 
 /** The addon has nothing to initialise, so it needs no entry point, nor the C runtime that takes minutes to compile. */
 async function linkWindows(objects: string[], output: string): Promise<unknown> {
-  const memoryFunctions = `${output}.def`;
-  writeFileSync(memoryFunctions, "LIBRARY msvcrt.dll\nEXPORTS\nmemcpy\nmemmove\nmemset\n");
+  const imports = {
+    "msvcrt.dll": ["memcpy", "memmove", "memset"],
+    "kernel32.dll": ["GetModuleHandleW", "GetProcAddress"],
+  };
   const libraries = await Promise.all(
-    [headers.def_paths.node_api_def, memoryFunctions].map(async (definitions, index) => {
-      const library = `${output}.${index}.lib`;
+    Object.entries(imports).map(async ([dll, functions]) => {
+      const [definitions, library] = [`${output}.${dll}.def`, `${output}.${dll}.lib`];
+      writeFileSync(definitions, `LIBRARY ${dll}\nEXPORTS\n${functions.join("\n")}\n`);
       await zig("dlltool", "-m", "i386:x86-64", "-d", definitions, "-l", library);
       return library;
     }),

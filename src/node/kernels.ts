@@ -8,12 +8,17 @@ import { createWasmMemory, wasmKernels } from "../nn/wasm-kernels.ts";
 import type { Backend } from "../pipeline/host.ts";
 import { packagePath } from "./package.ts";
 
-export function loadAddon(): Addon {
-  return createRequire(import.meta.url)(packagePath("prebuilds", `${process.platform}-${process.arch}.node`));
+/** AMX is offered only to a caller who names it. */
+export function loadAddon(wanted?: string): Addon {
+  const addon: Addon = createRequire(import.meta.url)(
+    packagePath("prebuilds", `${process.platform}-${process.arch}.node`),
+  );
+  if (wanted === "amx") addon.addAmx?.(addon.instructionSets);
+  return addon;
 }
 
 function loadNative(): Kernels {
-  const addon = loadAddon();
+  const addon = loadAddon(process.env.ROOTWARD_INSTRUCTION_SET);
   const supported = Object.keys(addon.instructionSets);
   const instructionSet = process.env.ROOTWARD_INSTRUCTION_SET || supported[0];
   if (supported.length === 0) throw new Error("this CPU lacks AVX2");
@@ -55,5 +60,5 @@ export function joinKernels(handle: KernelsHandle): Kernels {
   if (handle.backend === "reference") throw new TypeError("The reference kernels do not share their memory.");
   return handle.backend === "wasm"
     ? wasmKernels(handle.module, handle.memory)
-    : nativeKernels(loadAddon(), handle.instructionSet);
+    : nativeKernels(loadAddon(handle.instructionSet), handle.instructionSet);
 }
