@@ -38,7 +38,9 @@ export interface DownloadControls {
 }
 
 /** Where `openModel` finds each file of a pre-trained transformer. */
-export interface TransformerFiles extends Record<"config" | "tokenizer" | "weights", string> {
+export interface TransformerFiles extends Record<"config" | "tokenizer", string> {
+  /** One file, or the shards. */
+  weights: string[];
   source: TransformerSource;
 }
 

@@ -1,5 +1,5 @@
 // Opens the files of a pre-trained transformer, for training or for a model that refers to it.
-import { openSafetensors } from "../formats/safetensors.ts";
+import { openSafetensors, type Safetensors } from "../formats/safetensors.ts";
 import { type Architecture, readArchitecture } from "../models/transformer/architecture.ts";
 import { inTransformer, nameOf, TRANSFORMER_SCOPE, type TransformerSource } from "../models/transformer/definition.ts";
 import { pretrainedValues } from "../models/transformer/pretrained.ts";
@@ -22,6 +22,13 @@ export function completedBy(model: Model, { tokenizer, floats }: Pretrained): Mo
   return { ...model, tokenizer, floats: (spec) => (inTransformer(spec) ? floats(spec) : model.floats(spec)) };
 }
 
+function joined(shards: readonly Safetensors[]): Pick<Safetensors, "tensors" | "floats"> {
+  return {
+    tensors: new Map(shards.flatMap(({ tensors }) => [...tensors])),
+    floats: (name) => (shards.findLast(({ tensors }) => tensors.has(name)) ?? shards[0]).floats(name),
+  };
+}
+
 export async function openPretrained(host: Host, files: TransformerFiles): Promise<Pretrained> {
   async function readWhole(path: string): Promise<Uint8Array> {
     const file = await host.openModel(path);
@@ -35,14 +42,18 @@ export async function openPretrained(host: Host, files: TransformerFiles): Promi
   const { source } = files;
   const architecture = readArchitecture(new TextDecoder().decode(await readWhole(files.config)), nameOf(source));
   const tokenizer = await readWhole(files.tokenizer);
-  const weights = await host.openModel(files.weights);
+  const shards: Awaited<ReturnType<Host["openModel"]>>[] = [];
+  function close(): void {
+    for (const shard of shards) shard.close();
+  }
   try {
-    const values = pretrainedValues(openSafetensors(weights), architecture, nameOf(source));
+    for (const path of files.weights) shards.push(await host.openModel(path));
+    const values = pretrainedValues(joined(shards.map(openSafetensors)), architecture, nameOf(source));
     const floats = (spec: ParameterSpec): Float32Array =>
       values({ ...spec, name: spec.name.slice(TRANSFORMER_SCOPE.length + 1) });
-    return { source, architecture, tokenizer, floats, close: () => weights.close() };
+    return { source, architecture, tokenizer, floats, close };
   } catch (error) {
-    weights.close();
+    close();
     throw error;
   }
 }

@@ -32,7 +32,8 @@ export async function mockHub(files) {
 
   const storage = await listen((request, response) => {
     hub.requests.push({ host: "storage", method: request.method, token: request.headers.authorization });
-    const content = Buffer.from(hub.commits[request.url.slice(1)]["model.safetensors"]);
+    const [, commit, file] = request.url.split("/");
+    const content = Buffer.from(hub.commits[commit][file]);
     const from = Number(/bytes=(\d+)/.exec(request.headers.range ?? "")?.[1] ?? 0);
     if (hub.fault === "cut once" && from > 0) {
       const range = `bytes ${from}-${content.length - 1}/${content.length}`;
@@ -62,7 +63,7 @@ export async function mockHub(files) {
     const [etag, size] = [`"${hashOf(file, content)}"`, Buffer.byteLength(content)];
     response.setHeader("x-repo-commit", commit);
     if (!file.endsWith(".safetensors")) return answer(200, { etag, "content-length": size }, content);
-    answer(302, { location: `${storage}/${commit}`, "x-linked-etag": etag, "x-linked-size": size });
+    answer(302, { location: `${storage}/${commit}/${file}`, "x-linked-etag": etag, "x-linked-size": size });
   });
   return hub;
 }

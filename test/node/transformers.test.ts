@@ -1,7 +1,10 @@
 import { readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { bytesSource, encodeSafetensors, openSafetensors } from "../../src/formats/safetensors.ts";
+import { nodeHost } from "../../src/node/host.ts";
 import { HubCache } from "../../src/node/hub/cache.ts";
 import { findTransformer, findTransformerAgain } from "../../src/node/hub/transformers.ts";
+import { openPretrained } from "../../src/pipeline/pretrained.ts";
 import { tinyCheckpoint } from "../models/transformer/tiny-checkpoint.ts";
 import { hashOf, mockHub, mockProxy } from "./mock-hub.ts";
 import { scratch } from "./scratch.ts";
@@ -26,7 +29,7 @@ function publishSecond(hub) {
   hub.main = SECOND;
 }
 
-const holds = ({ weights }, files) => readFileSync(weights).equals(files["model.safetensors"]);
+const holds = ({ weights }, files) => readFileSync(weights[0]).equals(files["model.safetensors"]);
 
 describe("the hub", () => {
   test("fills the cache as Python does, and reports progress", async () => {
@@ -159,7 +162,7 @@ describe("the hub", () => {
   test("follows a former name, into the folder that HF_HUB_CACHE names", async () => {
     const { find, home } = await setUp();
     const { weights } = await find("former", { HF_HUB_CACHE: home("elsewhere") });
-    expect(weights).toBe(home(`elsewhere/models--former/snapshots/${FIRST}/model.safetensors`));
+    expect(weights).toEqual([home(`elsewhere/models--former/snapshots/${FIRST}/model.safetensors`)]);
   });
 
   test.each([
@@ -201,5 +204,65 @@ describe("a folder", () => {
 
     writeFileSync(path("model.safetensors"), second["model.safetensors"]);
     await expect(findTransformerAgain(source, null, {})).rejects.toMatchObject({ code: "TRANSFORMER_CHANGED" });
+  });
+});
+
+describe("a checkpoint in shards", () => {
+  const { "model.safetensors": whole, ...small } = first;
+  const file = openSafetensors(bytesSource(whole, "whole"));
+  const tensors = [...file.tensors].map(([name, { shape }]) => ({
+    name,
+    shape,
+    dtype: "F32",
+    data: file.floats(name),
+  }));
+  const names = ["model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"];
+  const indexOf = (files) =>
+    JSON.stringify({ weight_map: Object.fromEntries(tensors.map(({ name }, at) => [name, files[at % 2]])) });
+  const sharded = {
+    ...small,
+    "model.safetensors.index.json": indexOf(names),
+    ...Object.fromEntries(
+      names.map((name, shard) => [
+        name,
+        Buffer.concat([
+          ...encodeSafetensors(
+            tensors.filter((_, at) => at % 2 === shard),
+            {},
+          ),
+        ]),
+      ]),
+    ),
+  };
+
+  /** This parameter is the sum of two tensors that are neighbours, and so lie in different shards. */
+  async function positionsIn(files) {
+    const { architecture, floats, close } = await openPretrained(nodeHost, files);
+    const values = floats({
+      name: "transformer.positions",
+      kind: "table",
+      rows: architecture.positions,
+      cols: architecture.size,
+    });
+    close();
+    return values;
+  }
+
+  test("has the values of the whole one, from a folder, the hub or the cache", async () => {
+    const { find } = await setUp(sharded);
+    const expected = await positionsIn(await findTransformer(scratch(first)(), {}));
+    for (const files of [
+      await findTransformer(scratch(sharded)(), {}),
+      await find(),
+      await find("owner/tiny", { HF_HUB_OFFLINE: "1" }),
+    ])
+      expect(await positionsIn(files)).toEqual(expected);
+  });
+
+  test("is refused if a shard is missing, or its index names a file elsewhere", async () => {
+    const { [names[1]]: _lost, ...lacking } = sharded;
+    await expect((await setUp(lacking)).find()).rejects.toThrow(`has no ${names[1]}`);
+    const astray = { ...sharded, "model.safetensors.index.json": indexOf(["../other.safetensors", names[1]]) };
+    await expect((await setUp(astray)).find()).rejects.toThrow("does not map tensors");
   });
 });

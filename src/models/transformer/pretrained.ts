@@ -28,7 +28,7 @@ export function pretrainedNames(name: string): string[] {
 
 /** Gives the values of each parameter that `createTransformer` asks for, reading only its own tensors. */
 export function pretrainedValues(
-  file: Safetensors,
+  file: Pick<Safetensors, "tensors" | "floats">,
   { positions, size }: Architecture,
   name: string,
 ): (spec: ParameterSpec) => Float32Array {

@@ -2,16 +2,22 @@
 import { createHash } from "node:crypto";
 import { createReadStream, existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import * as z from "zod";
 import { RootwardError } from "../../document/errors.ts";
-import { readArchitecture } from "../../models/transformer/architecture.ts";
+import { damagedTransformer, readArchitecture } from "../../models/transformer/architecture.ts";
 import type { TransformerSource } from "../../models/transformer/definition.ts";
 import type { DownloadControls, TransformerFiles } from "../../pipeline/host.ts";
 import { checkReadable } from "../files.ts";
 import { type Environment, HubCache, isCommit, isOn } from "./cache.ts";
 import type { HubClient } from "./client.ts";
 
-/** Smallest first, so that a checkpoint that will not do is turned down before the long download. */
 const FILES = ["config.json", "tokenizer.json", "model.safetensors"] as const;
+const [CONFIG, TOKENIZER, WEIGHTS] = FILES;
+/** It stands in for the weights of a checkpoint that was saved in shards, and names them. */
+const INDEX = "model.safetensors.index.json";
+
+/** The names become paths, so they may not lead out of the folder. */
+const indexSchema = z.object({ weight_map: z.record(z.string(), z.string().regex(/^\w[\w.-]*\.safetensors$/)) });
 
 const HUB_NAME = /^(\w[\w.-]*\/)?\w[\w.-]*$/;
 const REVISION = /^\w[\w.-]*(\/\w[\w.-]*)*$/;
@@ -53,15 +59,14 @@ export async function findTransformerAgain(
 }
 
 async function inFolder(folder: string): Promise<TransformerFiles & { source: { sha256: string } }> {
-  const hash = createHash("sha256");
-  for (const file of FILES) {
-    const path = join(folder, file);
-    if (!existsSync(path)) throw lacking(folder, file);
+  const [hash, paths] = [createHash("sha256"), pathsIn(folder)];
+  for (const path of listed(paths)) {
+    if (!existsSync(path)) throw lacking(folder, basename(path));
     checkReadable(path);
-    if (file === "config.json") readArchitecture(readFileSync(path, "utf8"), folder);
+    if (path === paths.config) readArchitecture(readFileSync(path, "utf8"), folder);
     for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk);
   }
-  return { source: { folder, sha256: hash.digest("hex") }, ...pathsIn(folder) };
+  return { source: { folder, sha256: hash.digest("hex") }, ...paths };
 }
 
 async function onHub(
@@ -79,7 +84,7 @@ async function onHub(
     ...pathsIn(cache.pathOf(commit, "")),
   });
   const known = cache.commitOf(revision);
-  const cached = known !== null && FILES.every((file) => existsSync(cache.pathOf(known, file))) ? at(known) : null;
+  const cached = known !== null && listed(at(known)).every(existsSync) ? at(known) : null;
   const offline = isOn(env.HF_HUB_OFFLINE);
   // A commit never changes, so there is nothing to ask.
   if (cached && (offline || isCommit(revision))) return cached;
@@ -104,25 +109,50 @@ async function onHub(
 /** Brings what the cache lacks of a revision, and returns its commit. */
 async function download(name: string, revision: string, client: HubClient, cache: HubCache): Promise<string> {
   let commit = revision;
-  for (const file of FILES) {
-    if (!isCommit(commit) || !existsSync(cache.pathOf(commit, file))) {
-      const remote = await client.describe(commit, file);
-      if (!remote) throw lacking(name, file);
-      commit = remote.commit;
-      if (!existsSync(cache.pathOf(commit, file)))
-        await cache.store(commit, file, remote.hash, client.download(remote));
-    }
-    if (file === "config.json") readArchitecture(readFileSync(cache.pathOf(commit, file), "utf8"), name);
+  /** Says whether the revision has the file. */
+  async function bring(file: string): Promise<boolean> {
+    if (isCommit(commit) && existsSync(cache.pathOf(commit, file))) return true;
+    const remote = await client.describe(commit, file);
+    if (!remote) return false;
+    commit = remote.commit;
+    if (!existsSync(cache.pathOf(commit, file))) await cache.store(commit, file, remote.hash, client.download(remote));
+    return true;
+  }
+  async function demand(file: string): Promise<void> {
+    if (!(await bring(file))) throw lacking(name, file);
+  }
+
+  // The small files come first, so that a checkpoint that will not do is turned down before the long download.
+  await demand(CONFIG);
+  readArchitecture(readFileSync(cache.pathOf(commit, CONFIG), "utf8"), name);
+  await demand(TOKENIZER);
+  if (!(await bring(WEIGHTS))) {
+    if (!(await bring(INDEX))) throw lacking(name, WEIGHTS);
+    for (const shard of shardsIn(cache.pathOf(commit, ""))) await demand(shard);
   }
   // Only now, so that a broken download leaves the branch at the last commit that is whole.
   await cache.setCommit(revision, commit);
   return commit;
 }
 
-function pathsIn(folder: string): Omit<TransformerFiles, "source"> {
-  const [config, tokenizer, weights] = FILES.map((file) => join(folder, file));
-  return { config, tokenizer, weights };
+function shardsIn(folder: string): string[] {
+  const text = readFileSync(join(folder, INDEX), "utf8");
+  try {
+    return [...new Set(Object.values(indexSchema.parse(JSON.parse(text)).weight_map))].sort();
+  } catch {
+    throw damagedTransformer(folder, `${INDEX} does not map tensors to .safetensors files beside it`);
+  }
 }
+
+type Paths = Omit<TransformerFiles, "source">;
+
+function pathsIn(folder: string): Paths {
+  const isSharded = !existsSync(join(folder, WEIGHTS)) && existsSync(join(folder, INDEX));
+  const weights = (isSharded ? shardsIn(folder) : [WEIGHTS]).map((file) => join(folder, file));
+  return { config: join(folder, CONFIG), tokenizer: join(folder, TOKENIZER), weights };
+}
+
+const listed = ({ config, tokenizer, weights }: Paths): string[] => [config, tokenizer, ...weights];
 
 const notFound = (message: string): RootwardError => new RootwardError("TRANSFORMER_NOT_FOUND", message);
 
