@@ -1,10 +1,10 @@
-import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { UsageError } from "../document/errors.ts";
 import type { Host } from "../pipeline/host.ts";
+import { usableCores } from "./cores.ts";
 import { openByteSource } from "./files.ts";
 import { loadKernels } from "./kernels.ts";
-import { packagePath } from "./package.ts";
+import { packagePath, packageRoot } from "./package.ts";
 
 /** Beyond this, the one thread that reads and writes cannot keep the others busy. */
 const MAX_DEFAULT_THREADS = 8;
@@ -23,9 +23,12 @@ export const modelPath = (model: string | URL): string =>
 
 export const nodeHost: Host = {
   get defaultThreads() {
-    return Math.min(availableParallelism(), MAX_DEFAULT_THREADS);
+    return packageRoot() ? Math.min(usableCores(), MAX_DEFAULT_THREADS) : 1;
   },
-  loadKernels: async (backend) => loadKernels(backend),
+  loadKernels: async (backend) =>
+    packageRoot() || backend === "native"
+      ? loadKernels(backend)
+      : (await import("./embedded-kernels.ts")).loadEmbeddedKernels(),
   openModel: async (model) => openByteSource(modelPath(model)),
   findTransformerAgain: async (source, model, controls) =>
     (await import("./hub/transformers.ts")).findTransformerAgain(

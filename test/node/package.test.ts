@@ -4,11 +4,24 @@ import { build } from "tsdown";
 import { expect, test } from "vitest";
 import { scratch } from "./scratch.ts";
 
-test.each(["cjs", "esm"])("an application that is bundled as %s is told what to mark external", async (format) => {
-  const library = JSON.stringify(fileURLToPath(new URL("../../dist/index.js", import.meta.url)));
-  const path = scratch({ "app.js": `import { loadParser } from ${library}; loadParser();` });
-  const options = { config: false, cwd: path(), logLevel: "silent", fixedExtension: true, shims: false };
-  await build({ ...options, entry: path("app.js"), outDir: path("out"), format });
-  const { stderr } = spawnSync(process.execPath, [path(`out/app.${format === "cjs" ? "cjs" : "mjs"}`)]);
-  expect(String(stderr)).toContain("Mark rootward as external");
-});
+const inPackage = (file) => JSON.stringify(fileURLToPath(new URL(`../../${file}`, import.meta.url)));
+
+test.each(["cjs", "esm"])(
+  "an application that is bundled as %s parses with a model's path, and is otherwise told what to mark external",
+  async (format) => {
+    const path = scratch({
+      "app.js": `import { loadParser } from ${inPackage("dist/index.js")};
+      loadParser(${inPackage("models/english.safetensors")}).then(async (parser) => {
+        let sentences = 0;
+        for await (const sentence of parser.parseStream("We sail.\\n\\n".repeat(3000))) sentences += sentence.words[0].head === 2;
+        console.log(parser.info.backend.name, sentences);
+        return loadParser();
+      });`,
+    });
+    const options = { config: false, cwd: path(), logLevel: "silent", fixedExtension: true, shims: false };
+    await build({ ...options, entry: path("app.js"), outDir: path("out"), format });
+    const { stdout, stderr } = spawnSync(process.execPath, [path(`out/app.${format === "cjs" ? "cjs" : "mjs"}`)]);
+    expect(String(stdout)).toBe("wasm 3000\n");
+    expect(String(stderr)).toContain("Mark rootward as external");
+  },
+);

@@ -1,5 +1,6 @@
 // Installs the package as a user would. This needs the npm registry, so it is not among the unit tests.
-import { mkdirSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { scratch } from "../node/scratch.ts";
@@ -34,4 +35,21 @@ test.each(Object.keys(sources))("installed from %s, it trains, parses and scores
     90,
   );
   expect(shell(path(), process.execPath, "use.cjs")).toBe("nsubj\n");
+});
+
+test("installed from a tarball, every entry's types compile strictly, with no other package's", () => {
+  const { exports } = JSON.parse(readFileSync(`${root}/package.json`, "utf8"));
+  const entries = Object.keys(exports).filter((entry) => !/\.\w+$/.test(entry));
+  const path = scratch({
+    "package.json": '{"type": "module"}',
+    "use.ts": entries.map((entry, at) => `export * as entry${at} from "rootward${entry.slice(1)}";`).join("\n"),
+    "wrong.ts": 'import { loadParser } from "rootward"; (await loadParser()).parse(1);',
+  });
+  mkdirSync(path("node_modules"));
+  shell(path(), "npm", "install", tarballIn(path()));
+  const flags = "--strict --noEmit --module nodenext --target es2022".split(" ");
+  const compile = (file) =>
+    spawnSync(`${root}/node_modules/.bin/tsc`, [...flags, file], { cwd: path(), encoding: "utf8" }).stdout;
+  expect(compile("use.ts")).toBe("");
+  expect(compile("wrong.ts")).toMatch(/^wrong\.ts.*TS2(?:345|769)/);
 });
