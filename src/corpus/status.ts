@@ -1,6 +1,8 @@
 // How far a corpus has come, from its output folder alone.
 import { existsSync } from "node:fs";
 import { RootwardError } from "../document/errors.ts";
+import { checkReadable } from "../node/read-files.ts";
+import { stampOf } from "./plan.ts";
 import { hasPart } from "./shard.ts";
 import type { Fault } from "./store.ts";
 import {
@@ -44,6 +46,21 @@ function busySeconds(results: readonly ShardResult[]): number {
   return total / 1000;
 }
 
+/** What is amiss with an input now: a file that is not yet cut cannot be read, or one that is cut has changed. */
+function warningOf({ input, plan }: { input: string; plan?: FilePlan }): string[] {
+  if (plan) {
+    // An input may be deleted once it is parsed.
+    if (!existsSync(input) || stampOf(input) === plan.stamp) return [];
+    return [`${input} was touched or changed after it was submitted. Submit again to bring its output up to date.`];
+  }
+  try {
+    checkReadable(input);
+    return [];
+  } catch (error) {
+    return [(error as Error).message];
+  }
+}
+
 export function statusOf(out: string): CorpusStatus {
   if (!existsSync(settingsPath(out))) {
     throw new RootwardError(
@@ -85,6 +102,6 @@ export function statusOf(out: string): CorpusStatus {
     wordsPerSecond: seconds > 0 ? Math.round(sum(recent, ({ words }) => words) / seconds) : null,
     secondsLeft: bytesLeft === 0 ? 0 : recentBytes > 0 ? Math.round((bytesLeft * seconds) / recentBytes) : null,
     failures,
-    warnings: done.flatMap(({ warning }) => warning ?? []),
+    warnings: [...files.flatMap(warningOf), ...done.flatMap(({ warning }) => warning ?? [])],
   };
 }

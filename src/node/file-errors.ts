@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { RootwardError } from "../document/errors.ts";
 
 const NO_PERMISSION = "permission is denied. Check the permissions of the file and its folder.";
@@ -22,9 +23,14 @@ const NOT_FOUND = {
 
 type Action = keyof typeof NOT_FOUND;
 
+function missing(action: Action, path: string): string {
+  const isLink = action === "read" && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? "it is a link to a file that does not exist. Mend or remove the link." : NOT_FOUND[action];
+}
+
 /** The error for a system error code such as `ENOENT`. */
 export function fileError(action: Action, path: string, code: string, cause?: Error): RootwardError {
-  const explanation = code === "ENOENT" ? NOT_FOUND[action] : (EXPLANATIONS[code] ?? `${cause?.message ?? code}.`);
+  const explanation = code === "ENOENT" ? missing(action, path) : (EXPLANATIONS[code] ?? `${cause?.message ?? code}.`);
   const message = `Cannot ${action} ${path || '""'}: ${explanation}`;
   return new RootwardError(action === "read" ? "FILE_UNREADABLE" : "FILE_UNWRITABLE", message, { cause });
 }

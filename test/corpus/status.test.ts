@@ -1,0 +1,39 @@
+import { appendFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { corpusStatus, submitCorpus } from "../../src/entries/corpus.ts";
+import { scratch } from "../node/scratch.ts";
+
+test("the library parses a corpus, and its status names a dangling link and an input that was edited since", async () => {
+  const path = scratch();
+  mkdirSync(path("in"));
+  symlinkSync(path("nowhere"), path("in/a.txt"));
+  writeFileSync(path("in/b.txt"), "We sail.");
+  const [events, out] = [[], path("out")];
+  const submit = () => submitCorpus([path("in")], { out, threads: 1 }, { onShard: (event) => events.push(event) });
+  const status = async () => (await corpusStatus({ out })).corpora[0];
+
+  expect(await submit()).toEqual({ queued: 0, failed: 1 });
+  expect(events.map(({ shard, fault }) => [shard, fault?.code])).toEqual([
+    [undefined, "FILE_UNREADABLE"],
+    [0, undefined],
+  ]);
+  expect(await status()).toMatchObject({
+    words: 3,
+    warnings: [expect.stringContaining("a.txt: it is a link to a file that does not exist")],
+  });
+
+  appendFileSync(path("in/b.txt"), " We row.");
+  expect((await status()).warnings[1]).toMatch(/b\.txt was touched or changed/);
+  await submit();
+  expect(await status()).toMatchObject({ words: 6, warnings: [expect.any(String)] });
+});
+
+test.each([{ shardBytes: 0 }, { part: { index: 3, count: 2 } }, { protect: [/a/] }, { rangs: true }])(
+  "%o is refused",
+  async (options) => {
+    const path = scratch({ "a.txt": "We sail." });
+    await expect(submitCorpus([path("a.txt")], { out: path("out"), ...options })).rejects.toMatchObject({
+      code: "BAD_OPTION",
+    });
+  },
+);
