@@ -9,7 +9,7 @@ import type { Labels } from "../labels.ts";
 import type { LemmaFinder } from "../lemmatizer/lemmatizer.ts";
 import { NO_TAG } from "../lemmatizer/lexicon.ts";
 import type { ArcWeights, Prediction, PredictOptions } from "../network.ts";
-import { type Offers, openBreaches, searchWithin } from "../rules/search.ts";
+import { type DecodedTree, type Offers, openBreaches, searchWithin } from "../rules/search.ts";
 import type { BatchTags } from "../tagger/tagger.ts";
 import type { BatchScores } from "./arc-model.ts";
 import type { TreeChooser } from "./predict-trees.ts";
@@ -24,6 +24,8 @@ export interface Pass {
   options: PredictOptions;
   scores: BatchScores;
   choose: TreeChooser;
+  /** What `decode` gave each sentence under its own weights, where that has been asked already. */
+  bestTrees: readonly (DecodedTree | undefined)[];
   /** The best tree under other weights of the arcs. */
   decode(sentence: number, weights: ArcWeights): { heads: Int32Array; score: number };
   tags?: BatchTags;
@@ -84,6 +86,7 @@ export function createFinisher(
 
     const offers: Offers = {
       weights,
+      bestTree: pass.bestTrees[sentence],
       maxDecodings: Math.min(MAX_DECODINGS, DECODING_BUDGET[options.order] / weights.size ** 2),
       decode(allowed) {
         try {

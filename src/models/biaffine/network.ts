@@ -19,6 +19,7 @@ import {
   type PredictOptions,
   unannotated,
 } from "../network.ts";
+import type { DecodedTree } from "../rules/search.ts";
 import { type Candidates, candidatesOf } from "../second-order/candidates.ts";
 import { createSecondOrderHead } from "../second-order/head.ts";
 import { createTagger, learntColumns } from "../tagger/tagger.ts";
@@ -142,12 +143,14 @@ export function buildBiaffineNetwork(
 
       const { batch, shared, states, scores } = encode(tape, examples, vectors);
       const parts = options.order === 2 ? scoreParts?.(tape, states, batch, current) : null;
+      const bestTrees: DecodedTree[] = [];
       const choose: TreeChooser = !parts
         ? firstOrderChooser(options)
         : (scored, sentence) => {
             const marginals = (): ArcWeights => proposals?.[sentence] ?? scored.marginals();
             const candidates = preparedOf(examples[sentence]).candidates ?? candidatesOf(marginals(), current.pruner);
-            return { ...parts.decode(sentence, candidates, scored.best()), candidates, marginals };
+            bestTrees[sentence] ??= parts.decode(sentence, candidates, scored.best());
+            return { ...bestTrees[sentence], candidates, marginals };
           };
       const trees = predictTrees(tape, scores, batch, labels, choose, options);
 
@@ -164,7 +167,7 @@ export function buildBiaffineNetwork(
       const morphology = forTagger?.encode(tape, shared, batch);
       const tags = morphology && tagger.predict(tape, morphology, batch, current.rules);
       const findLemma = morphology && lemmatizer?.over(tape, morphology);
-      const pass: Pass = { tape, batch, options, scores, choose, decode, tags, findLemma };
+      const pass: Pass = { tape, batch, options, scores, choose, bestTrees, decode, tags, findLemma };
       return trees.map((tree, sentence) => finish(pass, sentence, Object.assign(tree, tags?.ofSentences[sentence])));
     },
 

@@ -10,12 +10,19 @@ export interface Choice<Item> {
   regret: number;
 }
 
+export interface DecodedTree {
+  /** The head of each node. */
+  heads: Int32Array;
+  score: number;
+}
+
 /** What a network offers for one sentence. Words count from 1, and null means that nothing is left to choose. */
 export interface Offers {
   /** Each arc's weight with its best label. */
   weights: ArcWeights;
-  /** The head of each node in the best tree. */
-  decode(weights: ArcWeights): { heads: Int32Array; score: number } | null;
+  decode(weights: ArcWeights): DecodedTree | null;
+  /** What `decode` gives for `weights`, if that is known already. */
+  bestTree?: DecodedTree;
   /** So many calls of `decode` are worth their time. After them, only labels and tags change. */
   maxDecodings: number;
   bestLabel(word: number, head: number, banned: readonly string[]): Choice<string> | null;
@@ -61,7 +68,7 @@ function banOf({ word, cell }: Cause, { heads, deprels, upos, feats }: Predictio
  */
 export function searchWithin(first: Prediction, offers: Offers, check: (analysis: Prediction) => Breach[]): Prediction {
   const { size, values } = offers.weights;
-  const start = offers.decode(offers.weights);
+  const start = offers.bestTree ?? offers.decode(offers.weights);
   if (!start) return first;
   let decodings = 0;
 
