@@ -1,3 +1,4 @@
+import type { ProseReaders } from "../formats/markup/prose.ts";
 import type { ByteSource } from "../formats/safetensors.ts";
 import type { TransformerSource } from "../models/transformer/definition.ts";
 import type { Kernels, KernelsHandle } from "../nn/kernels.ts";
@@ -56,6 +57,8 @@ export interface Host {
     model: string | URL | null,
     controls: DownloadControls,
   ): Promise<TransformerFiles>;
+  /** For a platform that can load the readers of markup without waiting. */
+  loadReaders?(): ProseReaders;
   /** Idle workers never keep a process alive. */
   startWorkers<Offered extends Tasks>(setup: WorkerSetup, count: number): Promise<Workers<Offered>>;
 }

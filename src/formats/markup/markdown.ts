@@ -1,0 +1,187 @@
+// CommonMark, with GitHub's tables, task lists, strikethrough, footnotes and alerts, and with front matter.
+import { parser as commonMark, Strikethrough, Table, TaskList } from "@lezer/markdown";
+import { decodeHTMLStrict } from "entities/decode";
+import { count, errorAt } from "../../document/messages.ts";
+import { Flow, readingWhole } from "./flow.ts";
+import { htmlRoleOf, readHtml } from "./html.ts";
+import type { ProseReader, ReadingContext } from "./prose.ts";
+
+type Node = ReturnType<typeof commonMark.parse>["topNode"];
+
+const MAX_NESTING = 100;
+/** The time that the marks of emphasis and links take grows as the square of their number in one block. */
+const MAX_MARKS = 5000;
+const MARKS = new Set(Array.from("*_~[]<`", (mark) => mark.charCodeAt(0)));
+
+const FRONT_MATTER = /^\ufeff?(?:(---|\+\+\+) *\n(?=[^\n]*[:=]|#|\1)(?:[^\n]*\n)*?(?:\1|\.\.\.) *(?:\n|$))?/;
+const TEXT_BLOCK = /^(?:Paragraph|Task|TableCell|ATXHeading\d|SetextHeading\d)$/;
+const TEXTLESS_BLOCK = /^(?:FencedCode|CodeBlock|LinkReference|CommentBlock|ProcessingInstructionBlock)$/;
+const SPAN = /^(?:Emphasis|StrongEmphasis|Strikethrough)$/;
+/** A footnote's mark, or the kind of an alert. */
+const CALLOUT = /^\[(?:\^\S+|![a-z]+)\]$/i;
+const FORMULA = /^\$\$[^$]*\$\$\s*$/;
+
+const labelOf = (text: string): string => text.trim().replace(/\s+/g, " ").toLowerCase();
+
+function childrenOf(node: Node): Node[] {
+  const children: Node[] = [];
+  for (let child = node.firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+function parse(source: string, file: string): Node {
+  const refusal = (offset: number, code: string, problem: string): Error =>
+    errorAt({ file, line: source.slice(0, offset).split("\n").length }, code, problem);
+  const marks = new WeakMap<object, number>();
+  const guarded = commonMark.configure([
+    Table,
+    TaskList,
+    Strikethrough,
+    {
+      parseBlock: [
+        {
+          name: "NestingLimit",
+          before: "LinkReference",
+          parse({ depth, lineStart }) {
+            if (depth <= 2 * MAX_NESTING) return false;
+            const problem = `lists and quotations are nested beyond the limit of ${count(MAX_NESTING, "level")}.`;
+            throw refusal(lineStart, "MARKUP_TOO_DEEP", `${problem} If this is not Markdown, use --from text.`);
+          },
+        },
+      ],
+      parseInline: [
+        {
+          name: "MarkLimit",
+          before: "Escape",
+          parse(block, unit, offset) {
+            if (!MARKS.has(unit)) return -1;
+            const seen = (marks.get(block) ?? 0) + 1;
+            marks.set(block, seen);
+            if (seen <= MAX_MARKS) return -1;
+            const problem = `the paragraph has more than the limit of ${count(MAX_MARKS, "mark")} such as * and [.`;
+            throw refusal(offset, "MARKUP_TOO_LONG", `${problem} Put blank lines into it, or use --from text.`);
+          },
+        },
+      ],
+    },
+  ]);
+  return guarded.parse(source).topNode;
+}
+
+function readMarkdown(written: string, flow: Flow, context: ReadingContext): void {
+  // What is not Markdown becomes blank lines, so that offsets and line numbers stay as they are.
+  const source = written
+    .replace(FRONT_MATTER, (matter) => (matter === "\ufeff" ? "\n" : matter.replace(/[^\n]/g, " ")))
+    .replace(/\\(?= \n)/g, " ");
+  const document = parse(source, context.file);
+  const textOf = ({ from, to }: Node): string => source.slice(from, to);
+  const defined = new Set<string>();
+  /** All before this offset has been read or passed over. */
+  let done = 0;
+  /** The inline HTML elements that are open and make a name or hide their text. */
+  const openTags: { name: string; isName: boolean }[] = [];
+
+  function readUpTo(end: number): void {
+    if (end > done && openTags.every(({ isName }) => isName)) flow.add(source.slice(done, end), done);
+    done = Math.max(done, end);
+  }
+
+  /** Reads the text of a node from `from` up to `to`, with its children in their places. */
+  function readInline(node: Node, from = node.from, to = node.to): void {
+    done = Math.max(done, from);
+    for (const child of childrenOf(node)) {
+      if (child.from < done || child.to > to) continue;
+      readUpTo(child.from);
+      readSpan(child);
+      done = Math.max(done, child.to);
+    }
+    readUpTo(to);
+  }
+
+  /** Marks, comments and whatever else is not named here are passed over. */
+  function readSpan(node: Node): void {
+    const { name, from, to } = node;
+    if (SPAN.test(name)) readInline(node);
+    else if (name === "Link" || name === "Image") readLink(node);
+    else if (name === "Entity") flow.add(decodeHTMLStrict(textOf(node)), from, to);
+    else if (name === "Escape") flow.add(source[from + 1], from + 1);
+    else if (name === "HardBreak") flow.space("\n");
+    else if (name === "HTMLTag") readTag(textOf(node));
+    else if (name === "InlineCode" || name === "Autolink") {
+      flow.openName();
+      if (name === "Autolink") flow.add(source.slice(from + 1, to - 1), from + 1);
+      else readInline(node);
+      flow.closeName();
+    }
+  }
+
+  function readLink(node: Node): void {
+    const [open, close, target] = node.getChildren("LinkMark");
+    if (CALLOUT.test(textOf(node))) {
+      if (source[node.to] !== ":" || source[node.from - 1]?.trim()) return;
+      // This is the footnote itself.
+      flow.endBlock();
+      done = node.to + 1;
+      return;
+    }
+    const label = node.getChild("LinkLabel");
+    const reference = (label && textOf(label).slice(1, -1)) || source.slice(open.to, close.from);
+    if (target || defined.has(labelOf(reference))) {
+      if (node.name === "Link") readInline(node, open.to, close.from);
+      return;
+    }
+    // Brackets that refer to nothing are text, as in "[sic]".
+    readUpTo(open.to);
+    readInline(node, open.to, close.from);
+    readUpTo(node.to);
+  }
+
+  function readTag(tag: string): void {
+    const [, slash, written = ""] = /^<(\/?)([\w-]+)/.exec(tag) ?? [];
+    const name = written.toLowerCase();
+    const role = htmlRoleOf(name);
+    if (role === "block" || role === "figure") flow.endBlock();
+    if (role === "space" || role === "lineBreak") flow[role]();
+    else if (slash && openTags.at(-1)?.name === name) closeTag();
+    else if (!slash && !tag.endsWith("/>") && role !== "block" && role !== "inline") {
+      openTags.push({ name, isName: role === "name" });
+      if (role === "name") flow.openName();
+    }
+  }
+
+  function closeTag(): void {
+    if (openTags.pop()?.isName) flow.closeName();
+  }
+
+  function readHtmlBlock(node: Node): void {
+    const reading = readHtml(flow, { ...context, elements: [] }, node.from);
+    let from = node.from;
+    for (const mark of childrenOf(node)) {
+      reading.push(source.slice(from, mark.from).padEnd(mark.to - from));
+      from = mark.to;
+    }
+    reading.push(source.slice(from, node.to));
+    reading.end();
+  }
+
+  function* blocksIn(node: Node): Iterable<Node> {
+    for (const child of childrenOf(node)) {
+      if (TEXT_BLOCK.test(child.name) || TEXTLESS_BLOCK.test(child.name) || child.name === "HTMLBlock") yield child;
+      else yield* blocksIn(child);
+    }
+  }
+
+  for (const block of blocksIn(document)) {
+    const label = block.name === "LinkReference" && block.getChild("LinkLabel");
+    if (label) defined.add(labelOf(textOf(label).slice(1, -1)));
+  }
+  for (const block of blocksIn(document)) {
+    if (block.name === "HTMLBlock") readHtmlBlock(block);
+    else if (TEXT_BLOCK.test(block.name) && !FORMULA.test(textOf(block))) readInline(block);
+    while (openTags.length > 0) closeTag();
+    flow.endBlock();
+  }
+}
+
+export const markdown: ProseReader = (sink, context) =>
+  readingWhole(context.file, (source) => readMarkdown(source, new Flow(sink), context));
