@@ -6,7 +6,7 @@ import { ERROR_POLICIES } from "../document/passed-over.ts";
 import type { Sentence, TextDocument } from "../entries/index.ts";
 import { encodingNamed, type readInput } from "../node/files.ts";
 import { type FileInputOptions, INPUT_FORMATS, readJoined } from "../node/input.ts";
-import { type FileOutputOptions, WRITABLE_FORMATS } from "../node/output.ts";
+import { type FileOutputOptions, settleOutputFormat, WRITABLE_FORMATS } from "../node/output.ts";
 
 export type InputOutputOptions = FileInputOptions & FileOutputOptions;
 
@@ -25,7 +25,10 @@ export function addInputOutputOptions(command: Command): Command {
   return addInputOptions(command)
     .argument("[files...]", "input files, gzipped or not, and folders; none, or -, for standard input")
     .addOption(to.choices(WRITABLE_FORMATS))
-    .option("-o, --output <file>", "write to this file, gzipped if it ends in .gz, instead of standard output");
+    .option("-o, --output <file>", "write to this file, gzipped if it ends in .gz, instead of standard output")
+    .hook("preAction", () => {
+      command.setOptionValue("to", settleOutputFormat(command.args, command.opts(), warn));
+    });
 }
 
 export function warn(message: string): void {

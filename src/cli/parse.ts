@@ -21,23 +21,48 @@ export type ParsingOptions = InputOutputOptions &
     protect?: string[];
   };
 
-const addColumns = (text: string, earlier: string[] = []): string[] => [
+const addNames = (text: string, earlier: string[] = []): string[] => [
   ...earlier,
   ...text.split(",").map((name) => name.trim().toLowerCase()),
 ];
 
+const HELP = `
+What --from reads (the default follows each file's ending):
+  text         prose, in which a blank line ends a paragraph
+  paragraphs   prose with a paragraph on each line, as Word saves it
+  lines        prose with a sentence on each line
+  markdown, html, xml, subtitles
+               the prose within .md, .html, .xml or TEI, and .srt or .vtt
+  csv, tsv, jsonl
+               a document in each row, with its text under --text-field
+  horizontal   a sentence on each line, with spaces between its words
+  vertical     a word on each line, and a blank line after each sentence
+  conllu, conllup, conllx, vrt
+               sentences whose words are given, a word on each line
+
+Examples:
+  echo "The ferry leaves at noon." | rootward parse
+  rootward parse docs/ -o docs.conllu
+  rootward parse reviews.csv --text-field review -o words.csv
+  rootward parse page.html --elements article --to jsonl
+  pdftotext paper.pdf - | rootward parse --dehyphenate`;
+
 export function addParseCommand(program: Command): void {
   const command = program
     .command("parse")
-    .description("turn text, or sentences whose words are given, into lemmas, tags and trees");
-  addParsingOptions(addInputOutputOptions(command)).action(parse);
+    .description("turn text, documents or sentences whose words are given into lemmas, tags and trees");
+  addParsingOptions(addInputOutputOptions(command)).addHelpText("after", HELP).action(parse);
 }
 
 export function addParsingOptions(command: Command): Command {
   return command
     .option("--model <file>", "a model made by rootward train (default: the bundled English one)")
-    .option("--text-field <name>", "the field of jsonl input that holds the text (default: text)")
+    .option("--text-field <name>", "the column of a table, or field of jsonl, that holds the text (default: text)")
     .option("--id-field <name>", "the one that holds the document's id (default: id)")
+    .option("--elements <names>", "in HTML and XML, read only these elements, such as article or p,head", addNames)
+    .option("--skip-elements <names>", "in HTML and XML, pass over these elements, such as nav,footer", addNames)
+    .option("--dehyphenate", "in plain text, join words that were hyphenated at a line's end")
+    .option("--skip-emphasis", "in plain text, pass over the underscores of _emphasis_")
     .option("--ranges", "write each token's place in raw text to MISC, as TokenRange")
     .option("--abbreviations <file>", "words that keep their full stop and end no sentence, one to a line")
     .option("--protect <regex...>", "make each match in raw text one token")
@@ -49,7 +74,7 @@ export function addParsingOptions(command: Command): Command {
       "list each sentence's k likeliest trees, with their probabilities",
       wholeNumber(1, 1000),
     )
-    .option("--keep <columns>", "keep given cells of these columns, such as upos or head,deprel", addColumns)
+    .option("--keep <columns>", "keep given cells of these columns, such as upos or head,deprel", addNames)
     .addOption(setOption("change a setting of the search; may be repeated"))
     .addOption(threadsOption())
     .addOption(backendOption())
@@ -99,7 +124,9 @@ async function parse(operands: string[], options: ParsingOptions): Promise<void>
   const parser = await loadShowingProgress(model, { backend, precision });
   try {
     const source = keep?.includes("deps") ? input : warningOfGraphs(input);
-    const chosen = { ...fixed, order, projective, confidence, alternatives, keep, set, threads, ranges, onError };
+    const { elements, skipElements, dehyphenate, skipEmphasis } = options;
+    const reading = { ...fixed, elements, skipElements, dehyphenate, skipEmphasis };
+    const chosen = { ...reading, order, projective, confidence, alternatives, keep, set, threads, ranges, onError };
     const inputTags = keep?.includes("upos") && parser.info.model.inputTags;
     // Only sentences can be looked at for errors and tags. Without them, the workers write the CoNLL-U themselves.
     if (outputFormatOf(options) === "conllu" && onError !== "keep" && !inputTags) {

@@ -1,12 +1,13 @@
 // Cuts a file into shards, between lines at which a single run would be between paragraphs or sentences.
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
+import { opensParagraph } from "../document/comments.ts";
 import { isBadData } from "../document/passed-over.ts";
-import { isSentence, TEXT_LAYOUTS, type TextLayout } from "../document/text-document.ts";
+import { isLayout, isSentence, type TextLayout } from "../document/text-document.ts";
 import { firstWordIn } from "../document/white-space.ts";
-import { decodeInput, INPUT_FORMATS, type InputFormat, recognise } from "../formats/input.ts";
+import { COLUMNS_COMMENT, columnOrderOf } from "../formats/conllu-plus.ts";
+import { certainFormatOf, decodeInput, type InputFormat, recognise } from "../formats/input.ts";
 import { chooseEncoding } from "../io/encodings.ts";
-import { formatNamedBy } from "../io/file-kinds.ts";
 import { isGzip, readRange, readText } from "../node/read-files.ts";
 import { PassageCutter } from "../text/passages.ts";
 import { codePointCount } from "../text/pieces.ts";
@@ -62,8 +63,10 @@ async function* cutsInItems(text: AsyncIterable<string>, options: CorpusSettings
   let [sentences, documents, wasSound] = [0, 0, false];
   for await (const item of decodeInput(text, { ...options, onError: "keep" })) {
     const isSound = !isSentence(item) || item.error === undefined;
-    const line = (item as { source?: { line: number } }).source?.line;
-    if (isSound && wasSound && line) yield [{ ...BEGINNING, line, sentences, documents }];
+    const line = item.source?.line;
+    // The blank line above a sentence would be left behind.
+    const needsLineAbove = options.format === "horizontal" && isSentence(item) && opensParagraph(item);
+    if (isSound && wasSound && line && !needsLineAbove) yield [{ ...BEGINNING, line, sentences, documents }];
     wasSound = isSound;
     if (isSentence(item)) sentences++;
     else documents++;
@@ -115,19 +118,28 @@ async function hasLoneCarriageReturn(bytes: AsyncIterable<Uint8Array>): Promise<
   return false;
 }
 
+/** In any other format, what a line means depends on a header or on tags above it. */
+function isCuttable(format: InputFormat, start: string): boolean {
+  if (format !== "conllu") return ["conllx", "jsonl", "horizontal", "vertical"].includes(format);
+  const header = start.split("\n").find((line) => COLUMNS_COMMENT.test(line));
+  return header === undefined || columnOrderOf(header, { file: "", line: 1 }) === undefined;
+}
+
 /** Nothing for a file that must stay whole. */
 async function describe(
   path: string,
   size: number,
-  read: CorpusSettings["read"],
+  { read, parse }: CorpusSettings,
 ): Promise<{ format: InputFormat; encoding: string } | undefined> {
   for await (const start of readRange(path, 0, Math.min(size, PEEKED_BYTES))) {
     if (isGzip(start)) return undefined;
     const encoding = chooseEncoding(start, path, read.encoding);
     // In these, a byte does not mean the same wherever it stands.
     if (/^(?:utf-16|iso-2022)/.test(encoding)) return undefined;
-    const format =
-      read.format ?? formatNamedBy(path, INPUT_FORMATS) ?? recognise(new TextDecoder(encoding).decode(start));
+    const text = new TextDecoder(encoding).decode(start);
+    const format = read.format ?? certainFormatOf(path) ?? recognise(text, path);
+    if (isLayout(format) ? parse.dehyphenate || parse.skipEmphasis || parse.skip : !isCuttable(format, text))
+      return undefined;
     return isLayout(format) || !(await hasLoneCarriageReturn(readRange(path, 0, size)))
       ? { format, encoding }
       : undefined;
@@ -135,11 +147,9 @@ async function describe(
   return undefined;
 }
 
-const isLayout = (format: string): format is TextLayout => TEXT_LAYOUTS.some((layout) => layout === format);
-
 export async function planFile(
   { input, output }: CorpusFile,
-  { read }: CorpusSettings,
+  settings: CorpusSettings,
   shardBytes: number,
 ): Promise<FilePlan> {
   const stamp = stampOf(input);
@@ -147,7 +157,7 @@ export async function planFile(
   // What is wrong with a file is for its worker to report, so that the other files go on.
   const described =
     size > shardBytes
-      ? await describe(input, size, read).catch((error: unknown) =>
+      ? await describe(input, size, settings).catch((error: unknown) =>
           isBadData(error) ? undefined : Promise.reject(error),
         )
       : undefined;
@@ -155,7 +165,7 @@ export async function planFile(
   if (described) {
     const { format, encoding } = described;
     const text = readText(input, { encoding, onBadBytes() {} });
-    const cuts = isLayout(format) ? cutsInText(text, format) : cutsInItems(text, { ...read, format });
+    const cuts = isLayout(format) ? cutsInText(text, format) : cutsInItems(text, { ...settings.read, format });
     starts = await chooseCuts(input, size, cuts, shardBytes);
   }
   const shards: Shard[] = [];

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { rename } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { RootwardError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
@@ -10,6 +10,8 @@ import { decodeInput } from "../formats/input.ts";
 import { buffered } from "../formats/output.ts";
 import { decodeText } from "../io/encodings.ts";
 import { explained } from "../node/file-errors.ts";
+import { nameWithin } from "../node/folders.ts";
+import { fromFile } from "../node/input.ts";
 import { readBytes, readRange } from "../node/read-files.ts";
 import { writeFileAtomically } from "../node/write-files.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
@@ -87,6 +89,8 @@ async function parseShard(
   const { start, end, hash, line, sentences, documents, position } = plan.shards[index];
   const result: ShardResult = { words: 0, passedOver: 0, began: Date.now(), ended: 0 };
   const isWhole = plan.shards.length === 1;
+  // The outputs mirror the inputs' folders.
+  const name = nameWithin(".", join(dirname(plan.output), basename(file)));
 
   async function checkUnchanged(): Promise<void> {
     if ((await hashOf(readRange(file, start, index + 1 < plan.shards.length ? end : Infinity))) === hash) return;
@@ -104,7 +108,7 @@ async function parseShard(
       firstLine: line,
     });
     for await (const item of decodeInput(text, { ...read, file, format, onError, firstLine: line }))
-      yield isSentence(item) ? item : { ...item, isStored: true };
+      yield isSentence(item) ? item : { ...fromFile(item, name), isStored: true };
   }
 
   async function* trees(): AsyncIterable<string> {

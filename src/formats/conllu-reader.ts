@@ -1,27 +1,44 @@
 import { commentValue, SENT_ID_COMMENT, TEXT_COMMENT } from "../document/comments.ts";
-import { errorAt } from "../document/messages.ts";
+import { count, errorAt } from "../document/messages.ts";
 import { readOrPassOver } from "../document/passed-over.ts";
 import { type Sentence, type SourceLine, sentenceOf } from "../document/sentence.ts";
 import { type Block, blockReader, type LineReader, type ReadOptions } from "../io/lines.ts";
+import { COLUMNS_COMMENT, columnOrderOf } from "./conllu-plus.ts";
 import { addRow, splitCells } from "./conllu-rows.ts";
+import { type ColumnOrder, furtherColumnsComment } from "./further-columns.ts";
 import { withoutPadding, withoutQuoting } from "./spreadsheet.ts";
 
 const FIRST_ROW = /^(?:1|1-\d+|0\.1)\t/;
 
-/** Turns the cells of a kindred format into those of CoNLL-U. */
-export type CellAdapter = (cells: string[], at: SourceLine) => string[];
+/** Turns the cells of a kindred format into those of CoNLL-U. `id` is that of the next word. */
+export type CellAdapter = (cells: string[], at: SourceLine, id: number) => string[];
+
+const inOrder =
+  (order: ColumnOrder): CellAdapter =>
+  (cells, at, id) => {
+    if (cells.length === order.names.length) return order.toConllu(cells, id);
+    const problem = `the line has ${count(cells.length, "column")}, but global.columns names ${order.names.length}.`;
+    throw errorAt(at, "CONLLU_COLUMNS", `${problem} Put one tab between columns, and _ where there is no value.`);
+  };
 
 const isComment = (line: string): boolean => line.trimStart().startsWith("#");
 
-export function conlluReader(options: ReadOptions, adapt: CellAdapter = (cells) => cells): LineReader {
+/** It reads CoNLL-U Plus too, from a `# global.columns` line on. */
+export function conlluReader(options: ReadOptions, usual: CellAdapter = (cells) => cells): LineReader {
   const { file = "<input>", onError } = options;
   /** Comments that wait for their words, which a stray blank line may have parted from them. */
   let comments: string[] = [];
   let start = 0;
+  let adapt = usual;
 
   function addComment(comment: string, line: number): void {
     if (comments.length === 0) start = line;
-    comments.push(comment.trimStart());
+    const isHeader = COLUMNS_COMMENT.test(comment);
+    const order = isHeader ? columnOrderOf(comment, { file, line }) : undefined;
+    if (isHeader) adapt = order ? inOrder(order) : usual;
+    // The header would be untrue of the sentence once its cells have been put in order.
+    if (!order) comments.push(comment.trimStart());
+    else if (order.further.length > 0) comments.push(furtherColumnsComment(order.further));
   }
 
   function noWords(): Error {
@@ -85,7 +102,7 @@ function buildSentence(comments: string[], rows: string[], source: Required<Sour
   const { file, wordsLine } = source;
   rows.forEach((row, index) => {
     const at = { file, line: wordsLine + index };
-    addRow(sentence, adapt(splitCells(row), at), at);
+    addRow(sentence, adapt(splitCells(row), at, sentence.words.length + 1), at);
   });
 
   const wordCount = sentence.words.length;

@@ -1,10 +1,10 @@
 import { count, errorAt, quote } from "../document/messages.ts";
 import type { Sentence, SourceLine } from "../document/sentence.ts";
 import { parseFeats } from "./feats.ts";
+import { COLUMNS } from "./further-columns.ts";
 import { splitAt } from "./split.ts";
 import { withoutPadding } from "./spreadsheet.ts";
 
-const COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"];
 const HEAD = /^(?:0|[1-9]\d{0,8})$/;
 const RANGE_ID = /^([1-9]\d*)-([1-9]\d*)$/;
 const EMPTY_NODE_ID = /^\d+\.\d+$/;

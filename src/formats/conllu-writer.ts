@@ -51,7 +51,7 @@ function emptyNodeRow(node: EmptyNode): string {
   return `${node.after}.${node.index}\t${morphologyCells(node)}\t_\t_\t${node.deps || "_"}\t${miscCell(node.misc)}\n`;
 }
 
-function miscWithConfidence({ misc, confidence }: Word): string[] {
+export function miscWithConfidence({ misc, confidence }: Word): string[] {
   if (!confidence) return misc;
   return [
     ...misc.filter((entry) => !CONFIDENCE_ENTRY.test(entry)),

@@ -1,7 +1,7 @@
 // The input formats, and how to tell them apart.
 import { RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
-import { isSentence, type TextDocument, type TextLayout } from "../document/text-document.ts";
+import { isLayout, isSentence, type TextDocument, type TextFormat } from "../document/text-document.ts";
 import { firstWordIn } from "../document/white-space.ts";
 import { formatNamedBy } from "../io/file-kinds.ts";
 import { type ReadOptions, streamOf, type TextChunks } from "../io/lines.ts";
@@ -13,10 +13,19 @@ import { readHorizontal, readVertical } from "./words.ts";
 
 type Reader = (text: TextChunks, options: ReadOptions & JsonlOptions) => AsyncIterable<Sentence | TextDocument>;
 
-const asDocument = (from: TextLayout): Reader =>
-  async function* (text) {
-    yield { text: streamOf(text), from };
+const asDocument = (from: TextFormat): Reader =>
+  async function* (text, { file = "<input>" }) {
+    yield { text: streamOf(text), from, source: { file, line: 1 } };
   };
+
+const asTable = (format: "csv" | "tsv"): Reader =>
+  async function* (text, options) {
+    yield* (await import("./tables/documents.ts")).readTable(text, format, options);
+  };
+
+async function* readVrt(text: TextChunks, options: ReadOptions): AsyncIterable<Sentence> {
+  yield* (await import("./vrt/reader.ts")).readVrt(text, options);
+}
 
 const READERS = {
   text: asDocument("text"),
@@ -27,6 +36,14 @@ const READERS = {
   conllu: readConllu,
   conllx: readConllx,
   jsonl: readJsonl,
+  conllup: readConllu,
+  vrt: readVrt,
+  markdown: asDocument("markdown"),
+  html: asDocument("html"),
+  xml: asDocument("xml"),
+  subtitles: asDocument("subtitles"),
+  csv: asTable("csv"),
+  tsv: asTable("tsv"),
 } satisfies Record<string, Reader>;
 
 export type InputFormat = keyof typeof READERS;
@@ -38,15 +55,21 @@ export type InputOptions = ReadOptions & JsonlOptions & { format?: InputFormat }
  * before the next item is asked for.
  */
 export function decodeInput(text: TextChunks, options: InputOptions = {}): AsyncIterable<Sentence | TextDocument> {
-  const { format = formatNamedBy(options.file ?? "", INPUT_FORMATS) } = options;
+  const { file = "", format = certainFormatOf(file) } = options;
   if (format === undefined) {
     return afterPeeking(streamOf(text), showsFormat, (first, all) =>
-      withDoubt(READERS[recognise(first.join(""))](all, options)),
+      withDoubt(READERS[recognise(first.join(""), file)](all, options)),
     );
   }
   if (INPUT_FORMATS.includes(format)) return READERS[format](text, options);
   throw new UsageError("UNKNOWN_FORMAT", `"${format}" is no input format. Use one of ${INPUT_FORMATS.join(", ")}.`);
 }
+
+const TABLES = ["csv", "tsv"] as const;
+
+/** The format that a file's name settles. A spreadsheet gives a table's ending to CoNLL-U too, so that settles nothing. */
+export const certainFormatOf = (file: string): InputFormat | undefined =>
+  formatNamedBy(file, TABLES) ? undefined : formatNamedBy(file, INPUT_FORMATS);
 
 /** A file whose very first item is at fault may not be in the format that it seemed to be. */
 async function* withDoubt<Item>(items: AsyncIterable<Item>): AsyncIterable<Item> {
@@ -65,7 +88,7 @@ async function* withDoubt<Item>(items: AsyncIterable<Item>): AsyncIterable<Item>
 /** Reads sentences whose words are given, in the given format or in the one that the name or first lines show. */
 export function decodeSentences(
   text: TextChunks,
-  options: ReadOptions & { format?: Exclude<InputFormat, TextLayout> } = {},
+  options: ReadOptions & { format?: Exclude<InputFormat, TextFormat | "csv" | "tsv"> } = {},
 ): AsyncIterable<Sentence> {
   return onlySentences(decodeInput(text, options), options.file ?? "<input>");
 }
@@ -77,7 +100,9 @@ export async function* onlySentences(
   for await (const item of items) {
     if (isSentence(item)) yield item;
     else if (!(await isBlank(item))) {
-      const kind = typeof item.text === "string" ? "JSON that holds raw text" : "plain text";
+      const whole = item.from === undefined || isLayout(item.from) ? "plain text" : `text in ${item.from}`;
+      const rows = formatNamedBy(file, TABLES) ? "a table" : "JSON";
+      const kind = typeof item.text === "string" ? `${rows} that holds raw text` : whole;
       const remedy =
         "`rootward parse` turns raw text into CoNLL-U. For words that are already split, give --from horizontal " +
         "(a sentence a line, with spaces between words) or --from vertical (a word a line).";
@@ -115,8 +140,26 @@ function showsFormat(first: string[]): boolean {
   return start.length >= MAX_PEEKED_LENGTH || wholeLines.some(isContent);
 }
 
+/** Openings that no prose has. */
+const SIGNATURES: [RegExp, InputFormat][] = [
+  [/^\s*<!--\s*#vrt\s/, "vrt"],
+  [/^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+)?html[\s>]/i, "html"],
+  [/^\s*<(?:\?xml\s|TEI[\s>])/, "xml"],
+  [/^\ufeff?WEBVTT\s|^\s*\d+\s+\d+:\d\d:\d\d,\d+ --> /, "subtitles"],
+];
+
+/** The format of a file whose name does not settle it. */
+export function recognise(start: string, file: string): InputFormat {
+  const format = SIGNATURES.find(([signature]) => signature.test(start))?.[1] ?? recogniseByLines(start);
+  const table = formatNamedBy(file, TABLES);
+  if (!table) return format;
+  // A title may look like a comment, and a table of words like CoNLL-U, so the first row must be a word's.
+  const row = start.split(/[\r\n]/).find(isContent) ?? "";
+  return format.startsWith("conll") && (ROW.test(row) || isMisseparatedRow(row)) ? format : table;
+}
+
 /** Words with spaces or line breaks between them look just like prose, so those formats are never guessed. */
-export function recognise(start: string): InputFormat {
+function recogniseByLines(start: string): InputFormat {
   const lines = start.replace(/^\ufeff/, "").split(/[\r\n]/);
   const first = lines.findIndex(isContent);
   const comments = first < 0 ? lines : lines.slice(0, first);

@@ -44,7 +44,7 @@ export function readJsonl(
     }
     const isName = typeof id === "string" || typeof id === "number";
     const document = isName ? { text, id, meta } : { text, meta: id === undefined ? meta : { [idField]: id, ...meta } };
-    yield Object.assign(document, { source: at });
+    yield { ...document, source: at };
   }
   function* read(text: string, line: number): Iterable<Sentence | TextDocument> {
     if (text.trim() === "") return;

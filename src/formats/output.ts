@@ -4,6 +4,7 @@ import { UsageError } from "../document/errors.ts";
 import { withIdAndText } from "../document/metadata.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { formatConllu } from "./conllu.ts";
+import { conlluPlusWriter } from "./conllu-plus.ts";
 import { formatConllx } from "./conllx.ts";
 import { formatJsonl } from "./jsonl.ts";
 import { textWriter } from "./spacing.ts";
@@ -17,12 +18,16 @@ export interface Writer {
 
 const WRITERS = {
   conllu: () => ({ write: (sentence, ordinal) => formatConllu(withIdAndText(sentence, ordinal)) }),
+  conllup: conlluPlusWriter,
   conllx: () => ({ write: formatConllx }),
   jsonl: () => ({ write: (sentence, ordinal) => formatJsonl(withIdAndText(sentence, ordinal)) }),
   horizontal: () => ({ write: formatHorizontal }),
   vertical: () => ({ write: formatVertical }),
   text: textWriter,
-} satisfies Record<string, () => Writer>;
+  vrt: async () => (await import("./vrt/writer.ts")).vrtWriter(),
+  csv: async () => (await import("./tables/words.ts")).wordTableWriter("csv"),
+  tsv: async () => (await import("./tables/words.ts")).wordTableWriter("tsv"),
+} satisfies Record<string, () => Writer | Promise<Writer>>;
 
 export type OutputFormat = keyof typeof WRITERS;
 export const OUTPUT_FORMATS = Object.keys(WRITERS) as OutputFormat[];
@@ -35,7 +40,7 @@ export async function* encodeSentences(
   if (!OUTPUT_FORMATS.includes(format)) {
     throw new UsageError("UNKNOWN_FORMAT", `"${format}" is no output format. Use one of ${OUTPUT_FORMATS.join(", ")}.`);
   }
-  yield* writtenBy(WRITERS[format](), sentences);
+  yield* writtenBy(await WRITERS[format](), sentences);
 }
 
 export async function* writtenBy(

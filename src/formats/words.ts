@@ -18,7 +18,10 @@ function inNfc(spellings: readonly string[]): Sentence {
   return sentence;
 }
 
-/** A sentence a line, with white space between words. As in UDPipe, a no-break space is a space inside a word. */
+/**
+ * A sentence a line, with white space between words. As in UDPipe, a no-break space is a space inside a word, and a
+ * blank line ends a paragraph.
+ */
 export function readHorizontal(
   chunks: TextChunks,
   { file = "<input>", firstLine, onError }: ReadOptions = {},
@@ -33,8 +36,14 @@ export function readHorizontal(
     }
     return forms.length > 0 ? [{ ...inNfc(forms), source: { file, line } }] : [];
   }
-  const read = (text: string, line: number): Iterable<Sentence> =>
-    readOrPassOver([text], { file, line }, onError, () => readLine(text, line));
+  let [hasBegun, followsBlank] = [false, false];
+  function read(text: string, line: number): Sentence[] {
+    const sentences = [...readOrPassOver([text], { file, line }, onError, () => readLine(text, line))];
+    if (hasBegun && followsBlank) sentences[0]?.comments.unshift("# newpar");
+    followsBlank = sentences.length === 0;
+    hasBegun ||= !followsBlank;
+    return sentences;
+  }
   return readLines(chunks, { read }, { file, firstLine, onError });
 }
 

@@ -69,6 +69,29 @@ function looksBinary(start: string): boolean {
   return controls.includes("\0") && controls.length > Math.max(1, start.length / 100);
 }
 
+const REPLACEMENT = "\ufffd";
+
+/** The bytes of U+FFFD, in the encodings that have it. */
+const REPLACEMENT_BYTES: Readonly<Record<string, readonly number[]>> = {
+  "utf-8": [0xef, 0xbf, 0xbd],
+  "utf-16le": [0xfd, 0xff],
+  "utf-16be": [0xff, 0xfd],
+  gb18030: [0x84, 0x31, 0xa4, 0x37],
+};
+
+/** The offsets in `chunk` at which `bytes` end. They may begin in `before`, the bytes that precede it. */
+function* endsOf(bytes: readonly number[], chunk: Uint8Array, before: readonly number[]): Iterable<number> {
+  const last = bytes.at(-1);
+  if (last === undefined) return;
+  const byteAt = (at: number): number | undefined => (at < 0 ? before.at(at) : chunk[at]);
+  for (let end = chunk.indexOf(last) + 1; end > 0; end = chunk.indexOf(last, end) + 1)
+    if (bytes.every((byte, place) => byte === byteAt(end - bytes.length + place))) yield end;
+}
+
+/**
+ * The decoder gives U+FFFD for bad bytes, but a file may hold that character too. So the bytes are cut after each real
+ * one, and any other is a fault.
+ */
 async function* decodeChecking(
   bytes: AsyncIterable<Uint8Array>,
   encoding: string,
@@ -76,45 +99,36 @@ async function* decodeChecking(
   onBadBytes: DecodeOptions["onBadBytes"],
 ): AsyncIterable<string> {
   const decoder = new TextDecoder(encoding, { ignoreBOM: line > 1 });
-  // Only this one can tell bad bytes from a real U+FFFD. It does not say where it failed, so it gets any suspect chunk
-  // byte by byte.
-  let checker: TextDecoder | null = new TextDecoder(encoding, { fatal: true });
+  const real = REPLACEMENT_BYTES[decoder.encoding] ?? [];
   const breaks = { "\n": 0, "\r": 0 };
+  let [isSound, before]: [boolean, number[]] = [true, []];
 
-  function countBreaks(text: string): void {
+  function checked(text: string, endsInReal = false): string {
+    if (!isSound) return text;
+    const found = text.indexOf(REPLACEMENT);
+    isSound = found < 0 || (endsInReal && found === text.length - 1);
+    const sound = isSound ? text : text.slice(0, found);
     for (const mark of ["\n", "\r"] as const) {
-      for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) breaks[mark]++;
+      for (let at = sound.indexOf(mark); at >= 0; at = sound.indexOf(mark, at + 1)) breaks[mark]++;
     }
-  }
-
-  function check(piece?: Uint8Array): void {
-    const text = checker ? tryDecode(checker, piece) : "";
-    countBreaks(text ?? "");
-    if (text !== undefined) return;
-    checker = null;
+    if (isSound) return text;
     const at = { file, line: Math.max(breaks["\n"], breaks["\r"]) + line };
     const remedy = "Name the file's encoding with --encoding (often windows-1252), or save it as UTF-8.";
     const error = errorAt(at, "BAD_ENCODING", `the line has bytes that are not ${encoding.toUpperCase()}. ${remedy}`);
     if (!onBadBytes) throw error;
     onBadBytes(error);
+    return text;
   }
 
   for await (const chunk of bytes) {
-    const text = decoder.decode(chunk, { stream: true });
-    if (checker && text.includes("\ufffd")) for (let at = 0; at < chunk.length; at++) check(chunk.subarray(at, at + 1));
-    else check(chunk);
-    yield text;
+    let [text, start] = ["", 0];
+    for (const end of endsOf(real, chunk, before)) {
+      text += checked(decoder.decode(chunk.subarray(start, end), { stream: true }), true);
+      start = end;
+    }
+    yield text + checked(decoder.decode(chunk.subarray(start), { stream: true }));
+    before = [...before, ...chunk.subarray(-3)].slice(-3);
   }
-  check();
-  const last = decoder.decode();
+  const last = checked(decoder.decode());
   if (last !== "") yield last;
-}
-
-/** Without a chunk, checks that the text does not stop inside a character. */
-function tryDecode(decoder: TextDecoder, chunk?: Uint8Array): string | undefined {
-  try {
-    return decoder.decode(chunk, { stream: chunk !== undefined });
-  } catch {
-    return undefined;
-  }
 }

@@ -16,7 +16,11 @@ const KINDS: [matches: (start: string) => boolean, name: string, remedy: string]
   [(start) => start.startsWith("{\\rtf"), "an RTF document", EXPORT],
   [(start) => start.startsWith("\xd0\xcf\x11\xe0"), "a Word or Excel document", EXPORT],
   [(start) => isZip(start) && start.includes("word/"), "a Word document", EXPORT],
-  [(start) => isZip(start) && start.includes("xl/"), "an Excel workbook", "Save it as tab-separated text first."],
+  [
+    (start) => isZip(start) && start.includes("xl/"),
+    "an Excel workbook",
+    "Save it as CSV or tab-separated text first.",
+  ],
   [(start) => isZip(start) && start.includes("[Content_Types]"), "a Word or other Office document", EXPORT],
   [(start) => isZip(start) && start.includes("opendocument"), "an OpenDocument file", EXPORT],
   [isZip, "a zip archive", UNPACK],
@@ -42,8 +46,30 @@ export function foreignKind(firstBytes: Uint8Array): FileKind | undefined {
   return found && { name: found[1], remedy: found[2] };
 }
 
+/** Endings that stand for a format of another name. */
+const FORMAT_OF_ENDING = new Map(
+  Object.entries({
+    md: "markdown",
+    mdown: "markdown",
+    mkd: "markdown",
+    htm: "html",
+    xhtml: "html",
+    tei: "xml",
+    srt: "subtitles",
+    vtt: "subtitles",
+    vert: "vrt",
+    tab: "tsv",
+    cupt: "conllup",
+    ndjson: "jsonl",
+    tex: "latex",
+  }),
+);
+
+/** The ending of a file's name in lower case, without any `.gz`. */
+export const endingOf = (file: string): string => /\.(\w+)$/.exec(file.toLowerCase().replace(/\.gz$/, ""))?.[1] ?? "";
+
 /** The format, out of `formats`, that a file is named after: `test.conllu.gz` gives `conllu`. */
 export function formatNamedBy<Format extends string>(file: string, formats: readonly Format[]): Format | undefined {
-  const name = file.toLowerCase().replace(/\.gz$/, "");
-  return formats.find((format) => name.endsWith(`.${format}`));
+  const ending = endingOf(file);
+  return formats.find((format) => format === (FORMAT_OF_ENDING.get(ending) ?? ending));
 }

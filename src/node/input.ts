@@ -1,16 +1,15 @@
 // Several input files and folders as one stream of sentences and documents.
 import { fstatSync, statSync } from "node:fs";
-import { basename } from "node:path";
 import { RootwardError, UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import type { ErrorPolicy } from "../document/passed-over.ts";
-import type { Sentence, SourceLine } from "../document/sentence.ts";
+import type { Sentence } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
 import { firstWordIn } from "../document/white-space.ts";
 import type { InputFormat } from "../formats/input.ts";
 import { joinFiles } from "../formats/join.ts";
 import type { JsonlOptions } from "../formats/jsonl.ts";
-import { filesIn, isFolder } from "./folders.ts";
+import { filesIn, folderHolding, isFolder, nameWithin } from "./folders.ts";
 import { checkReadable, type readInput } from "./read-files.ts";
 import { isSameFile } from "./write-files.ts";
 
@@ -51,6 +50,13 @@ function listFiles(given: readonly string[], { from, output }: FileInputOptions,
   return { paths, found };
 }
 
+/** A document that is a whole file has the file's name as its id, and one of several has it among its metadata. */
+export function fromFile(document: TextDocument, name: string | undefined): TextDocument {
+  if (name === undefined) return document;
+  if (typeof document.text !== "string") return { ...document, id: name };
+  return { ...document, meta: { ...document.meta, source_file: document.meta?.source_file ?? name } };
+}
+
 const isOtherKindOfFile = (error: unknown): error is RootwardError =>
   error instanceof RootwardError && ["NOT_TEXT", "UNKNOWN_FORMAT"].includes(error.code);
 
@@ -72,20 +78,21 @@ export function readJoined<Item extends Sentence | TextDocument>(
   paths.forEach(checkReadable);
   const onBadBytes =
     onError === "keep" ? ({ message }: Error) => warn(`${message} All such bytes are read as U+FFFD.`) : undefined;
+  const root = folderHolding(given.filter((path) => path !== "-"));
   const warnOnce = createWarnOnce(warn);
   async function* itemsOf(path: string): AsyncIterable<Item> {
     const isStored = (path === "-" ? fstatSync(0) : statSync(path)).isFile();
+    const name = path !== "-" && (isStored || paths.length > 1) ? nameWithin(root, path) : undefined;
     for await (const item of read(path, { format, encoding, onError, onBadBytes, textField, idField })) {
       if (isSentence(item)) yield item;
-      else if (typeof item.text !== "string")
-        yield { ...item, isStored, id: paths.length > 1 ? basename(path) : undefined };
+      else if (typeof item.text !== "string") yield { ...item, ...fromFile(item, name), isStored };
       else {
-        const { file, line } = (item as { source?: SourceLine }).source ?? {};
+        const { file, line } = item.source ?? {};
         if (firstWordIn(item.text) < 0)
           warnOnce(`${file}:${line}`, "the text has no word. Such documents give no output.");
         if (idField !== undefined && item.id === undefined)
           warnOnce(`${file}:${line}`, `there is no id under "${idField}".`);
-        yield item;
+        yield { ...item, ...fromFile(item, name) };
       }
     }
   }

@@ -5,6 +5,7 @@ import { checkTree } from "../document/check-tree.ts";
 import { count } from "../document/messages.ts";
 import { type ErrorPolicy, isBadData, passedOver, UNREAD_COMMENT } from "../document/passed-over.ts";
 import type { Sentence } from "../document/sentence.ts";
+import { MARKUP_FORMATS } from "../document/text-document.ts";
 import {
   BUFFERED_LENGTH,
   buffered,
@@ -14,10 +15,10 @@ import {
   writtenBy,
 } from "../formats/output.ts";
 import type { formatRows } from "../formats/tables/rows.ts";
-import { formatNamedBy } from "../io/file-kinds.ts";
+import { endingOf, formatNamedBy } from "../io/file-kinds.ts";
 import { afterPeeking } from "../io/peek.ts";
 import { DRAWING_FORMATS, type DrawingFormat, isDrawing } from "../render/trees/formats.ts";
-import type { Warn } from "./input.ts";
+import type { FileInputOptions, Warn } from "./input.ts";
 import { writeFileAtomically } from "./write-files.ts";
 
 export type { Row, TableFormat } from "../formats/tables/rows.ts";
@@ -68,8 +69,28 @@ async function* reportingErrors(
 }
 
 export function outputFormatOf({ to, output = "-" }: FileOutputOptions): OutputFormat | DrawingFormat {
-  const named = formatNamedBy(output.replace(/\.tex$/i, ".latex").replace(/\.htm$/i, ".html"), WRITABLE_FORMATS);
-  return to ?? named ?? (output === "-" && isatty(1) ? "tree" : "conllu");
+  return to ?? formatNamedBy(output, WRITABLE_FORMATS) ?? (output === "-" && isatty(1) ? "tree" : "conllu");
+}
+
+const UNWRITTEN_ENDING = /^(?:json|xlsx?|ods|docx?|odt|rtf|pdf|png|jpe?g|parquet|sqlite|ya?ml|zip|bz2|xz|zst)$/;
+
+/** The format in which to write what `files` hold. It warns if the output's name promises another. */
+export function settleOutputFormat(
+  files: readonly string[],
+  options: FileOutputOptions & FileInputOptions,
+  warn: Warn,
+): FileOutputOptions["to"] {
+  const { from, to, output = "-" } = options;
+  if (to !== undefined || formatNamedBy(output, WRITABLE_FORMATS) || outputFormatOf(options) !== "conllu") return to;
+  const ending = endingOf(output);
+  if (UNWRITTEN_ENDING.test(ending) || formatNamedBy(output, MARKUP_FORMATS)) {
+    const remedy = `Give --to one of ${WRITABLE_FORMATS.join(", ")}.`;
+    warn(`Rootward does not write .${ending} files, so ${output} will hold CoNLL-U. ${remedy}`);
+  }
+  const isPlus = from
+    ? from === "conllup"
+    : files.length > 0 && files.every((file) => formatNamedBy(file, ["conllup"]));
+  return isPlus ? "conllup" : undefined;
 }
 
 /** Writes to `output` or standard output. CoNLL-U and JSON Lines get any missing `sent_id` and `text`. */
@@ -83,7 +104,7 @@ export async function writeSentences(
     onError === "keep"
       ? reportingErrors(
           isDrawing(format) ? drawable(sentences) : sentences,
-          format === "conllu" || format === "jsonl",
+          ["conllu", "conllup", "jsonl"].includes(format),
           warn,
         )
       : sentences;

@@ -9,6 +9,7 @@ import { sentencesIn } from "./block-output.ts";
 import type { Calibration } from "./calibration.ts";
 import { annotated, exampleOf, withoutGraph } from "./examples.ts";
 import type { Job, JobResult, Written } from "./jobs.ts";
+import { type Names, restoreLemmas, VERBATIM, withStandIns } from "./names.ts";
 import type { ResolvedOptions } from "./parse-options.ts";
 import { isPiece } from "./sources.ts";
 
@@ -29,6 +30,9 @@ export interface Annotator {
 
 const isUnread = (comment: string): boolean => UNREAD_COMMENT.test(comment);
 
+const namesOf = ({ words }: Sentence): Names =>
+  words.filter(({ misc }) => misc.includes(VERBATIM)).map(({ id, form }) => [id - 1, form]);
+
 export function createAnnotator(
   { keep, onError, text, predict }: ResolvedOptions,
   calibrations: readonly Calibration[],
@@ -40,6 +44,7 @@ export function createAnnotator(
   function withTree(sentence: Sentence, prediction: Prediction): Sentence {
     const { fault } = prediction;
     if (fault) return flat(sentence, new RootwardError(fault.code, fault.message));
+    restoreLemmas(prediction, namesOf(sentence));
     return annotated(sentence, prediction, keep, calibrations[predict.order - 1]);
   }
 
@@ -49,7 +54,7 @@ export function createAnnotator(
       if (sentence.comments.some(isUnread) || (sentence.error !== undefined && onError === "keep"))
         return { sentence, example: null };
       try {
-        const example = exampleOf(sentence, keep);
+        const example = withStandIns(exampleOf(sentence, keep), namesOf(sentence));
         return { sentence, example: split ? { ...example, subwords: split(example.forms) } : example };
       } catch (error) {
         if (onError === "stop" || !isBadData(error)) throw error;

@@ -7,10 +7,21 @@ import { formOf, spacingEntries } from "../formats/spacing.ts";
 import { type Example, type Prediction, unknownCells } from "../models/network.ts";
 import type { Block, BlockSentence } from "../text/block.ts";
 import { plainSpelling } from "../text/forms/spelling.ts";
+import { codePointsBefore, sourceOffset } from "../text/origin.ts";
 import { codePointCount, type TextPiece } from "../text/pieces.ts";
+import { type Names, VERBATIM, withStandIns } from "./names.ts";
 
-export function examplesIn({ forms: tokens, pieces, sentences }: Block): Example[] {
-  return sentences.map(({ first, end }) => {
+export function namesIn({ forms, pieces, names }: Block, { first, end }: BlockSentence): Names {
+  const found: Names = [];
+  for (let token = first, word = 0; names && token < end; word += pieces[token++]?.length ?? 1)
+    if (names.has(token)) found.push([word, forms[token]]);
+  return found;
+}
+
+export function examplesIn(block: Block): Example[] {
+  const { forms: tokens, pieces, sentences } = block;
+  return sentences.map((sentence) => {
+    const { first, end } = sentence;
     const forms: string[] = [];
     for (let token = first; token < end; token++) {
       const words = pieces[token];
@@ -18,7 +29,8 @@ export function examplesIn({ forms: tokens, pieces, sentences }: Block): Example
       else forms.push(plainSpelling(tokens[token]));
     }
     const unknown = unknownCells(forms.length);
-    return { forms, upos: unknown, xpos: unknown, feats: unknown, heads: unknown, deprels: unknown };
+    const example = { forms, upos: unknown, xpos: unknown, feats: unknown, heads: unknown, deprels: unknown };
+    return withStandIns(example, namesIn(block, sentence));
   });
 }
 
@@ -29,15 +41,20 @@ function textOf({ forms, starts, ends }: Block, { first, end }: BlockSentence): 
   return text;
 }
 
+/** Where in the document's source the piece's unit at `offset` starts (side 0) or ends (side 1). */
+const placeOf = ({ origin, position: { units } }: TextPiece, offset: number, side: 0 | 1): number =>
+  origin ? sourceOffset(origin, units + offset, side) : units + offset + side;
+
 /** Gives each token's MISC. With `ranges` it must be asked for every token in turn, since it counts code points. */
 function miscReader(
   piece: TextPiece,
-  { forms, starts, ends }: Block,
+  { forms, starts, ends, names }: Block,
   ranges: boolean,
 ): (sentence: BlockSentence, token: number) => string[] {
-  const { text, position, endsDocument, mayEndGlued } = piece;
+  const { text, position, endsDocument, mayEndGlued, origin } = piece;
   let [counted, codePoint] = [0, position.codePoints];
-  function codePointAt(offset: number): number {
+  function codePointAt(offset: number, side: 0 | 1): number {
+    if (origin) return codePointsBefore(origin, placeOf(piece, offset - side, side));
     codePoint += codePointCount(text.slice(counted, offset));
     counted = offset;
     return codePoint;
@@ -48,7 +65,8 @@ function miscReader(
     const after = text.slice(ends[token], token + 1 < end ? starts[token + 1] : to);
     const spelling = text.slice(starts[token], ends[token]);
     const misc = spacingEntries(forms[token], { before, after, spelling }, isLast && endsDocument);
-    if (ranges) misc.push(`TokenRange=${codePointAt(starts[token])}:${codePointAt(ends[token])}`);
+    if (ranges) misc.push(`TokenRange=${codePointAt(starts[token], 0)}:${codePointAt(ends[token], 1)}`);
+    if (names?.has(token)) misc.push(VERBATIM);
     return isLast && !mayEndGlued ? misc.filter((entry) => entry !== NO_SPACE_AFTER) : misc;
   };
 }
@@ -56,7 +74,8 @@ function miscReader(
 /** They have words, but no annotation yet. */
 export function sentencesIn(piece: TextPiece, block: Block, ranges: boolean): Sentence[] {
   const miscOf = miscReader(piece, block, ranges);
-  const { units } = piece.position;
+  const startOf = (offset: number): number => placeOf(piece, offset, 0);
+  const endOf = (offset: number): number => placeOf(piece, offset - 1, 1);
   return block.sentences.map((own) => {
     const text = textOf(block, own);
     const sentence: Sentence = {
@@ -69,7 +88,7 @@ export function sentencesIn(piece: TextPiece, block: Block, ranges: boolean): Se
     const { words, multiwordTokens } = sentence;
     for (let token = own.first; token < own.end; token++) {
       const [form, pieces, misc] = [block.forms[token], block.pieces[token], miscOf(own, token)];
-      const [start, end] = [units + block.starts[token], units + block.ends[token]];
+      const [start, end] = [block.starts[token], block.ends[token]];
       if (pieces)
         multiwordTokens.push({
           first: words.length + 1,
@@ -77,18 +96,18 @@ export function sentencesIn(piece: TextPiece, block: Block, ranges: boolean): Se
           form,
           feats: {},
           misc,
-          start,
-          end,
+          start: startOf(start),
+          end: endOf(end),
         });
       for (const part of pieces ?? [{ form, start: 0, end: end - start }]) {
         const word = blankWord(words.length + 1, pieces ? formOf(part.form) : form);
         if (!pieces) word.misc = misc;
-        word.start = start + part.start;
-        word.end = start + part.end;
+        word.start = startOf(start + part.start);
+        word.end = endOf(start + part.end);
         words.push(word);
       }
     }
-    return Object.assign(sentence, { start: units + block.starts[own.first], end: units + block.ends[own.end - 1] });
+    return Object.assign(sentence, { start: startOf(block.starts[own.first]), end: endOf(block.ends[own.end - 1]) });
   });
 }
 

@@ -6,7 +6,8 @@ import type { Kernels } from "../nn/kernels.ts";
 import { type Block, splitPieces } from "../text/block.ts";
 import type { TextPiece } from "../text/pieces.ts";
 import { loadSegmenter, type SharedSegmenter } from "../text/segmenter/load.ts";
-import { conlluOf, examplesIn } from "./block-output.ts";
+import { conlluOf, examplesIn, namesIn } from "./block-output.ts";
+import { restoreLemmas } from "./names.ts";
 import type { TextOptions } from "./parse-options.ts";
 import { type ParsingTasks, parsingTasks, type SharedNetwork } from "./predictor.ts";
 
@@ -64,6 +65,7 @@ export function jobTasks(kernels: Kernels, shared: SharedModel): JobTasks {
       const ofPieces = blocks.map((block, index) => {
         const own = predictions.slice(next, next + block.sentences.length);
         next += own.length;
+        for (const [at, sentence] of block.sentences.entries()) restoreLemmas(own[at], namesIn(block, sentence));
         if (!job.asConllu) return { block, predictions: own };
         const conllu = conlluOf(job.pieces[index], block, own, job.text.ranges);
         const words = own.reduce((sum, { heads }) => sum + heads.length, 0);

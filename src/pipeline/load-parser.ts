@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { UsageError } from "../document/errors.ts";
 import { validate } from "../document/settings.ts";
+import type { ProseReaders } from "../formats/markup/prose.ts";
 import { bytesSource } from "../formats/safetensors.ts";
 import { nameOf } from "../models/transformer/definition.ts";
 import { loadSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
@@ -18,6 +19,8 @@ export interface LoadOptions {
   /** Called as files arrive: the model in a browser, and in Node a transformer that is not yet in the cache. */
   onProgress?(progress: DownloadProgress): void;
   signal?: AbortSignal;
+  /** In a browser, the readers from `rootward/markup` that the app uses. Node has them all. */
+  readers?: ProseReaders;
 }
 
 export const backendOption: z.ZodDefault<z.ZodType<Backend>> = z.enum(["auto", "native", "wasm"]).default("auto");
@@ -29,6 +32,7 @@ const loadOptions = z.strictObject({
     .custom<LoadOptions["onProgress"]>((value) => typeof value === "function", "expected a function")
     .optional(),
   signal: z.instanceof(AbortSignal).optional(),
+  readers: z.custom<ProseReaders>().optional(),
 });
 
 export const loadParser = async (...loading: Parameters<typeof loadPipeline>): Promise<Parser> =>
@@ -39,7 +43,7 @@ export async function loadPipeline(
   model: string | URL | Uint8Array,
   options: LoadOptions = {},
 ): Promise<Pipeline> {
-  const { backend, precision, onProgress, signal } = validate(loadOptions, options, "option");
+  const { backend, precision, onProgress, signal, readers } = validate(loadOptions, options, "option");
   if (!(typeof model === "string" || model instanceof URL || model instanceof Uint8Array)) {
     const problem = "Give the model as a path, a URL or a Uint8Array. In a browser, the bundled one is not the default";
     const remedy = "serve the file rootward/models/english.safetensors, and give its URL.";
@@ -62,7 +66,7 @@ export async function loadPipeline(
     const whole = pretrained ? completedBy(stored, pretrained) : stored;
     const weights = storedSpecsOf(stored).reduce((total, { rows, cols }) => total + rows * cols, 0);
     const kernels = await host.loadKernels(backend, 5 * weights);
-    return createPipeline(host, kernels, whole, await splitterOf(whole), precision);
+    return createPipeline(host, kernels, whole, await splitterOf(whole), { precision, readers });
   } finally {
     source.close();
     pretrained?.close();

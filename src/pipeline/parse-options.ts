@@ -2,15 +2,19 @@ import * as z from "zod";
 import { UsageError } from "../document/errors.ts";
 import { ERROR_POLICIES, type ErrorPolicy } from "../document/passed-over.ts";
 import { flatten, override, validate } from "../document/settings.ts";
-import { TEXT_LAYOUTS, type TextLayout } from "../document/text-document.ts";
+import { TEXT_FORMATS, type TextFormat } from "../document/text-document.ts";
+import type { ReadingOptions } from "../formats/markup/prose.ts";
 import { FAMILIES } from "../models/families.ts";
 import type { FamilySettings, PredictOptions } from "../models/network.ts";
 import { compileFixed, type FixedPatterns } from "../text/fixed-tokens.ts";
+import type { Skip } from "../text/prose.ts";
 import { type Column, KEEPABLE_COLUMNS } from "./examples.ts";
 
-export interface ParseOptions {
-  /** How raw text is laid out. The default is `text`, in which a blank line ends a paragraph. */
-  from?: TextLayout;
+export interface ParseOptions extends ReadingOptions {
+  /** How raw text is laid out or marked up. The default is `text`, in which a blank line ends a paragraph. */
+  from?: TextFormat;
+  /** Parts of the text that are not prose, as `[start, end]`. A third item may be "space", "break" or "name". */
+  skip?: readonly Skip[];
   /** Give each token of raw text a `TokenRange` in MISC, which counts code points. */
   ranges?: boolean;
   /** Words of raw text that keep their full stop and end no sentence, such as `["approx.", "z. B."]`. */
@@ -41,8 +45,20 @@ export interface StreamOptions extends ParseOptions {
 
 export const threadCount: z.ZodInt = z.int().min(1).max(256);
 
+function isSkip(value: unknown): boolean {
+  const [start, end, as = "name"] = Array.isArray(value) ? value : [];
+  return [start, end].every(Number.isInteger) && start >= 0 && end >= start && ["space", "break", "name"].includes(as);
+}
+
 const streamOptions = z.strictObject({
-  from: z.enum(TEXT_LAYOUTS).default("text"),
+  from: z.enum(TEXT_FORMATS).default("text"),
+  skip: z
+    .array(z.custom<Skip>(isSkip, 'expected [start, end] or [start, end, "space" | "break" | "name"]'))
+    .default([]),
+  elements: z.array(z.string()).optional(),
+  skipElements: z.array(z.string()).optional(),
+  dehyphenate: z.boolean().optional(),
+  skipEmphasis: z.boolean().optional(),
   ranges: z.boolean().default(false),
   abbreviations: z.array(z.string().regex(/[\p{L}\p{N}]/u, "expected a word")).default([]),
   protect: z.array(z.union([z.string(), z.instanceof(RegExp)], "expected a string or a RegExp")).default([]),
@@ -57,7 +73,8 @@ const streamOptions = z.strictObject({
   signal: z.instanceof(AbortSignal).optional(),
 });
 
-export interface ResolvedOptions extends Required<Pick<ParseOptions, "from" | "onError" | "keep">> {
+export interface ResolvedOptions extends Required<Pick<ParseOptions, "from" | "skip" | "onError" | "keep">> {
+  reading: ReadingOptions;
   text: TextOptions;
   predict: PredictOptions;
 }
@@ -72,6 +89,11 @@ export interface TextOptions {
 export function resolveParseOptions(options: StreamOptions, settings: FamilySettings): ResolvedOptions {
   const {
     from,
+    skip,
+    elements,
+    skipElements,
+    dehyphenate,
+    skipEmphasis,
     ranges,
     abbreviations,
     protect,
@@ -100,6 +122,8 @@ export function resolveParseOptions(options: StreamOptions, settings: FamilySett
   }
   return {
     from,
+    skip,
+    reading: { elements, skipElements, dehyphenate, skipEmphasis },
     text: { ranges, patterns: compileFixed(abbreviations, protect) },
     onError,
     keep,

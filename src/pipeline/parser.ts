@@ -1,6 +1,7 @@
 // The public face of a pipeline.
 import { UsageError } from "../document/errors.ts";
 import type { Document, Sentence } from "../document/sentence.ts";
+import type { ReadingOptions } from "../formats/markup/prose.ts";
 import type { ParserInfo } from "./info.ts";
 import type { ParseOptions, StreamOptions } from "./parse-options.ts";
 import type { Pipeline } from "./pipeline.ts";
@@ -11,7 +12,10 @@ export interface Parser {
   /** Splits, tags and parses raw text, on the calling thread. Offsets in the result point into `text`. */
   parse(text: string, options?: ParseOptions): Document;
   /** The first step of that alone: sentences and words, with no annotation. */
-  segment(text: string, options?: Pick<ParseOptions, "from" | "ranges" | "abbreviations" | "protect">): Document;
+  segment(
+    text: string,
+    options?: Pick<ParseOptions, "from" | "skip" | "ranges" | "abbreviations" | "protect" | keyof ReadingOptions>,
+  ): Document;
   /** Tags and parses sentences whose words are given, on the calling thread. Returns new sentences. */
   annotate(sentences: readonly Words[], options?: ParseOptions): Sentence[];
   /** `parse` or `annotate` for any amount of input, in order, in bounded memory and on several threads. */

@@ -3,16 +3,19 @@
 import { withIdAndText } from "../document/metadata.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { formatConllu } from "../formats/conllu.ts";
+import type { ProseReaders } from "../formats/markup/prose.ts";
 import { inChunks, mapInOrder } from "../io/streams.ts";
 import { parameterSpecsOf } from "../models/families.ts";
 import type { Example, Prediction } from "../models/network.ts";
 import type { SubwordSplitter } from "../models/transformer/subwords.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
 import { loadParameters } from "../nn/parameters.ts";
-import type { TextPiece } from "../text/pieces.ts";
+import { findIn } from "../text/forms/known-words.ts";
+import type { Splitter } from "../text/pieces.ts";
 import { shareSegmenter } from "../text/segmenter/load.ts";
 import { createAnnotator, type Work } from "./annotator.ts";
 import { sentencesIn } from "./block-output.ts";
+import { cutterMaker, type ReadingAids } from "./cutters.ts";
 import type { Host, Workers } from "./host.ts";
 import { describeModel, type ParserInfo } from "./info.ts";
 import { type JobTasks, jobTasks, type SharedModel, type Written } from "./jobs.ts";
@@ -21,11 +24,12 @@ import { type ParseOptions, type ResolvedOptions, resolveParseOptions, type Stre
 import {
   asSentence,
   type Earlier,
+  FIRST_DOCUMENT,
   isPiece,
   notSentences,
   portionsOf,
   type StreamSource,
-  splitText,
+  splitWith,
   type Words,
 } from "./sources.ts";
 
@@ -59,7 +63,7 @@ export function createPipeline(
   kernels: Kernels,
   model: Model,
   split: SubwordSplitter | null,
-  precision: "int8" | "fp32",
+  { precision, readers }: { precision: "int8" | "fp32"; readers?: ProseReaders },
 ): Pipeline {
   const { definition, calibrations, floats } = model;
   const values = loadParameters(kernels, parameterSpecsOf(definition), floats, Precision[precision]);
@@ -77,9 +81,18 @@ export function createPipeline(
   }
 
   const splitterFor =
-    ({ text }: ResolvedOptions) =>
-    (piece: TextPiece): Sentence[] =>
-      sentencesIn(piece, local.split({ pieces: [piece], text })[0], text.ranges);
+    ({ text }: ResolvedOptions): Splitter =>
+    (piece) => {
+      const [block] = local.split({ pieces: [piece], text });
+      const lastStart = block.starts[block.sentences.at(-1)?.first ?? 0];
+      return { sentences: sentencesIn(piece, block, text.ranges), lastStart };
+    };
+
+  const { factsOf } = findIn(model.segmenter?.knownWords);
+  const aids: ReadingAids = {
+    readerOf: (name) => readers?.[name] ?? host.loadReaders?.()[name],
+    isKnownWord: (word) => factsOf(word).frequency > 0,
+  };
 
   function runJobs(
     source: StreamSource,
@@ -95,10 +108,10 @@ export function createPipeline(
     let wordsSeen = 0;
 
     async function* work(): AsyncIterable<Work> {
-      for await (const portion of portionsOf(source, resolved.from, splitHere, earlier)) {
+      for await (const portion of portionsOf(source, cutterMaker(resolved, splitHere, aids), earlier)) {
         if (!isPiece(portion)) yield annotator.itemOf(portion);
         // Only this thread has a transformer's tokenizer, and that needs the words.
-        else if (split) yield* splitHere(portion).map(annotator.itemOf);
+        else if (split) yield* splitHere(portion).sentences.map(annotator.itemOf);
         else yield portion;
       }
     }
@@ -127,7 +140,8 @@ export function createPipeline(
 
     segment(text, options) {
       const resolved = resolveParseOptions(options, definition.settings);
-      return splitText(text, resolved.from, splitterFor(resolved));
+      const splitHere = splitterFor(resolved);
+      return splitWith(cutterMaker(resolved, splitHere, aids)({ text }, FIRST_DOCUMENT), text, splitHere);
     },
 
     annotate(input, options) {

@@ -3,11 +3,20 @@ import { checkSentence } from "../document/check-shape.ts";
 import { sentenceId } from "../document/comments.ts";
 import { UsageError } from "../document/errors.ts";
 import { type Sentence, sentenceOf } from "../document/sentence.ts";
-import { TEXT_LAYOUTS, type TextDocument, type TextLayout } from "../document/text-document.ts";
+import { TEXT_FORMATS, type TextDocument, type TextLayout } from "../document/text-document.ts";
 import { isSpace } from "../document/white-space.ts";
 import { streamOf } from "../io/lines.ts";
 import { withPauses } from "../io/streams.ts";
-import { documentComments, PieceCutter, type TextPiece, type TextPosition } from "../text/pieces.ts";
+import {
+  CHUNK_LENGTH,
+  type Cutter,
+  type DocumentStart,
+  documentComments,
+  PieceCutter,
+  type Splitter,
+  type TextPiece,
+  type TextPosition,
+} from "../text/pieces.ts";
 
 /** A sentence, or just its words. */
 export type Words = Sentence | readonly string[];
@@ -22,8 +31,8 @@ export interface Earlier {
   position?: TextPosition;
 }
 
-/** A cutter is given no more at once, so that one long string does not become one long piece. */
-const CHUNK_LENGTH = 16_384;
+/** Makes the cutter for a document. */
+export type CutterMaker = (document: TextDocument, start: Omit<DocumentStart, "from">) => Cutter;
 
 export const notSentences = (): UsageError =>
   new UsageError(
@@ -41,19 +50,18 @@ export function asSentence(words: Words): Sentence {
 function isDocument(item: unknown): item is TextDocument {
   const { text, words, from = "text" } = Object(item);
   if (words !== undefined || !(typeof text === "string" || Symbol.asyncIterator in Object(text))) return false;
-  if (TEXT_LAYOUTS.includes(from)) return true;
-  throw new UsageError("BAD_OPTION", `A document's \`from\` cannot be ${from}. Use one of ${TEXT_LAYOUTS.join(", ")}.`);
+  if (TEXT_FORMATS.includes(from)) return true;
+  throw new UsageError("BAD_OPTION", `A document's \`from\` cannot be ${from}. Use one of ${TEXT_FORMATS.join(", ")}.`);
 }
 
 export type Portion = Sentence | TextPiece;
 
 export const isPiece = (portion: object): portion is TextPiece => "paragraphEnds" in portion;
 
-/** The content of a source, a little at a time. `split` is for the paragraphs that are too long to be one piece. */
+/** The content of a source, a little at a time. */
 export async function* portionsOf(
   source: StreamSource,
-  from: TextLayout,
-  split: (piece: TextPiece) => Sentence[],
+  cutterFor: CutterMaker,
   earlier: Earlier = { documents: 0 },
 ): AsyncIterable<Portion> {
   const items = (async function* () {
@@ -85,14 +93,9 @@ export async function* portionsOf(
       yield* inTurn([sentence], false);
       continue;
     }
-    const start = {
-      from: document.from ?? from,
-      document: ++documents,
-      comments: documentComments(document),
-      position,
-    };
+    const start = { document: ++documents, comments: documentComments(document), position };
     position = undefined;
-    for await (const portions of cut(document, new PieceCutter(start, split)))
+    for await (const portions of cut(document, cutterFor(document, start)))
       yield* inTurn(portions, typeof document.text !== "string");
   }
   if (glued) yield glued;
@@ -103,7 +106,7 @@ async function* prefixed(first: string, rest: AsyncIterable<unknown>): AsyncIter
   yield* rest as AsyncIterable<string>;
 }
 
-async function* cut({ text, isStored }: TextDocument, cutter: PieceCutter): AsyncIterable<Portion[]> {
+async function* cut({ text, isStored }: TextDocument, cutter: Cutter): AsyncIterable<Portion[]> {
   // A source that has gone quiet may be waiting for the answer to its last paragraph.
   for await (const chunk of withPauses(streamOf(text), () => !isStored && cutter.isHolding)) {
     if (chunk === null) yield [cutter.release()];
@@ -116,7 +119,16 @@ async function* cut({ text, isStored }: TextDocument, cutter: PieceCutter): Asyn
 }
 
 /** A whole text as sentences with words, but no annotation. */
-export function splitText(text: string, from: TextLayout, split: (piece: TextPiece) => Sentence[]): Sentence[] {
-  const cutter = new PieceCutter({ from, document: 1, comments: documentComments({}) }, split);
-  return [...cutter.push(text), ...cutter.end()].flatMap((portion) => (isPiece(portion) ? split(portion) : portion));
+export const splitWith = (cutter: Cutter, text: string, split: Splitter): Sentence[] =>
+  [...cutter.push(text), ...cutter.end()].flatMap((portion) => (isPiece(portion) ? split(portion).sentences : portion));
+
+export const FIRST_DOCUMENT: Omit<DocumentStart, "from"> = { document: 1, comments: ["# newdoc"] };
+
+/** The same for plain text, in which a sentence's own offset says where it begins. */
+export function splitText(text: string, from: TextLayout, sentencesIn: (piece: TextPiece) => Sentence[]): Sentence[] {
+  const split: Splitter = (piece) => {
+    const sentences = sentencesIn(piece);
+    return { sentences, lastStart: (sentences.at(-1)?.start ?? 0) - piece.position.units };
+  };
+  return splitWith(new PieceCutter({ ...FIRST_DOCUMENT, from }, split), text, split);
 }

@@ -1,6 +1,8 @@
 // The JSON route's request, and the description of the routes that is made from it.
 import * as z from "zod";
-import { TEXT_LAYOUTS } from "../document/text-document.ts";
+import { TEXT_FORMATS } from "../document/text-document.ts";
+
+const elementNames = z.array(z.string()).max(100);
 
 export const parseRequest = z.strictObject({
   text: z.string().optional().describe("Raw text. Give this or `sentences`."),
@@ -9,7 +11,15 @@ export const parseRequest = z.strictObject({
     .optional()
     .describe("The words of each sentence."),
   model: z.string().optional().describe("A name from /models, a prefix of one, or a language code."),
-  from: z.enum(TEXT_LAYOUTS).optional().describe("How `text` is laid out."),
+  from: z.enum(TEXT_FORMATS).optional().describe("How `text` is laid out or marked up."),
+  skip: z
+    .array(z.tuple([z.int().min(0), z.int().min(0), z.enum(["space", "break", "name"]).optional()]))
+    .optional()
+    .describe("Parts of `text` that are not prose, from start to end in UTF-16 units, and what each counts as."),
+  elements: elementNames.optional().describe("In HTML and XML, read only these elements."),
+  skipElements: elementNames.optional().describe("In HTML and XML, pass over these elements."),
+  dehyphenate: z.boolean().optional().describe("Join words that were hyphenated at a line's end."),
+  skipEmphasis: z.boolean().optional().describe("Pass over the underscores of _emphasis_."),
   order: z.literal([1, 2]).optional(),
   projective: z.boolean().optional().describe("Allow no crossing arcs."),
   confidence: z.boolean().optional(),

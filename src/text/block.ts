@@ -1,7 +1,8 @@
 // Splits pieces of text into tokens and sentences, as columns. Paragraphs are split independently of one another.
 
 import { formOf } from "../formats/spacing.ts";
-import { type FixedPatterns, type FixedTokens, findFixed } from "./fixed-tokens.ts";
+import { type FixedPatterns, type FixedTokens, findFixed, STAND_IN_NAME } from "./fixed-tokens.ts";
+import { countWhile, stretchAt } from "./origin.ts";
 import { hasLineBreak } from "./passages.ts";
 import type { TextPiece } from "./pieces.ts";
 import type { LoadedSegmenter } from "./segmenter/load.ts";
@@ -27,6 +28,8 @@ export interface Block {
   /** The words of a multiword token, and null for any other. */
   pieces: (Piece[] | null)[];
   sentences: BlockSentence[];
+  /** The tokens that are read as names, if there are any. */
+  names?: Set<number>;
 }
 
 export interface BlockSentence {
@@ -54,12 +57,16 @@ export function splitPieces(
   pieces: readonly TextPiece[],
   patterns: FixedPatterns,
 ): Block[] {
-  const paragraphs = pieces.map(({ text: whole, paragraphEnds }) =>
-    paragraphEnds.map((end, index): Paragraph => {
-      const offset = paragraphEnds[index - 1] ?? 0;
-      const text = whole.slice(offset, end);
-      const fixed = patterns.length > 0 ? findFixed(text, patterns) : undefined;
+  const paragraphs = pieces.map((piece) =>
+    piece.paragraphEnds.map((end, index): Paragraph => {
+      const offset = piece.paragraphEnds[index - 1] ?? 0;
+      const text = piece.text.slice(offset, end);
+      const names = namesWithin(piece, offset, end);
+      const fixed = patterns.length + names.length > 0 ? findFixed(text, patterns, names) : undefined;
       const tokens = segmenter.tokensOf(text, fixed?.bounds);
+      if (fixed)
+        for (const [token, start] of tokens.starts.entries())
+          if (fixed.names.has(start)) tokens.forms[token] = STAND_IN_NAME;
       if (tokens.ends.at(-1) === text.length) tokens.spaced[tokens.spaced.length - 1] = false;
       return { text, offset, tokens, fixed };
     }),
@@ -74,6 +81,24 @@ export function splitPieces(
     if (last) last.to = piece.text.length;
     return block;
   });
+}
+
+/** The names between two offsets of a piece, with their own offsets counted from the first. */
+function namesWithin({ origin, position }: TextPiece, from: number, to: number): Record<"start" | "end", number>[] {
+  if (!origin) return [];
+  const [first, last] = [position.units + from, position.units + to];
+  return origin.stretches
+    .slice(...[first, last].map((offset) => countWhile(origin.stretches, ({ at }) => at < offset)))
+    .flatMap(({ isName, at, length }) => (isName ? { start: at - first, end: at + length - first } : []));
+}
+
+/** What the source says of a sentence whose text lies between two offsets of a piece. */
+function notesOn({ origin, position: { units } }: TextPiece, start: number, end: number): string[] {
+  if (!origin) return [];
+  return [
+    ...(stretchAt(origin, units + start).notes?.first ?? []),
+    ...(stretchAt(origin, units + end - 1).notes?.last ?? []),
+  ];
 }
 
 function addParagraph(
@@ -108,6 +133,7 @@ function addParagraph(
       // The segmenter's own string is found faster in every later table than an equal one.
       const isPlain =
         ends[last] - starts[token] === forms[token].length && text.startsWith(forms[token], starts[token]);
+      if (fixed?.names.has(starts[token])) block.names = (block.names ?? new Set<number>()).add(block.forms.length);
       block.forms.push(formOf(isPlain ? forms[token] : segmenter.unwrap(text.slice(starts[token], ends[last]))));
       block.starts.push(offset + starts[token]);
       block.ends.push(offset + ends[last]);
@@ -116,6 +142,7 @@ function addParagraph(
     }
     const [from, to] = [index === 0 ? 0 : starts[start], starts[end] ?? text.length];
     const comments = commentsFor(piece, place, (sentencesBefore ?? 0) + index, text.slice(from, starts[start]));
+    comments.push(...notesOn(piece, offset + starts[start], offset + ends[end - 1]));
     block.sentences.push({ first, end: block.forms.length, from: offset + from, to: offset + to, comments });
   }
 }

@@ -1,4 +1,4 @@
-// The tokens that a caller fixes in advance: abbreviations, and whatever a pattern protects.
+// The tokens that a caller fixes in advance: abbreviations, names, and whatever a pattern protects.
 import { UsageError } from "../document/errors.ts";
 import { runsIn } from "../document/white-space.ts";
 import { capitalized } from "./forms/spelling.ts";
@@ -8,7 +8,12 @@ export interface FixedTokens {
   bounds: number[];
   /** Where the abbreviations end. No sentence does. */
   leadingOn: Set<number>;
+  /** Where the tokens that are read as names begin. */
+  names: Set<number>;
 }
+
+/** What the networks see in place of such a token. */
+export const STAND_IN_NAME = "Foo";
 
 /** Regular expressions can be posted to a worker. */
 export type FixedPatterns = readonly { pattern: RegExp; isAbbreviation: boolean }[];
@@ -56,20 +61,27 @@ export const compileFixed = (
 ];
 
 /** Of matches that overlap, the one that starts first wins, and then the longest. */
-export function findFixed(written: string, patterns: FixedPatterns): FixedTokens {
+export function findFixed(
+  written: string,
+  patterns: FixedPatterns,
+  names: readonly Record<"start" | "end", number>[] = [],
+): FixedTokens {
   const text = written.replace(/[\n\r\v\x85\u2028]/g, " ");
-  const matches = patterns.flatMap(({ pattern, isAbbreviation }) =>
-    Array.from(text.matchAll(pattern), ({ index, 0: match }) => ({
-      start: index > 0 ? wholeUpTo(text, index) : 0,
-      end: wholeUpTo(text, index + match.length),
-      isAbbreviation,
-    })),
+  const matches: { start: number; end: number; isAbbreviation?: boolean; isName?: boolean }[] = patterns.flatMap(
+    ({ pattern, isAbbreviation }) =>
+      Array.from(text.matchAll(pattern), ({ index, 0: match }) => ({
+        start: index > 0 ? wholeUpTo(text, index) : 0,
+        end: wholeUpTo(text, index + match.length),
+        isAbbreviation,
+      })),
   );
-  const fixed: FixedTokens = { bounds: [], leadingOn: new Set() };
-  for (const { start, end, isAbbreviation } of matches.sort((a, b) => a.start - b.start || b.end - a.end)) {
+  const fixed: FixedTokens = { bounds: [], leadingOn: new Set(), names: new Set() };
+  const all: typeof matches = [...names.map((name) => ({ ...name, isName: true })), ...matches];
+  for (const { start, end, isAbbreviation, isName } of all.sort((a, b) => a.start - b.start || b.end - a.end)) {
     const runs = runsIn(text.slice(start, end)).map((offset) => start + offset);
     if (runs.length === 0 || runs[0] < (fixed.bounds.at(-1) ?? 0)) continue;
     fixed.bounds.push(...(isAbbreviation ? runs : [runs[0], runs[runs.length - 1]]));
+    if (isName) fixed.names.add(runs[0]);
     for (let at = 1; isAbbreviation && at < runs.length; at += 2) fixed.leadingOn.add(runs[at]);
   }
   return fixed;

@@ -2,6 +2,7 @@
 import type { Sentence } from "../document/sentence.ts";
 import type { TextDocument, TextLayout } from "../document/text-document.ts";
 import { firstWordIn, withPlainSpaces } from "../document/white-space.ts";
+import type { Origin } from "./origin.ts";
 import { type Passage, PassageCutter } from "./passages.ts";
 
 /** How much of a document comes before some text: UTF-16 units, code points and paragraphs. */
@@ -26,7 +27,17 @@ export interface TextPiece extends Required<DocumentStart> {
   endsDocument: boolean;
   /** Whether a last token with nothing after it says so. The validator forbids that before another document. */
   mayEndGlued: boolean;
+  /** For prose that was read from within a source. `position` then counts in the prose. */
+  origin?: Origin;
 }
+
+/** A cutter is given no more at once, so that one long string does not become one long piece. */
+export const CHUNK_LENGTH = 16_384;
+
+/** Gives a piece's sentences, and where in its text the last one begins. */
+export type Splitter = (piece: TextPiece) => { sentences: Sentence[]; lastStart: number };
+
+export type Cutter = Pick<PieceCutter, "isHolding" | "push" | "release" | "end">;
 
 export const codePointCount = (text: string): number =>
   text.length - (text.match(/[\ud800-\udbff][\udc00-\udfff]/g)?.length ?? 0);
@@ -34,7 +45,8 @@ export const codePointCount = (text: string): number =>
 /** Where a long paragraph's sentences end is known only once they are split, so that is done here, a passage at a time. */
 export class PieceCutter {
   readonly #start: DocumentStart;
-  readonly #split: (piece: TextPiece) => Sentence[];
+  readonly #split: Splitter;
+  readonly #finish: (piece: TextPiece) => TextPiece;
   readonly #passages: PassageCutter;
   #position: TextPosition;
   /** What has come and is in no piece yet. */
@@ -43,9 +55,10 @@ export class PieceCutter {
   #sentencesBefore: number | null = null;
   #isInLongParagraph = false;
 
-  constructor(start: DocumentStart, split: (piece: TextPiece) => Sentence[]) {
+  constructor(start: DocumentStart, split: Splitter, finish = (piece: TextPiece): TextPiece => piece) {
     this.#start = start;
     this.#split = split;
+    this.#finish = finish;
     this.#passages = new PassageCutter(start.from);
     this.#position = start.position ?? { units: 0, codePoints: 0, paragraphs: 0 };
   }
@@ -87,16 +100,16 @@ export class PieceCutter {
     this.#isInLongParagraph = true;
     this.#sentencesBefore ??= 0;
     // The next passage may continue the last sentence, which is therefore split again with it.
-    const sentences = this.#split(this.#pieceOf([this.#text.length], this.#text.length));
-    const { start = 0 } = sentences.pop() ?? {};
-    if (sentences.length > 0) this.#drop(start - this.#position.units, 0);
+    const { sentences, lastStart } = this.#split(this.#pieceOf([this.#text.length], this.#text.length));
+    sentences.pop();
+    if (sentences.length > 0) this.#drop(lastStart, 0);
     this.#sentencesBefore += sentences.length;
     return [...earlier, ...sentences];
   }
 
   #pieceOf(paragraphEnds: number[], length: number): TextPiece {
     const own = { text: this.#text.slice(0, length), position: this.#position, sentencesBefore: this.#sentencesBefore };
-    return { ...this.#start, ...own, paragraphEnds, endsDocument: false, mayEndGlued: true };
+    return this.#finish({ ...this.#start, ...own, paragraphEnds, endsDocument: false, mayEndGlued: true });
   }
 
   #take(count: number, length: number): TextPiece {

@@ -22,10 +22,9 @@ test("a file gives the same trees whatever its name and encoding", () => {
     "wide.txt": Buffer.from(`\ufeff${TEXT}`, "utf16le"),
     "old.txt": Buffer.from(TEXT.replace("’", "\x92"), "latin1"),
   });
-  const expected = run(["parse"], TEXT).stdout;
-  expect(run(["parse", path("bom é.txt")]).stdout).toBe(expected);
-  expect(run(["parse", path("wide.txt")]).stdout).toBe(expected);
-  expect(run(["parse", path("old.txt"), "--encoding", "windows-1252"]).stdout).toBe(expected);
+  const piped = run(["parse"], TEXT).stdout;
+  for (const [name, ...flags] of [["bom é.txt"], ["wide.txt"], ["old.txt", "--encoding", "windows-1252"]])
+    expect(run(["parse", path(name), ...flags]).stdout).toBe(piped.replace("# newdoc", `# newdoc id = ${name}`));
   expect(run(["parse", path("old.txt")])).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/old.txt:3: .*--encoding/),

@@ -80,9 +80,12 @@ function readMarkdown(written: string, flow: Flow, context: ReadingContext): voi
   let done = 0;
   /** The inline HTML elements that are open and make a name or hide their text. */
   const openTags: { name: string; isName: boolean }[] = [];
+  /** The elements that this block closes. A tag that it leaves open is only mentioned, and hides nothing. */
+  let closedTags = new Set<string>();
+  const isHidden = (): boolean => openTags.some(({ isName }) => !isName);
 
   function readUpTo(end: number): void {
-    if (end > done && openTags.every(({ isName }) => isName)) flow.add(source.slice(done, end), done);
+    if (end > done && !isHidden()) flow.add(source.slice(done, end), done);
     done = Math.max(done, end);
   }
 
@@ -101,18 +104,30 @@ function readMarkdown(written: string, flow: Flow, context: ReadingContext): voi
   /** Marks, comments and whatever else is not named here are passed over. */
   function readSpan(node: Node): void {
     const { name, from, to } = node;
-    if (SPAN.test(name)) readInline(node);
+    if (name === "HTMLTag") readTag(textOf(node));
+    else if (SPAN.test(name) || isHidden()) readInline(node);
     else if (name === "Link" || name === "Image") readLink(node);
     else if (name === "Entity") flow.add(decodeHTMLStrict(textOf(node)), from, to);
     else if (name === "Escape") flow.add(source[from + 1], from + 1);
     else if (name === "HardBreak") flow.space("\n");
-    else if (name === "HTMLTag") readTag(textOf(node));
     else if (name === "InlineCode" || name === "Autolink") {
       flow.openName();
       if (name === "Autolink") flow.add(source.slice(from + 1, to - 1), from + 1);
-      else readInline(node);
+      else readCode(node);
       flow.closeName();
     }
+  }
+
+  function readCode(node: Node): void {
+    const [open, close] = node.getChildren("CodeMark");
+    // In a table, even code must escape its bars.
+    const escapes = node.parent?.name === "TableCell" ? textOf(node).matchAll(/\\(?=\|)/g) : [];
+    done = open.to;
+    for (const { index } of escapes) {
+      readUpTo(node.from + index);
+      done++;
+    }
+    readInline(node, done, close.from);
   }
 
   function readLink(node: Node): void {
@@ -143,7 +158,7 @@ function readMarkdown(written: string, flow: Flow, context: ReadingContext): voi
     if (role === "block" || role === "figure") flow.endBlock();
     if (role === "space" || role === "lineBreak") flow[role]();
     else if (slash && openTags.at(-1)?.name === name) closeTag();
-    else if (!slash && !tag.endsWith("/>") && role !== "block" && role !== "inline") {
+    else if (!slash && closedTags.has(name) && role !== "block" && role !== "inline") {
       openTags.push({ name, isName: role === "name" });
       if (role === "name") flow.openName();
     }
@@ -176,6 +191,11 @@ function readMarkdown(written: string, flow: Flow, context: ReadingContext): voi
     if (label) defined.add(labelOf(textOf(label).slice(1, -1)));
   }
   for (const block of blocksIn(document)) {
+    closedTags = new Set(
+      textOf(block)
+        .toLowerCase()
+        .match(/(?<=<\/)[\w-]+/g),
+    );
     if (block.name === "HTMLBlock") readHtmlBlock(block);
     else if (TEXT_BLOCK.test(block.name) && !FORMULA.test(textOf(block))) readInline(block);
     while (openTags.length > 0) closeTag();

@@ -1,0 +1,32 @@
+// Sentences as a table with a word a row.
+import { commentValue, sentenceId } from "../../document/comments.ts";
+import { withIdAndText } from "../../document/metadata.ts";
+import { miscWithConfidence } from "../conllu-writer.ts";
+import { formatFeats } from "../feats.ts";
+import { COLUMNS } from "../further-columns.ts";
+import type { Writer } from "../output.ts";
+import { formatRows, type Row, type TableFormat } from "./rows.ts";
+
+const HEADER: Row = ["document", "sent_id", ...COLUMNS.map((name) => name.toLowerCase())];
+const NEW_DOCUMENT = /^#\s*newdoc\b(?:\s+id\s*=)?\s*/;
+
+/** A cell without a value is empty. Multiword tokens and empty nodes have no rows. */
+export function wordTableWriter(format: TableFormat): Writer {
+  let header = formatRows([HEADER], format);
+  let document = "";
+  return {
+    write(sentence, ordinal) {
+      document = commentValue(sentence.comments, NEW_DOCUMENT) ?? document;
+      const place = [document, sentenceId(withIdAndText(sentence, ordinal))];
+      const rows = sentence.words.map((word): Row => {
+        const { id, form, lemma, upos, xpos, head, deprel, deps } = word;
+        const feats = formatFeats(word.feats).replace(/^_$/, "");
+        return [...place, id, form, lemma, upos, xpos, feats, head, deprel, deps, miscWithConfidence(word).join("|")];
+      });
+      const text = header + formatRows(rows, format);
+      header = "";
+      return text;
+    },
+    end: () => header,
+  };
+}

@@ -1,0 +1,21 @@
+// Tokens such as inline code, which are parsed as names whatever they spell.
+import type { Example, Prediction } from "../models/network.ts";
+import { STAND_IN_NAME } from "../text/fixed-tokens.ts";
+
+/** The MISC entry that marks such a token, so that it is a name in any later parse too. */
+export const VERBATIM = "Verbatim=Yes";
+
+/** Each one's place among the words of its sentence, from 0, and its form. */
+export type Names = [word: number, form: string][];
+
+export function withStandIns(example: Example, names: Names): Example {
+  if (names.length === 0) return example;
+  const [forms, upos] = [[...example.forms], [...example.upos]];
+  for (const [word] of names) [forms[word], upos[word]] = [STAND_IN_NAME, upos[word] ?? "PROPN"];
+  return { ...example, forms, upos };
+}
+
+/** A name is its own lemma. */
+export function restoreLemmas({ lemma }: Prediction, names: Names): void {
+  if (lemma) for (const [word, form] of names) lemma[word] = form;
+}

@@ -1,0 +1,59 @@
+// Files of several formats, through the commands.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { scratch } from "../node/scratch.ts";
+import { run } from "./run.ts";
+
+const valuesOf = (key, conllu) => conllu.match(RegExp(`(?<=^# (?:${key}) = ).*`, "gm"));
+
+test("a folder's files are read by their endings, and named alike by parse and corpus", () => {
+  const path = scratch();
+  mkdirSync(path("in/sub"), { recursive: true });
+  const files = {
+    "a.md": "It *rains*.\n".repeat(3),
+    "b.csv": "Id;Text\n7;It snows.\n8;It hails.\n",
+    "sub/c.html": "<nav>Home</nav><p>It <b>thaws</b>.",
+  };
+  for (const [name, content] of Object.entries(files)) writeFileSync(path(`in/${name}`), content);
+  const flags = ["--skip-elements", "nav"];
+  const submitted = run([
+    "corpus",
+    "submit",
+    path("in"),
+    "--out",
+    path("out"),
+    "--shard-bytes",
+    "5",
+    "--threads",
+    "1",
+    ...flags,
+  ]);
+  expect(submitted.status).toBe(0);
+  const joined = Object.keys(files)
+    .map((name) => readFileSync(path(`out/${name}.conllu`), "utf8"))
+    .join("");
+
+  writeFileSync(path("in/style.css"), "p { color: red }");
+  writeFileSync(path("in/paper.pdf"), "%PDF-1.7\n");
+  writeFileSync(path("in/all.conllu"), "An earlier run's output");
+  const { stderr } = run(["parse", path("in"), "-o", path("in/all.conllu"), ...flags]);
+  expect(stderr).toMatch(/Passed over 1 file .*style.css[\s\S]*paper.pdf is a PDF/);
+  for (const output of [joined, readFileSync(path("in/all.conllu"), "utf8")]) {
+    expect(valuesOf("newdoc id|meta::source_file|text", output).join("|")).toBe(
+      "a.md|It rains.|It rains.|It rains.|7|b.csv|It snows.|8|b.csv|It hails.|sub/c.html|It thaws.",
+    );
+  }
+});
+
+test("--from text reads markup as prose, and an ending that is not written gets a warning", () => {
+  const path = scratch({ "a.html": "<p>Hi</p>" });
+  const { stderr, status } = run(["parse", path("a.html"), "--from", "text", "-o", path("out.xlsx")]);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/does not write \.xlsx .* will hold CoNLL-U/)]);
+  expect(readFileSync(path("out.xlsx"), "utf8")).toContain("<p>");
+});
+
+test("parse keeps the further columns of CoNLL-U Plus", () => {
+  const path = scratch({ "a.conllup": "# global.columns = FORM NE\nAnn\tPER\nleft\tO\n" });
+  const { stdout } = run(["parse", path("a.conllup")]);
+  expect(stdout).toMatch(/^# global.columns = ID FORM .* MISC NE\n[\s\S]*\tnsubj\t_\t_\tPER\n.*\troot\t_\t_\tO\n/);
+});
