@@ -3,7 +3,7 @@ import { RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { isLayout, isSentence, type TextDocument, type TextFormat } from "../document/text-document.ts";
 import { firstWordIn } from "../document/white-space.ts";
-import { formatNamedBy } from "../io/file-kinds.ts";
+import { formatNamedBy } from "../io/endings.ts";
 import { type ReadOptions, streamOf, type TextChunks } from "../io/lines.ts";
 import { afterPeeking } from "../io/peek.ts";
 import { readConllu } from "./conllu.ts";
@@ -149,7 +149,7 @@ const SIGNATURES: [RegExp, InputFormat][] = [
 ];
 
 /** The format of a file whose name does not settle it. */
-export function recognise(start: string, file: string): InputFormat {
+export function recognise(start: string, file = ""): InputFormat {
   const format = SIGNATURES.find(([signature]) => signature.test(start))?.[1] ?? recogniseByLines(start);
   const table = formatNamedBy(file, TABLES);
   if (!table) return format;

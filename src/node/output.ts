@@ -15,7 +15,7 @@ import {
   writtenBy,
 } from "../formats/output.ts";
 import type { formatRows } from "../formats/tables/rows.ts";
-import { endingOf, formatNamedBy } from "../io/file-kinds.ts";
+import { endingOf, formatNamedBy } from "../io/endings.ts";
 import { afterPeeking } from "../io/peek.ts";
 import { DRAWING_FORMATS, type DrawingFormat, isDrawing } from "../render/trees/formats.ts";
 import type { FileInputOptions, Warn } from "./input.ts";
