@@ -1,3 +1,5 @@
+import type { ErrorCode } from "./error-codes.ts";
+
 /** A terminal would obey a control character from the input, so each but a tab or line feed is spelt out. */
 export const printable = (text: string): string =>
   text.replace(/[^\P{Cc}\t\n]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
@@ -5,9 +7,9 @@ export const printable = (text: string): string =>
 /** A fault that the caller can mend. The message says where, what and how; `code` is stable across releases. */
 export class RootwardError extends Error {
   override readonly name = "RootwardError";
-  readonly code: string;
+  readonly code: ErrorCode;
 
-  constructor(code: string, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
     super(printable(message), options);
     this.code = code;
   }

@@ -1,3 +1,5 @@
+import type { Deprel, Upos } from "./suggestions.ts";
+
 /** Where something is in the raw text that it came from, in UTF-16 units: `text.slice(start, end)`. */
 interface Placed {
   start?: number;
@@ -10,12 +12,12 @@ export interface Word extends Placed {
   id: number;
   form: string;
   lemma: string | null;
-  upos: string | null;
+  upos: Upos | null;
   xpos: string | null;
   feats: Record<string, string>;
   /** The `id` of the head word, or 0 for the root. */
   head: number | null;
-  deprel: string | null;
+  deprel: Deprel | null;
   deps: string | null;
   misc: string[];
   /** The probability of the head, and of the label given that head. Present when asked for. */
@@ -52,8 +54,14 @@ export interface Alternative {
   probability: number;
 }
 
-export interface Sentence extends Placed {
-  words: Word[];
+/** The id and metadata of the document that a sentence comes from. */
+export interface DocumentInfo {
+  id: string | number | null;
+  meta: Record<string, unknown>;
+}
+
+export interface Sentence<OwnWord extends Word = Word> extends Placed {
+  words: OwnWord[];
   multiwordTokens: MultiwordToken[];
   emptyNodes: EmptyNode[];
   /** Whole comment lines, each with its `#`, in order. */
@@ -66,6 +74,8 @@ export interface Sentence extends Placed {
   alternatives?: Alternative[];
   /** After a second-order parse: whether the tree is proven best among the candidate arcs. */
   certified?: boolean;
+  /** Present if its document has an id or metadata. */
+  document?: DocumentInfo;
   /** Where the sentence begins, if it was read from a file. */
   source?: SourceLine;
   /** With `onError: "keep"`: why the sentence was passed over. Its tree is then flat. */
@@ -74,6 +84,24 @@ export interface Sentence extends Placed {
 
 export interface Document {
   sentences: Sentence[];
+}
+
+/** A word of raw text that has been parsed. */
+export interface ParsedWord extends Word {
+  head: number;
+  deprel: Deprel;
+  start: number;
+  end: number;
+}
+
+export interface ParsedSentence extends Sentence<ParsedWord> {
+  text: string;
+  start: number;
+  end: number;
+}
+
+export interface ParsedDocument extends Document {
+  sentences: ParsedSentence[];
 }
 
 export function blankWord(id: number, form: string): Word {

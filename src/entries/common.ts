@@ -1,7 +1,20 @@
 // What `rootward` exports on every platform, beside `loadParser`.
 
+export type { ErrorCode } from "../document/error-codes.ts";
 export { RootwardError } from "../document/errors.ts";
-export type { Alternative, Document, EmptyNode, MultiwordToken, Sentence, Word } from "../document/sentence.ts";
+export type {
+  Alternative,
+  Document,
+  DocumentInfo,
+  EmptyNode,
+  MultiwordToken,
+  ParsedDocument,
+  ParsedSentence,
+  ParsedWord,
+  Sentence,
+  Word,
+} from "../document/sentence.ts";
+export type { Deprel, Upos } from "../document/suggestions.ts";
 export type { TextDocument, TextLayout } from "../document/text-document.ts";
 export { formatConllu, parseConllu, readConllu } from "../formats/conllu.ts";
 export { decodeSentences } from "../formats/input.ts";
@@ -12,7 +25,8 @@ export type { LoadOptions } from "../pipeline/load-parser.ts";
 export type { ParseOptions, StreamOptions } from "../pipeline/parse-options.ts";
 export type { Parser } from "../pipeline/parser.ts";
 export type { StreamSource } from "../pipeline/sources.ts";
-export { type Clause, clauses } from "../trees/clauses.ts";
+export { appositionsOf, phraseOf } from "../trees/arguments.ts";
+export { type Clause, clauses, type Marked } from "../trees/clauses.ts";
 export { enhance } from "../trees/enhanced/enhance.ts";
 export { type NounPhrase, nounPhrases } from "../trees/noun-phrases.ts";
 export { ancestorsOf, childrenOf, pathBetween, type Span, spanOf, subtreeOf } from "../trees/walks.ts";

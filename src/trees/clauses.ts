@@ -1,149 +1,252 @@
-// Who does what to whom. A basic tree leaves shared and understood arguments out, and these rules put them back.
-import { checkTree } from "../document/check-tree.ts";
+// Who does what to whom, read off the enhanced graph, which has the arguments that a basic tree leaves out.
 import type { Sentence, Word } from "../document/sentence.ts";
-import { dependents, hasRelation } from "./relations.ts";
-import { subtreeOf, wordsOf } from "./walks.ts";
+import { type EnhancedEdge, enhancedEdges } from "./enhanced/edges.ts";
+import { markersOf } from "./enhanced/labels.ts";
+import { basicGraph, type Graph, graphOf } from "./graph.ts";
+import { hasRelation, isVerb, SUBJECTS } from "./relations.ts";
+import { wordsOf } from "./walks.ts";
 
-/** Each argument is given by its head word, and each conjunct of one is listed. */
-export interface Clause {
-  /** A verb, or what a copula links to its subject: "red" in "it is red". */
-  predicate: Word;
-  copula: Word | null;
-  /** If so, the subjects undergo the action and the agents do it. */
-  isPassive: boolean;
-  subjects: Word[];
-  /** Direct and indirect. Their `deprel` tells which, unless they stand for a relative pronoun. */
-  objects: Word[];
-  agents: Word[];
-  /** The predicates of the clauses that complete this one: "left" in "she said he left". */
-  complements: Word[];
+/** A head word, with the words that link it to the predicate: "out" and "of" in "out of the harbour". */
+export interface Marked<W extends Word = Word> {
+  word: W;
+  markers: W[];
 }
 
-const SUBJECTS = ["nsubj", "csubj"];
+/** Each argument is given by its head word, and each conjunct of one is listed. */
+export interface Clause<W extends Word = Word> {
+  /** A verb, or what a copula links to its subject: "red" in "it is red". */
+  predicate: W;
+  copula: W | null;
+  /** If so, the subjects undergo the action and the agents do it. */
+  isPassive: boolean;
+  subjects: W[];
+  /** Direct and indirect. Their `deprel` tells which, unless they stand for a relative pronoun. */
+  objects: W[];
+  agents: W[];
+  /** The predicates of the clauses that complete this one: "left" in "she said he left". */
+  complements: W[];
+  /** The other nominals, such as places and times, each with its prepositions. */
+  obliques: Marked<W>[];
+  /** The predicates of its adverbial clauses, each with its markers: "rained" with "because". */
+  adverbials: Marked<W>[];
+  /** The predicate's own prepositions and subordinators: "in" in "it is in the harbour", "if" in "if Ann signs". */
+  markers: W[];
+  /** The parts of the verb that stand apart: "up" in "give up". */
+  particles: W[];
+  /** The words that deny it, such as "not", "never" and the "no" of "no ship came". */
+  negations: W[];
+  isNegated: boolean;
+  /** All its auxiliaries but the copula, and those among them that are modal, such as "may" and "must". */
+  auxiliaries: W[];
+  modals: W[];
+  /** UD's `Tense` and `Mood` of its finite verb. */
+  tense: string | null;
+  mood: string | null;
+  /** The predicate that this clause is an argument or an adverbial of: "refused" for "sign" in "refused to sign". */
+  governor: W | null;
+  /** Whether the sentence states the clause, be it denied or not, and does not just mention, ask or order it. */
+  isAsserted: boolean;
+}
+
 const OUTER_SUBJECTS = ["nsubj:outer", "csubj:outer"];
-const CLAUSAL = ["root", "ccomp", "xcomp", "advcl", "acl", "csubj", "parataxis", "conj"];
+const GOVERNED = ["ccomp", "xcomp", "advcl", "csubj"];
+const CLAUSAL = ["root", "acl", "parataxis", "conj", ...GOVERNED];
+const QUESTION_MARK = /[?？؟¿]/;
 
-const isVerb = ({ upos }: Word): boolean => upos === "VERB" || upos === "AUX";
+const isNegative = (word: Word): boolean =>
+  word.feats.Polarity === "Neg" || /\bNeg\b/.test(word.feats.PronType ?? "") || hasRelation(word, "neg");
 
-const mayBePassive = (word: Word): boolean =>
-  isVerb(word) && !["Fin", "Ger"].includes(word.feats.VerbForm) && word.feats.Tense !== "Pres";
+/** Some treebanks mark a modal. In others it shows as a finite auxiliary that has neither tense nor mood. */
+const isModal = ({ feats }: Word): boolean =>
+  feats.VerbType === "Mod" || (feats.VerbForm === "Fin" && !feats.Tense && !feats.Mood) || feats.Mood === "Pot";
 
-/** In the order of their predicates. */
-export function clauses(sentence: Sentence): Clause[] {
-  if (wordsOf(sentence).length > 0) checkTree(sentence, { partial: true, severalRoots: true });
-  const below = (head: Word, ...relations: string[]): Word[] => dependents(sentence, head, ...relations);
-  const headOf = ({ head }: Word): Word | undefined => sentence.words[(head ?? 0) - 1];
-  const withConjuncts = (word: Word): Word[] => [word, ...below(word, "conj").flatMap(withConjuncts)];
-  const firstConjunct = (word: Word): Word => {
-    const head = headOf(word);
-    return head && hasRelation(word, "conj") ? firstConjunct(head) : word;
-  };
+const inOrder = (words: Word[]): Word[] => [...new Set(words)].sort((a, b) => a.id - b.id);
 
-  const marksPronouns = sentence.words.some(({ feats }) => feats.PronType);
+class ClauseReader {
+  readonly #words: readonly Word[];
+  readonly #tree: Graph;
+  readonly #graph: Graph<EnhancedEdge>;
+  readonly #found = new Map<Word, Clause | null>();
 
-  /** In a treebank without features, a pronoun that opens a relative clause is taken for a relative one. */
-  function isRelative(word: Word): boolean {
-    if (marksPronouns) return /\bRel\b/.test(word.feats.PronType ?? "");
-    const head = headOf(word);
-    if (word.upos !== "PRON" || !head || !hasRelation(head, "acl:relcl")) return false;
-    return subtreeOf(sentence, head).find((other) => !hasRelation(other, "punct")) === word;
+  constructor(sentence: Sentence) {
+    this.#words = wordsOf(sentence);
+    this.#graph = graphOf(sentence, enhancedEdges(sentence));
+    this.#tree = basicGraph(sentence);
   }
 
-  /** The noun that a relative clause describes, for any of the clause's conjuncts and complements. */
-  function antecedentOf(predicate: Word): Word | undefined {
-    const first = firstConjunct(predicate);
-    const head = headOf(first);
-    return head && hasRelation(first, "xcomp", "ccomp")
-      ? antecedentOf(head)
-      : hasRelation(first, "acl")
-        ? head
-        : undefined;
+  /** The word's dependents in the basic tree. */
+  readonly #below = (head: Word, ...relations: string[]): Word[] =>
+    this.#tree.below[head.id].map(({ dep }) => this.#words[dep - 1]).filter((word) => hasRelation(word, ...relations));
+
+  #edgesFrom(head: Word, ...relations: string[]): EnhancedEdge[] {
+    return this.#graph.below[head.id].filter((edge) => hasRelation(edge, ...relations));
   }
 
-  function argumentsOf(predicate: Word, given: Word[]): Word[] {
-    const antecedent = antecedentOf(predicate);
-    return given.flatMap((word) => (antecedent && isRelative(word) ? [antecedent] : withConjuncts(word)));
+  #endsOf(edges: readonly EnhancedEdge[]): Word[] {
+    return inOrder(edges.map(({ dep }) => this.#words[dep - 1]));
   }
 
-  /** "the book I read" has no pronoun to show the noun's place, so it is taken for the missing object. */
-  function gapObjects(predicate: Word): Word[] {
-    let top = predicate;
-    while (hasRelation(top, "xcomp", "ccomp")) top = headOf(top) ?? predicate;
-    const antecedent = antecedentOf(top);
-    const isStranded = below(predicate, "obl").some(({ upos }) => upos === "ADP");
-    const hasGap =
-      hasRelation(top, "acl:relcl") &&
-      below(top, ...SUBJECTS).length > 0 &&
-      below(predicate, "xcomp", "ccomp").length === 0 &&
-      !subtreeOf(sentence, top).some(isRelative);
-    return antecedent && hasGap && !isStranded && isVerb(predicate) ? [antecedent] : [];
+  #headOf({ head }: Word): Word | undefined {
+    return this.#words[(head ?? 0) - 1];
   }
 
-  function understoodSubjects(predicate: Word, governor: Clause | null): Word[] {
-    if (governor && hasRelation(predicate, "conj")) return governor.subjects;
-    if (governor && hasRelation(predicate, "xcomp")) {
-      const indirect = governor.objects.filter((word) => hasRelation(word, "iobj"));
-      return [indirect, governor.objects].find(({ length }) => length > 0) ?? governor.subjects;
-    }
+  #firstConjunct(word: Word): Word {
+    const head = this.#headOf(word);
+    return head && hasRelation(word, "conj") ? this.#firstConjunct(head) : word;
+  }
+
+  /** A conjunct with no marker of its own has that of the first. */
+  #markersOf(word: Word, mayShare = true): Word[] {
+    const own = markersOf(word, this.#below);
+    const markers = own.length > 0 || !mayShare ? own : markersOf(this.#firstConjunct(word), this.#below);
+    return markers.flatMap((marker) => [marker, ...this.#below(marker, "fixed")]);
+  }
+
+  /** A noun that stands for a relative pronoun has the pronoun's preposition, or the one left behind in the clause. */
+  #obliquesOf(predicate: Word): Marked[] {
+    const words = this.#endsOf(this.#edgesFrom(predicate, "obl").filter((edge) => !hasRelation(edge, "obl:agent")));
+    const isOwn = (word: Word): boolean => this.#firstConjunct(word).head === predicate.id;
+    const stranded = words.every(isOwn) ? [] : words.filter(({ upos }) => upos === "ADP");
+    return words
+      .filter((word) => !stranded.includes(word))
+      .map((word) => {
+        if (isOwn(word)) return { word, markers: this.#markersOf(word) };
+        const pronouns = this.#endsOf(this.#edgesFrom(word, "ref"));
+        return { word, markers: [...pronouns.flatMap((pronoun) => this.#markersOf(pronoun)), ...stranded] };
+      });
+  }
+
+  /** The subjects that not even the enhanced graph gives. */
+  #understoodSubjects(predicate: Word, above: Clause | null): Word[] {
+    if (predicate.feats.Mood === "Imp" || this.#below(predicate, "expl").length > 0) return [];
+    if (above && hasRelation(predicate, "conj", "xcomp")) return above.subjects;
+    // "Ann left to buy figs" and "Ann left, smiling".
+    if (above && hasRelation(predicate, "advcl")) return above.agents.length > 0 ? above.agents : above.subjects;
     // A participle describes its noun, but "a plan to leave" does not leave.
-    const isParticiple = below(predicate, "mark").length === 0 && predicate.feats.VerbForm !== "Inf";
-    const noun = hasRelation(predicate, "acl:relcl") || (hasRelation(predicate, "acl") && isParticiple);
-    return noun ? [headOf(predicate) as Word] : [];
+    const isParticiple = this.#below(predicate, "mark").length === 0 && predicate.feats.VerbForm !== "Inf";
+    const noun = this.#headOf(predicate);
+    return noun && hasRelation(predicate, "acl") && isParticiple ? [noun] : [];
   }
 
-  const found = new Map<Word, Clause | null>();
-  function clauseOf(predicate: Word | undefined): Clause | null {
+  /** Negation may stand on the verb, on its helpers, on an argument ("nobody") or on an argument's determiner. */
+  #negationsOf(predicate: Word, helpers: Word[], nominals: Word[]): Word[] {
+    const verbs = [predicate, ...helpers];
+    const modifiers = verbs.flatMap((verb) => this.#below(verb, "advmod", "neg", "det", "cc"));
+    const isPronoun = ({ upos }: Word): boolean => upos === "PRON";
+    const ofNominals = nominals.flatMap((word) => [...[word].filter(isPronoun), ...this.#below(word, "det", "cc")]);
+    return inOrder([...verbs.filter(isVerb), ...modifiers, ...ofNominals].filter(isNegative));
+  }
+
+  #isAsserted(predicate: Word, mood: string | null): boolean {
+    if (["Imp", "Int", "Cnd"].includes(mood ?? "")) return false;
+    const first = this.#firstConjunct(predicate);
+    const asks = (word: Word): boolean => this.#below(word, "punct").some(({ form }) => QUESTION_MARK.test(form));
+    if (hasRelation(first, ...GOVERNED) || asks(predicate) || asks(first)) return false;
+    // "the figs that fell" says that they fell, but "the claim that they fell" and "a plan to leave" say no such thing.
+    if (!hasRelation(first, "acl") || hasRelation(first, "acl:relcl")) return true;
+    return this.#below(first, "mark").length === 0 && first.feats.VerbForm !== "Inf";
+  }
+
+  clauseOf(predicate: Word | undefined): Clause | null {
     if (!predicate) return null;
-    if (!found.has(predicate)) found.set(predicate, describe(predicate));
-    return found.get(predicate) ?? null;
+    if (!this.#found.has(predicate)) this.#found.set(predicate, this.#describe(predicate));
+    return this.#found.get(predicate) ?? null;
   }
 
-  function describe(predicate: Word): Clause | null {
-    const governor = clauseOf(headOf(predicate));
-    const ownSubjects = below(predicate, ...SUBJECTS).filter((word) => !hasRelation(word, ...OUTER_SUBJECTS));
+  #describe(predicate: Word): Clause | null {
+    const below = (...relations: string[]): Word[] => this.#below(predicate, ...relations);
+    const ends = (...relations: string[]): Word[] => this.#endsOf(this.#edgesFrom(predicate, ...relations));
+    const above = this.clauseOf(this.#headOf(predicate));
+    const outerCount = below(...OUTER_SUBJECTS).length;
+    const hasOwnSubject = below(...SUBJECTS).length > outerCount;
     // A conjunct with no subject or auxiliary of its own shares those of the first.
-    const isBare = ownSubjects.length === 0 && below(predicate, "aux", "cop").length === 0;
-    const shared = hasRelation(predicate, "conj") && isBare ? governor : null;
-    const copulas = below(predicate, "cop").slice(below(predicate, ...OUTER_SUBJECTS).length);
-    const copula = copulas.at(-1) ?? (isVerb(predicate) ? null : (shared?.copula ?? null));
-    if (!copula && ownSubjects.length === 0 && !(isVerb(predicate) && hasRelation(predicate, ...CLAUSAL))) return null;
+    const shared = hasRelation(predicate, "conj") && !hasOwnSubject && below("aux", "cop").length === 0 ? above : null;
+    const copula = below("cop").slice(outerCount).at(-1) ?? (isVerb(predicate) ? null : (shared?.copula ?? null));
+    if (!copula && !hasOwnSubject && !(isVerb(predicate) && hasRelation(predicate, ...CLAUSAL))) return null;
 
-    const ownObjects = below(predicate, "obj", "iobj");
-    const isPassive =
-      predicate.feats.Voice === "Pass" ||
-      below(predicate, "nsubj:pass", "csubj:pass", "aux:pass").length > 0 ||
-      Boolean(shared?.isPassive && ownObjects.length === 0 && mayBePassive(predicate));
-    // In "bought and ate apples", what follows both verbs hangs from the first.
-    const following = (...relations: string[]): Word[] =>
-      shared ? below(shared.predicate, ...relations).filter(({ id }) => id > predicate.id) : [];
-    const objects = argumentsOf(predicate, ownObjects.length > 0 ? ownObjects : following("obj", "iobj"));
-    // In "the figs that Ann bought and ate", so does what comes before both.
-    const antecedent = antecedentOf(predicate);
-    if (antecedent && objects.length === 0 && shared?.objects.includes(antecedent)) objects.push(antecedent);
-    const agents = below(predicate, "obl:agent");
+    // In "did not sign and left", a finite conjunct needs no auxiliary, and so is out of reach of the negation.
+    const helped = predicate.feats.VerbForm === "Fin" ? null : shared;
+    const outerCopula = below("cop")[outerCount - 1];
+    const isInner = ({ id }: Word): boolean => !outerCopula || id > outerCopula.id;
+    const auxiliaries = helped?.auxiliaries ?? below("aux", "aux:pass").filter(isInner);
+    const helpers = inOrder(copula ? [copula, ...auxiliaries] : auxiliaries);
+    const finite = [...helpers, predicate].find(({ feats }) => feats.VerbForm === "Fin" || feats.Mood);
+    const mood = finite?.feats.Mood ?? null;
+
+    const stated = this.#edgesFrom(predicate, ...SUBJECTS).filter((edge) => !hasRelation(edge, ...OUTER_SUBJECTS));
+    const subjects = stated.length > 0 ? this.#endsOf(stated) : this.#understoodSubjects(predicate, above);
+    const objects = ends("obj", "iobj");
+    // A subject that comes from a governing clause brings no negation along: "nobody wants to go" denies the wanting.
+    const ownNominals = [...subjects, ...objects].filter(
+      (word) => this.#firstConjunct(word).head === (hasOwnSubject ? predicate : this.#firstConjunct(predicate)).id,
+    );
+    const inherited = helped && isVerb(predicate) ? helped.negations.filter(({ id }) => id < helped.predicate.id) : [];
+    const negations = inOrder([...inherited, ...this.#negationsOf(predicate, helpers, ownNominals).filter(isInner)]);
+    const first = this.#firstConjunct(predicate);
     return {
       predicate,
       copula,
-      isPassive,
-      subjects: ownSubjects.length > 0 ? argumentsOf(predicate, ownSubjects) : understoodSubjects(predicate, governor),
-      objects: isPassive || below(predicate, "obj").length > 0 ? objects : [...objects, ...gapObjects(predicate)],
-      agents: argumentsOf(predicate, agents.length > 0 ? agents : following("obl:agent")),
-      complements: below(predicate, "ccomp", "xcomp").flatMap(withConjuncts),
+      isPassive:
+        predicate.feats.Voice === "Pass" ||
+        this.#edgesFrom(predicate, "nsubj:pass", "csubj:pass", "aux:pass").length > 0,
+      subjects: [...subjects],
+      objects,
+      agents: ends("obl:agent"),
+      complements: ends("ccomp", "xcomp"),
+      obliques: this.#obliquesOf(predicate),
+      adverbials: ends("advcl").map((word) => ({ word, markers: this.#markersOf(word) })),
+      markers: this.#markersOf(predicate, !hasOwnSubject || hasRelation(first, ...GOVERNED)),
+      particles: below("compound:prt"),
+      negations,
+      isNegated: negations.length > 0,
+      auxiliaries: [...auxiliaries],
+      modals: auxiliaries.filter(isModal),
+      tense: finite?.feats.Tense ?? null,
+      mood,
+      governor: hasRelation(first, ...GOVERNED) ? (this.#headOf(first) ?? null) : null,
+      isAsserted: outerCount === 0 && this.#isAsserted(predicate, mood),
     };
   }
 
   /** In "the trouble is that he left", a whole clause is the predicate of another. */
-  function outerClauses(predicate: Word): Clause[] {
-    return below(predicate, ...OUTER_SUBJECTS).map((subject, index) => ({
-      predicate,
-      copula: below(predicate, "cop")[index] ?? null,
-      isPassive: false,
-      subjects: withConjuncts(subject),
-      objects: [],
-      agents: [],
-      complements: [],
-    }));
+  outerClauses(predicate: Word): Clause[] {
+    return this.#below(predicate, ...OUTER_SUBJECTS).map((subject, index) => {
+      const copula = this.#below(predicate, "cop")[index] ?? null;
+      const auxiliaries = this.#below(predicate, "aux").filter(({ id }) => copula && id < copula.id);
+      const negations = this.#below(predicate, "advmod").filter(
+        (word) => isNegative(word) && copula && word.id <= copula.id + 1,
+      );
+      const { Tense: tense = null, Mood: mood = null } = (auxiliaries[0] ?? copula)?.feats ?? {};
+      const first = this.#firstConjunct(predicate);
+      return {
+        predicate,
+        copula,
+        isPassive: false,
+        subjects: [subject, ...this.#below(subject, "conj")],
+        objects: [],
+        agents: [],
+        complements: [],
+        obliques: [],
+        adverbials: [],
+        markers: [],
+        particles: [],
+        negations,
+        isNegated: negations.length > 0,
+        auxiliaries,
+        modals: auxiliaries.filter(isModal),
+        tense,
+        mood,
+        governor: hasRelation(first, ...GOVERNED) ? (this.#headOf(first) ?? null) : null,
+        isAsserted: this.#isAsserted(predicate, mood),
+      };
+    });
   }
+}
 
-  return sentence.words.flatMap((word) => [...outerClauses(word), ...[clauseOf(word) ?? []].flat()]);
+/** In the order of their predicates. */
+export function clauses<W extends Word>(sentence: Sentence<W>): Clause<W>[] {
+  const reader = new ClauseReader(sentence);
+  return sentence.words.flatMap((word) =>
+    [...reader.outerClauses(word), reader.clauseOf(word) ?? []].flat(),
+  ) as Clause<W>[];
 }

@@ -1,6 +1,6 @@
 import type { Sentence, Word } from "../document/sentence.ts";
 import { dependents, hasRelation } from "./relations.ts";
-import { ancestorsOf, type Span, spanOf, subtreeOf, wordsOf } from "./walks.ts";
+import { ancestorsOf, type Span, type SpanOf, spanOf, subtreeOf, wordsOf } from "./walks.ts";
 
 export interface NounPhrase extends Span {
   head: Word;
@@ -26,14 +26,14 @@ function withClosingMark(sentence: Sentence, span: Span): Span {
  * Each noun or pronoun with its determiners, adjectives, numbers, compounds and possessors, but without prepositions,
  * clauses or conjuncts. No two overlap.
  */
-export function nounPhrases(sentence: Sentence): NounPhrase[] {
+export function nounPhrases<W extends Word>(sentence: Sentence<W>): (SpanOf<W> & { head: W })[] {
   const depthOf = new Map(wordsOf(sentence).map((word) => [word, ancestorsOf(sentence, word).length]));
   const taken = new Set<Word>();
   const phrases: NounPhrase[] = [];
   for (const head of sentence.words.filter(isNominal).sort((a, b) => Number(depthOf.get(a)) - Number(depthOf.get(b)))) {
     if (taken.has(head)) continue;
     const members = new Set(dependents(sentence, head, ...MODIFIERS).flatMap((word) => subtreeOf(sentence, word)));
-    const words = [head];
+    const words: Word[] = [head];
     // A modifier that stands apart, beyond some other word, is left out.
     for (const step of [-1, 1]) {
       for (let at = head.id - 1 + step; sentence.words[at] && !taken.has(sentence.words[at]); at += step) {
@@ -47,5 +47,5 @@ export function nounPhrases(sentence: Sentence): NounPhrase[] {
     for (const word of span.words) taken.add(word);
     phrases.push({ head, ...span });
   }
-  return phrases.sort((a, b) => a.head.id - b.head.id);
+  return phrases.sort((a, b) => a.head.id - b.head.id) as (SpanOf<W> & { head: W })[];
 }

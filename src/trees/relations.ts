@@ -22,3 +22,5 @@ export function hasRelation({ deprel }: Pick<Word, "deprel">, ...relations: stri
 
 export const dependents = (sentence: Sentence, head: Word, ...relations: string[]): Word[] =>
   childrenOf(sentence, head).filter((child) => hasRelation(child, ...relations));
+
+export const isVerb = ({ upos }: Word): boolean => upos === "VERB" || upos === "AUX";

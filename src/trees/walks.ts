@@ -4,12 +4,12 @@ import { UsageError } from "../document/errors.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
 
 /** A whole check of the sentence would cost more than most walks. */
-export function wordsOf(sentence: Sentence): Word[] {
+export function wordsOf<W extends Word>(sentence: Sentence<W>): W[] {
   if (Array.isArray(sentence?.words)) return sentence.words;
   throw new UsageError("NOT_A_SENTENCE", "Give one sentence, such as parser.parse(text).sentences[0].");
 }
 
-function wordOf(sentence: Sentence, word: Word | number): Word {
+function wordOf<W extends Word>(sentence: Sentence<W>, word: Word | number): W {
   const words = wordsOf(sentence);
   const id = typeof word === "number" ? word : word?.id;
   if (words[id - 1]) return words[id - 1];
@@ -20,14 +20,14 @@ function wordOf(sentence: Sentence, word: Word | number): Word {
 }
 
 /** The words that depend on this one. Those of 0 are the root. */
-export function childrenOf(sentence: Sentence, word: Word | number): Word[] {
+export function childrenOf<W extends Word>(sentence: Sentence<W>, word: Word | number): W[] {
   const id = word === 0 ? 0 : wordOf(sentence, word).id;
   return wordsOf(sentence).filter(({ head }) => head === id);
 }
 
 /** Its head, that word's head and so on up to the root. */
-export function ancestorsOf(sentence: Sentence, word: Word | number): Word[] {
-  const ancestors: Word[] = [];
+export function ancestorsOf<W extends Word>(sentence: Sentence<W>, word: Word | number): W[] {
+  const ancestors: W[] = [];
   for (let { head } = wordOf(sentence, word); head; head = sentence.words[head - 1].head) {
     // The check names the cycle, or the head that is out of range.
     if (ancestors.length >= sentence.words.length || !sentence.words[head - 1]) {
@@ -39,14 +39,14 @@ export function ancestorsOf(sentence: Sentence, word: Word | number): Word[] {
 }
 
 /** The word and all that depends on it, directly or not. */
-export function subtreeOf(sentence: Sentence, word: Word | number): Word[] {
+export function subtreeOf<W extends Word>(sentence: Sentence<W>, word: Word | number): W[] {
   const found = new Set([wordOf(sentence, word)]);
   for (const head of found) for (const child of childrenOf(sentence, head)) found.add(child);
   return sentence.words.filter((other) => found.has(other));
 }
 
 /** Up from one word to the lowest ancestor of both, then down to the other. Null if a partial tree does not join them. */
-export function pathBetween(sentence: Sentence, from: Word | number, to: Word | number): Word[] | null {
+export function pathBetween<W extends Word>(sentence: Sentence<W>, from: Word | number, to: Word | number): W[] | null {
   const [up, down] = [from, to].map((word) => [wordOf(sentence, word), ...ancestorsOf(sentence, word)]);
   const top = up.findIndex((word) => down.includes(word));
   return top < 0 ? null : [...up.slice(0, top + 1), ...down.slice(0, down.indexOf(up[top])).reverse()];
@@ -61,17 +61,20 @@ export interface Span {
   end?: number;
 }
 
+/** A span has offsets if its words have. */
+export type SpanOf<W extends Word> = { words: W[] } & Pick<W, "start" | "end"> & Omit<Span, "words">;
+
 /** The shortest stretch that holds the given words, or a word's subtree. Under a crossing arc it holds others too. */
-export function spanOf(sentence: Sentence, covered: Word | number | readonly Word[]): Span {
+export function spanOf<W extends Word>(sentence: Sentence<W>, covered: Word | number | readonly Word[]): SpanOf<W> {
   const chosen: readonly Word[] = Array.isArray(covered) ? covered : subtreeOf(sentence, covered as Word | number);
   const ids = chosen.map((word) => wordOf(sentence, word).id);
   const words = ids.length > 0 ? sentence.words.slice(Math.min(...ids) - 1, Math.max(...ids)) : [];
   const [start, end] = [words[0]?.start, words.at(-1)?.end];
-  return { words, text: textOf(sentence, words), ...(start !== undefined && { start, end }) };
+  return { words, text: textOf(sentence, words), ...(start !== undefined && { start, end }) } as SpanOf<W>;
 }
 
 /** A multiword token that is wholly inside is spelt as the token. */
-function textOf({ multiwordTokens }: Sentence, words: readonly Word[]): string {
+export function textOf({ multiwordTokens }: Sentence, words: readonly Word[]): string {
   let text = "";
   for (let next = 0; next < words.length; next++) {
     const word = words[next];

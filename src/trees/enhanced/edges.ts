@@ -3,7 +3,7 @@
 import { checkTree } from "../../document/check-tree.ts";
 import type { Sentence, Word } from "../../document/sentence.ts";
 import { basicGraph, type Edge } from "../graph.ts";
-import { hasRelation, SUBJECTS } from "../relations.ts";
+import { hasRelation, isVerb, SUBJECTS } from "../relations.ts";
 import { type Below, markedLabel } from "./labels.ts";
 
 export interface EnhancedEdge extends Edge {
@@ -167,14 +167,13 @@ class Enhancer {
     if (this.edges[predicate.id].some(({ dep }) => dep === noun.id)) return;
     let lowest = predicate;
     for (let next: Word | undefined = lowest; next; next = this.#below(lowest, "xcomp", "ccomp")[0]) lowest = next;
-    const stranded = this.#below(lowest, "obl").find(({ upos }) => upos === "ADP");
-    const isPassive = this.#edgesFrom(lowest, "nsubj:pass", "aux:pass").length > 0;
-    if (stranded || isPassive || !isVerb(lowest) || this.#edgesFrom(lowest, "obj").length > 0) return;
-    this.#add(lowest.id, noun.id, "obj");
+    const isStranded = this.#below(lowest, "obl").some(({ upos }) => upos === "ADP");
+    // A noun that is itself an adverbial, as in "he came the day I called", is taken for one here too.
+    const isAdverbial = hasRelation(noun, "obl:unmarked", "obl:tmod");
+    const takesObject = isVerb(lowest) && this.#edgesFrom(lowest, "obj", "nsubj:pass", "aux:pass").length === 0;
+    this.#add(lowest.id, noun.id, takesObject && !isStranded && !isAdverbial ? "obj" : "obl");
   }
 }
-
-export const isVerb = ({ upos }: Word): boolean => upos === "VERB" || upos === "AUX";
 
 const mayBePassive = (word: Word): boolean =>
   isVerb(word) && !["Fin", "Ger"].includes(word.feats.VerbForm) && word.feats.Tense !== "Pres";

@@ -5,15 +5,7 @@ import { hasRelation } from "../relations.ts";
 /** The basic dependents of a word that have one of the relations. */
 export type Below = (head: Word, ...relations: string[]) => Word[];
 
-/** The relations that take a marker, and how the marker is attached. */
-const MARKED = new Map([
-  ["nmod", ["case"]],
-  ["obl", ["case"]],
-  ["obl:arg", ["case"]],
-  ["acl", ["mark", "case"]],
-  ["advcl", ["mark", "case"]],
-  ["conj", ["cc"]],
-]);
+const MARKED = ["nmod", "obl", "obl:arg", "acl", "advcl", "conj"];
 
 /** What UD's format allows in a label. */
 const WRITABLE = /^[\p{Ll}\p{Lm}\p{Lo}\p{M}]+(?:_[\p{Ll}\p{Lm}\p{Lo}\p{M}]+)*$/u;
@@ -24,14 +16,23 @@ function conjunctionOf(word: Word, head: Word | undefined, below: Below): Word |
   return conjuncts.flatMap((conjunct) => below(conjunct, "cc")).find((cc) => !hasRelation(cc, "cc:preconj"));
 }
 
-/** The relation with the word's marker, or null if it takes none or the word has none. */
-export function markedLabel(relation: string, word: Word, head: Word | undefined, below: Below): string | null {
-  const kinds = MARKED.get(relation);
-  if (!kinds) return null;
-  const marker = relation === "conj" ? conjunctionOf(word, head, below) : chosenMarker(below(word, ...kinds));
-  if (!marker) return null;
-  const name = [marker, ...below(marker, "fixed")].map(({ lemma, form }) => (lemma ?? form).toLowerCase()).join("_");
-  return WRITABLE.test(name) ? `${relation}:${name}` : null;
+/** UD makes the "when" of "when Ann left" an adverb, but it does a marker's work. */
+const isLinkingAdverb = ({ upos, feats }: Word): boolean => upos === "ADV" && /Int|Rel/.test(feats.PronType ?? "");
+
+/** The prepositions or subordinators that link a word to its head, without the `fixed` words that continue them. */
+export function markersOf(word: Word, below: Below): Word[] {
+  const markers = below(word, "mark", "case");
+  const isAdverbial = markers.length === 0 && word.deprel === "advcl";
+  return isAdverbial ? below(word, "advmod").filter(isLinkingAdverb).slice(0, 1) : markers;
 }
 
-const chosenMarker = (markers: Word[]): Word | undefined => markers.at(-1);
+/** A verb that serves as a marker, such as "including", has the verb's lemma, which is not the marker's name. */
+const nameOf = ({ form, lemma, upos }: Word): string => ((upos === "VERB" ? null : lemma) ?? form).toLowerCase();
+
+/** The relation with the word's marker, or null if it takes none or the word has none. */
+export function markedLabel(relation: string, word: Word, head: Word | undefined, below: Below): string | null {
+  if (!MARKED.includes(relation)) return null;
+  const marker = relation === "conj" ? conjunctionOf(word, head, below) : markersOf(word, below).at(-1);
+  const name = marker ? [marker, ...below(marker, "fixed")].map(nameOf).join("_") : "";
+  return WRITABLE.test(name) ? `${relation}:${name}` : null;
+}

@@ -9,15 +9,15 @@ import { wordsOf } from "../walks.ts";
 import { both, type Matcher, matcherOf, type Scope, type Search } from "./matcher.ts";
 import { faultIn, parseQuery } from "./syntax.ts";
 
-export interface Match {
+export interface Match<W extends Word = Word> {
   /** The word that the pattern begins with. */
-  word: Word;
+  word: W;
   /** The named words. One that is optional, or in an alternative that was not taken, is left out. */
-  words: Record<string, Word>;
+  words: Record<string, W>;
   /** The labels of the named relations. */
   relations: Record<string, string>;
   /** Every word of the match, named or not, in the sentence's order. */
-  matched: Word[];
+  matched: W[];
 }
 
 export interface MatchOptions {
@@ -32,7 +32,7 @@ export interface Pattern {
   /** The names after `:: uniq`, or null if the pattern does not end so. */
   readonly uniq: readonly string[] | null;
   /** Every way in which the pattern fits the sentence, in the order of the words that it begins with. */
-  matches(sentence: Sentence, options?: MatchOptions): Match[];
+  matches<W extends Word>(sentence: Sentence<W>, options?: MatchOptions): Match<W>[];
 }
 
 /** Both limits are for one sentence. */
@@ -105,7 +105,7 @@ export function compilePattern(text: string): Pattern {
     wordNames: names.filter((name) => scope.names.get(name) === "word"),
     relationNames: names.filter((name) => scope.names.get(name) !== "word"),
     uniq,
-    matches(sentence, { enhanced = false } = {}) {
+    matches<W extends Word>(sentence: Sentence<W>, { enhanced = false }: MatchOptions = {}) {
       const search = searchOf(sentence, enhanced);
       const found = new Map<string | number, Match>();
       for (const word of search.words) {
@@ -117,7 +117,7 @@ export function compilePattern(text: string): Pattern {
           return false;
         });
       }
-      return [...found.values()];
+      return [...found.values()] as Match<W>[];
     },
   };
 }
