@@ -35,6 +35,7 @@ export default defineConfig([
         cli: "src/cli/main.ts",
         worker: "src/node/worker.ts",
         "server-worker": "src/server/worker.ts",
+        "search-worker": "src/node/search/worker.ts",
         "corpus-worker": "src/corpus/worker.ts",
       },
     ],

@@ -3,7 +3,7 @@ import { UsageError } from "../../document/errors.ts";
 import type { Sentence } from "../../document/sentence.ts";
 import type { Writer } from "../../formats/output.ts";
 import type { DrawingFormat } from "./formats.ts";
-import { figureOf, HTML_END, HTML_START } from "./html.ts";
+import { figureOf, HTML_END, HTML_START, legendOf } from "./html.ts";
 import { LATEX_END, LATEX_START, latexWriter } from "./latex.ts";
 import { type Picture, pictureOf, svgOf } from "./svg.ts";
 import { drawInTerminal } from "./terminal.ts";
@@ -40,7 +40,15 @@ const WRITERS: Record<DrawingFormat, (color: boolean) => Writer> = {
       end: () => svgOf(pictures).source,
     };
   },
-  html: () => framed(HTML_START, figureOf, HTML_END),
+  html() {
+    let hasLegend = false;
+    function write(sentence: Sentence): string {
+      const legend = hasLegend ? "" : legendOf(sentence);
+      hasLegend ||= legend !== "";
+      return legend + figureOf(sentence);
+    }
+    return framed(HTML_START, write, HTML_END);
+  },
   latex: () => framed(LATEX_START, latexWriter(), LATEX_END),
 };
 

@@ -2,7 +2,7 @@
 import { sentenceId } from "../../document/comments.ts";
 import type { Sentence } from "../../document/sentence.ts";
 import { markup } from "../markup.ts";
-import { captionOf, runsRightToLeft, shown } from "./layout.ts";
+import { captionOf, confidenceOf, DOUBTFUL, type Marks, percentage, runsRightToLeft, shown } from "./layout.ts";
 import { pictureOf, svgOf } from "./svg.ts";
 
 export const HTML_START = `<!doctype html>
@@ -15,6 +15,7 @@ body { margin: 0; padding: 1rem; font: 1rem/1.5 system-ui, sans-serif; color: #1
 figure { margin: 0 0 1rem; padding: .75rem 1rem; border-radius: 8px; background: #fff }
 figcaption { overflow-wrap: anywhere }
 small { display: block; color: #5b6673 }
+.legend { margin: 0 0 1rem; max-width: 48rem; color: #454f5b }
 figure > div { overflow-x: auto }
 svg { display: block; direction: ltr }
 @media print { figure { break-inside: avoid } svg { max-width: 100%; height: auto } }
@@ -23,10 +24,17 @@ svg { display: block; direction: ltr }
 
 export const HTML_END = "</html>\n";
 
-export function figureOf(sentence: Sentence): string {
-  const id = sentenceId(sentence);
+const LEGEND = `<p class="legend" lang="en">Each arc runs from a word's head to the word. Its percentage is the parser's estimate \
+of the chance that both the head and the label are right. A dashed arc is below ${percentage(DOUBTFUL)}, and worth checking.</p>\n`;
+
+/** What explains the sentence's percentages, if it has any. A page needs it once. */
+export const legendOf = ({ words }: Sentence): string =>
+  words.some((word) => confidenceOf(word) !== null) ? LEGEND : "";
+
+export function figureOf(sentence: Sentence, { marks, file }: { marks?: Marks; file?: string } = {}): string {
+  const place = [file, sentenceId(sentence)].filter(Boolean).join(" ");
   return markup`<figure dir="${runsRightToLeft(sentence) ? "rtl" : "ltr"}">
-<figcaption>${id !== null && markup`<small><bdi>${shown(id)}</bdi></small>`}${captionOf(sentence)}</figcaption>
-<div tabindex="0">${svgOf([pictureOf(sentence)])}</div>
+<figcaption>${place !== "" && markup`<small><bdi>${shown(place)}</bdi></small>`}${captionOf(sentence)}</figcaption>
+<div tabindex="0">${svgOf([pictureOf(sentence, marks)])}</div>
 </figure>\n`.source;
 }

@@ -13,6 +13,9 @@ export interface Arc {
   level: number;
 }
 
+/** The words to draw attention to, by id, each with a note that may be empty. */
+export type Marks = ReadonlyMap<number, string>;
+
 /** An arc that is less likely than this to be right is drawn as doubtful. */
 export const DOUBTFUL = 0.8;
 
@@ -47,6 +50,9 @@ const RIGHT_TO_LEFT_SCRIPTS = ["Arabic", "Hebrew", "Syriac", "Thaana", "Nko", "A
 const RIGHT_TO_LEFT = RegExp(`[${RIGHT_TO_LEFT_SCRIPTS.map((script) => `\\p{sc=${script}}`).join("")}]`, "u");
 
 export const isRightToLeft = (text: string): boolean => RIGHT_TO_LEFT.test(text);
+
+/** Keeps a terminal that reorders text from moving the columns around a right-to-left word. */
+export const isolated = (text: string): string => (isRightToLeft(text) ? `\u2068${text}\u2069` : text);
 
 export function runsRightToLeft({ words }: Sentence): boolean {
   const lettered = words.filter(({ form }) => /\p{L}/u.test(form));

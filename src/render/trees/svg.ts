@@ -3,11 +3,22 @@ import stringWidth from "string-width";
 import type { Sentence, Word } from "../../document/sentence.ts";
 import { formatFeats } from "../../formats/feats.ts";
 import { element, type Markup, markup } from "../markup.ts";
-import { type Arc, arcsOf, captionOf, confidenceOf, DOUBTFUL, percentage, runsRightToLeft, shown } from "./layout.ts";
+import {
+  type Arc,
+  arcsOf,
+  captionOf,
+  confidenceOf,
+  DOUBTFUL,
+  type Marks,
+  percentage,
+  runsRightToLeft,
+  shown,
+} from "./layout.ts";
 
 const FONT_SIZE = { form: 16, small: 11.5 };
 const [MARGIN, WORD_GAP, LEVEL_HEIGHT, FOOT_GAP, CORNER, TEXT_HEIGHT] = [14, 18, 27, 6, 7, 42];
-const INK = { form: "#1c2430", arc: "#7b8794", label: "#0b5cad", tag: "#5b6673", doubt: "#b45309" };
+const NOTE_HEIGHT = 14;
+const INK = { form: "#1c2430", arc: "#7b8794", label: "#0b5cad", tag: "#5b6673", doubt: "#b45309", mark: "#fde68a" };
 
 export interface Picture {
   width: number;
@@ -81,7 +92,7 @@ interface Course {
   path: string;
 }
 
-export function pictureOf(sentence: Sentence): Picture {
+export function pictureOf(sentence: Sentence, marks?: Marks): Picture {
   const arcs = arcsOf(sentence);
   const feet = feetOf(arcs);
   const middles = placeWords(sentence, feet);
@@ -104,11 +115,12 @@ export function pictureOf(sentence: Sentence): Picture {
 
   const lines = courses.map((course) => lineOf(course, base));
   const words = sentence.words.map((word) => wordAt(word, xOf(word.id), base, isMirrored));
+  const marked = [...(marks ?? [])].map(([id, note]) => markAt(sentence.words[id - 1], note, xOf(id), base));
   return {
     width,
-    height: base + TEXT_HEIGHT + MARGIN / 2,
+    height: base + TEXT_HEIGHT + (marks ? NOTE_HEIGHT : 0) + MARGIN / 2,
     // Labels come after all the lines, and hide those that pass behind them.
-    content: markup`<title>${captionOf(sentence)}</title>\n${lines}${courses.map(labelOn)}${words}`,
+    content: markup`<title>${captionOf(sentence)}</title>\n${lines}${courses.map(labelOn)}${marked}${words}`,
   };
 }
 
@@ -130,6 +142,13 @@ function labelOn({ word, x, y }: Course): Markup {
   const backing = element("rect", { x: x - half, y: y - 8, width: 2 * half, height: 16, rx: 4, fill: "#fff" });
   const text = element("text", { x, y: y + 4, fill: "currentColor" }, labelOf(word));
   return partOf(word, "label", isDoubtful(word) ? INK.doubt : INK.label, backing, text);
+}
+
+function markAt(word: Word, note: string, x: number, base: number): Markup {
+  const half = Math.ceil(widthOf(shown(word.form), FONT_SIZE.form) / 2) + 3;
+  const backing = element("rect", { x: x - half, y: base + 3, width: 2 * half, height: 21, rx: 4, fill: INK.mark });
+  const text = element("text", { x, y: base + 36 + NOTE_HEIGHT, fill: INK.form, "font-weight": "bold" }, note);
+  return partOf(word, "mark", false, backing, text);
 }
 
 function wordAt(word: Word, x: number, base: number, isMirrored: boolean): Markup {

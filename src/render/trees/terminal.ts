@@ -3,9 +3,19 @@
 import stringWidth from "string-width";
 import type { Sentence, Word } from "../../document/sentence.ts";
 import { ancestorsOf } from "../../trees/walks.ts";
-import { type Arc, arcsOf, captionOf, confidenceOf, DOUBTFUL, isRightToLeft, percentage, shown } from "./layout.ts";
+import {
+  type Arc,
+  arcsOf,
+  captionOf,
+  confidenceOf,
+  DOUBTFUL,
+  isolated,
+  type Marks,
+  percentage,
+  shown,
+} from "./layout.ts";
 
-const STYLES = { bold: 1, dim: 2, yellow: 33, cyan: 36 };
+const STYLES = { bold: 1, dim: 2, inverse: 7, yellow: 33, cyan: 36 };
 /** One very long word does not push every line's columns away. */
 const MAX_PADDED_WIDTH = 30;
 
@@ -53,9 +63,6 @@ function arcLines(sentence: Sentence): string[] {
   });
 }
 
-/** Keeps a terminal that reorders text from moving the columns around a right-to-left word. */
-const isolated = (text: string): string => (isRightToLeft(text) ? `\u2068${text}\u2069` : text);
-
 function padded(cells: readonly string[]): string[] {
   const widths = cells.map((cell) => stringWidth(cell));
   const width = Math.min(
@@ -65,7 +72,7 @@ function padded(cells: readonly string[]): string[] {
   return cells.map((cell, row) => isolated(cell) + " ".repeat(Math.max(0, width - widths[row])));
 }
 
-export function drawInTerminal(sentence: Sentence, colour: boolean): string {
+export function drawInTerminal(sentence: Sentence, colour: boolean, marks?: Marks): string {
   const paint = (style: keyof typeof STYLES, text: string): string =>
     colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
   const column = (cell: (word: Word) => string | null): string[] =>
@@ -78,12 +85,14 @@ export function drawInTerminal(sentence: Sentence, colour: boolean): string {
   ];
   const lines = sentence.words.map((word, row) => {
     const chance = confidenceOf(word);
+    const mark = marks?.get(word.id);
     const cells = [
-      paint("bold", forms[row]),
+      paint(mark === undefined ? "bold" : "inverse", forms[row]),
       paint("cyan", deprels[row]),
-      paint("dim", chance === null ? tags[row].trimEnd() : tags[row]),
+      paint("dim", chance === null && mark === undefined ? tags[row].trimEnd() : tags[row]),
     ];
     if (chance !== null) cells.push(paint(chance < DOUBTFUL ? "yellow" : "dim", percentage(chance).padStart(4)));
+    if (mark !== undefined) cells.push(paint("bold", `◂ ${mark}`.trim()));
     return `${paint("dim", arcs[row])} ${cells.join("  ")}\n`;
   });
   return `${captionOf(sentence)}\n${lines.join("")}\n`;

@@ -1,0 +1,99 @@
+import { isatty } from "node:tty";
+import { type Command, Option } from "commander";
+import { UsageError } from "../document/errors.ts";
+import { count } from "../document/messages.ts";
+import type { Parser, Sentence, TextDocument } from "../entries/index.ts";
+import { checkWritable, isSameFile } from "../node/files.ts";
+import type { FileInputOptions } from "../node/input.ts";
+import { writeText } from "../node/output.ts";
+import { MATCH_FORMATS, type MatchFormat, matchFormatNamedBy } from "../node/search/format.ts";
+import { addInputOptions, warn } from "./io.ts";
+import { threadsOption } from "./options.ts";
+
+interface SearchOptions extends FileInputOptions {
+  to?: MatchFormat;
+  countBy?: string[];
+  enhanced?: boolean;
+  model?: string;
+  threads?: number;
+}
+
+const COLUMNS_OF_A_FILE = 130;
+
+const EXAMPLES = `
+Examples:
+  rootward search '{lemma:give} >iobj {}' novel.conllu
+  rootward search '{lemma:/(wo)?man/}=noun >amod {}=adjective' texts/ --count-by noun.lemma,adjective.lemma
+
+{...} is a word, =name names it, A >label B says that B depends on A, and A . B that B comes next.
+The whole language is in docs/search.md.`;
+
+const addFields = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(",").map((name) => name.trim()),
+];
+
+export function addSearchCommand(program: Command): void {
+  const command = program
+    .command("search")
+    .description("find and count a Semgrex pattern in treebanks or raw text")
+    .argument("<pattern>", "such as '{upos:VERB}=verb >obj {}=object', in single quotes")
+    .argument("[files...]", "input files, gzipped or not, and folders; none, or -, for standard input");
+  const to = new Option(
+    "--to <format>",
+    "output format, if not that of -o (default: kwic on a terminal, else conllu, or tsv for counts)",
+  );
+  addInputOptions(command)
+    .addOption(to.choices(MATCH_FORMATS))
+    .option("-o, --output <file>", "write to this file, gzipped if it ends in .gz, instead of standard output")
+    .option("--count-by <fields>", "count the matches by fields such as verb.lemma,object.lemma", addFields)
+    .option("--enhanced", "follow the enhanced graph, which has shared and understood arguments")
+    .option("--model <file>", "what parses raw text (default: the bundled English model)")
+    .option("--text-field <name>", "the field of jsonl input that holds the text (default: text)")
+    .option("--id-field <name>", "the one that holds the document's id (default: id)")
+    .addOption(threadsOption())
+    .addHelpText("after", EXAMPLES)
+    .action(search);
+}
+
+/** The commonest reasons why a pattern that is well formed finds nothing. */
+function hintFor(pattern: string): string {
+  if (/\b(?:pos|tag):\/?(?:NOUN|VERB|ADJ|ADV|ADP|PRON|PROPN|AUX|DET|NUM)/.test(pattern))
+    return " As in CoreNLP, pos is the XPOS column. For a universal tag, write upos.";
+  if (/\b[uc]pos:[a-z]/.test(pattern)) return " Tags are in capitals, as in {upos:VERB}.";
+  return /[<>](?:dobj|pobj|prep|nsubjpass|auxpass)\b/.test(pattern)
+    ? " Today's UD has the labels obj, obl, case, nsubj:pass and aux:pass."
+    : "";
+}
+
+async function search(pattern: string, files: string[], options: SearchOptions): Promise<void> {
+  const { to, output = "-", countBy, enhanced = false, model, threads, onError } = options;
+  const isTerminal = output === "-" && isatty(1);
+  const format = to ?? matchFormatNamedBy(output) ?? (isTerminal ? "kwic" : countBy ? "tsv" : "conllu");
+  const color = isTerminal && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  const columns = (isTerminal && process.stdout.columns) || COLUMNS_OF_A_FILE;
+  const { blocksOf, createSearch } = await import("../node/search/run.ts");
+  const { run, totals } = createSearch({ pattern, format, countBy, enhanced, onError, color, columns }, warn, threads);
+  if (output !== "-") {
+    if ([...files, model ?? "-"].some((file) => file !== "-" && isSameFile(file, output)))
+      throw new UsageError("BAD_OPTION", `The matches would replace the input ${output}. Give -o another name.`);
+    checkWritable(output);
+  }
+
+  let parser: Parser | undefined;
+  async function* parse(items: AsyncIterable<Sentence | TextDocument>): AsyncIterable<string> {
+    parser ??= await (await import("../entries/index.ts")).loadParser(model);
+    yield* parser.parseToConllu(items, { threads, onError });
+  }
+
+  if (files.length === 0 && isatty(0)) console.error("Reading standard input. End it with Ctrl-D, or name a file.");
+  try {
+    await writeText(run(blocksOf(files.length > 0 ? files : ["-"], options, parse, warn)), { output });
+  } finally {
+    await parser?.close();
+  }
+  const found = `${totals.matches.toLocaleString("en")} ${totals.matches === 1 ? "match" : "matches"}`;
+  const summary = `${found} in ${count(totals.sentences, "sentence")}.`;
+  if (totals.matches === 0) console.error(summary + hintFor(pattern));
+  else if (isatty(2)) console.error(summary);
+}

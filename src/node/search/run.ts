@@ -1,0 +1,63 @@
+// A search of files: the calling thread cuts them into blocks, and writes what the threads find, in order.
+import { count } from "../../document/messages.ts";
+import { mapInOrder } from "../../io/streams.ts";
+import { reportOf } from "../../render/matches/reports.ts";
+import { compilePattern } from "../../trees/patterns/pattern.ts";
+import { nodeHost } from "../host.ts";
+import type { Warn } from "../input.ts";
+import { startPool, type Workers } from "../pool.ts";
+import type { Block } from "./blocks.ts";
+import { type Findings, type SearchSetup, type SearchTasks, searchTasks } from "./tasks.ts";
+
+export { blocksOf } from "./blocks.ts";
+
+/** A short input is done before workers could have started. */
+const BLOCKS_BEFORE_WORKERS = 16;
+const BLOCKS_IN_HAND_PER_THREAD = 4;
+const MAX_REPORTED_ERRORS = 10;
+
+export interface FileSearch {
+  /** The text of the report, a piece at a time. */
+  run(blocks: AsyncIterable<Block>): AsyncIterable<string>;
+  readonly totals: { matches: number; sentences: number; passedOver: number };
+}
+
+/** A wrong pattern or field is refused here, before any file is read. */
+export function createSearch(setup: SearchSetup, warn: Warn, threads: number = nodeHost.defaultThreads): FileSearch {
+  const pattern = compilePattern(setup.pattern);
+  const report = reportOf(pattern, setup);
+  const local = searchTasks(setup);
+  const totals = { matches: 0, sentences: 0, passedOver: 0 };
+  const seen = new Set<string>();
+  let workers: Workers<SearchTasks> | undefined;
+  let blockCount = 0;
+
+  async function search(block: Block): Promise<Findings> {
+    if (threads === 1 || ++blockCount <= BLOCKS_BEFORE_WORKERS) return local.search(block);
+    workers ??= startPool<SearchTasks>({ script: "search-worker.js", setup, threads });
+    return workers.run("search", block);
+  }
+
+  const isNew = (key: string): boolean => !seen.has(key) && Boolean(seen.add(structuredClone(key)));
+
+  function write({ items, keys, sentences, errors }: Findings): string {
+    for (const error of errors) if (totals.passedOver++ < MAX_REPORTED_ERRORS) warn(error);
+    const kept = pattern.uniq ? items.filter((_, index) => isNew(keys[index])) : items;
+    totals.matches += kept.length;
+    totals.sentences += sentences;
+    return report.write(kept);
+  }
+
+  async function* run(blocks: AsyncIterable<Block>): AsyncIterable<string> {
+    try {
+      for await (const findings of mapInOrder(blocks, search, BLOCKS_IN_HAND_PER_THREAD * threads))
+        yield write(findings);
+      yield report.end?.() ?? "";
+      if (totals.passedOver > 0) warn(`Passed over ${count(totals.passedOver, "sentence")}.`);
+    } finally {
+      await workers?.close();
+    }
+  }
+
+  return { run, totals };
+}

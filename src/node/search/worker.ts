@@ -1,0 +1,4 @@
+import { offerTasks } from "../pool.ts";
+import { searchTasks } from "./tasks.ts";
+
+export default offerTasks(searchTasks);

@@ -1,0 +1,161 @@
+// The ways to show a search.
+import { SENT_ID_COMMENT, sentenceId } from "../../document/comments.ts";
+import { describesDocument, documentIn } from "../../document/documents.ts";
+import { UsageError } from "../../document/errors.ts";
+import { textOfTokens } from "../../document/metadata.ts";
+import type { Sentence } from "../../document/sentence.ts";
+import { formatConllu } from "../../formats/conllu.ts";
+import { formatRows, type TableFormat } from "../../formats/tables/rows.ts";
+import type { Pattern } from "../../trees/patterns/pattern.ts";
+import { figureOf, HTML_END, HTML_START, legendOf } from "../trees/html.ts";
+import { type Marks, shown } from "../trees/layout.ts";
+import { drawInTerminal } from "../trees/terminal.ts";
+import { concordance } from "./concordance.ts";
+import { frequencies } from "./counts.ts";
+import { fieldNamed, metadataOf, PLACES } from "./fields.ts";
+import type { MatchFormat } from "./formats.ts";
+import type { Hit, Report } from "./report.ts";
+
+export interface ReportOptions {
+  format: MatchFormat;
+  countBy?: readonly string[];
+  color: boolean;
+  columns: number;
+}
+
+const textOf = (sentence: Sentence): string => sentence.text ?? textOfTokens(sentence);
+
+function marksOf({ match }: Hit): Marks {
+  const names = Object.keys(match.words);
+  return new Map(match.matched.map((word) => [word.id, names.filter((name) => match.words[name] === word).join(" ")]));
+}
+
+const lines = (describe: (hit: Hit) => string): Report<string> => ({ describe, write: (items) => items.join("") });
+
+function jsonOf({ file, sentence, documentLines, match }: Hit): string {
+  const place = { file, sentence: sentenceId(sentence), document: documentIn(documentLines) };
+  return `${JSON.stringify({ ...place, text: textOf(sentence), ...match, matched: match.matched.map(({ id }) => id) })}\n`;
+}
+
+function page(): Report<{ legend: string; figure: string }> {
+  let [start, hasLegend] = [HTML_START, false];
+  return {
+    describe: (hit) => ({
+      legend: legendOf(hit.sentence),
+      figure: figureOf(hit.sentence, { marks: marksOf(hit), file: hit.file }),
+    }),
+    write(items) {
+      let text = start;
+      start = "";
+      for (const { legend, figure } of items) {
+        text += (hasLegend ? "" : legend) + figure;
+        hasLegend ||= legend !== "";
+      }
+      return text;
+    },
+    end: () => start + HTML_END,
+  };
+}
+
+/** The header goes out first, so only the metadata of the first match's document get a column each. */
+function table(
+  pattern: Pattern,
+  format: TableFormat,
+): Report<{ cells: (string | null)[]; meta: Record<string, string> }> {
+  const words = pattern.wordNames.flatMap((name) => [name, `${name}.lemma`]);
+  const names = [...(words.length > 0 ? words : ["form", "lemma"]), ...pattern.relationNames];
+  const fields = [...Object.values(PLACES), ...names.map((name) => fieldNamed(name, pattern))];
+  let keys: string[] | undefined;
+  function header(meta: Record<string, string>): string {
+    if (keys) return "";
+    keys = Object.keys(meta);
+    return formatRows(
+      [[...Object.keys(PLACES), ...names, "text", ...keys.map((key) => `meta.${key}`), "meta"]],
+      format,
+    );
+  }
+  function metaCells(meta: Record<string, string>): string[] {
+    const others = Object.entries(meta).filter(([key]) => !keys?.includes(key));
+    return [
+      ...(keys ?? []).map((key) => meta[key]),
+      others.length > 0 ? JSON.stringify(Object.fromEntries(others)) : "",
+    ];
+  }
+  return {
+    describe: (hit) => ({ cells: [...fields.map((field) => field(hit)), textOf(hit.sentence)], meta: metadataOf(hit) }),
+    write: (items) =>
+      items.length === 0
+        ? ""
+        : header(items[0].meta) +
+          formatRows(
+            items.map(({ cells, meta }) => [...cells, ...metaCells(meta)]),
+            format,
+          ),
+    end: () => header({}),
+  };
+}
+
+interface Excerpt {
+  file: string;
+  id: string | null;
+  opening: string;
+  conllu: string;
+}
+
+const MAX_REMEMBERED_IDS = 1_000_000;
+
+/** Each sentence once, under the comments of its document. An id that an earlier file used gets a number. */
+function excerpts(): Report<Excerpt> {
+  const described = new WeakMap<Sentence, Excerpt>();
+  const fileOfId = new Map<string, string>();
+  let previous: Excerpt | undefined;
+  let repeats = 0;
+
+  function withUniqueId({ file, id, conllu }: Excerpt): string {
+    if (id === null) return conllu;
+    if (!fileOfId.has(id) && fileOfId.size < MAX_REMEMBERED_IDS) fileOfId.set(structuredClone(id), file);
+    if ((fileOfId.get(id) ?? file) === file) return conllu;
+    return conllu.replace(RegExp(`${SENT_ID_COMMENT.source}.*`, "m"), (line) => `${line}-${++repeats}`);
+  }
+
+  function textOfExcerpt(excerpt: Excerpt): string {
+    if (excerpt === previous) return "";
+    const isSameDocument = excerpt.file === previous?.file && excerpt.opening === previous.opening;
+    const opening = isSameDocument ? "" : excerpt.opening || (previous?.opening ? "# newdoc\n" : "");
+    previous = excerpt;
+    return opening + withUniqueId(excerpt);
+  }
+
+  return {
+    describe({ sentence, file, documentLines }) {
+      const comments = sentence.comments.filter((line) => !describesDocument(line) && !line.startsWith("# newpar"));
+      const excerpt = described.get(sentence) ?? {
+        file,
+        id: sentenceId(sentence),
+        opening: documentLines.map((line) => `${line}\n`).join(""),
+        conllu: formatConllu({ ...sentence, comments }),
+      };
+      described.set(sentence, excerpt);
+      return excerpt;
+    },
+    write: (items) => items.map(textOfExcerpt).join(""),
+  };
+}
+
+export function reportOf(pattern: Pattern, { format, countBy, color, columns }: ReportOptions): Report {
+  if (countBy) {
+    if (format !== "tree" && format !== "html" && format !== "conllu") return frequencies(countBy, pattern, format);
+    throw new UsageError("BAD_OPTION", `Counts cannot be written as ${format}. Use --to kwic, csv, tsv or jsonl.`);
+  }
+  const heading = ({ file, sentence }: Hit): string => shown(`${file} ${sentenceId(sentence) ?? ""}`.trim());
+  const reports: Record<MatchFormat, () => Report> = {
+    kwic: () => concordance(color, columns),
+    tree: () => lines((hit) => `${heading(hit)}\n${drawInTerminal(hit.sentence, color, marksOf(hit))}`),
+    html: page,
+    conllu: excerpts,
+    jsonl: () => lines(jsonOf),
+    csv: () => table(pattern, "csv"),
+    tsv: () => table(pattern, "tsv"),
+  };
+  return reports[format]();
+}
