@@ -53,11 +53,19 @@ const GOVERNED = ["ccomp", "xcomp", "advcl", "csubj"];
 const CLAUSAL = ["root", "acl", "parataxis", "conj", ...GOVERNED];
 const QUESTION_MARK = /[?？؟¿]/;
 
-const isNegative = (word: Word): boolean =>
+/** Lemmas, for a treebank whose features do not show which words these are. */
+export interface ClauseOptions {
+  negations?: readonly string[];
+  modals?: readonly string[];
+}
+
+const isListed = ({ lemma, form }: Word, list: readonly string[] = []): boolean => list.includes(lemma ?? form);
+
+const isMarkedNegative = (word: Word): boolean =>
   word.feats.Polarity === "Neg" || /\bNeg\b/.test(word.feats.PronType ?? "") || hasRelation(word, "neg");
 
 /** Some treebanks mark a modal. In others it shows as a finite auxiliary that has neither tense nor mood. */
-const isModal = ({ feats }: Word): boolean =>
+const isMarkedModal = ({ feats }: Word): boolean =>
   feats.VerbType === "Mod" || (feats.VerbForm === "Fin" && !feats.Tense && !feats.Mood) || feats.Mood === "Pot";
 
 const inOrder = (words: Word[]): Word[] => [...new Set(words)].sort((a, b) => a.id - b.id);
@@ -67,8 +75,10 @@ class ClauseReader {
   readonly #tree: Graph;
   readonly #graph: Graph<EnhancedEdge>;
   readonly #found = new Map<Word, Clause | null>();
+  readonly #options: ClauseOptions;
 
-  constructor(sentence: Sentence) {
+  constructor(sentence: Sentence, options: ClauseOptions) {
+    this.#options = options;
     this.#words = wordsOf(sentence);
     this.#graph = graphOf(sentence, enhancedEdges(sentence));
     this.#tree = basicGraph(sentence);
@@ -77,6 +87,13 @@ class ClauseReader {
   /** The word's dependents in the basic tree. */
   readonly #below = (head: Word, ...relations: string[]): Word[] =>
     this.#tree.below[head.id].map(({ dep }) => this.#words[dep - 1]).filter((word) => hasRelation(word, ...relations));
+
+  /** The "not" of "not only ... but also" denies nothing. */
+  readonly #isNegative = (word: Word): boolean =>
+    (isMarkedNegative(word) || isListed(word, this.#options.negations)) &&
+    this.#words[word.id]?.deprel !== "cc:preconj";
+
+  readonly #isModal = (word: Word): boolean => isMarkedModal(word) || isListed(word, this.#options.modals);
 
   #edgesFrom(head: Word, ...relations: string[]): EnhancedEdge[] {
     return this.#graph.below[head.id].filter((edge) => hasRelation(edge, ...relations));
@@ -134,7 +151,7 @@ class ClauseReader {
     const modifiers = verbs.flatMap((verb) => this.#below(verb, "advmod", "neg", "det", "cc"));
     const isPronoun = ({ upos }: Word): boolean => upos === "PRON";
     const ofNominals = nominals.flatMap((word) => [...[word].filter(isPronoun), ...this.#below(word, "det", "cc")]);
-    return inOrder([...verbs.filter(isVerb), ...modifiers, ...ofNominals].filter(isNegative));
+    return inOrder([...verbs.filter(isVerb), ...modifiers, ...ofNominals].filter(this.#isNegative));
   }
 
   #isAsserted(predicate: Word, mood: string | null): boolean {
@@ -167,7 +184,7 @@ class ClauseReader {
     // In "did not sign and left", a finite conjunct needs no auxiliary, and so is out of reach of the negation.
     const helped = predicate.feats.VerbForm === "Fin" ? null : shared;
     const outerCopula = below("cop")[outerCount - 1];
-    const isInner = ({ id }: Word): boolean => !outerCopula || id > outerCopula.id;
+    const isInner = ({ id }: Word): boolean => !outerCopula || id > outerCopula.id + 1;
     const auxiliaries = helped?.auxiliaries ?? below("aux", "aux:pass").filter(isInner);
     const helpers = inOrder(copula ? [copula, ...auxiliaries] : auxiliaries);
     const finite = [...helpers, predicate].find(({ feats }) => feats.VerbForm === "Fin" || feats.Mood);
@@ -200,7 +217,7 @@ class ClauseReader {
       negations,
       isNegated: negations.length > 0,
       auxiliaries: [...auxiliaries],
-      modals: auxiliaries.filter(isModal),
+      modals: auxiliaries.filter(this.#isModal),
       tense: finite?.feats.Tense ?? null,
       mood,
       governor: hasRelation(first, ...GOVERNED) ? (this.#headOf(first) ?? null) : null,
@@ -214,7 +231,7 @@ class ClauseReader {
       const copula = this.#below(predicate, "cop")[index] ?? null;
       const auxiliaries = this.#below(predicate, "aux").filter(({ id }) => copula && id < copula.id);
       const negations = this.#below(predicate, "advmod").filter(
-        (word) => isNegative(word) && copula && word.id <= copula.id + 1,
+        (word) => this.#isNegative(word) && copula && word.id <= copula.id + 1,
       );
       const { Tense: tense = null, Mood: mood = null } = (auxiliaries[0] ?? copula)?.feats ?? {};
       const first = this.#firstConjunct(predicate);
@@ -233,7 +250,7 @@ class ClauseReader {
         negations,
         isNegated: negations.length > 0,
         auxiliaries,
-        modals: auxiliaries.filter(isModal),
+        modals: auxiliaries.filter(this.#isModal),
         tense,
         mood,
         governor: hasRelation(first, ...GOVERNED) ? (this.#headOf(first) ?? null) : null,
@@ -244,8 +261,11 @@ class ClauseReader {
 }
 
 /** In the order of their predicates. */
-export function clauses<W extends Word>(sentence: Sentence<W>): Clause<W>[] {
-  const reader = new ClauseReader(sentence);
+export function clauses<W extends Word>(sentence: Sentence<W>): Clause<W>[];
+// The first signature keeps `sentences.map(clauses)` well typed.
+export function clauses<W extends Word>(sentence: Sentence<W>, options: ClauseOptions): Clause<W>[];
+export function clauses<W extends Word>(sentence: Sentence<W>, options: ClauseOptions = {}): Clause<W>[] {
+  const reader = new ClauseReader(sentence, options);
   return sentence.words.flatMap((word) =>
     [...reader.outerClauses(word), reader.clauseOf(word) ?? []].flat(),
   ) as Clause<W>[];

@@ -92,7 +92,9 @@ interface Course {
   path: string;
 }
 
-export function pictureOf(sentence: Sentence, marks?: Marks): Picture {
+export const pictureOf = (sentence: Sentence): Picture => markedPictureOf(sentence, undefined);
+
+export function markedPictureOf(sentence: Sentence, marks: Marks | undefined): Picture {
   const arcs = arcsOf(sentence);
   const feet = feetOf(arcs);
   const middles = placeWords(sentence, feet);
