@@ -2,9 +2,9 @@
 import { describesDocument } from "../../document/documents.ts";
 import type { Sentence } from "../../document/sentence.ts";
 import { isSentence, type TextDocument } from "../../document/text-document.ts";
-import { decodeInput, INPUT_FORMATS, recognise } from "../../formats/input.ts";
+import { COLUMNS_COMMENT } from "../../formats/conllu-plus.ts";
+import { certainFormatOf, decodeInput, recognise } from "../../formats/input.ts";
 import { buffered, encodeSentences } from "../../formats/output.ts";
-import { formatNamedBy } from "../../io/file-kinds.ts";
 import { afterPeeking } from "../../io/peek.ts";
 import { type FileInputOptions, readJoined, type Warn } from "../input.ts";
 import { type readInput, readText } from "../read-files.ts";
@@ -65,8 +65,11 @@ function conlluFiles(
       readText(path, readOptions),
       (first) => first.join("").length >= PEEKED_LENGTH,
       async function* (first, all) {
-        const format = readOptions.format ?? formatNamedBy(file, INPUT_FORMATS) ?? recognise(first.join(""));
-        if (format === "conllu") return yield { text: all, file, isConverted: false };
+        const start = first.join("");
+        const format = readOptions.format ?? certainFormatOf(file) ?? recognise(start, file);
+        // A block cannot be read without the header that says what its columns are.
+        if (format === "conllu" && !COLUMNS_COMMENT.test(start.trimStart()))
+          return yield { text: all, file, isConverted: false };
         yield {
           text: asConllu(decodeInput(all, { ...readOptions, file }), parse, path !== "-"),
           file,

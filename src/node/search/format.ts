@@ -1,8 +1,8 @@
-import { formatNamedBy } from "../../io/file-kinds.ts";
+import { formatNamedBy } from "../../io/endings.ts";
 import { MATCH_FORMATS, type MatchFormat } from "../../render/matches/formats.ts";
 
 export { MATCH_FORMATS, type MatchFormat };
 
 /** The format that an output file is named after. A .txt file is for reading, like a terminal. */
 export const matchFormatNamedBy = (file: string): MatchFormat | undefined =>
-  formatNamedBy(file.replace(/\.txt(?=$|\.gz$)/i, ".kwic").replace(/\.htm$/i, ".html"), MATCH_FORMATS);
+  formatNamedBy(file.replace(/\.txt(?=$|\.gz$)/i, ".kwic"), MATCH_FORMATS);
