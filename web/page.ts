@@ -1,155 +1,122 @@
-// The controls around the sentences.
-
+// Puts the editor together: the session, where it is saved, and the parts of the page that show it.
 import { count } from "../src/document/messages.ts";
-import { withIdAndText } from "../src/document/metadata.ts";
-import type { Sentence } from "../src/document/sentence.ts";
-import { formatConllu } from "../src/formats/conllu-writer.ts";
-import { pictureOf, svgOf } from "../src/render/trees/svg.ts";
-import { startWorker } from "./client.ts";
-import { createSentenceView, type Entry } from "./sentence-view.ts";
+import { workerClient } from "./client.ts";
+import { type Draft, EMPTY_DRAFT, opened } from "./model/draft.ts";
+import { DONE, hasMark } from "./model/marks.ts";
+import { Session } from "./model/session.ts";
+import { openStore, type Store } from "./storage.ts";
+import { byId } from "./view/dom.ts";
+import { Editor } from "./view/editor.ts";
+import { createFiles } from "./view/files.ts";
+import { createFinder } from "./view/finder.ts";
+import { createInspector } from "./view/inspector.ts";
+import { createList } from "./view/list.ts";
+import { createModels } from "./view/models.ts";
+import { dismiss, notify } from "./view/notices.ts";
 
-const TYPING_PAUSE_MS = 200;
-/** Sentences go to the worker a few at a time, so that an edit soon overtakes a long parse. */
-const PARSED_AT_ONCE = 25;
-const SHOWN_AT_ONCE = 25;
-/** A text area becomes sluggish with more. */
-const MAX_FILE_BYTES = 2_000_000;
+const SAMPLE = "The ferry leaves at noon. I saw a man on the pier with a telescope.";
+/** Copies of the page at different paths of one site keep different documents. */
+const STORE_NAME = `rootward ${new URL(".", location.href).pathname}`;
 
-const byId = <Kind extends HTMLElement>(id: string): Kind => document.getElementById(id) as Kind;
-const [text, progress] = [byId<HTMLTextAreaElement>("text"), byId<HTMLProgressElement>("progress")];
-const [status, error, list, more] = ["status", "error", "sentences", "more"].map(byId);
-const orders = [...byId("order").querySelectorAll("input")];
-const [saveConllu, saveSvg] = ["save-conllu", "save-svg"].map(byId<HTMLButtonElement>);
-
-const ask = startWorker((share) => showProgress("Loading the model…", share));
-let entries: Entry[] = [];
-let shown = SHOWN_AT_ONCE;
-let modelName = "the English model";
-/** Counts the parses that were begun. Only the latest may touch the page. */
-let turn = 0;
-
-const orderIndex = (): number => orders.findIndex(({ checked }) => checked);
-const currentTrees = (): Sentence[] => entries.map(({ trees }) => trees[orderIndex()] ?? trees[0]);
-
-/** Without a share, the work is over. */
-function showProgress(message: string, share?: number): void {
-  status.textContent = message;
-  progress.hidden = share === undefined;
-  progress.value = share ?? 1;
-  for (const button of [saveConllu, saveSvg]) button.disabled = share !== undefined || entries.length === 0;
+function cannotSave(error: Error): null {
+  const problem = `This browser cannot save your work (${error.name}). Download it before you leave the page.`;
+  notify(problem, { topic: "saving" });
+  return null;
 }
 
-function showError(cause: Error): void {
-  error.textContent = cause.message;
-  error.hidden = false;
-  showProgress("");
+// Two tabs would overwrite each other's work, so the latest to open takes the document over.
+const tabs = new BroadcastChannel(STORE_NAME);
+tabs.postMessage("opened");
+let store: Store | null = await openStore(STORE_NAME).catch(cannotSave);
+let saved: Draft | null = store?.draft ?? null;
+let [writes, isSafe] = [0, store !== null];
+
+const session = new Session(saved ?? opened(EMPTY_DRAFT, null, SAMPLE), {
+  onChange() {
+    void save();
+    draw();
+  },
+  onFailure: ({ message }) =>
+    notify(message, { topic: "parser", action: { label: "Try again", run: () => session.resume() } }),
+});
+const ask = workerClient((share) => {
+  if (models.loading !== null) models.loading = share;
+  drawStatus();
+});
+const editor = new Editor(session, draw);
+const finder = createFinder(session, draw);
+const models = createModels(ask, session, (choice) => store?.saveModel(choice).catch(cannotSave));
+const files = createFiles(ask, editor, finder, models);
+const [drawList, drawInspector] = [createList(editor, finder), createInspector(editor)];
+
+async function save(): Promise<void> {
+  if (!store || saved === session.draft) return;
+  saved = session.draft;
+  writes++;
+  isSafe = (await store.save(saved).catch(cannotSave)) !== null;
+  if (isSafe) dismiss("saving");
+  writes--;
+  drawStatus();
 }
 
-function showEntries(from: number): void {
-  const reparse = async (sentence: Sentence): Promise<Sentence[]> => (await ask("parse", [sentence]))[0];
-  const views = entries
-    .slice(from, shown)
-    .map((entry) => createSentenceView(entry, { orderIndex: orderIndex(), reparse }));
-  if (from === 0) list.replaceChildren(...views);
-  else list.append(...views);
-  more.hidden = entries.length <= shown;
-}
-
-async function parse(): Promise<void> {
-  const own = ++turn;
-  // An edit elsewhere leaves a sentence's pins in place.
-  const wordsOf = ({ words }: Sentence): string => words.map(({ form }) => form).join("\t");
-  const pins = new Map(
-    entries
-      .filter(({ given }) => given.words.some(({ head }) => head !== null))
-      .map(({ given }) => [wordsOf(given), given.words]),
-  );
-  const sentences = await ask("read", text.value).catch((cause: Error) => {
-    entries = [];
-    showEntries(0);
-    throw cause;
-  });
-  for (const sentence of sentences) {
-    for (const { id, head } of pins.get(wordsOf(sentence)) ?? []) sentence.words[id - 1].head = head;
+/** What is going on, and how far it has come. A share that is not known is NaN. */
+function progress(): [status: string, share?: number] {
+  const { entries, typing } = session.draft;
+  if (files.activity) return [files.activity, Number.NaN];
+  if (models.loading !== null) return ["Loading the model…", models.loading];
+  const total = count(entries.length, "sentence");
+  if (session.isWorking && typing) return ["Splitting the text…", Number.NaN];
+  if (session.isWorking) {
+    const share = entries.filter(({ stale, review }) => review && !stale).length / entries.length;
+    return [`${entries.some(({ stale }) => stale) ? "Parsing" : "Checking"} ${total}…`, share];
   }
-  for (let done = 0; own === turn && (done === 0 || done < sentences.length); done += PARSED_AT_ONCE) {
-    showProgress("Parsing…", done / (sentences.length || 1));
-    const batch = sentences.slice(done, done + PARSED_AT_ONCE);
-    const trees = await ask("parse", batch);
-    if (own !== turn) return;
-    if (done === 0) [entries, shown, error.hidden] = [[], SHOWN_AT_ONCE, true];
-    entries.push(...batch.map((given, index) => ({ given, trees: trees[index] })));
-    showEntries(done);
-  }
-  if (own === turn) showProgress(`Parsed ${count(entries.length, "sentence")} with ${modelName}.`);
+  const done = entries.filter(({ conllu }) => hasMark(conllu, DONE)).length.toLocaleString("en");
+  return [`${total}, ${done} done${models.name ? "" : ". No model is loaded"}`];
 }
 
-async function load(model: string | Uint8Array, name: string): Promise<void> {
-  turn++;
-  showProgress("Loading the model…", 0);
-  const { order, defaultOrder } = await ask("load", model);
-  modelName = name;
-  orders[1].disabled = order < 2;
-  orders[defaultOrder - 1].checked = true;
-  await parse();
+function drawStatus(): void {
+  const [status, share] = progress();
+  const bar = byId<HTMLProgressElement>("progress");
+  if (byId("status").textContent !== status) byId("status").textContent = status;
+  bar.hidden = share === undefined;
+  if (Number.isFinite(share)) bar.value = share as number;
+  else bar.removeAttribute("value");
+  byId("saved").textContent = !isSafe ? "Not saved" : writes > 0 ? "Saving…" : "Saved";
 }
 
-async function open(file: File, isModel = file.name.endsWith(".safetensors")): Promise<void> {
-  if (!isModel && file.size > MAX_FILE_BYTES) {
-    throw new Error(
-      `${file.name} is over the playground's limit of ${count(MAX_FILE_BYTES, "byte")}. Use rootward parse.`,
-    );
-  }
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  if (isModel) return load(bytes, file.name);
-  text.value = await ask("decode", { name: file.name, bytes });
-  await parse();
+function draw(): void {
+  byId<HTMLButtonElement>("undo").disabled = !session.canUndo;
+  byId<HTMLButtonElement>("redo").disabled = !session.canRedo;
+  byId<HTMLSelectElement>("order").value = String(session.draft.order);
+  drawInspector();
+  drawList();
+  files.draw();
+  drawStatus();
 }
 
-function save(name: string, type: string, content: string): void {
-  const href = URL.createObjectURL(new Blob([content], { type }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+function travel(direction: "undo" | "redo"): void {
+  [editor.before, editor.isChoosingHead] = [null, false];
+  session[direction]();
 }
 
-let typing: ReturnType<typeof setTimeout> | undefined;
-text.addEventListener("input", () => {
-  clearTimeout(typing);
-  typing = setTimeout(() => parse().catch(showError), TYPING_PAUSE_MS);
+for (const direction of ["undo", "redo"] as const) byId(direction).addEventListener("click", () => travel(direction));
+addEventListener("keydown", (event) => {
+  const key = event.key.toLowerCase();
+  // A field of one line keeps its own history.
+  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || event.target instanceof HTMLInputElement)
+    return;
+  event.preventDefault();
+  travel(key === "y" || event.shiftKey ? "redo" : "undo");
 });
-byId("order").addEventListener("change", () => {
-  for (const entry of entries) entry.before = undefined;
-  showEntries(0);
+addEventListener("beforeunload", (event) => {
+  if (!isSafe && session.canUndo) event.preventDefault();
 });
-more.addEventListener("click", () => {
-  shown += SHOWN_AT_ONCE;
-  showEntries(list.childElementCount);
-});
-for (const picker of ["text-file", "model-file"].map(byId<HTMLInputElement>)) {
-  picker.addEventListener("change", () => {
-    if (picker.files?.[0]) open(picker.files[0], picker.id === "model-file").catch(showError);
-    picker.value = "";
-  });
-}
-for (const type of ["dragover", "dragleave", "drop"] as const) {
-  addEventListener(type, (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    document.body.classList.toggle("dropping", type === "dragover");
-    if (type === "drop") open(event.dataTransfer.files[0]).catch(showError);
-  });
-}
-saveConllu.addEventListener("click", () => {
-  save(
-    "trees.conllu",
-    "text/plain",
-    currentTrees()
-      .map((tree, index) => formatConllu(withIdAndText(tree, index + 1)))
-      .join(""),
-  );
-});
-saveSvg.addEventListener("click", () =>
-  save("trees.svg", "image/svg+xml", svgOf(currentTrees().map(pictureOf)).source),
-);
 
-load(new URL("models/english.safetensors", location.href).href, modelName).catch(showError);
+tabs.addEventListener("message", () => {
+  store = null;
+  session.resume(null);
+  byId<HTMLDialogElement>("elsewhere").showModal();
+});
+byId("elsewhere").addEventListener("close", () => location.reload());
+
+models.restore(store?.model);

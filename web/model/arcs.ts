@@ -1,0 +1,62 @@
+// Changes to heads and word numbers that keep the basic tree and the enhanced graph in step.
+import type { Sentence, Word } from "../../src/document/sentence.ts";
+import { withoutConfidence } from "./marks.ts";
+
+type Edge = [head: string, label: string];
+
+const edgesOf = (deps: string | null): Edge[] =>
+  deps?.split("|").map((edge) => [edge.split(":", 1)[0], edge.slice(edge.indexOf(":") + 1)]) ?? [];
+
+function depsOf(edges: Edge[]): string | null {
+  const sorted = edges.toSorted(([a, x], [b, y]) => Number(a) - Number(b) || x.localeCompare(y, "en"));
+  return [...new Set(sorted.map((edge) => edge.join(":")))].join("|") || null;
+}
+
+/** In a sentence with an enhanced graph, the new arc takes the place of the old one there too. */
+export function withArc({ words }: Sentence, word: Word, head: number | null, deprel: string | null): Word {
+  if (head === word.head && deprel === word.deprel) return word;
+  const edges = edgesOf(word.deps).filter(([own]) => own !== String(word.head));
+  if (head !== null && deprel !== null && words.some(({ deps }) => deps !== null)) edges.push([String(head), deprel]);
+  return { ...withoutConfidence(word), head, deprel, deps: depsOf(edges) };
+}
+
+/** The word and those above it, nearest first. It ends even where a file's heads form a cycle. */
+export function lineage(words: readonly Word[], id: number): number[] {
+  const line = new Set<number>();
+  for (let at = id; words[at - 1] && !line.has(at); at = words[at - 1].head ?? 0) line.add(at);
+  return [...line];
+}
+
+/** Gives everything the number that `newId` says. An arc from a word whose number is null is left out. */
+export function renumbered(sentence: Sentence, newId: (id: number) => number | null): Sentence {
+  const counts = new Map<number, number>();
+  const nodeIds = new Map<string, string>();
+  const emptyNodes = sentence.emptyNodes.map((node) => {
+    const after = newId(node.after) ?? 0;
+    const index = (counts.get(after) ?? 0) + 1;
+    counts.set(after, index);
+    nodeIds.set(`${node.after}.${node.index}`, `${after}.${index}`);
+    return { ...node, after, index };
+  });
+  const newHead = (head: number | null): number | null => (head ? newId(head) : head);
+  const newDeps = (deps: string | null, own?: number): string | null =>
+    depsOf(
+      edgesOf(deps).flatMap(([head, label]): Edge[] => {
+        const moved = head.includes(".") ? nodeIds.get(head) : newHead(Number(head));
+        return moved === null || moved === undefined || moved === own ? [] : [[String(moved), label]];
+      }),
+    );
+  return {
+    ...sentence,
+    words: sentence.words.map((word) => {
+      const id = newId(word.id) as number;
+      return { ...word, id, head: newHead(word.head), deps: newDeps(word.deps, id) };
+    }),
+    multiwordTokens: sentence.multiwordTokens.map((token) => ({
+      ...token,
+      first: newId(token.first) as number,
+      last: newId(token.last) as number,
+    })),
+    emptyNodes: emptyNodes.map((node) => ({ ...node, deps: newDeps(node.deps) })),
+  };
+}

@@ -1,0 +1,63 @@
+// What a person has decided about a sentence. It is written in the sentence's own MISC column and comments, so it
+// follows the words when they are renumbered, and a download holds all of it.
+import type { Sentence, Word } from "../../src/document/sentence.ts";
+
+export const CELLS = ["head", "deprel", "upos", "xpos", "feats", "lemma"] as const;
+export type Cell = (typeof CELLS)[number];
+
+const PINS = "Fixed=";
+export const DONE = "# done = yes";
+/** A person has split or joined the sentence or its words. */
+export const RESHAPED = "# fixed_boundaries = yes";
+
+export function pinsOf({ misc }: Word): Cell[] {
+  const named = misc.find((entry) => entry.startsWith(PINS))?.slice(PINS.length);
+  return CELLS.filter((cell) => named?.split(",").includes(cell));
+}
+
+export const isPinned = (word: Word, cell: Cell): boolean => pinsOf(word).includes(cell);
+
+function withPins(word: Word, pins: readonly Cell[]): Word {
+  const misc = word.misc.filter((entry) => !entry.startsWith(PINS));
+  if (pins.length > 0) misc.push(PINS + CELLS.filter((cell) => pins.includes(cell)).join(","));
+  return { ...word, misc };
+}
+
+export const pinned = (word: Word, ...cells: Cell[]): Word => withPins(word, [...pinsOf(word), ...cells]);
+
+export function unpinned(word: Word, ...cells: Cell[]): Word {
+  const pins = pinsOf(word);
+  const left = pins.filter((cell) => !cells.includes(cell));
+  return left.length === pins.length ? word : withPins(word, left);
+}
+
+/** The target with the values of the source's pinned cells. */
+export const withPinnedCells = (target: Word, source: Word): Word => ({
+  ...target,
+  ...Object.fromEntries(pinsOf(source).map((cell) => [cell, source[cell]])),
+});
+
+export function marked(sentence: Sentence, mark: string, isOn = true): Sentence {
+  const others = sentence.comments.filter((comment) => comment !== mark);
+  return { ...sentence, comments: isOn ? [...others, mark] : others };
+}
+
+// These two read CoNLL-U as text, so that a whole document can be scanned at every change.
+export const hasMark = (conllu: string, mark: string): boolean => conllu.includes(`${mark}\n`);
+export const isCorrected = (conllu: string): boolean => /[\t|]Fixed=[a-z]/.test(conllu) || hasMark(conllu, RESHAPED);
+
+export const holdsWork = (conllu: string): boolean => isCorrected(conllu) || hasMark(conllu, DONE);
+
+export const isParseReport = (comment: string): boolean => /^#\s*parse_(?:confidence|certified)\s*=/.test(comment);
+
+/** Whether the cells without a pin are the parser's guesses, which it may revise. Otherwise they are someone's work. */
+export const isParsers = ({ comments, words }: Sentence): boolean =>
+  !comments.includes(DONE) &&
+  comments.some((comment) => /^#\s*parse_confidence\s*=/.test(comment)) &&
+  words.every(({ deps }) => deps === null);
+
+export const withoutConfidence = (word: Word): Word => ({
+  ...word,
+  confidence: undefined,
+  misc: word.misc.filter((entry) => !/^(?:Head|Deprel)Confidence=/.test(entry)),
+});

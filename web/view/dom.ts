@@ -1,0 +1,57 @@
+import type { Markup } from "../../src/render/markup.ts";
+
+export const byId = <Kind extends HTMLElement>(id: string): Kind => document.getElementById(id) as Kind;
+
+export function fragmentOf({ source }: Markup): DocumentFragment {
+  const template = document.createElement("template");
+  template.innerHTML = source;
+  return template.content;
+}
+
+/** Makes a node's children like another's, in place, so that focus, scrolling and a click under way all survive. */
+export function morph(node: Node, wanted: Node): void {
+  const children = [...wanted.childNodes];
+  while (node.childNodes.length > children.length) node.lastChild?.remove();
+  for (const [at, child] of children.entries()) {
+    const old = node.childNodes[at];
+    if (!old) node.appendChild(child);
+    else if (old.nodeName !== child.nodeName) old.replaceWith(child);
+    else if (old instanceof Element && child instanceof Element) {
+      for (const name of old.getAttributeNames()) if (!child.hasAttribute(name)) old.removeAttribute(name);
+      for (const { name, value } of child.attributes)
+        if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+      morph(old, child);
+    } else if (old.nodeValue !== child.nodeValue) old.nodeValue = child.nodeValue;
+  }
+}
+
+export const show = (element: Element, content: Markup): void => morph(element, fragmentOf(content));
+
+/** The second click of a double click may land on a button that the first one brought into view, so it does nothing. */
+export function onActions(root: HTMLElement, actions: Record<string, (button: HTMLElement) => void>): void {
+  root.addEventListener("click", ({ target, detail }) => {
+    const button = (target as Element).closest<HTMLElement>("[data-action]");
+    if (button && detail < 2) actions[button.dataset.action as string](button);
+  });
+}
+
+const SLICE_MS = 30;
+
+/** Maps many items in slices, between which the page can answer. */
+export async function mapSlowly<Item, Result>(items: Iterable<Item>, map: (item: Item) => Result): Promise<Result[]> {
+  const results: Result[] = [];
+  let deadline = performance.now() + SLICE_MS;
+  for (const item of items) {
+    results.push(map(item));
+    if (performance.now() < deadline) continue;
+    await new Promise((resolve) => setTimeout(resolve));
+    deadline = performance.now() + SLICE_MS;
+  }
+  return results;
+}
+
+export function download(name: string, type: string, parts: string[]): void {
+  const href = URL.createObjectURL(new Blob(parts, { type }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
