@@ -4,29 +4,39 @@ import type { Sentence, Word } from "./sentence.ts";
 
 const MAX_WORDS_NAMED = 10;
 
-/**
- * Throws unless the heads form a tree with one root. With `partial`, heads may be missing, as long as those that are
- * given can be completed to such a tree. With `severalRoots`, a whole tree from outside UD may have more roots. O(n).
- */
-export function checkTree(
-  sentence: Sentence,
-  { partial = false, severalRoots = false }: { partial?: boolean; severalRoots?: boolean } = {},
-): void {
-  const { words } = sentence;
-  const fault = (code: string, at: Word | undefined, problem: string) =>
-    new RootwardError(code, `${locate(sentence, at?.id)}: ${problem}`);
+interface TreeOptions {
+  /** Heads may be missing, as long as those that are given can be completed to a tree. */
+  partial?: boolean;
+  /** A whole tree from outside UD may have more roots than one. */
+  severalRoots?: boolean;
+}
+
+/** Throws unless the heads form a tree with one root. O(n). */
+export function checkTree(sentence: Sentence, options: TreeOptions = {}): void {
+  for (const { code, word, problem } of treeFaults(sentence, options))
+    throw new RootwardError(code, `${locate(sentence, word)}: ${problem}`);
+}
+
+/** Everything that keeps the heads from forming a tree with one root. */
+export function* treeFaults(
+  { words }: Sentence,
+  { partial = false, severalRoots = false }: TreeOptions,
+): Iterable<{ code: string; word: number | undefined; problem: string }> {
+  const fault = (code: string, at: Word | undefined, problem: string) => ({ code, word: at?.id, problem });
   const remedy = "Set HEAD to the ID of another word, or to 0 for the root.";
 
+  /** A head that is missing or at fault is 0 here, so that it is part of no cycle. */
+  const heads = new Int32Array(words.length + 1);
   for (const word of words) {
     const { head } = word;
     if (head === null) {
-      if (!partial) throw fault("TREE_HEAD_MISSING", word, `${named([word])} has no head. ${remedy}`);
+      if (!partial) yield fault("TREE_HEAD_MISSING", word, `${named([word])} has no head. ${remedy}`);
     } else if (!Number.isInteger(head) || head < 0 || head > words.length) {
       const problem = `${named([word])} has HEAD ${head}, but the last word is ${words.length}.`;
-      throw fault("TREE_HEAD_RANGE", word, `${problem} ${remedy}`);
+      yield fault("TREE_HEAD_RANGE", word, `${problem} ${remedy}`);
     } else if (head === word.id) {
-      throw fault("TREE_SELF_LOOP", word, `${named([word])} is its own head. ${remedy}`);
-    }
+      yield fault("TREE_SELF_LOOP", word, `${named([word])} is its own head. ${remedy}`);
+    } else heads[word.id] = head;
   }
 
   const roots = words.filter((word) => word.head === 0);
@@ -36,35 +46,37 @@ export function checkTree(
     const otherwise = severalRoots
       ? " A treebank from outside UD may have several, if it labels them ROOT, not root."
       : "";
-    throw fault("TREE_SEVERAL_ROOTS", roots[1], `${problem} Keep one, and attach the others below it.${otherwise}`);
+    yield fault("TREE_SEVERAL_ROOTS", roots[1], `${problem} Keep one, and attach the others below it.${otherwise}`);
   }
 
   // Where every word has another word as its head, there is always a cycle to point at.
-  const cycle = findCycle(words);
-  const loop = `the heads of ${named(cycle)} form a cycle`;
-  if (words.every((word) => word.head !== 0 && word.head !== null)) {
-    const problem = cycle.length > 0 ? `there is no root, and ${loop}` : "there are no words, and so no root";
-    throw fault("TREE_NO_ROOT", cycle[0], `${problem}. Give one word HEAD 0.`);
+  const cycles = findCycles(heads).map((members) => members.map((id) => words[id - 1]));
+  const loop = (cycle: Word[]): string => `the heads of ${named(cycle)} form a cycle`;
+  if (!heads.includes(0, 1)) {
+    const cycle = cycles.shift();
+    const problem = cycle ? `there is no root, and ${loop(cycle)}` : "there are no words, and so no root";
+    yield fault("TREE_NO_ROOT", cycle?.[0], `${problem}. Give one word HEAD 0.`);
   }
-  if (cycle.length > 0) throw fault("TREE_CYCLE", cycle[0], `${loop}. Attach one of them to a word outside it.`);
+  for (const cycle of cycles)
+    yield fault("TREE_CYCLE", cycle[0], `${loop(cycle)}. Attach one of them to a word outside it.`);
 }
 
 /** UD labels its one root `root`. The CoNLL 2006 treebanks, which allow several, use other labels. */
 const isOutsideUd = ({ deprel }: Word): boolean => deprel !== null && !/^root(:|$)/.test(deprel);
 
-/** The words of one cycle in sentence order, or none. */
-function findCycle(words: readonly Word[]): Word[] {
-  const headOf = (id: number) => words[id - 1].head ?? 0;
-  const reachedFrom = new Int32Array(words.length + 1);
-  for (let start = 1; start <= words.length; start++) {
+/** The words of each cycle, in sentence order. */
+function findCycles(heads: Int32Array): number[][] {
+  const cycles: number[][] = [];
+  const reachedFrom = new Int32Array(heads.length);
+  for (let start = 1; start < heads.length; start++) {
     let id = start;
-    for (; id !== 0 && reachedFrom[id] === 0; id = headOf(id)) reachedFrom[id] = start;
+    for (; id !== 0 && reachedFrom[id] === 0; id = heads[id]) reachedFrom[id] = start;
     if (reachedFrom[id] !== start) continue;
     const members = new Set<number>();
-    for (; !members.has(id); id = headOf(id)) members.add(id);
-    return words.filter((word) => members.has(word.id));
+    for (; !members.has(id); id = heads[id]) members.add(id);
+    cycles.push([...members].sort((a, b) => a - b));
   }
-  return [];
+  return cycles;
 }
 
 function named(words: readonly Word[]): string {

@@ -34,6 +34,7 @@ import { dequantizeRows, quantizeRows } from "./quantize.ts";
 const FORMAT = "rootward-model";
 export const FORMAT_VERSION = 2;
 const KNOWN_WORDS = "knownWords";
+const LEARNT = "learntSentences";
 const TOKENIZER = `${TRANSFORMER_SCOPE}.tokenizer`;
 
 const scaling = z.object({ temperature: z.number().positive(), offset: z.number() });
@@ -69,6 +70,8 @@ export interface Model {
   /** The tokenizer.json of a fine-tuned transformer. */
   readonly tokenizer?: Uint8Array;
   readonly segmenter?: SegmenterDefinition;
+  /** Hashes of the gold sentences that it was trained on. Only training reads them, and older files have none. */
+  readonly learnt?: Uint8Array;
   /** A parameter's values, row after row. It may put them in `room`, which spares a copy. */
   floats(spec: ParameterSpec, room?: Floats): Float32Array;
 }
@@ -92,7 +95,7 @@ export function asStored(values: Float32Array, rows: number, storage: "fp32" | "
 }
 
 export function encodeModel(
-  { definition, calibrations, provenance, tokenizer, segmenter, floats }: Model,
+  { definition, calibrations, provenance, tokenizer, segmenter, learnt, floats }: Model,
   storage: "fp32" | "int8",
 ): Iterable<Uint8Array> {
   const tensors = storedSpecsOf({ definition, segmenter }).flatMap((spec): NamedTensor[] => {
@@ -105,6 +108,7 @@ export function encodeModel(
     ];
   });
   if (tokenizer) tensors.push({ name: TOKENIZER, dtype: "U8", shape: [tokenizer.length], data: tokenizer });
+  if (learnt) tensors.push({ name: LEARNT, dtype: "U8", shape: [learnt.length], data: learnt });
   const { knownWords } = definition;
   if (knownWords?.length)
     tensors.push({ name: KNOWN_WORDS, dtype: "U8", shape: [knownWords.length], data: knownWords });
@@ -145,6 +149,7 @@ export function readModel(source: ByteSource): Model {
       formatVersion: Number(file.metadata.formatVersion),
       definition,
       segmenter: readSegmenter(file, knownWords),
+      learnt: file.tensors.has(LEARNT) ? file.bytes(LEARNT) : undefined,
       calibrations: calibrationsSchema.length(definition.settings.order).parse(JSON.parse(file.metadata.calibrations)),
       provenance: validate(provenanceSchema, JSON.parse(file.metadata.provenance), "setting"),
     };

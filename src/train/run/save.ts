@@ -5,6 +5,7 @@ import { startFrom } from "../../nn/trainable.ts";
 import type { Calibration } from "../../pipeline/calibration.ts";
 import { asStored, encodeModel, type Provenance } from "../../pipeline/model-file.ts";
 import { SEGMENTER_SCOPE } from "../../text/segmenter/segmenter.ts";
+import { withLearnt } from "../adapt/learnt.ts";
 import { withoutAddresses } from "../data/privacy.ts";
 import { type TrainedSegmenter, trainSegmenter } from "../segmenter/segmenter.ts";
 import { type DevScores, fitCalibration, scoreDev } from "./dev-scores.ts";
@@ -55,6 +56,7 @@ export async function saveModel(
     provenance: { ...origin, licence, devScores },
     tokenizer: transformer?.definition.fineTuned ? transformer.tokenizer : undefined,
     segmenter: segmenter?.definition,
+    learnt: settings.training.refit ? run.earlier?.learnt : withLearnt(run.earlier?.learnt, data.train),
     floats,
   };
   await host.writeFile(stage.out, encodeModel(withoutAddresses(model), storage));
