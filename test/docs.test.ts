@@ -1,28 +1,11 @@
 // The examples of the README and the manual, run as they are written.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { packagePath } from "../src/node/package.ts";
-import { cli, run } from "./cli/run.ts";
-import { scratch } from "./node/scratch.ts";
+import { run } from "./cli/run.ts";
+import { blocksOf, project } from "./manual.ts";
 import { toyConllu } from "./toy-treebank.ts";
-
-const blocksOf = (page, language) =>
-  [...readFileSync(packagePath(page), "utf8").matchAll(RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, "gm"))].map(
-    ([, code]) => code,
-  );
-
-/** A project that has Rootward installed. */
-function project(files = {}) {
-  const path = scratch(files);
-  mkdirSync(path("node_modules"));
-  symlinkSync(packagePath(), path("node_modules/rootward"));
-  const execute = (command, ...args) => execFileSync(command, args, { cwd: path(), encoding: "utf8", stdio: "pipe" });
-  return {
-    node: (code) => execute(process.execPath, "--input-type=module", "-e", code),
-    shell: (code) => execute("bash", "-ec", `rootward() { "${process.execPath}" "${cli}" "$@"; }\n${code}`),
-  };
-}
 
 test("the README's first command and its three lines parse the ferry", () => {
   const [first] = blocksOf("README.md", "sh");

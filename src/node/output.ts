@@ -17,6 +17,7 @@ import {
 import type { formatRows } from "../formats/tables/rows.ts";
 import { endingOf, formatNamedBy } from "../io/endings.ts";
 import { afterPeeking } from "../io/peek.ts";
+import { eachAlternative } from "../render/trees/alternatives.ts";
 import { DRAWING_FORMATS, type DrawingFormat, isDrawing } from "../render/trees/formats.ts";
 import type { FileInputOptions, Warn } from "./input.ts";
 import { writeFileAtomically } from "./write-files.ts";
@@ -110,7 +111,10 @@ export async function writeSentences(
       : sentences;
   const color = output === "-" && isatty(1) && !process.env.NO_COLOR && process.env.TERM !== "dumb";
   const texts = isDrawing(format)
-    ? writtenBy((await import("../render/trees/drawings.ts")).drawingWriter({ format, color }), reported)
+    ? writtenBy(
+        (await import("../render/trees/drawings.ts")).drawingWriter({ format, color }),
+        eachAlternative(reported),
+      )
     : encodeSentences(reported, { format });
   return writeText(texts, options);
 }

@@ -52,6 +52,12 @@ test("the command writes them as comments and as JSON, and a later parse removes
   ).toHaveLength(3);
 });
 
+test("a drawing shows each of them", () => {
+  const { stdout } = run(["parse", "--alternatives", "2", "--to", "tree"], "I saw the man with the telescope.");
+  expect(stdout.match(/\(tree \d, probability 0\.\d+\)/g)).toHaveLength(2);
+  expect(stdout.match(/\b(?:obl|nmod)\b/g).sort()).toEqual(["nmod", "obl"]);
+});
+
 test.each([{ alternatives: 0 }, { alternatives: 1001 }, { alternatives: 2, projective: true }])(
   "%j is refused",
   (options) => {

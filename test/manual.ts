@@ -1,0 +1,24 @@
+// Runs the examples of the README and the manual as they are written.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { packagePath } from "../src/node/package.ts";
+import { cli } from "./cli/run.ts";
+import { scratch } from "./node/scratch.ts";
+
+export const blocksOf = (page, language) =>
+  [...readFileSync(packagePath(page), "utf8").matchAll(RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, "gm"))].map(
+    ([, code]) => code,
+  );
+
+/** A project that has Rootward installed. */
+export function project(files = {}) {
+  const path = scratch(files);
+  mkdirSync(path("node_modules"));
+  symlinkSync(packagePath(), path("node_modules/rootward"));
+  const execute = (command, ...args) => execFileSync(command, args, { cwd: path(), encoding: "utf8", stdio: "pipe" });
+  return {
+    path,
+    node: (code) => execute(process.execPath, "--input-type=module", "-e", code),
+    shell: (code) => execute("bash", "-ec", `rootward() { "${process.execPath}" "${cli}" "$@"; }\n${code}`),
+  };
+}
