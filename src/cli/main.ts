@@ -8,6 +8,7 @@ import { addCorpusCommand } from "./corpus.ts";
 import { addEvaluateCommand } from "./evaluate.ts";
 import { addInfoCommand } from "./info.ts";
 import { addParseCommand } from "./parse.ts";
+import { addSearchCommand } from "./search.ts";
 import { addServeCommand } from "./serve.ts";
 import { addTrainCommand } from "./train.ts";
 
@@ -22,6 +23,7 @@ function createProgram(): Command {
     .showHelpAfterError("Add --help to see the usage.")
     .exitOverride();
   addParseCommand(program);
+  addSearchCommand(program);
   addTrainCommand(program);
   addEvaluateCommand(program);
   addConvertCommand(program);

@@ -74,6 +74,7 @@ export function addParsingOptions(command: Command): Command {
       "list each sentence's k likeliest trees, with their probabilities",
       wholeNumber(1, 1000),
     )
+    .option("--enhanced", "write each tree's enhanced graph to DEPS")
     .option("--keep <columns>", "keep given cells of these columns, such as upos or head,deprel", addNames)
     .addOption(setOption("change a setting of the search; may be repeated"))
     .addOption(threadsOption())
@@ -104,6 +105,7 @@ async function parse(operands: string[], options: ParsingOptions): Promise<void>
     projective,
     confidence,
     alternatives,
+    enhanced,
     keep,
     set,
     threads,
@@ -123,10 +125,22 @@ async function parse(operands: string[], options: ParsingOptions): Promise<void>
   const input = readFiles(files, options, readInput);
   const parser = await loadShowingProgress(model, { backend, precision });
   try {
-    const source = keep?.includes("deps") ? input : warningOfGraphs(input);
+    const source = keep?.includes("deps") || enhanced ? input : warningOfGraphs(input);
     const { elements, skipElements, dehyphenate, skipEmphasis } = options;
     const reading = { ...fixed, elements, skipElements, dehyphenate, skipEmphasis };
-    const chosen = { ...reading, order, projective, confidence, alternatives, keep, set, threads, ranges, onError };
+    const chosen = {
+      ...reading,
+      order,
+      projective,
+      confidence,
+      alternatives,
+      enhanced,
+      keep,
+      set,
+      threads,
+      ranges,
+      onError,
+    };
     const inputTags = keep?.includes("upos") && parser.info.model.inputTags;
     // Only sentences can be looked at for errors and tags. Without them, the workers write the CoNLL-U themselves.
     if (outputFormatOf(options) === "conllu" && onError !== "keep" && !inputTags) {

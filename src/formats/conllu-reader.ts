@@ -1,4 +1,5 @@
 import { commentValue, SENT_ID_COMMENT, TEXT_COMMENT } from "../document/comments.ts";
+import { createDocumentTracker } from "../document/documents.ts";
 import { count, errorAt } from "../document/messages.ts";
 import { readOrPassOver } from "../document/passed-over.ts";
 import { type Sentence, type SourceLine, sentenceOf } from "../document/sentence.ts";
@@ -30,6 +31,7 @@ export function conlluReader(options: ReadOptions, usual: CellAdapter = (cells) 
   let comments: string[] = [];
   let start = 0;
   let adapt = usual;
+  const withDocument = createDocumentTracker();
 
   function addComment(comment: string, line: number): void {
     if (comments.length === 0) start = line;
@@ -61,7 +63,7 @@ export function conlluReader(options: ReadOptions, usual: CellAdapter = (cells) 
       if (next < lines.length) checkSentenceBegins(lines.slice(next), { file, line: block.line + next });
       const wordsLine = block.line + first;
       const source = { file, line: comments.length > 0 ? start : wordsLine, wordsLine };
-      yield buildSentence(comments, lines.slice(first, next), source, adapt);
+      yield withDocument(buildSentence(comments, lines.slice(first, next), source, adapt));
       comments = [];
     }
   }

@@ -20,7 +20,7 @@ export function formatJsonl(sentence: Sentence): string {
   const { text, start, end, words, multiwordTokens, emptyNodes, comments, confidence, alternatives, certified } =
     sentence;
   const id = sentenceId(sentence);
-  return `${JSON.stringify({ id, text, start, end, confidence, certified, words, multiwordTokens, emptyNodes, alternatives, comments })}\n`;
+  return `${JSON.stringify({ id, text, start, end, confidence, certified, words, multiwordTokens, emptyNodes, alternatives, comments, document: sentence.document })}\n`;
 }
 
 /** Each line is a document of raw text, or a sentence as `formatJsonl` writes it. */

@@ -5,6 +5,7 @@ import type { Sentence } from "../document/sentence.ts";
 import type { Example, Prediction } from "../models/network.ts";
 import type { SubwordSplitter } from "../models/transformer/subwords.ts";
 import type { TextPiece } from "../text/pieces.ts";
+import { enhance } from "../trees/enhanced/enhance.ts";
 import { sentencesIn } from "./block-output.ts";
 import type { Calibration } from "./calibration.ts";
 import { annotated, exampleOf, withoutGraph } from "./examples.ts";
@@ -34,7 +35,7 @@ const namesOf = ({ words }: Sentence): Names =>
   words.filter(({ misc }) => misc.includes(VERBATIM)).map(({ id, form }) => [id - 1, form]);
 
 export function createAnnotator(
-  { keep, onError, text, predict }: ResolvedOptions,
+  { keep, enhanced, onError, text, predict }: ResolvedOptions,
   calibrations: readonly Calibration[],
   split: SubwordSplitter | null,
 ): Annotator {
@@ -68,12 +69,12 @@ export function createAnnotator(
       options: predict,
       reportsFaults: onError === "keep",
       text,
-      asConllu: asConllu && !predict.confidence && !predict.alternatives,
+      asConllu: asConllu && !predict.confidence && !predict.alternatives && !enhanced,
     }),
 
     finish(work, { ofExamples, ofPieces }) {
       let [nextExample, nextPiece] = [0, 0];
-      return work.flatMap((own): Sentence | Written | Sentence[] => {
+      const results = work.flatMap((own): Sentence | Written | Sentence[] => {
         if (!isPiece(own)) return own.example ? withTree(own.sentence, ofExamples[nextExample++]) : own.sentence;
         const parsed = ofPieces[nextPiece++];
         if ("conllu" in parsed) return parsed;
@@ -81,6 +82,7 @@ export function createAnnotator(
           withTree(sentence, parsed.predictions[at]),
         );
       });
+      return enhanced ? results.map((result) => enhance(result as Sentence)) : results;
     },
   };
 }

@@ -85,6 +85,7 @@ export function sentencesIn(piece: TextPiece, block: Block, ranges: boolean): Se
       comments: [...own.comments, `# text = ${text}`],
       text,
     };
+    if (piece.about) sentence.document = structuredClone(piece.about);
     const { words, multiwordTokens } = sentence;
     for (let token = own.first; token < own.end; token++) {
       const [form, pieces, misc] = [block.forms[token], block.pieces[token], miscOf(own, token)];

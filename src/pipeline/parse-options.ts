@@ -31,6 +31,8 @@ export interface ParseOptions extends ReadingOptions {
   confidence?: boolean;
   /** Give each sentence its so many likeliest trees, by first-order scores, as `alternatives`. At most 1,000. */
   alternatives?: number;
+  /** Write each tree's enhanced graph to its words' `deps`. */
+  enhanced?: boolean;
   /** Columns whose given cells stay as they are. Given heads and labels constrain the rest of the tree. */
   keep?: readonly Column[];
   /** Changes to the settings of the search, such as `{ "pruner.maxHeads": 5 }`. */
@@ -67,13 +69,15 @@ const streamOptions = z.strictObject({
   projective: z.boolean().default(false),
   confidence: z.boolean().default(false),
   alternatives: z.int().min(1).max(1000).optional(),
+  enhanced: z.boolean().default(false),
   keep: z.array(z.enum(KEEPABLE_COLUMNS)).default([]),
   set: z.record(z.string(), z.unknown()).default({}),
   threads: threadCount.optional(),
   signal: z.instanceof(AbortSignal).optional(),
 });
 
-export interface ResolvedOptions extends Required<Pick<ParseOptions, "from" | "skip" | "onError" | "keep">> {
+export interface ResolvedOptions
+  extends Required<Pick<ParseOptions, "from" | "skip" | "onError" | "keep" | "enhanced">> {
   reading: ReadingOptions;
   text: TextOptions;
   predict: PredictOptions;
@@ -101,6 +105,7 @@ export function resolveParseOptions(options: StreamOptions, settings: FamilySett
     projective,
     confidence,
     alternatives,
+    enhanced,
     keep,
     set,
     order = projective || settings.defaultOrder === 1 ? 1 : settings.order,
@@ -113,6 +118,9 @@ export function resolveParseOptions(options: StreamOptions, settings: FamilySett
   }
   if (projective && order === 2) {
     throw new UsageError("BAD_OPTION", "Projective parsing is of the first order. Leave out one of the two options.");
+  }
+  if (enhanced && keep.includes("deps")) {
+    throw new UsageError("BAD_OPTION", "An enhanced graph would replace the kept deps. Leave out one of the two.");
   }
   if (projective && alternatives) {
     throw new UsageError(
@@ -127,6 +135,7 @@ export function resolveParseOptions(options: StreamOptions, settings: FamilySett
     text: { ranges, patterns: compileFixed(abbreviations, protect) },
     onError,
     keep,
+    enhanced,
     predict: { order, projective, confidence, alternatives, settings: changedSettings(settings, set) },
   };
 }

@@ -1,6 +1,6 @@
 // The public face of a pipeline.
 import { UsageError } from "../document/errors.ts";
-import type { Document, Sentence } from "../document/sentence.ts";
+import type { Document, ParsedDocument, ParsedSentence, Sentence } from "../document/sentence.ts";
 import type { ReadingOptions } from "../formats/markup/prose.ts";
 import type { ParserInfo } from "./info.ts";
 import type { ParseOptions, StreamOptions } from "./parse-options.ts";
@@ -10,7 +10,7 @@ import { notSentences, type StreamSource, type Words } from "./sources.ts";
 export interface Parser {
   readonly info: ParserInfo;
   /** Splits, tags and parses raw text, on the calling thread. Offsets in the result point into `text`. */
-  parse(text: string, options?: ParseOptions): Document;
+  parse(text: string, options?: ParseOptions): ParsedDocument;
   /** The first step of that alone: sentences and words, with no annotation. */
   segment(
     text: string,
@@ -44,7 +44,7 @@ export function parserOf(pipeline: Pipeline): Parser {
     info: pipeline.info,
     annotate,
     segment,
-    parse: (text, options) => ({ sentences: annotate(segment(text, options).sentences, options) }),
+    parse: (text, options) => ({ sentences: annotate(segment(text, options).sentences, options) as ParsedSentence[] }),
 
     parseStream(source, options = {}) {
       const jobs = pipeline.stream(source, options);

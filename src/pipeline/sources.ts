@@ -2,7 +2,7 @@
 import { checkSentence } from "../document/check-shape.ts";
 import { sentenceId } from "../document/comments.ts";
 import { UsageError } from "../document/errors.ts";
-import { type Sentence, sentenceOf } from "../document/sentence.ts";
+import { type DocumentInfo, type Sentence, sentenceOf } from "../document/sentence.ts";
 import { TEXT_FORMATS, type TextDocument, type TextLayout } from "../document/text-document.ts";
 import { isSpace } from "../document/white-space.ts";
 import { streamOf } from "../io/lines.ts";
@@ -54,6 +54,12 @@ function isDocument(item: unknown): item is TextDocument {
   throw new UsageError("BAD_OPTION", `A document's \`from\` cannot be ${from}. Use one of ${TEXT_FORMATS.join(", ")}.`);
 }
 
+/** Plain data, since it is posted to the workers. */
+function infoOf({ id, meta = {} }: TextDocument): DocumentInfo | undefined {
+  if (id === undefined && Object.keys(meta).length === 0) return undefined;
+  return { id: id ?? null, meta: JSON.parse(JSON.stringify(meta)) };
+}
+
 export type Portion = Sentence | TextPiece;
 
 export const isPiece = (portion: object): portion is TextPiece => "paragraphEnds" in portion;
@@ -93,7 +99,7 @@ export async function* portionsOf(
       yield* inTurn([sentence], false);
       continue;
     }
-    const start = { document: ++documents, comments: documentComments(document), position };
+    const start = { document: ++documents, comments: documentComments(document), about: infoOf(document), position };
     position = undefined;
     for await (const portions of cut(document, cutterFor(document, start)))
       yield* inTurn(portions, typeof document.text !== "string");

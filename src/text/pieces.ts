@@ -1,5 +1,5 @@
 // Cuts a document's text, as it arrives, into pieces that any thread can split and parse without the rest.
-import type { Sentence } from "../document/sentence.ts";
+import type { DocumentInfo, Sentence } from "../document/sentence.ts";
 import type { TextDocument, TextLayout } from "../document/text-document.ts";
 import { firstWordIn, withPlainSpaces } from "../document/white-space.ts";
 import type { Origin } from "./origin.ts";
@@ -13,12 +13,15 @@ export interface DocumentStart {
   /** The document's number, for the sentences' ids, and the comments that open it. */
   document: number;
   comments: readonly string[];
+  /** Its id and metadata, if it has any. */
+  about?: DocumentInfo;
   /** For a text that is the rest of a document, from the end of some paragraph. */
   position?: TextPosition;
 }
 
 /** Whole paragraphs, but that the first may be the end of a long one. */
-export interface TextPiece extends Required<DocumentStart> {
+export interface TextPiece extends DocumentStart {
+  position: TextPosition;
   text: string;
   /** White space before a paragraph belongs to it, and any after the last belongs to its last token. */
   paragraphEnds: number[];
