@@ -37,6 +37,9 @@ export default defineConfig([
         "server-worker": "src/server/worker.ts",
         "search-worker": "src/node/search/worker.ts",
         "corpus-worker": "src/corpus/worker.ts",
+        // As entries these get files of their own, which an app's bundler drops whole, with what they import lazily.
+        "input-formats": "src/formats/input.ts",
+        "output-formats": "src/formats/output.ts",
       },
     ],
     platform: "node",

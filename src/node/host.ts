@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { UsageError } from "../document/errors.ts";
 import type { Host } from "../pipeline/host.ts";
@@ -36,6 +37,8 @@ export const nodeHost: Host = {
       model === null ? null : pathOf(model),
       controls,
     ),
+  // `parse` is synchronous, and plain text should not wait for these libraries to load.
+  loadReaders: () => (packageRoot() ? createRequire(import.meta.url)(packagePath("dist", "markup.js")) : {}),
   startWorkers: async (setup, threads) =>
     (await import("./pool.ts")).startPool({ script: "worker.js", setup, threads }),
 };

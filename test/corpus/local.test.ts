@@ -44,7 +44,9 @@ test("each output is that of a single parse, in a tree that mirrors the inputs",
   const flags = ["--ranges", "--on-error", "keep"];
   expect(submit(...flags).status).toBe(0);
   for (const name of Object.keys(files)) {
-    expect(output(name.replace(/\..*/, ".conllu")), name).toBe(run(["parse", path(`in/${name}`), ...flags]).stdout);
+    const alone = run(["parse", path(`in/${name}`), ...flags]).stdout;
+    // A document is named by its path within the inputs.
+    expect(output(name.replace(/\..*/, ".conllu")), name).toBe(alone.replace("id = c.txt", "id = deep/c.txt"));
   }
   expect(status()).toMatchObject({ files: { total: 6, done: 6 }, passedOver: 2, secondsLeft: 0, failures: [] });
   expect(status().shards.total).toBeGreaterThan(15);
