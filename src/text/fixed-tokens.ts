@@ -12,8 +12,8 @@ export interface FixedTokens {
   names: Set<number>;
 }
 
-/** What the networks see in place of such a token. */
-export const STAND_IN_NAME = "Foo";
+/** What the networks see in place of such a token. An invented name brings more false sentence breaks. */
+export const STAND_IN_NAME = "Python";
 
 /** Regular expressions can be posted to a worker. */
 export type FixedPatterns = readonly { pattern: RegExp; isAbbreviation: boolean }[];

@@ -139,6 +139,7 @@ describe("Markdown", () => {
     ["[![Build](a.svg)](b)\n\n<p align=center>\n<b>Fast</b> &amp; small</p>\n\n$$\nx^2\n$$", ["Fast & small"]],
     ["> <div>\n> It rains\n> here</div>", ["It rains here"]],
     ["Day | Note\n--|--\nMonday | `a\\|b` too", ["Day", "Note", "Monday", "a|b too"]],
+    ["| Day | \r\n|---| \r\n| Monday |\r\n", ["Day", "Monday"]],
     ["It <script>hides `this`</script>rains", ["It rains"]],
     ["Use the <script> tag for that", ["Use the tag for that"]],
   ])("%j", (source, texts) => expect(textsOf(source, { from: "markdown" })).toEqual(texts));
@@ -165,6 +166,9 @@ describe("Markdown", () => {
       ]);
       const words = split(source, { from: "markdown" }).flatMap((sentence) => sentence.words);
       expect(words.length).toBeGreaterThan(100);
+      expect(textsOf(source.replaceAll("\n", "\r\n"), { from: "markdown" })).toEqual(
+        textsOf(source, { from: "markdown" }),
+      );
       expect(words.filter(({ start }) => fences.some(([from, to]) => from <= start && start < to))).toEqual([]);
       const prose = words.filter(({ misc }) => !misc.includes("Verbatim=Yes"));
       expect(prose.filter(({ form }) => /`|\*\*|\]\(|<\/?[a-z]|&\w+;/.test(form))).toEqual([]);

@@ -3,6 +3,7 @@ import { fuzzOnce } from "./targets.ts";
 
 test.each([
   ["conllu", 1000],
+  ["documents", 300],
   ["vectors", 1000],
   ["model", 200],
 ])("a damaged %s file is read or clearly refused", async (target, cases) => {

@@ -1,4 +1,4 @@
-// Usage: npm run fuzz -- conllu|vectors|model [MINUTES] [FIRST_SEED]
+// Usage: npm run fuzz -- conllu|documents|vectors|model [MINUTES] [FIRST_SEED]
 import { fuzzOnce, TARGETS } from "./targets.ts";
 
 const SLOW_MS = 5000;

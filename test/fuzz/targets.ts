@@ -4,6 +4,8 @@ import { deepStrictEqual } from "node:assert";
 import { readFileSync } from "node:fs";
 import { checkTree } from "../../src/document/check-tree.ts";
 import { decodeSentences, formatConllu, loadParser, parseConllu, RootwardError } from "../../src/entries/index.ts";
+import * as readers from "../../src/entries/markup.ts";
+import { decodeInput } from "../../src/formats/input.ts";
 import { readVectors } from "../../src/formats/vectors.ts";
 import { decodeText } from "../../src/io/encodings.ts";
 import { Random } from "../../src/nn/random.ts";
@@ -204,7 +206,37 @@ async function model(random) {
   }
 }
 
-export const TARGETS = { conllu, vectors, model };
+const DOCUMENTS = {
+  markdown:
+    "---\na: 1\n---\n# A *b* `c d`\n\n> - [x] [e](f) &amp; ![g][h] <b>i</b>\\\n\n| j | k |\n|-|-|\n\n[h]: l\n<p>m 😀</p>\n",
+  html: "<title>A</title><p>The <b>fi</b>le &amp; <code>a b</code><br>😀<!-- c --><script>d</script><p hidden>e",
+  xml: '<!DOCTYPE TEI [<!ENTITY e "f g">]><TEI><p>A-<lb break="no"/>b &e; <!-- c --> d<![CDATA[<p>e</p>]]>😀</p></TEI>',
+  subtitles: "WEBVTT\n\n1\n00:01.000 --> 00:02.000\n<v A>- Hi &amp; <i>bye</i>\n\n00:03.000 --> 00:04.000\n[horn]\n",
+  csv: 'Title\n\nid;text;n\n1;"A ""b""\nc.";2\n2;D 😀;\n',
+  vrt: '<text id="a">\n<p>\n<s>\n<ne>\nA&amp;\tb\n</ne>\n<g/>\n<mwt form="cd">\nc\nd\n</mwt>\n</s>\n</p>\n</text>\n',
+  conllup: "# global.columns = FORM HEAD NE\nA\t2\tb|c\nd\t0\t_\n",
+};
+let toyParser = null;
+
+async function documents(random) {
+  toyParser ??= await loadParser(MODELS[0], { readers });
+  const [format, sample] = pick(random, Object.entries(DOCUMENTS));
+  const source = damaged(Buffer.from(sample), random).toString();
+  const onError = pick(random, ["stop", "keep"]);
+  const items = decodeInput(source, { format, onError });
+  for await (const sentence of toyParser.parseStream(items, { onError, ranges: true, threads: 1 })) {
+    // What is written can be read, and every word lies within the source.
+    deepStrictEqual(parseConllu(formatConllu(sentence)).length, 1);
+    deepStrictEqual(
+      sentence.words.filter(
+        ({ start, end }) => start !== undefined && !(start >= 0 && start < end && end <= source.length),
+      ),
+      [],
+    );
+  }
+}
+
+export const TARGETS = { conllu, documents, vectors, model };
 
 /** Returns the code of the refusal, or "accepted". */
 export async function fuzzOnce(target, seed) {

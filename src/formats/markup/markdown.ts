@@ -38,6 +38,8 @@ function parse(source: string, file: string): Node {
     TaskList,
     Strikethrough,
     {
+      // A line break is a space either way, and looking for hard ones is slow in a long run of spaces.
+      remove: ["HardBreak"],
       parseBlock: [
         {
           name: "NestingLimit",
@@ -69,10 +71,12 @@ function parse(source: string, file: string): Node {
 }
 
 function readMarkdown(written: string, flow: Flow, context: ReadingContext): void {
-  // What is not Markdown becomes blank lines, so that offsets and line numbers stay as they are.
+  // Front matter, and the backslash of a line break, become spaces, so that offsets and line numbers stay as they are.
   const source = written
     .replace(FRONT_MATTER, (matter) => (matter === "\ufeff" ? "\n" : matter.replace(/[^\n]/g, " ")))
-    .replace(/\\(?= \n)/g, " ");
+    .replace(/(?<!\\)\\(?= ?\n)/g, " ")
+    // The parser sees no table if spaces follow the last bar of its row of dashes.
+    .replace(/^([ \t>|:-]*)\|([ \t]+)$/gm, "$1$2|");
   const document = parse(source, context.file);
   const textOf = ({ from, to }: Node): string => source.slice(from, to);
   const defined = new Set<string>();
@@ -109,7 +113,6 @@ function readMarkdown(written: string, flow: Flow, context: ReadingContext): voi
     else if (name === "Link" || name === "Image") readLink(node);
     else if (name === "Entity") flow.add(decodeHTMLStrict(textOf(node)), from, to);
     else if (name === "Escape") flow.add(source[from + 1], from + 1);
-    else if (name === "HardBreak") flow.space("\n");
     else if (name === "InlineCode" || name === "Autolink") {
       flow.openName();
       if (name === "Autolink") flow.add(source.slice(from + 1, to - 1), from + 1);
