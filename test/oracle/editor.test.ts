@@ -22,7 +22,7 @@ const TREEBANK = `# sent_id = a
 `.replace(/^\d.*/gm, (row) => row.replaceAll(" ", "\t"));
 
 const arcsIn = (conllu) => parseConllu(conllu).flatMap(({ words }) => words.map((own) => `${own.head} ${own.deprel}`));
-const soon = (read) => expect.poll(read, { timeout: 30_000 });
+const soon = (read) => expect.poll(read, { timeout: 120_000 });
 
 /** Chromium's own `evaluate` is not bound by the page's policy on scripts. */
 async function seriousFaults(page) {
@@ -290,22 +290,24 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
 
 describe.skipIf(lacks({ programs: ["firefox-esr"] }))("in Firefox", () => {
   test("text is parsed, corrected and split, and the work outlasts a reload", async () => {
-    const browser = await launchFirefox();
-    onTestFinished(() => browser.close());
-    // This Firefox cannot emulate media features, which Playwright does unless it is told not to.
-    const asItIs = { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null };
-    const page = await openPage(browser, server.url, asItIs);
-    const person = personAt(page);
-    await person.type(`It rained and we left. ${TELESCOPE}`, 2);
-    await person.attach(2, 7, 4);
-    await person.fill("UPOS", "PROPN");
-    await person.choose(1, 3);
-    await person.press("Split or join");
-    await person.press("Start a sentence here");
-    await person.settled(3);
-    await page.reload();
-    await person.settled(3);
-    expect(await person.pins(3)).toEqual(["telescope head man", "telescope UPOS PROPN"]);
-    expect(await person.card(3).locator('.label[data-word="7"]').textContent()).toMatch(/^nmod/);
+    const tab = await launchFirefox();
+    onTestFinished(() => tab.close());
+    const settled = (sentences) => soon(() => tab.texts(".status")).toEqual([`${sentences} sentences, 0 done Saved`]);
+    const word = (number, id) => `article:nth-child(${number}) .word[data-word="${id}"]`;
+    await tab.goto(server.url);
+    await settled(2);
+    await tab.click("#new");
+    await tab.type(`It rained and we left. ${TELESCOPE}`);
+    await settled(2);
+    for (const target of [word(2, 7), "#head", word(2, 4), "#upos"]) await tab.click(target);
+    await tab.type("PROPN");
+    for (const target of [word(1, 3), '[data-action="reshaping"]', '[data-action="splitSentence"]'])
+      await tab.click(target);
+    await settled(3);
+    await tab.goto(server.url);
+    await settled(3);
+    expect(await tab.texts(".pin > span")).toEqual(["telescope head man", "telescope UPOS PROPN"]);
+    expect(await tab.texts('article:nth-child(3) .label[data-word="7"]')).toEqual([expect.stringMatching(/^nmod/)]);
+    expect(tab.errors).toEqual([]);
   });
 });

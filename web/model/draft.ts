@@ -71,8 +71,10 @@ export const sentenceIn = ({ conllu }: Pick<Entry, "conllu">): Sentence => parse
 
 export const indexOfKey = ({ entries }: Draft, key: number): number => entries.findIndex((entry) => entry.key === key);
 
-const stalenessOf = (entry: Entry): Entry["stale"] =>
-  entry.stale === "all" || isParsers(sentenceIn(entry)) ? "all" : "blanks";
+function stalenessOf(entry: Entry): Entry["stale"] {
+  if (hasMark(entry.conllu, DONE)) return "blanks";
+  return entry.source !== undefined || entry.stale === "all" || isParsers(sentenceIn(entry)) ? "all" : "blanks";
+}
 
 /** Applies a change to one sentence, and leaves it to the parser to follow. */
 export function edit(draft: Draft, key: number, change: (sentence: Sentence) => Sentence): Draft {

@@ -4,6 +4,7 @@ import type { Sentence } from "../../src/document/sentence.ts";
 import { correctHead } from "../model/corrections.ts";
 import { type Draft, edit, indexOfKey, sentenceIn } from "../model/draft.ts";
 import type { Session } from "../model/session.ts";
+import { byId } from "./dom.ts";
 import { dismiss, notify } from "./notices.ts";
 
 /** A word, by its sentence's key and its own id. */
@@ -11,6 +12,9 @@ export interface Place {
   key: number;
   id: number;
 }
+
+/** Pixels of what lies beyond a word that come into view with it. */
+const REVEALED_MARGIN = 60;
 
 export class Editor {
   readonly session: Session;
@@ -43,7 +47,21 @@ export class Editor {
     this.redraw();
     const element = place && this.elementAt(place);
     element?.focus({ preventScroll: true });
-    element?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.reveal();
+  }
+
+  /** Scrolls the selected word into the space between the bar and the inspector, if it is not there. */
+  reveal(): void {
+    const element = this.selected && this.elementAt(this.selected);
+    const tree = element?.closest(".tree");
+    if (!element || !tree) return;
+    const [word, frame, bar, inspector] = [element, tree, byId("bar"), byId("inspector")].map((own) =>
+      own.getBoundingClientRect(),
+    );
+    const shift = (before: number, after: number): number =>
+      before < 0 ? before - REVEALED_MARGIN : after > 0 ? after + REVEALED_MARGIN : 0;
+    tree.scrollBy(shift(word.left - frame.left, word.right - frame.right), 0);
+    scrollBy(0, shift(word.top - bar.bottom, word.bottom - inspector.top));
   }
 
   /** Returns whether the change was made. If it is refused, a message says why. */

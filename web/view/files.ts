@@ -114,6 +114,8 @@ export function createFiles(ask: Ask, editor: Editor, finder: Finder, models: Mo
     });
   }
 
+  // Anything typed before the saved document had been read would have been overwritten.
+  text.disabled = false;
   let lastKeystroke = { text: "", time: -Infinity };
   text.addEventListener("input", ({ timeStamp }) => {
     const { value, selectionEnd } = text;

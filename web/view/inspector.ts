@@ -139,7 +139,7 @@ export function createInspector(editor: Editor): () => void {
       button.ariaExpanded = String(byId("reshaping").hidden);
       byId("reshaping").hidden = !byId("reshaping").hidden;
       draw();
-      editor.elementAt(here())?.scrollIntoView({ block: "nearest", inline: "nearest" });
+      editor.reveal();
     },
     splitWord: splitTyped,
     joinWords: () => reshape((draft, { key, id }) => edit(draft, key, (own) => joinWords(own, id))),
