@@ -37,3 +37,20 @@ test("the manual's examples of the library work", () => {
   expect(node(blocksOf("docs/trees.md", "js")[0])).toContain("captain own the ferry\ncaptain sell it\n");
   expect(node(blocksOf("docs/library.md", "js")[0])).toMatch(/^does do\nn't not\n.*# text = It rained\./ms);
 });
+
+test("each recipe prints what its page says", () => {
+  const { node, shell } = project();
+  const printed = [...blocksOf("docs/recipes.md", "js").map(node), ...blocksOf("docs/recipes.md", "sh").map(shell)];
+  expect(printed).toEqual(blocksOf("docs/recipes.md", "text"));
+});
+
+test("the page on searching answers its questions", () => {
+  const novel = "She gave him tea. He sent a letter to the old man. I think that it rained. I think he left.";
+  const { node, shell } = project({ "novel.txt": novel });
+  const [found, frames, adjectives, markers] = blocksOf("docs/search.md", "sh").map(shell);
+  expect(found.match(/^# text = .*/gm)).toEqual(["# text = She gave him tea."]);
+  expect(frames).toMatch(/^give\tiobj\t1\t.*\nsend\tobl\t1\t/m);
+  expect(adjectives).toContain("man\told\t1\t");
+  expect(markers).toContain("_\t1\t50\nthat\t1\t50\n");
+  expect(node(blocksOf("docs/search.md", "js")[0])).toBe("give iobj Bo\ngive obj tea\n");
+});

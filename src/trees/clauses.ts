@@ -1,7 +1,6 @@
 // Who does what to whom, read off the enhanced graph, which has the arguments that a basic tree leaves out.
 import type { Sentence, Word } from "../document/sentence.ts";
 import { type EnhancedEdge, enhancedEdges } from "./enhanced/edges.ts";
-import { markersOf } from "./enhanced/labels.ts";
 import { basicGraph, type Graph, graphOf } from "./graph.ts";
 import { hasRelation, isVerb, SUBJECTS } from "./relations.ts";
 import { wordsOf } from "./walks.ts";
@@ -68,6 +67,9 @@ const isMarkedNegative = (word: Word): boolean =>
 const isMarkedModal = ({ feats }: Word): boolean =>
   feats.VerbType === "Mod" || (feats.VerbForm === "Fin" && !feats.Tense && !feats.Mood) || feats.Mood === "Pot";
 
+/** UD makes the "when" of "when Ann left" an adverb, but it does a marker's work. */
+const isLinkingAdverb = ({ upos, feats }: Word): boolean => upos === "ADV" && /Int|Rel/.test(feats.PronType ?? "");
+
 const inOrder = (words: Word[]): Word[] => [...new Set(words)].sort((a, b) => a.id - b.id);
 
 class ClauseReader {
@@ -112,10 +114,16 @@ class ClauseReader {
     return head && hasRelation(word, "conj") ? this.#firstConjunct(head) : word;
   }
 
+  #ownMarkers(word: Word): Word[] {
+    const markers = this.#below(word, "mark", "case");
+    const isAdverbial = markers.length === 0 && word.deprel === "advcl";
+    return isAdverbial ? this.#below(word, "advmod").filter(isLinkingAdverb).slice(0, 1) : markers;
+  }
+
   /** A conjunct with no marker of its own has that of the first. */
   #markersOf(word: Word, mayShare = true): Word[] {
-    const own = markersOf(word, this.#below);
-    const markers = own.length > 0 || !mayShare ? own : markersOf(this.#firstConjunct(word), this.#below);
+    const own = this.#ownMarkers(word);
+    const markers = own.length > 0 || !mayShare ? own : this.#ownMarkers(this.#firstConjunct(word));
     return markers.flatMap((marker) => [marker, ...this.#below(marker, "fixed")]);
   }
 

@@ -9,19 +9,8 @@ import {
   spanOf,
   subtreeOf,
 } from "../../src/entries/index.ts";
-import { parseFeats } from "../../src/formats/feats.ts";
 import { english } from "../english.ts";
-
-/** From words written as form/UPOS/head/deprel, with /FEATS where it matters. */
-function tree(text) {
-  const cells = text.split(" ").map((word) => word.split("/"));
-  const sentence = sentenceOf(cells.map(([form]) => form));
-  for (const [i, [, upos, head, deprel, feats = "_"]] of cells.entries()) {
-    Object.assign(sentence.words[i], { upos, head: Number(head), deprel, feats: parseFeats(feats) });
-  }
-  return sentence;
-}
-const forms = (words) => words.map(({ form }) => form).join(" ");
+import { forms, tree } from "../search/tree.ts";
 
 describe("walks", () => {
   const sentence = tree(

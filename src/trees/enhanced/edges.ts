@@ -39,7 +39,7 @@ class Enhancer {
       if (hasRelation(this.#firstConjunct(word), "xcomp")) this.#control(word);
     }
     for (const word of this.#downwards) {
-      if (hasRelation(this.#firstConjunct(word), "acl:relcl")) this.#resolveRelative(word);
+      if (hasRelation(this.#firstConjunct(word), "acl")) this.#resolveRelative(word);
     }
   }
 
@@ -123,9 +123,11 @@ class Enhancer {
     const first = this.#firstConjunct(predicate);
     const noun = this.#headOf(first);
     if (!noun) return;
-    const pronoun = this.#relativeIn(predicate);
+    // Some treebanks give relative clauses a plain `acl`, and then only a marked pronoun shows them.
+    const isLabelled = hasRelation(first, "acl:relcl");
+    const pronoun = isLabelled || this.#marksPronouns ? this.#relativeIn(predicate) : undefined;
     if (pronoun) this.#replacePronoun(pronoun, predicate, noun);
-    else this.#fillGap(predicate, noun);
+    else if (isLabelled) this.#fillGap(predicate, noun);
   }
 
   #replacePronoun(pronoun: Word, predicate: Word, noun: Word): void {
@@ -148,7 +150,7 @@ class Enhancer {
     for (const word of clause) {
       for (const { dep } of this.edges[word.id]) {
         const child = this.#words[dep - 1];
-        const isOtherClause = hasRelation(child, "acl:relcl", "advcl:relcl", "parataxis", "punct");
+        const isOtherClause = hasRelation(child, "acl", "advcl:relcl", "parataxis", "punct");
         const isConjunct = word === predicate && hasRelation(child, "conj");
         if (child.head === word.id && !isOtherClause && !isConjunct && !clause.includes(child)) clause.push(child);
       }

@@ -16,23 +16,13 @@ function conjunctionOf(word: Word, head: Word | undefined, below: Below): Word |
   return conjuncts.flatMap((conjunct) => below(conjunct, "cc")).find((cc) => !hasRelation(cc, "cc:preconj"));
 }
 
-/** UD makes the "when" of "when Ann left" an adverb, but it does a marker's work. */
-const isLinkingAdverb = ({ upos, feats }: Word): boolean => upos === "ADV" && /Int|Rel/.test(feats.PronType ?? "");
-
-/** The prepositions or subordinators that link a word to its head, without the `fixed` words that continue them. */
-export function markersOf(word: Word, below: Below): Word[] {
-  const markers = below(word, "mark", "case");
-  const isAdverbial = markers.length === 0 && word.deprel === "advcl";
-  return isAdverbial ? below(word, "advmod").filter(isLinkingAdverb).slice(0, 1) : markers;
-}
-
 /** A verb that serves as a marker, such as "including", has the verb's lemma, which is not the marker's name. */
 const nameOf = ({ form, lemma, upos }: Word): string => ((upos === "VERB" ? null : lemma) ?? form).toLowerCase();
 
 /** The relation with the word's marker, or null if it takes none or the word has none. */
 export function markedLabel(relation: string, word: Word, head: Word | undefined, below: Below): string | null {
   if (!MARKED.includes(relation)) return null;
-  const marker = relation === "conj" ? conjunctionOf(word, head, below) : markersOf(word, below).at(-1);
+  const marker = relation === "conj" ? conjunctionOf(word, head, below) : below(word, "mark", "case").at(-1);
   const name = marker ? [marker, ...below(marker, "fixed")].map(nameOf).join("_") : "";
   return WRITABLE.test(name) ? `${relation}:${name}` : null;
 }

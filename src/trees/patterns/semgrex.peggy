@@ -37,7 +37,7 @@ ClosingBracket
   = ("]" / "" { error('"|", "&" or a closing "]" should come here.'); }) _
 
 Description
-  = isNegated:("!" _)? "{" _ tests:Tests name:("=" _ @RequiredName)? _
+  = isNegated:("!" _)? "{" _ tests:Tests name:("=" !"=" _ @RequiredName)? _
     { return { kind: "word", isNegated: isNegated !== null, tests, name }; }
   / "=" name:RequiredName _ { return { kind: "word", isNegated: false, tests: [], name }; }
 

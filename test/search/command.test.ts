@@ -1,0 +1,91 @@
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { parse } from "csv-parse/sync";
+import { expect, test } from "vitest";
+import { formatConllu, parseConllu } from "../../src/entries/index.ts";
+import { association } from "../../src/render/matches/counts.ts";
+import { run } from "../cli/run.ts";
+import { scratch } from "../node/scratch.ts";
+import { tree } from "./tree.ts";
+
+const conllu = (id, verb, object, ...comments) =>
+  formatConllu({
+    ...tree(`Al/PROPN/2/nsubj ${verb}/VERB/0/root ${object}/NOUN/2/obj`),
+    comments: [...comments, `# sent_id = ${id}`, `# text = Al ${verb} ${object}`],
+  });
+const PATTERN = "{}=verb >obj {}=object";
+const small =
+  conllu(1, "eats", "figs", "# newdoc id = a", "# meta::year = 1900") +
+  conllu(2, "eats", "=1+1") +
+  conllu(3, "sells", "<b>", "# newdoc id = b", "# meta::place = Oslo");
+const search = (...args) => run(["search", ...args], small);
+
+test("a table has the named words, the place and the metadata, and no formula", () => {
+  const rows = parse(search(PATTERN, "--to", "csv").stdout, { columns: true });
+  expect(rows.map((row) => [row.sentence, row.document, row.object, row["meta.year"], row.meta])).toEqual([
+    ["1", "a", "figs", "1900", ""],
+    ["2", "a", "'=1+1", "1900", ""],
+    ["3", "b", "<b>", "", '{"place":"Oslo"}'],
+  ]);
+});
+
+test("the concordance, the drawings and JSON Lines show the match", () => {
+  const lines = search(PATTERN, "--to", "kwic").stdout.trimEnd().split("\n");
+  expect(lines[0]).toMatch(/^ +Al \[eats\] \[figs\] +<stdin> 1$/);
+  expect(new Set(lines.map((line) => line.indexOf("["))).size).toBe(1);
+  expect(search(PATTERN, "--to", "tree").stdout).toMatch(/figs +obj +NOUN +◂ object/);
+  const html = search(PATTERN, "--to", "html").stdout;
+  expect([html.match(/class="mark"/g).length, html.includes("<b>")]).toEqual([6, false]);
+  const [first] = search(PATTERN, "--to", "jsonl").stdout.split("\n");
+  expect(JSON.parse(first)).toMatchObject({
+    sentence: "1",
+    document: { id: "a" },
+    words: { object: { form: "figs" } },
+  });
+});
+
+test("a folder's sentences come once each, in their documents and with ids of their own", () => {
+  const path = scratch({ "a.conllu": small, "b.conllu.gz": gzipSync(small), "c.txt": "Bo eats plums." });
+  const sentences = parseConllu(search("{word:eats} > {} !> {word:figs}", path()).stdout);
+  expect(sentences.map(({ text, document }) => [text, document?.id])).toEqual([
+    ["Al eats =1+1", "a"],
+    ["Al eats =1+1", "a"],
+    ["Bo eats plums.", undefined],
+  ]);
+  expect(new Set(sentences.map(({ comments }) => comments.find((line) => line.includes("sent_id")))).size).toBe(3);
+});
+
+test("threads and line ends change neither counts, nor uniq, nor the line of an error", () => {
+  const text = Array.from({ length: 12_000 }, (_, i) =>
+    conllu(i, `v${i % 3}`, `o${i % 2}`, ...(i % 6000 === 0 ? [`# newdoc id = d${i}`] : [])),
+  ).join("");
+  const path = scratch({ "lf.conllu": text, "crlf.conllu": `${text}1\tbroken\n`.replaceAll("\n", "\r\n") });
+  const counted = search(PATTERN, path("lf.conllu"), "--count-by", "document", "--threads", "2");
+  expect(counted.stdout).toBe("document\tcount\tpercent\nd0\t6000\t50\nd6000\t6000\t50\n");
+  const unique = search(`${PATTERN} :: uniq verb object`, path("crlf.conllu"), "--threads", "2", "--on-error", "keep");
+  expect(parseConllu(unique.stdout)).toHaveLength(6);
+  expect(unique.stderr).toContain(`crlf.conllu:${text.split("\n").length}:`);
+});
+
+test("association scores are those of a table worked by hand", () => {
+  // The cells 10, 0, 0 and 10 are each expected to be 5.
+  const [likelihood, information] = association(10, 10, 10, 20);
+  expect(likelihood).toBeCloseTo(40 * Math.LN2);
+  expect(information).toBe(1);
+  expect(association(1, 10, 10, 20)[0]).toBeCloseTo(-4 * (Math.log(1 / 5) + 9 * Math.log(9 / 5)));
+});
+
+test("wrong usage is refused, and no input is replaced", () => {
+  const path = scratch({ "a.conllu": small });
+  expect(search("{} >obj")).toMatchObject({ status: 2, stderr: expect.stringContaining("^") });
+  expect(search(PATTERN, "--count-by", "noun.lemma").stderr).toContain("verb, object");
+  expect(search(PATTERN, path("a.conllu"), "-o", path("a.conllu")).status).toBe(2);
+  expect(readFileSync(path("a.conllu"), "utf8")).toBe(small);
+});
+
+test("convert writes enhanced graphs, and a page explains its percentages once", () => {
+  expect(run(["convert", "--enhanced"], small).stdout).toContain("\t2\tnsubj\t2:nsubj\t");
+  const unsure = small.replaceAll("obj\t_\t_", "obj\t_\tHeadConfidence=0.5|DeprelConfidence=1");
+  const legends = (input) => run(["convert", "--to", "html"], input).stdout.split("A dashed arc").length - 1;
+  expect([legends(small), legends(unsure)]).toEqual([0, 1]);
+});
