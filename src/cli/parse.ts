@@ -97,22 +97,10 @@ export async function fixedTokensOf(
 }
 
 async function parse(operands: string[], options: ParsingOptions): Promise<void> {
-  const {
-    model = BUNDLED_MODEL,
-    backend,
-    precision,
-    order,
-    projective,
-    confidence,
-    alternatives,
-    enhanced,
-    keep,
-    set,
-    threads,
-    ranges,
-    onError,
-    output,
-  } = options;
+  const { model = BUNDLED_MODEL, backend, precision, output, to: _to, ...bearing } = options;
+  const { from: _from, encoding: _encoding, textField: _text, idField: _id, ...parsing } = bearing;
+  const { abbreviations: _file, protect: _words, ...given } = parsing;
+  const { enhanced, keep, onError } = given;
   if (output !== undefined && output !== "-") {
     if (isSameFile(output, modelPath(model)))
       throw new UsageError("BAD_OPTION", `${output} is the model. Give -o another name.`);
@@ -126,21 +114,7 @@ async function parse(operands: string[], options: ParsingOptions): Promise<void>
   const parser = await loadShowingProgress(model, { backend, precision });
   try {
     const source = keep?.includes("deps") || enhanced ? input : warningOfGraphs(input);
-    const { elements, skipElements, dehyphenate, skipEmphasis } = options;
-    const reading = { ...fixed, elements, skipElements, dehyphenate, skipEmphasis };
-    const chosen = {
-      ...reading,
-      order,
-      projective,
-      confidence,
-      alternatives,
-      enhanced,
-      keep,
-      set,
-      threads,
-      ranges,
-      onError,
-    };
+    const chosen = { ...given, ...fixed };
     const inputTags = keep?.includes("upos") && parser.info.model.inputTags;
     // Only sentences can be looked at for errors and tags. Without them, the workers write the CoNLL-U themselves.
     if (outputFormatOf(options) === "conllu" && onError !== "keep" && !inputTags) {

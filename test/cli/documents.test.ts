@@ -1,7 +1,8 @@
-// Files of several formats, through the commands.
+// Files of several formats, through the commands and the server.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { scratch } from "../node/scratch.ts";
+import { startServer } from "../server/start.ts";
 import { run } from "./run.ts";
 
 const valuesOf = (key, conllu) => conllu.match(RegExp(`(?<=^# (?:${key}) = ).*`, "gm"));
@@ -56,4 +57,18 @@ test("parse keeps the further columns of CoNLL-U Plus", () => {
   const path = scratch({ "a.conllup": "# global.columns = FORM NE\nAnn\tPER\nleft\tO\n" });
   const { stdout } = run(["parse", path("a.conllup")]);
   expect(stdout).toMatch(/^# global.columns = ID FORM .* MISC NE\n[\s\S]*\tnsubj\t_\t_\tPER\n.*\troot\t_\t_\tO\n/);
+});
+
+test("the server reads markup in short and long requests, and refuses what is malformed", async () => {
+  const { url, stop } = await startServer();
+  onTestFinished(stop);
+  const post = async (body) => (await fetch(`${url}/parse`, { method: "POST", body: JSON.stringify(body) })).json();
+  for (const padding of ["", `<!-- ${"x".repeat(20_000)} -->`]) {
+    const text = `${padding}<nav>Home</nav><p>It <b>rains</b> {x}.`;
+    const skip = [[text.indexOf("{"), text.length - 1]];
+    const { sentences } = await post({ text, from: "html", skipElements: ["nav"], skip });
+    const words = sentences.flatMap((sentence) => sentence.words);
+    expect(words.map(({ start, end }) => text.slice(start, end))).toEqual(["It", "rains", "."]);
+  }
+  expect((await post({ text: "<a>", from: "xml" })).error.code).toBe("XML_SYNTAX");
 });
