@@ -71,3 +71,6 @@ export const TINY_CONVOLUTIONAL = {
   "segmenter.size": 8,
   "batch.words": 150,
 };
+
+/** The segmenter takes most of the time of a short run, and only raw text needs one. */
+export const NO_SEGMENTER = { "segmenter.enabled": false };

@@ -62,8 +62,10 @@ test.skipIf(process.platform === "win32").each([
   const { path, train } = workspace();
   const options = ["--threads", "2", "--set", "evaluateEvery=10", "--max-batches", "100"];
   expect(run(train("whole.safetensors", ...options)).status).toBe(0);
-  const child = spawn(process.execPath, [cli, ...train("broken.safetensors", ...options, ...more)]);
-  child.stderr.on("data", (text) => String(text).includes("batch 10,") && child.kill(signal));
+  // The child signals itself as it reports that batch. A signal from here might come when the run was over.
+  const hook = `console.error = (line) => line.includes("batch 10,") && process.kill(process.pid, "${signal}");`;
+  const preload = ["--import", `data:text/javascript,${encodeURIComponent(hook)}`];
+  const child = spawn(process.execPath, [...preload, cli, ...train("broken.safetensors", ...options, ...more)]);
   expect(await once(child, "exit")).toEqual(exit);
   expect(existsSync(path("broken.safetensors"))).toBe(false);
   expect(run(train("broken.safetensors", ...options, "--resume")).stderr).toMatch(/from the checkpoint at batch \d+/);

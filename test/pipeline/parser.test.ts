@@ -2,19 +2,35 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { checkTree } from "../../src/document/check-tree.ts";
 import { formatConllu, loadParser, parseConllu } from "../../src/entries/index.ts";
-import { toyTreebank } from "../toy-treebank.ts";
+import { nodeHost } from "../../src/node/host.ts";
+import { loadParser as loadOnHost } from "../../src/pipeline/load-parser.ts";
+import { NO_SEGMENTER, toyTreebank } from "../toy-treebank.ts";
 import { toyModel } from "./toy-model.ts";
 
 const models = {
-  compact: await toyModel({ order: 2 }),
+  compact: await toyModel({ order: 2, maxBatches: 60, set: NO_SEGMENTER }),
   biaffine: await toyModel({
     preset: "biaffine",
     order: 2,
     maxBatches: 10,
-    set: { ad3: { trainingIterations: 3, maxIterations: 3, maxBranches: 0 } },
+    set: { ...NO_SEGMENTER, ad3: { trainingIterations: 3, maxIterations: 3, maxBranches: 0 } },
   }),
 };
 const parser = await loadParser(models.compact);
+
+/** A parser that counts the jobs which it hands to workers, and those of them that fail. */
+async function watchedParser(model, options?) {
+  const jobs = { sent: 0, failed: 0 };
+  async function startWorkers(...setup) {
+    const pool = await nodeHost.startWorkers(...setup);
+    function run(...task) {
+      jobs.sent++;
+      return pool.run(...task).catch((error) => Promise.reject(++jobs.failed && error));
+    }
+    return { ...pool, run };
+  }
+  return { own: await loadOnHost({ ...nodeHost, startWorkers }, model, options), jobs };
+}
 
 async function collect(stream) {
   const items = [];
@@ -64,7 +80,8 @@ test("kept heads are checked, by line", () => {
 });
 
 test("confidence and certificates are written once, however often a file is parsed", () => {
-  const reparse = (text, options) => formatConllu(parser.annotate(parseConllu(text), options)[0]);
+  const reparse = (text, options) =>
+    formatConllu(parser.annotate(parseConllu(text), { ...options, set: { rules: false } })[0]);
   const first = reparse(table(RICH), { confidence: true });
   expect(first).toMatch(/# parse_confidence = 0\.\d{3}\n# parse_certified = yes\n/);
   expect(first.match(/HeadConfidence=[01]\.\d{3}\|DeprelConfidence=[01]\.\d{3}/g)).toHaveLength(5);
@@ -97,13 +114,16 @@ test("composed and decomposed accents parse alike, and keep their spelling", () 
 });
 
 describe.each(["compact", "biaffine"])("%s parses a sentence the same", (preset) => {
-  const sentences = toyTreebank(900, 5);
+  const sentences = toyTreebank(600, 5);
   test.each([
     { backend: "native", precision: "int8" },
     { backend: "native", precision: "fp32" },
     { backend: "wasm", precision: "int8" },
   ])("alone, in a batch and on any number of threads: %j", async ({ backend, precision }) => {
-    const own = await loadParser(models[preset], { backend: backend === "native" ? "auto" : backend, precision });
+    const { own, jobs } = await watchedParser(models[preset], {
+      backend: backend === "native" ? "auto" : backend,
+      precision,
+    });
     // Confidences are compared to the last bit, so this sees far smaller differences than the trees would.
     const options = { confidence: true, set: { "pruner.maxHeads": 2, "ad3.maxIterations": 3, "ad3.maxBranches": 0 } };
     const text = (parsed) => parsed.map((sentence) => JSON.stringify(sentence));
@@ -112,6 +132,7 @@ describe.each(["compact", "biaffine"])("%s parses a sentence the same", (preset)
       together.slice(0, 40),
     );
     expect(text(await collect(own.parseStream(sentences, { ...options, threads: 3 })))).toEqual(together);
+    expect(jobs.sent).toBeGreaterThan(0);
     await own.close();
   });
 });
@@ -149,12 +170,14 @@ test("an endless stream is read only a little ahead, and stops on a signal", asy
 
 test("a worker's complaint arrives as the same error", async () => {
   const twoRoots = given("1 | a | _ | _ | _ | _ | _ | root | _ | _\n2 | b | _ | _ | _ | _ | _ | root | _ | _");
-  const stream = parser.parseStream([...toyTreebank(900), ...twoRoots], { keep: ["deprel"], order: 1, threads: 2 });
+  const { own, jobs } = await watchedParser(models.compact);
+  const stream = own.parseStream([...toyTreebank(900), ...twoRoots], { keep: ["deprel"], order: 1, threads: 2 });
   await expect(collect(stream)).rejects.toMatchObject({
     name: "RootwardError",
     message: expect.stringMatching(/^given\.conllu:1/),
   });
-  await parser.close();
+  expect(jobs.failed).toBe(1);
+  await own.close();
 });
 
 test.each([

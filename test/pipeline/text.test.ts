@@ -1,3 +1,4 @@
+import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -249,11 +250,13 @@ test("a source that waits for its answer gets it", async () => {
 });
 
 test("white space that came before a pause is kept", async () => {
-  async function* slow() {
+  const [sentences, answers] = [[], new EventEmitter()];
+  async function* waiting() {
     yield "One here.\n\n\n";
-    await sleep(400);
+    await once(answers, "sentence");
   }
-  expect(await written(await collect(english.parseStream(slow())), "text")).toBe("One here.\n\n\n");
+  for await (const sentence of english.parseStream(waiting())) answers.emit("sentence", sentences.push(sentence));
+  expect(await written(sentences, "text")).toBe("One here.\n\n\n");
 });
 
 test("documents get their own ids and comments, and none ends glued to the next", async () => {

@@ -8,7 +8,7 @@ import { progressOf, runState } from "../../src/train/run/state.ts";
 import { run } from "../cli/run.ts";
 import { tree } from "../evaluate/trees.ts";
 import { scratch } from "../node/scratch.ts";
-import { TINY_CONVOLUTIONAL, toyConllu, toyTreebank } from "../toy-treebank.ts";
+import { NO_SEGMENTER, TINY_CONVOLUTIONAL, toyConllu, toyTreebank } from "../toy-treebank.ts";
 
 const toy = (out, { set, ...more } = {}) => ({
   preset: "convolutional",
@@ -17,7 +17,7 @@ const toy = (out, { set, ...more } = {}) => ({
   out,
   threads: 1,
   ...more,
-  set: { ...TINY_CONVOLUTIONAL, ...set },
+  set: { ...TINY_CONVOLUTIONAL, ...NO_SEGMENTER, ...set },
 });
 
 test("the tagger and both stages fit ten sentences perfectly", async () => {

@@ -5,7 +5,7 @@ import { evaluate } from "../../src/entries/evaluate.ts";
 import { loadParser } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
 import { scratch } from "../node/scratch.ts";
-import { TINY, toyConllu, toyTreebank } from "../toy-treebank.ts";
+import { NO_SEGMENTER, TINY, toyConllu, toyTreebank } from "../toy-treebank.ts";
 
 const [trees, dev, unseen] = [toyTreebank(200, 1), toyTreebank(30, 2), toyTreebank(40, 3)];
 const toy = (out, { set, ...more } = {}) => ({
@@ -15,7 +15,7 @@ const toy = (out, { set, ...more } = {}) => ({
   threads: 1,
   maxBatches: 150,
   ...more,
-  set: { ...TINY, ...set },
+  set: { ...TINY, ...NO_SEGMENTER, ...set },
 });
 const scoresOf = async (model, options) =>
   evaluate(unseen, (await loadParser(model)).annotate(unseen, options)).metrics;

@@ -15,12 +15,19 @@ import { cli } from "../cli/run.ts";
 import { openCheckpoint, tinyCheckpoint } from "../models/transformer/tiny-checkpoint.ts";
 import { mockHub } from "../node/mock-hub.ts";
 import { scratch } from "../node/scratch.ts";
-import { TINY, toyConllu, toyTreebank } from "../toy-treebank.ts";
+import { NO_SEGMENTER, TINY, toyConllu, toyTreebank } from "../toy-treebank.ts";
 
 const checkpoint = tinyCheckpoint();
 const [trees, dev] = [toyTreebank(200, 1), toyTreebank(30, 2)];
 /** Every word and character is unknown, and so is a word's length, so only the transformer can tell words apart. */
-const BLIND = { ...TINY, "words.size": 0, "characters.minCount": 8000, "characters.limit": 2, wordDropout: 0 };
+const BLIND = {
+  ...TINY,
+  ...NO_SEGMENTER,
+  "words.size": 0,
+  "characters.minCount": 8000,
+  "characters.limit": 2,
+  wordDropout: 0,
+};
 
 function toy({ set, ...more } = {}) {
   const [transformer, out] = [scratch(checkpoint)(), scratch()("model.safetensors")];
