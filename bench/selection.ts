@@ -14,11 +14,19 @@ import { countWords, readAll, readTrainingSet, trainingFile } from "./treebank.t
 
 const FIRST_SENTENCES = 200;
 const CORRECTED_WORDS = 5000;
+/** A small network, without a segmenter or a lemmatizer, so that each of the nine runs takes about a minute. */
 const SHORT_RUN = {
-  "batch.words": 500,
+  words: { size: 48 },
+  characters: { hiddenSize: 96, size: 48 },
+  encoder: { size: 64 },
+  arcs: { size: 64 },
+  labels: { size: 32 },
+  segmenter: { enabled: false },
+  lemmatizer: { enabled: false },
+  batch: { words: 400 },
+  optimizer: { rate: 0.006 },
+  warmupBatches: 40,
   evaluateEvery: 10_000,
-  "segmenter.enabled": false,
-  "lemmatizer.enabled": false,
 };
 
 const [folder, ...seeds] = process.argv.slice(2);
@@ -46,12 +54,12 @@ try {
   for (const seed of seeds.length > 0 ? seeds.map(Number) : [1, 2, 3]) {
     const shuffled = new Random(seed).shuffled(treebank);
     const [first, pool] = [shuffled.slice(0, FIRST_SENTENCES), shuffled.slice(FIRST_SENTENCES)];
-    console.log(`Seed ${seed}, ${FIRST_SENTENCES} sentences: dev LAS ${await lasAfter(first, 350, seed)}`);
+    console.log(`Seed ${seed}, ${FIRST_SENTENCES} sentences: dev LAS ${await lasAfter(first, 400, seed)}`);
     const selected = await selectSentences(pool, { count: 600, model, threads: 1 });
     const orders = { select: selected.map((sentence) => goldOf.get(sentenceId(sentence)) as Sentence), random: pool };
     for (const [name, order] of Object.entries(orders)) {
       const added = affordable(order);
-      const las = await lasAfter([...first, ...added], 600, seed);
+      const las = await lasAfter([...first, ...added], 700, seed);
       console.log(`Seed ${seed}, ${name} adds ${countWords(added)} words in ${added.length} sentences: dev LAS ${las}`);
     }
   }

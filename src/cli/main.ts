@@ -3,12 +3,14 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { RootwardError, UsageError } from "../document/errors.ts";
 import { explained } from "../node/file-errors.ts";
+import { addCheckCommand } from "./check.ts";
 import { addConvertCommand } from "./convert.ts";
 import { addCorpusCommand } from "./corpus.ts";
 import { addEvaluateCommand } from "./evaluate.ts";
 import { addInfoCommand } from "./info.ts";
 import { addParseCommand } from "./parse.ts";
 import { addSearchCommand } from "./search.ts";
+import { addSelectCommand } from "./select.ts";
 import { addServeCommand } from "./serve.ts";
 import { addTrainCommand } from "./train.ts";
 
@@ -26,6 +28,8 @@ function createProgram(): Command {
   addSearchCommand(program);
   addTrainCommand(program);
   addEvaluateCommand(program);
+  addCheckCommand(program);
+  addSelectCommand(program);
   addConvertCommand(program);
   addInfoCommand(program);
   addServeCommand(program);

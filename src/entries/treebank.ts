@@ -1,10 +1,69 @@
 import * as z from "zod";
 import type { Sentence } from "../document/sentence.ts";
 import { validate } from "../document/settings.ts";
+import { checkReadable, readText } from "../node/files.ts";
+import { nodeHost } from "../node/host.ts";
+import { loadPipeline } from "../pipeline/load-parser.ts";
 import type { StreamOptions } from "../pipeline/parse-options.ts";
 import type { StreamSource } from "../pipeline/sources.ts";
+import { findFaults, type TreebankFile } from "../treebank/check.ts";
+import type { Finding } from "../treebank/findings.ts";
 import { mostWorthCorrecting, wordingOf } from "../treebank/select.ts";
+import { createSuspectList } from "../treebank/suspects.ts";
 import { loadParser } from "./index.ts";
+
+export type { Finding };
+
+export interface CheckOptions {
+  /** The model that names suspects, as `loadParser` takes it. Without it there are none. */
+  model?: string | URL | Uint8Array;
+  /** The most suspects to list. The default is 500. */
+  suspects?: number;
+  /** Of the files, if not UTF-8. */
+  encoding?: string;
+}
+
+export interface CheckReport {
+  /** In the order of the files and their lines. */
+  faults: Finding[];
+  /** The likeliest mistake comes first. */
+  suspects: Finding[];
+  /** How many sentences were checked. */
+  sentences: number;
+}
+
+const checkOptions = z.strictObject({
+  files: z.array(z.string().min(1)),
+  model: z.custom<CheckOptions["model"]>().optional(),
+  suspects: z.int().min(1).default(500),
+  encoding: z.string().optional(),
+});
+
+/** Finds every fault in some CoNLL-U files, which are checked as one treebank. */
+export async function checkTreebank(
+  paths: string | readonly string[],
+  options: CheckOptions = {},
+): Promise<CheckReport> {
+  const {
+    files,
+    model,
+    suspects: limit,
+    encoding,
+  } = validate(checkOptions, { ...options, files: [paths].flat() }, "option");
+  files.forEach(checkReadable);
+  const pipeline = model === undefined ? null : await loadPipeline(nodeHost, model);
+  const suspects = pipeline && createSuspectList(pipeline.predict);
+  const fileAt = (path: string): TreebankFile => ({
+    name: path === "-" ? "<stdin>" : path,
+    read: (onBadBytes) => readText(path, { encoding, onBadBytes }),
+  });
+  let sentences = 0;
+  const faults = await findFaults(files.map(fileAt), (read) => {
+    sentences++;
+    suspects?.add(read);
+  });
+  return { faults, suspects: suspects?.finish().slice(0, limit) ?? [], sentences };
+}
 
 export interface SelectOptions extends Omit<StreamOptions, "confidence"> {
   /** How many sentences to choose. */

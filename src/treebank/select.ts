@@ -1,6 +1,7 @@
 // Which parsed sentences are most worth correcting. Each doubtful word teaches lessons, such as its form and its
 // construction, and a lesson is worth less each time it is taught. So a set of sentences has a value with diminishing
 // returns, and sentences are taken one by one for the most value that they add for each word of work.
+import { withIdAndText } from "../document/metadata.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
 
 /** Reading a sentence costs as much as correcting so many words, which keeps fragments from coming first. */
@@ -44,6 +45,12 @@ function costOf({ words }: Sentence): number {
   return READING_COST + words.length + Math.max(0, words.length - EASY_WORDS);
 }
 
+/** Out of its text, a sentence opens no document or paragraph, and its id must say where it came from. */
+function standingAlone(sentence: Sentence, ordinal: number): Sentence {
+  const comments = sentence.comments.filter((comment) => !/^#\s*new(?:doc|par)\b/.test(comment));
+  return withIdAndText({ ...sentence, comments }, ordinal);
+}
+
 const byMerit = (a: Candidate, b: Candidate): number => b.merit - a.merit;
 
 /** The best `wanted` of sentences that were parsed with confidence, best first, but for those with a `done` wording. */
@@ -55,7 +62,9 @@ export async function mostWorthCorrecting(
   const room = Math.max(MIN_CANDIDATES, CANDIDATES_EACH * wanted);
   const doubtInText = new Map<string, number>();
   let candidates = new Map<string, Candidate>();
-  for await (const sentence of sentences) {
+  let ordinal = 0;
+  for await (const parsed of sentences) {
+    const sentence = standingAlone(parsed, ++ordinal);
     const wording = wordingOf(sentence);
     if (wording === "" || sentence.error !== undefined || done.has(wording) || candidates.has(wording)) continue;
     const [lessons, cost] = [lessonsOf(sentence), costOf(sentence)];

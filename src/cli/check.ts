@@ -1,0 +1,42 @@
+import type { Command } from "commander";
+import { printable } from "../document/errors.ts";
+import { count } from "../document/messages.ts";
+import type { CheckOptions, CheckReport, Finding } from "../entries/treebank.ts";
+import { encodingNamed } from "../node/files.ts";
+import { wholeNumber } from "./options.ts";
+
+export function addCheckCommand(program: Command): void {
+  program
+    .command("check")
+    .description("list every fault of a treebank, and the annotations that a model finds least likely")
+    .argument("<files...>", "CoNLL-U files, gzipped or not; - for standard input")
+    .option("--model <file>", "also list what this model, or english for the bundled one, finds least likely")
+    .option("--suspects <n>", "list at most so many of those (default: 500)", wholeNumber(1))
+    .option("--encoding <name>", "encoding of the files, such as windows-1252, if not UTF-8", encodingNamed)
+    .option("--json", "print { faults, suspects } as JSON")
+    .action(check);
+}
+
+async function check(files: string[], { json, ...options }: CheckOptions & { json?: boolean }): Promise<void> {
+  const { checkTreebank } = await import("../entries/treebank.ts");
+  const report = await checkTreebank(files, options);
+  // A suspect may well be right, so only a fault fails the command.
+  if (report.faults.length > 0) process.exitCode = 1;
+  console.log(json ? JSON.stringify(report, null, 2) : printable(textOf(report, options.model !== undefined)));
+}
+
+const lineOf = ({ file, line, sentence, message }: Finding): string =>
+  `${file}:${line}${sentence ? ` (sentence ${sentence})` : ""}: ${message}`;
+
+function textOf({ faults, suspects, sentences }: CheckReport, hasModel: boolean): string {
+  const found = [count(faults.length, "fault"), ...(hasModel ? [count(suspects.length, "suspect")] : [])];
+  const sections = [
+    faults.map(lineOf),
+    suspects.length > 0 ? ["Suspects, with the likeliest mistake first:", ...suspects.map(lineOf)] : [],
+    [`Found ${found.join(" and ")} in ${count(sentences, "sentence")}.`],
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
