@@ -2,6 +2,7 @@
 import { UsageError } from "../document/errors.ts";
 import { FAMILIES } from "../models/families.ts";
 import { prunerOf, readWholeModel } from "./adapt/init.ts";
+import { devCaveat } from "./adapt/learnt.ts";
 import { REFIT_FIRST } from "./data/define.ts";
 import { loadData } from "./data/read.ts";
 import type { TrainingHost } from "./host.ts";
@@ -34,6 +35,8 @@ export async function train(
   }
 
   const data = await loadData(host, options, settings, earlier, (message) => controls.onNotice?.(message));
+  const caveat = earlier?.learnt && devCaveat(earlier.learnt, data.dev);
+  if (caveat) controls.onNotice?.(caveat);
   const transformer = earlier
     ? await inheritTransformer(host, earlier, options.init as string, controls)
     : await openTransformer(host, options, settings.training, controls);
@@ -50,7 +53,10 @@ export async function train(
     if (ownPruner && !host.exists(checkpointPath(options.out))) await trainPruner(run, ownPruner);
     const path = options.pruner ?? ownPruner;
     const pruner = path ? await loadPruner(host, path, transformer?.definition) : null;
-    return await trainStage(run, "parser", settings, options.out, pruner);
+    const result = await trainStage(run, "parser", settings, options.out, pruner);
+    // The first warning has long scrolled away when the scores appear.
+    if (caveat) controls.onNotice?.(caveat);
+    return result;
   } finally {
     transformer?.close();
   }

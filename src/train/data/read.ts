@@ -1,6 +1,7 @@
 // Reads and checks everything that a run learns from, before any work starts.
 import { checkSentence } from "../../document/check-shape.ts";
-import { RootwardError } from "../../document/errors.ts";
+import { printable, RootwardError } from "../../document/errors.ts";
+import { locate } from "../../document/locate.ts";
 import { count } from "../../document/messages.ts";
 import { ERROR_COMMENT } from "../../document/passed-over.ts";
 import type { Sentence } from "../../document/sentence.ts";
@@ -13,7 +14,9 @@ import { wordCount } from "../../pipeline/batches.ts";
 import type { Model, Provenance } from "../../pipeline/model-file.ts";
 import { type KnownWords, tableOf } from "../../text/forms/known-words.ts";
 import { extended } from "../../text/forms/vocabulary.ts";
+import { LabelCounts } from "../../treebank/labels.ts";
 import { vectorsOf } from "../adapt/init.ts";
+import { notLearnt } from "../adapt/learnt.ts";
 import type { TrainingHost } from "../host.ts";
 import type { Settings, TrainingOptions } from "../options.ts";
 import type { SurfaceData } from "../segmenter/segmenter.ts";
@@ -38,6 +41,11 @@ export interface TrainingData {
 /** More would slow every evaluation, and take data from training, without choosing any better. */
 const MAX_HELD_OUT = 2000;
 const FEW_DEV_WORDS = 500;
+const MAX_TYPOS_NAMED = 10;
+
+const UNKNOWN_PAST =
+  "The model of --init does not record which sentences it has learnt. If --train has some of them, the dev scores " +
+  "will be too high, so give --dev.";
 
 export const totalWords = (examples: readonly Example[]): number =>
   examples.reduce((total, example) => total + wordCount(example), 0);
@@ -57,6 +65,7 @@ export async function loadData(
   const family = FAMILIES[model.family];
   const surfaces = new Map<Example, Surface>();
   const intern = createInterner();
+  const labels = new LabelCounts<string>();
 
   async function read(source: TrainingOptions["train"], role: string): Promise<Example[]> {
     const examples: Example[] = [];
@@ -69,6 +78,7 @@ export async function loadData(
         const isFlat = sentence.comments.some((comment) => ERROR_COMMENT.test(comment));
         if (isFlat) passedOver++;
         if (isFlat || sentence.words.length === 0) continue;
+        if (role === "training") for (const word of sentence.words) labels.add(word, () => locate(sentence, word.id));
         examples.push(trainingExampleOf(sentence, family.learnsSeveralRoots, intern));
         surfaces.set(examples[examples.length - 1], surfaceOf(sentence, intern));
       }
@@ -81,13 +91,15 @@ export async function loadData(
   }
 
   let train = await read(options.train, "training");
+  labelWarnings(labels).forEach(notify);
   const partial = train.filter(({ heads, deprels }) => heads.includes(null) || deprels.includes(null)).length;
   if (partial > 0) notify(`Heads or labels are missing in ${count(partial, "sentence")}; learning from what is given.`);
 
   let dev: Example[];
   if (options.dev === undefined) {
-    ({ train, dev } = holdOut(train, settings));
+    ({ train, dev } = holdOut(train, settings, earlier?.learnt));
     notify(`No dev data was given, so ${count(dev.length, "training sentence")} will be held out.`);
+    if (earlier && !earlier.learnt) notify(UNKNOWN_PAST);
     if (totalWords(dev) < FEW_DEV_WORDS) notify("Scores on so few words say little. Give --dev for a real measure.");
   } else dev = await read(options.dev, "dev");
   const silver = options.silver === undefined ? [] : await read(options.silver, "silver");
@@ -152,13 +164,35 @@ export async function loadData(
 const hasLabelledArc = ({ heads, deprels }: Example): boolean =>
   heads.some((head, word) => head !== null && deprels[word] !== null);
 
-function holdOut(examples: Example[], { seed, holdOut: share }: TrainingSettings): Record<"train" | "dev", Example[]> {
+function labelWarnings(labels: LabelCounts<string>): string[] {
+  const typos = [...labels.oddLabels()].filter(({ isTypo }) => isTypo);
+  const warnings = typos.slice(0, MAX_TYPOS_NAMED).map(({ first, message }) => `${first[0]}: ${message}`);
+  if (typos.length > 0)
+    warnings.push(
+      `The model will learn ${count(typos.length, "such label")} as written. \`rootward check\` lists every place.`,
+    );
+  for (const { column, size } of labels.hugeColumns()) {
+    const problem = `${column} has ${count(size, "distinct value")}, and each is a class to learn, which is slow.`;
+    warnings.push(`${problem} Check that the column holds ${column}, or fill it with _ if you do not need it.`);
+  }
+  return warnings.map((warning) => `Warning: ${printable(warning)}`);
+}
+
+/** `learnt` is the record of the model that training starts from, which would score too well on what it has seen. */
+function holdOut(
+  examples: Example[],
+  { seed, holdOut: share, refit }: TrainingSettings,
+  learnt: Uint8Array | undefined,
+): Record<"train" | "dev", Example[]> {
   const scorable = examples.filter(hasLabelledArc);
   if (scorable.length < 2) {
     throw new RootwardError("TOO_FEW_TREES", "One tree is too few to hold any out. Give more, or give --dev.");
   }
-  const size = Math.min(MAX_HELD_OUT, Math.ceil(scorable.length * share));
-  const held = new Set(new Random(seed, "hold-out").shuffled(scorable).slice(0, size));
+  const unseen = learnt ? notLearnt(learnt, scorable) : scorable;
+  // New sentences are there to be learnt, so at least half of them stay.
+  const spare = refit ? unseen.length : Math.floor(unseen.length / 2);
+  const size = Math.min(MAX_HELD_OUT, Math.ceil(scorable.length * share), (learnt && spare) || Infinity);
+  const held = new Set(new Random(seed, "hold-out").shuffled(spare > 0 ? unseen : scorable).slice(0, size));
   return { train: examples.filter((example) => !held.has(example)), dev: [...held] };
 }
 
