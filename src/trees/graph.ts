@@ -17,7 +17,7 @@ export interface Graph<Own extends Edge = Edge> {
 
 /** An edge to a word that is not there is left out, so that a faulty treebank can be searched for its faults. */
 export function graphOf<Own extends Edge>({ words }: Sentence, edges: readonly Own[], isTree = false): Graph<Own> {
-  const lists = (): Own[][] => Array.from({ length: words.length + 1 }, () => []);
+  const lists = (): Own[][] => [[], ...words.map(() => [])];
   const [below, above] = [lists(), lists()];
   for (const edge of isTree ? edges : edges.toSorted((a, b) => a.dep - b.dep || a.head - b.head)) {
     if (!below[edge.head]) continue;
@@ -28,7 +28,9 @@ export function graphOf<Own extends Edge>({ words }: Sentence, edges: readonly O
 }
 
 const basicEdges = (words: Sentence["words"]): Edge[] =>
-  words.flatMap(({ id, head, deprel }) => (head === null ? [] : { head, dep: id, label: deprel ?? "dep" }));
+  words
+    .filter(({ head }) => head !== null)
+    .map(({ id, head, deprel }) => ({ head: Number(head), dep: id, label: deprel ?? "dep" }));
 
 export const basicGraph = (sentence: Sentence): Graph => graphOf(sentence, basicEdges(sentence.words), true);
 

@@ -12,10 +12,10 @@ import { dataPath, lacks, runPython } from "./environment.ts";
 
 const lines = (text) => text.trim().split("\n");
 
-// CoreNLP 4.5.10 refuses "&", and never finishes on "!" or "?" before alternatives. Enumeration checks those.
+// CoreNLP 4.5.10 refuses "&" and "%", and never finishes on "!" or "?" before alternatives. The unit tests check those.
 const PATTERNS = lines(String.raw`
 {word:the}
-{text:dog}
+{value:dog}
 {lemma:be;pos:VBD}
 {tag:/NNP?S/}
 {cpos:INTJ}
@@ -39,7 +39,6 @@ const PATTERNS = lines(String.raw`
 {} >nsubj {}=a
 {} >/nsubj.*/ {}=a
 {lemma:give} > {}=a
-{lemma:give} >% {}=a
 {} <iobj {}=a
 {lemma:dog} < {}=a
 {lemma:think} >> {}=a

@@ -14,6 +14,8 @@ const found = (pattern, options?) =>
 test.each([
   ["{} >nmod:poss {}", ["Her aunt"]],
   ["{} >nmod {}", []],
+  ["{word:aunt} >% {}", ["Her aunt"]],
+  ["{word:ate} ?[>obj {} | >cc {}]", ["and ate"]],
   ["{Tense:Past;deprel:conj}", ["ate"]],
   ["{FORM:/(?i)her/}", ["Her"]],
   ["{form:/AUNT/i}", ["aunt"]],

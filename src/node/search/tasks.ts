@@ -78,5 +78,7 @@ export function searchTasks(setup: SearchSetup): SearchTasks {
     return findings;
   }
 
+  // Each timeout starts a thread, which a pattern without a regular expression is spared.
+  if (!setup.pattern.includes("/")) return { search };
   return { search: (block) => withinTimeLimit(block.file, () => search(block)) };
 }

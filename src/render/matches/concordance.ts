@@ -14,9 +14,10 @@ function fitted(pieces: readonly string[], width: number): { kept: string[]; pad
   const kept: string[] = [];
   let room = width;
   for (const piece of pieces) {
-    const fits = stringWidth(piece) < room;
+    const own = stringWidth(piece);
+    const fits = own < room;
     kept.push(fits ? piece : "…");
-    room -= fits ? stringWidth(piece) : 1;
+    room -= fits ? own : 1;
     if (!fits) break;
   }
   return { kept, padding: " ".repeat(room) };

@@ -30,7 +30,6 @@ const MAPS: Record<string, (word: Word) => Pairs> = {
 const CORENLP_NAMES = new Map(
   Object.entries({
     word: "form",
-    text: "form",
     value: "form",
     cpos: "upos",
     pos: "xpos",
