@@ -18,8 +18,6 @@ interface SearchOptions extends FileInputOptions {
   threads?: number;
 }
 
-const COLUMNS_OF_A_FILE = 130;
-
 const EXAMPLES = `
 Examples:
   rootward search '{lemma:give} >iobj {}' novel.conllu
@@ -49,7 +47,7 @@ export function addSearchCommand(program: Command): void {
     .option("--count-by <fields>", "count the matches by fields such as verb.lemma,object.lemma", addFields)
     .option("--enhanced", "follow the enhanced graph, which has shared and understood arguments")
     .option("--model <file>", "what parses raw text (default: the bundled English model)")
-    .option("--text-field <name>", "the field of jsonl input that holds the text (default: text)")
+    .option("--text-field <name>", "the column of a table, or field of jsonl, that holds the text (default: text)")
     .option("--id-field <name>", "the one that holds the document's id (default: id)")
     .addOption(threadsOption())
     .addHelpText("after", EXAMPLES)
@@ -71,7 +69,7 @@ async function search(pattern: string, files: string[], options: SearchOptions):
   const isTerminal = output === "-" && isatty(1);
   const format = to ?? matchFormatNamedBy(output) ?? (isTerminal ? "kwic" : countBy ? "tsv" : "conllu");
   const color = isTerminal && !process.env.NO_COLOR && process.env.TERM !== "dumb";
-  const columns = (isTerminal && process.stdout.columns) || COLUMNS_OF_A_FILE;
+  const columns = (isTerminal && process.stdout.columns) || undefined;
   const { blocksOf, createSearch } = await import("../node/search/run.ts");
   const { run, totals } = createSearch({ pattern, format, countBy, enhanced, onError, color, columns }, warn, threads);
   if (output !== "-") {
@@ -94,6 +92,7 @@ async function search(pattern: string, files: string[], options: SearchOptions):
   }
   const found = `${totals.matches.toLocaleString("en")} ${totals.matches === 1 ? "match" : "matches"}`;
   const summary = `${found} in ${count(totals.sentences, "sentence")}.`;
-  if (totals.matches === 0) console.error(summary + hintFor(pattern));
+  const hint = totals.sentences > 0 && totals.trees === 0 ? " None has a tree. Give them to rootward parse first." : "";
+  if (totals.matches === 0) console.error(summary + (hint || hintFor(pattern)));
   else if (isatty(2)) console.error(summary);
 }

@@ -19,7 +19,7 @@ const MAX_REPORTED_ERRORS = 10;
 export interface FileSearch {
   /** The text of the report, a piece at a time. */
   run(blocks: AsyncIterable<Block>): AsyncIterable<string>;
-  readonly totals: { matches: number; sentences: number; passedOver: number };
+  readonly totals: { matches: number; sentences: number; trees: number; passedOver: number };
 }
 
 /** A wrong pattern or field is refused here, before any file is read. */
@@ -27,7 +27,7 @@ export function createSearch(setup: SearchSetup, warn: Warn, threads: number = n
   const pattern = compilePattern(setup.pattern);
   const report = reportOf(pattern, setup);
   const local = searchTasks(setup);
-  const totals = { matches: 0, sentences: 0, passedOver: 0 };
+  const totals = { matches: 0, sentences: 0, trees: 0, passedOver: 0 };
   const seen = new Set<string>();
   let workers: Workers<SearchTasks> | undefined;
   let blockCount = 0;
@@ -40,11 +40,12 @@ export function createSearch(setup: SearchSetup, warn: Warn, threads: number = n
 
   const isNew = (key: string): boolean => !seen.has(key) && Boolean(seen.add(structuredClone(key)));
 
-  function write({ items, keys, sentences, errors }: Findings): string {
+  function write({ items, keys, sentences, trees, errors }: Findings): string {
     for (const error of errors) if (totals.passedOver++ < MAX_REPORTED_ERRORS) warn(error);
     const kept = pattern.uniq ? items.filter((_, index) => isNew(keys[index])) : items;
     totals.matches += kept.length;
     totals.sentences += sentences;
+    totals.trees += trees;
     return report.write(kept);
   }
 

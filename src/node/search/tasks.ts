@@ -21,6 +21,7 @@ export interface Findings {
   items: unknown[];
   keys: string[];
   sentences: number;
+  trees: number;
   /** Why each sentence that was passed over could not be searched. */
   errors: string[];
 }
@@ -50,7 +51,7 @@ export function searchTasks(setup: SearchSetup): SearchTasks {
   const withinTimeLimit = createTimeLimit();
 
   function search({ text, file, line, documentLines: inherited }: Block): Findings {
-    const findings: Findings = { items: [], keys: [], sentences: 0, errors: [] };
+    const findings: Findings = { items: [], keys: [], sentences: 0, trees: 0, errors: [] };
     let documentLines = inherited;
 
     function searchSentence(sentence: Sentence): void {
@@ -62,6 +63,7 @@ export function searchTasks(setup: SearchSetup): SearchTasks {
         if (pattern.uniq) findings.keys.push(uniqKey(pattern.uniq, match));
       }
       findings.sentences++;
+      if (sentence.words[0].head !== null) findings.trees++;
     }
 
     for (const sentence of parseConllu(text, { file, firstLine: line ?? 1, onError })) {

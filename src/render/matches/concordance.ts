@@ -7,7 +7,8 @@ import type { Hit, Report } from "./report.ts";
 
 /** The columns left for the file and the sentence's id, at the end of a line. */
 const PLACE_WIDTH = 30;
-const MIN_SIDE_WIDTH = 25;
+const MIN_SIDE_WIDTH = 20;
+const COLUMNS_OF_A_FILE = 130;
 
 /** As many of the pieces as fit, with an ellipsis in place of the rest. */
 function fitted(pieces: readonly string[], width: number): { kept: string[]; padding: string } {
@@ -23,8 +24,9 @@ function fitted(pieces: readonly string[], width: number): { kept: string[]; pad
   return { kept, padding: " ".repeat(room) };
 }
 
-export function concordance(color: boolean, columns: number): Report<string> {
-  const side = Math.max(MIN_SIDE_WIDTH, Math.floor((columns - PLACE_WIDTH) / 2));
+/** `columns` is the width of a terminal, in which a long place loses its beginning so that no line wraps. */
+export function concordance(color: boolean, columns: number | undefined): Report<string> {
+  const side = Math.max(MIN_SIDE_WIDTH, Math.floor(((columns ?? COLUMNS_OF_A_FILE) - PLACE_WIDTH) / 2));
   const paint = (style: string, text: string): string => (color ? `\x1b[${style}m${text}\x1b[0m` : text);
   const marked = (style: string, text: string): string => (color ? paint(style, text) : `[${text}]`);
 
@@ -41,7 +43,8 @@ export function concordance(color: boolean, columns: number): Report<string> {
     const right = fitted(pieces.slice(middle + 1), Math.max(1, side - stringWidth(pieces[middle])));
     const text = isolated([...left.kept.reverse(), pieces[middle], ...right.kept].join(""));
     const place = shown(`${file.split(/[/\\]/).at(-1)} ${sentenceId(sentence) ?? sentence.source?.line ?? ""}`);
-    return `${left.padding}${text}${right.padding}  ${paint("2", place)}\n`;
+    const fitting = columns && place.length > PLACE_WIDTH - 2 ? `…${place.slice(3 - PLACE_WIDTH)}` : place;
+    return `${left.padding}${text}${right.padding}  ${paint("2", fitting)}\n`;
   }
 
   return { describe, write: (lines) => lines.join("") };

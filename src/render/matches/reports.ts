@@ -20,7 +20,7 @@ export interface ReportOptions {
   format: MatchFormat;
   countBy?: readonly string[];
   color: boolean;
-  columns: number;
+  columns?: number;
 }
 
 const textOf = (sentence: Sentence): string => sentence.text ?? textOfTokens(sentence);
