@@ -55,12 +55,15 @@ test("a folder's sentences come once each, in their documents and with ids of th
   expect(new Set(sentences.map(({ comments }) => comments.find((line) => line.includes("sent_id")))).size).toBe(3);
 });
 
-test("threads and line ends change neither counts, nor uniq, nor the line of an error", () => {
+test("threads, padding and line ends change neither counts, nor uniq, nor the line of an error", () => {
   const text = Array.from({ length: 12_000 }, (_, i) =>
     conllu(i, `v${i % 3}`, `o${i % 2}`, ...(i % 6000 === 0 ? [`# newdoc id = d${i}`] : [])),
   ).join("");
-  const path = scratch({ "lf.conllu": text, "crlf.conllu": `${text}1\tbroken\n`.replaceAll("\n", "\r\n") });
-  const counted = search(PATTERN, path("lf.conllu"), "--count-by", "document", "--threads", "2");
+  const path = scratch({
+    "padded.conllu": text.replaceAll("\n", "\t\n"),
+    "crlf.conllu": `${text}1\tbroken\n`.replaceAll("\n", "\r\n"),
+  });
+  const counted = search(PATTERN, path("padded.conllu"), "--count-by", "document", "--threads", "2");
   expect(counted.stdout).toBe("document\tcount\tpercent\nd0\t6000\t50\nd6000\t6000\t50\n");
   const unique = search(`${PATTERN} :: uniq verb object`, path("crlf.conllu"), "--threads", "2", "--on-error", "keep");
   expect(parseConllu(unique.stdout)).toHaveLength(6);

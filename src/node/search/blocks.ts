@@ -5,6 +5,7 @@ import { isSentence, type TextDocument } from "../../document/text-document.ts";
 import { COLUMNS_COMMENT } from "../../formats/conllu-plus.ts";
 import { certainFormatOf, decodeInput, recognise } from "../../formats/input.ts";
 import { buffered, encodeSentences } from "../../formats/output.ts";
+import { withoutPadding } from "../../formats/spreadsheet.ts";
 import { afterPeeking } from "../../io/peek.ts";
 import { type FileInputOptions, readJoined, type Warn } from "../input.ts";
 import { type readInput, readText } from "../read-files.ts";
@@ -104,7 +105,11 @@ async function* cut({ text: chunks, file, isConverted }: ConlluFile): AsyncItera
     rest = rest.slice(text.length);
     line += lineCount(text);
     const opening = text.includes("newdoc") ? LAST_DOCUMENT.exec(text)?.[1] : undefined;
-    documentLines = opening?.split(/[\r\n]+/).filter(describesDocument) ?? documentLines;
+    documentLines =
+      opening
+        ?.split(/[\r\n]+/)
+        .map(withoutPadding)
+        .filter(describesDocument) ?? documentLines;
   }
   if (rest !== "") yield blockOf(rest);
 }
