@@ -19,8 +19,12 @@ export function addTrainCommand(program: Command): void {
   program
     .command("train")
     .description("train a model on a treebank")
-    .option("--train <files...>", "the trees to learn from (required)")
-    .option("--dev <file>", "the trees to choose the best weights on (default: hold some out)")
+    .option("--train <files...>", "the treebanks to learn from; the model follows the first (required)")
+    .option(
+      "--dev <file>",
+      "the trees to choose the best weights on (default: hold some out); repeat it for each further treebank",
+      (file: string, earlier: string[] = []) => [...earlier, file],
+    )
     .option("--silver <files...>", "trees that another model made, to learn from as well")
     .option("--text <files...>", "plain text in the same language, to learn words and abbreviations from")
     .option("--lexicon <files...>", "lines of form, UPOS and lemma, parted by tabs, for words that the trees lack")
@@ -87,6 +91,8 @@ async function runTraining(options: TrainingOptions): Promise<void> {
         `Stopped after ${result.batches} batch${result.batches === 1 ? "" : "es"} and ${duration(result.seconds)}${early}.`,
       );
     display.say(`Saved ${options.out} with the weights of batch ${result.bestBatch}: dev ${formatScores(result.dev)}.`);
+    for (const [file, scores] of Object.entries(result.otherDev ?? {}))
+      display.say(`On ${file}: ${formatScores(scores)}.`);
   } catch (error) {
     if (error !== stop.signal.reason) throw error;
     display.say("Stopped, with a checkpoint saved. Repeat the command with --resume to continue.");

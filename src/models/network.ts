@@ -21,6 +21,8 @@ export interface Example extends Record<TagColumn | "deprels", (string | null)[]
   heads: (number | null)[];
   /** Only in training, and only if the sentence has any. */
   lemmas?: (string | null)[];
+  /** Only in training, for any treebank but the first: its place among the vocabulary `treebanks`. */
+  treebank?: number;
   /** Where the sentence is, for messages about what is known of it. */
   location?: string;
   /** What `Network.prepare` found, in a form that can be posted between threads. */

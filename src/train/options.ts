@@ -35,8 +35,8 @@ export interface SettingOptions {
 export interface TrainingOptions extends SettingOptions {
   /** A treebank file, several, or the sentences themselves. */
   train: string | readonly string[] | readonly Sentence[];
-  /** What the best weights are chosen on. Without it, some of `train` is held out. */
-  dev?: string | readonly Sentence[];
+  /** What the best weights are chosen on, then any dev file of each further treebank. By default some is held out. */
+  dev?: string | readonly string[] | readonly Sentence[];
   /** Trees that another model made, to learn from beside `train`. The run ends on `train` alone. */
   silver?: string | readonly string[] | readonly Sentence[];
   /** Files of plain text in the treebank's language, which show what words, abbreviations and openings there are. */
@@ -74,7 +74,7 @@ const trainingOptions = z.strictObject({
   lexicon: paths.optional(),
   abbreviations: path.optional(),
   init: path.optional(),
-  dev: z.union([path, sentences], "expected a path or sentences").optional(),
+  dev: treebank.optional(),
   out: path,
   encoding: z.string().optional(),
   vectors: path.optional(),

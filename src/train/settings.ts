@@ -31,6 +31,7 @@ export const trainingSettings = z.strictObject({
     goldShare: z.number().positive().lt(1).default(0.12),
     closingShare: z.number().min(0).max(1).default(0.03),
   }),
+  treebanks: group({ pooled: flag(false), temperature: z.number().min(1).default(2), shareTokens: flag(false) }),
   recase: probability(0),
   blend: probability(0),
   refit: z.boolean().default(false),

@@ -51,7 +51,8 @@ export async function inheritTransformer(
 export async function withSubwords(data: TrainingData, pretrained: Pretrained): Promise<TrainingData> {
   const split = await loadSplitter(pretrained.tokenizer, pretrained.architecture.subwords, nameOf(pretrained.source));
   const add = (example: Example): Example => ({ ...example, subwords: split(example.forms) });
-  return { ...data, train: data.train.map(add), silver: data.silver.map(add), dev: data.dev.map(add) };
+  const otherDev = data.otherDev.map(({ file, examples }) => ({ file, examples: examples.map(add) }));
+  return { ...data, otherDev, train: data.train.map(add), silver: data.silver.map(add), dev: data.dev.map(add) };
 }
 
 /** A model runs one transformer at most, so its pruner must share that or do without. */

@@ -92,7 +92,15 @@ function* sentenceIn({ file, line, lines }: Block, faults: Finding[]): Iterable<
   const sentence = sentenceOf([]);
   sentence.comments = lines.filter(isComment).map((comment) => comment.trim());
   sentence.text = commentValue(sentence.comments, TEXT_COMMENT);
-  const read: ReadSentence = { sentence, file, line, lines: new Map(), damaged: new Set(), hasLostRow: false, isRenumbered: false };
+  const read: ReadSentence = {
+    sentence,
+    file,
+    line,
+    lines: new Map(),
+    damaged: new Set(),
+    hasLostRow: false,
+    isRenumbered: false,
+  };
   const { words } = sentence;
   let [hasRows, shift] = [false, 0];
 

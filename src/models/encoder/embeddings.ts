@@ -45,7 +45,9 @@ const [UNKNOWN, ROOT, RESERVED] = [0, 1, 2];
 
 export function collectSpellings(examples: readonly Example[], settings: EmbeddingSettings): Vocabularies {
   const forms = examples.flatMap((example) => example.forms);
+  const others = examples.reduce((count, { treebank = -1 }) => Math.max(count, treebank + 1), 0);
   return {
+    ...(others > 0 && { treebanks: Array.from({ length: others }, (_, place) => String(place + 2)) }),
     words: frequent(
       forms.map((form) => form.toLowerCase()),
       settings.words.minCount,
@@ -93,7 +95,21 @@ export function createEmbedding(parameters: Parameters, definition: ModelDefinit
       return concatenate(tape, [own, vectors]);
     },
   };
-  return settings.wordDropout > 0 ? withWordDropout(parameters, joined, settings.wordDropout) : joined;
+  const dropped = settings.wordDropout > 0 ? withWordDropout(parameters, joined, settings.wordDropout) : joined;
+  return vocabularies.treebanks ? withTreebanks(parameters, dropped, vocabularies.treebanks.length) : dropped;
+}
+
+/** Each treebank but the first adds a vector to its words, so that its own conventions need not leak into the first's. */
+function withTreebanks(parameters: Parameters, { size, embed }: Embedding, count: number): Embedding {
+  const table = parameters.table("treebanks", count, size, normal(0.5));
+  return {
+    size,
+    embed(tape, batch) {
+      const rows = batch.owners.map((sentence) => batch.examples[sentence].treebank ?? -1);
+      const x = embed(tape, batch);
+      return rows.some((row) => row >= 0) ? add(tape, x, gatherRows(tape, table, rows)) : x;
+    },
+  };
 }
 
 /** Whether, in training, to treat a known word as unknown. */

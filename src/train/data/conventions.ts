@@ -17,6 +17,7 @@ import { extended } from "../../text/forms/vocabulary.ts";
 import type { TrainingSettings } from "../settings.ts";
 import { languageOfCapitals, learnSpeller } from "../speller.ts";
 import type { TrainingData } from "./read.ts";
+import { inFirstTreebank } from "./treebanks.ts";
 
 /** A model of format 1 has none of them, and a few new sentences are too little to learn them from. */
 export const hasConventions = ({ definition }: Model): boolean => definition.vocabularies.marks !== undefined;
@@ -55,12 +56,13 @@ export function learnConventions(
   earlier: Model | null,
   notify: (message: string) => void,
 ): { definition: ModelDefinition; speller?: Float32Array } {
-  const [examples, before] = [data.train.concat(data.silver), earlier?.definition.vocabularies];
+  const [first, before] = [data.train.filter(inFirstTreebank), earlier?.definition.vocabularies];
+  const examples = data.train.concat(data.silver);
   const vocabularies = {
     ...definition.vocabularies,
     marks: extended(before?.marks ?? [], collectMarks(data.train.flatMap(({ forms }) => forms))),
-    tagSets: collectTagSets(examples, before?.tagSets),
-    ...collectRules(data.train, before),
+    tagSets: collectTagSets(examples.filter(inFirstTreebank), before?.tagSets),
+    ...collectRules(first, before),
   };
   if (!learntLemmas(vocabularies)) {
     if (data.lexicon.length === 0) return { definition: { ...definition, vocabularies } };
@@ -68,7 +70,7 @@ export function learnConventions(
     throw new UsageError("BAD_OPTION", `${problem} Leave out --lexicon.`);
   }
 
-  const ofCapitals = language ?? earlier?.definition.language ?? languageOfCapitals(data.train);
+  const ofCapitals = language ?? earlier?.definition.language ?? languageOfCapitals(first);
   const added = listedLemmas(data.lexicon, definition.vocabularies.upos, casingOf(ofCapitals), notify);
   const listed = extended(before?.listedLemmas ?? [], added).sort();
   const own: ModelDefinition = {

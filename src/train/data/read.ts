@@ -24,11 +24,14 @@ import { recordsSpacing, type Surface, surfaceOf, withGuessedSpacing } from "../
 import type { TrainingSettings } from "../settings.ts";
 import { readPlainText } from "../text/plain-text.ts";
 import { createInterner, forgetBlankColumns, trainingExampleOf } from "./examples.ts";
+import { deferLemmas, sourcesOf } from "./treebanks.ts";
 
 export interface TrainingData {
   train: Example[];
   silver: Example[];
   dev: Example[];
+  /** The dev sets of the treebanks after the first, by file. They choose nothing. */
+  otherDev: { file: string; examples: Example[] }[];
   surfaces: SurfaceData;
   /** A sample of the plain text, and what all of it showed. */
   paragraphs: string[];
@@ -90,20 +93,40 @@ export async function loadData(
     throw new RootwardError("NO_TREES", `${name} ${problem}. The ${role} data must be annotated trees.`);
   }
 
-  let train = await read(options.train, "training");
+  const sources = sourcesOf(options, settings);
+  const others: Example[] = [];
+  const otherDev: TrainingData["otherDev"] = [];
+  let train = await read(sources[0].train, "training");
+  for (const [treebank, source] of sources.slice(1).entries()) {
+    const own = await read(source.train, "training");
+    const dev = source.dev === undefined ? [] : await read(source.dev, "dev");
+    for (const examples of [own, dev]) forgetBlankColumns(examples);
+    for (const example of own.concat(dev)) example.treebank = treebank;
+    for (const example of own) others.push(example);
+    if (typeof source.dev === "string") otherDev.push({ file: source.dev, examples: dev });
+  }
+  if (others.length > 0) {
+    const first = pathsOf(sources[0].train).join(", ");
+    notify(
+      `There are ${sources.length} treebanks, and the model will answer in the conventions of ${first}. If they are really one, add --set treebanks.pooled=true.`,
+    );
+  }
   labelWarnings(labels).forEach(notify);
-  const partial = train.filter(({ heads, deprels }) => heads.includes(null) || deprels.includes(null)).length;
+  const partial = train
+    .concat(others)
+    .filter(({ heads, deprels }) => heads.includes(null) || deprels.includes(null)).length;
   if (partial > 0) notify(`Heads or labels are missing in ${count(partial, "sentence")}; learning from what is given.`);
 
   let dev: Example[];
-  if (options.dev === undefined) {
+  if (sources[0].dev === undefined) {
     ({ train, dev } = holdOut(train, settings, earlier?.learnt));
     notify(`No dev data was given, so ${count(dev.length, "training sentence")} will be held out.`);
     if (earlier && !earlier.learnt) notify(UNKNOWN_PAST);
     if (totalWords(dev) < FEW_DEV_WORDS) notify("Scores on so few words say little. Give --dev for a real measure.");
-  } else dev = await read(options.dev, "dev");
+  } else dev = await read(sources[0].dev, "dev");
   const silver = options.silver === undefined ? [] : await read(options.silver, "silver");
-  if (earlier || silver.length > 0) [train, silver, dev].forEach(forgetBlankColumns);
+  if (earlier || silver.length > 0 || others.length > 0) [train, silver, dev].forEach(forgetBlankColumns);
+  deferLemmas(train, others);
 
   function surfacesOf(examples: readonly Example[]): Surface[] {
     const own = examples.map((example) => surfaces.get(example) as Surface);
@@ -141,7 +164,7 @@ export async function loadData(
   };
   const names = {
     train: pathsOf(options.train).map(fileName),
-    dev: typeof options.dev === "string" ? fileName(options.dev) : null,
+    dev: pathsOf(options.dev).map(fileName)[0] ?? null,
     vectors: file ? fileName(file) : (earlier?.provenance.data.vectors ?? null),
     silver: pathsOf(options.silver).map(fileName),
     init: options.init === undefined ? null : fileName(options.init),
@@ -149,10 +172,15 @@ export async function loadData(
     ...namesOf("lexicon", lexiconFiles),
   };
   return {
-    train,
+    train: train.concat(others),
     silver,
     dev,
-    surfaces: { train: surfacesOf(train), silver: surfacesOf(silver), dev: surfacesOf(dev) },
+    otherDev,
+    surfaces: {
+      train: surfacesOf(train).concat(settings.treebanks.shareTokens ? surfacesOf(others) : []),
+      silver: surfacesOf(silver),
+      dev: surfacesOf(dev),
+    },
     paragraphs,
     knownWords: tableOf(facts, settings.refit ? undefined : earlier?.definition.knownWords),
     lexicon,

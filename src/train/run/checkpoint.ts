@@ -13,9 +13,9 @@ const FORMAT = "rootward-checkpoint";
 /** The two hold the same things. A run that began in version 1 stays in it, and gives the model that it would have. */
 export const CHECKPOINT_VERSION = 2;
 
-/** These say when to stop and what to write, not what the parser learns, so a resumed run may change them. */
+/** These say when to stop and what to write, not what the parser learns, so a resumed run may change them. Pooling shows in the digest of the data. */
 const FREE_SETTINGS =
-  /^(?:max(?:Batches|Epochs|Minutes)|patience|checkpointMinutes|storage|language|licence|defaultOrder|segmenter\..*)$/;
+  /^(?:max(?:Batches|Epochs|Minutes)|patience|checkpointMinutes|storage|language|licence|defaultOrder|segmenter\..*|treebanks\.(?:pooled|shareTokens))$/;
 
 /** What makes two runs the same run. */
 export interface RunIdentity {

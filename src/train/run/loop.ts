@@ -3,6 +3,7 @@ import { elementsOf } from "../../nn/matrix.ts";
 import { batchesOfEpoch } from "../data/batching.ts";
 import { mixed, recased } from "../data/curriculum.ts";
 import { totalWords } from "../data/read.ts";
+import { tempered } from "../data/treebanks.ts";
 import { budgetOf, learningRate, nearestLimit } from "../optimize/schedule.ts";
 import type { Trainer } from "../optimize/trainer.ts";
 import type { TrainingSettings } from "../settings.ts";
@@ -51,8 +52,9 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
       state.log.filter(({ batch }) => batch > (state.best?.batch ?? 0)).length >= settings.patience);
   const began = performance.now() / 1000 - state.seconds;
   const clock = (): number => performance.now() / 1000 - began;
-  const everything = mixed(loop.train, loop.silver, settings);
-  const nextEpoch = (): Example[][] => batchesOfEpoch(state.isClosing ? loop.train : everything, settings, state.epoch);
+  const gold = tempered(loop.train, settings.treebanks.temperature);
+  const everything = mixed(gold, loop.silver, settings);
+  const nextEpoch = (): Example[][] => batchesOfEpoch(state.isClosing ? gold : everything, settings, state.epoch);
   let epoch = nextEpoch();
   // With silver data, epochs change their length, so a limit on them is counted in batches.
   if (loop.silver.length > 0) {

@@ -18,7 +18,7 @@ import { startTrainer, type Trainer } from "../optimize/trainer.ts";
 import type { Settings, TrainingOptions } from "../options.ts";
 import type { RunTransformer } from "../transformer.ts";
 import { CHECKPOINT_VERSION, encodeCheckpoint, restoreCheckpoint, versionOfCheckpoint } from "./checkpoint.ts";
-import type { DevScores } from "./dev-scores.ts";
+import { type DevScores, scoreDev } from "./dev-scores.ts";
 import { checkpointPath, logPath } from "./files.ts";
 import { runLoop, type TrainingProgress } from "./loop.ts";
 import { hasSegmenter, saveModel } from "./save.ts";
@@ -36,6 +36,8 @@ export interface TrainingControls {
 export interface TrainingResult {
   /** The scores of the weights that were saved, which are those after batch `bestBatch`. */
   dev: DevScores;
+  /** With several treebanks, the scores on each further dev file, by its path. */
+  otherDev?: Record<string, DevScores>;
   bestBatch: number;
   batches: number;
   seconds: number;
@@ -100,8 +102,8 @@ export async function trainStage(
 }
 
 /** Null if the model has no checkpoint. */
-async function readCheckpoint<Result>(
-  { host }: Run,
+export async function readCheckpoint<Result>(
+  { host }: Pick<Run, "host">,
   out: string,
   read: (source: ByteSource) => Result,
 ): Promise<Result | null> {
@@ -185,9 +187,12 @@ async function fit(run: Run, stage: Stage): Promise<TrainingResult> {
     { ...stage, settings: { ...settings, training } },
     { data: data.names, batches: bestBatch, trainingSettings },
   );
+  const otherDev: Record<string, DevScores> = {};
+  for (const { file, examples } of data.otherDev) otherDev[file] = scoreDev(examples, await trainer.predict(examples));
   if (state.batches > resumedAt) await host.remove(checkpoint);
   else run.onNotice?.(`The run was already at its limit, so ${checkpoint} is kept for going further.`);
-  return { dev, bestBatch, batches: state.batches, seconds: state.seconds, stoppedBy, log };
+  const result = { dev, bestBatch, batches: state.batches, seconds: state.seconds, stoppedBy, log };
+  return data.otherDev.length > 0 ? { ...result, otherDev } : result;
 }
 
 /** Keeps the network of `--init` as it is, and with it the record of how it was trained. */

@@ -1,0 +1,73 @@
+import { expect, test } from "vitest";
+import { formatConllu, loadParser } from "../../src/entries/index.ts";
+import { train } from "../../src/entries/train.ts";
+import { sourcesOf, tempered } from "../../src/train/data/treebanks.ts";
+import { scratch } from "../node/scratch.ts";
+import { NO_SEGMENTER, TINY, toyTreebank } from "../toy-treebank.ts";
+
+function treebank(count, seed, change) {
+  const sentences = toyTreebank(count, seed);
+  for (const word of sentences.flatMap(({ words }) => words)) change(word);
+  return sentences.map(formatConllu).join("");
+}
+const ours = (word) => Object.assign(word, { xpos: word.upos.toLowerCase(), lemma: word.form });
+/** The larger treebank has no XPOS, other lemmas, and another label for articles. */
+const theirs = (word) =>
+  Object.assign(word, { lemma: `${word.form}_`, deprel: word.deprel === "det" ? "article" : word.deprel });
+
+async function trained(set) {
+  const path = scratch({
+    "ours.conllu": treebank(30, 1, ours),
+    "theirs.conllu": treebank(300, 2, theirs),
+    "our-dev.conllu": treebank(20, 3, ours),
+    "their-dev.conllu": treebank(20, 4, theirs),
+  });
+  const [files, dev] = [["ours", "theirs"], set["treebanks.pooled"] ? ["their-dev"] : ["our-dev", "their-dev"]].map(
+    (names) => names.map((name) => path(`${name}.conllu`)),
+  );
+  const out = path("model.safetensors");
+  const result = await train({
+    train: files,
+    dev,
+    out,
+    threads: 1,
+    maxBatches: 200,
+    set: { ...TINY, ...NO_SEGMENTER, ...set },
+  });
+  const [{ words }] = (await loadParser(out)).annotate(["the gull sees the ferry .".split(" ")]);
+  return { result, article: words[0] };
+}
+
+test("a model answers in the first treebank's conventions, and learns the other's beside them", async () => {
+  const { result, article } = await trained({});
+  expect(article).toMatchObject({ deprel: "det", xpos: "det", lemma: "the" });
+  const [other] = Object.values(result.otherDev);
+  expect(Math.min(result.dev.LAS, result.dev.XPOS, other.LAS)).toBeGreaterThan(90);
+  expect(other.XPOS).toBeUndefined();
+});
+
+test("pooled, the larger treebank outvotes the first", async () => {
+  const { article } = await trained({ "treebanks.pooled": true });
+  expect(article).toMatchObject({ deprel: "article", xpos: null, lemma: "the_" });
+});
+
+test("numbered and lettered files are parts of one treebank, and dev files go to the treebanks in turn", () => {
+  const sources = (files, dev?) => sourcesOf({ train: files, dev }, { treebanks: { pooled: false } });
+  expect(sources(["ru/train-a.conllu", "uk/train.conllu.gz", "ru/train-b.conllu"], "dev")).toEqual([
+    { train: ["ru/train-a.conllu", "ru/train-b.conllu"], dev: "dev" },
+    { train: ["uk/train.conllu.gz"], dev: undefined },
+  ]);
+  expect(sources(["batch9.conllu", "batch10.conllu"])).toHaveLength(1);
+  expect(sources(["train.conllu", "train-pud.conllu"])).toHaveLength(2);
+  expect(() => sources(["one", "two"], ["a", "b", "c"])).toThrow("3 dev files for 2 treebanks");
+});
+
+test.each([
+  [1, 25],
+  [2, 50],
+  [1000, 100],
+])("at temperature %i, a treebank of 25 sentences beside one of 100 gives an epoch %i", (temperature, expected) => {
+  const examples = Array.from({ length: 125 }, (_, at) => ({ forms: ["a"], treebank: at < 25 ? undefined : 0 }));
+  const epoch = tempered(examples, temperature);
+  expect([epoch.length - 100, new Set(epoch).size]).toEqual([expected, 125]);
+});
