@@ -12,7 +12,7 @@ import { median, ratio } from "./rounds.ts";
 
 const PATTERN = "{cpos:VERB}=verb >nsubj {}=subject >obj ({}=object >amod {})";
 
-const { operands, options } = readArguments(["TREEBANK.conllu.gz"], { words: 1_000_000, rounds: 3 });
+const { operands, options } = readArguments(["TREEBANK.conllu.gz"], { words: 1_000_000, rounds: 1 });
 const treebank = gunzipSync(readFileSync(operands[0])).toString();
 const wordsInTreebank = treebank.match(/^\d+\t/gm)?.length ?? 0;
 const copies = Math.ceil(options.words / wordsInTreebank);
