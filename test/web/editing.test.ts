@@ -78,6 +78,14 @@ describe("corrections", () => {
     expect(wordsOf(draft)[1].feats).toEqual({});
   });
 
+  test("a mistyped tag or label is pointed out", async () => {
+    const sentence = correctCell(sentenceIn((await draftOf("Dogs bark.")).entries[0]), 2, "upos", "Verb");
+    expect(faultsOf(correctCell(sentence, 1, "deprel", "nsbj")).map(({ message }) => message)).toEqual([
+      "UD has no relation “nsbj”.",
+      "UD has no part of speech “Verb”.",
+    ]);
+  });
+
   test("what would contradict a pin, or break a line of CoNLL-U, is refused", async () => {
     const sentence = correctHead(correctHead(sentenceIn((await draftOf("Dogs bark.")).entries[0]), 1, 2), 2, 0);
     expect(() => correctHead(sentence, 2, 1)).toThrow("a cycle with what is pinned on “Dogs”");

@@ -3,22 +3,37 @@ import { checkTree } from "../../src/document/check-tree.ts";
 import { locate } from "../../src/document/locate.ts";
 import type { Sentence } from "../../src/document/sentence.ts";
 import { ruleBreaches } from "../../src/trees/breaches.ts";
+import { UNIVERSAL_RELATIONS, UNIVERSAL_TAGS } from "../../src/trees/inventory.ts";
+import { relationOf } from "../../src/trees/ud-rules.ts";
 import { type Entry, sentenceIn } from "./draft.ts";
-import { DONE, hasMark, isCorrected } from "./marks.ts";
+import { DONE, hasMark, isCorrected, isPinned } from "./marks.ts";
 
 export interface Fault {
   word?: number;
   message: string;
 }
 
+/** Only what a person typed here is checked, since a file or a model may follow another scheme throughout. */
+const slipsIn = ({ words }: Sentence): Fault[] =>
+  words.flatMap((word) => {
+    const { id, upos, deprel } = word;
+    const isOddTag = isPinned(word, "upos") && upos !== null && !UNIVERSAL_TAGS.includes(upos);
+    const isOddLabel = isPinned(word, "deprel") && !UNIVERSAL_RELATIONS.includes(relationOf(deprel ?? "dep"));
+    return [
+      ...(isOddTag ? [{ word: id, message: `UD has no part of speech “${upos}”.` }] : []),
+      ...(isOddLabel ? [{ word: id, message: `UD has no relation “${deprel}”.` }] : []),
+    ];
+  });
+
 /** The breaches of UD's rules, after any fault in the shape of the tree. */
 export function faultsOf({ source: _source, ...sentence }: Sentence): Fault[] {
+  const faults = [...slipsIn(sentence), ...ruleBreaches(sentence)];
   try {
     checkTree(sentence, { partial: true, severalRoots: true });
-    return ruleBreaches(sentence);
+    return faults;
   } catch (error) {
     const problem = (error as Error).message.slice(locate(sentence).length).replace(/^(?:, word \d+)?: /, "");
-    return [{ message: `This is not a tree: ${problem}` }, ...ruleBreaches(sentence)];
+    return [{ message: `This is not a tree: ${problem}` }, ...faults];
   }
 }
 
