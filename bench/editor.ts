@@ -1,5 +1,8 @@
 // How soon the playground answers with a long document open, beside the time that parsing all of it takes.
 // Usage: tsx bench/editor.ts TREEBANK.conllu [SENTENCES]
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { formatConllu, loadParser } from "../src/entries/index.ts";
 import { launchChromium } from "../test/oracle/browsers.ts";
 import { startServer } from "../test/server/start.ts";
@@ -20,6 +23,7 @@ const plainMs = performance.now() - plainStart;
 /** Runs in the page: the time from a correction until the sentence has been parsed again and painted. */
 const CORRECT = `async (turn) => {
   const card = document.querySelectorAll("article")[turn];
+  while (!card.querySelector(".word")) await new Promise(requestAnimationFrame);
   const click = (element) => element.dispatchEvent(new MouseEvent("click", { bubbles: true }));
   click(card.querySelector(".word"));
   const field = document.getElementById("upos");
@@ -37,6 +41,7 @@ const WATCH_TASKS = `window.longest = 0;
   new PerformanceObserver((list) => { for (const { duration } of list.getEntries()) longest = Math.max(longest, duration); })
     .observe({ type: "longtask" });`;
 
+const folder = mkdtempSync(join(tmpdir(), "rootward-"));
 const server = await startServer();
 const browser = await launchChromium();
 try {
@@ -48,8 +53,10 @@ try {
       while (!${pattern}.test(document.getElementById("status").textContent)) await new Promise(requestAnimationFrame);
     })()`);
   const idle = () => status(/^[\d,]+ sentences/);
-  const open = (name: string, content: string) =>
-    page.setInputFiles("#text-file", { name, mimeType: "text/plain", buffer: Buffer.from(content) });
+  function open(name: string, content: string): Promise<void> {
+    writeFileSync(join(folder, name), content);
+    return page.setInputFiles("#text-file", join(folder, name));
+  }
 
   async function phase(name: string, work: () => Promise<unknown>): Promise<number> {
     const start = performance.now();
@@ -102,4 +109,5 @@ try {
 } finally {
   await browser.close();
   await server.stop();
+  rmSync(folder, { recursive: true });
 }

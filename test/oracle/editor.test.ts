@@ -270,6 +270,9 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
     expect(await page.getByLabel("Language").locator(":checked").textContent()).toBe("toy.safetensors");
     await person.press("New text");
     expect(await page.getByText("1 corrected sentence set aside").isVisible()).toBe(true);
+    await page.getByLabel("Language").selectOption("English");
+    await person.open("rows.csv", 'id,text\n1,"It rained, alas."\n2,We left.\n');
+    await person.settled(2);
   });
 
   test("every model in the package is offered, and a failed download can be tried again", async () => {

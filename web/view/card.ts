@@ -78,7 +78,7 @@ function standingOf(entry: Entry, sentence: Sentence): string {
   if (sentence.comments.includes(DONE)) return "";
   const confidence = entry.review?.confidence;
   if (isParsers(sentence)) return confidence === undefined ? "" : `${percentage(confidence)} sure`;
-  return confidence === undefined ? "kept as given" : `kept as given · parser agrees ${percentage(confidence)}`;
+  return confidence === undefined ? "as given" : `as given · parser agrees ${percentage(confidence)}`;
 }
 
 /** The words whose arcs the parser moved in answer to a correction. */

@@ -18,6 +18,8 @@ const FIELD_KEYS: Record<string, string> = {
   f: "feats",
   m: "lemma",
 };
+/** The other cards follow in later tasks, between which the page can answer. */
+const DRAWN_AT_ONCE = 5;
 /** A card's padding and border, on both sides. */
 const CARD_EDGES = 26;
 /** A mouse that moves fewer pixels than this has clicked, not dragged. */
@@ -38,10 +40,12 @@ export function createList(editor: Editor, finder: Finder): () => void {
   const cards = new Map<number, { element: HTMLElement; entry?: Entry; look?: string }>();
   const withTables = new Set<number>();
   let room = list.clientWidth - CARD_EDGES;
+  let sequel: ReturnType<typeof setTimeout> | undefined;
 
   function draw(): void {
     const keys = finder.page();
     session.inView = keys;
+    let drawings = 0;
     for (const [key, { element }] of cards) if (!keys.includes(key) && cards.delete(key)) element.remove();
     for (const [place, key] of keys.entries()) {
       const at = indexOfKey(session.draft, key);
@@ -57,14 +61,21 @@ export function createList(editor: Editor, finder: Finder): () => void {
       };
       const card = cards.get(key) ?? { element: document.createElement("article") };
       const { element } = card;
-      if (card.entry !== entry || card.look !== JSON.stringify(look)) morph(element, cardOf(entry, look));
-      cards.set(key, { element, entry, look: JSON.stringify(look) });
+      cards.set(key, card);
+      if (card.entry !== entry || card.look !== JSON.stringify(look)) {
+        if (drawings++ < DRAWN_AT_ONCE || look.selected !== undefined) {
+          morph(element, cardOf(entry, look));
+          Object.assign(card, { entry, look: JSON.stringify(look) });
+        }
+      }
       element.dataset.key = String(key);
-      element.ariaBusy = String(entry.stale !== undefined);
+      element.ariaBusy = String(entry.stale !== undefined || card.entry !== entry);
       element.classList.toggle("done", hasMark(entry.conllu, DONE));
       element.classList.toggle("choosing", editor.isChoosingHead && look.selected !== undefined);
       if (list.children[place] !== element) list.insertBefore(element, list.children[place] ?? null);
     }
+    clearTimeout(sequel);
+    if (drawings > DRAWN_AT_ONCE) sequel = setTimeout(draw);
   }
 
   const entryAt = (key: number): Entry => session.draft.entries[indexOfKey(session.draft, key)];

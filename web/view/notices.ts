@@ -14,7 +14,7 @@ export const withoutFlags = (message: string): string =>
   message
     .replace(/^<input>:\d+(?: \(.*?\))?: /, "")
     .replace(/Name the file's encoding with --encoding.*/, "Save the file as UTF-8.")
-    .replace(/, or with --[a-z-]+/, "")
+    .replace(/, or with --[a-z-]+| Check the path\./, "")
     .replace(/Give CoNLL-U, or words.*/, "Open a CoNLL-U file, or choose another model.")
     .split(/(?<=\.) (?=[A-Z`])/)
     .filter((sentence, at) => at === 0 || !/ --[a-z]|`rootward /.test(sentence))
