@@ -83,7 +83,7 @@ function keptWhole(
 ): (Span & { entry: Entry })[] {
   const isInPlace = ({ entry, start }: Candidate): boolean =>
     start !== undefined && text.startsWith(entry.source ?? "", start);
-  const standing = all.filter(isInPlace);
+  const standing = all.filter((own) => isInPlace(own) || (holdsWork(own.entry.conllu) && !own.entry.isCopy));
   const kept: (Span & { entry: Entry })[] = [];
   for (const candidate of fixed.toSorted((a, b) => Number(isInPlace(b)) - Number(isInPlace(a)))) {
     const { entry } = candidate;
@@ -126,8 +126,16 @@ function planOf(draft: Draft): Plan {
 
   // The segmenter has no say in boundaries that a person set, nor in a corrected sentence if the text is as it was.
   const isFixed = ({ conllu }: Entry): boolean => hasMark(conllu, RESHAPED) || (text === basis && holdsWork(conllu));
-  const returning = aside.filter(({ conllu }) => hasMark(conllu, RESHAPED)).map((entry) => ({ entry }));
-  const kept = keptWhole([...candidates.filter(({ entry }) => isFixed(entry)), ...returning], candidates, text, region);
+  // One with a typo inside it must not go looking for its text, which a twin may have.
+  function hasTypo({ entry, start }: Candidate, at: number): boolean {
+    const hasBothEnds = start !== undefined && moved(spans[from + at].end - 1, keystrokes) !== undefined;
+    return hasBothEnds && !text.startsWith(entry.source ?? "", start);
+  }
+  const fixed = candidates.filter((own, at) => isFixed(own.entry) && !hasTypo(own, at));
+  const returning = aside
+    .filter((entry) => hasMark(entry.conllu, RESHAPED) && entry === aside.find(({ source }) => source === entry.source))
+    .map((entry) => ({ entry }));
+  const kept = keptWhole([...fixed, ...returning], candidates, text, region);
   const gaps = [...kept, undefined].map((next, at) => {
     const start = kept[at - 1]?.end ?? region.start;
     return { start, text: text.slice(start, next?.start ?? region.end), kept: next?.entry };
@@ -138,8 +146,10 @@ function planOf(draft: Draft): Plan {
 /** What the segmenter must be given before the draft can be settled. */
 export const textsToSplit = (draft: Draft): string[] => planOf(draft).gaps.map(({ text }) => text);
 
+type Renumbering = (id: number) => number | null;
+
 /** Where each word of a sentence is in another, if the two are mostly the same. That holds both ways or neither. */
-function alignment(old: Sentence, next: Sentence): { shared: number; idOf(id: number): number | null } | null {
+function alignment(old: Sentence, next: Sentence): { shared: number; idOf: Renumbering } | null {
   const [before, after] = [old, next].map(({ words }) => words.map(({ form }) => form));
   const { head, tail } = commonEnds(before, after);
   const shared = head + tail;
@@ -152,7 +162,7 @@ function alignment(old: Sentence, next: Sentence): { shared: number; idOf(id: nu
 }
 
 /** Copies the pins whose words are still there, and says whether that was all of them. */
-function carry(old: Sentence, next: Sentence, idOf: (id: number) => number | null): [Sentence, boolean] {
+function carry(old: Sentence, next: Sentence, idOf: Renumbering): [Sentence, boolean] {
   let [sentence, isWhole] = [next, !old.comments.includes(DONE) && !old.comments.includes(RESHAPED)];
   for (const word of old.words.filter((own) => pinsOf(own).length > 0)) {
     const id = idOf(word.id);
@@ -160,12 +170,7 @@ function carry(old: Sentence, next: Sentence, idOf: (id: number) => number | nul
     let given = word;
     if (id !== null && sentence.words[id - 1].form !== word.form) given = unpinned(given, "lemma");
     if (head === null) given = unpinned(given, "head");
-    try {
-      if (id !== null && head !== null && isPinned(given, "head")) sentence = correctHead(sentence, id, head);
-    } catch {
-      // Only a sentence that has come back with pins of its own can refuse one.
-      given = unpinned(given, "head", "deprel");
-    }
+    if (id !== null && head !== null && isPinned(given, "head")) sentence = correctHead(sentence, id, head);
     isWhole &&= id !== null && given === word;
     if (id === null) continue;
     const target = sentence.words[id - 1];
@@ -183,21 +188,35 @@ interface Slot {
   entry?: Entry;
 }
 
-/** Gives each slot an old entry with the same text: first by place, then in order. Returns the entries left over. */
-function fillSlots(slots: Slot[], candidates: readonly Candidate[]): Entry[] {
+/** Gives each candidate an open slot with the same text, and with `byPlace` the same start. Returns those left over. */
+function fillSlots(slots: readonly Slot[], candidates: readonly Candidate[], byPlace = false): Candidate[] {
   const taken = new Set(slots.map(({ entry }) => entry));
   const open = new Map<string | undefined, Slot[]>();
   for (const slot of slots) if (!slot.entry) open.get(slot.source)?.push(slot) ?? open.set(slot.source, [slot]);
-  for (const byPlace of [true, false]) {
-    for (const { entry, start } of candidates) {
-      if (taken.has(entry) || (byPlace && start === undefined)) continue;
-      const slot = open.get(entry.source)?.find((own) => !own.entry && (!byPlace || own.start === start));
-      if (!slot) continue;
-      slot.entry = entry;
-      taken.add(entry);
-    }
-  }
-  return candidates.map(({ entry }) => entry).filter((entry) => !taken.has(entry));
+  return candidates.filter(({ entry, start }) => {
+    if (taken.has(entry)) return false;
+    const slot = open.get(entry.source)?.find((own) => !own.entry && (!byPlace || own.start === start));
+    if (slot) slot.entry = entry;
+    return !slot;
+  });
+}
+
+/** The open slot that a sentence has become: that with most of its pinned words, then most words, then the nearest. */
+function heirOf(
+  { entry, start = 0 }: Candidate,
+  slots: readonly Slot[],
+): { slot: Slot; idOf: Renumbering } | undefined {
+  const sentence = sentenceIn(entry);
+  const pinnedWords = sentence.words.filter((word) => pinsOf(word).length > 0);
+  const open = slots.filter((slot) => !slot.entry);
+  return (open.length > MAX_HEIRS ? [] : open)
+    .flatMap((slot) => {
+      const aligned = alignment(sentence, sentenceIn(slot));
+      if (!aligned) return [];
+      const held = pinnedWords.filter(({ id }) => aligned.idOf(id) !== null).length;
+      return [{ slot, held, distance: Math.abs(slot.start - start), ...aligned }];
+    })
+    .sort((a, b) => b.held - a.held || b.shared - a.shared || a.distance - b.distance)[0];
 }
 
 /** Takes in the sentences found in each of `textsToSplit`. If those have changed since, the draft stays as it is. */
@@ -214,49 +233,46 @@ export function settled(draft: Draft, found: ReadonlyMap<string, readonly Found[
     ...(kept ? [{ start: start + text.length, source: kept.source ?? "", conllu: kept.conllu, entry: kept }] : []),
   ]);
 
-  const gone = fillSlots(slots, candidates).filter(({ conllu }) => holdsWork(conllu));
+  let { nextKey } = draft;
+  const leaving: Entry[] = [];
+  function bequeath(candidate: Candidate, among: readonly Slot[]): boolean {
+    const old = candidate.entry;
+    const heir = heirOf(candidate, among);
+    if (!heir) return false;
+    const { slot, idOf } = heir;
+    const [sentence, isWhole] = carry(sentenceIn(old), sentenceIn(slot), idOf);
+    const key = isWhole ? old.key : nextKey++;
+    const isCopy = old.isCopy || !isWhole;
+    slot.entry = { key, conllu: formatConllu(sentence), source: slot.source, stale: "all", isCopy };
+    if (!isWhole) leaving.push(old);
+    return true;
+  }
+  function isEditedInPlace(candidate: Candidate): boolean {
+    const { entry, start } = candidate;
+    if (start === undefined || entry.isCopy || !holdsWork(entry.conllu)) return false;
+    const end = start + (entry.source ?? "").length;
+    const overlapping = slots.filter((slot) => slot.start < end && start < slot.start + slot.source.length);
+    return bequeath(candidate, overlapping);
+  }
+
+  // The claims on a slot, strongest first: an entry that is still there, one that was edited there, one with the same
+  // text from nearby or from among those set aside, and one that is merely alike.
+  const displaced = fillSlots(slots, candidates, true).filter((candidate) => !isEditedInPlace(candidate));
+  const gone = fillSlots(slots, displaced).filter(({ entry }) => holdsWork(entry.conllu));
   // Another model may find other words in the same text.
   const wordsIn = (conllu: string): string => String(conllu.match(/^[\d-]+\t[^\t]+/gm));
   for (const slot of slots) {
     if (slot.entry && !holdsWork(slot.entry.conllu) && wordsIn(slot.entry.conllu) !== wordsIn(slot.conllu))
       slot.entry = undefined;
   }
-  const present = new Set(candidates.map(({ entry }) => entry));
-  const heirs = slots.filter(({ entry }) => !entry || !present.has(entry));
-  let aside = fillSlots(
+  const stillAside = fillSlots(
     slots,
     draft.aside.map((entry) => ({ entry })),
-  );
-
-  let { nextKey } = draft;
-  for (const old of gone) {
-    const sentence = sentenceIn(old);
-    const [best] = (heirs.length > MAX_HEIRS ? [] : heirs)
-      .flatMap((slot) => {
-        const next = sentenceIn(slot.entry ?? slot);
-        const aligned = alignment(sentence, next);
-        return aligned ? [{ slot, next, ...aligned }] : [];
-      })
-      .sort((a, b) => b.shared - a.shared);
-    let isWhole = false;
-    if (best) {
-      const { slot, next, idOf } = best;
-      heirs.splice(heirs.indexOf(slot), 1);
-      const returned = slot.entry;
-      // A sentence that comes back already has every pin that its copy had.
-      if (returned && old.isCopy) continue;
-      const [heir, carriedAll] = carry(sentence, next, idOf);
-      isWhole = carriedAll;
-      slot.entry = {
-        key: isWhole ? old.key : nextKey++,
-        conllu: formatConllu(heir),
-        source: slot.source,
-        stale: heir.comments.includes(DONE) ? "blanks" : "all",
-        isCopy: !returned && (old.isCopy || !isWhole),
-      };
-    }
-    if (!isWhole) aside = withAside(aside, [old]);
-  }
+  ).map(({ entry }) => entry);
+  // Of identical sentences the first that is set aside returns first, and one with a typo is likelier to than one deleted.
+  for (const candidate of gone.toSorted((a, b) => Number(a.start === undefined) - Number(b.start === undefined)))
+    if (!bequeath(candidate, slots)) leaving.push(candidate.entry);
+  const aside = withAside(stillAside, leaving);
 
   const middle = slots.map(
     ({ entry, conllu, source }): Entry => entry ?? { key: nextKey++, conllu, source, stale: "all" },
