@@ -53,6 +53,8 @@ function moved(position: number, keystrokes: readonly Keystroke[]): number | und
 interface Candidate {
   entry: Entry;
   start?: number;
+  /** It was changed between its first and last characters, so its old text can only be a twin's. */
+  isEdited?: boolean;
 }
 
 interface Plan {
@@ -120,18 +122,15 @@ function planOf(draft: Draft): Plan {
   for (let n = 0; n < CONTEXT && to < spans.length && !breaksBefore(to) && !holdsWork(entries[to].conllu); n++) to++;
   const region = { start: spans[from - 1]?.end ?? 0, end: (spans[to]?.start ?? basis.length) + growth };
 
-  const candidates = entries
-    .slice(from, to)
-    .map((entry, at): Candidate => ({ entry, start: moved(spans[from + at].start, keystrokes) }));
+  const candidates = entries.slice(from, to).map((entry, at): Candidate => {
+    const [start, last] = [spans[from + at].start, spans[from + at].end - 1].map((own) => moved(own, keystrokes));
+    const hasBothEnds = start !== undefined && last !== undefined;
+    return { entry, start, isEdited: hasBothEnds && !text.startsWith(entry.source ?? "", start) };
+  });
 
   // The segmenter has no say in boundaries that a person set, nor in a corrected sentence if the text is as it was.
   const isFixed = ({ conllu }: Entry): boolean => hasMark(conllu, RESHAPED) || (text === basis && holdsWork(conllu));
-  // One with a typo inside it must not go looking for its text, which a twin may have.
-  function hasTypo({ entry, start }: Candidate, at: number): boolean {
-    const hasBothEnds = start !== undefined && moved(spans[from + at].end - 1, keystrokes) !== undefined;
-    return hasBothEnds && !text.startsWith(entry.source ?? "", start);
-  }
-  const fixed = candidates.filter((own, at) => isFixed(own.entry) && !hasTypo(own, at));
+  const fixed = candidates.filter(({ entry, isEdited }) => isFixed(entry) && !isEdited);
   const returning = aside
     .filter((entry) => hasMark(entry.conllu, RESHAPED) && entry === aside.find(({ source }) => source === entry.source))
     .map((entry) => ({ entry }));
@@ -252,7 +251,9 @@ export function settled(draft: Draft, found: ReadonlyMap<string, readonly Found[
     if (start === undefined || entry.isCopy || !holdsWork(entry.conllu)) return false;
     const end = start + (entry.source ?? "").length;
     const overlapping = slots.filter((slot) => slot.start < end && start < slot.start + slot.source.length);
-    return bequeath(candidate, overlapping);
+    if (bequeath(candidate, overlapping)) return true;
+    if (candidate.isEdited) leaving.push(entry);
+    return Boolean(candidate.isEdited);
   }
 
   // The claims on a slot, strongest first: an entry that is still there, one that was edited there, one with the same
