@@ -34,7 +34,7 @@ try {
   const ours = [process.execPath, packagePath("dist", "cli.js"), "search", "--to", "kwic", PATTERN];
   const sides = {
     Rootward: [...ours, small],
-    CoreNLP: ["java", ...semgrexArguments(), small, "basic", PATTERN],
+    CoreNLP: ["java", ...semgrexArguments(), small, "stream", PATTERN],
     "Rootward, ten times the words": [...ours, large],
   };
   const rounds = Array.from({ length: options.rounds }, () => Object.values(sides).map(measure));

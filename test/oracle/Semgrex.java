@@ -1,4 +1,4 @@
-// Runs CoreNLP's Semgrex through its public API. Arguments: a CoNLL-U file, "basic" or "enhanced", and patterns.
+// Runs CoreNLP's Semgrex through its public API. Arguments: a CoNLL-U file, "basic", "enhanced" or "stream", and patterns.
 // Each match is a line: the pattern's number, the sentence's number, the first word, then name=value for each name.
 import edu.stanford.nlp.ling.CoreAnnotations;
 import edu.stanford.nlp.pipeline.Annotation;
@@ -6,9 +6,12 @@ import edu.stanford.nlp.pipeline.CoNLLUReader;
 import edu.stanford.nlp.semgraph.SemanticGraphCoreAnnotations;
 import edu.stanford.nlp.semgraph.semgrex.SemgrexMatch;
 import edu.stanford.nlp.semgraph.semgrex.SemgrexPattern;
+import edu.stanford.nlp.trees.ud.CoNLLUDocumentReader;
 import edu.stanford.nlp.util.CoreMap;
 import java.io.BufferedOutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -17,6 +20,10 @@ import java.util.TreeSet;
 
 public class Semgrex {
   public static void main(String[] args) throws Exception {
+    if (args[1].equals("stream")) {
+      stream(args[0], SemgrexPattern.compile(args[2]));
+      return;
+    }
     List<CoreMap> sentences = new ArrayList<>();
     for (Annotation document : new CoNLLUReader().readCoNLLUFile(args[0])) {
       sentences.addAll(document.get(CoreAnnotations.SentencesAnnotation.class));
@@ -39,6 +46,17 @@ public class Semgrex {
         } catch (RuntimeException | Error refusal) {
           out.println((place - 2) + " refused");
         }
+      }
+    }
+  }
+
+  /** For timing. CoreNLP's other reader holds one sentence at a time, and is much the faster of the two. */
+  static void stream(String file, SemgrexPattern pattern) throws Exception {
+    var graphs = new CoNLLUDocumentReader().getIterator(Files.newBufferedReader(Path.of(file)));
+    try (PrintStream out = new PrintStream(new BufferedOutputStream(System.out), false, "UTF-8")) {
+      for (int number = 0; graphs.hasNext(); number++) {
+        var matcher = pattern.matcher(graphs.next().first());
+        while (matcher.find()) out.println("0 " + number + " " + describe(new SemgrexMatch(pattern, matcher)));
       }
     }
   }
