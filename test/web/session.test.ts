@@ -61,10 +61,15 @@ async function simulate(seed) {
     }
   }
   const correctTag = () =>
-    onEntry(({ entry, word, pins }) => {
+    onEntry(({ entry, words, word, pins }) => {
       const [cell, value] = [pick(["lemma", "xpos"]), `mark${++serial}`];
       const next = edit(session.draft, entry.key, (own) => correctCell(own, word, cell, value));
-      step(next, () => Object.assign(pins, { [`${word} ${cell}`]: value }));
+      const name = `${word} ${cell}`;
+      step(next, () => {
+        // The mark that this one replaces may be that of a deleted twin, whose text has come back here.
+        for (const own of Object.values(truth.pins)) if (own[name] === words[word - 1][cell]) delete own[name];
+        pins[name] = value;
+      });
     });
   function travel(from, to, direction) {
     if (from.length === 0) return;
