@@ -1,13 +1,23 @@
-import { readdirSync } from "node:fs";
-import { defineConfig } from "tsdown";
+import { readdirSync, readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { defineConfig, type UserConfig } from "tsdown";
 import { peggyPlugin } from "./scripts/peggy-plugin.js";
+
+/** A browser gets its kernels inside the script. Gzip before base64 makes them a quarter of the size. */
+const gzippedKernels = {
+  name: "gzipped-kernels",
+  load: (id: string) =>
+    id.endsWith("kernels-unshared.wasm")
+      ? { code: `export default "${gzipSync(readFileSync(id), { level: 9 }).toString("base64")}";`, moduleType: "js" }
+      : null,
+};
 
 const shared = {
   fixedExtension: false,
   checks: { pluginTimings: false },
   loader: { ".wasm": "base64" },
-  plugins: peggyPlugin,
-} as const;
+  plugins: [peggyPlugin, gzippedKernels],
+} satisfies UserConfig;
 
 /** Packages whose code is copied into dist/. */
 const BUNDLED = [

@@ -11,6 +11,13 @@ const WORKING_BYTES = 2 ** 28;
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
+/** The build gzips the kernels before it writes them as base64. */
+async function compileKernels(): Promise<WebAssembly.Module> {
+  const gzipped = new Blob([Uint8Array.from(atob(encodedKernels), (byte) => byte.charCodeAt(0))]);
+  const unzipped = new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip")));
+  return WebAssembly.compile(await unzipped.arrayBuffer());
+}
+
 async function download(
   url: string | URL,
   { onProgress, signal }: DownloadControls,
@@ -50,7 +57,7 @@ export const browserHost: Host = {
 
   async loadKernels(backend, weightBytes = 0) {
     if (backend === "native") throw new UsageError("NO_NATIVE_KERNELS", "A browser has only the wasm back end.");
-    compiled ??= WebAssembly.compile(Uint8Array.from(atob(encodedKernels), (byte) => byte.charCodeAt(0)));
+    compiled ??= compileKernels();
     return wasmKernels(await compiled, createFixedWasmMemory(WORKING_BYTES + weightBytes));
   },
 

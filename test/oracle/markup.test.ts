@@ -18,10 +18,16 @@ async function bundled(app) {
   return output.map(({ code }) => code).join("\n");
 }
 
+const PLAIN_APP = 'import { loadParser } from "rootward"; loadParser("m").then((p) => p.parse("Hi."));';
+
 test("an app that parses plain text bundles no reader or writer of other formats", async () => {
-  const code = await bundled('import { loadParser } from "rootward"; loadParser("m").then((p) => p.parse("Hi."));');
+  const code = await bundled(PLAIN_APP);
   expect(code).toContain("NO_READER");
   expect(code.match(/MARKUP_TOO_DEEP|CSV_INVALID|positional-attributes|CONLLU_HEADER/g)).toBeNull();
+});
+
+test("an app that parses plain text stays under 400 KB", async () => {
+  expect((await bundled(PLAIN_APP)).length).toBeLessThan(400_000);
 });
 
 test.skipIf(lacks({ programs: ["chromium"] }))("an app that hands over the readers parses markup", async () => {
