@@ -144,6 +144,8 @@ function showsFormat(first: string[]): boolean {
 const SIGNATURES: [RegExp, InputFormat][] = [
   [/^\s*<!--\s*#vrt\s/, "vrt"],
   [/^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+)?html[\s>]/i, "html"],
+  // In VRT, a tag stands alone on its line.
+  [/^\s*<(?:p|div|h[1-6]|article|section)(?: [^<>\n]*)?> *[^\s]/i, "html"],
   [/^\s*<(?:\?xml\s|TEI[\s>])/, "xml"],
   [/^\ufeff?WEBVTT\s|^\s*\d+\s+\d+:\d\d:\d\d,\d+ --> /, "subtitles"],
 ];

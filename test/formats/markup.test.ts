@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadParser } from "../../src/entries/index.ts";
 import * as readers from "../../src/entries/markup.ts";
+import { recognise } from "../../src/formats/input.ts";
 import { nodeHost } from "../../src/node/host.ts";
 import { loadParser as loadOn } from "../../src/pipeline/load-parser.ts";
 import { collect, formsOf, written } from "../english.ts";
@@ -328,4 +329,57 @@ test("Node has every reader, and elsewhere the message says how to give one", as
   expect((await loadParser()).segment("*Hi*", { from: "markdown" }).sentences[0].text).toBe("Hi");
   const bare = await loadOn({ ...nodeHost, loadReaders: undefined }, "english");
   expect(() => bare.parse("*Hi*", { from: "markdown" })).toThrow('import { markdown } from "rootward/markup"');
+});
+
+describe("sources as their tools write them", () => {
+  const tei = (body) => `<TEI><text><p>${body}</p></text></TEI>`;
+  const cues = (...texts) =>
+    `WEBVTT\n\n${texts.map((text, at) => `00:0${at}.000 --> 00:0${at + 1}.000\n${text}\n\n`).join("")}`;
+  const timed = (first, second) => `${first}<00:00:00.500><c> ${second}</c>`;
+
+  test.each([
+    ["html", "<nav><a href=/>Home</a><span><a href=/a>About</a></span></nav>", "Home About"],
+    ["html", "<x-tab>Red</x-tab><x-tab>Blue</x-tab>", "Red Blue"],
+    ["html", "<a href=f>fi</a><a href=f>le</a><a href=g>Edit</a>", "file Edit"],
+    ["xml", "<doc><title>Boats</title>It rains</doc>", "Boats|It rains"],
+    ["xml", "<doc><p><ent>Ann</ent> <ent>Lee</ent> left</p></doc>", "Ann Lee left"],
+    ["xml", "<doc>We met <who><first>Ann</first> <last>Lee</last></who></doc>", "We met Ann Lee"],
+    ["xml", "<doc>Write &lt;p&gt; first</doc>", "Write <p> first"],
+    ["xml", tei("It ra<choice>\n <sic>y</sic>\n <corr>i</corr>\n</choice>ns"), "It rains"],
+    ["markdown", '!!! tip "Title"\n\n    It rains\n\n        code\n\n??? note\n    It snows\n', "It rains|It snows"],
+    ["html", "Two <a href=f>file</a>s", "Two files"],
+    ["html", 'Water<sup><a href="#n1">1</a></sup> is wet', "Water is wet"],
+    ["html", 'Water<a role="doc-noteref"><sup>1</sup></a> fills 2 m<sup>3</sup>', "Water fills 2 m3"],
+    ["html", '<body style="display:none"><p style="color:red; DISPLAY: none">Gone<p>Here', "Here"],
+    ["xml", tei("<forename>Jane</forename><surname>Doe</surname> left"), "Jane Doe left"],
+    ["xml", tei('<w>I</w><w join="right">do</w><w>n\'t</w><w>any</w><w join="left">more</w>'), "I don't anymore"],
+    ["xml", tei('It <note><w join="both">no</w></note>rains'), "It rains"],
+    ["markdown", "## Ferry times {#times}\n\n::: warning\nIt rains\n:::\n", "Ferry times|It rains"],
+    ["markdown", "It rains[^1]\n\n[^1]: Allegedly\n", "It rains|Allegedly"],
+    ["markdown", 'See <a href="x">the map</a>', "See the map"],
+    ["subtitles", cues(timed("we", "are"), "we are", `we are\n${timed("going", "home")}`), "we are going home"],
+    ["subtitles", cues("we go and", "we go and"), "we go and we go and"],
+  ])("%s: %j", (from, source, prose) => {
+    expect(textsOf(source, { from }).join("|")).toBe(prose);
+  });
+
+  test("a feed's escaped HTML is read as HTML, with offsets into the feed", () => {
+    const html = "&lt;p class=&quot;a&quot;&gt;Tom &amp;amp; Ann&lt;br/>s&lt;b&gt;ai&lt;/b&gt;l&lt;/p&gt;";
+    const source = `<rss><item><description>${html}</description></item></rss>`;
+    const [{ words }] = split(source, { from: "xml" });
+    expect(words.map(({ form, start, end }) => [form, source.slice(start, end)])).toEqual([
+      ["Tom", "Tom"],
+      ["&", "&amp;amp;"],
+      ["Ann", "Ann"],
+      ["sail", "s&lt;b&gt;ai&lt;/b&gt;l"],
+    ]);
+  });
+
+  test("a fragment of HTML is recognised without a file's name", () => {
+    expect(["<p>It <b>rains</b>", "<p>\nIt\tPRON\n", "<3 you"].map((start) => recognise(start))).toEqual([
+      "html",
+      "text",
+      "text",
+    ]);
+  });
 });

@@ -6,16 +6,21 @@ import type { ReadingContext } from "./prose.ts";
 
 /**
  * An `aside` is passed over within a sentence, and a `figure` between two blocks. A `space` parts words, and `glue`
- * joins them. An `unknown` element begins a block, unless text stands directly before it in its parent.
+ * joins them. Two elements that are each a `word` are parted even if nothing stands between them. An `unknown` element
+ * begins a block, unless text stands directly before it in its parent.
  */
-export type Role = "inline" | "block" | "name" | "aside" | "figure" | "space" | "lineBreak" | "glue" | "unknown";
+export type Role =
+  "inline" | "word" | "block" | "name" | "aside" | "figure" | "space" | "lineBreak" | "glue" | "unknown";
+
+/** Says what an element does, from its name, its attributes and the name of its parent. */
+export type RoleFinder = (name: string, attributes: Readonly<Record<string, string>>, parent: string) => Role;
 
 /** Makes a table from the names of each role's elements, which are parted by white space. */
 export function rolesOf(names: Partial<Record<Role, string>>): ReadonlyMap<string, Role> {
   return new Map(Object.entries(names).flatMap(([role, own]) => own.split(/\s+/).map((name) => [name, role as Role])));
 }
 
-export const MAX_DEPTH = 2000;
+const MAX_DEPTH = 2000;
 const MAX_LISTED_NAMES = 30;
 
 interface Open {
@@ -23,6 +28,7 @@ interface Open {
   role: Role;
   /** An element that is `unselected` may still hold one that is read. */
   state: "read" | "unselected" | "skipped";
+  /** Text has begun here, or in the sentence that this element is part of. */
   hasText: boolean;
 }
 
@@ -37,6 +43,8 @@ export class Elements {
   readonly #open: Open[];
   /** The names that could have been selected, until one is. */
   #candidates: Set<string> | null = new Set();
+  /** A `word` has just closed. */
+  #followsWord = false;
 
   constructor(flow: Flow, { file, elements = [], skipElements = [] }: ReadingContext) {
     this.#flow = flow;
@@ -52,6 +60,10 @@ export class Elements {
 
   get parent(): string {
     return this.#innermost.name;
+  }
+
+  get isReading(): boolean {
+    return this.#innermost.state === "read";
   }
 
   open(name: string, usual: Role): void {
@@ -71,10 +83,16 @@ export class Elements {
 
     if (outer.state === "skipped") role = "inline";
     else if (this.#candidates && this.#candidates.size < MAX_LISTED_NAMES) this.#candidates.add(name);
-    this.#open.push({ name, role, state, hasText: false });
+    this.#open.push({ name, role, state, hasText: role === "inline" && outer.hasText });
     if (role === "block" || role === "figure" || role === "unknown") this.#flow.endBlock();
     else if (role === "name") this.#flow.openName();
+    else if (role === "word" && this.#followsWord) this.#flow.space();
     else if (role === "space" || role === "lineBreak" || role === "glue") this.#flow[role]();
+  }
+
+  /** Says that a `word` which opens now is the rest of the one before. */
+  continueWord(): void {
+    this.#followsWord = false;
   }
 
   close(): void {
@@ -82,13 +100,14 @@ export class Elements {
     if (role === "block") this.#flow.endBlock();
     else if (role === "name") this.#flow.closeName();
     else if (role === "space") this.#flow.space();
+    else if (role === "word") this.#followsWord = true;
   }
 
   /** Takes note of text in the innermost element, and says whether it is to be read. */
   admits(text: string): boolean {
-    const element = this.#innermost;
-    if (element.state !== "read") return false;
-    if (/\S/.test(text)) element.hasText = true;
+    if (!this.isReading) return false;
+    if (/\S/.test(text)) this.#innermost.hasText = true;
+    this.#followsWord = false;
     return true;
   }
 

@@ -19,6 +19,12 @@ const TEXTLESS_BLOCK = /^(?:FencedCode|CodeBlock|LinkReference|CommentBlock|Proc
 const SPAN = /^(?:Emphasis|StrongEmphasis|Strikethrough)$/;
 /** A footnote's mark, or the kind of an alert. */
 const CALLOUT = /^\[(?:\^\S+|![a-z]+)\]$/i;
+/** What site generators add: the fence of a container such as `::: tip`, and a heading's `{#id}`. */
+const GENERATOR_MARK = /^[ \t]*:{3,}.*|(?<=\s)\{[#.][^{}\n]{1,200}\}(?= *$)/gm;
+/** MkDocs indents the prose of an admonition, which a list item with an empty heading keeps from being code. */
+const ADMONITION = /^( *)(?:!!!|\?\?\?\+?) \w+(?: ".*")? *$/gm;
+/** The parser takes a footnote of one word for the definition of a link. */
+const FOOTNOTE_LABEL = /^\[\^[^\]]+\]:/;
 const FORMULA = /^\$\$[^$]*\$\$\s*$/;
 
 const labelOf = (text: string): string => text.trim().replace(/\s+/g, " ").toLowerCase();
@@ -71,9 +77,11 @@ function parse(source: string, file: string): Node {
 }
 
 function readMarkdown(written: string, flow: Flow, context: ReadingContext): void {
-  // Front matter, and the backslash of a line break, become spaces, so that offsets and line numbers stay as they are.
+  // What the parser should not see becomes spaces, so that offsets and line numbers stay as they are.
   const source = written
     .replace(FRONT_MATTER, (matter) => (matter === "\ufeff" ? "\n" : matter.replace(/[^\n]/g, " ")))
+    .replace(GENERATOR_MARK, (mark) => " ".repeat(mark.length))
+    .replace(ADMONITION, (line, indent: string) => `${indent}-   #`.padEnd(line.length))
     .replace(/(?<!\\)\\(?= ?\n)/g, " ")
     // The parser sees no table if spaces follow the last bar of its row of dashes.
     .replace(/^([ \t>|:-]*)\|([ \t]+)$/gm, "$1$2|");
@@ -157,11 +165,11 @@ function readMarkdown(written: string, flow: Flow, context: ReadingContext): voi
   function readTag(tag: string): void {
     const [, slash, written = ""] = /^<(\/?)([\w-]+)/.exec(tag) ?? [];
     const name = written.toLowerCase();
-    const role = htmlRoleOf(name);
+    const role = htmlRoleOf(name, {}, "");
     if (role === "block" || role === "figure") flow.endBlock();
     if (role === "space" || role === "lineBreak") flow[role]();
     else if (slash && openTags.at(-1)?.name === name) closeTag();
-    else if (!slash && closedTags.has(name) && role !== "block" && role !== "inline") {
+    else if (!slash && closedTags.has(name) && ["name", "aside", "figure"].includes(role)) {
       openTags.push({ name, isName: role === "name" });
       if (role === "name") flow.openName();
     }
@@ -199,7 +207,9 @@ function readMarkdown(written: string, flow: Flow, context: ReadingContext): voi
         .toLowerCase()
         .match(/(?<=<\/)[\w-]+/g),
     );
-    if (block.name === "HTMLBlock") readHtmlBlock(block);
+    const footnote = block.name === "LinkReference" && FOOTNOTE_LABEL.exec(textOf(block))?.[0];
+    if (footnote) flow.add(textOf(block).slice(footnote.length), block.from + footnote.length);
+    else if (block.name === "HTMLBlock") readHtmlBlock(block);
     else if (TEXT_BLOCK.test(block.name) && !FORMULA.test(textOf(block))) readInline(block);
     while (openTags.length > 0) closeTag();
     flow.endBlock();

@@ -16,6 +16,8 @@ const VOICE = /^<v(?:\.\S+)?\s+([^>]+)>/;
 const TURN = /^\s*(?:<[^<>]*>|\{\\[^{}]*\})*(?:[-–—](?![-\d])|>>+|(?:&gt;){2,})/;
 /** A line such as "[door slams]" is no part of the speech around it. */
 const SOUND = /^\s*(?:\[[^\]]*\]|\([^)\p{Ll}]*\)|[♪♫ ]+)\s*$/u;
+/** Automatic captions time each word, and roll: a cue first repeats the line that the one before it added. */
+const WORD_TIME = /<[\d:]+\.\d+><c>/;
 /** No sentence runs across a longer silence. */
 const MAX_PAUSE_SECONDS = 5;
 
@@ -34,6 +36,8 @@ function readSubtitles(source: string, flow: Flow, file: string): void {
   /** The voice of this cue, and the latest that any cue had. */
   let [speaker, lastVoice]: (string | undefined)[] = [];
   let isInOtherBlock = false;
+  const isRolling = WORD_TIME.test(source);
+  let lastSaid = "";
 
   function setNotes(): void {
     const speakers = speaker === undefined ? [] : [`# speaker = ${speaker}`];
@@ -44,6 +48,9 @@ function readSubtitles(source: string, flow: Flow, file: string): void {
   }
 
   function readText(line: string, start: number): void {
+    const said = line.replace(TAG, "").trim();
+    if (isRolling && said === lastSaid && !WORD_TIME.test(line)) return;
+    lastSaid = said;
     const turn = TURN.exec(line)?.[0].length ?? 0;
     const standsAlone = SOUND.test(line.slice(turn).replace(TAG, ""));
     if (turn > 0 || standsAlone) flow.endBlock();

@@ -1,16 +1,17 @@
 // XML of any vocabulary, with TEI and XHTML understood. Nothing but the source itself is ever read.
 import { decodeHTMLStrict, decodeXML } from "entities/decode";
-import { SaxesParser, type SaxesTagPlain } from "saxes";
+import { SaxesParser } from "saxes";
 import type { RootwardError } from "../../document/errors.ts";
 import { count, errorAt } from "../../document/messages.ts";
-import { Elements, localName, type Role, rolesOf } from "./elements.ts";
+import { Elements, localName, type RoleFinder, rolesOf } from "./elements.ts";
+import { isFeed, unescapedHtml } from "./feeds.ts";
 import { Flow, MAX_HELD_LENGTH } from "./flow.ts";
 import { htmlRoleOf, readHtml } from "./html.ts";
 import type { ProseReader } from "./prose.ts";
 
 /** Names that mean the same in most vocabularies, such as DocBook and JATS. */
 const COMMON_ROLES = rolesOf({
-  block: "p para div section sec li listitem item td th cell entry head h1 h2 h3 h4 h5 h6 s",
+  block: "p para div section sec li listitem item td th cell entry head title h1 h2 h3 h4 h5 h6 s",
   inline: "a b i u em strong span sub sup hi emph emphasis italic bold sc xref",
   name: "code literal monospace",
   aside: "script style",
@@ -18,11 +19,18 @@ const COMMON_ROLES = rolesOf({
   lineBreak: "br",
 });
 
+/** An element within one of these is a phrase, even if it comes first. */
+const PARAGRAPHS = ["p", "para", "s", "title"];
+
+const commonRoleOf: RoleFinder = (name, _attributes, parent) =>
+  COMMON_ROLES.get(name) ?? (PARAGRAPHS.includes(parent) ? "inline" : "unknown");
+
 /** Any other element of TEI is a phrase. */
 const TEI_ROLES = rolesOf({
   block: `tei text front body back group div div1 div2 div3 div4 div5 div6 div7 p ab head s u lg sp speaker stage list
     item table row cell figure trailer byline dateline opener closer salute signed epigraph argument postscript titlepage
     titlepart doctitle docauthor docimprint docedition castitem castlist listbibl biblstruct entry floatingtext`,
+  word: "w forename surname rolename addname namelink genname settlement region country",
   name: "code ident gi att tag val formula",
   aside: "note fw del surplus rdg rdggrp figdesc desc gap index interp interpgrp spangrp",
   figure: "teiheader facsimile sourcedoc standoff eg egxml binaryobject",
@@ -32,7 +40,8 @@ const TEI_ROLES = rolesOf({
 /** Within a `choice`, these give way to the editor's reading. */
 const TEI_ORIGINALS = ["sic", "orig", "abbr", "am"];
 
-type RoleFinder = (name: string, attributes: SaxesTagPlain["attributes"], parent: string) => Role;
+/** These hold only elements, so white space within them is layout, and parts no word. */
+const TEI_ALTERNATIVES = ["choice", "subst", "app"];
 
 const teiRoleOf: RoleFinder = (name, attributes, parent) => {
   if (parent === "choice" && TEI_ORIGINALS.includes(name)) return "aside";
@@ -41,7 +50,7 @@ const teiRoleOf: RoleFinder = (name, attributes, parent) => {
 
 function vocabularyOf(root: string, namespace = ""): RoleFinder {
   if (/^tei(?:corpus)?(?:\.2)?$/.test(root) || namespace.includes("tei-c.org")) return teiRoleOf;
-  return root === "html" ? htmlRoleOf : (name) => COMMON_ROLES.get(name) ?? "unknown";
+  return root === "html" ? htmlRoleOf : commonRoleOf;
 }
 
 const CDATA_START = "<![CDATA[";
@@ -95,7 +104,7 @@ export const xml: ProseReader = (sink, context) => {
   const fault: Fault = (code, problem) => errorAt({ file: context.file, line: parser.line }, code, problem);
   let decode = entityDecoder("", fault);
   let roleOf: RoleFinder | undefined;
-  let [expansion, previous, followsComment] = [0, "", false];
+  let [expansion, followsComment, holdsEscapedHtml] = [0, false, false];
   /** The parser reports text decoded and without a place, so it is taken from the source since the last markup. */
   let [held, heldStart] = ["", 0];
   /** Text waits for the markup after it, which may show that it ends in the hyphen of a broken word. */
@@ -107,10 +116,29 @@ export const xml: ProseReader = (sink, context) => {
     return taken;
   }
 
+  function readAsHtml(html: string, start: number): void {
+    const reading = readHtml(flow, { ...context, elements: [] }, start);
+    reading.push(html);
+    reading.end();
+  }
+
+  function readText(text: string, start: number): void {
+    const isLayout = roleOf === teiRoleOf && TEI_ALTERNATIVES.includes(elements.parent) && text.trim() === "";
+    if (text === "" || isLayout || !elements.admits(text)) return;
+    const html = holdsEscapedHtml ? unescapedHtml(text) : text;
+    if (html !== text) readAsHtml(html, start);
+    else flow.addEncoded(text, start, decode);
+  }
+
   function endMarkup(): { text: string; start: number } {
-    if (waiting.text !== "" && elements.admits(waiting.text)) flow.addEncoded(waiting.text, waiting.start, decode);
+    readText(waiting.text, waiting.start);
     [waiting.text, followsComment] = ["", false];
     return takeUpTo(parser.position);
+  }
+
+  /** In TEI, `join` names the side on which a word touches its neighbour. */
+  function glueIfJoined(join: string | undefined, side: "left" | "right"): void {
+    if (roleOf === teiRoleOf && elements.isReading && (join === side || join === "both")) flow.glue();
   }
 
   parser.ENTITIES = new Proxy(
@@ -149,26 +177,22 @@ export const xml: ProseReader = (sink, context) => {
     const content = text.slice(from, -"]]>".length);
     if (!elements.admits(content)) return;
     // Feeds carry their HTML in this way.
-    if (!HTML_TAG.test(content)) return flow.add(content, start + from);
-    const reading = readHtml(flow, { ...context, elements: [] }, start + from);
-    reading.push(content);
-    reading.end();
+    if (HTML_TAG.test(content)) readAsHtml(content, start + from);
+    else flow.add(content, start + from);
   });
   parser.on("opentag", ({ name: written, attributes }) => {
     const name = localName(written);
-    roleOf ??= vocabularyOf(name, attributes.xmlns);
+    if (!roleOf) [roleOf, holdsEscapedHtml] = [vocabularyOf(name, attributes.xmlns), isFeed(name)];
     const role = roleOf(name, attributes, elements.parent);
     if (role === "glue") waiting.text = waiting.text.trimEnd().replace(/[-¬\u00ad\u2010⸗]$/, "");
-    // Words that are marked one by one often have no space between them.
-    if (name === "w" && previous === "w" && waiting.text === "" && attributes.join !== "left") flow.space();
     endMarkup();
     elements.open(name, role);
-    previous = "";
+    glueIfJoined(attributes.join, "left");
   });
-  parser.on("closetag", ({ name, attributes }) => {
+  parser.on("closetag", ({ attributes }) => {
     endMarkup();
+    glueIfJoined(attributes.join, "right");
     elements.close();
-    previous = attributes.join === "right" ? "" : localName(name);
   });
 
   return {
