@@ -35,6 +35,7 @@ export function startPool<Offered extends Tasks>({
   spareThreads = 0,
 }: PoolOptions): Workers<Offered> {
   let pool: Piscina<TaskRequest, Reply> | undefined = start();
+  let isClosed = false;
 
   function start(): Piscina<TaskRequest, Reply> {
     const started = new Piscina<TaskRequest, Reply>({
@@ -46,6 +47,8 @@ export function startPool<Offered extends Tasks>({
       // The caller's flags, such as --input-type or --inspect, are not meant for its workers.
       execArgv: [],
       recordTiming: false,
+      // Otherwise a task that finds no free thread goes to the back, and an ordered stream waits for it.
+      stricterFIFO: true,
       // A worker's garbage dies young, so an eighth of V8's usual nursery is as fast, and spares 40 MB a thread.
       resourceLimits: { maxYoungGenerationSizeMb: 6 },
     });
@@ -64,6 +67,7 @@ export function startPool<Offered extends Tasks>({
   return {
     async run(task, input, signal) {
       signal?.throwIfAborted();
+      if (isClosed) throw new Error("The pool of threads is closed.");
       pool ??= start();
       // Given the signal, Piscina would end the thread, and with it the model that it has loaded.
       const cancelled = signal && new Int32Array(new SharedArrayBuffer(4));
@@ -77,7 +81,7 @@ export function startPool<Offered extends Tasks>({
     },
     async close() {
       const running = pool;
-      pool = undefined;
+      [pool, isClosed] = [undefined, true];
       await running?.destroy();
     },
   };

@@ -38,3 +38,15 @@ test("a running task sees an abort, and its thread lives on", async () => {
   await expect(running).rejects.toBe(stop.signal.reason);
   expect(await pool.run("next", null)).toBe(2);
 });
+
+test("waiting tasks begin in the order in which they came", async () => {
+  const { pool } = poolWith("return { result: (globalThis.tasks = (globalThis.tasks ?? 0) + 1) };");
+  const turns = [1, 2, 3, 4, 5, 6];
+  expect(await Promise.all(turns.map(() => pool.run("count", null)))).toEqual(turns);
+});
+
+test("a pool that is closed starts no more threads", async () => {
+  const { pool } = poolWith("return { result: task };");
+  await pool.close();
+  await expect(pool.run("late", null)).rejects.toThrow("closed");
+});
