@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { printable, RootwardError, UsageError } from "../document/errors.ts";
+import { printable, RootwardError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import type { CorpusControls, CorpusOptions } from "../entries/corpus.ts";
 import { addInputOptions, warn } from "./io.ts";
@@ -71,8 +71,6 @@ async function status(
   options: { out?: string; queue?: string; json?: boolean },
 ): Promise<void> {
   const { out = folder, queue, json } = options;
-  if (out === undefined && queue === undefined)
-    throw new UsageError("BAD_OPTION", "Give the output folder, or --queue.");
   const found = await (await import("../entries/corpus.ts")).corpusStatus({ out, queue }, controls);
   console.log(json ? JSON.stringify(found, null, 2) : (await import("./corpus-status.ts")).describeStatus(found));
 }

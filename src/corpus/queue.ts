@@ -36,6 +36,9 @@ function serverAt(address: string): URL {
   return url;
 }
 
+/** The server's own answer, as opposed to a fault of the connection. */
+const isRefusal = (error: unknown): error is Error => error instanceof Error && error.name === "ReplyError";
+
 /** A server that goes away later is waited for, but one that is not there at the start is more likely a wrong address. */
 async function withQueue<Result>(
   address: string,
@@ -73,6 +76,11 @@ async function withQueue<Result>(
     });
     const queue = new bullmq.Queue<ShardJob>(QUEUE, { connection }).on("error", () => {});
     return await use({ bullmq, connection, queue }).finally(() => queue.close());
+  } catch (cause) {
+    if (!isRefusal(cause)) throw cause;
+    const problem = `The queue at ${url.host} refused a command (${cause.message}).`;
+    const remedy = "Check that the server has memory free and is no replica, and what this user may do.";
+    throw new RootwardError("QUEUE_REFUSED", `${problem} ${remedy}`, { cause });
   } finally {
     connection.disconnect();
   }
@@ -157,8 +165,13 @@ export function runWorker(
         runRetryDelay: 1000,
       },
     );
-    // The connection has said what went wrong, and BullMQ carries on by itself.
-    worker.on("error", () => {});
+    // BullMQ tries again after any error. The connection reports its own, but a refusal would repeat in silence.
+    const refusals = new Set<string>();
+    worker.on("error", (error) => {
+      if (!isRefusal(error) || refusals.has(error.message)) return;
+      refusals.add(error.message);
+      warn(`The queue refused a command (${error.message}). Trying again until it accepts.`);
+    });
     worker.on("failed", (job, error: Error & { fault?: Fault }) => {
       const isLast = job && (job.attemptsMade >= MAX_ATTEMPTS || !error.fault || !isTransient(error.fault));
       if (isLast)

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
+import { UsageError } from "../document/errors.ts";
 import { validate } from "../document/settings.ts";
 import { BUNDLED_MODEL, modelPath, nodeHost } from "../node/host.ts";
 import type { FileInputOptions } from "../node/input.ts";
@@ -21,6 +22,8 @@ export interface CorpusControls {
   /** Hears of each shard as it ends. A file that cannot be cut into shards has no `shard`. */
   onShard?(event: { file: string; shard?: number; fault: Fault | null }): void;
   onNotice?(message: string): void;
+  /** On an abort, the shards in hand are finished and no more are begun. */
+  signal?: AbortSignal;
 }
 
 /** These mirror the flags of `rootward corpus submit`. */
@@ -48,6 +51,8 @@ const runOptions = z.looseObject({
   model: z.string().default(BUNDLED_MODEL),
   // The settings are stored as JSON, which cannot hold a RegExp.
   protect: z.array(z.string()).optional(),
+  gzip: z.boolean().optional(),
+  queue: z.string().optional(),
   shardBytes: z.int().min(1).default(4_000_000),
   part: z
     .object({ index: z.int().min(1), count: z.int() })
@@ -89,7 +94,10 @@ const reporter =
   ({ input, shard }: ShardJob, fault: Fault | null): void =>
     onShard?.({ file: input, shard, fault });
 
-/** Parses or queues the shards of these files and folders that are still to do. One that fails stops no other. */
+/**
+ * Parses or queues the shards of these files and folders that are still to do. One that fails stops no other. On an
+ * abort it rejects with the signal's reason.
+ */
 export async function submitCorpus(
   paths: readonly string[],
   options: CorpusOptions,
@@ -98,14 +106,14 @@ export async function submitCorpus(
   const checked = validate(runOptions, { ...options, paths }, "option");
   const { shardBytes, part, threads = nodeHost.defaultThreads } = checked;
   const [out, model] = [resolve(checked.out), checked.model === BUNDLED_MODEL ? BUNDLED_MODEL : resolve(checked.model)];
-  const { onShard, onNotice: notify = () => {} } = controls;
+  const { onShard, signal, onNotice: notify = () => {} } = controls;
   let failed = 0;
   function onUnreadable(file: string, { code, message }: Fault): void {
     failed++;
     onShard?.({ file, fault: { code, message } });
   }
   const settings = await settingsOf(model, options);
-  const jobs = pendingShards({ paths, out, model, settings, shardBytes, part, notify, onUnreadable });
+  const jobs = pendingShards({ paths, out, model, settings, shardBytes, part, notify, onUnreadable, signal });
   if (options.queue !== undefined) return { queued: await enqueue(options.queue, jobs, out, notify), failed };
   await runLocally(jobs, threads, (job, fault) => {
     if (fault) failed++;
@@ -117,7 +125,7 @@ export async function submitCorpus(
 /** Parses shards from a queue. On an abort it finishes those in hand, and resolves. */
 export async function workOnQueue(
   options: { queue: string; threads?: number; untilEmpty?: boolean },
-  controls: CorpusControls & { signal?: AbortSignal } = {},
+  controls: CorpusControls = {},
 ): Promise<{ failed: number }> {
   const schema = z.strictObject({
     queue: z.string(),
@@ -135,6 +143,9 @@ export async function corpusStatus(
   options: { out?: string; queue?: string },
   { onNotice = () => {} }: Pick<CorpusControls, "onNotice"> = {},
 ): Promise<{ queue?: QueueStatus; corpora: CorpusStatus[] }> {
+  validate(z.strictObject({ out: z.string().optional(), queue: z.string().optional() }), options, "option");
+  if (options.out === undefined && options.queue === undefined)
+    throw new UsageError("BAD_OPTION", "Give the output folder, or --queue.");
   const { queue, folders = [] } = options.queue === undefined ? {} : await queueStatus(options.queue, onNotice);
   const shown =
     options.out === undefined ? folders.filter((out) => existsSync(settingsPath(out))) : [resolve(options.out)];

@@ -39,6 +39,7 @@ export interface Submission {
   notify(message: string): void;
   /** Hears of each file that cannot be cut into shards. The others go on. */
   onUnreadable(file: string, error: RootwardError): void;
+  signal?: AbortSignal;
 }
 
 /** Settings may change only where that mixes nothing. */
@@ -120,9 +121,11 @@ async function currentPlan(file: CorpusFile, { out, settings, shardBytes, notify
 }
 
 /** Each file's shards come as soon as it is planned. */
-export async function* pendingShards(submission: Submission): AsyncIterable<ShardJob> {
-  const { out, model, part } = submission;
+export async function* pendingShards(submission: Submission): AsyncGenerator<ShardJob> {
+  const { out, model, part, signal } = submission;
+  signal?.throwIfAborted();
   for (const file of await takeInventory(submission)) {
+    signal?.throwIfAborted();
     const plan = await currentPlan(file, submission).catch((cause: unknown) => {
       const error = explained(cause, "read", file.input);
       if (!(error instanceof RootwardError)) throw error;
@@ -135,6 +138,7 @@ export async function* pendingShards(submission: Submission): AsyncIterable<Shar
     const missing = own.filter((shard) => !hasPart(out, plan, shard));
     // A run may have been killed between a file's last shard and the joining of its parts.
     for (const shard of missing.length > 0 ? missing : own.slice(-1)) {
+      signal?.throwIfAborted();
       if (isFinished(out, plan)) break;
       rmSync(finishedPath(out, plan), { force: true });
       rmSync(shardPath(out, plan, shard, "failed"), { force: true });

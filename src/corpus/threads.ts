@@ -37,21 +37,27 @@ export async function recordFailure(job: ShardJob, fault: Fault, attempts: numbe
   );
 }
 
-/** `report` hears of each shard as it ends. */
+/**
+ * `report` hears of each shard as it ends. After an error or an abort, the shards in hand are finished and no more are
+ * begun, so nothing is still being written when this rejects.
+ */
 export async function runLocally(
-  jobs: AsyncIterable<ShardJob>,
+  jobs: AsyncGenerator<ShardJob>,
   threads: number,
   report: (job: ShardJob, fault: Fault | null) => void,
 ): Promise<void> {
   const pool = startShardThreads(threads);
-  const iterator = jobs[Symbol.asyncIterator]();
   async function takeShards(): Promise<void> {
-    for (let next = await iterator.next(); !next.done; next = await iterator.next()) {
-      let [fault, attempts] = [await pool.run(next.value), 1];
-      for (; fault && isTransient(fault) && attempts < MAX_ATTEMPTS; attempts++) fault = await pool.run(next.value);
-      if (fault) await recordFailure(next.value, fault, attempts);
-      report(next.value, fault);
+    // A thread that leaves this loop early ends the generator that all of them share.
+    for await (const job of jobs) {
+      let [fault, attempts] = [await pool.run(job), 1];
+      for (; fault && isTransient(fault) && attempts < MAX_ATTEMPTS; attempts++) fault = await pool.run(job);
+      if (fault) await recordFailure(job, fault, attempts);
+      report(job, fault);
     }
   }
-  await Promise.all(Array.from({ length: threads }, takeShards)).finally(pool.close);
+  const takers = Array.from({ length: threads }, takeShards);
+  await Promise.allSettled(takers);
+  await pool.close();
+  await Promise.all(takers);
 }

@@ -37,3 +37,25 @@ test.each([{ shardBytes: 0 }, { part: { index: 3, count: 2 } }, { protect: [/a/]
     });
   },
 );
+
+test.each(["an abort", "an error in onShard"])("after %s, the shards in hand end and no more begin", async (cause) => {
+  const path = scratch({ "in.txt": "We sail home.\n\n".repeat(40) });
+  const [out, stop, reason] = [path("out"), new AbortController(), new Error("Enough.")];
+  const faults = [];
+  function onShard({ fault }) {
+    if (faults.push(fault) > 1) return;
+    if (cause !== "an abort") throw reason;
+    stop.abort(reason);
+  }
+  const options = { out, threads: 2, shardBytes: 30 };
+  await expect(submitCorpus([path("in.txt")], options, { onShard, signal: stop.signal })).rejects.toBe(reason);
+  expect(faults).toEqual([null, null]);
+  expect((await corpusStatus({ out })).corpora[0].shards).toMatchObject({ done: 2, failed: 0 });
+
+  await submitCorpus([path("in.txt")], options);
+  expect((await corpusStatus({ out })).corpora[0].words).toBe(160);
+});
+
+test.each([{}, "parsed", { folder: "parsed" }])("the status of %j is refused, not empty", (options) =>
+  expect(corpusStatus(options)).rejects.toMatchObject({ code: "BAD_OPTION" }),
+);

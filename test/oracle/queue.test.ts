@@ -108,6 +108,12 @@ describe.skipIf(lacks({ programs: ["redis-server"] }))("a corpus on a real queue
     });
   });
 
+  test("a server that refuses to store the shards is named, with its reason", async () => {
+    const { redis, submit } = await setUp({ "good.txt": "All is well." });
+    spawnSync("redis-cli", ["-p", new URL(redis.url).port, "-a", "sesame", "config", "set", "maxmemory", "1"]);
+    expect(submit()).toMatchObject({ status: 1, stderr: expect.stringMatching(/^The queue at .* refused .*OOM.*\n$/) });
+  });
+
   test("a bad shard fails alone, with its cause", async () => {
     const { redis, submit, status, startWorker } = await setUp({ "bad.conllu": "1\tx\n", "good.txt": "All is well." });
     submit();
