@@ -1,4 +1,5 @@
 // The routes.
+import { once } from "node:events";
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
@@ -16,16 +17,19 @@ import { udpipeJob } from "./udpipe-request.ts";
 
 export const MAX_REQUEST_BYTES = 4 * 2 ** 20;
 
-/** The bodies of all the requests in hand. Each takes several times its size in memory until it is answered. */
+/** The bodies of all the requests in hand. Each takes several times its size in memory until its answer is sent. */
 const MAX_QUEUED_BYTES = 8 * MAX_REQUEST_BYTES;
 
 /** Large requests must not shut out these, which the length of the queue bounds well enough. */
 const SMALL_REQUEST_BYTES = 2 ** 16;
 
+/** A client that stalls must not keep its place in the queue, or keep the server from stopping. */
+export const STALL_MS = 30_000;
+
 export interface AppOptions {
   models: readonly OfferedModel[];
   dispatch: Dispatch;
-  /** How many requests may be in hand at once, from their first byte to their answer. */
+  /** How many requests may be in hand at once, from their first byte to the last of their answer. */
   maxQueue: number;
   origins: readonly string[];
 }
@@ -64,6 +68,19 @@ async function bodyOf({ env: { incoming } }: Call, admit: (bytes: number) => voi
   return Buffer.concat(chunks);
 }
 
+/** Aborts once the answer is sent or the client has gone. An answer that waits behind another hears only of the socket. */
+function endOf({ env: { incoming, outgoing } }: Call): AbortSignal {
+  const end = new AbortController();
+  const { socket } = incoming;
+  function abort(): void {
+    socket.off("close", abort);
+    end.abort();
+  }
+  socket.setMaxListeners(0).on("close", abort);
+  outgoing.on("close", abort);
+  return end.signal;
+}
+
 function jsonOf(body: Uint8Array): object {
   const text = utf8(body);
   try {
@@ -80,7 +97,7 @@ export function createApp({ models, dispatch, maxQueue, origins }: AppOptions): 
   let [queued, queuedBytes] = [0, 0];
 
   const queuing =
-    (handle: (call: Call, body: Uint8Array) => Promise<string>) =>
+    (handle: (call: Call, body: Uint8Array, end: AbortSignal) => Promise<string>) =>
     async (call: Call): Promise<Response> => {
       if (queued >= maxQueue) throw queueFull();
       let ownBytes = 0;
@@ -90,20 +107,23 @@ export function createApp({ models, dispatch, maxQueue, origins }: AppOptions): 
         if (queuedBytes > MAX_QUEUED_BYTES && ownBytes > SMALL_REQUEST_BYTES) throw queueFull();
       }
       queued++;
+      const end = endOf(call);
+      const ended = once(end, "abort");
       try {
-        return call.body(await handle(call, await bodyOf(call, admit)), 200, { "Content-Type": "application/json" });
+        const answer = await handle(call, await bodyOf(call, admit), end);
+        return call.body(answer, 200, { "Content-Type": "application/json" });
       } finally {
-        queued--;
-        queuedBytes -= ownBytes;
+        // An answer is many times its request, so one that nobody reads must count, and must not be kept for ever.
+        call.env.outgoing.setTimeout(STALL_MS);
+        void ended.then(() => {
+          queued--;
+          queuedBytes -= ownBytes;
+        });
       }
     };
 
-  async function run(call: Call, job: Job): Promise<string> {
-    const { outgoing } = call.env;
-    const gone = new AbortController();
-    if (outgoing.destroyed) gone.abort();
-    outgoing.once("close", () => gone.abort());
-    const outcome = await dispatch(job, gone.signal);
+  async function run(job: Job, end: AbortSignal): Promise<string> {
+    const outcome = await dispatch(job, end);
     if ("json" in outcome) return outcome.json;
     throw "fault" in outcome ? new RootwardError(outcome.fault.code, outcome.fault.message) : new Error(outcome.bug);
   }
@@ -120,22 +140,22 @@ export function createApp({ models, dispatch, maxQueue, origins }: AppOptions): 
   app.on(
     ["GET", "POST"],
     "/process",
-    queuing(async (call, body) => {
+    queuing(async (call, body, end) => {
       const parameters = await parametersOf(call.req.url, call.req.header("Content-Type") ?? "", body);
       const model = findModel(models, parameters.get("model"));
-      const result = await run(call, udpipeJob(parameters, model.name));
+      const result = await run(udpipeJob(parameters, model.name), end);
       return `{"model":${JSON.stringify(model.name)},"acknowledgements":${JSON.stringify(acknowledgementsOf(model))},"result":${result}}`;
     }),
   );
   app.post(
     "/parse",
-    queuing(async (call, body) => {
+    queuing(async (_call, body, end) => {
       const { text, sentences, model: wanted, ...options } = validate(parseRequest, jsonOf(body), "option");
       const input = text ?? sentences;
       if (input === undefined || (text !== undefined && sentences))
         throw new UsageError("BAD_OPTION", "Give either text or sentences.");
       const model = findModel(models, wanted).name;
-      return `{"model":${JSON.stringify(model)},"sentences":${await run(call, { model, input, options })}}`;
+      return `{"model":${JSON.stringify(model)},"sentences":${await run({ model, input, options }, end)}}`;
     }),
   );
   addPlayground(app as unknown as Hono);

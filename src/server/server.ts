@@ -11,7 +11,7 @@ import { validate } from "../document/settings.ts";
 import { type LoadOptions, loadParser } from "../entries/index.ts";
 import { BUNDLED_MODEL, nodeHost } from "../node/host.ts";
 import { startPool } from "../node/pool.ts";
-import { createApp, MAX_REQUEST_BYTES } from "./app.ts";
+import { createApp, MAX_REQUEST_BYTES, STALL_MS } from "./app.ts";
 import type { OfferedModel } from "./catalogue.ts";
 import { createDispatcher } from "./dispatcher.ts";
 import type { ServerTasks, WorkerModels } from "./worker.ts";
@@ -47,9 +47,6 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-/** A client that stalls must not keep its place in the queue, or keep the server from stopping. */
-const STALL_MS = 30_000;
-
 function namedPath(given: string): [name: string, path: string] {
   const [, name, path] = (!existsSync(given) && /^([^=/\\]+)=(.+)$/s.exec(given)) || [];
   if (name) return [name, path];
@@ -79,10 +76,15 @@ export async function serve(given: ServerOptions = {}): Promise<RunningServer> {
   const setup: WorkerModels = { paths, options };
   const pool = startPool<ServerTasks>({ script: "server-worker.js", setup, threads, spareThreads: 1 });
   // A thread loads its models for its first task.
-  await Promise.all(Array.from({ length: threads }, () => pool.run("runJobs", [])));
+  await Promise.all(Array.from({ length: threads }, () => pool.run("runJobs", []))).catch(async (error: unknown) => {
+    await pool.close();
+    throw error;
+  });
   const origins = cors.map((origin) => origin.replace(/\/$/, ""));
   const handle = getRequestListener(
     createApp({ models, dispatch: createDispatcher(pool, threads), maxQueue, origins }).fetch,
+    // The default would replace Request and Response for the whole of the program that called this.
+    { overrideGlobalObjects: false },
   );
   const open = new Set<ServerResponse>();
   const limits = {
@@ -123,7 +125,7 @@ export async function serve(given: ServerOptions = {}): Promise<RunningServer> {
       const sweep = setInterval(() => {
         if (open.size === 0) server.closeAllConnections();
         if (performance.now() < deadline) return;
-        for (const response of open) if (!response.req.complete || response.writableEnded) response.destroy();
+        for (const response of open) if (!response.req.complete || response.headersSent) response.destroy();
       }, 200);
       await closed;
       clearInterval(sweep);

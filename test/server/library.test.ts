@@ -1,8 +1,12 @@
-import { expect, test } from "vitest";
+import { once } from "node:events";
+import { connect } from "node:net";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { serve } from "../../src/server/server.ts";
 
 test("a program can start the server, ask it and stop it", async () => {
+  const globals = [Request, Response];
   const server = await serve({ port: 0, threads: 1 });
+  expect([Request, Response]).toEqual(globals);
   const answer = await fetch(`${server.url}/parse`, { method: "POST", body: '{"text": "We sail."}' });
   const { model, sentences } = await answer.json();
   await server.close();
@@ -11,3 +15,19 @@ test("a program can start the server, ask it and stop it", async () => {
 });
 
 test("a wrong option is named", () => expect(serve({ prot: 0 })).rejects.toThrow("Did you mean port?"));
+
+test("an answer that is not read keeps its place in the queue until its client leaves", async () => {
+  const server = await serve({ port: 0, threads: 1 });
+  onTestFinished(server.close);
+  const queued = async () => (await (await fetch(`${server.url}/health`)).json()).queued;
+  const request = (body) => `POST /process HTTP/1.1\r\nHost: here\r\nContent-Length: ${body.length}\r\n\r\n${body}`;
+  const client = connect(Number(new URL(server.url).port), "127.0.0.1");
+  onTestFinished(() => void client.destroy());
+  // The first answer is more than the sockets hold, and the second waits behind it.
+  client.write(request(`input=horizontal&data=${`${'"'.repeat(400)}%0A`.repeat(10_000)}`));
+  client.write(request("input=horizontal&data=a"));
+  await once(client, "readable");
+  await vi.waitFor(async () => expect(await queued()).toBe(2), { timeout: 60_000 });
+  client.destroy();
+  await vi.waitFor(async () => expect(await queued()).toBe(0), { timeout: 60_000 });
+});
