@@ -159,6 +159,16 @@ describe("the hub", () => {
     expect(proxy.targets).toEqual([new URL(hub.url).host]);
   });
 
+  test("is reached through a proxy that has no scheme, and one of another kind is named or done without", async () => {
+    const [{ find, hub }, proxy] = [await setUp(), await mockProxy()];
+    const { host } = new URL(proxy.url);
+    const socks = { HTTP_PROXY: `socks5h://${host}` };
+    await expect(find("owner/tiny", socks)).rejects.toThrow("HTTP_PROXY does not name an HTTP proxy");
+    const found = await find("owner/tiny", { HTTP_PROXY: host });
+    expect(proxy.targets).toContain(new URL(hub.url).host);
+    expect(await find("owner/tiny", socks)).toEqual(found);
+  });
+
   test("follows a former name, into the folder that HF_HUB_CACHE names", async () => {
     const { find, home } = await setUp();
     const { weights } = await find("former", { HF_HUB_CACHE: home("elsewhere") });

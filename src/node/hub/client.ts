@@ -25,11 +25,21 @@ function tokenOf(env: Environment): string | undefined {
   return (env.HF_TOKEN || (existsSync(saved) ? readFileSync(saved, "utf8") : "")).trim() || undefined;
 }
 
+/** A proxy is often given as HOST:PORT, which other clients take for HTTP. */
+function proxyIn(env: Environment, name: string): string {
+  const given = (env[name.toLowerCase()] ?? env[name] ?? "").trim();
+  const proxy = given === "" || given.includes("://") ? given : `http://${given}`;
+  if (proxy === "" || (/^https?:/i.test(proxy) && URL.canParse(proxy))) return proxy;
+  // The value is not shown, since it may hold a password.
+  const problem = `${name} does not name an HTTP proxy, so the hub cannot be reached.`;
+  throw new RootwardError("HUB_UNREACHABLE", `${problem} Write it as http://HOST:PORT, or unset it.`);
+}
+
 /** It waits as long as Retry-After asks, and takes up a broken download where it stopped. */
 function dispatcherFor(env: Environment): Dispatcher {
   const agent = new EnvHttpProxyAgent({
-    httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? "",
-    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? "",
+    httpProxy: proxyIn(env, "HTTP_PROXY"),
+    httpsProxy: proxyIn(env, "HTTPS_PROXY"),
     noProxy: env.no_proxy ?? env.NO_PROXY ?? "",
   });
   // A computer that is offline gets its answer, or the cached copy, without a wait.

@@ -92,8 +92,9 @@ async function onHub(
     const problem = `${name} at revision ${revision} is not in ${cache.folder}, and HF_HUB_OFFLINE is set.`;
     throw notFound(`${problem} Unset it once, to download the model.`);
   }
-  const client = new (await import("./client.ts")).HubClient(name, env, controls);
+  let client: HubClient | undefined;
   try {
+    client = new (await import("./client.ts")).HubClient(name, env, controls);
     return at(await download(name, revision, client, cache));
   } catch (error) {
     // An expired token must not shut its owner out of the files that they have already.
@@ -102,7 +103,7 @@ async function onHub(
     if (cached && isUnavailable) return cached;
     throw error;
   } finally {
-    await client.close();
+    await client?.close();
   }
 }
 
