@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { formatConllu, loadParser } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
-import { sourcesOf, tempered } from "../../src/train/data/treebanks.ts";
+import { noticesOf, sourcesOf, tempered } from "../../src/train/data/treebanks.ts";
 import { scratch } from "../node/scratch.ts";
 import { NO_SEGMENTER, TINY, toyTreebank } from "../toy-treebank.ts";
 
@@ -58,6 +58,7 @@ test("numbered and lettered files are parts of one treebank, and dev files go to
     { train: ["uk/train.conllu.gz"], dev: undefined },
   ]);
   expect(sources(["batch9.conllu", "batch10.conllu"])).toHaveLength(1);
+  expect(sources(["train-a.conllup", "train-b.jsonl.gz"])).toHaveLength(1);
   expect(sources(["train.conllu", "train-pud.conllu"])).toHaveLength(2);
   expect(() => sources(["one", "two"], ["a", "b", "c"])).toThrow("3 dev files for 2 treebanks");
 });
@@ -70,4 +71,13 @@ test.each([
   const examples = Array.from({ length: 125 }, (_, at) => ({ forms: ["a"], treebank: at < 25 ? undefined : 0 }));
   const epoch = tempered(examples, temperature);
   expect([epoch.length - 100, new Set(epoch).size]).toEqual([expected, 125]);
+});
+
+test("the user is told which files were joined, and is promised no conventions that the parser cannot keep", () => {
+  const settings = { treebanks: { pooled: false } };
+  const notices = (files, followsFirst) => noticesOf(sourcesOf({ train: files }, settings), settings, followsFirst);
+  expect(notices(["only.conllu"], true)).toEqual([]);
+  expect(notices(["bank1.conllu", "bank2.conllu"], true)).toEqual([expect.stringContaining("parts of one treebank")]);
+  expect(notices(["gsd", "pud"], true)).toEqual([expect.stringContaining("in the conventions of gsd.")]);
+  expect(notices(["gsd", "pud"], false)).toEqual([expect.stringContaining("cannot tell them apart")]);
 });

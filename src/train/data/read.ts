@@ -24,7 +24,7 @@ import { recordsSpacing, type Surface, surfaceOf, withGuessedSpacing } from "../
 import type { TrainingSettings } from "../settings.ts";
 import { readPlainText } from "../text/plain-text.ts";
 import { createInterner, forgetBlankColumns, trainingExampleOf } from "./examples.ts";
-import { deferLemmas, sourcesOf } from "./treebanks.ts";
+import { deferLemmas, noticesOf, sourcesOf } from "./treebanks.ts";
 
 export interface TrainingData {
   train: Example[];
@@ -105,12 +105,7 @@ export async function loadData(
     for (const example of own) others.push(example);
     if (typeof source.dev === "string") otherDev.push({ file: source.dev, examples: dev });
   }
-  if (others.length > 0) {
-    const first = pathsOf(sources[0].train).join(", ");
-    notify(
-      `There are ${sources.length} treebanks, and the model will answer in the conventions of ${first}. If they are really one, add --set treebanks.pooled=true.`,
-    );
-  }
+  noticesOf(sources, settings, family.followsConventions).forEach(notify);
   labelWarnings(labels).forEach(notify);
   const partial = train
     .concat(others)

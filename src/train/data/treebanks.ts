@@ -8,7 +8,7 @@ import type { TrainingSettings } from "../settings.ts";
 import { pathsOf, totalWords } from "./read.ts";
 
 /** What ends the name of a treebank's part, as in train-a.conllu or batch12.conllu.gz. */
-const PART = /(?:[-_.][a-z]|[-_.]?\d+)?(?:\.conll[ux]?)?(?:\.gz)?$/i;
+const PART = /(?:[-_.][a-z]|[-_.]?\d+)?(?:\.(?:conll(?:up?|x)?|jsonl|vrt))?(?:\.gz)?$/i;
 
 /** The files of each treebank. Those whose paths differ only in a last number or letter are parts of one. */
 function treebanksIn(paths: readonly string[]): string[][] {
@@ -31,6 +31,29 @@ export function sourcesOf(
     train: files,
     dev: place === 0 && devFiles.length === 0 ? dev : devFiles[place],
   }));
+}
+
+/** Files are told apart by their names alone, so the user is told what was made of them. */
+export function noticesOf(
+  sources: ReturnType<typeof sourcesOf>,
+  { treebanks: { pooled } }: TrainingSettings,
+  followsFirst: boolean,
+): string[] {
+  if (pooled) return [];
+  const treebanks = sources.map(({ train }) => pathsOf(train));
+  const nameOf = ([first, ...rest]: string[]): string =>
+    rest.length > 0 ? `${first} and ${count(rest.length, "more file")}` : first;
+  const notices = treebanks
+    .filter((files) => files.length > 1)
+    .map(
+      (files) => `${nameOf(files)} are read as parts of one treebank, since only their last number or letter differs.`,
+    );
+  if (treebanks.length < 2) return notices;
+  const effect = followsFirst
+    ? `and the model will answer in the conventions of ${nameOf(treebanks[0])}`
+    : "but this parser cannot tell them apart, and will mix their conventions";
+  const remedy = "If they are really one, add --set treebanks.pooled=true.";
+  return [...notices, `There are ${treebanks.length} treebanks, ${effect}. ${remedy}`];
 }
 
 export const inFirstTreebank = ({ treebank }: Example): boolean => treebank === undefined;
