@@ -9,6 +9,7 @@ import { withoutPadding } from "../../formats/spreadsheet.ts";
 import { afterPeeking } from "../../io/peek.ts";
 import { type FileInputOptions, readJoined, type Warn } from "../input.ts";
 import { type readInput, readText } from "../read-files.ts";
+import { lineCount } from "./skim.ts";
 
 export interface Block {
   text: string;
@@ -34,6 +35,8 @@ const LAST_DOCUMENT = /.*^(#\s*newdoc[^\r\n]*(?:[\r\n]+#[^\r\n]*)*)/ms;
 /** No sentence is this long, so the reader is left to say what is wrong. */
 const MAX_BLOCK_LENGTH = 1 << 24;
 const PEEKED_LENGTH = 65_536;
+/** A sentence nearly always ends this near the end of a chunk, so the rest need not be looked through. */
+const TAIL_LENGTH = 4096;
 
 function asConllu(
   items: AsyncIterable<Sentence | TextDocument>,
@@ -82,15 +85,13 @@ function conlluFiles(
   return readJoined(paths, options, read, warn);
 }
 
-function lineCount(text: string): number {
-  const lineEnd = text.includes("\n") ? "\n" : "\r";
-  let count = 0;
-  for (let at = text.indexOf(lineEnd); at >= 0; at = text.indexOf(lineEnd, at + 1)) count++;
-  return count;
+function lastSentenceEnd(text: string, from: number): RegExpExecArray | undefined {
+  SENTENCE_END.lastIndex = from;
+  return [...text.matchAll(SENTENCE_END)].at(-1);
 }
 
 function endOfLastSentence(text: string): number {
-  const last = [...text.matchAll(SENTENCE_END)].at(-1);
+  const last = lastSentenceEnd(text, Math.max(0, text.length - TAIL_LENGTH)) ?? lastSentenceEnd(text, 0);
   return last ? last.index + last[0].length : text.length > MAX_BLOCK_LENGTH ? text.length : 0;
 }
 

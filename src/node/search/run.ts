@@ -13,7 +13,8 @@ export { blocksOf } from "./blocks.ts";
 
 /** A short input is done before workers could have started. */
 const BLOCKS_BEFORE_WORKERS = 16;
-const BLOCKS_IN_HAND_PER_THREAD = 4;
+const BLOCKS_PER_WORKER = 4;
+const BLOCKS_IN_HAND_PER_THREAD = 16;
 const MAX_REPORTED_ERRORS = 10;
 
 export interface FileSearch {
@@ -30,12 +31,15 @@ export function createSearch(setup: SearchSetup, warn: Warn, threads: number = n
   const totals = { matches: 0, sentences: 0, trees: 0, passedOver: 0 };
   const seen = new Set<string>();
   let workers: Workers<SearchTasks> | undefined;
-  let blockCount = 0;
+  let [blockCount, blocksAtWorkers] = [0, 0];
 
+  /** The calling thread is one of the threads, and takes a block whenever the others have enough. */
   async function search(block: Block): Promise<Findings> {
-    if (threads === 1 || ++blockCount <= BLOCKS_BEFORE_WORKERS) return local.search(block);
-    workers ??= startPool<SearchTasks>({ script: "search-worker.js", setup, threads });
-    return workers.run("search", block);
+    const areBusy = blocksAtWorkers >= BLOCKS_PER_WORKER * (threads - 1);
+    if (++blockCount <= BLOCKS_BEFORE_WORKERS || areBusy) return local.search(block);
+    workers ??= startPool<SearchTasks>({ script: "search-worker.js", setup, threads: threads - 1 });
+    blocksAtWorkers++;
+    return workers.run("search", block).finally(() => blocksAtWorkers--);
   }
 
   const isNew = (key: string): boolean => !seen.has(key) && Boolean(seen.add(structuredClone(key)));

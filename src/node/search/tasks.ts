@@ -9,6 +9,7 @@ import { type ReportOptions, reportOf } from "../../render/matches/reports.ts";
 import { writeEnhanced } from "../../trees/enhanced/enhance.ts";
 import { compilePattern, uniqKey } from "../../trees/patterns/pattern.ts";
 import type { Block } from "./blocks.ts";
+import { skim } from "./skim.ts";
 
 export interface SearchSetup extends ReportOptions {
   pattern: string;
@@ -50,8 +51,18 @@ export function searchTasks(setup: SearchSetup): SearchTasks {
   const report = reportOf(pattern, setup);
   const withinTimeLimit = createTimeLimit();
 
+  function mayMatch(sentence: Sentence): boolean {
+    try {
+      return pattern.matches(sentence, { enhanced }).length > 0;
+    } catch {
+      // The fault comes again once the sentence has been read, and then it has a place.
+      return true;
+    }
+  }
+
   function search({ text, file, line, documentLines: inherited }: Block): Findings {
-    const findings: Findings = { items: [], keys: [], sentences: 0, trees: 0, errors: [] };
+    const { passages, skipped } = skim(text, mayMatch);
+    const findings: Findings = { items: [], keys: [], sentences: skipped, trees: skipped, errors: [] };
     let documentLines = inherited;
 
     function searchSentence(sentence: Sentence): void {
@@ -66,7 +77,10 @@ export function searchTasks(setup: SearchSetup): SearchTasks {
       if (sentence.words[0].head !== null) findings.trees++;
     }
 
-    for (const sentence of parseConllu(text, { file, firstLine: line ?? 1, onError })) {
+    const sentences = passages.flatMap((passage) =>
+      parseConllu(passage.text, { file, firstLine: (line ?? 1) + passage.line, onError }),
+    );
+    for (const sentence of sentences) {
       if (sentence.comments.some(opensDocument)) documentLines = sentence.comments.filter(describesDocument);
       if (line === null) sentence.source = undefined;
       try {
