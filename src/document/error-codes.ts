@@ -1,6 +1,6 @@
 import type { Suggested } from "./suggestions.ts";
 
-/** The `code` of a `RootwardError`. Later releases may add others. */
+/** The `code` of a `RootwardError`. Later releases may add others. A test compares this list with the source. */
 export type ErrorCode = Suggested<
   | "BAD_ENCODING"
   | "BAD_FORM"
@@ -10,7 +10,9 @@ export type ErrorCode = Suggested<
   | "BAD_PATTERN"
   | "BAD_SETTING"
   | "CANNOT_LISTEN"
+  | "CHECKPOINT_DAMAGED"
   | "CHECKPOINT_EXISTS"
+  | "CHECKPOINT_MISMATCH"
   | "CONFIG_NOT_JSON"
   | "CONLLU_COLUMNS"
   | "CONLLU_COMMENT"
@@ -41,6 +43,7 @@ export type ErrorCode = Suggested<
   | "EVALUATE_TEXTS_DIFFER"
   | "FILE_NOT_SHARED"
   | "FILE_UNREADABLE"
+  | "FILE_UNWRITABLE"
   | "HORIZONTAL_NO_BREAK"
   | "HUB_UNREACHABLE"
   | "INPUT_CHANGED"
@@ -80,6 +83,7 @@ export type ErrorCode = Suggested<
   | "OUT_OF_MEMORY"
   | "PACKAGE_MOVED"
   | "QUEUE_FULL"
+  | "QUEUE_REFUSED"
   | "REQUEST_TOO_LARGE"
   | "SAFETENSORS_CORRUPT"
   | "SAFETENSORS_DTYPE"
@@ -117,7 +121,9 @@ export type ErrorCode = Suggested<
   | "VECTORS_RAGGED"
   | "VECTORS_TRUNCATED"
   | "VERTICAL_COLUMNS"
+  | "WORKER_CRASHED"
   | "WORKER_DIFFERS"
+  | "WORKER_LOST"
   | "XML_ENTITY"
   | "XML_SYNTAX"
 >;
