@@ -153,20 +153,34 @@ class ClauseReader {
     return noun && hasRelation(predicate, "acl") && isParticiple ? [noun] : [];
   }
 
-  /** Negation may stand on the verb, on its helpers, on an argument ("nobody") or on an argument's determiner. */
+  /** Negation may stand on the verb, its helpers, an adverb ("not yet"), an argument ("nobody") or its determiner. */
   #negationsOf(predicate: Word, helpers: Word[], nominals: Word[]): Word[] {
     const verbs = [predicate, ...helpers];
     const modifiers = verbs.flatMap((verb) => this.#below(verb, "advmod", "neg", "det", "cc"));
+    // An adverb that comes before the subject, as in "not surprisingly, Ann left", speaks of the whole clause.
+    const [subject] = this.#below(predicate, ...SUBJECTS);
+    const adverbs = this.#below(predicate, "advmod").filter(({ id }) => id > (subject?.id ?? 0));
+    modifiers.push(...adverbs.flatMap((adverb) => this.#below(adverb, "advmod", "neg", "det")));
     const isPronoun = ({ upos }: Word): boolean => upos === "PRON";
     const ofNominals = nominals.flatMap((word) => [...[word].filter(isPronoun), ...this.#below(word, "det", "cc")]);
     return inOrder([...verbs.filter(isVerb), ...modifiers, ...ofNominals].filter(this.#isNegative));
+  }
+
+  /** The mark after "Ann signed, didn't she" hangs from the first clause, but it is the second that asks. */
+  #endsInQuestion(predicate: Word): boolean {
+    if (!hasRelation(predicate, "parataxis")) return false;
+    const lastOf = (id: number): number => {
+      const dep = this.#tree.below[id].at(-1)?.dep ?? 0;
+      return dep > id ? lastOf(dep) : id;
+    };
+    return QUESTION_MARK.test(this.#words[lastOf(predicate.id)]?.form ?? "");
   }
 
   #isAsserted(predicate: Word, mood: string | null): boolean {
     if (["Imp", "Int", "Cnd"].includes(mood ?? "")) return false;
     const first = this.#firstConjunct(predicate);
     const asks = (word: Word): boolean => this.#below(word, "punct").some(({ form }) => QUESTION_MARK.test(form));
-    if (hasRelation(first, ...GOVERNED) || asks(predicate) || asks(first)) return false;
+    if (hasRelation(first, ...GOVERNED) || asks(predicate) || asks(first) || this.#endsInQuestion(first)) return false;
     // "the figs that fell" says that they fell, but "the claim that they fell" and "a plan to leave" say no such thing.
     if (!hasRelation(first, "acl") || hasRelation(first, "acl:relcl")) return true;
     return this.#below(first, "mark").length === 0 && first.feats.VerbForm !== "Inf";

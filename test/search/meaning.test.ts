@@ -110,3 +110,17 @@ test("every sentence carries its document", async () => {
   const described = { id: "d", meta: { year: "1900" } };
   expect(read.map(({ document }) => document)).toEqual([described, described, undefined]);
 });
+
+test.each([
+  ["er/PRON/2/nsubj kommt/VERB/0/root nicht/PART/4/advmod/Polarity=Neg mehr/ADV/2/advmod", "nicht"],
+  ["not/PART/2/advmod/Polarity=Neg surprisingly/ADV/4/advmod Al/PROPN/4/nsubj left/VERB/0/root", ""],
+])("a negated adverb denies the clause unless it comes before the subject: %s", (text, negations) => {
+  expect(forms(clauses(tree(text))[0].negations)).toBe(negations);
+});
+
+test.each([
+  ["Al/PROPN/2/nsubj left/VERB/0/root did/AUX/2/parataxis he/PRON/3/nsubj ?/PUNCT/2/punct", false],
+  ["left/VERB/0/root ?/PUNCT/1/punct he/PRON/4/nsubj asked/VERB/1/parataxis ./PUNCT/1/punct", true],
+])("a clause that is tacked on asserts nothing if a question mark ends it: %s", (text, isAsserted) => {
+  expect(clauses(tree(text))[1].isAsserted).toBe(isAsserted);
+});
