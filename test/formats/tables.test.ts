@@ -90,6 +90,14 @@ describe.each([
   const written = async (text) =>
     parse((await collect(encodeSentences(parseConllu(text), { format }))).join(""), { delimiter, columns: true });
 
+  test("says which file a document came from, until the next begins", async () => {
+    const sentence = (...comments) => conllu(...comments, "1 Go _ _ _ _ 0 root _ _", "");
+    const rows = await written(
+      sentence("# newdoc id = 1", "# meta::source_file = a.csv") + sentence() + sentence("# newdoc"),
+    );
+    expect(rows.map((word) => word.source_file)).toEqual(["a.csv", "a.csv", ""]);
+  });
+
   test("gives a word a row", async () => {
     const rows = await written(treebank);
     expect(rows.map(({ form }) => form).join(" ")).toBe('" Vamos a o cais " , disse . 10 000 __proto__');
@@ -102,6 +110,7 @@ describe.each([
         lemma: "ir",
         upos: "VERB",
         xpos: "v-fin",
+        source_file: "",
       },
       ...{ feats: "Number=Plur|Mood=Ind,Imp", head: "8", deprel: "ccomp", deps: "8:ccomp", misc: "" },
     });

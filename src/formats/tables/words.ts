@@ -7,21 +7,24 @@ import { COLUMNS } from "../further-columns.ts";
 import type { Writer } from "../output.ts";
 import { formatRows, type Row, type TableFormat } from "./rows.ts";
 
-const HEADER: Row = ["document", "sent_id", ...COLUMNS.map((name) => name.toLowerCase())];
+const HEADER: Row = ["document", "sent_id", ...COLUMNS.map((name) => name.toLowerCase()), "source_file"];
 const NEW_DOCUMENT = /^#\s*newdoc\b(?:\s+id\s*=)?\s*/;
+const SOURCE_FILE = /^#\s*meta::source_file\s*=\s*/;
 
 /** A cell without a value is empty. Multiword tokens and empty nodes have no rows. */
 export function wordTableWriter(format: TableFormat): Writer {
   let header = formatRows([HEADER], format);
-  let document = "";
+  let [document, file] = ["", ""];
   return {
     write(sentence, ordinal) {
-      document = commentValue(sentence.comments, NEW_DOCUMENT) ?? document;
+      const opened = commentValue(sentence.comments, NEW_DOCUMENT);
+      if (opened !== null) [document, file] = [opened, commentValue(sentence.comments, SOURCE_FILE) ?? ""];
       const place = [document, sentenceId(withIdAndText(sentence, ordinal))];
       const rows = sentence.words.map((word): Row => {
         const { id, form, lemma, upos, xpos, head, deprel, deps } = word;
         const feats = formatFeats(word.feats).replace(/^_$/, "");
-        return [...place, id, form, lemma, upos, xpos, feats, head, deprel, deps, miscWithConfidence(word).join("|")];
+        const misc = miscWithConfidence(word).join("|");
+        return [...place, id, form, lemma, upos, xpos, feats, head, deprel, deps, misc, file];
       });
       const text = header + formatRows(rows, format);
       header = "";
