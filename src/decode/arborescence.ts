@@ -61,10 +61,10 @@ type RootRule = "competes" | "last resort";
 
 class Contraction {
   private readonly graph: ArcGraph;
-  // By arc: what it gains over the cycle arcs that it would replace, and the next arc into the same node.
+  // Each arc has its gain over the cycle arcs that it would replace, and a link to the next arc into the same node.
   private readonly gain: Float64Array;
   private readonly nextArc: Int32Array;
-  // By node.
+  // The arrays below have an entry for each node.
   private readonly firstArc: Int32Array;
   private readonly chosenArc: Int32Array;
   private readonly parent: Int32Array;

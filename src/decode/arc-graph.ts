@@ -2,7 +2,7 @@ import { type ArcScores, checkArcScore } from "./arc-scores.ts";
 
 /** The arcs that are present, numbered by dependent and then by head. */
 export interface ArcGraph {
-  /** Words + 1. */
+  /** The size counts the words and the root. */
   readonly size: number;
   readonly count: number;
   readonly head: Int32Array;

@@ -2,9 +2,9 @@
 
 export interface ChainScores {
   readonly tags: number;
-  /** At `word * tags + tag`. `-Infinity` rules a tag out, but each word must keep one. */
+  /** A tag's score is at `word * tags + tag`. `-Infinity` rules a tag out, but each word must keep one. */
   readonly emissions: Float64Array;
-  /** At `previous * tags + tag`, with one more row, the last, for the start of the sentence. */
+  /** A step's score is at `previous * tags + tag`. One more row, the last, stands for the start of the sentence. */
   readonly transitions: Float64Array;
 }
 

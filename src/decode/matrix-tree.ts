@@ -36,7 +36,7 @@ function fromWeights(arcs: ArcScores): TreeMarginals | null {
   return { logPartition: logPartition + shift, marginals: { size, values } };
 }
 
-/** For graphs in which every tree needs arcs that are hundreds of nats worse than their words' favourites. */
+/** Handles graphs in which every tree needs arcs that are hundreds of nats worse than their words' favourites. */
 function fromLogWeights(arcs: ArcScores): TreeMarginals {
   const { size } = arcs;
   const { values, shift } = shifted(arcs);

@@ -8,15 +8,18 @@ import { type ArcGraph, findArc, headCount } from "./arc-graph.ts";
  * slot: each of its slots has two sibling parts, the opening and then the closing one.
  */
 export interface Sides {
-  /** By side, with one more entry to end the last. */
+  /** Each side's slots begin here. One more entry ends the last side. */
   readonly firstSlot: Int32Array;
-  /** By slot: the arc to the child, or -1 in a closing slot. */
+  /** Each slot has the arc to its child here, and a closing slot has -1. */
   readonly arcAt: Int32Array;
-  /** By slot: the sibling parts with this slot as `outer`. `inner` runs outwards from the last forced child. */
+  /** The sibling parts that have a slot as `outer` begin here. `inner` runs outwards from the last forced child. */
   readonly firstSibling: Int32Array;
-  /** By slot: the grandparent parts that end in this slot's arc, in the order of the arcs into the head. */
+  /** The grandparent parts that end in a slot's arc begin here, in the order of the arcs into the head. */
   readonly firstGrandparent: Int32Array;
-  /** By slot: the arc from the child back to the head, which has no grandparent part; `arcs.count` if there is none. */
+  /**
+   * Each slot has here the arc from its child back to the head, or `arcs.count` if there is none. That arc has no
+   * grandparent part.
+   */
   readonly reverseArc: Int32Array;
 }
 

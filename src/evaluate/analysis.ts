@@ -39,7 +39,7 @@ export interface Analysis {
   byDepth: Bucket[];
   /** Sentences with the right words, all rightly attached. */
   sentenceMatch: Match;
-  /** Of the words that have dependents, those given exactly the right ones. */
+  /** This counts the words that are given exactly their gold dependents, among those that have any. */
   modifierSetMatch: Match;
   nonProjectiveRecall: Match;
   /** The commonest in the gold data first. */
@@ -116,7 +116,7 @@ function hasRightModifiers(head: Node, criterion: Criterion, alignment: Alignmen
   return count(found, isScored) === expected.length && expected.every((node) => isCorrect(node, criterion, alignment));
 }
 
-/** By code unit, so that the order is the same in every locale. */
+/** Compares by code unit, so that the order is the same in every locale. */
 const alphabetically = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
 function relationScores(alignment: Alignment): RelationScore[] {

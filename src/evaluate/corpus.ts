@@ -22,7 +22,7 @@ export interface Node extends Span {
   features: string;
   /** `null` for the root word. */
   head: Node | null;
-  /** From left to right. */
+  /** The dependents are in order from left to right. */
   dependents: Node[];
   /** False for punctuation that is left out. It keeps its place in the tree. */
   scored: boolean;

@@ -20,7 +20,7 @@ export function depths(tree: Tree): Int32Array {
 
 /** The words whose arc passes over a word that does not descend from its head. */
 export function nonProjectiveDependents(tree: Tree): Node[] {
-  // By word ID: the descendants of a word are those with a rank in [rank, rank + size).
+  // Ranks and sizes are indexed by word ID. A word's descendants are those with a rank in [rank, rank + size).
   const rank = new Int32Array(tree.nodes.length + 1);
   const size = new Int32Array(tree.nodes.length + 1).fill(1);
   const order = preorder(tree);

@@ -19,11 +19,14 @@ export type TagColumn = (typeof TAG_COLUMNS)[number];
 export interface Example extends Record<TagColumn | "deprels", (string | null)[]> {
   forms: string[];
   heads: (number | null)[];
-  /** Only in training, and only if the sentence has any. */
+  /** An example has lemmas only in training, and only if its sentence has any. */
   lemmas?: (string | null)[];
-  /** Only in training, for any treebank but the first: its place among the vocabulary `treebanks`. */
+  /**
+   * In training, this is the place of the sentence's treebank in the vocabulary `treebanks`. It is absent for the first
+   * treebank.
+   */
   treebank?: number;
-  /** Where the sentence is, for messages about what is known of it. */
+  /** This says where the sentence is, for messages about its annotation. */
   location?: string;
   /** What `Network.prepare` found, in a form that can be posted between threads. */
   prepared?: unknown;
@@ -35,7 +38,10 @@ export interface Example extends Record<TagColumn | "deprels", (string | null)[]
 
 export type Annotation = Pick<Example, "heads" | "deprels" | "upos">;
 
-/** For each word, the log probability of its head, of its label given that head, and of its tag. Unknown cells have 0. */
+/**
+ * An appraisal holds the log probability of each word's head, of its label given that head, and of its tag. Unknown
+ * cells have 0.
+ */
 export type Appraisal = Record<"head" | "deprel" | "upos", number[]>;
 
 export const unknownCells = (length: number): null[] => new Array(length).fill(null);
@@ -90,7 +96,7 @@ export interface Prediction extends Partial<Record<TagColumn | "lemma", string[]
 export interface Subnetwork {
   /** How the names of its parameters begin. */
   readonly prefix: string;
-  /** Its dev score is this metric when these gold columns are given. */
+  /** The subnetwork's dev score is this metric, measured with the gold columns that are `given`. */
   readonly metric: "UAS" | "LAS" | "UPOS";
   readonly given: readonly ("upos" | "heads")[];
 }
@@ -100,9 +106,9 @@ export const WHOLE: Subnetwork = { prefix: "", metric: "LAS", given: [] };
 
 /** `vectors` come from a transformer in front of the network, with a row for each root and word of the examples. */
 export interface Network {
-  /** Before training: checks the examples, and runs the parts that are never trained, so that they run only once. */
+  /** Checks the examples before training, and runs the parts that are never trained, so that they run only once. */
   prepare?(tape: Tape, examples: readonly Example[], vectors?: Tensor): unknown[];
-  /** For an optimiser that takes a sentence at a time: examples that share out its annotation, an update for each. */
+  /** Shares out a sentence's annotation among several examples, for an optimiser that updates after each one. */
   divide?(example: Example, subnetwork: Subnetwork): Example[];
   /** The loss of one subnetwork or of all, summed over the examples. `tape.backward()` then adds its gradient. */
   loss(tape: Tape, examples: readonly Example[], subnetwork?: Subnetwork, vectors?: Tensor): number;

@@ -114,7 +114,7 @@ export function poolPairs(tape: Tape, x: Tensor, byHead: Tensor, byModifier: Ten
   });
 }
 
-/** Side by side. */
+/** Joins the tensors side by side. */
 export function concatenate(tape: Tape, parts: readonly Tensor[]): Tensor {
   if (parts.length === 1) return parts[0];
   const { kernels } = tape;

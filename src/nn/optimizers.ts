@@ -4,7 +4,7 @@ import { type Matrix, rowsOf } from "./matrix.ts";
 import type { Trainable } from "./trainable.ts";
 
 export interface AdamStep {
-  /** From 1. */
+  /** Steps are numbered from 1. */
   number: number;
   rate: number;
   beta1: number;

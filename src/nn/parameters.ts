@@ -83,7 +83,7 @@ export function parametersFrom(values: ParameterValues): Parameters {
   return { table: (name) => values.get(name) as Tensor, weights: (name) => values.get(name) as Weights };
 }
 
-/** The same parameters, with every name inside `scope`. */
+/** Wraps the parameters so that every name lies inside `scope`. */
 export function within(parameters: Parameters, scope: string): Parameters {
   return {
     table: (name, ...rest) => parameters.table(`${scope}.${name}`, ...rest),
@@ -91,7 +91,7 @@ export function within(parameters: Parameters, scope: string): Parameters {
   };
 }
 
-/** The same parameters, given from outside and never trained. */
+/** Wraps the parameters so that they are given from outside and never trained. */
 export function frozen(parameters: Parameters): Parameters {
   return {
     table: (name, rows, cols) => parameters.table(name, rows, cols, null),

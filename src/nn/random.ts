@@ -29,7 +29,7 @@ export class Random {
     return this.#bits() >>> 2;
   }
 
-  /** In the open interval (0, 1). */
+  /** Draws a number from the open interval (0, 1). */
   uniform(): number {
     return (this.#bits() + 0.5) / 2 ** 32;
   }

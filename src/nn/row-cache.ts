@@ -31,7 +31,10 @@ export function onceInBatch<Key>(compute: RowFunction<Key>): RowFunction<Key> {
   };
 }
 
-/** Also from one batch to the next, on a tape whose weights are fixed. A full cache starts afresh. */
+/**
+ * Computes each key's row once in a batch, and keeps it for later batches if the tape's weights are fixed. A full cache
+ * starts afresh.
+ */
 export function cached(compute: RowFunction<string | null>): RowFunction<string | null> {
   const inBatch = onceInBatch(compute);
   const rowOf = new Map<string | null, number>();

@@ -35,7 +35,7 @@ export function crossEntropy(tape: Tape, { value, gradient }: Tensor, targets: I
   });
 }
 
-/** For each row, the column of its highest score, the first of equals. The result lives in the arena. */
+/** Finds the column of each row's highest score, and the first of any that tie. The result lives in the arena. */
 export function bestColumns({ kernels, arena }: Tape, scores: Matrix): Floats {
   const best = arena.matrix(scores.rows, 1);
   kernels.bestColumns(best, scores);

@@ -7,13 +7,13 @@ import type { Random } from "./random.ts";
 export interface Tensor {
   readonly value: Matrix;
   readonly gradient: Matrix | null;
-  /** Of a sparse table: where `gatherRows` notes the rows that have a gradient. */
+  /** A sparse table has this set, in which `gatherRows` notes the rows that have a gradient. */
   readonly usedRows?: Set<number>;
 }
 
 export const constant = (value: Matrix): Tensor => ({ value, gradient: null });
 
-/** The same part of a tensor's value and of its gradient. Nothing is copied, so nothing need be recorded. */
+/** Takes the same part of a tensor's value and of its gradient. Nothing is copied, so nothing need be recorded. */
 export function view({ value, gradient }: Tensor, part: (matrix: Matrix) => Matrix): Tensor {
   return { value: part(value), gradient: gradient && part(gradient) };
 }

@@ -12,11 +12,11 @@ export interface Trainable {
   /** One for each thread's share of a batch. */
   readonly gradients: readonly Matrix[];
   readonly sparse: boolean;
-  /** Of the gradient, for Adam. */
+  /** Adam keeps these moments of the gradient. */
   readonly moments: Record<"mean" | "variance", Matrix> | null;
   /** The running average of the value, or the value itself where none is kept. */
   readonly average: Matrix;
-  /** For weights: Wᵀ and W for training, and the average's transpose for evaluation. */
+  /** A weight matrix is packed as Wᵀ and W for training, and as the transpose of its average for evaluation. */
   readonly packed: Record<"forward" | "backward" | "evaluation", Packed> | null;
 }
 

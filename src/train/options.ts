@@ -47,7 +47,7 @@ export interface TrainingOptions extends SettingOptions {
   abbreviations?: string;
   /** The model file to write. The log and the checkpoint go beside it. */
   out: string;
-  /** Of the treebank, text and lexicon files, if not UTF-8. */
+  /** This names the encoding of the treebank, text and lexicon files, if it is not UTF-8. */
   encoding?: string;
   /** A file of pre-trained word vectors. */
   vectors?: string;
@@ -160,7 +160,7 @@ function adapting(
   return { ...settings, licence, language, ...(given.get("refit") ? { storage } : gentle) };
 }
 
-/** Where none is named, the first preset of the family that the settings name, so that printed settings suffice. */
+/** Without a named preset, this takes the first of the family in the settings, so that printed settings suffice. */
 function choosePreset(options: SettingOptions, family: unknown): Preset {
   const names = Object.keys(PRESETS) as PresetName[];
   const fitting = names.find((name) => PRESETS[name].family === family);

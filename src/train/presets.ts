@@ -2,7 +2,7 @@ import type { SettingValues } from "../document/settings.ts";
 
 export interface Preset {
   family: string;
-  /** Where it differs from the defaults. */
+  /** These are the values in which the preset differs from the defaults. */
   values: SettingValues;
   /** Further values for a second-order model. */
   secondOrder?: SettingValues;
@@ -14,7 +14,7 @@ export interface Preset {
 /** A full rate at the start would undo the pre-training, and each checkpoint is gigabytes. */
 const FINE_TUNING = { warmupBatches: 100, checkpointMinutes: 15 };
 
-/** For a run that starts from an earlier model: short and gentle, so that a few sentences do not undo what it knows. */
+/** A run that starts from an earlier model is short and gentle, so that a few sentences do not undo what it knows. */
 export const ADAPTING: Record<string, SettingValues> = {
   biaffine: {
     maxEpochs: 15,

@@ -51,7 +51,10 @@ function editOf(from: string, to: string): Rule | null {
   return isDoubled ? [casing, formStart, lemmaStart, letter + formEnd, letter + lemmaEnd] : edit;
 }
 
-/** Those that two different words show, for each tag that they are seen with, and cuts where those leave out many words. */
+/**
+ * Collects the edits that two different words show, for each tag that they are seen with. It adds cuts where those
+ * edits leave out many words.
+ */
 function collectEdits(entries: readonly Entry[], { lower }: Casing): string[] {
   const byTag = new Map<string, Map<string, Rule>>();
   for (const { form, tag, lemma } of entries) {

@@ -5,9 +5,9 @@ const EPSILON = 1e-9;
 
 /** The local problem of every factor: minimise ½‖q − a‖² − κ Σ α_y φ(y) over distributions α, where q = Σ α_y y. */
 export interface LocalProblem {
-  /** a, by link. */
+  /** The targets a have a value for each link. */
   readonly targets: Float64Array;
-  /** κ = 1/ρ */
+  /** This is κ = 1/ρ. */
   ownScale: number;
   /** q, by link: the answer. */
   readonly means: Float64Array;
@@ -26,7 +26,7 @@ export class ActiveSet {
   count = 0;
   /** Members 1..count. The oracle writes its next suggestion straight into the one after them. */
   readonly members: Configuration[] = [new Configuration(0)];
-  /** α, by member. */
+  /** Each member of the set has a weight α. */
   weights: Float64Array = new Float64Array(8);
   readonly inverse = new BorderedInverse();
   /** The right-hand side (1, val(y_1), …), where val(y) = a·y + κ φ(y) − baseline. */

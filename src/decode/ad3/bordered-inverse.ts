@@ -5,7 +5,7 @@ const SMALLEST_PIVOT = 1e-9;
  * It is updated in O(k²) as configurations come and go. Vectors are indexed like K, from 0 to k.
  */
 export class BorderedInverse {
-  /** k + 1 */
+  /** The order of the bordered matrix is k + 1. */
   private order = 0;
   private stride = 4;
   private entries: Float64Array = new Float64Array(16);

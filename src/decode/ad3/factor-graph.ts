@@ -12,7 +12,7 @@ export const MAX_DEGREE = 4;
  * In the terms of Martins et al. (2013), a link's share is θ_e / deg(e) + λ_{f,e}.
  */
 export interface Division {
-  /** By link. A forced arc's share is 0, and a deleted arc's is `-Infinity`. */
+  /** Each link has a share. A forced arc's share is 0, and a deleted arc's is `-Infinity`. */
   readonly shares: Float64Array;
   readonly offset: number;
 }
@@ -26,11 +26,14 @@ export class FactorGraph {
   /** The tree factor, then the automata. */
   readonly factors: Factor[];
   readonly linkCount: number;
-  /** By arc: θ. The root needs no automaton, since its one arc decides both its sibling parts; they are added here. */
+  /**
+   * This holds θ for each arc. The root needs no automaton, since its one arc decides both its sibling parts; their
+   * scores are added here.
+   */
   readonly arcScores: Float64Array;
   /** The total score of the parts on sides that have no choice to make, and so no automaton. */
   readonly fixedScore: number = 0;
-  /** By arc: how many factors see it. */
+  /** The degree of an arc is the number of factors that see it. */
   readonly degree: Int32Array;
   /** An arc's links begin at `arc * MAX_DEGREE`. */
   readonly linksOfArc: Int32Array;

@@ -3,14 +3,14 @@ import type { PartLayout, PartValues } from "../parts.ts";
 import { grandparentPart, siblingPart } from "../sides.ts";
 import type { Configuration, Factor } from "./factor.ts";
 
-/** In place of an incoming arc: lets each child have the grandparent that suits it best. */
+/** Given in place of an incoming arc, this lets each child have the grandparent that suits it best. */
 const ANY_INCOMING = -1;
 
 /** What the automata of one sentence have in common, scratch space included. */
 export class AutomatonContext {
   readonly layout: PartLayout;
   readonly scores: PartValues;
-  /** By slot: its highest grandparent score. */
+  /** This holds the highest grandparent score of each slot. */
   readonly bestChain: Float64Array;
   /** V_j: the best value of a side as far as its j-th slot, with that slot taken. V_0 stands for the head. */
   readonly prefixValue: Float64Array;

@@ -11,11 +11,11 @@ const REFRESH_EVERY = 50;
 /** Active sets outlive their sentence, because growing their buffers would cost more than most decodes. */
 const idleSets: ActiveSet[] = [];
 
-/** Where AD³ stands: enough to carry on from. */
+/** An iterate holds all that AD³ needs to carry on from where it stands. */
 export interface Iterate extends Division {
-  /** p, by arc. */
+  /** The consensus p has a value for each arc. */
   readonly consensus: Float64Array;
-  /** ρ */
+  /** The penalty is ρ in the equations. */
   penalty: number;
 }
 
@@ -31,9 +31,9 @@ export class Relaxation {
   private readonly factorOfLink: Int32Array;
   private readonly freeArcs: number[] = [];
   private readonly freeLinkCount: number = 0;
-  /** By factor: whether its local problem has changed since it was last solved to optimality. */
+  /** A factor is stale if its local problem has changed since it was last solved to optimality. */
   private readonly stale: Uint8Array;
-  /** By factor: its term of the dual, or NaN if its shares have changed since. */
+  /** A factor's bound is its term of the dual, or NaN if its shares have changed since that was computed. */
   private readonly bounds: Float64Array;
   private iterate: Iterate;
   private steps = 0;

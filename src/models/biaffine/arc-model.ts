@@ -25,7 +25,7 @@ export interface SentenceScores {
 export interface BatchScores {
   ofSentence(sentence: number): SentenceScores;
   labelsByDependent: BiaffineScores["byDependent"];
-  /** For each row of the batch, the label scores of the arc from the given head. */
+  /** Scores the labels of one arc for each row of the batch: the arc from the given head. */
   labelsOfArcs(heads: readonly Example["heads"][]): Tensor;
 }
 

@@ -32,7 +32,7 @@ export interface Pass {
   findLemma?: LemmaFinder;
 }
 
-/** For each order, the pairs of words that a sentence's further decodings may have in all. */
+/** A sentence's further decodings may have this many pairs of words in all, at order 1 and at order 2. */
 const DECODING_BUDGET = { 1: 2e6, 2: 2e5 };
 const MAX_DECODINGS = 80;
 

@@ -1,4 +1,4 @@
-// From the scores of arcs and labels to one weight θ for each arc, which is what the decoders take.
+// Turns the scores of arcs and labels into one weight θ for each arc, which is what the decoders take.
 import { indexOf, type Matrix } from "../../nn/matrix.ts";
 import { bestColumns, type Softmax } from "../../nn/softmax.ts";
 import type { Tape } from "../../nn/tape.ts";

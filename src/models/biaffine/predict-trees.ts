@@ -12,7 +12,7 @@ import { type ScoredSentence, scoreSentence } from "./scored-sentence.ts";
 export interface ChosenTree extends Pick<Prediction, "certified" | "candidates"> {
   /** The head of each node. */
   heads: Int32Array;
-  /** Where the confidence of its arcs comes from. */
+  /** Computes the marginals from which the confidence of the tree's arcs comes. */
   marginals(): ArcWeights;
 }
 
@@ -34,7 +34,7 @@ export function predictTrees(
   choose: TreeChooser,
   { confidence }: PredictOptions,
 ): Prediction[] {
-  // For each row of the batch, the label scores of the arc that was chosen.
+  // Each row of the batch gets the label scores of the arc that was chosen for it.
   let chosen = tape.zeros(batch.rows, labels.names.length);
   let joint = false;
 

@@ -18,7 +18,7 @@ import { backpropagateTouched, type SentenceGradient } from "./sparse-gradient.t
 export interface BiaffineScores {
   /** Every pair of one sentence: head → dep is row `dep * size + head`, with a column for each output. */
   ofAllPairs(sentence: number): Tensor;
-  /** The same scores a dependent at a time, with a row for each head. They take no gradient. */
+  /** Scores a sentence's pairs one dependent at a time, with a row for each head. These scores take no gradient. */
   byDependent(sentence: number): (dep: number) => Matrix;
   /** One arc for each row of the batch, from the row given for it; −1 gives zeros. */
   ofArcs(headRows: Int32Array): Tensor;
@@ -60,7 +60,7 @@ export function createBiaffineScorer(
     };
   }
 
-  /** The same scores, made off the tape, with a backward step of their own. */
+  /** Scores pairs as `pairScorer` does, but off the tape and with a backward step of its own. */
   function sparsePairScorer(tape: Tape, vectors: readonly Tensor[], allPairs: boolean): PairScorer {
     const score = pairScorer(new Tape(tape.kernels, tape.arena), vectors, allPairs);
     const sentences: SentenceGradient[] = [];

@@ -25,7 +25,7 @@ interface Stage<Choice> {
   predict(tape: Tape, examples: readonly Example[], options: PredictOptions): Choices<Choice>[];
 }
 
-/** With words counted from 0. There is no root token: the root word heads itself. */
+/** Lists the annotated arcs, counting words from 0. There is no root token: the root word heads itself. */
 function knownArcs({ heads }: Example): [head: number, modifier: number][] {
   return heads.flatMap((head, word) => (head === null ? [] : [[head === 0 ? word : head - 1, word]]));
 }

@@ -36,7 +36,7 @@ export function createWindowTagger(
   const output = createDense(within(parameters, "output"), hiddenSize, tags);
   const transitions = parameters.table("transitions", tags + 1, tags, all(0));
 
-  /** For each example, its chain and where the gradient of the emissions goes. */
+  /** Returns each example's chain, and the matrix into which the gradient of its emissions goes. */
   function chainsOf(tape: Tape, examples: readonly Example[]): { chain: ChainScores; gradient: Matrix | null }[] {
     const windows = windowsOf(tape, examples, features, window);
     const { value, gradient } = output(tape, activate(tape, hidden(tape, windows), Activation.hardTanh));

@@ -11,7 +11,7 @@ export interface DropoutSettings {
 /** Sentences as rows. Each sentence has a row for the root, then one for each word. */
 export interface Batch extends Sequences {
   readonly examples: readonly Example[];
-  /** In sequence order, with null for each root. */
+  /** The forms are in sequence order, with null for each root. */
   readonly forms: readonly (string | null)[];
   /** What the model's transformer, if it has one, gave these rows. */
   readonly vectors?: Tensor;

@@ -85,7 +85,7 @@ export function createLemmatizer(
 
   const spell = (word: TaggedWord, allowed?: readonly string[]): string =>
     spellLemma(speller, (features) => linearScore(table.value, features), word, allowed);
-  /** For each form, the lemmas that it has been given without a look at the context. */
+  /** This remembers the lemmas that each form has been given without a look at the context. */
   const earlierAnswers = memoized((): Record<"tag" | "xpos" | "feats" | "lemma", string>[] => []);
 
   /** A word that is tagged as one of a closed class, but is none of its forms and no common word, misspells one. */

@@ -15,7 +15,7 @@ export type Rule = [
 /** The rule that changes nothing fits every form. */
 export const NO_EDIT = JSON.stringify(["kept", "", "", "", ""]);
 
-/** From its name in a vocabulary. */
+/** Reads a rule from the name that it has in a vocabulary. */
 export function parseRule(name: string): Rule {
   const rule = JSON.parse(name);
   if (rule.length === 5 && CASINGS.includes(rule[0]) && rule.every((part: unknown) => typeof part === "string"))
@@ -26,7 +26,7 @@ export function parseRule(name: string): Rule {
 /** Finding a rule takes time in the product of the two lengths. */
 const MAX_EDITED_LENGTH = 100;
 
-/** Null if the rule does not fit the form. `lower` is the form in lower case. */
+/** Returns the lemma, or null if the rule does not fit the form. `lower` is the form in lower case. */
 export function applyRule(rule: Rule, form: string, lower = form.toLowerCase()): string | null {
   const [casing, formStart, lemmaStart, formEnd, lemmaEnd] = rule;
   const end = lower.length - formEnd.length;
@@ -46,7 +46,7 @@ export function editBetween(from: string, to: string): Rule | null {
   return ["kept", from.slice(0, i), to.slice(0, j), from.slice(i + length), to.slice(j + length)];
 }
 
-/** That edit with the lemma's capitals, or null if no rule gives them. */
+/** Returns the rule that turns the form into the lemma, capitals included, or null if no rule gives those. */
 export function ruleBetween(form: string, lemma: string): Rule | null {
   const from = form.toLowerCase();
   const edit = editBetween(from, lemma.toLowerCase());
@@ -54,7 +54,7 @@ export function ruleBetween(form: string, lemma: string): Rule | null {
   return rules.find((rule) => applyRule(rule, form, from) === lemma) ?? null;
 }
 
-/** Where it starts in each string, and its length. It never parts a surrogate pair. */
+/** Returns where the run starts in each string, and its length. The run never parts a surrogate pair. */
 function longestCommonRun(a: string, b: string): [number, number, number] {
   const [left, right] = [[...a], [...b]];
   let [bestI, bestJ, best] = [0, 0, 0];

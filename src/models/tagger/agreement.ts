@@ -28,7 +28,7 @@ export interface ScoredSet {
 /** Classes, scores and given cells are in the order of the learnt columns. −1 is a cell that is not given. */
 export interface Agreement {
   allows(classes: readonly number[]): boolean;
-  /** Of the sets that have the given classes and that `fits`, the one whose scores have the highest sum. */
+  /** Finds the set whose scores have the highest sum, among those that have the given classes and pass `fits`. */
   best(
     scores: readonly Floats[],
     given: readonly number[],

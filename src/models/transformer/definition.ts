@@ -17,7 +17,7 @@ export const transformerSchema = z.object({
   source: sourceSchema,
   architecture: architectureSchema,
   layersAveraged: z.int().min(1),
-  /** If so, the model file holds the transformer. If not, it is read from its source. */
+  /** The model file holds a fine-tuned transformer. Any other is read from its source. */
   fineTuned: z.boolean(),
 });
 export type TransformerDefinition = z.infer<typeof transformerSchema>;

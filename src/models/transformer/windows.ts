@@ -2,7 +2,7 @@ import type { Subwords } from "./subwords.ts";
 
 /** Sentences as runs of subwords that each fit the transformer, laid end to end without padding. */
 export interface Windows {
-  /** For each row. */
+  /** Each row has a subword's id, and its position in the window. */
   readonly ids: Int32Array;
   readonly positions: Int32Array;
   /** The number of rows in each window. */

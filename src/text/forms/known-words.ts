@@ -18,9 +18,9 @@ export const Stop = {
 export interface WordFacts {
   /** 1 + log₂ of the word's count, up to 15. */
   frequency: number;
-  /** From 1 to 5: how often it has a capital inside a sentence. */
+  /** This grades, from 1 to 5, how often the word has a capital inside a sentence. */
   capitals: number;
-  /** From 1 to 5: how often, where its spelling would allow it, it opens a sentence. */
+  /** This grades, from 1 to 5, how often the word opens a sentence where its spelling would allow that. */
   opens: number;
   lowerStop: number;
   capitalStop: number;

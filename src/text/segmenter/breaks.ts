@@ -26,7 +26,7 @@ export interface TokenRun {
 export interface BreakNetwork {
   /** `ends` says of each token whether it ends a sentence, or null if that is unknown. Adds the gradient. */
   loss(tape: Tape, runs: readonly (TokenRun & { ends: readonly (boolean | null)[] })[]): number;
-  /** For each token, the log odds that a sentence ends there. */
+  /** Returns the log odds that a sentence ends at each token. */
   predict(tape: Tape, runs: readonly TokenRun[]): Float32Array[];
 }
 

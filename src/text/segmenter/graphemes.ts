@@ -21,7 +21,7 @@ export interface Graphemes {
   kinds: number[];
 }
 
-/** In such text every UTF-16 unit is a grapheme. */
+/** In text that matches this, every UTF-16 unit is a grapheme. */
 const SIMPLE = /^[!-\u00ac\u00ae-\u02ff\u0400-\u0482\u2010-\u2027]*$/;
 const INVISIBLE = /^\p{Default_Ignorable_Code_Point}+$/u;
 /** Intl.Segmenter takes quadratic time over a long string. */

@@ -144,7 +144,10 @@ function piecesOf(token: string, words: readonly string[]): Piece[] {
   });
 }
 
-/** From each place in the folded token to the same place in the token, unless that parts a letter from its accent. */
+/**
+ * Maps each place in the folded token to the same place in the token, leaving out those that would part a letter from
+ * its accent.
+ */
 function cutsOf(token: string): Map<number, number> {
   const isPlain = /^[ -~]*$/.test(token);
   const cuts = new Map([[0, 0]]);

@@ -55,7 +55,7 @@ export interface Segmenter {
   tokensOf(text: string, fixed?: readonly number[]): Tokens;
   /** A token as it would be written had its line not been wrapped. */
   unwrap(spelling: string): string;
-  /** For each token of each run, the log odds that a sentence ends there. */
+  /** Returns the log odds that a sentence ends at each token of each run. */
   breaksOf(tape: Tape, runs: readonly TokenRun[]): Float32Array[];
   /** Whether a token is a stop that belongs to the one before it. */
   joins(run: TokenRun, token: number, endsSentence: (token: number) => boolean): boolean;

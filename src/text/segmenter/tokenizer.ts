@@ -4,10 +4,13 @@ import { stopIn, type WordFinder } from "../forms/known-words.ts";
 import type { Vocabularies } from "../forms/vocabulary.ts";
 import { type GraphemeReader, type Graphemes, Kind, MARGIN } from "./graphemes.ts";
 
-/** In UTF-16 units. A token that has reached this length ends at the next gap. */
+/** A token that has reached this many UTF-16 units ends at the next gap. */
 export const MAX_TOKEN_LENGTH = 2048;
 
-/** From the last, each leaves out more: first particular words, and then particular characters. */
+/**
+ * Each level has fewer features than the one before: the second leaves out particular words, and the third particular
+ * characters too.
+ */
 const LEVELS = [43, 17, 3] as const;
 /** These features come before the others. Format 1 has none of them. */
 const WORD_FEATURES = 7;
@@ -65,7 +68,7 @@ function addWordFeatures(text: string, { starts, kinds }: Graphemes, i: number, 
   all[6] = mix3(setting, Math.min(to - start, 5), mix2(kinds[to], kinds[from - 1]));
 }
 
-/** For each entry, what lies from there to the next white space. */
+/** This describes what lies between each entry and the next white space. */
 interface Ahead {
   /** The kind of a letter or digit, and the code of anything else. */
   shapes: number[];
@@ -147,7 +150,7 @@ function tokenize(
     const [gap, length] = [mix2(s[i - 1], s[i]), Math.min(i - first, 8)];
     const next = restMarks[i] === 0 || words ? 0 : beyond[i];
     const following = kinds[i] === Kind.space ? run[i + 1] : run[i];
-    // Only the kinds of the graphemes around the gap, which is between i − 1 and i.
+    // These features show only the kinds of the graphemes around the gap, which is between i − 1 and i.
     f[0] = 0;
     f[1] = mix3(kinds[i - 1], kinds[i], Number(c[i - 1] === c[i]));
     f[2] = mix3(f[1], kinds[i - 2], kinds[i + 1]);

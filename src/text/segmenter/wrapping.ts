@@ -5,7 +5,7 @@ const WRAP = /(?<=\S)(?!(?<=\p{LC})\s+\p{LC})(?:\r?\n|\r)(?=\S)/gu;
 
 export const unwrapped = (text: string): string => text.replace(WRAP, "");
 
-/** For each offset in the unwrapped text, that of the same character in the text. */
+/** Maps each offset in the unwrapped text to that of the same character in the original. */
 export function offsetsBeforeUnwrapping(text: string): Int32Array {
   const offsets = new Int32Array(text.length);
   let [from, to] = [0, 0];

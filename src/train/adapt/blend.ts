@@ -47,7 +47,7 @@ export async function blendWithStart(
   return true;
 }
 
-/** McNemar's test. */
+/** Compares the two by McNemar's test. */
 function isClearlyWorse(ours: readonly boolean[], theirs: readonly boolean[]): boolean {
   const lost = ours.filter((isRight, word) => !isRight && theirs[word]).length;
   const won = ours.filter((isRight, word) => isRight && !theirs[word]).length;

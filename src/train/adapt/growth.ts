@@ -61,7 +61,7 @@ export async function startNewItems(
   }
 }
 
-/** For each parameter that ends with a run of values for every item of the list, the length of such a run. */
+/** Finds the parameters that end with a run of values for every item of the list, and the length of such a run. */
 export function widthsOf<Definition extends { vocabularies: Vocabularies }>(
   definition: Definition,
   list: string,

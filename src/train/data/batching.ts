@@ -6,7 +6,7 @@ import type { TrainingSettings } from "../settings.ts";
 /** The root counts as a word. */
 export const rowCount = (example: Example): number => wordCount(example) + 1;
 
-/** With both markers. Without a transformer, a word is its own subword. */
+/** The count of subwords includes both markers. Without a transformer, a word is its own subword. */
 export const subwordCount = (example: Example): number => example.subwords?.ids.length ?? rowCount(example);
 
 /**

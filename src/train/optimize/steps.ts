@@ -8,7 +8,7 @@ import type { TrainingTasks } from "./tasks.ts";
 
 export interface Lesson {
   batch: readonly Example[];
-  /** Of the batch, counted from 1. */
+  /** Batches are numbered from 1. */
   number: number;
   rate: number;
   subnetworks: readonly Subnetwork[];

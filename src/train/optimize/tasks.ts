@@ -30,7 +30,7 @@ export interface SharedTraining {
 interface Work {
   examples: readonly Example[];
   subnetworks: readonly Subnetwork[];
-  /** Of the random numbers. */
+  /** These seed the random numbers of one batch, such as its dropout masks. */
   keys: number[];
 }
 

@@ -2,7 +2,10 @@ import { type Example, type Prediction, TAG_COLUMNS } from "../../models/network
 import { type Calibration, fitScaling } from "../../pipeline/calibration.ts";
 import { totalWords } from "../data/read.ts";
 
-/** In percent, but for `HeadsPerWord`. A tag column is scored if the model fills it, and a pruner if it has one. */
+/**
+ * Every score but `HeadsPerWord` is a percentage. A tag column is scored if the model fills it, and a pruner if the
+ * model has one.
+ */
 export type DevScores = Record<"UAS" | "LAS", number> &
   Partial<
     Record<"UPOS" | "XPOS" | "Feats" | "Lemmas" | "PrunerRecall" | "HeadsPerWord" | "Tokens" | "Sentences", number>

@@ -31,7 +31,10 @@ export async function keepOrRollBack(
   return verdicts;
 }
 
-/** Also notes the score in the run's state. A subnetwork that the dev set cannot score keeps its latest weights. */
+/**
+ * Decides whether a subnetwork keeps its latest weights, and notes its score in the run's state. One that the dev set
+ * cannot score always keeps them.
+ */
 export function judge(state: RunState, subnetwork: Subnetwork, score: number | undefined): Verdict {
   const own = progressOf(state, subnetwork);
   const loss = Number((own.recentLoss / state.sinceEvaluation.words).toPrecision(4));

@@ -36,7 +36,7 @@ export interface TrainingControls {
 export interface TrainingResult {
   /** The scores of the weights that were saved, which are those after batch `bestBatch`. */
   dev: DevScores;
-  /** With several treebanks, the scores on each further dev file, by its path. */
+  /** With several treebanks, this maps the path of each further dev file to its scores. */
   otherDev?: Record<string, DevScores>;
   bestBatch: number;
   batches: number;
@@ -66,7 +66,7 @@ export interface Stage extends Defined {
   settings: Settings;
   out: string;
   pruner: Model | null;
-  /** Of its checkpoints. */
+  /** This is the format version of the stage's checkpoints. */
   version: number;
   kernels: Kernels;
   threads: number;
@@ -101,7 +101,7 @@ export async function trainStage(
   }
 }
 
-/** Null if the model has no checkpoint. */
+/** Returns null if the model has no checkpoint. */
 export async function readCheckpoint<Result>(
   { host }: Pick<Run, "host">,
   out: string,

@@ -18,10 +18,10 @@ const evaluation = z.object({
   seconds: z.number(),
   wordsPerSecond: z.number(),
   rate: z.number(),
-  /** For each word, since the evaluation before. */
+  /** This is the mean loss for a word since the previous evaluation. */
   loss: z.number(),
   dev: devScores,
-  /** With rollback, for each subnetwork that was still being trained. */
+  /** With rollback, each subnetwork that was still being trained has its verdict here. */
   parts: z.record(z.string(), verdict).optional(),
 });
 export type LogEntry = z.infer<typeof evaluation>;
@@ -31,7 +31,7 @@ const subnetworkProgress = z.object({
   recentLoss: z.number().default(0),
   latest: z.object({ score: z.number(), loss: z.number() }).nullable().default(null),
   best: z.number().nullable().default(null),
-  /** Its dev score fell while its loss rose, so it is trained no further. */
+  /** A subnetwork is finished, and trained no further, once its dev score has fallen while its loss rose. */
   finished: z.boolean().default(false),
 });
 

@@ -26,7 +26,7 @@ import { learnTokens } from "./tokens.ts";
 export type SurfaceData = Record<"train" | "silver" | "dev", readonly Surface[]>;
 
 export interface SegmenterData extends SurfaceData {
-  /** Plain text. */
+  /** These paragraphs are plain text, without annotation. */
   paragraphs: readonly string[];
   knownWords: KnownWords | undefined;
 }

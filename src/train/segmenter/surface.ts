@@ -16,7 +16,7 @@ export interface Surface {
   misspelt?: string[];
   /** The places of the stops that `withStopsApart` took from their words. */
   joinedStops?: number[];
-  /** In a sentence of plain text, the places of the tokens after which a break may or may not come. */
+  /** In a sentence of plain text, a break may or may not come after the tokens at these places. */
   unknown?: number[];
 }
 
@@ -91,7 +91,7 @@ const UNSPACED = `[${UNSPACED_SCRIPTS.map((script) => `\\p{scx=${script}}`).join
 const CLINGS_BACK = RegExp(`^(?:[\\p{Terminal_Punctuation}\\p{Pe}\\p{Pf}…%]+$|${UNSPACED})`, "u");
 const CLINGS_FORWARD = RegExp(`(?:^[\\p{Ps}\\p{Pi}¿¡]|${UNSPACED})$`, "u");
 
-/** For a treebank that records no spacing: that which Unicode's classes of punctuation and scripts suggest. */
+/** Guesses the spacing from Unicode's classes of punctuation and scripts, for a treebank that records none. */
 export function withGuessedSpacing(sentence: Surface): Surface {
   const { forms } = sentence;
   const spaced = forms.map((form, place) => !CLINGS_FORWARD.test(form) && !CLINGS_BACK.test(forms[place + 1] ?? ""));
@@ -118,7 +118,7 @@ export function joined(sentences: readonly Pick<Surface, "forms" | "spaced" | "u
   return passage;
 }
 
-/** Its text, and the offset at which each token ends. */
+/** Returns the run's text, and the offset at which each token ends. */
 export function spelled({ forms, spaced }: SentenceRun): { text: string; tokenEnds: number[] } {
   let text = "";
   const tokenEnds = forms.map((form, token) => {

@@ -110,7 +110,7 @@ const citations: Variant = ({ chance, pick, number, letters, below }) => {
   };
 };
 
-/** Such as 4.2(b). */
+/** Makes tokens with brackets, such as 4.2(b). */
 const brackets: Variant =
   ({ chance, letters, number }) =>
   (token) =>
@@ -178,7 +178,7 @@ const newAbbreviations: Variant =
     return { ...token, form: hasCapital(token.form) ? capitalized(form) : form };
   };
 
-/** Such as "(dir. Varda)", in which any short word may be an abbreviation. */
+/** Makes asides such as "(dir. Varda)", in which any short word may be an abbreviation. */
 const asides: Variant =
   ({ chance, pick }) =>
   (token, place, tokens) => {
@@ -190,7 +190,7 @@ const asides: Variant =
     return [token, glued("("), glued(short.form), { ...glued("."), spaced: true }, ...inside, { ...token, form: ")" }];
   };
 
-/** Such as p53, v2.1.0, or the 6c of a figure. */
+/** Makes codes such as p53, v2.1.0, or the 6c of a figure. */
 export const codes: Variant =
   ({ chance, pick, letters, number, below }) =>
   (token) => {
@@ -201,7 +201,7 @@ export const codes: Variant =
     return { ...token, form: chance(0.5) ? code : code.toUpperCase() };
   };
 
-/** Such as package.json. Two words with a missing space between them differ in that both are known. */
+/** Makes names such as package.json. Two words with a missing space between them differ in that both are known. */
 export const fileNames: Variant =
   ({ chance, pick, letters, below }) =>
   (token, place, tokens) => {
@@ -213,7 +213,7 @@ export const fileNames: Variant =
     return { ...token, form: `${token.form}${pick(["", "", "", `_${letters(4)}`, `.${letters(3)}`])}.${ending}` };
   };
 
-/** Such as max_size and __init__. */
+/** Makes identifiers such as max_size and __init__. */
 export const identifiers: Variant =
   ({ chance, pick, letters }) =>
   (token) => {

@@ -10,7 +10,7 @@ import { PassageCutter } from "../../text/passages.ts";
 import { WordCounter } from "./word-counts.ts";
 
 export interface PlainText {
-  /** By the key of each word. */
+  /** This maps the key of each word to its facts. */
   facts: Map<string, WordFacts>;
   /** A sample, for the sentence network to learn from. */
   paragraphs: string[];

@@ -6,13 +6,13 @@ import type { Random } from "../../nn/random.ts";
 import { hasCapital, keyOf, Stop, type WordFacts } from "../../text/forms/known-words.ts";
 import { detached } from "../../text/forms/memo.ts";
 
-/** Of one spelling, or of several together. */
+/** Counts belong to one spelling, or to several together. */
 interface Counts {
   all: number;
-  /** Where a sentence surely opens, and where one surely does not. */
+  /** These count the places where a sentence surely opens, and where one surely does not. */
   opening: number;
   inside: number;
-  /** Before a full stop, with a sample of the words that came next. */
+  /** This counts the places before a full stop. `followers` is a sample of the words that came next. */
   stopped: number;
   followers: Counts[];
 }
@@ -27,7 +27,7 @@ const MAX_SPELLINGS = 2_000_000;
 /** The table keeps the commonest words, and every abbreviation. */
 const MAX_WORDS = 120_000;
 
-/** From 1 to 5, by how many of the bounds the share reaches, or 0 if there are too few cases. */
+/** Grades a share from 1 to 5 by how many of the bounds it reaches, or gives 0 if there are too few cases. */
 const grade = (part: number, rest: number, bounds: readonly number[]): number =>
   part + rest < 3 ? 0 : 1 + bounds.filter((bound) => part >= bound * (part + rest)).length;
 
@@ -98,7 +98,7 @@ export class WordCounter {
     if (place < MAX_FOLLOWERS) counts.followers[Math.floor(place)] = follower;
   }
 
-  /** By the key of each word. `listed` words are abbreviations even if the text does not show it. */
+  /** Maps the key of each word to its facts. `listed` words are abbreviations even if the text does not show it. */
   facts(listed: readonly string[]): Map<string, WordFacts> {
     for (const word of listed) this.#countsOf(word);
     const byKey = new Map<string, Record<"lower" | "capital", Counts>>();
