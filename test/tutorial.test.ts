@@ -40,6 +40,10 @@ test("the glossary explains every tag and label that the types suggest", () => {
   expect(rowNamesOf("docs/glossary.md")).toEqual(unionMembersOf("src/document/suggestions.ts"));
 });
 
+test("the page of errors lists exactly the error codes", () => {
+  expect(rowNamesOf("docs/errors.md")).toEqual(unionMembersOf("src/document/error-codes.ts"));
+});
+
 const pages = readdirSync(packagePath("docs")).filter((name) => name.endsWith(".md"));
 
 test("the index links to every page", () => {
