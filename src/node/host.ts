@@ -39,6 +39,9 @@ export const nodeHost: Host = {
     ),
   // `parse` is synchronous, and plain text should not wait for these libraries to load.
   loadReaders: () => (packageRoot() ? createRequire(import.meta.url)(packagePath("dist", "markup.js")) : {}),
-  startWorkers: async (setup, threads) =>
-    (await import("./pool.ts")).startPool({ script: "worker.js", setup, threads }),
+  async startWorkers(setup, threads) {
+    // In a bundle the pool's library may fail to load, with an error that names no remedy. This one comes first.
+    packagePath("dist", "worker.js");
+    return (await import("./pool.ts")).startPool({ script: "worker.js", setup, threads });
+  },
 };

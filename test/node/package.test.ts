@@ -25,3 +25,14 @@ test.each(["cjs", "esm"])(
     expect(String(stderr)).toContain("Mark rootward as external");
   },
 );
+
+test("a bundle that cannot even load the pool is told the same when it asks for threads", async () => {
+  const path = scratch({
+    "app.js": `import { loadParser } from ${inPackage("dist/index.js")};
+    const parser = await loadParser(${inPackage("models/english.safetensors")});
+    for await (const sentence of parser.parseStream("We sail.\\n\\n".repeat(9000), { threads: 2 }));`,
+  });
+  const options = { config: false, cwd: path(), logLevel: "silent", fixedExtension: true, external: ["piscina"] };
+  await build({ ...options, entry: path("app.js"), outDir: path("out") });
+  expect(String(spawnSync(process.execPath, [path("out/app.mjs")]).stderr)).toContain("Mark rootward as external");
+});
