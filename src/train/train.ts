@@ -7,7 +7,7 @@ import { REFIT_FIRST } from "./data/define.ts";
 import { loadData } from "./data/read.ts";
 import type { TrainingHost } from "./host.ts";
 import { checkTrainingOptions, resolveSettings, type TrainingOptions } from "./options.ts";
-import { versionOfCheckpoint } from "./run/checkpoint.ts";
+import { isPooledCheckpoint } from "./run/checkpoint.ts";
 import { checkFiles, checkpointPath, prunerPath } from "./run/files.ts";
 import { loadPruner } from "./run/pruner.ts";
 import { type Run, readCheckpoint, type TrainingControls, type TrainingResult, trainStage } from "./run/stage.ts";
@@ -35,9 +35,9 @@ export async function train(
     throw new UsageError("BAD_OPTION", `${problem} ${REFIT_FIRST}`);
   }
 
-  // A run that began in version 1 pooled its files, and must go on as it began.
+  // A run that pooled its files must go on as it began.
   for (const out of [options.out, ownPruner ?? []].flat())
-    settings.training.treebanks.pooled ||= (await readCheckpoint({ host }, out, versionOfCheckpoint)) === 1;
+    settings.training.treebanks.pooled ||= (await readCheckpoint({ host }, out, isPooledCheckpoint)) ?? false;
   const data = await loadData(host, options, settings, earlier, (message) => controls.onNotice?.(message));
   const caveat = earlier?.learnt && devCaveat(earlier.learnt, data.dev);
   if (caveat) controls.onNotice?.(caveat);

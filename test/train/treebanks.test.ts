@@ -1,7 +1,9 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { formatConllu, loadParser } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
 import { noticesOf, sourcesOf, tempered } from "../../src/train/data/treebanks.ts";
+import { checkpointPath } from "../../src/train/run/files.ts";
 import { scratch } from "../node/scratch.ts";
 import { NO_SEGMENTER, TINY, toyTreebank } from "../toy-treebank.ts";
 
@@ -80,4 +82,19 @@ test("the user is told which files were joined, and is promised no conventions t
   expect(notices(["bank1.conllu", "bank2.conllu"], true)).toEqual([expect.stringContaining("parts of one treebank")]);
   expect(notices(["gsd", "pud"], true)).toEqual([expect.stringContaining("in the conventions of gsd.")]);
   expect(notices(["gsd", "pud"], false)).toEqual([expect.stringContaining("cannot tell them apart")]);
+});
+
+test("a checkpoint from before treebanks were told apart goes on with its files pooled", async () => {
+  const path = scratch({ "ours.conllu": treebank(10, 1, ours), "theirs.conllu": treebank(10, 2, theirs) });
+  const [files, out] = [[path("ours.conllu"), path("theirs.conllu")], path("model.safetensors")];
+  const options = { train: files, out, threads: 1, maxBatches: 4, set: { ...TINY, ...NO_SEGMENTER } };
+  const stop = new AbortController();
+  const pooled = { ...options, set: { ...options.set, "treebanks.pooled": true } };
+  await expect(train(pooled, { signal: stop.signal, onProgress: () => stop.abort() })).rejects.toThrow();
+  // Spaces take the settings' place, so that the file's header keeps its length.
+  const bytes = readFileSync(checkpointPath(out), "latin1");
+  const older = bytes.replace(/\\"treebanks\\":\{.*?\},/, (settings) => " ".repeat(settings.length));
+  expect(older).not.toBe(bytes);
+  writeFileSync(checkpointPath(out), older, "latin1");
+  expect(await train({ ...options, resume: true })).toMatchObject({ batches: 4 });
 });

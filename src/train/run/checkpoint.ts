@@ -13,7 +13,10 @@ const FORMAT = "rootward-checkpoint";
 /** The two hold the same things. A run that began in version 1 stays in it, and gives the model that it would have. */
 export const CHECKPOINT_VERSION = 2;
 
-/** These say when to stop and what to write, not what the parser learns, so a resumed run may change them. Pooling shows in the digest of the data. */
+/**
+ * These say when to stop and what to write, not what the parser learns, so a resumed run may change them. Pooling shows
+ * in the digest of the data.
+ */
 const FREE_SETTINGS =
   /^(?:max(?:Batches|Epochs|Minutes)|patience|checkpointMinutes|storage|language|licence|defaultOrder|segmenter\..*|treebanks\.(?:pooled|shareTokens))$/;
 
@@ -63,6 +66,10 @@ export function versionOfCheckpoint(source: ByteSource): number {
   checkFormat(file, source.name, FORMAT, CHECKPOINT_VERSION);
   return Number(file.metadata.formatVersion);
 }
+
+/** A run from before treebanks were told apart has no such setting, and pooled its files. */
+export const isPooledCheckpoint = (source: ByteSource): boolean =>
+  !/"pooled":false/.test(openSafetensors(source).metadata.settings);
 
 /** Fills the run's tensors from the checkpoint, and returns where it stood. */
 export function restoreCheckpoint(
