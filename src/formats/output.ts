@@ -13,7 +13,8 @@ import { formatHorizontal, formatVertical } from "./words.ts";
 /** Makes the text of one output. `ordinal` counts its sentences from 1. */
 export interface Writer {
   write(sentence: Sentence, ordinal: number): string;
-  end?(): string;
+  /** An ending that may be too long for one string comes in parts. */
+  end?(): string | Iterable<string>;
 }
 
 const WRITERS = {
@@ -52,8 +53,12 @@ export async function* writtenBy(
     checkSentence(sentence);
     yield writer.write(sentence, ++ordinal);
   }
-  const ending = writer.end?.();
-  if (ending) yield ending;
+  yield* endOf(writer);
+}
+
+export function endOf(writer: Writer): Iterable<string> {
+  const ending = writer.end?.() || [];
+  return typeof ending === "string" ? [ending] : ending;
 }
 
 export const BUFFERED_LENGTH = 1 << 16;

@@ -2,6 +2,8 @@ import stringWidth from "string-width";
 import { expect, test } from "vitest";
 import { sentenceOf } from "../../src/document/sentence.ts";
 import { renderTrees } from "../../src/entries/render.ts";
+import { pictureOf, svgOf } from "../../src/render/trees/svg.ts";
+import { svgWriter } from "../../src/render/trees/svg-writer.ts";
 
 function tree(forms, heads, cells = {}) {
   const sentence = sentenceOf(forms);
@@ -65,4 +67,14 @@ test("a right-to-left sentence begins at the right", () => {
 test("a partial tree is drawn, and a cycle is named", () => {
   expect(renderTrees(tree(["a", "b"], [2]))).toContain("╭─▸ a");
   expect(() => renderTrees(tree(["a", "b", "c"], [2, 1, 0]), { format: "svg" })).toThrow(/cycle/);
+});
+
+test("an SVG is written a sentence at a time, and one that is too large is refused", () => {
+  const sentences = [tree(["海", "ist", "😀"], [2, 0, 2]), tree(["a", "b"], [0, 1])];
+  const whole = svgOf(sentences.map(pictureOf)).source;
+  const writer = svgWriter(whole.length);
+  for (const sentence of sentences) writer.write(sentence);
+  const parts = [...writer.end()];
+  expect([parts.length, parts.join("")]).toEqual([4, whole]);
+  expect(() => writer.write(sentences[0])).toThrow(/full after 2 sentences.*html/);
 });

@@ -1,11 +1,11 @@
 import { checkSentence } from "../../document/check-shape.ts";
 import { UsageError } from "../../document/errors.ts";
 import type { Sentence } from "../../document/sentence.ts";
-import type { Writer } from "../../formats/output.ts";
+import { endOf, type Writer } from "../../formats/output.ts";
 import type { DrawingFormat } from "./formats.ts";
 import { figureOf, HTML_END, HTML_START, legendOf } from "./html.ts";
 import { LATEX_END, LATEX_START, latexWriter } from "./latex.ts";
-import { type Picture, pictureOf, svgOf } from "./svg.ts";
+import { svgWriter } from "./svg-writer.ts";
 import { drawInTerminal } from "./terminal.ts";
 
 export interface DrawOptions {
@@ -29,17 +29,7 @@ function framed(start: string, write: (sentence: Sentence) => string, end: strin
 
 const WRITERS: Record<DrawingFormat, (color: boolean) => Writer> = {
   tree: (color) => ({ write: (sentence) => drawInTerminal(sentence, color) }),
-  svg() {
-    // The size of the whole comes first in the file, so nothing can be written before the end.
-    const pictures: Picture[] = [];
-    return {
-      write(sentence) {
-        pictures.push(pictureOf(sentence));
-        return "";
-      },
-      end: () => svgOf(pictures).source,
-    };
-  },
+  svg: () => svgWriter(),
   html() {
     let hasLegend = false;
     function write(sentence: Sentence): string {
@@ -64,5 +54,5 @@ export function renderTrees(sentences: Sentence | readonly Sentence[], options: 
     checkSentence(sentence);
     return writer.write(sentence, index + 1);
   });
-  return drawn.join("") + (writer.end?.() ?? "");
+  return [...drawn, ...endOf(writer)].join("");
 }

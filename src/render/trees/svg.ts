@@ -160,16 +160,26 @@ function wordAt(word: Word, x: number, base: number, isMirrored: boolean): Marku
   return partOf(word, "word", false, element("title", {}, describe(word)), form, tag);
 }
 
+/** A picture in its place within the whole, whose height so far is `top`. */
+export const groupOf = ({ content }: Picture, top: number): Markup =>
+  markup`<g transform="translate(0 ${top})">${content}</g>\n`;
+
+/** What comes before the groups, and what comes after them. */
+export function frameOf({ width, height }: Omit<Picture, "content">): [start: Markup, end: Markup] {
+  const size = markup`width="${width}" height="${height}" viewBox="0 0 ${width} ${height}"`;
+  const font = markup`font-family="system-ui, sans-serif" font-size="${FONT_SIZE.small}" text-anchor="middle"`;
+  const paper = element("rect", { width: "100%", height: "100%", fill: "#fff" });
+  return [markup`<svg xmlns="http://www.w3.org/2000/svg" ${size} ${font}>\n${paper}\n`, markup`</svg>\n`];
+}
+
 /** The pictures, one below another. */
 export function svgOf(pictures: readonly Picture[]): Markup {
   const width = pictures.reduce((most, picture) => Math.max(most, picture.width), 1);
   let height = 0;
   const groups = pictures.map((picture) => {
     height += picture.height;
-    return markup`<g transform="translate(0 ${height - picture.height})">${picture.content}</g>\n`;
+    return groupOf(picture, height - picture.height);
   });
-  const frame = { xmlns: "http://www.w3.org/2000/svg", width, height, viewBox: `0 0 ${width} ${height}` };
-  const font = { "font-family": "system-ui, sans-serif", "font-size": FONT_SIZE.small, "text-anchor": "middle" };
-  const paper = element("rect", { width: "100%", height: "100%", fill: "#fff" });
-  return markup`${element("svg", { ...frame, ...font }, "\n", paper, "\n", groups)}\n`;
+  const [start, end] = frameOf({ width, height });
+  return markup`${start}${groups}${end}`;
 }
