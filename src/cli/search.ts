@@ -4,9 +4,10 @@ import { UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import type { Parser, Sentence, TextDocument } from "../entries/index.ts";
 import { checkWritable, isSameFile } from "../node/files.ts";
+import { filesIn, isFolder } from "../node/folders.ts";
 import type { FileInputOptions } from "../node/input.ts";
 import { writeText } from "../node/output.ts";
-import { MATCH_FORMATS, type MatchFormat, matchFormatNamedBy } from "../node/search/format.ts";
+import { hasOtherEnding, MATCH_FORMATS, type MatchFormat, matchFormatNamedBy } from "../node/search/format.ts";
 import { addInputOptions, warn } from "./io.ts";
 import { threadsOption } from "./options.ts";
 
@@ -55,13 +56,26 @@ export function addSearchCommand(program: Command): void {
 }
 
 /** The commonest reasons why a pattern that is well formed finds nothing. */
-function hintFor(pattern: string): string {
-  if (/\b(?:pos|tag):\/?(?:NOUN|VERB|ADJ|ADV|ADP|PRON|PROPN|AUX|DET|NUM)/.test(pattern))
-    return " As in CoreNLP, pos is the XPOS column. For a universal tag, write upos.";
-  if (/\b[uc]pos:[a-z]/.test(pattern)) return " Tags are in capitals, as in {upos:VERB}.";
-  return /[<>](?:dobj|pobj|prep|nsubjpass|auxpass)\b/.test(pattern)
-    ? " Today's UD has the labels obj, obl, case, nsubj:pass and aux:pass."
-    : "";
+const HINTS: [RegExp, string][] = [
+  [
+    /\b(?:pos|tag):\/?(?:NOUN|VERB|ADJ|ADV|ADP|PRON|PROPN|AUX|DET|NUM)/,
+    "As in CoreNLP, pos is the XPOS column. For a universal tag, write upos.",
+  ],
+  [/\b[uc]pos:[a-z]/, "Tags are in capitals, as in {upos:VERB}."],
+  [/[<>](?:dobj|pobj|prep|nsubjpass|auxpass)\b/, "Today's UD has the labels obj, obl, case, nsubj:pass and aux:pass."],
+  [/[<>][A-Z]/, "Labels are in lower case, as in >obj."],
+  [/\bfeats:[^{]/, "That compares the whole FEATS column. For one feature, write {Tense:Past}."],
+  [/:['‘“][^;}]+['’”][;}]/, "Those quotation marks count as part of the value. Leave them out."],
+];
+
+const hintFor = (pattern: string): string | undefined => HINTS.find(([sign]) => sign.test(pattern))?.[1];
+
+/** The matches are only a part of the input, so not even a file in a searched folder may give way to them. */
+function checkNotAnInput(output: string, inputs: readonly string[]): void {
+  const files = inputs.filter((path) => path !== "-").flatMap((path) => (isFolder(path) ? [...filesIn(path)] : path));
+  if (!files.some((file) => isSameFile(file, output))) return;
+  const remedy = "Give -o another name, outside any folder that is searched.";
+  throw new UsageError("BAD_OPTION", `The matches would replace the input ${output}. ${remedy}`);
 }
 
 async function search(pattern: string, files: string[], options: SearchOptions): Promise<void> {
@@ -73,9 +87,12 @@ async function search(pattern: string, files: string[], options: SearchOptions):
   const { blocksOf, createSearch } = await import("../node/search/run.ts");
   const { run, totals } = createSearch({ pattern, format, countBy, enhanced, onError, color, columns }, warn, threads);
   if (output !== "-") {
-    if ([...files, model ?? "-"].some((file) => file !== "-" && isSameFile(file, output)))
-      throw new UsageError("BAD_OPTION", `The matches would replace the input ${output}. Give -o another name.`);
+    checkNotAnInput(output, model === undefined ? files : [...files, model]);
     checkWritable(output);
+    if (to === undefined && hasOtherEnding(output))
+      warn(
+        `${output} will hold ${format}, whatever its ending. To choose, give --to one of ${MATCH_FORMATS.join(", ")}.`,
+      );
   }
 
   let parser: Parser | undefined;
@@ -92,7 +109,8 @@ async function search(pattern: string, files: string[], options: SearchOptions):
   }
   const found = `${totals.matches.toLocaleString("en")} ${totals.matches === 1 ? "match" : "matches"}`;
   const summary = `${found} in ${count(totals.sentences, "sentence")}.`;
-  const hint = totals.sentences > 0 && totals.trees === 0 ? " None has a tree. Give them to rootward parse first." : "";
-  if (totals.matches === 0) console.error(summary + (hint || hintFor(pattern)));
+  const hasNoTrees = totals.sentences > 0 && totals.trees === 0;
+  const hint = hasNoTrees ? "None has a tree. Give them to rootward parse first." : hintFor(pattern);
+  if (totals.matches === 0) console.error(hint ? `${summary} ${hint}` : summary);
   else if (isatty(2)) console.error(summary);
 }

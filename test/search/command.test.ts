@@ -83,7 +83,14 @@ test("wrong usage is refused, and no input is replaced", () => {
   expect(search("{} >obj")).toMatchObject({ status: 2, stderr: expect.stringContaining("^") });
   expect(search(PATTERN, "--count-by", "noun.lemma").stderr).toContain("verb, object");
   expect(search(PATTERN, path("a.conllu"), "-o", path("a.conllu")).status).toBe(2);
-  expect(readFileSync(path("a.conllu"), "utf8")).toBe(small);
+  const other = scratch({ "a.conllu": small, "b.conllu": small });
+  expect(search("{word:sells}", other(), "-o", other("a.conllu")).stderr).toContain("would replace the input");
+  for (const file of [path("a.conllu"), other("a.conllu")]) expect(readFileSync(file, "utf8")).toBe(small);
+});
+
+test("a misleading name for the output, and a likely cause of no matches, are pointed out", () => {
+  const { stderr } = search("{feats:Tense=Past}", "-o", scratch({})("hits.xlsx"));
+  expect(stderr).toMatch(/hits.xlsx will hold conllu.*0 matches in 3 sentences.*\{Tense:Past\}/s);
 });
 
 test("convert writes enhanced graphs, and a page explains its percentages once", () => {

@@ -20,6 +20,7 @@ test.each([
   ["{FORM:/(?i)her/}", ["Her"]],
   ["{form:/AUNT/i}", ["aunt"]],
   ["{form:/aun/}", []],
+  ["{form:,;upos:PUNCT}", []],
   ['{form:"figs"} . {word:.}', ["figs ."]],
   ["{word:/\\.|\\-/}", ["."]],
   ["{upos:NOUN}=n :: uniq", ["aunt"]],
@@ -47,6 +48,7 @@ test("the enhanced graph is the sentence's own, or else derived", () => {
 test.each([
   ["{word=dog}", 5, /a colon/],
   ["{lema:dog}", 1, /Did you mean "lemma"/],
+  ["{lemma:see,upos:VERB}", 10, /";" between/],
   ["{} >obj", 7, /word in braces/],
   ["({} > {}", 8, /closing "\)"/],
   ["{word:/(/}", 6, /regular expression is wrong/],

@@ -60,8 +60,12 @@ TestValue
   = "{" _ @Tests
   / Regex
   / '"' quoted:$[^"]+ '"' &(_ [;}]) !{ return /[{}]/.test(quoted); } { return { text: quoted, at: offset() }; }
-  / [^ \t\r\n;{}|]+ !"|" { return { text: text(), at: offset() }; }
+  / (!WrongSeparator [^ \t\r\n;{}|])+ !"|" { return { text: text(), at: offset() }; }
   / "" { error("A value should come here, such as dog, or a regular expression such as /dog|cat/."); }
+
+// Taken as part of the value, the comma of {lemma:see,upos:VERB} would only make the pattern match nothing.
+WrongSeparator
+  = [,&] _ Key "!"? ":" { error('Put ";" between attributes, as in {lemma:see;upos:VERB}.'); }
 
 Regex
   = "/" source:$("\\" . / [^/])* ("/" / "" { error('The regular expression needs a closing "/".'); }) flag:"i"?
