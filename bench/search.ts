@@ -17,11 +17,18 @@ const treebank = gunzipSync(readFileSync(operands[0])).toString();
 const wordsInTreebank = treebank.match(/^\d+\t/gm)?.length ?? 0;
 const copies = Math.ceil(options.words / wordsInTreebank);
 
-function measure(command: string[]): { seconds: number; megabytes: number; matches: number } {
-  const run = spawnSync("time", ["-f", "%e %M", ...command], { encoding: "utf8", maxBuffer: 1 << 30 });
+type Measure = "seconds" | "processorSeconds" | "megabytes";
+
+function measure(command: string[]): Record<Measure | "matches", number> {
+  const run = spawnSync("time", ["-f", "%e %U %S %M", ...command], { encoding: "utf8", maxBuffer: 1 << 30 });
   if (run.status !== 0) throw new Error(`${command[0]} failed: ${run.error ?? run.stderr}`);
-  const [seconds, kilobytes] = String(run.stderr.trim().split("\n").at(-1)).split(" ").map(Number);
-  return { seconds, megabytes: kilobytes / 1024, matches: run.stdout.split("\n").length - 1 };
+  const [seconds, user, system, kilobytes] = String(run.stderr.trim().split("\n").at(-1)).split(" ").map(Number);
+  return {
+    seconds,
+    processorSeconds: user + system,
+    megabytes: kilobytes / 1024,
+    matches: run.stdout.split("\n").length - 1,
+  };
 }
 
 const folder = mkdtempSync(join(tmpdir(), "rootward-"));
@@ -38,13 +45,14 @@ try {
     "Rootward, ten times the words": [...ours, large],
   };
   const rounds = Array.from({ length: options.rounds }, () => Object.values(sides).map(measure));
-  const series = (side: number, key: "seconds" | "megabytes"): number[] => rounds.map((round) => round[side][key]);
+  const series = (side: number, key: Measure): number[] => rounds.map((round) => round[side][key]);
   printMachine();
   printTable(
-    [`${(copies * wordsInTreebank).toLocaleString("en")} words`, "seconds", "peak MB", "matches"],
+    [`${(copies * wordsInTreebank).toLocaleString("en")} words`, "seconds", "processor seconds", "peak MB", "matches"],
     Object.keys(sides).map((name, side) => [
       name,
       median(series(side, "seconds")).toFixed(1),
+      median(series(side, "processorSeconds")).toFixed(1),
       median(series(side, "megabytes")),
       rounds[0][side].matches,
     ]),
