@@ -1,20 +1,25 @@
 import { allocatePacked, type Kernels, Precision } from "./kernels.ts";
-import { elementsOf } from "./matrix.ts";
+import { elementsOf, rowsOf } from "./matrix.ts";
 
-/** AMX takes only products that are at least this deep. */
-const DEPTH = 64;
+/** These sizes fill AMX's registers, and leave some rows, lanes and columns over. */
+const [ROWS, SIZE] = [19, 68];
 
 /** Throws unless a small product comes out right in every precision. */
 export function checkKernels(kernels: Kernels): void {
-  const [a, out] = [kernels.allocate(DEPTH, DEPTH), kernels.allocate(DEPTH, DEPTH)];
-  // a[r, c] = (r + 1) · (−1)ᶜ, so a · a = −a · DEPTH / 2. Its transpose would give another product.
-  const values = elementsOf(a);
-  for (let at = 0; at < values.length; at++) values[at] = (Math.floor(at / DEPTH) + 1) * (at % 2 === 0 ? 1 : -1);
+  const [b, out] = [kernels.allocate(SIZE, SIZE), kernels.allocate(ROWS, SIZE)];
+  // These are −1, 0 and 1 in no order, which every precision holds almost exactly.
+  const values = elementsOf(b);
+  for (let at = 0; at < values.length; at++) values[at] = (((at * at) % 1009) % 3) - 1;
+  const expected = new Float32Array(ROWS * SIZE);
+  for (let at = 0; at < expected.length; at++) {
+    const col = at % SIZE;
+    for (let term = 0; term < SIZE; term++) expected[at] += values[at - col + term] * values[term * SIZE + col];
+  }
   for (const [name, precision] of Object.entries(Precision)) {
-    const packed = allocatePacked(kernels, DEPTH, DEPTH, precision);
-    kernels.pack(packed, a, false);
-    kernels.multiply(out, a, false, packed, null);
-    if (!elementsOf(out).every((value, at) => Math.abs(value / values[at] + DEPTH / 2) < 2)) {
+    const packed = allocatePacked(kernels, SIZE, SIZE, precision);
+    kernels.pack(packed, b, false);
+    kernels.multiply(out, rowsOf(b, 0, ROWS), false, packed, null);
+    if (!elementsOf(out).every((value, at) => Math.abs(value - expected[at]) < 0.1)) {
       throw new Error(`their ${name} product failed a self-check`);
     }
   }
