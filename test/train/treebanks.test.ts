@@ -98,3 +98,26 @@ test("a checkpoint from before treebanks were told apart goes on with its files 
   writeFileSync(checkpointPath(out), older, "latin1");
   expect(await train({ ...options, resume: true })).toMatchObject({ batches: 4 });
 });
+
+test("many documents in a folder, or files of a few sentences, are still one treebank", async () => {
+  const documents = ["art", "bio", "court", "essay", "news", "vlog"].map((name) => `gum/${name}.conllu`);
+  expect(sourcesOf({ train: [...documents, "ewt/train.conllu"] }, { treebanks: {} }).map(({ train }) => train)).toEqual(
+    [documents, ["ewt/train.conllu"]],
+  );
+
+  const path = scratch({
+    "tiny.conllu": treebank(1, 1, ours),
+    "empty.conllu": "",
+    "large.conllu": treebank(40, 2, ours),
+  });
+  const [files, notices] = [["tiny", "empty", "large"].map((name) => path(`${name}.conllu`)), []];
+  const options = {
+    train: files,
+    out: path("model.safetensors"),
+    threads: 1,
+    maxBatches: 1,
+    set: { ...TINY, ...NO_SEGMENTER },
+  };
+  await train(options, { onNotice: (notice) => notices.push(notice) });
+  expect(notices.join()).toMatch(/3 training sentences will be held out.* on 38 sentences/);
+});

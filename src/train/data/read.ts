@@ -24,7 +24,7 @@ import { recordsSpacing, type Surface, surfaceOf, withGuessedSpacing } from "../
 import type { TrainingSettings } from "../settings.ts";
 import { readPlainText } from "../text/plain-text.ts";
 import { createInterner, forgetBlankColumns, trainingExampleOf } from "./examples.ts";
-import { deferLemmas, noticesOf, sourcesOf } from "./treebanks.ts";
+import { deferLemmas, MIN_TREEBANK_SENTENCES, noticesOf, sourcesOf } from "./treebanks.ts";
 
 export interface TrainingData {
   train: Example[];
@@ -70,7 +70,7 @@ export async function loadData(
   const intern = createInterner();
   const labels = new LabelCounts<string>();
 
-  async function read(source: TrainingOptions["train"], role: string): Promise<Example[]> {
+  async function examplesIn(source: TrainingOptions["train"], role: string): Promise<Example[]> {
     const examples: Example[] = [];
     let passedOver = 0;
     for (const item of [source].flat()) {
@@ -87,18 +87,28 @@ export async function loadData(
       }
     }
     if (passedOver > 0) notify(`Left out ${count(passedOver, "sentence")} of the ${role} data marked "# parse_error".`);
+    return examples;
+  }
+
+  function withTrees(examples: Example[], source: TrainingOptions["train"], role: string): Example[] {
     if (examples.some(hasLabelledArc)) return examples;
     const problem = examples.length === 0 ? "has no sentences" : "has no word with both HEAD and DEPREL";
     const name = pathsOf(source).join(", ") || `The ${role} data`;
     throw new RootwardError("NO_TREES", `${name} ${problem}. The ${role} data must be annotated trees.`);
   }
+  const read = async (source: TrainingOptions["train"], role: string): Promise<Example[]> =>
+    withTrees(await examplesIn(source, role), source, role);
 
-  const sources = sourcesOf(options, settings);
+  let sources = sourcesOf(options, settings);
+  let treebanks: Example[][] = [];
+  for (const source of sources) treebanks.push(await examplesIn(source.train, "training"));
+  if (treebanks.some((own) => own.filter(hasLabelledArc).length < MIN_TREEBANK_SENTENCES))
+    [sources, treebanks] = [[options], [treebanks.flat()]];
   const others: Example[] = [];
   const otherDev: TrainingData["otherDev"] = [];
-  let train = await read(sources[0].train, "training");
+  let train = withTrees(treebanks[0], sources[0].train, "training");
   for (const [treebank, source] of sources.slice(1).entries()) {
-    const own = await read(source.train, "training");
+    const own = treebanks[treebank + 1];
     const dev = source.dev === undefined ? [] : await read(source.dev, "dev");
     for (const examples of [own, dev]) forgetBlankColumns(examples);
     for (const example of own.concat(dev)) example.treebank = treebank;

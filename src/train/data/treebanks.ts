@@ -10,9 +10,18 @@ import { pathsOf, totalWords } from "./read.ts";
 /** What ends the name of a treebank's part, as in train-a.conllu or batch12.conllu.gz. */
 const PART = /(?:[-_.][a-z]|[-_.]?\d+)?(?:\.(?:conll(?:up?|x)?|jsonl|vrt))?(?:\.gz)?$/i;
 
+/** More files than this in one folder are taken for the documents of one treebank. */
+const MAX_TREEBANKS_IN_FOLDER = 5;
+/** Fewer sentences show no conventions, so files that are this small are taken for pieces of one treebank. */
+export const MIN_TREEBANK_SENTENCES = 20;
+
 /** The files of each treebank. Those whose paths differ only in a last number or letter are parts of one. */
 function treebanksIn(paths: readonly string[]): string[][] {
-  const stems = paths.map((path) => path.replace(PART, ""));
+  const folderOf = (path: string): string => path.replace(/[^/\\]*$/, "");
+  const names = [...new Set(paths.map((path) => path.replace(PART, "")))];
+  const holdsDocuments = (folder: string): boolean =>
+    names.filter((name) => folderOf(name) === folder).length > MAX_TREEBANKS_IN_FOLDER;
+  const stems = paths.map((path) => (holdsDocuments(folderOf(path)) ? folderOf(path) : path.replace(PART, "")));
   return [...new Set(stems)].map((stem) => paths.filter((_, file) => stems[file] === stem));
 }
 
@@ -45,9 +54,7 @@ export function noticesOf(
     rest.length > 0 ? `${first} and ${count(rest.length, "more file")}` : first;
   const notices = treebanks
     .filter((files) => files.length > 1)
-    .map(
-      (files) => `${nameOf(files)} are read as parts of one treebank, since only their last number or letter differs.`,
-    );
+    .map((files) => `${nameOf(files)} are read as parts of one treebank, as their names or their number suggest.`);
   if (treebanks.length < 2) return notices;
   const effect = followsFirst
     ? `and the model will answer in the conventions of ${nameOf(treebanks[0])}`
