@@ -96,6 +96,7 @@ export type ErrorCode = Suggested<
   | "SHARDS_FAILED"
   | "STDIN_TWICE"
   | "SUBTITLE_TIMING"
+  | "SVG_TOO_LARGE"
   | "TABLE_COLUMN"
   | "TABLE_QUOTE"
   | "TABLE_ROW"
