@@ -32,7 +32,7 @@ test("the tutorial's last commands train, parse and score", () => {
   ]);
   const { shell } = project({ ...Object.fromEntries(treebank), "tiny.json": JSON.stringify(TINY) });
   const [train, score] = commands.slice(3);
-  shell(train.replace("rootward train", "rootward train --config tiny.json --max-batches 5 --threads 1"));
+  shell(train.replace("--max-batches 300", "--max-batches 5 --config tiny.json --threads 1"));
   expect(shell(score)).toMatch(/^Den gamla kaptenen.* root .*^LAS +\d/ms);
 });
 
