@@ -52,6 +52,14 @@ const changed = (draft, at, change) => finished(edit(draft, draft.entries[at].ke
 const retyped = (draft, from, to) => finished(typed(draft, draft.text.replace(from, to)));
 const wordsOf = (draft, at = 0) => sentenceIn(draft.entries[at]).words;
 
+/** The IDs to which the DEPS column leads from the root. */
+function reachedIn(conllu) {
+  const rows = conllu.match(/^[\d.]+\t.*/gm).map((row) => row.split("\t"));
+  const reached = new Set(["0"]);
+  for (const head of reached) for (const row of rows) if (`|${row[8]}`.includes(`|${head}:`)) reached.add(row[0]);
+  return [...reached];
+}
+
 describe("corrections", () => {
   test("a pinned head stays, and the label follows it", async () => {
     const draft = await changed(await draftOf("I saw a man with a telescope."), 0, (own) => correctHead(own, 7, 2));
@@ -176,6 +184,20 @@ describe("a file", () => {
     expect(opened(draft, null, "").aside.length).toBe(2);
   });
 
+  test("that the parser wrote is parsed again around a correction, unless someone has changed it since", async () => {
+    const [sentence] = english.parse("I saw a man with a telescope.", { confidence: true }).sentences;
+    const head = sentence.words[6].head === 2 ? 4 : 2;
+    const correct = async () =>
+      wordsOf(await changed(await draftOf([sentence]), 0, (own) => correctHead(own, 7, head)));
+    expect((await correct())[6].deprel).toBe(head === 2 ? "obl" : "nmod");
+    for (const [cell, value] of Object.entries({ head: 4, deprel: "dep", lemma: "me", xpos: null, feats: {} })) {
+      const original = sentence.words[0];
+      sentence.words[0] = { ...original, [cell]: value };
+      expect((await correct())[0][cell]).toEqual(value);
+      sentence.words[0] = original;
+    }
+  });
+
   test("whose heads form a cycle says so, and can be mended", async () => {
     const draft = await draftOf(parseConllu(TREEBANK.replace("0\troot\t0:root", "4\tacl\t4:acl")));
     expect(faultsOf(sentenceIn(draft.entries[0]))[0].message).toMatch(/^This is not a tree: there is no root/);
@@ -248,6 +270,7 @@ describe("splitting and joining", () => {
             ({ deps }) => deps?.match(/[\d.]+(?=:)/g) ?? [],
           );
           expect(nodes).toEqual(expect.arrayContaining(heads));
+          if (seed % 2) expect(reachedIn(formatConllu(sentence)).sort()).toEqual(nodes.sort());
         }
       }
     },

@@ -1,5 +1,5 @@
 // Changes to heads and word numbers that keep the basic tree and the enhanced graph in step.
-import type { Sentence, Word } from "../../src/document/sentence.ts";
+import type { EmptyNode, Sentence, Word } from "../../src/document/sentence.ts";
 import { withoutConfidence } from "./marks.ts";
 
 type Edge = [head: string, label: string];
@@ -15,9 +15,42 @@ function depsOf(edges: Edge[]): string | null {
 /** In a sentence with an enhanced graph, the new arc takes the place of the old one there too. */
 export function withArc({ words }: Sentence, word: Word, head: number | null, deprel: string | null): Word {
   if (head === word.head && deprel === word.deprel) return word;
-  const edges = edgesOf(word.deps).filter(([own]) => own !== String(word.head));
+  const edges = edgesOf(word.deps).filter(([own]) => own !== String(word.head ?? 0));
   if (head !== null && deprel !== null && words.some(({ deps }) => deps !== null)) edges.push([String(head), deprel]);
   return { ...withoutConfidence(word), head, deprel, deps: depsOf(edges) };
+}
+
+const idOf = (node: Word | EmptyNode): string => ("id" in node ? String(node.id) : `${node.after}.${node.index}`);
+
+/** The IDs of the words and empty nodes to which no path of the enhanced graph leads from the root. */
+function cutOff({ words, emptyNodes }: Sentence): Set<string> {
+  const nodes = [...words, ...emptyNodes];
+  const dependents = new Map<string, string[]>(["0", ...nodes.map(idOf)].map((id) => [id, []]));
+  for (const node of nodes) for (const [head] of edgesOf(node.deps)) dependents.get(head)?.push(idOf(node));
+  const reached = new Set(["0"]);
+  for (const head of reached) for (const id of dependents.get(head) ?? []) reached.add(id);
+  return new Set(nodes.map(idOf).filter((id) => !reached.has(id)));
+}
+
+/**
+ * If a change has cut nodes off from an enhanced graph that was whole, it joins them up again. A word gets its basic
+ * arc, or hangs from the root until it has one. An empty node hangs from the word that it follows.
+ */
+export function keepingGraphWhole(before: readonly Sentence[], after: Sentence): Sentence {
+  if (before.every((sentence) => cutOff(sentence).size > 0)) return after;
+  const sentence = structuredClone(after);
+  const lifelineOf = (node: Word | EmptyNode): Edge => {
+    if (!("id" in node)) return [String(node.after || 1), "dep"];
+    return node.head ? [String(node.head), node.deprel ?? "dep"] : ["0", "root"];
+  };
+  // One arc may bring many nodes back, so they are added singly. Heads that are no tree can leave some out of reach.
+  for (const untried = new Set([...sentence.words, ...sentence.emptyNodes]); ; ) {
+    const lost = cutOff(sentence);
+    const node = [...untried].find((own) => lost.has(idOf(own)) && !lost.has(lifelineOf(own)[0]));
+    if (!node) return sentence;
+    untried.delete(node);
+    node.deps = depsOf([...edgesOf(node.deps), lifelineOf(node)]);
+  }
 }
 
 /** The word and those above it, nearest first. It ends even where a file's heads form a cycle. */

@@ -5,8 +5,9 @@ import { surfaceTokens } from "../../src/document/metadata.ts";
 import type { Sentence } from "../../src/document/sentence.ts";
 import { formatConllu, parseConllu } from "../../src/formats/conllu.ts";
 import { formOf } from "../../src/formats/spacing.ts";
+import { keepingGraphWhole } from "./arcs.ts";
 import { type Arc, refusal } from "./corrections.ts";
-import { DONE, hasMark, holdsWork, isParsers, marked } from "./marks.ts";
+import { DONE, hasMark, holdsWork, marked } from "./marks.ts";
 import { joinSentences, splitSentence } from "./reshaping.ts";
 import { placed, spansOf } from "./written.ts";
 
@@ -14,6 +15,8 @@ import { placed, spansOf } from "./written.ts";
 export interface Review {
   /** The expected share of words with the right head and label. */
   confidence?: number;
+  /** The parser would write every cell again just as it stands, so a fresh parse can destroy nobody's work. */
+  isOwn?: boolean;
   /** The next-best trees, each as the arcs in which it differs. */
   offers: { probability: number; arcs: Arc[] }[];
   /** A word's arc at the first and at the second order, wherever the two differ. */
@@ -71,16 +74,18 @@ export const sentenceIn = ({ conllu }: Pick<Entry, "conllu">): Sentence => parse
 
 export const indexOfKey = ({ entries }: Draft, key: number): number => entries.findIndex((entry) => entry.key === key);
 
-function stalenessOf(entry: Entry): Entry["stale"] {
-  if (hasMark(entry.conllu, DONE)) return "blanks";
-  return entry.source !== undefined || entry.stale === "all" || isParsers(sentenceIn(entry)) ? "all" : "blanks";
-}
+/** Whether the cells without a pin are the parser's guesses, which it may revise. Otherwise they are someone's work. */
+export const isParsers = ({ conllu, source, stale, review }: Entry): boolean =>
+  !hasMark(conllu, DONE) && (source !== undefined || stale === "all" || review?.isOwn === true);
+
+const stalenessOf = (entry: Entry): Entry["stale"] => (isParsers(entry) ? "all" : "blanks");
 
 /** Applies a change to one sentence, and leaves it to the parser to follow. */
 export function edit(draft: Draft, key: number, change: (sentence: Sentence) => Sentence): Draft {
   const at = indexOfKey(draft, key);
   const entry = draft.entries[at];
-  const conllu = formatConllu(change(sentenceIn(entry)));
+  const sentence = sentenceIn(entry);
+  const conllu = formatConllu(keepingGraphWhole([sentence], change(sentence)));
   if (conllu === entry.conllu) return draft;
   return {
     ...draft,
@@ -139,7 +144,7 @@ export function splitAt(draft: Draft, key: number, word: number): Draft {
   const sources = entry.source === undefined ? [] : cutSource(entry.source, halves[0]);
   const entries = halves.map((half, index) => ({
     key: index === 0 ? key : draft.nextKey,
-    conllu: formatConllu(half),
+    conllu: formatConllu(keepingGraphWhole([sentence], half)),
     source: sources[index],
     stale: stalenessOf(entry),
   }));
@@ -158,8 +163,8 @@ export function joinWithNext(draft: Draft, key: number): Draft {
     source = basis.slice(left.start, right.end);
     first = placed(first, { after: basis.slice(left.end, right.start) });
   }
-  const stale = pair.every((entry) => stalenessOf(entry) === "all") ? "all" : "blanks";
-  const conllu = formatConllu(joinSentences(first, second));
+  const stale = pair.every(isParsers) ? "all" : "blanks";
+  const conllu = formatConllu(keepingGraphWhole([first, second], joinSentences(first, second)));
   return { ...draft, entries: draft.entries.toSpliced(at, 2, { key, conllu, source, stale }) };
 }
 

@@ -48,13 +48,8 @@ export const isCorrected = (conllu: string): boolean => /[\t|]Fixed=[a-z]/.test(
 
 export const holdsWork = (conllu: string): boolean => isCorrected(conllu) || hasMark(conllu, DONE);
 
-export const isParseReport = (comment: string): boolean => /^#\s*parse_(?:confidence|certified)\s*=/.test(comment);
-
-/** Whether the cells without a pin are the parser's guesses, which it may revise. Otherwise they are someone's work. */
-export const isParsers = ({ comments, words }: Sentence): boolean =>
-  !comments.includes(DONE) &&
-  comments.some((comment) => /^#\s*parse_confidence\s*=/.test(comment)) &&
-  words.every(({ deps }) => deps === null);
+export const isParseReport = (comment: string): boolean =>
+  /^#\s*parse_(?:confidence|certified|alternative_\d+)\s*=/.test(comment);
 
 export const withoutConfidence = (word: Word): Word => ({
   ...word,

@@ -2,12 +2,13 @@
 import { TEXT_COMMENT } from "../../src/document/comments.ts";
 import { blankWord, type Sentence, type Word } from "../../src/document/sentence.ts";
 import { formatConllu } from "../../src/formats/conllu.ts";
+import { formatFeats } from "../../src/formats/feats.ts";
 import type { Parser } from "../../src/pipeline/parser.ts";
 import { confidenceOf } from "../../src/render/trees/layout.ts";
-import { withArc } from "./arcs.ts";
+import { keepingGraphWhole, withArc } from "./arcs.ts";
 import type { Arc } from "./corrections.ts";
 import { type Entry, type Review, sentenceIn } from "./draft.ts";
-import { CELLS, isParsers, isPinned, RESHAPED, withPinnedCells } from "./marks.ts";
+import { CELLS, isParseReport, isPinned, RESHAPED, withPinnedCells } from "./marks.ts";
 import type { Found } from "./typing.ts";
 import { placed } from "./written.ts";
 
@@ -62,17 +63,26 @@ function withBlanksFilled(parser: Parser, sentence: Sentence, order: 1 | 2): Sen
     const tagged = isUntagged(word) ? withPinnedCells({ ...word, lemma, upos, xpos, feats }, word) : word;
     return withArc(sentence, tagged, head, deprel);
   });
-  return { ...sentence, words };
+  return keepingGraphWhole([sentence], { ...sentence, words });
+}
+
+/** A file that the parser wrote may since have been corrected in another editor, which leaves no pins. */
+function isAmong(trees: readonly Sentence[], sentence: Sentence): boolean {
+  const cellsOf = ({ words }: Sentence): string =>
+    JSON.stringify(
+      words.map((own) => [own.head, own.deprel, own.upos, own.xpos, formatFeats(own.feats), own.lemma, own.deps]),
+    );
+  return sentence.comments.some(isParseReport) && trees.some((tree) => cellsOf(tree) === cellsOf(sentence));
 }
 
 /** `trees` are the parser's own at each order, and `best` is the one at the chosen order. */
-function reviewOf(sentence: Sentence, best: Sentence, [first, second]: Sentence[]): Review {
+function reviewOf(sentence: Sentence, best: Sentence, [first, second]: Sentence[], isOwn: boolean): Review {
   if (best.error) return { offers: [], disagreements: [], error: best.error };
   const isSameArc = (a: Word, b: Word): boolean => a.head === b.head && a.deprel === b.deprel;
   // An arc that the parser would not have chosen has at most the probability that its own choice leaves.
   const chances = sentence.words.map((word, at) => {
     const chance = confidenceOf(best.words[at]) ?? 1;
-    if (isParsers(sentence)) return confidenceOf(word) ?? 1;
+    if (isOwn) return confidenceOf(word) ?? 1;
     return isSameArc(word, best.words[at]) ? chance : Math.min(chance, 1 - chance);
   });
   const offers = (best.alternatives ?? [])
@@ -87,7 +97,7 @@ function reviewOf(sentence: Sentence, best: Sentence, [first, second]: Sentence[
   const disagreements = (second?.words ?? []).flatMap((word, at): [Arc, Arc][] =>
     isSameArc(first.words[at], word) ? [] : [[arcOf(first.words[at]), arcOf(word)]],
   );
-  return { confidence: chances.reduce((sum, chance) => sum + chance) / chances.length, offers, disagreements };
+  return { confidence: chances.reduce((sum, chance) => sum + chance) / chances.length, isOwn, offers, disagreements };
 }
 
 export function parse(parser: Parser, requests: readonly Request[], wanted: 1 | 2): Parsed[] {
@@ -111,6 +121,12 @@ export function parse(parser: Parser, requests: readonly Request[], wanted: 1 | 
     let sentence = sentences[at];
     if (stale === "all" && !best.error) sentence = revised(sentence, best, columns);
     if (stale === "blanks") sentence = withBlanksFilled(parser, sentence, order);
-    return { conllu: stale ? formatConllu(sentence) : conllu, review: reviewOf(sentence, best, trees) };
+    const isOwn =
+      !best.error &&
+      isAmong(
+        trees.map((tree) => revised(sentence, tree, columns)),
+        sentence,
+      );
+    return { conllu: stale ? formatConllu(sentence) : conllu, review: reviewOf(sentence, best, trees, isOwn) };
   });
 }

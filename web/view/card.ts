@@ -5,9 +5,9 @@ import { formatFeats } from "../../src/formats/feats.ts";
 import { type Content, type Markup, markup } from "../../src/render/markup.ts";
 import { captionOf, percentage, runsRightToLeft, shown } from "../../src/render/trees/layout.ts";
 import type { Arc } from "../model/corrections.ts";
-import { type Entry, sentenceIn } from "../model/draft.ts";
+import { type Entry, isParsers, sentenceIn } from "../model/draft.ts";
 import { faultsOf } from "../model/listing.ts";
-import { type Cell, DONE, isParsers, isPinned, pinsOf } from "../model/marks.ts";
+import { type Cell, DONE, isPinned, pinsOf } from "../model/marks.ts";
 import { fragmentOf } from "./dom.ts";
 import { withoutFlags } from "./notices.ts";
 import { type TreeLook, treeOf } from "./tree.ts";
@@ -34,7 +34,17 @@ export const CELL_NAMES: Record<Cell, string> = {
 const COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"];
 const MAX_ARCS_NAMED = 3;
 
-const nameOf = ({ words }: Sentence, id: number): Markup => markup`<bdi>${shown(words[id - 1]?.form ?? "?")}</bdi>`;
+const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+const ORDINAL_ENDINGS: Record<string, string> = { one: "st", two: "nd", few: "rd", other: "th" };
+
+/** Of several words with the same form, it says which is meant, as in “the (2nd)”. */
+function nameOf({ words }: Sentence, id: number): Markup {
+  const word = words[id - 1];
+  const twins = words.filter(({ form }) => form === word?.form);
+  const nth = twins.indexOf(word) + 1;
+  const which = twins.length > 1 && ` (${nth}${ORDINAL_ENDINGS[ORDINALS.select(nth)]})`;
+  return markup`<bdi>${shown(word?.form ?? "?")}</bdi>${which}`;
+}
 
 const roleOf = (sentence: Sentence, { head, deprel }: Arc): Content =>
   head === 0 ? "the root" : markup`<i>${deprel}</i> of ${nameOf(sentence, head)}`;
@@ -77,7 +87,7 @@ function standingOf(entry: Entry, sentence: Sentence): string {
   if (entry.stale) return "waiting for the parser";
   if (sentence.comments.includes(DONE)) return "";
   const confidence = entry.review?.confidence;
-  if (isParsers(sentence)) return confidence === undefined ? "" : `${percentage(confidence)} sure`;
+  if (isParsers(entry)) return confidence === undefined ? "" : `${percentage(confidence)} sure`;
   return confidence === undefined ? "as given" : `as given · parser agrees ${percentage(confidence)}`;
 }
 
@@ -115,7 +125,7 @@ export function cardOf(entry: Entry, look: CardLook): DocumentFragment {
       <h3 dir="auto">${captionOf(sentence)}</h3>
       <div class="tools">
         <span class="standing">${standingOf(entry, sentence)}</span>
-        <span>${!isDone && !entry.stale && !isParsers(sentence) && markup`<button type="button" data-action="afresh">Parse afresh</button>`}</span>
+        <span>${!isDone && !entry.stale && !isParsers(entry) && markup`<button type="button" data-action="afresh">Parse afresh</button>`}</span>
         <button type="button" data-action="table" aria-expanded="${String(look.hasTable)}">Table</button>
         <button type="button" data-action="done" aria-pressed="${String(isDone)}">Done</button>
       </div>
