@@ -13,7 +13,7 @@ export function addCheckCommand(program: Command): void {
     .option("--model <file>", "also list what this model, or english for the bundled one, finds least likely")
     .option("--suspects <n>", "list at most so many of those (default: 500)", wholeNumber(1))
     .option("--encoding <name>", "encoding of the files, such as windows-1252, if not UTF-8", encodingNamed)
-    .option("--json", "print { faults, suspects } as JSON")
+    .option("--json", "print { faults, suspects, sentences } as JSON")
     .action(check);
 }
 

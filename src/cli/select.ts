@@ -5,10 +5,11 @@ import { checkWritable, isSameFile, readInput, readSentences } from "../node/fil
 import { BUNDLED_MODEL, modelPath } from "../node/host.ts";
 import { readJoined } from "../node/input.ts";
 import { writeSentences } from "../node/output.ts";
-import { addInputOutputOptions, type InputOutputOptions, readFiles, warn } from "./io.ts";
+import { addInputOutputOptions, readFiles, warn } from "./io.ts";
 import { threadsOption, wholeNumber } from "./options.ts";
+import { fixedTokensOf, type ParsingOptions } from "./parse.ts";
 
-type Options = InputOutputOptions & { count: number; model?: string; exclude?: string[]; threads?: number };
+type Options = ParsingOptions & { count: number; exclude?: string[] };
 
 export function addSelectCommand(program: Command): void {
   const command = program.command("select").description("parse text, and give the sentences most worth correcting");
@@ -16,13 +17,16 @@ export function addSelectCommand(program: Command): void {
     .requiredOption("--count <n>", "how many sentences to choose", wholeNumber(1))
     .option("--model <file>", "the model whose doubts decide (default: the bundled English one)")
     .option("--exclude <files...>", "treebanks whose sentences must not be chosen again")
-    .option("--text-field <name>", "the field of jsonl input that holds the text (default: text)")
+    .option("--text-field <name>", "the column of a table, or field of jsonl, that holds the text (default: text)")
+    .option("--abbreviations <file>", "words that keep their full stop and end no sentence, one to a line")
+    .option("--protect <regex...>", "make each match in raw text one token")
     .addOption(threadsOption())
     .action(select);
 }
 
-async function select(files: string[], options: Options): Promise<void> {
+async function select(operands: string[], options: Options): Promise<void> {
   const { count: wanted, model = BUNDLED_MODEL, exclude = [], threads, onError, encoding, output = "-" } = options;
+  const { files, fixed } = await fixedTokensOf(operands, options);
   if (output !== "-") {
     // Only some sentences are written, so the rest of an input that was overwritten would be lost.
     if ([...files, ...exclude, modelPath(model)].some((input) => isSameFile(output, input)))
@@ -32,8 +36,10 @@ async function select(files: string[], options: Options): Promise<void> {
   const source = readFiles(files, options, readInput);
   const done = readJoined(exclude, { encoding }, readSentences, () => {});
   const { selectSentences } = await import("../entries/treebank.ts");
-  const chosen = await selectSentences(source, { count: wanted, model, exclude: done, threads, onError });
-  if (chosen.length < wanted) warn(`The input has only ${count(chosen.length, "different sentence")} to choose from.`);
+  const chosen = await selectSentences(source, { ...fixed, count: wanted, model, exclude: done, threads, onError });
+  if (chosen.length === 0) warn("The input has no new sentence to choose.");
+  else if (chosen.length < wanted)
+    warn(`The input has only ${count(chosen.length, "different sentence")} to choose from.`);
   const inOrder = (async function* () {
     yield* chosen;
   })();

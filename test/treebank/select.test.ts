@@ -55,3 +55,14 @@ test("the command writes sound trees, leaves out what is done, and spares its in
   expect(new Set([...first, ...parseConllu(stdout)].map(({ text }) => text)).size).toBe(3);
   expect(run(["select", path("a.txt"), "--count", "1", "-o", path("a.txt")]).status).toBe(2);
 });
+
+test("the command splits text as it is told to, and says when nothing is left", () => {
+  const path = scratch({ "a.txt": "We met Qrt. Smith at gate A/7 today.\n", "short.txt": "Qrt.\n" });
+  const splitting = ["--abbreviations", path("short.txt"), "--protect", "A/\\d", path("a.txt")];
+  run(["select", "--count", "5", "-o", path("a.conllu"), ...splitting]);
+  const [{ words }] = parseConllu(readFileSync(path("a.conllu"), "utf8"));
+  expect(words.map(({ form }) => form).join(" ")).toBe("We met Qrt. Smith at gate A/7 today .");
+  expect(run(["select", "--count", "5", "--exclude", path("a.conllu"), ...splitting]).stderr).toContain(
+    "no new sentence",
+  );
+});
