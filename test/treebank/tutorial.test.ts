@@ -33,7 +33,12 @@ test("the tutorial leads from raw text to a parser", { timeout: 300_000 }, () =>
       writeFileSync(
         path(`${trees}.conllu`),
         corrected
-          .map((own, at) => formatConllu({ ...own, comments: [`# sent_id = ${at}`, `# text = ${own.text}`] }))
+          .map((own, at) =>
+            formatConllu({
+              ...own,
+              comments: [`# sent_id = ${at}`, `# text = ${own.text}`, ...(at < 30 ? ["# done = yes"] : [])],
+            }),
+          )
           .join(""),
       );
     }
@@ -41,6 +46,7 @@ test("the tutorial leads from raw text to a parser", { timeout: 300_000 }, () =>
 
   const texts = [...read("trees-1"), ...read("trees-2")].map(({ text }) => text);
   expect(new Set(texts).size).toBe(texts.length);
+  expect(read("finished").map(({ text }) => text)).toEqual(texts.slice(0, 30));
   expect(texts.length).toBeGreaterThan(150);
   expect(Number(/^LAS +([\d.]+)/m.exec(output)[1])).toBeGreaterThan(50);
 });
