@@ -89,6 +89,7 @@ try {
   };
   await phase("Correcting", async () => report("A correction", await correct(0)));
   await phase("Typing", async () => {
+    if (await page.isVisible("#unfold")) await page.click("#unfold");
     await page.locator("#text").focus();
     await page.keyboard.type("Look here. ");
     await idle();

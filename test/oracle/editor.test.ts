@@ -69,7 +69,7 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
     await person.attach(2, 7, 4);
     for (const [label, value] of Object.entries({
       Label: "acl",
-      UPOS: "PROPN",
+      UPOS: "propn",
       Lemma: "scope",
       Features: "Number=Plur",
     }))
@@ -140,9 +140,14 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
     await person.settled(2);
     expect(await person.card(2).locator(".arc.changed").count()).toBeGreaterThan(0);
     await keys("ArrowLeft h ArrowLeft Enter l d e p Enter t X Escape m Control+a a n Enter");
-    expect(await person.pins(2)).toEqual(["a head saw", "a label dep", "a lemma an", "man head root"]);
+    expect(await person.pins(2)).toEqual([
+      "a (1st) head saw",
+      "a (1st) label dep",
+      "a (1st) lemma an",
+      "man head root",
+    ]);
     await keys("Control+z Control+z Control+z Control+Shift+z");
-    expect(await person.pins(2)).toEqual(["a head saw", "man head root"]);
+    expect(await person.pins(2)).toEqual(["a (1st) head saw", "man head root"]);
     await keys("Enter Shift+Tab Shift+Tab Enter");
     await person.button("Join with the next word").focus();
     await keys("Enter");
@@ -187,6 +192,29 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
     );
     expect([sentences.length, pinned]).toEqual([101, [[33, 7, 4]]]);
     expect(sentences.filter(({ words }) => words.some(({ head }) => head === null))).toEqual([]);
+  });
+
+  test("what is still in a field outlasts a reload, and a field that was only entered pins nothing", async () => {
+    const { page, ...person } = await visit(TELESCOPE, 1);
+    for (const [label, value] of Object.entries({ Lemma: "s", UPOS: "" })) {
+      await person.choose(1, 7);
+      await page.getByLabel(label, { exact: true }).focus();
+      await page.keyboard.press("End");
+      await page.keyboard.type(value);
+      await page.reload();
+      await person.settled(1);
+      expect(await person.pins(1)).toEqual(["telescope lemma telescopes"]);
+    }
+  });
+
+  test("a long text stays out of the way until it is asked for", async () => {
+    const { page, ...person } = await visit("Hello.", 1);
+    const [box, text] = [page.getByLabel("Type or paste"), `It rained.${"\n".repeat(40_000)}We left.`];
+    await person.open("long.txt", text);
+    await person.settled(2);
+    expect(await box.isVisible()).toBe(false);
+    await person.press("Edit the text");
+    expect([await box.isVisible(), await box.inputValue()]).toEqual([true, text]);
   });
 
   test("sentences are sorted, filtered, searched, zoomed and given another tree", async () => {

@@ -18,6 +18,8 @@ import { drawingOf } from "./tree.ts";
 /** Keystrokes closer together than this are one step to undo. */
 const TYPING_STEP_MS = 1000;
 const MAX_ASIDE_SHOWN = 50;
+/** A browser lays out all of a text area at once, so a longer text than this is shown only on request. */
+const LONG_TEXT = 30_000;
 
 export interface Files {
   /** What is being read or written, if anything. */
@@ -31,11 +33,12 @@ export function createFiles(ask: Ask, editor: Editor, finder: Finder, models: Mo
   /** Downloads that wait for the parser. */
   const waiting = new Set<() => void>();
   let drawn: Draft | undefined;
+  let isEditingText = false;
 
   const parseAll = (): void => session.change(parseAfresh(session.draft));
 
   function replace(name: string | null, content: Content): void {
-    [editor.selected, editor.before] = [null, null];
+    [editor.selected, editor.before, isEditingText] = [null, null, false];
     session.change(opened(session.draft, name, content));
     finder.reset();
     dismiss("file");
@@ -79,6 +82,11 @@ export function createFiles(ask: Ask, editor: Editor, finder: Finder, models: Mo
   const clicks: Record<string, () => void> = {
     new() {
       replace(null, "");
+      text.focus();
+    },
+    unfold() {
+      isEditingText = true;
+      editor.redraw();
       text.focus();
     },
     open: () => byId("text-file").click(),
@@ -126,6 +134,7 @@ export function createFiles(ask: Ask, editor: Editor, finder: Finder, models: Mo
     const continues =
       lastKeystroke.text === session.draft.text && !editor.selected && timeStamp - lastKeystroke.time < TYPING_STEP_MS;
     [editor.selected, editor.before, lastKeystroke] = [null, null, { text: value, time: timeStamp }];
+    isEditingText = true;
     session.change(typed(session.draft, value, selectionEnd), { continues });
   });
   text.addEventListener("blur", () => {
@@ -137,7 +146,9 @@ export function createFiles(ask: Ask, editor: Editor, finder: Finder, models: Mo
     draw() {
       const { draft } = session;
       if (draft.text !== drawn?.text && draft.text !== text.value) text.value = draft.text ?? "";
-      byId("typed").hidden = draft.text === null;
+      const isFolded = !isEditingText && (draft.text ?? "").length > LONG_TEXT;
+      byId("unfold").hidden = !isFolded;
+      byId("typed").hidden = draft.text === null || isFolded;
       byId("given").hidden = draft.text !== null;
       byId("file-name").textContent = draft.name;
       byId("aside").hidden = draft.aside.length === 0;

@@ -21,6 +21,14 @@ const SAMPLED_SENTENCES = 200;
 const textOf = (word: Word, cell: Typed): string =>
   cell === "feats" ? formatFeats(word.feats).replace(/^_$/, "") : (word[cell] ?? "");
 
+/** A tag or label may be typed without regard to capitals, and if none is typed, the present one is meant. */
+function meantIn({ value, list, placeholder }: HTMLInputElement): string {
+  if (!list) return value;
+  const typed = value.trim() || placeholder;
+  const known = [...list.options].map((option) => option.value);
+  return known.includes(typed) ? typed : (known.find((own) => own.toLowerCase() === typed.toLowerCase()) ?? typed);
+}
+
 const countPins = (sentences: Sentence[]): number => sentences.flatMap(({ words }) => words.flatMap(pinsOf)).length;
 
 /** Returns the function that draws the inspector. */
@@ -63,13 +71,18 @@ export function createInspector(editor: Editor): () => void {
   }
 
   function commit(cell: Typed): boolean {
-    const { value, list, placeholder } = fieldOf(cell);
     const { key, id } = here();
     pending = null;
-    const isMade = editor.correct(key, (own) => correctCell(own, id, cell, list ? value || placeholder : value));
+    const isMade = editor.correct(key, (own) => correctCell(own, id, cell, meantIn(fieldOf(cell))));
     if (!isMade) pending = cell;
     return isMade;
   }
+
+  function commitPending(): void {
+    if (pending && editor.selected && (fieldOf(pending).value !== "" || !fieldOf(pending).list)) commit(pending);
+  }
+  // Leaving the page is leaving the field too, though the browser does not say so.
+  addEventListener("beforeunload", commitPending);
 
   function suggest(cell: Typed, list: HTMLDataListElement): void {
     const own = editor.session.draft.entries
@@ -95,7 +108,7 @@ export function createInspector(editor: Editor): () => void {
     field.addEventListener("blur", () => {
       // Going to another window is no decision about what has been typed so far.
       if (document.activeElement === field) return;
-      if (pending === cell && editor.selected && (field.value !== "" || !field.list)) commit(cell);
+      if (pending === cell) commitPending();
       pending = null;
       draw();
     });

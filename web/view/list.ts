@@ -19,7 +19,7 @@ const FIELD_KEYS: Record<string, string> = {
   m: "lemma",
 };
 /** The other cards follow in later tasks, between which the page can answer. */
-const DRAWN_AT_ONCE = 5;
+const DRAWN_AT_ONCE = 3;
 /** A card's padding and border, on both sides. */
 const CARD_EDGES = 26;
 /** A mouse that moves fewer pixels than this has clicked, not dragged. */
@@ -40,12 +40,23 @@ export function createList(editor: Editor, finder: Finder): () => void {
   const cards = new Map<number, { element: HTMLElement; entry?: Entry; look?: string }>();
   const withTables = new Set<number>();
   let room = list.clientWidth - CARD_EDGES;
-  let sequel: ReturnType<typeof setTimeout> | undefined;
+  /** How many cards have called for drawing in this task, in which the list may be drawn several times. */
+  let drawings = 0;
+
+  function mayDraw(): boolean {
+    if (drawings === 0) setTimeout(catchUp);
+    return drawings++ < DRAWN_AT_ONCE;
+  }
+
+  function catchUp(): void {
+    const isBehind = drawings > DRAWN_AT_ONCE;
+    drawings = 0;
+    if (isBehind) draw();
+  }
 
   function draw(): void {
     const keys = finder.page();
     session.inView = keys;
-    let drawings = 0;
     for (const [key, { element }] of cards) if (!keys.includes(key) && cards.delete(key)) element.remove();
     for (const [place, key] of keys.entries()) {
       const at = indexOfKey(session.draft, key);
@@ -63,7 +74,7 @@ export function createList(editor: Editor, finder: Finder): () => void {
       const { element } = card;
       cards.set(key, card);
       if (card.entry !== entry || card.look !== JSON.stringify(look)) {
-        if (drawings++ < DRAWN_AT_ONCE || look.selected !== undefined) {
+        if (mayDraw() || look.selected !== undefined) {
           morph(element, cardOf(entry, look));
           Object.assign(card, { entry, look: JSON.stringify(look) });
         }
@@ -74,8 +85,6 @@ export function createList(editor: Editor, finder: Finder): () => void {
       element.classList.toggle("choosing", editor.isChoosingHead && look.selected !== undefined);
       if (list.children[place] !== element) list.insertBefore(element, list.children[place] ?? null);
     }
-    clearTimeout(sequel);
-    if (drawings > DRAWN_AT_ONCE) sequel = setTimeout(draw);
   }
 
   const entryAt = (key: number): Entry => session.draft.entries[indexOfKey(session.draft, key)];
