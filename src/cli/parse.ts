@@ -47,6 +47,8 @@ Examples:
   rootward parse page.html --elements article --to jsonl
   pdftotext paper.pdf - | rootward parse --dehyphenate`;
 
+const WITHOUT_ALTERNATIVES = ["conllx", "horizontal", "vertical", "text", "csv", "tsv"];
+
 export function addParseCommand(program: Command): void {
   const command = program
     .command("parse")
@@ -106,6 +108,8 @@ async function parse(operands: string[], options: ParsingOptions): Promise<void>
       throw new UsageError("BAD_OPTION", `${output} is the model. Give -o another name.`);
     checkWritable(output);
   }
+  if (given.alternatives && WITHOUT_ALTERNATIVES.includes(outputFormatOf(options)))
+    warn(`The format ${outputFormatOf(options)} has no place for --alternatives. Write conllu or jsonl to keep them.`);
   // Sentences that wait for a worker reach the old generation, which V8 would let grow fourfold between collections.
   // Twofold spares a quarter of the memory for a twentieth of the time. Any less, and it collects all the time.
   setFlagsFromString("--heap-growing-percent=100");

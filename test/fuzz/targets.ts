@@ -84,7 +84,8 @@ async function conllu(random) {
   const onError = pick(random, ["stop", "keep"]);
   const bytes = damaged(Buffer.from(CONLLU, pick(random, ["utf8", "utf8", "utf16le"])), random);
   const text = decodeText(inChunks(bytes, random), { file: "f" });
-  const content = ({ source: _source, error: _error, ...sentence }) => sentence;
+  // A sentence that is written alone no longer follows the line that opened its document.
+  const content = ({ source: _source, document: _document, error: _error, ...sentence }) => sentence;
   for await (const sentence of decodeSentences(text, {
     file: "f",
     format: pick(random, ["conllu", undefined]),

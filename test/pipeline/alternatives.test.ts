@@ -64,3 +64,9 @@ test.each([{ alternatives: 0 }, { alternatives: 1001 }, { alternatives: 2, proje
     expect(() => english.parse("It rains.", options)).toThrow(/alternatives/);
   },
 );
+
+test("a format that cannot hold them gets a warning", () => {
+  expect(run(["parse", "--alternatives", "2", "--to", "tsv"], "It rains.").stderr).toContain(
+    "no place for --alternatives",
+  );
+});
