@@ -1,5 +1,4 @@
 // The examples of the README and the manual, run as they are written.
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { packagePath } from "../src/node/package.ts";
@@ -9,8 +8,9 @@ import { toyConllu } from "./toy-treebank.ts";
 
 test("the README's first command and its three lines parse the ferry", () => {
   const [first] = blocksOf("README.md", "sh");
-  const options = { cwd: packagePath(), encoding: "utf8" };
-  expect(execFileSync("bash", ["-ec", first.replace("npm ci && ", "")], options)).toMatch(/^2\tferry\t.*\t3\tnsubj\t/m);
+  // In a clone, npx runs the build again, which would take dist/ away from the other tests.
+  const command = first.replace("npm ci && ", "").replace("npx rootward", "rootward");
+  expect(project().shell(command)).toMatch(/^2\tferry\t.*\t3\tnsubj\t/m);
   expect(project().node(blocksOf("README.md", "js")[0])).toBe(
     "The det 2\nferry nsubj 3\nleaves root 0\nat case 5\nnoon obl 3\n. punct 3\n",
   );

@@ -16,9 +16,10 @@ const rows = [
 ];
 const arcs = { size: 6, values: Float64Array.from(rows.flat()) };
 
-test("exports only the four decoders", () => {
+test("exports only the five decoders", () => {
   expect(Object.keys(decode).sort()).toEqual([
     "arcMarginals",
+    "decodeBestTrees",
     "decodeProjectiveTree",
     "decodeSecondOrder",
     "decodeTree",
