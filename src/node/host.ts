@@ -10,6 +10,9 @@ import { packagePath, packageRoot } from "./package.ts";
 /** Beyond this, the one thread that reads and writes cannot keep the others busy. */
 const MAX_DEFAULT_THREADS = 8;
 
+/** A job's garbage dies young, so an eighth of V8's usual nursery is as fast, and spares 40 MB a thread. */
+const NURSERY_MEGABYTES = 6;
+
 export function pathOf(location: string | URL): string {
   if (typeof location === "string") return location;
   if (location.protocol === "file:") return fileURLToPath(location);
@@ -42,6 +45,11 @@ export const nodeHost: Host = {
   async startWorkers(setup, threads) {
     // In a bundle the pool's library may fail to load, with an error that names no remedy. This one comes first.
     packagePath("dist", "worker.js");
-    return (await import("./pool.ts")).startPool({ script: "worker.js", setup, threads });
+    return (await import("./pool.ts")).startPool({
+      script: "worker.js",
+      setup,
+      threads,
+      nurseryMegabytes: NURSERY_MEGABYTES,
+    });
   },
 };

@@ -24,6 +24,8 @@ export interface PoolOptions {
   threads: number;
   /** So many more are started when all are busy, and stopped when they have long been idle. */
   spareThreads?: number;
+  /** The size of the heap's young generation in each thread, if not V8's own. */
+  nurseryMegabytes?: number;
 }
 
 const SPARE_IDLE_MS = 60_000;
@@ -33,6 +35,7 @@ export function startPool<Offered extends Tasks>({
   setup,
   threads,
   spareThreads = 0,
+  nurseryMegabytes,
 }: PoolOptions): Workers<Offered> {
   let pool: Piscina<TaskRequest, Reply> | undefined = start();
   let isClosed = false;
@@ -49,8 +52,7 @@ export function startPool<Offered extends Tasks>({
       recordTiming: false,
       // Otherwise a task that finds no free thread goes to the back, and an ordered stream waits for it.
       stricterFIFO: true,
-      // A worker's garbage dies young, so an eighth of V8's usual nursery is as fast, and spares 40 MB a thread.
-      resourceLimits: { maxYoungGenerationSizeMb: 6 },
+      resourceLimits: { maxYoungGenerationSizeMb: nurseryMegabytes },
     });
     // A thread that dies fails its task, and is replaced. Piscina gives up on that once a thread fails to start, and
     // would keep the waiting tasks for ever. So they fail here, and the next task starts a new pool.
