@@ -30,6 +30,18 @@ export interface PoolOptions {
 
 const SPARE_IDLE_MS = 60_000;
 
+/** The tasks of a signal share one flag, since Node warns of a signal that has over ten listeners. */
+const flags = new WeakMap<AbortSignal, Int32Array>();
+
+function flagOf(signal: AbortSignal): Int32Array {
+  const known = flags.get(signal);
+  if (known) return known;
+  const flag = new Int32Array(new SharedArrayBuffer(4));
+  signal.addEventListener("abort", () => Atomics.store(flag, 0, 1), { once: true });
+  flags.set(signal, flag);
+  return flag;
+}
+
 export function startPool<Offered extends Tasks>({
   script,
   setup,
@@ -72,11 +84,7 @@ export function startPool<Offered extends Tasks>({
       if (isClosed) throw new Error("The pool of threads is closed.");
       pool ??= start();
       // Given the signal, Piscina would end the thread, and with it the model that it has loaded.
-      const cancelled = signal && new Int32Array(new SharedArrayBuffer(4));
-      const cancel = (): unknown => cancelled && Atomics.store(cancelled, 0, 1);
-      signal?.addEventListener("abort", cancel);
-      const request = { task, input, cancelled } as TaskRequest;
-      const reply = await pool.run(request).finally(() => signal?.removeEventListener("abort", cancel));
+      const reply = await pool.run({ task, input, cancelled: signal && flagOf(signal) } as TaskRequest);
       signal?.throwIfAborted();
       if ("result" in reply) return reply.result as never;
       throw new (reply.fault.isUsage ? UsageError : RootwardError)(reply.fault.code, reply.fault.message);

@@ -1,3 +1,4 @@
+import { getEventListeners } from "node:events";
 import { rmSync, writeFileSync } from "node:fs";
 import { relative } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -49,4 +50,11 @@ test("a pool that is closed starts no more threads", async () => {
   const { pool } = poolWith("return { result: task };");
   await pool.close();
   await expect(pool.run("late", null)).rejects.toThrow("closed");
+});
+
+test("any number of tasks on one signal give it one listener", async () => {
+  const [{ pool }, { signal }] = [poolWith("return { result: task };"), new AbortController()];
+  const tasks = Array.from({ length: 16 }, () => pool.run("task", null, signal));
+  expect(getEventListeners(signal, "abort")).toHaveLength(1);
+  await Promise.all(tasks);
 });
