@@ -103,7 +103,7 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
     await person.press("Join with the next word");
     await person.choose(1, 4);
     await person.press("Start a sentence here");
-    expect([await forms(1), await forms(2)]).toEqual([
+    await soon(async () => [await forms(1), await forms(2)]).toEqual([
       ["I", "saw", "a man"],
       ["with", "a", "tele", "scope", "."],
     ]);

@@ -46,6 +46,9 @@ export function treeOf(sentence: Sentence, { zoom, room, selected, changed, faul
   svg.setAttribute("aria-label", "Tree");
   svg.querySelector("title")?.remove();
 
+  // Arcs come and go, so the words stand first. Then a redrawing never turns the word in focus into another.
+  svg.querySelector("g")?.prepend(...svg.querySelectorAll(".word"));
+
   for (const part of svg.querySelectorAll<SVGElement>("[data-word]")) {
     const word = sentence.words[Number(part.dataset.word) - 1];
     const isWord = part.matches(".word");
