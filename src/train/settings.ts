@@ -26,7 +26,11 @@ export const trainingSettings = z.strictObject({
     weightDecay: amount(0.1),
     clip: amount(1),
   }),
-  transformer: group({ layers: count(4), rate: z.number().positive().default(3e-5) }),
+  transformer: group({
+    depth: z.int().min(1).nullable().default(null),
+    layers: count(4),
+    rate: z.number().positive().default(3e-5),
+  }),
   silver: group({
     goldShare: z.number().positive().lt(1).default(0.12),
     closingShare: z.number().min(0).max(1).default(0.03),
@@ -35,7 +39,12 @@ export const trainingSettings = z.strictObject({
   recase: probability(0),
   blend: probability(0),
   refit: z.boolean().default(false),
-  segmenter: group({ enabled: flag(true), ...breakSettings.shape, batches: z.int().min(1).nullable().default(null) }),
+  segmenter: group({
+    enabled: flag(true),
+    ...breakSettings.shape,
+    maxCues: count(20_000),
+    batches: z.int().min(1).nullable().default(null),
+  }),
   schedule: z.enum(["linear", "constant", "harmonic"]).default("linear"),
   warmupBatches: z.int().min(0).default(100),
   decayShare: z.number().positive().max(1).default(0.6),

@@ -23,7 +23,8 @@ export async function openTransformer(
 ): Promise<RunTransformer | null> {
   if (transformer === undefined) return null;
   const pretrained = await openPretrained(host, await host.findTransformer(transformer, controls));
-  const { architecture } = pretrained;
+  const layers = Math.min(pretrained.architecture.layers, settings.transformer.depth ?? Number.POSITIVE_INFINITY);
+  const architecture = { ...pretrained.architecture, layers };
   // A fine-tuned model never looks for the folder again, so it need not tell others where that was.
   const source =
     fineTuned && "folder" in pretrained.source
@@ -31,6 +32,7 @@ export async function openTransformer(
       : pretrained.source;
   return {
     ...pretrained,
+    architecture,
     definition: { source, architecture, layersAveraged: settings.transformer.layers, fineTuned },
   };
 }

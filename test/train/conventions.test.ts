@@ -42,6 +42,14 @@ describe("lemmas", () => {
     expect([lemmaOf(parser, "teh", "DET"), lemmaOf(parser, "Ann", "PROPN")]).toEqual(["teh", "Ann"]);
   });
 
+  test("of addresses are the addresses", async () => {
+    const parser = await trained(verbs, briefly);
+    expect(["blorped", "me@example.blorped"].map((form) => lemmaOf(parser, form, "VERB"))).toEqual([
+      "blorp",
+      "me@example.blorped",
+    ]);
+  });
+
   test("of unseen words are those that the text shows to be real", async () => {
     for (const [text, lemma] of [
       ["They glorp here. ", "glorp"],

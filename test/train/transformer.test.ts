@@ -56,6 +56,20 @@ describe("a frozen transformer", () => {
     expect(() => checkTree(long)).not.toThrow();
   });
 
+  test("cut to its first layer is the same as one that never had a second", async () => {
+    const cut = toy({ maxBatches: 5, set: { "transformer.depth": 1 } });
+    const config = JSON.stringify({ ...JSON.parse(checkpoint["config.json"]), num_hidden_layers: 1 });
+    const shallow = { ...toy({ maxBatches: 5 }), transformer: scratch({ ...checkpoint, "config.json": config })() };
+    const whole = toy({ maxBatches: 5 });
+    const answers = [];
+    for (const options of [cut, shallow, whole]) {
+      await train(options);
+      answers.push((await loadParser(options.out)).annotate(dev, { confidence: true }));
+    }
+    expect(answers[0]).toEqual(answers[1]);
+    expect(answers[0]).not.toEqual(answers[2]);
+  });
+
   test("is all that those models have to go by", async () => {
     expect((await train(toy({ transformer: undefined }))).dev.LAS).toBeLessThan(75);
   });

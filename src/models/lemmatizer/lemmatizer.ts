@@ -8,6 +8,7 @@ import { type Floats, rowOf, rowsOf } from "../../nn/matrix.ts";
 import type { Parameters } from "../../nn/parameters.ts";
 import { crossEntropy } from "../../nn/softmax.ts";
 import { type Tape, type Tensor, view } from "../../nn/tape.ts";
+import { isAddress } from "../../text/forms/addresses.ts";
 import { linearScore } from "../../text/forms/hashed.ts";
 import { findIn } from "../../text/forms/known-words.ts";
 import { detached, memoized } from "../../text/forms/memo.ts";
@@ -84,7 +85,9 @@ export function createLemmatizer(
   const { withApostrophes } = standInsFor(marks);
 
   const spell = (word: TaggedWord, allowed?: readonly string[]): string =>
-    spellLemma(speller, (features) => linearScore(table.value, features), word, allowed);
+    isAddress(word.form)
+      ? word.form
+      : spellLemma(speller, (features) => linearScore(table.value, features), word, allowed);
   /** This remembers the lemmas that each form has been given without a look at the context. */
   const earlierAnswers = memoized((): Record<"tag" | "xpos" | "feats" | "lemma", string>[] => []);
 

@@ -27,5 +27,6 @@ export const nameOf = (source: TransformerSource): string => ("name" in source ?
 /** Whether the two give the same vectors for ever, so that a parser and its pruner need run only one. */
 export function areSameFrozen(a: TransformerDefinition, b: TransformerDefinition): boolean {
   const identity = ({ source }: TransformerDefinition): string => ("name" in source ? source.revision : source.sha256);
-  return !a.fineTuned && !b.fineTuned && a.layersAveraged === b.layersAveraged && identity(a) === identity(b);
+  const sameLayers = a.architecture.layers === b.architecture.layers && a.layersAveraged === b.layersAveraged;
+  return !a.fineTuned && !b.fineTuned && sameLayers && identity(a) === identity(b);
 }

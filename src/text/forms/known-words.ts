@@ -57,6 +57,8 @@ export const stopIn = ({ lowerStop, capitalStop }: WordFacts, word: string): num
 export interface WordFinder {
   factsOf(word: string): WordFacts;
   stopAfter(word: string): number;
+  /** Takes the hash of a word's key. */
+  frequencyByHash(hash: number): number;
 }
 
 const viewOf = ({ buffer, byteOffset, length }: KnownWords): DataView => new DataView(buffer, byteOffset, length);
@@ -64,19 +66,19 @@ const viewOf = ({ buffer, byteOffset, length }: KnownWords): DataView => new Dat
 export function findIn(table: KnownWords = NO_WORDS): WordFinder {
   const [view, count] = [viewOf(table), table.length / BYTES_PER_WORD];
 
-  function factsOf(word: string): WordFacts {
-    const hash = hashOf(keyOf(word));
+  function bitsOf(hash: number): number {
     for (let low = 0, high = count; low < high; ) {
       const middle = (low + high) >>> 1;
       const found = view.getInt32(4 * middle, true);
-      if (found === hash) return unpacked(view.getUint16(4 * count + 2 * middle, true));
+      if (found === hash) return view.getUint16(4 * count + 2 * middle, true);
       if (found < hash) low = middle + 1;
       else high = middle;
     }
-    return unpacked(0);
+    return 0;
   }
 
-  return { factsOf, stopAfter: (word) => stopIn(factsOf(word), word) };
+  const factsOf = (word: string): WordFacts => unpacked(bitsOf(hashOf(keyOf(word))));
+  return { factsOf, stopAfter: (word) => stopIn(factsOf(word), word), frequencyByHash: (hash) => bitsOf(hash) & 15 };
 }
 
 /** An earlier table keeps what it knows of a word, but learns that it is an abbreviation. */

@@ -34,7 +34,6 @@ export interface BreakNetwork {
 export const WINDOW = 96;
 const CONTEXT = 16;
 const BATCH_TOKENS = 2000;
-const MAX_CUES = 20_000;
 /** How often training hides a token's own word, so that the rest of its cues can stand in for an unknown one. */
 const WORD_DROPOUT = 0.1;
 const [GLUED, SPACED, RESERVED] = [0, 1, 2];
@@ -44,7 +43,7 @@ export function collectCues(runs: readonly TokenRun[], cuesOf: CueFinder): strin
   function* all(): Iterable<string> {
     for (const { forms } of runs) for (const form of forms) yield* remembered(form);
   }
-  return frequent(all(), 2).slice(0, MAX_CUES);
+  return frequent(all(), 2);
 }
 
 export function createBreakNetwork(

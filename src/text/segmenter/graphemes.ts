@@ -22,7 +22,8 @@ export interface Graphemes {
 }
 
 /** In text that matches this, every UTF-16 unit is a grapheme. */
-const SIMPLE = /^[!-\u00ac\u00ae-\u02ff\u0400-\u0482\u2010-\u2027]*$/;
+const SIMPLE =
+  /^[!-\u00ac\u00ae-\u02ff\u0400-\u0482\u2010-\u2027\u3001-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff9d]*$/;
 const INVISIBLE = /^\p{Default_Ignorable_Code_Point}+$/u;
 /** Intl.Segmenter takes quadratic time over a long string. */
 const SLICE_LENGTH = 200;

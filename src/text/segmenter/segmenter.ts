@@ -32,6 +32,8 @@ export const segmenterSchema = z.object({
   betweenLetters: z.boolean().default(true),
   /** Whether most of its words have no space between them. */
   unspaced: z.boolean().default(false),
+  /** Whether the tokenizer looks up the known words that cover each gap. */
+  readsDictionary: z.boolean().default(false),
 });
 
 /** The vocabularies are `cues`, for the sentence network, `expansions`, the rules for multiword tokens, `marks` and `runTogether`. */

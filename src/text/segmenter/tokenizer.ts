@@ -2,6 +2,7 @@
 import { hashOf, mix, mix2, mix3 } from "../forms/hashed.ts";
 import { stopIn, type WordFinder } from "../forms/known-words.ts";
 import type { Vocabularies } from "../forms/vocabulary.ts";
+import { DICTIONARY_FEATURES, readWithDictionary } from "./dictionary.ts";
 import { type GraphemeReader, type Graphemes, Kind, MARGIN } from "./graphemes.ts";
 
 /** A token that has reached this many UTF-16 units ends at the next gap. */
@@ -25,15 +26,16 @@ export type Decide = (features: Int32Array, offset: number) => boolean;
 /** Gives the start and end of each token in turn. */
 export type Tokenizer = (text: string, decide: Decide) => number[];
 
-/** Whether the treebank's tokens can hold a space, and whether one can end between two letters. */
-export interface Habits extends Record<"acrossSpaces" | "betweenLetters", boolean> {
+/** Whether the treebank's tokens can hold a space, whether one can end between two letters, and whether a dictionary says where. */
+export interface Habits extends Record<"acrossSpaces" | "betweenLetters" | "readsDictionary", boolean> {
   /** `runTogether` has the runs of letters that the treebank splits even so, such as "alot". */
   vocabularies: Vocabularies;
 }
 
 const entriesForSpace = ({ acrossSpaces }: Habits): number => (acrossSpaces ? 1 : MARGIN);
 
-const all = new Int32Array(WORD_FEATURES + LEVELS[0]);
+const withDictionary = new Int32Array(DICTIONARY_FEATURES + WORD_FEATURES + LEVELS[0]);
+const all = withDictionary.subarray(DICTIONARY_FEATURES);
 const f = all.subarray(WORD_FEATURES);
 
 const isLetter = (kind: number): boolean => kind >= Kind.lower && kind <= Kind.letter;
@@ -132,6 +134,7 @@ function tokenize(
   const { acrossSpaces, betweenLetters, splitRuns, words } = habits;
   const { end, starts, codes: c, kinds } = graphemes;
   const { shapes: s, rest, restShape, restMarks, nextMark, run, closers, beyond } = lookAhead(graphemes);
+  const addDictionary = habits.readsDictionary && words && readWithDictionary(text, graphemes, words);
   const bounds: number[] = [];
   // These describe the token so far.
   let [first, token, opening, shape, marks, lastMark, previous, unclosed] = [MARGIN, 0, 0, 0, 0, 0, 0, 0];
@@ -204,7 +207,10 @@ function tokenize(
 
     all[0] = unclosed > 0 ? mix2(Number(i - first === 1), s[i]) : 0;
     addWordFeatures(text, graphemes, i, gap, words);
-    return all;
+    if (!addDictionary) return all;
+
+    addDictionary(withDictionary, first, i);
+    return withDictionary;
   }
 
   for (let i = MARGIN + 1; i <= end; i++) {

@@ -86,7 +86,10 @@ export async function trainSegmenter(
   const { tokensOf } = loadSegmenter(kernels, shareSegmenter(kernels, { definition, floats }, "int8"));
   const { words, cuesOf } = readingOf(definition);
   const others = silver.concat(data.paragraphs.flatMap((text) => sentencesOfParagraph(tokensOf(text), words)));
-  const cues = extended(definition.vocabularies.cues, collectCues([...gold, ...others], cuesOf));
+  const cues = extended(
+    definition.vocabularies.cues,
+    collectCues([...gold, ...others], cuesOf).slice(0, settings.segmenter.maxCues),
+  );
   const own: StoredSegmenter = {
     definition: { ...definition, vocabularies: { ...definition.vocabularies, cues } },
     floats,
@@ -120,7 +123,7 @@ function define(
   const { cues = [], expansions = [], runTogether = [], marks: earlierMarks = [] } = earlier?.vocabularies ?? {};
   const marks = version > 1 ? extended(earlierMarks, collectMarks(forms)) : undefined;
   const { withApostrophes } = standInsFor(marks);
-  const multiword = train.flatMap((sentence) =>
+  const multiword = (version > 1 ? train.map(withStopsApart) : train).flatMap((sentence) =>
     Array.from(sentence.multiword ?? [], ([place, words]) => ({
       form: withApostrophes(sentence.forms[place]),
       words: words.map(withApostrophes),
@@ -129,12 +132,14 @@ function define(
   const spaced = forms.filter((form) => /\s/.test(form)).length;
   const glued = gluedWords(train);
   const betweenLetters = earlier?.betweenLetters || glued.share >= MIN_GLUED_SHARE;
+  const unspaced = version > 1 && glued.share > 0.5;
   return {
     version,
     settings: { size, layers, ...earlier?.settings, dropout },
     acrossSpaces: earlier?.acrossSpaces || spaced >= Math.max(MIN_SPACED.count, MIN_SPACED.share * forms.length),
     betweenLetters,
-    unspaced: version > 1 && glued.share > 0.5,
+    unspaced,
+    readsDictionary: earlier?.readsDictionary ?? unspaced,
     knownWords,
     vocabularies: {
       cues,

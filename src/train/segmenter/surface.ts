@@ -43,8 +43,9 @@ export function surfaceOf(sentence: Sentence, intern: (text: string) => string):
 export function withStopsApart(sentence: Surface): Surface {
   const apart = { ...sentence, forms: [], spaced: [], multiword: new Map(), joinedStops: [] } as Required<Surface>;
   for (const [place, form] of sentence.forms.entries()) {
-    const words = sentence.multiword?.get(place);
-    const hasStop = !words && isStop(form.slice(-1)) && takesStop(form.slice(0, -1));
+    const hasStop = isStop(form.slice(-1)) && takesStop(form.slice(0, -1));
+    // A treebank may spell out an abbreviation as several words, but what it stands for cannot be told from its letters.
+    const words = hasStop ? undefined : sentence.multiword?.get(place);
     if (words) apart.multiword.set(apart.forms.length, words);
     if (hasStop) apart.joinedStops.push(apart.forms.length + 1);
     apart.forms.push(...(hasStop ? [form.slice(0, -1), form.slice(-1)] : [form]));

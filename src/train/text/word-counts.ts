@@ -20,6 +20,10 @@ interface Counts {
 const noCounts = (): Counts => ({ all: 0, opening: 0, inside: 0, stopped: 0, followers: [] });
 
 const WORD = /[\p{L}\p{M}\p{N}]+(?:[.'][\p{L}\p{M}\p{N}]+)*/gu;
+/** In these scripts a run of letters is many words. Unicode's dictionaries cut it well enough for counting. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+/** Intl.Segmenter takes quadratic time over a long string. */
+const SLICE = /.{1,200}/gsu;
 const MAX_WORD_LENGTH = 40;
 const MAX_FOLLOWERS = 300;
 /** When so many spellings are held, the rarer half is forgotten. */
@@ -56,6 +60,17 @@ function stopJudge(usual: readonly number[]): (key: string, counts: Counts, isLi
   };
 }
 
+const byDictionary = new Intl.Segmenter("und", { granularity: "word" });
+
+function* wordsIn(paragraph: string): Iterable<[word: string, index: number]> {
+  for (const { 0: run, index } of paragraph.matchAll(WORD)) {
+    if (!UNSPACED.test(run)) yield [run, index];
+    else
+      for (const slice of run.matchAll(SLICE))
+        for (const part of byDictionary.segment(slice[0])) yield [part.segment, index + slice.index + part.index];
+  }
+}
+
 export class WordCounter {
   readonly #counts = new Map<string, Counts>();
   readonly #random: Random;
@@ -68,14 +83,14 @@ export class WordCounter {
 
   add(paragraph: string): void {
     let [previous, previousEnd] = ["", 0];
-    for (const { 0: word, index } of paragraph.matchAll(WORD)) {
+    for (const [word, index] of wordsIn(paragraph)) {
       const [gap, end] = [paragraph.slice(previousEnd, index), index + word.length];
       const counts = word.length > MAX_WORD_LENGTH ? noCounts() : this.#countsOf(word);
       counts.all++;
       // A stop after a long word in lower case is hardly ever an abbreviation's.
       const isAfterEnd = gap === "? " || (gap === ". " && previous.length > 4 && !hasCapital(previous));
       if (previous === "" || isAfterEnd) counts.opening++;
-      else if (gap === " " || gap === ", ") counts.inside++;
+      else if (gap === " " || gap === ", " || gap === "") counts.inside++;
       if (this.#stopped) this.#addFollower(this.#stopped, counts);
       this.#stopped = paragraph[end] === "." && paragraph[end + 1] !== "." ? counts : null;
       [previous, previousEnd] = [word, end];
