@@ -61,6 +61,19 @@ export default defineConfig([
   },
   {
     ...shared,
+    // It is CommonJS, which every loader can require, and holds only the smallest of the package's four tables.
+    entry: { "detect-language": "src/node/languages/detect.ts" },
+    format: "cjs",
+    checks: { ...shared.checks, legacyCjs: false },
+    platform: "node",
+    target: "node20.19",
+    deps: { alwaysBundle: [/^eld/], onlyBundle: ["eld"] },
+    copy: [{ from: "node_modules/eld/LICENSE", to: "dist/licenses/eld" }],
+    minify: true,
+    dts: false,
+  },
+  {
+    ...shared,
     entry: ["web/page.ts", "web/worker.ts"],
     outDir: "dist/web",
     platform: "browser",

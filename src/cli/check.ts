@@ -10,7 +10,7 @@ export function addCheckCommand(program: Command): void {
     .command("check")
     .description("list every fault of a treebank, and the annotations that a model finds least likely")
     .argument("<files...>", "CoNLL-U files, gzipped or not; - for standard input")
-    .option("--model <file>", "also list what this model, or english for the bundled one, finds least likely")
+    .option("--model <file>", "also list what this model, a language such as de or a file, finds least likely")
     .option("--suspects <n>", "list at most so many of those (default: 500)", wholeNumber(1))
     .option("--encoding <name>", "encoding of the files, such as windows-1252, if not UTF-8", encodingNamed)
     .option("--json", "print { faults, suspects, sentences } as JSON")

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { count } from "../document/messages.ts";
 import type { LoadOptions, ParserInfo } from "../entries/index.ts";
-import { BUNDLED_MODEL } from "../node/host.ts";
+import { DEFAULT_MODEL } from "../node/languages/ready-models.ts";
 import { backendOption } from "./options.ts";
 
 type Row = [label: string, value: string];
@@ -11,7 +11,7 @@ export function addInfoCommand(program: Command): void {
   program
     .command("info")
     .description("describe a model, and the back end in use")
-    .argument("[model]", "a model file, or english for the bundled one", BUNDLED_MODEL)
+    .argument("[model]", "a language, such as de or german, or a model file", DEFAULT_MODEL)
     .option("--json", "print JSON, with every setting")
     .addOption(backendOption())
     .action(info);

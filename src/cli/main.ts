@@ -8,6 +8,7 @@ import { addConvertCommand } from "./convert.ts";
 import { addCorpusCommand } from "./corpus.ts";
 import { addEvaluateCommand } from "./evaluate.ts";
 import { addInfoCommand } from "./info.ts";
+import { addModelsCommand } from "./models.ts";
 import { addParseCommand } from "./parse.ts";
 import { addSearchCommand } from "./search.ts";
 import { addSelectCommand } from "./select.ts";
@@ -31,6 +32,7 @@ function createProgram(): Command {
   addCheckCommand(program);
   addSelectCommand(program);
   addConvertCommand(program);
+  addModelsCommand(program);
   addInfoCommand(program);
   addServeCommand(program);
   addCorpusCommand(program);

@@ -30,6 +30,9 @@ function addSetting(text: string, earlier: Record<string, unknown> = {}): Record
 export const setOption = (description: string): Option =>
   new Option("--set <key=value>", description).argParser(addSetting);
 
+export const modelOption = (): Option =>
+  new Option("--model <file>", "a model file, a language such as de or german, or auto (default: english)");
+
 export const orderOption = (description: string): Option =>
   new Option("--order <1|2>", description).argParser(numberOf);
 

@@ -8,10 +8,18 @@ import type { Sentence } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
 import type { LoadOptions, Parser, StreamOptions } from "../entries/index.ts";
 import { checkWritable, isSameFile, readAbbreviationFile, readInput } from "../node/files.ts";
-import { BUNDLED_MODEL, modelPath } from "../node/host.ts";
+import { DEFAULT_MODEL, filesOfModel } from "../node/languages/ready-models.ts";
 import { onceBegun, outputFormatOf, writeSentences, writeText } from "../node/output.ts";
 import { addInputOutputOptions, type InputOutputOptions, readFiles, warn } from "./io.ts";
-import { backendOption, orderOption, precisionOption, setOption, threadsOption, wholeNumber } from "./options.ts";
+import {
+  backendOption,
+  modelOption,
+  orderOption,
+  precisionOption,
+  setOption,
+  threadsOption,
+  wholeNumber,
+} from "./options.ts";
 
 export type ParsingOptions = InputOutputOptions &
   LoadOptions &
@@ -42,6 +50,7 @@ What --from reads (the default follows each file's ending):
 
 Examples:
   echo "The ferry leaves at noon." | rootward parse
+  echo "Die Fähre legt mittags ab." | rootward parse --model de
   rootward parse docs/ -o docs.conllu
   rootward parse reviews.csv --text-field review -o words.csv
   rootward parse page.html --elements article --to jsonl
@@ -58,7 +67,7 @@ export function addParseCommand(program: Command): void {
 
 export function addParsingOptions(command: Command): Command {
   return command
-    .option("--model <file>", "a model made by rootward train (default: the bundled English one)")
+    .addOption(modelOption())
     .option("--text-field <name>", "the column of a table, or field of jsonl, that holds the text (default: text)")
     .option("--id-field <name>", "the one that holds the document's id (default: id)")
     .option("--elements <names>", "in HTML and XML, read only these elements, such as article or p,head", addNames)
@@ -99,12 +108,12 @@ export async function fixedTokensOf(
 }
 
 async function parse(operands: string[], options: ParsingOptions): Promise<void> {
-  const { model = BUNDLED_MODEL, backend, precision, output, to: _to, ...bearing } = options;
+  const { model = DEFAULT_MODEL, backend, precision, output, to: _to, ...bearing } = options;
   const { from: _from, encoding: _encoding, textField: _text, idField: _id, ...parsing } = bearing;
   const { abbreviations: _file, protect: _words, ...given } = parsing;
   const { enhanced, keep, onError } = given;
   if (output !== undefined && output !== "-") {
-    if (isSameFile(output, modelPath(model)))
+    if (filesOfModel(model).some((file) => isSameFile(output, file)))
       throw new UsageError("BAD_OPTION", `${output} is the model. Give -o another name.`);
     checkWritable(output);
   }
@@ -138,7 +147,7 @@ async function parse(operands: string[], options: ParsingOptions): Promise<void>
 async function loadShowingProgress(model: string, options: LoadOptions): Promise<Parser> {
   const { loadParser } = await import("../entries/index.ts");
   const display = (await import("./progress.ts")).createProgressDisplay();
-  return loadParser(model, { ...options, onProgress: display.update }).finally(display.close);
+  return loadParser(model, { ...options, onProgress: display.update, onNotice: warn }).finally(display.close);
 }
 
 async function* warningOfGraphs(items: AsyncIterable<Sentence | TextDocument>): AsyncIterable<Sentence | TextDocument> {

@@ -6,10 +6,11 @@ import type { Parser, Sentence, TextDocument } from "../entries/index.ts";
 import { checkWritable, isSameFile } from "../node/files.ts";
 import { filesIn, isFolder } from "../node/folders.ts";
 import type { FileInputOptions } from "../node/input.ts";
+import { filesOfModel } from "../node/languages/ready-models.ts";
 import { writeText } from "../node/output.ts";
 import { hasOtherEnding, MATCH_FORMATS, type MatchFormat, matchFormatNamedBy } from "../node/search/format.ts";
 import { addInputOptions, warn } from "./io.ts";
-import { threadsOption } from "./options.ts";
+import { modelOption, threadsOption } from "./options.ts";
 
 interface SearchOptions extends FileInputOptions {
   to?: MatchFormat;
@@ -47,7 +48,7 @@ export function addSearchCommand(program: Command): void {
     .option("-o, --output <file>", "write to this file, gzipped if it ends in .gz, instead of standard output")
     .option("--count-by <fields>", "count the matches by fields such as verb.lemma,object.lemma", addFields)
     .option("--enhanced", "follow the enhanced graph, which has shared and understood arguments")
-    .option("--model <file>", "what parses raw text (default: the bundled English model)")
+    .addOption(modelOption())
     .option("--text-field <name>", "the column of a table, or field of jsonl, that holds the text (default: text)")
     .option("--id-field <name>", "the one that holds the document's id (default: id)")
     .addOption(threadsOption())
@@ -87,7 +88,7 @@ async function search(pattern: string, files: string[], options: SearchOptions):
   const { blocksOf, createSearch } = await import("../node/search/run.ts");
   const { run, totals } = createSearch({ pattern, format, countBy, enhanced, onError, color, columns }, warn, threads);
   if (output !== "-") {
-    checkNotAnInput(output, model === undefined ? files : [...files, model]);
+    checkNotAnInput(output, model === undefined ? files : [...files, ...filesOfModel(model)]);
     checkWritable(output);
     if (to === undefined && hasOtherEnding(output))
       warn(
@@ -97,7 +98,7 @@ async function search(pattern: string, files: string[], options: SearchOptions):
 
   let parser: Parser | undefined;
   async function* parse(items: AsyncIterable<Sentence | TextDocument>): AsyncIterable<string> {
-    parser ??= await (await import("../entries/index.ts")).loadParser(model);
+    parser ??= await (await import("../entries/index.ts")).loadParser(model, { onNotice: warn });
     yield* parser.parseToConllu(items, { threads, onError });
   }
 

@@ -2,11 +2,11 @@ import type { Command } from "commander";
 import { UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import { checkWritable, isSameFile, readInput, readSentences } from "../node/files.ts";
-import { BUNDLED_MODEL, modelPath } from "../node/host.ts";
 import { readJoined } from "../node/input.ts";
+import { DEFAULT_MODEL, filesOfModel } from "../node/languages/ready-models.ts";
 import { writeSentences } from "../node/output.ts";
 import { addInputOutputOptions, readFiles, warn } from "./io.ts";
-import { threadsOption, wholeNumber } from "./options.ts";
+import { modelOption, threadsOption, wholeNumber } from "./options.ts";
 import { fixedTokensOf, type ParsingOptions } from "./parse.ts";
 
 type Options = ParsingOptions & { count: number; exclude?: string[] };
@@ -15,7 +15,7 @@ export function addSelectCommand(program: Command): void {
   const command = program.command("select").description("parse text, and give the sentences most worth correcting");
   addInputOutputOptions(command)
     .requiredOption("--count <n>", "how many sentences to choose", wholeNumber(1))
-    .option("--model <file>", "the model whose doubts decide (default: the bundled English one)")
+    .addOption(modelOption())
     .option("--exclude <files...>", "treebanks whose sentences must not be chosen again")
     .option("--text-field <name>", "the column of a table, or field of jsonl, that holds the text (default: text)")
     .option("--abbreviations <file>", "words that keep their full stop and end no sentence, one to a line")
@@ -25,18 +25,26 @@ export function addSelectCommand(program: Command): void {
 }
 
 async function select(operands: string[], options: Options): Promise<void> {
-  const { count: wanted, model = BUNDLED_MODEL, exclude = [], threads, onError, encoding, output = "-" } = options;
+  const { count: wanted, model = DEFAULT_MODEL, exclude = [], threads, onError, encoding, output = "-" } = options;
   const { files, fixed } = await fixedTokensOf(operands, options);
   if (output !== "-") {
     // Only some sentences are written, so the rest of an input that was overwritten would be lost.
-    if ([...files, ...exclude, modelPath(model)].some((input) => isSameFile(output, input)))
+    if ([...files, ...exclude, ...filesOfModel(model)].some((input) => isSameFile(output, input)))
       throw new UsageError("BAD_OPTION", `${output} is one of the inputs. Give -o another name.`);
     checkWritable(output);
   }
   const source = readFiles(files, options, readInput);
   const done = readJoined(exclude, { encoding }, readSentences, () => {});
   const { selectSentences } = await import("../entries/treebank.ts");
-  const chosen = await selectSentences(source, { ...fixed, count: wanted, model, exclude: done, threads, onError });
+  const chosen = await selectSentences(source, {
+    ...fixed,
+    count: wanted,
+    model,
+    exclude: done,
+    threads,
+    onError,
+    onNotice: warn,
+  });
   if (chosen.length === 0) warn("The input has no new sentence to choose.");
   else if (chosen.length < wanted)
     warn(`The input has only ${count(chosen.length, "different sentence")} to choose from.`);

@@ -7,7 +7,7 @@ export function addServeCommand(program: Command): void {
   program
     .command("serve")
     .description("answer HTTP requests, as UDPipe's REST service does, and serve the playground")
-    .option("--model <[name=]file...>", "the models to offer, the default first (default: the bundled English one)")
+    .option("--model <[name=]file...>", "languages or files to offer, the default first (default: all ready ones)")
     .option("--host <address>", "where to listen", "127.0.0.1")
     .option("--port <n>", "0 takes any free port", wholeNumber(0, 65_535), 8001)
     .option("--cors <origins...>", "let pages from these origins, or from any with *, call the server")

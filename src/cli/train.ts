@@ -29,7 +29,7 @@ export function addTrainCommand(program: Command): void {
     .option("--text <files...>", "plain text in the same language, to learn words and abbreviations from")
     .option("--lexicon <files...>", "lines of form, UPOS and lemma, parted by tabs, for words that the trees lack")
     .option("--abbreviations <file>", "abbreviations that the text may be too small to show, one to a line")
-    .option("--init <model>", "adapt this model, or english for the bundled one, instead of starting afresh")
+    .option("--init <model>", "adapt this model, a language such as de or a file, instead of starting afresh")
     .option("--out <file>", "the model to write, such as model.safetensors (required)")
     .option("--encoding <name>", "encoding of the treebank, text and lexicon, if not UTF-8", encodingNamed)
     .addOption(new Option("--preset <name>", "the settings to start from (default: compact)").choices(PRESETS))

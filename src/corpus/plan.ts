@@ -8,6 +8,7 @@ import { firstWordIn } from "../document/white-space.ts";
 import { COLUMNS_COMMENT, columnOrderOf } from "../formats/conllu-plus.ts";
 import { certainFormatOf, decodeInput, type InputFormat, recognise } from "../formats/input.ts";
 import { chooseEncoding } from "../io/encodings.ts";
+import { filesOfModel } from "../node/languages/ready-models.ts";
 import { isGzip, readRange, readText } from "../node/read-files.ts";
 import { PassageCutter } from "../text/passages.ts";
 import { codePointCount } from "../text/pieces.ts";
@@ -29,6 +30,13 @@ export async function hashOf(bytes: AsyncIterable<Uint8Array>): Promise<string> 
   for await (const chunk of bytes) hash.update(chunk);
   return hash.digest("hex");
 }
+
+export const hashOfModel = (model: string): Promise<string> =>
+  hashOf(
+    (async function* () {
+      for (const file of filesOfModel(model)) yield* readRange(file, 0, Infinity);
+    })(),
+  );
 
 function lineFeedsIn(text: string): number {
   let count = 0;

@@ -5,12 +5,13 @@ import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import { UsageError } from "../document/errors.ts";
 import { validate } from "../document/settings.ts";
-import { BUNDLED_MODEL, modelPath, nodeHost } from "../node/host.ts";
+import { nodeHost } from "../node/host.ts";
 import type { FileInputOptions } from "../node/input.ts";
-import { readRange } from "../node/read-files.ts";
-import { type LoadOptions, loadPipeline } from "../pipeline/load-parser.ts";
+import { loadPipeline } from "../node/languages/load.ts";
+import { DEFAULT_MODEL, fileOfModel, isAuto, readyModelNamed } from "../node/languages/ready-models.ts";
+import type { LoadOptions } from "../pipeline/load-parser.ts";
 import { type ParseOptions, threadCount } from "../pipeline/parse-options.ts";
-import { hashOf } from "./plan.ts";
+import { hashOfModel } from "./plan.ts";
 import { enqueue, type QueueStatus, queueStatus, runWorker } from "./queue.ts";
 import type { ShardJob } from "./shard.ts";
 import { type CorpusStatus, statusOf } from "./status.ts";
@@ -48,7 +49,7 @@ export interface CorpusOptions
 const runOptions = z.looseObject({
   paths: z.array(z.string()).min(1),
   out: z.string().min(1),
-  model: z.string().default(BUNDLED_MODEL),
+  model: z.string().default(DEFAULT_MODEL),
   // The settings are stored as JSON, which cannot hold a RegExp.
   protect: z.array(z.string()).optional(),
   gzip: z.boolean().optional(),
@@ -75,13 +76,13 @@ async function settingsOf(model: string, options: CorpusOptions): Promise<Corpus
   const { backend = "auto", precision = "int8", gzip = false, ...reading } = bearing;
   const { from: format, encoding, textField = "text", idField = "id", ...given } = reading;
   const { projective = false, confidence = false, ranges = false, onError = "stop", keep = [] } = given;
-  const pipeline = await loadPipeline(nodeHost, model, { backend, precision });
+  const pipeline = await loadPipeline(model, { backend, precision });
   const order = given.order ?? (projective ? 1 : pipeline.info.model.defaultOrder);
   const parse = { ...given, order, projective, confidence, ranges, onError, keep };
   pipeline.annotate([], parse);
   return {
     version: manifest.version,
-    modelHash: await hashOf(readRange(modelPath(model), 0, Infinity)),
+    modelHash: await hashOfModel(model),
     load: { backend, precision },
     read: { format, encoding, textField, idField },
     parse: { ...parse, keep: keep.toSorted() },
@@ -105,7 +106,10 @@ export async function submitCorpus(
 ): Promise<{ queued: number; failed: number }> {
   const checked = validate(runOptions, { ...options, paths }, "option");
   const { shardBytes, part, threads = nodeHost.defaultThreads } = checked;
-  const [out, model] = [resolve(checked.out), checked.model === BUNDLED_MODEL ? BUNDLED_MODEL : resolve(checked.model)];
+  const out = resolve(checked.out);
+  // A worker on another computer has the ready models in a place of its own.
+  const isReady = isAuto(checked.model) || readyModelNamed(checked.model) !== undefined;
+  const model = isReady ? checked.model : resolve(fileOfModel(checked.model));
   const { onShard, signal, onNotice: notify = () => {} } = controls;
   let failed = 0;
   function onUnreadable(file: string, { code, message }: Fault): void {

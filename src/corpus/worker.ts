@@ -1,12 +1,10 @@
 // What each thread of a corpus run does. The main thread stays free to keep its jobs' locks alive.
 import manifest from "../../package.json" with { type: "json" };
 import { RootwardError } from "../document/errors.ts";
-import { modelPath, nodeHost } from "../node/host.ts";
+import { loadPipeline } from "../node/languages/load.ts";
 import { offerTasks } from "../node/pool.ts";
-import { readRange } from "../node/read-files.ts";
-import { loadPipeline } from "../pipeline/load-parser.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
-import { hashOf } from "./plan.ts";
+import { hashOfModel } from "./plan.ts";
 import { runShard, type ShardJob } from "./shard.ts";
 import type { CorpusSettings } from "./store.ts";
 
@@ -21,8 +19,8 @@ async function pipelineFor(model: string, { version, modelHash, load }: CorpusSe
   }
   const key = JSON.stringify([modelHash, load]);
   if (latest?.key === key) return latest.pipeline;
-  const pipeline = await loadPipeline(nodeHost, model, load);
-  if ((await hashOf(readRange(modelPath(model), 0, Infinity))) !== modelHash) {
+  const pipeline = await loadPipeline(model, load);
+  if ((await hashOfModel(model)) !== modelHash) {
     throw new RootwardError(
       "WORKER_DIFFERS",
       `The model ${model} has changed since the corpus was submitted. Put the earlier one back.`,

@@ -4,7 +4,7 @@ import type { Parser } from "../pipeline/parser.ts";
 
 export * from "./common.ts";
 
-/** Loads a model from a URL or from its bytes. The bundled one is the file `rootward/models/english.safetensors`. */
+/** Loads a model from a URL or from its bytes. The ready ones are files such as `rootward/models/english.safetensors`. */
 export function loadParser(model: string | URL | Uint8Array, options?: LoadOptions): Promise<Parser> {
   return load(browserHost, model, options);
 }

@@ -3,7 +3,9 @@ import type { Sentence } from "../document/sentence.ts";
 import { validate } from "../document/settings.ts";
 import { checkReadable, readText } from "../node/files.ts";
 import { nodeHost } from "../node/host.ts";
-import { loadPipeline } from "../pipeline/load-parser.ts";
+import { withLanguages } from "../node/languages/auto.ts";
+import { isAuto } from "../node/languages/ready-models.ts";
+import { type LoadOptions, loadEngine } from "../pipeline/load-parser.ts";
 import type { StreamOptions } from "../pipeline/parse-options.ts";
 import type { StreamSource } from "../pipeline/sources.ts";
 import { findFaults, type TreebankFile } from "../treebank/check.ts";
@@ -51,8 +53,8 @@ export async function checkTreebank(
     encoding,
   } = validate(checkOptions, { ...options, files: [paths].flat() }, "option");
   files.forEach(checkReadable);
-  const pipeline = model === undefined ? null : await loadPipeline(nodeHost, model);
-  const suspects = pipeline && createSuspectList(pipeline.predict);
+  const engine = model === undefined ? null : await loadEngine(nodeHost, model);
+  const suspects = engine && createSuspectList(engine.predict);
   const fileAt = (path: string): TreebankFile => ({
     name: path === "-" ? "<stdin>" : path,
     read: (onBadBytes) => readText(path, { encoding, onBadBytes }),
@@ -65,10 +67,10 @@ export async function checkTreebank(
   return { faults, suspects: suspects?.finish().slice(0, limit) ?? [], sentences };
 }
 
-export interface SelectOptions extends Omit<StreamOptions, "confidence"> {
+export interface SelectOptions extends Omit<StreamOptions, "confidence">, Pick<LoadOptions, "onNotice"> {
   /** How many sentences to choose. */
   count: number;
-  /** The model whose doubts decide, as `loadParser` takes it. The default is the bundled English one. */
+  /** The model whose doubts decide, as `loadParser` takes it. The default is English. */
   model?: string | URL | Uint8Array;
   /** Sentences that are already corrected, and must not be chosen again. */
   exclude?: AsyncIterable<Sentence> | Iterable<Sentence>;
@@ -77,12 +79,13 @@ export interface SelectOptions extends Omit<StreamOptions, "confidence"> {
 /** Parses the source, and gives the sentences that are most worth correcting, best first, with their confidence. */
 export async function selectSentences(source: StreamSource, options: SelectOptions): Promise<Sentence[]> {
   validate(z.object({ count: z.int().min(1) }), options, "option");
-  const { count, model, exclude = [], ...parsing } = options;
+  const { count, model, exclude = [], onNotice, ...parsing } = options;
   const done = new Set<string>();
   for await (const sentence of exclude) done.add(wordingOf(sentence));
-  const parser = await loadParser(model);
+  const parser = await loadParser(model, { onNotice });
   try {
-    return await mostWorthCorrecting(parser.parseStream(source, { ...parsing, confidence: true }), count, done);
+    const parsed = parser.parseStream(source, { ...parsing, confidence: true });
+    return await mostWorthCorrecting(isAuto(model) ? withLanguages(parsed) : parsed, count, done);
   } finally {
     await parser.close();
   }

@@ -5,6 +5,7 @@ import type { Host } from "../pipeline/host.ts";
 import { usableCores } from "./cores.ts";
 import { openByteSource } from "./files.ts";
 import { loadKernels } from "./kernels.ts";
+import { fileOfModel } from "./languages/ready-models.ts";
 import { packagePath, packageRoot } from "./package.ts";
 
 /** Beyond this, the one thread that reads and writes cannot keep the others busy. */
@@ -19,11 +20,8 @@ export function pathOf(location: string | URL): string {
   throw new UsageError("NOT_A_FILE", `${location.href} is not a file. Fetch the model, and pass its bytes.`);
 }
 
-/** The name of the model that ships in the package. A file of that name is `./english`. */
-export const BUNDLED_MODEL = "english";
-
 export const modelPath = (model: string | URL): string =>
-  model === BUNDLED_MODEL ? packagePath("models", "english.safetensors") : pathOf(model);
+  typeof model === "string" ? fileOfModel(model) : pathOf(model);
 
 export const nodeHost: Host = {
   get defaultThreads() {

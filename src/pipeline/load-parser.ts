@@ -5,10 +5,11 @@ import type { ProseReaders } from "../formats/markup/prose.ts";
 import { bytesSource } from "../formats/safetensors.ts";
 import { nameOf } from "../models/transformer/definition.ts";
 import { loadSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
+import { createEngine, type Engine } from "./engine.ts";
 import type { Backend, DownloadProgress, Host } from "./host.ts";
 import { type Model, readModel, storedSpecsOf } from "./model-file.ts";
 import { type Parser, parserOf } from "./parser.ts";
-import { createPipeline, type Pipeline } from "./pipeline.ts";
+import { createPipeline, oneEngine } from "./pipeline.ts";
 import { completedBy, openPretrained, type Pretrained } from "./pretrained.ts";
 
 export interface LoadOptions {
@@ -18,6 +19,8 @@ export interface LoadOptions {
   precision?: "int8" | "fp32";
   /** Called as files arrive: the model in a browser, and in Node a transformer that is not yet in the cache. */
   onProgress?(progress: DownloadProgress): void;
+  /** In Node, called once if text is plainly not in the model's language. The default is `process.emitWarning`. */
+  onNotice?(message: string): void;
   signal?: AbortSignal;
   /** In a browser, the readers from `rootward/markup` that the app uses. Node has them all. */
   readers?: ProseReaders;
@@ -25,28 +28,33 @@ export interface LoadOptions {
 
 export const backendOption: z.ZodDefault<z.ZodType<Backend>> = z.enum(["auto", "native", "wasm"]).default("auto");
 
+const callback = <Name extends "onProgress" | "onNotice">(): z.ZodOptional<z.ZodType<LoadOptions[Name]>> =>
+  z.custom<LoadOptions[Name]>((value) => typeof value === "function", "expected a function").optional();
+
 const loadOptions = z.strictObject({
   backend: backendOption,
   precision: z.enum(["int8", "fp32"]).default("int8"),
-  onProgress: z
-    .custom<LoadOptions["onProgress"]>((value) => typeof value === "function", "expected a function")
-    .optional(),
+  onProgress: callback<"onProgress">(),
+  onNotice: callback<"onNotice">(),
   signal: z.instanceof(AbortSignal).optional(),
   readers: z.custom<ProseReaders>().optional(),
 });
 
-export const loadParser = async (...loading: Parameters<typeof loadPipeline>): Promise<Parser> =>
-  parserOf(await loadPipeline(...loading));
+export const checkLoadOptions = (options: LoadOptions): z.infer<typeof loadOptions> =>
+  validate(loadOptions, options, "option");
 
-export async function loadPipeline(
+export const loadParser = async (...loading: Parameters<typeof loadEngine>): Promise<Parser> =>
+  parserOf(createPipeline(oneEngine(await loadEngine(...loading))));
+
+export async function loadEngine(
   host: Host,
   model: string | URL | Uint8Array,
   options: LoadOptions = {},
-): Promise<Pipeline> {
-  const { backend, precision, onProgress, signal, readers } = validate(loadOptions, options, "option");
+): Promise<Engine> {
+  const { backend, precision, onProgress, signal, readers } = checkLoadOptions(options);
   if (!(typeof model === "string" || model instanceof URL || model instanceof Uint8Array)) {
-    const problem = "Give the model as a path, a URL or a Uint8Array. In a browser, the bundled one is not the default";
-    const remedy = "serve the file rootward/models/english.safetensors, and give its URL.";
+    const problem = "Give the model as a path, a URL or a Uint8Array. In a browser, no ready model is the default";
+    const remedy = "serve a file such as rootward/models/english.safetensors, and give its URL.";
     throw new UsageError("NO_MODEL", `${problem}: ${remedy}`);
   }
   const source =
@@ -66,7 +74,7 @@ export async function loadPipeline(
     const whole = pretrained ? completedBy(stored, pretrained) : stored;
     const weights = storedSpecsOf(stored).reduce((total, { rows, cols }) => total + rows * cols, 0);
     const kernels = await host.loadKernels(backend, 5 * weights);
-    return createPipeline(host, kernels, whole, await splitterOf(whole), { precision, readers });
+    return createEngine(host, kernels, whole, await splitterOf(whole), { precision, readers });
   } finally {
     source.close();
     pretrained?.close();

@@ -1,35 +1,26 @@
-// A loaded model with its threads. It cuts the input into jobs, has them done, and keeps their order.
+// Cuts the input into jobs, has an engine do each, and keeps their order.
 
 import { withIdAndText } from "../document/metadata.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { formatConllu } from "../formats/conllu.ts";
-import type { ProseReaders } from "../formats/markup/prose.ts";
-import { inChunks, mapInOrder } from "../io/streams.ts";
-import { parameterSpecsOf } from "../models/families.ts";
-import type { Example, Prediction } from "../models/network.ts";
-import type { SubwordSplitter } from "../models/transformer/subwords.ts";
-import { type Kernels, Precision } from "../nn/kernels.ts";
-import { loadParameters } from "../nn/parameters.ts";
-import { findIn } from "../text/forms/known-words.ts";
-import type { Splitter } from "../text/pieces.ts";
-import { shareSegmenter } from "../text/segmenter/load.ts";
-import { createAnnotator, type Work } from "./annotator.ts";
-import { sentencesIn } from "./block-output.ts";
-import { cutterMaker, type ReadingAids } from "./cutters.ts";
-import type { Host, Workers } from "./host.ts";
-import { describeModel, type ParserInfo } from "./info.ts";
-import { type JobTasks, jobTasks, type SharedModel, type Written } from "./jobs.ts";
-import type { Model } from "./model-file.ts";
-import { type ParseOptions, type ResolvedOptions, resolveParseOptions, type StreamOptions } from "./parse-options.ts";
+import { inChunks, mapInOrder, withPauses } from "../io/streams.ts";
+import type { Splitter, TextPiece } from "../text/pieces.ts";
+import type { Work } from "./annotator.ts";
+import { cutterMaker } from "./cutters.ts";
+import { type Engine, type EngineCall, wordsIn } from "./engine.ts";
+import type { ParserInfo } from "./info.ts";
+import type { Written } from "./jobs.ts";
+import type { ParseOptions, StreamOptions } from "./parse-options.ts";
 import {
   asSentence,
+  type CutterMaker,
   type Earlier,
   FIRST_DOCUMENT,
   isPiece,
   notSentences,
+  type Portion,
   portionsOf,
   type StreamSource,
-  splitWith,
   type Words,
 } from "./sources.ts";
 
@@ -37,8 +28,6 @@ export interface Pipeline {
   readonly info: ParserInfo;
   segment(text: string, options: ParseOptions): Sentence[];
   annotate(input: Iterable<Words>, options: ParseOptions): Sentence[];
-  /** The network's own first-order answers, on the calling thread. */
-  predict(examples: readonly Example[]): Prediction[];
   /** The sentences of each job in turn. Wrong options are refused at once, and not when the first is asked for. */
   stream(source: StreamSource, options: StreamOptions): AsyncIterable<Sentence[]>;
   /** Their CoNLL-U. If the source is the rest of a file, `earlier` says how much of it came before. */
@@ -50,49 +39,80 @@ export interface Pipeline {
   close(): Promise<void>;
 }
 
-const CHUNK_WORDS = 2500;
-/** What a piece of text is counted as, before it is split. */
-const UNITS_PER_WORD = 5;
-/** A transformer takes so long over each word that smaller chunks repay their posting. */
-const TRANSFORMER_CHUNK_WORDS = 300;
-/** A short input is done before workers could have started. */
-const CHUNKS_BEFORE_WORKERS = 2;
+export type Routed<Kind = Portion> = [engine: Engine, portion: Kind];
 
-export function createPipeline(
-  host: Host,
-  kernels: Kernels,
-  model: Model,
-  split: SubwordSplitter | null,
-  { precision, readers }: { precision: "int8" | "fp32"; readers?: ProseReaders },
-): Pipeline {
-  const { definition, calibrations, floats } = model;
-  const values = loadParameters(kernels, parameterSpecsOf(definition), floats, Precision[precision]);
-  const segmenter = model.segmenter && shareSegmenter(kernels, { definition: model.segmenter, floats }, precision);
-  const shared: SharedModel = { definition, values, segmenter };
-  const local = jobTasks(kernels, shared);
-  const pools = new Map<number, Promise<Workers<JobTasks>>>();
-  const chunkWords = split ? TRANSFORMER_CHUNK_WORDS : CHUNK_WORDS;
+/** Says which engine takes each portion of one call. It may hold some back until it has seen enough of their document. */
+export interface Router {
+  readonly isHolding: boolean;
+  push(portion: Portion): Routed[];
+  release(): Routed[];
+  /** For the start of a long paragraph, which is split before the portions ahead of it have been pushed. */
+  atOnce(piece: TextPiece): Routed<TextPiece>;
+}
 
-  function poolOf(threads: number): Promise<Workers<JobTasks>> {
-    const pool =
-      pools.get(threads) ?? host.startWorkers<JobTasks>({ role: "parse", kernels: kernels.handle, shared }, threads);
-    pools.set(threads, pool);
-    return pool;
-  }
+export interface Engines {
+  /** It checks the options, and stands for all in `info`. */
+  readonly first: Engine;
+  createRouter(): Router;
+  close(): Promise<void>;
+}
 
-  const splitterFor =
-    ({ text }: ResolvedOptions): Splitter =>
-    (piece) => {
-      const [block] = local.split({ pieces: [piece], text });
-      const lastStart = block.starts[block.sentences.at(-1)?.first ?? 0];
-      return { sentences: sentencesIn(piece, block, text.ranges), lastStart };
-    };
-
-  const { factsOf } = findIn(model.segmenter?.knownWords);
-  const aids: ReadingAids = {
-    readerOf: (name) => readers?.[name] ?? host.loadReaders?.()[name],
-    isKnownWord: (word) => factsOf(word).frequency > 0,
+export function oneEngine(first: Engine): Engines {
+  const router: Router = {
+    isHolding: false,
+    push: (portion) => [[first, portion]],
+    release: () => [],
+    atOnce: (piece) => [first, piece],
   };
+  return { first, createRouter: () => router, close: first.close };
+}
+
+type Assigned = [call: EngineCall, work: Work];
+
+/** Neighbours that go to the same engine make one job. */
+function jobsOf(assigned: readonly Assigned[]): [EngineCall, Work[]][] {
+  const jobs: [EngineCall, Work[]][] = [];
+  for (const [call, work] of assigned) {
+    if (jobs.at(-1)?.[0] !== call) jobs.push([call, []]);
+    jobs[jobs.length - 1][1].push(work);
+  }
+  return jobs;
+}
+
+interface Call {
+  router: Router;
+  threads: number;
+  cutterFor: CutterMaker;
+  routeAll(portions: readonly Portion[]): Routed[];
+  callOn(engine: Engine): EngineCall;
+  assign(routed: Routed): Assigned[];
+}
+
+export function createPipeline({ first, createRouter, close }: Engines): Pipeline {
+  function begin(options: StreamOptions): Call {
+    const [router, calls] = [createRouter(), new Map<Engine, EngineCall>()];
+    function callOn(engine: Engine): EngineCall {
+      const call = calls.get(engine) ?? engine.begin(options);
+      calls.set(engine, call);
+      return call;
+    }
+    const split: Splitter = (given) => {
+      const [engine, piece] = router.atOnce(given);
+      return callOn(engine).split(piece);
+    };
+    const { resolved, threads } = callOn(first);
+    return {
+      router,
+      threads,
+      callOn,
+      cutterFor: cutterMaker(resolved, split, first.aids),
+      routeAll: (portions) => [...portions.flatMap((portion) => router.push(portion)), ...router.release()],
+      assign: ([engine, portion]) =>
+        callOn(engine)
+          .workOf(portion)
+          .map((work) => [callOn(engine), work]),
+    };
+  }
 
   function runJobs(
     source: StreamSource,
@@ -100,60 +120,43 @@ export function createPipeline(
     asConllu: boolean,
     earlier?: Earlier,
   ): AsyncIterable<(Sentence | Written)[]> {
-    const resolved = resolveParseOptions(options, definition.settings);
-    const annotator = createAnnotator(resolved, calibrations, split);
-    const { threads = host.defaultThreads, signal } = options;
+    const { router, threads, cutterFor, assign } = begin(options);
     if (!(Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source))) throw notSentences();
-    const splitHere = splitterFor(resolved);
-    let wordsSeen = 0;
 
-    async function* work(): AsyncIterable<Work> {
-      for await (const portion of portionsOf(source, cutterMaker(resolved, splitHere, aids), earlier)) {
-        if (!isPiece(portion)) yield annotator.itemOf(portion);
-        // Only this thread has a transformer's tokenizer, and that needs the words.
-        else if (split) yield* splitHere(portion).sentences.map(annotator.itemOf);
-        else yield portion;
+    async function* work(): AsyncIterable<Assigned> {
+      try {
+        for await (const portion of withPauses(portionsOf(source, cutterFor, earlier), () => router.isHolding))
+          for (const routed of portion ? router.push(portion) : router.release()) yield* assign(routed);
+      } catch (error) {
+        // What came before a fault in the input is still parsed.
+        for (const routed of router.release()) yield* assign(routed);
+        throw error;
       }
+      for (const routed of router.release()) yield* assign(routed);
     }
 
-    function sizeOf(own: Work): number {
-      const words = isPiece(own) ? own.text.length / UNITS_PER_WORD : own.sentence.words.length;
-      wordsSeen += words;
-      return words + 1;
-    }
-
-    async function run(chunk: Work[]): Promise<(Sentence | Written)[]> {
-      signal?.throwIfAborted();
-      const job = annotator.jobFor(chunk, asConllu);
-      const inWorker = threads > 1 && (pools.has(threads) || wordsSeen > CHUNKS_BEFORE_WORKERS * chunkWords);
-      return annotator.finish(
-        chunk,
-        inWorker ? await (await poolOf(threads)).run("parse", job, signal) : local.parse(job),
-      );
-    }
-
-    return mapInOrder(inChunks(work(), sizeOf, chunkWords), run, 2 * threads, signal);
+    const run = async (chunk: Assigned[]): Promise<(Sentence | Written)[]> =>
+      (await Promise.all(jobsOf(chunk).map(([call, own]) => call.parse(own, asConllu)))).flat();
+    const chunks = inChunks(work(), ([, own]) => wordsIn(own) + 1, first.chunkWords);
+    return mapInOrder(chunks, run, 2 * threads, options.signal);
   }
 
   return {
-    info: describeModel(model, kernels, precision),
+    info: first.info,
+    close,
 
     segment(text, options) {
-      const resolved = resolveParseOptions(options, definition.settings);
-      const splitHere = splitterFor(resolved);
-      return splitWith(cutterMaker(resolved, splitHere, aids)({ text }, FIRST_DOCUMENT), text, splitHere);
+      const { cutterFor, routeAll, callOn } = begin(options);
+      const cutter = cutterFor({ text }, FIRST_DOCUMENT);
+      return routeAll([...cutter.push(text), ...cutter.end()]).flatMap(([engine, portion]) =>
+        isPiece(portion) ? callOn(engine).split(portion).sentences : portion,
+      );
     },
 
     annotate(input, options) {
-      const annotator = createAnnotator(resolveParseOptions(options, definition.settings), calibrations, split);
-      const items = Array.from(input, (words) => annotator.itemOf(asSentence(words)));
-      return annotator.finish(items, local.parse(annotator.jobFor(items, false))) as Sentence[];
-    },
-
-    predict(given) {
-      const { text, predict: options } = resolveParseOptions({ order: 1 }, definition.settings);
-      const examples = split ? given.map((example) => ({ ...example, subwords: split(example.forms) })) : given;
-      return local.parse({ examples, pieces: [], options, text, asConllu: false }).ofExamples;
+      const { routeAll, assign } = begin(options);
+      const assigned = routeAll(Array.from(input, asSentence)).flatMap(assign);
+      return jobsOf(assigned).flatMap(([call, work]) => call.parseHere(work));
     },
 
     stream: (source, options) => runJobs(source, options, false) as AsyncIterable<Sentence[]>,
@@ -170,12 +173,6 @@ export function createPipeline(
       return (async function* () {
         for await (const results of jobs) yield results.map(written);
       })();
-    },
-
-    async close() {
-      const running = [...pools.values()];
-      pools.clear();
-      await Promise.all(running.map(async (pool) => (await pool).close()));
     },
   };
 }

@@ -124,17 +124,16 @@ async function* cut({ text, isStored }: TextDocument, cutter: Cutter): AsyncIter
   yield cutter.end();
 }
 
-/** A whole text as sentences with words, but no annotation. */
-export const splitWith = (cutter: Cutter, text: string, split: Splitter): Sentence[] =>
-  [...cutter.push(text), ...cutter.end()].flatMap((portion) => (isPiece(portion) ? split(portion).sentences : portion));
-
 export const FIRST_DOCUMENT: Omit<DocumentStart, "from"> = { document: 1, comments: ["# newdoc"] };
 
-/** The same for plain text, in which a sentence's own offset says where it begins. */
+/** A whole plain text as sentences with words, but no annotation. */
 export function splitText(text: string, from: TextLayout, sentencesIn: (piece: TextPiece) => Sentence[]): Sentence[] {
   const split: Splitter = (piece) => {
     const sentences = sentencesIn(piece);
     return { sentences, lastStart: (sentences.at(-1)?.start ?? 0) - piece.position.units };
   };
-  return splitWith(new PieceCutter({ ...FIRST_DOCUMENT, from }, split), text, split);
+  const cutter = new PieceCutter({ ...FIRST_DOCUMENT, from }, split);
+  return [...cutter.push(text), ...cutter.end()].flatMap((portion) =>
+    isPiece(portion) ? sentencesIn(portion) : portion,
+  );
 }

@@ -7,7 +7,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { RootwardError, UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import { validate } from "../document/settings.ts";
-import { acknowledgementsOf, findModel, type OfferedModel, stagesOf } from "./catalogue.ts";
+import { acknowledgementsOf, findModel, type OfferedModel } from "./catalogue.ts";
 import type { Dispatch } from "./dispatcher.ts";
 import { parametersOf, utf8 } from "./forms.ts";
 import type { Job } from "./jobs.ts";
@@ -133,7 +133,7 @@ export function createApp({ models, dispatch, maxQueue, origins }: AppOptions): 
   app.get("/openapi.json", (call) => call.json(openApi(manifest.version)));
   app.on(["GET", "POST"], "/models", (call) =>
     call.json({
-      models: Object.fromEntries(models.map((model) => [model.name, stagesOf(model)])),
+      models: Object.fromEntries(models.map((model) => [model.name, model.stages])),
       default_model: models[0].name,
     }),
   );

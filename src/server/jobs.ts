@@ -107,15 +107,19 @@ async function runTogether(jobs: readonly Job[], parser: Parser): Promise<Outcom
   }
 }
 
-/** Short jobs with the same model and options are parsed together, which is faster and changes no result. */
+/**
+ * Short jobs with the same model and options are parsed together, which is faster and changes no result. The `choosing`
+ * models are the exception, since they would take the jobs for one document.
+ */
 export async function runJobs(
   jobs: readonly Job[],
   parsers: ReadonlyMap<string, Parser>,
   isCancelled: () => boolean,
+  choosing: ReadonlySet<string> = new Set(),
 ): Promise<Outcome[]> {
   const outcomes = new Map<Job, Outcome>();
-  const keys = jobs.map(({ model, options, udpipe }) =>
-    JSON.stringify([model, options, udpipe?.tagger, udpipe?.parser]),
+  const keys = jobs.map(({ model, options, udpipe }, index) =>
+    JSON.stringify([model, options, udpipe?.tagger, udpipe?.parser, choosing.has(model) && index]),
   );
   for (const [index, job] of jobs.entries()) {
     const parser = parsers.get(job.model) as Parser;

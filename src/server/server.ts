@@ -1,24 +1,22 @@
 // The entry `rootward/server`: starting and stopping.
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { createServer, type ServerResponse } from "node:http";
 import { type AddressInfo, Server } from "node:net";
-import { basename } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import * as z from "zod";
-import { RootwardError, UsageError } from "../document/errors.ts";
+import { RootwardError } from "../document/errors.ts";
 import { validate } from "../document/settings.ts";
-import { type LoadOptions, loadParser } from "../entries/index.ts";
-import { BUNDLED_MODEL, nodeHost } from "../node/host.ts";
+import type { LoadOptions } from "../entries/index.ts";
+import { nodeHost } from "../node/host.ts";
 import { startPool } from "../node/pool.ts";
 import { createApp, MAX_REQUEST_BYTES, STALL_MS } from "./app.ts";
-import type { OfferedModel } from "./catalogue.ts";
+import { modelsNamed, readyModels } from "./catalogue.ts";
 import { createDispatcher } from "./dispatcher.ts";
 import type { ServerTasks, WorkerModels } from "./worker.ts";
 
 /** These mirror the flags of `rootward serve`. */
 export interface ServerOptions extends Pick<LoadOptions, "backend" | "precision"> {
-  /** Each is a path, or NAME=PATH. The first is the default. */
+  /** Each is a language or a path, or NAME=PATH. The first is the default. Without them, all ready models are offered. */
   model?: readonly string[];
   host?: string;
   /** The default is 8001, and 0 takes any free port. */
@@ -29,7 +27,7 @@ export interface ServerOptions extends Pick<LoadOptions, "backend" | "precision"
 }
 
 const serverOptions = z.strictObject({
-  model: z.array(z.string()).min(1).default([BUNDLED_MODEL]),
+  model: z.array(z.string()).min(1).optional(),
   host: z.string().default("127.0.0.1"),
   port: z.int().min(0).max(65_535).default(8001),
   cors: z.array(z.string()).default([]),
@@ -47,12 +45,6 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-function namedPath(given: string): [name: string, path: string] {
-  const [, name, path] = (!existsSync(given) && /^([^=/\\]+)=(.+)$/s.exec(given)) || [];
-  if (name) return [name, path];
-  return [given === BUNDLED_MODEL ? "english-ewt" : basename(given, ".safetensors"), given];
-}
-
 /** Loads the models, and resolves once the server is listening. */
 export async function serve(given: ServerOptions = {}): Promise<RunningServer> {
   const {
@@ -64,16 +56,8 @@ export async function serve(given: ServerOptions = {}): Promise<RunningServer> {
     threads = nodeHost.defaultThreads,
     ...options
   } = validate(serverOptions, given, "option");
-  const paths = model.map(namedPath);
-  const models: OfferedModel[] = [];
-  for (const [name, path] of paths) {
-    if (models.some((model) => model.name === name)) {
-      throw new UsageError("BAD_OPTION", `Two models are called ${name}. Name them apart with --model NAME=PATH.`);
-    }
-    // Loading here reports a bad file at once, and downloads any transformer only once.
-    models.push({ name, path, info: (await loadParser(path, options)).info.model });
-  }
-  const setup: WorkerModels = { paths, options };
+  const models = model ? await modelsNamed(model, options) : readyModels();
+  const setup: WorkerModels = { models, options };
   const pool = startPool<ServerTasks>({ script: "server-worker.js", setup, threads, spareThreads: 1 });
   // A thread loads its models for its first task.
   await Promise.all(Array.from({ length: threads }, () => pool.run("runJobs", []))).catch(async (error: unknown) => {

@@ -38,6 +38,7 @@ export const trainingSettings = z.strictObject({
   treebanks: group({ pooled: flag(false), temperature: z.number().min(1).default(2), shareTokens: flag(false) }),
   recase: probability(0),
   blend: probability(0),
+  strictRules: flag(false),
   refit: z.boolean().default(false),
   segmenter: group({
     enabled: flag(true),

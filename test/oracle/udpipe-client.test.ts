@@ -28,7 +28,7 @@ describe.skipIf(lacks({ modules: ["udapi"] }))("Udapi's client for UDPipe", () =
     const { sentences } = english.parse(text);
     const rows = sentences[0].words.map(({ form, lemma, upos, head, deprel }) => [form, lemma, upos, head, deprel]);
     expect(JSON.parse(runPython(["-c", CLIENT, server.url, text]))).toEqual([
-      ["english-ewt"],
+      expect.arrayContaining(["english-ewt", "german-gsd"]),
       rows,
       rows,
       await written(sentences),

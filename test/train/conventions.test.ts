@@ -86,12 +86,15 @@ describe("lemmas", () => {
   });
 });
 
-test("a rule that the treebank breaks does not bind its model", async () => {
+test("a rule that the treebank breaks binds its model only with strictRules", async () => {
   const sentences = toyTreebank(150);
   for (const word of sentences.flatMap(({ words }) => words)) if (word.deprel === "amod") word.deprel = "conj";
   const parser = await trained(sentences, { maxBatches: 100, set: NO_SEGMENTER });
   const [{ words }] = parser.annotate(["the old gull sees the ferry .".split(" ")]);
   expect(words[1]).toMatchObject({ head: 3, deprel: "conj" });
+  const strict = await trained(sentences, { maxBatches: 100, set: { ...NO_SEGMENTER, strictRules: true } });
+  const [{ words: obeying }] = strict.annotate([words.map(({ form }) => form)]);
+  expect(obeying.filter(({ id, head, deprel }) => deprel === "conj" && head > id)).toEqual([]);
 });
 
 describe("plain text", () => {

@@ -12,8 +12,11 @@ function analysisOf({ heads, deprels, upos, feats, lemmas }: Example): Analysis[
   return [{ heads: heads as number[], deprels: deprels as string[], upos, feats, lemma: lemmas }];
 }
 
-/** An earlier model keeps those of its rules that the new data obeys too. */
-export function collectRules(examples: readonly Example[], earlier?: Vocabularies): Vocabularies {
+/**
+ * An earlier model keeps those of its rules that the new data obeys too. With `isStrict` only the lists of lemmas depend
+ * on the data.
+ */
+export function collectRules(examples: readonly Example[], earlier?: Vocabularies, isStrict = false): Vocabularies {
   const analyses = examples.flatMap(analysisOf);
   const lemmasWhere = (fits: (analysis: Analysis, word: number) => boolean): (string | null)[] =>
     analyses.flatMap((analysis) => analysis.lemma?.filter((_, word) => fits(analysis, word)) ?? []);
@@ -34,5 +37,6 @@ export function collectRules(examples: readonly Example[], earlier?: Vocabularie
   if (listsOf(1).copulas.length === 0) add("lemma-of-cop", -1);
 
   const candidates = earlier?.rules ?? (analyses.length > 0 ? RULES.map(({ name }) => name) : []);
-  return { rules: candidates.filter((name) => (leeway.get(name) ?? 0) >= 0), ...listsOf(1) };
+  const binds = (name: string): boolean => (isStrict && !name.startsWith("lemma-")) || (leeway.get(name) ?? 0) >= 0;
+  return { rules: candidates.filter(binds), ...listsOf(1) };
 }

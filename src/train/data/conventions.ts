@@ -52,7 +52,7 @@ function listedLemmas(
 export function learnConventions(
   definition: ModelDefinition,
   data: TrainingData,
-  { language, seed }: TrainingSettings,
+  { language, seed, strictRules }: TrainingSettings,
   earlier: Model | null,
   notify: (message: string) => void,
 ): { definition: ModelDefinition; speller?: Float32Array } {
@@ -62,7 +62,7 @@ export function learnConventions(
     ...definition.vocabularies,
     marks: extended(before?.marks ?? [], collectMarks(data.train.flatMap(({ forms }) => forms))),
     tagSets: collectTagSets(examples.filter(inFirstTreebank), before?.tagSets),
-    ...collectRules(first, before),
+    ...collectRules(first, before, strictRules),
   };
   if (!learntLemmas(vocabularies)) {
     if (data.lexicon.length === 0) return { definition: { ...definition, vocabularies } };
