@@ -19,7 +19,8 @@ const { values: flags, positionals } = parseArgs({
     until: { type: "string", default: "bundle" },
   },
 });
-if (positionals.length !== 2) throw new Error("Give the folder of the data, and one to work in. See models/english.md.");
+if (positionals.length !== 2)
+  throw new Error("Give the folder of the data, and one to work in. See models/english.md.");
 const [data, work] = positionals;
 
 const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));

@@ -13,6 +13,8 @@ export interface Language {
   hasTwoScripts?: boolean;
   /** Whether the treebank takes a whole post of several sentences for one, which would teach the segmenter to miss breaks. */
   hasPosts?: boolean;
+  /** Whether its quotation marks are all guillemets, and no silver trees show others. */
+  lacksStraightQuotes?: boolean;
   /** False where the treebank is so far from UD's rules that a model could keep them only by giving wrong tags. */
   strictRules?: boolean;
 }
@@ -29,7 +31,7 @@ export const LANGUAGES: Record<string, Language> = {
   es: { name: "spanish", family: "romance", ...inFolder("languages/es") },
   fr: { name: "french", family: "romance", ...inFolder("languages/fr", "train-speech") },
   it: { name: "italian", family: "romance", ...inFolder("languages/it"), hasPosts: true },
-  pt: { name: "portuguese", family: null, ...inFolder("ud-current/pt_bosque") },
+  pt: { name: "portuguese", family: null, ...inFolder("ud-current/pt_bosque"), lacksStraightQuotes: true },
   ru: { name: "russian", family: "slavic", ...inFolder("languages/ru", "train-other") },
   ja: { name: "japanese", family: null, ...inFolder("languages/ja") },
   ko: { name: "korean", family: "koreanic", ...inFolder("languages/ko"), strictRules: false },

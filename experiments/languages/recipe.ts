@@ -13,7 +13,7 @@ import { CLITICS, sentencesWithClitics } from "./clitics.ts";
 import { finished } from "./finish.ts";
 import { LANGUAGES } from "./languages.ts";
 import { correctPersons, GRAMMARS } from "./persons.ts";
-import { blankForeignLabels } from "./silver.ts";
+import { blankForeignLabels, withStraightQuotes } from "./silver.ts";
 import { commonWords, converterBetween, readZipped, sampleOf, sentencesIn } from "./text.ts";
 import { foldVectors, writeVectors } from "./vectors.ts";
 
@@ -94,6 +94,7 @@ function stepsFor(code: string): Record<string, () => unknown> {
     sharesTokens = false,
     hasTwoScripts = false,
     hasPosts = false,
+    lacksStraightQuotes = false,
     strictRules = true,
   } = LANGUAGES[code];
   const own = (file: string): string => join(work, `${code}-${file}`);
@@ -168,8 +169,9 @@ function stepsFor(code: string): Record<string, () => unknown> {
     // Adds the second order, which is slow to train, and goes over the teacher's tags once they have been corrected.
     async final() {
       await foldVectors(model("student"), model("folded"));
-      const trees = GRAMMARS[code] ? silverTrees() : [];
-      for (const tree of trees) correctPersons(tree, GRAMMARS[code]);
+      const corrected = GRAMMARS[code] ? silverTrees() : [];
+      for (const tree of corrected) correctPersons(tree, GRAMMARS[code]);
+      const trees = lacksStraightQuotes ? withStraightQuotes(goldTrees()) : corrected;
       if (trees.length > 0) writeWhole(own("corrected.conllu"), trees.map(formatConllu).join(""));
       const lesson = trees.length > 0 ? ["--silver", own("corrected.conllu")] : silver;
       train(model("final"), "final", ...gold, ...lesson, "--init", model("folded"));

@@ -1,4 +1,4 @@
-// A family's teacher knows the tags of all its languages, and now and then gives a word one from the wrong language.
+// Changes to the trees that are learnt from beside the gold ones.
 import type { Sentence, Word } from "../../src/entries/index.ts";
 
 const tagsOf = ({ upos, xpos, feats }: Word): string[] => [
@@ -7,7 +7,7 @@ const tagsOf = ({ upos, xpos, feats }: Word): string[] => [
   ...Object.entries(feats).map((feature) => feature.join("=")),
 ];
 
-/** Blanks every tag and label that the gold trees never use, so that the student learns nothing from it. */
+/** A family's teacher now and then gives a tag or label of another language. The student learns nothing from a blank. */
 export function blankForeignLabels(silver: readonly Sentence[], gold: readonly Sentence[]): void {
   const goldWords = gold.flatMap(({ words }) => words);
   const [tags, labels] = [new Set(goldWords.flatMap(tagsOf)), new Set(goldWords.map(({ deprel }) => deprel))];
@@ -17,4 +17,16 @@ export function blankForeignLabels(silver: readonly Sentence[], gold: readonly S
     if (!tagsOf(word).every((tag) => tags.has(tag))) Object.assign(word, { upos: null, xpos: null, feats: {} });
     if (!labels.has(word.deprel)) word.deprel = null;
   }
+}
+
+/** The trees that have guillemets, retyped with the marks of a keyboard or a word processor. */
+export function withStraightQuotes(trees: readonly Sentence[]): Sentence[] {
+  const quoting = trees.filter(({ words }) => words.some(({ form }) => form === "«" || form === "»"));
+  return quoting.map((tree, place) => {
+    const marks: Record<string, string> = place % 3 === 0 ? { "«": "“", "»": "”" } : { "«": '"', "»": '"' };
+    const words = tree.words.map((word) =>
+      marks[word.form] ? { ...word, form: marks[word.form], lemma: marks[word.form] } : word,
+    );
+    return { ...tree, words, comments: [] };
+  });
 }

@@ -12,7 +12,7 @@ export const [ENOUGH, MOST] = [400, 1600];
 const [LONG_RUN, NOT_PROSE] = [/[!-~]{40,}/g, /[!-~]*(?:[\d_@\\]|\w[./]\w)[!-~]*/g];
 
 export function proseOf(portion: Portion): string {
-  const text = isPiece(portion) ? portion.text : portion.words.map(({ form }) => form).join(" ");
+  const text = isPiece(portion) ? portion.text : (portion.text ?? portion.words.map(({ form }) => form).join(" "));
   const prose = text
     .slice(0, 5 * MOST)
     .replace(LONG_RUN, " ")

@@ -1,5 +1,5 @@
 const MAIL = /[^\s@]@[^\s@]|^mailto:/i;
-const WEB = /:\/\/|^www\.|[\p{L}\d]{2}\.[a-z]{2,}(?:[/:?]|$)/iu;
+const WEB = /:\/\/|^https?:\/|^www\.|[\p{L}\d]{2}\.[a-z]{2,}(?:[/:?\p{Lo}]|$)/iu;
 const PHONE = /(?:\d[-.() /]{0,2}){7}|\d-\d{4}|\d{3}-\d{3}/;
 
 /** Whether a word is or holds a mail address, a URL or a phone number. File names and dates may pass for one. */
