@@ -168,6 +168,7 @@ function stepsFor(code: string): Record<string, () => unknown> {
 
     // Adds the second order, which is slow to train, and goes over the teacher's tags once they have been corrected.
     async final() {
+      if (existsSync(model("final"))) return;
       await foldVectors(model("student"), model("folded"));
       const corrected = GRAMMARS[code] ? silverTrees() : [];
       for (const tree of corrected) correctPersons(tree, GRAMMARS[code]);

@@ -107,10 +107,10 @@ export function createPipeline({ first, createRouter, close }: Engines): Pipelin
       callOn,
       cutterFor: cutterMaker(resolved, split, first.aids),
       routeAll: (portions) => [...portions.flatMap((portion) => router.push(portion)), ...router.release()],
-      assign: ([engine, portion]) =>
-        callOn(engine)
-          .workOf(portion)
-          .map((work) => [callOn(engine), work]),
+      assign([engine, portion]) {
+        const call = callOn(engine);
+        return call.workOf(portion).map((work) => [call, work]);
+      },
     };
   }
 

@@ -26,9 +26,9 @@ export function choosingEngines(
   }
 
   function warnOnce(other: string, verb: string, outcome: string): void {
+    if (warnedOf.has(other)) return;
     const lack = CODES.includes(other) ? "whose model is not installed" : "for which there is no ready model";
-    if (!warnedOf.has(other))
-      notify(`A document ${verb} ${nameOfLanguage(other)}, ${lack}. It is parsed as ${outcome}.`);
+    notify(`A document ${verb} ${nameOfLanguage(other)}, ${lack}. It is parsed as ${outcome}.`);
     warnedOf.add(other);
   }
 

@@ -5,8 +5,10 @@ import { isPiece, type Portion } from "../../pipeline/sources.ts";
 import { packagePath } from "../package.ts";
 import type * as detect from "./detect.ts";
 
-/** A document is judged once this many characters of its prose have come, and by no more than the second number. */
-export const [ENOUGH, MOST] = [400, 1600];
+/** A document is judged once this many characters of its prose have come. */
+export const ENOUGH = 400;
+/** No more than this many of one portion are looked at. */
+const MOST = 1600;
 
 /** Addresses, numbers and names from code belong to no language. The first pattern keeps the second's time linear. */
 const [LONG_RUN, NOT_PROSE] = [/[!-~]{40,}/g, /[!-~]*(?:[\d_@\\]|\w[./]\w)[!-~]*/g];
@@ -69,6 +71,6 @@ export function plainlyOther(text: string, expected: readonly string[]): string 
   return best - own > Math.max(0.06, LEAD / Math.sqrt(words.length)) ? likeliest : null;
 }
 
-const names = new Intl.DisplayNames("en", { type: "language" });
-
-export const nameOfLanguage = (code: string): string => names.of(code) ?? code;
+/** Only a warning needs a name, so no other run pays for loading them. */
+export const nameOfLanguage = (code: string): string =>
+  new Intl.DisplayNames("en", { type: "language" }).of(code) ?? code;

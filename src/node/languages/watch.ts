@@ -23,15 +23,16 @@ function warningOf(found: string, own: string): string {
 
 export function watched(engine: Engine, notify: (message: string) => void): Engines {
   const engines = oneEngine(engine);
-  const language = languageCode(String(engine.info.model.settings.language).split("-")[0]);
+  const language = languageCode(engine.info.model.settings.language);
   if (!language) return engines;
   let hasWarned = false;
 
-  function judge(text: string): void {
-    const found = hasWarned || isFamiliar(text, engine) ? null : plainlyOther(text, [language as string]);
-    if (found) notify(warningOf(found, language as string));
-    hasWarned ||= found !== null;
-  }
+  const judge = (text: string): void => {
+    if (hasWarned || isFamiliar(text, engine)) return;
+    const found = plainlyOther(text, [language]);
+    if (found) notify(warningOf(found, language));
+    hasWarned = found !== null;
+  };
 
   function createRouter(): Router {
     const router = engines.createRouter();
