@@ -5,8 +5,6 @@ import { entryOf } from "../../src/models/lemmatizer/lexicon.ts";
 import { VECTORS } from "../../src/models/network.ts";
 import { encodeModel, type Model, readModel, storedSpecsOf } from "../../src/pipeline/model-file.ts";
 
-const MAX_BYTES = 5_000_000;
-
 const modelIn = (file: Uint8Array): Model => readModel(bytesSource(file, "The model"));
 const bytesOf = (model: Model): Uint8Array => Buffer.concat([...encodeModel(model, "int8")]);
 
@@ -46,13 +44,14 @@ export async function finished(
   refitted: Uint8Array,
   before: Uint8Array,
   gold: readonly Sentence[],
+  maxBytes: number,
 ): Promise<Uint8Array> {
   const whole = withList(modelIn(refitted), "tagSets", modelIn(before).definition.vocabularies.tagSets);
-  const model = bytesOf(whole).length <= MAX_BYTES ? whole : await withShortLexicon(whole, gold);
+  const model = bytesOf(whole).length <= maxBytes ? whole : await withShortLexicon(whole, gold);
   const words = model.definition.vocabularies[VECTORS.vocabulary];
   for (let count = words.length; count > 0; count -= 500) {
     const bytes = bytesOf(withList(model, VECTORS.vocabulary, words.slice(0, count)));
-    if (bytes.length <= MAX_BYTES) return bytes;
+    if (bytes.length <= maxBytes) return bytes;
   }
-  throw new Error(`The model is over ${MAX_BYTES} bytes even without its vectors.`);
+  throw new Error(`The model is over ${maxBytes} bytes even without its vectors.`);
 }

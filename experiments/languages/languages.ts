@@ -1,4 +1,6 @@
 // What each language's model is made from. Paths are relative to the folder of the data.
+import type { Sentence } from "../../src/entries/index.ts";
+import { asHeadlines, withLaterKoreanLabels, withStraightQuotes } from "./silver.ts";
 
 export interface Language {
   name: string;
@@ -13,10 +15,17 @@ export interface Language {
   hasTwoScripts?: boolean;
   /** Whether the treebank takes a whole post of several sentences for one, which would teach the segmenter to miss breaks. */
   hasPosts?: boolean;
-  /** Whether its quotation marks are all guillemets, and no silver trees show others. */
-  lacksStraightQuotes?: boolean;
-  /** False where the treebank is so far from UD's rules that a model could keep them only by giving wrong tags. */
-  strictRules?: boolean;
+  /** Brings a gold or silver tree into the conventions that the model should have. */
+  relabel?(tree: Sentence): Sentence;
+  /** Makes more trees out of the gold ones, for a way of writing that neither they nor the plain text show. */
+  retyped?(gold: readonly Sentence[]): Sentence[];
+  /** These folders of plain text come before the language's own. */
+  moreText?: string[];
+  wordsPerFile?: number;
+  transformer?: string;
+  /** These are used in place of the transformer's, and narrowed to `size`. */
+  vectors?: { file: string; size: number };
+  maxBytes?: number;
 }
 
 const inFolder = (folder: string, ...others: string[]): Pick<Language, "treebanks" | "dev"> => ({
@@ -25,15 +34,30 @@ const inFolder = (folder: string, ...others: string[]): Pick<Language, "treebank
 });
 
 export const LANGUAGES: Record<string, Language> = {
+  en: {
+    name: "english",
+    family: "english",
+    treebanks: [
+      "ud-current/en_ewt/train.conllu.gz",
+      ...["gum", "atis", "ctetex", "pronouns"].map((name) => `languages/en/train-${name}.conllu.gz`),
+    ],
+    dev: "ud-current/en_ewt/dev.conllu.gz",
+    retyped: asHeadlines,
+    moreText: ["text"],
+    wordsPerFile: 400_000,
+    transformer: "FacebookAI/roberta-base",
+    vectors: { file: "vectors/glove-en-100d-100k.txt.gz", size: 36 },
+    maxBytes: 7_000_000,
+  },
   de: { name: "german", family: "germanic", ...inFolder("languages/de", "train-pud"), sharesTokens: true },
   nl: { name: "dutch", family: "germanic", ...inFolder("languages/nl", "train-other"), sharesTokens: true },
   sv: { name: "swedish", family: "germanic", ...inFolder("languages/sv") },
   es: { name: "spanish", family: "romance", ...inFolder("languages/es") },
   fr: { name: "french", family: "romance", ...inFolder("languages/fr", "train-speech") },
   it: { name: "italian", family: "romance", ...inFolder("languages/it"), hasPosts: true },
-  pt: { name: "portuguese", family: null, ...inFolder("ud-current/pt_bosque"), lacksStraightQuotes: true },
+  pt: { name: "portuguese", family: "portuguese", ...inFolder("ud-current/pt_bosque"), retyped: withStraightQuotes },
   ru: { name: "russian", family: "slavic", ...inFolder("languages/ru", "train-other") },
   ja: { name: "japanese", family: null, ...inFolder("languages/ja") },
-  ko: { name: "korean", family: "koreanic", ...inFolder("languages/ko"), strictRules: false },
+  ko: { name: "korean", family: "koreanic", ...inFolder("languages/ko"), relabel: withLaterKoreanLabels },
   zh: { name: "chinese", family: "sinitic", ...inFolder("languages/zh", "train-traditional"), hasTwoScripts: true },
 };

@@ -6,11 +6,11 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { evaluate } from "../../src/entries/evaluate.ts";
-import { encodeSentences, loadParser, parseConllu, type Sentence } from "../../src/entries/index.ts";
+import { encodeSentences, loadParser, type Sentence } from "../../src/entries/index.ts";
 import { READY_MODELS } from "../../src/node/languages/ready-models.ts";
 import { packagePath } from "../../src/node/package.ts";
 import { LANGUAGES } from "./languages.ts";
-import { readZipped } from "./text.ts";
+import { treesIn } from "./text.ts";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -37,8 +37,8 @@ async function invalidPercent(code: string, sentences: Sentence[]): Promise<numb
 const scores: Record<string, Record<string, number>> = {};
 for (const wanted of chosen.length > 0 ? chosen : READY_MODELS.map(({ code }) => code)) {
   const [code, model = code] = wanted.split("=");
-  const dev = LANGUAGES[code]?.dev ?? "ud-current/en_ewt/dev.conllu.gz";
-  const gold = parseConllu(readZipped(join(data, dev.replace("/dev.", `/${flags.split}.`))));
+  const { dev, relabel } = LANGUAGES[code];
+  const gold = treesIn(join(data, dev.replace("/dev.", `/${flags.split}.`)));
   const [parser, text] = [await loadParser(model), await written(gold, "text")];
   const { sentences } = parser.parse(text);
   const { metrics } = evaluate(gold, sentences);
@@ -47,6 +47,7 @@ for (const wanted of chosen.length > 0 ? chosen : READY_MODELS.map(({ code }) =>
   const further = {
     "LAS at order 2": lasOf(parser.parse(text, { order: 2 }).sentences),
     "LAS with gold words": lasOf(parser.annotate(gold)),
+    ...(relabel && { "LAS on relabelled trees": rounded(evaluate(gold.map(relabel), sentences).metrics.LAS.f1) }),
     "% invalid at level 3": rounded(await invalidPercent(code, sentences)),
   };
   console.log(code, JSON.stringify({ ...scores[code], ...further }));

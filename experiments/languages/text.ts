@@ -1,7 +1,7 @@
 // A language's plain text, as the words that the student gets vectors for and the sentences that the teacher labels.
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
-import type { Parser, Sentence } from "../../src/entries/index.ts";
+import { type Parser, parseConllu, type Sentence } from "../../src/entries/index.ts";
 import { Random } from "../../src/nn/random.ts";
 
 /** Shorter ones are mostly headings, and longer ones lists. */
@@ -9,14 +9,18 @@ const SENTENCE_WORDS = { least: 3, most: 50 };
 
 export const readZipped = (path: string): string => gunzipSync(readFileSync(path)).toString();
 
-/** The forms of each sentence of a file that has a paragraph on each line. */
-export function sentencesIn(path: string, splitter: Parser): string[][] {
-  const lines = readZipped(path).split("\n");
+export const treesIn = (path: string): Sentence[] => parseConllu(readZipped(path));
+
+/** The forms of each sentence of a file that has a paragraph on each line. A larger file is sampled down to `words`. */
+export function sentencesIn(path: string, splitter: Parser, words = Infinity): string[][] {
+  const [text, random] = [readZipped(path), new Random("paragraphs")];
+  const share = words / text.split(/\s/).length;
+  const lines = text.split("\n").filter(() => random.uniform() < share);
   const formsOf = ({ words }: Sentence): string[] => words.map(({ form }) => form);
   const sentences: string[][] = [];
   for (let line = 0; line < lines.length; line += 200) {
-    const text = lines.slice(line, line + 200).join("\n");
-    sentences.push(...splitter.segment(text, { from: "paragraphs" }).sentences.map(formsOf));
+    const some = lines.slice(line, line + 200).join("\n");
+    sentences.push(...splitter.segment(some, { from: "paragraphs" }).sentences.map(formsOf));
   }
   return sentences;
 }
@@ -39,24 +43,49 @@ export function commonWords(sentences: readonly (readonly string[])[], limit: nu
     .map(({ form }) => form);
 }
 
+export interface Sampled {
+  forms: string[];
+  source: number;
+}
+
 /**
- * Sentences in a fixed random order, so that a larger sample only adds to a smaller. A source's share goes with the
- * square root of its size, or an encyclopaedia would drown the everyday sentences.
+ * Puts the sentences in a fixed random order, and gives those that start between two counts of words. A source's share
+ * goes with the square root of its size, or an encyclopaedia would drown the everyday sentences.
  */
-export function sampleOf(sources: readonly string[][][], words: number): string[][] {
+export function sampleOf(sources: readonly string[][][]): (from: number, to: number) => Sampled[] {
   const fits = ({ length }: string[]): boolean => length >= SENTENCE_WORDS.least && length <= SENTENCE_WORDS.most;
   const queue = sources.flatMap((sentences, source) => {
     const [random, size] = [new Random("sample", source), sentences.reduce((sum, { length }) => sum + length, 0)];
-    return sentences.filter(fits).map((forms) => ({ forms, turn: random.uniform() * Math.sqrt(size) }));
+    return sentences.filter(fits).map((forms) => ({ forms, source, turn: random.uniform() * Math.sqrt(size) }));
   });
-  const taken = new Map<string, string[]>();
-  let total = 0;
-  for (const { forms } of queue.sort((a, b) => a.turn - b.turn)) {
-    if (total >= words) break;
-    if (!taken.has(forms.join(" "))) total += forms.length;
-    taken.set(forms.join(" "), forms);
+  const taken = new Map<string, Sampled & { start: number }>();
+  let start = 0;
+  for (const { forms, source } of queue.sort((a, b) => a.turn - b.turn)) {
+    if (taken.has(forms.join(" "))) continue;
+    taken.set(forms.join(" "), { forms, source, start });
+    start += forms.length;
   }
-  return [...taken.values()];
+  return (from, to) => {
+    if (from >= start) throw new Error(`The text has only ${start} words. Give fewer --words.`);
+    return [...taken.values()].filter((own) => from <= own.start && own.start < to);
+  };
+}
+
+/** The half of each source's words that the student is least sure of. It is forty times as fast as its teacher. */
+export function doubtfulHalf(sample: readonly Sampled[], student: Parser): string[][] {
+  const parsed = student.annotate(
+    sample.map(({ forms }) => forms),
+    { confidence: true },
+  );
+  const wanted: number[] = [];
+  for (const { forms, source } of sample) wanted[source] = (wanted[source] ?? 0) + forms.length / 2;
+  return sample
+    .map((own, place) => ({ ...own, confidence: parsed[place].confidence as number }))
+    .sort((a, b) => a.confidence - b.confidence)
+    .flatMap(({ forms, source }) => {
+      wanted[source] -= forms.length;
+      return wanted[source] >= 0 ? [forms] : [];
+    });
 }
 
 /** Rewrites text a character at a time, by the commonest counterpart of each in two versions of one treebank. */

@@ -66,24 +66,51 @@ export async function writeVectors(path: string, words: readonly string[], trans
   await host.writeFile(path, [`${words.length} ${vectors[0].length}\n`, ...entries]);
 }
 
-/** Stores each vector as its projection, and makes the projection the identity. The model computes what it did. */
-export async function foldVectors(from: string, to: string): Promise<void> {
+function dot(a: Float32Array, b: Float32Array): number {
+  let sum = 0;
+  for (let at = 0; at < a.length; at++) sum += a[at] * b[at];
+  return sum;
+}
+
+const rowsOf = (values: Float32Array, cols: number): Float32Array[] =>
+  Array.from({ length: values.length / cols }, (_, row) => values.subarray(row * cols, (row + 1) * cols));
+const joined = (rows: readonly Float32Array[]): Float32Array => Float32Array.from(rows.flatMap((row) => [...row]));
+const transposed = (rows: readonly Float32Array[]): Float32Array[] =>
+  Array.from(rows[0], (_, column) => Float32Array.from(rows, (row) => row[column]));
+
+/** An orthonormal basis of the directions in which the vectors are longest, by orthogonal iteration. */
+function mainDirections(vectors: readonly Float32Array[], count: number): Float32Array[] {
+  const columns = transposed(vectors);
+  const moments = columns.map((own) => Float32Array.from(columns, (other) => dot(own, other) / vectors.length));
+  const basis = moments.slice(0, count);
+  for (let step = 0; step < 300 * count; step++) {
+    let next = Float32Array.from(moments, (row) => dot(row, basis[step % count]));
+    for (const earlier of basis.slice(0, step % count)) {
+      const along = dot(next, earlier);
+      next = next.map((value, at) => value - along * earlier[at]);
+    }
+    const length = Math.sqrt(dot(next, next));
+    basis[step % count] = next.map((value) => value / length);
+  }
+  return basis;
+}
+
+/** Stores each vector as its projection. The model computes what it did, unless only `size` directions are kept. */
+export async function foldVectors(from: string, to: string, size?: number): Promise<void> {
   const source = await host.openModel(from);
   const model = readModel(source);
   const specs = parameterSpecsOf(model.definition);
   const [table, projection] = [VECTORS.table, PROJECTION].map(
     (end) => specs.filter(({ name }) => name.endsWith(end))[0],
   );
-  const [vectors, weights, { rows: size, cols: wide }] = [model.floats(table), model.floats(projection), projection];
-  const projected = new Float32Array(table.rows * size).map((_, at) => {
-    const [word, output] = [Math.floor(at / size) * wide, (at % size) * wide];
-    let sum = 0;
-    for (let column = 0; column < wide; column++) sum += vectors[word + column] * weights[output + column];
-    return sum;
-  });
-  const identity = new Float32Array(size * size).map((_, at) => Number(at % (size + 1) === 0));
-  const own = { [table.name]: projected, [projection.name]: identity };
-  const definition = { ...model.definition, vectorSize: size };
+  const [vectors, weights] = [table, projection].map((spec) => rowsOf(model.floats(spec), spec.cols));
+  const times = (rows: readonly Float32Array[], by: readonly Float32Array[]): Float32Array[] =>
+    rows.map((row) => Float32Array.from(by, (other) => dot(row, other)));
+  const projected = times(vectors, weights);
+  const axes = weights.map((_, axis) => Float32Array.from(weights, (_, other) => Number(other === axis)));
+  const basis = size ? mainDirections(projected, size) : axes;
+  const own = { [table.name]: joined(times(projected, basis)), [projection.name]: joined(transposed(basis)) };
+  const definition = { ...model.definition, vectorSize: basis.length };
   await host.writeFile(
     to,
     encodeModel({ ...model, definition, floats: (spec) => own[spec.name] ?? model.floats(spec) }, "fp32"),

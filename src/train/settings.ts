@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { flag, group, languageCode, probability } from "../document/setting-types.ts";
+import { MAX_SENTENCE_WORDS } from "../pipeline/examples.ts";
 import { breakSettings } from "../text/segmenter/breaks.ts";
 
 const count = (value: number): z.ZodDefault<z.ZodInt> => z.int().min(1).default(value);
@@ -34,6 +35,8 @@ export const trainingSettings = z.strictObject({
   silver: group({
     goldShare: z.number().positive().lt(1).default(0.12),
     closingShare: z.number().min(0).max(1).default(0.03),
+    soft: flag(false),
+    maxWords: z.int().min(MAX_SENTENCE_WORDS).nullable().default(1_000_000),
   }),
   treebanks: group({ pooled: flag(false), temperature: z.number().min(1).default(2), shareTokens: flag(false) }),
   recase: probability(0),

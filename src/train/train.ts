@@ -6,8 +6,8 @@ import { devCaveat } from "./adapt/learnt.ts";
 import { REFIT_FIRST } from "./data/define.ts";
 import { loadData } from "./data/read.ts";
 import type { TrainingHost } from "./host.ts";
-import { checkTrainingOptions, resolveSettings, type TrainingOptions } from "./options.ts";
-import { isPooledCheckpoint } from "./run/checkpoint.ts";
+import { checkTrainingOptions, resolveSettings, type Settings, type TrainingOptions } from "./options.ts";
+import { holdsAllSilver, isPooledCheckpoint } from "./run/checkpoint.ts";
 import { checkFiles, checkpointPath, prunerPath } from "./run/files.ts";
 import { loadPruner } from "./run/pruner.ts";
 import { type Run, readCheckpoint, type TrainingControls, type TrainingResult, trainStage } from "./run/stage.ts";
@@ -35,9 +35,15 @@ export async function train(
     throw new UsageError("BAD_OPTION", `${problem} ${REFIT_FIRST}`);
   }
 
-  // A run that pooled its files must go on as it began.
-  for (const out of [options.out, ownPruner ?? []].flat())
+  if (settings.training.silver.soft && !FAMILIES[settings.model.family].learnsConfidences(settings.model)) {
+    throw new UsageError("BAD_SETTING", "silver.soft needs the marginal loss and labels.joint=false, as compact has.");
+  }
+
+  // A run that pooled its files, or held all its silver data, must go on as it began.
+  for (const out of [options.out, ownPruner ?? []].flat()) {
     settings.training.treebanks.pooled ||= (await readCheckpoint({ host }, out, isPooledCheckpoint)) ?? false;
+    if (await readCheckpoint({ host }, out, holdsAllSilver)) settings.training.silver.maxWords = null;
+  }
   const data = await loadData(host, options, settings, earlier, (message) => controls.onNotice?.(message));
   const caveat = earlier?.learnt && devCaveat(earlier.learnt, data.dev);
   if (caveat) controls.onNotice?.(caveat);
@@ -54,7 +60,7 @@ export async function train(
       data: transformer ? await withSubwords(data, transformer) : data,
     };
     // Only the parser's checkpoint vouches for a pruner that is lying there: it names the data, settings and pruner.
-    if (ownPruner && !host.exists(checkpointPath(options.out))) await trainPruner(run, ownPruner);
+    if (ownPruner && !host.exists(checkpointPath(options.out))) await trainPruner(run, ownPruner, settings);
     const path = options.pruner ?? ownPruner;
     const pruner = path ? await loadPruner(host, path, transformer?.definition) : null;
     const result = await trainStage(run, "parser", settings, options.out, pruner);
@@ -67,12 +73,13 @@ export async function train(
 }
 
 /** A pruner shares a frozen transformer. One that is being fine-tuned would shift under it, so then it has none. */
-async function trainPruner(run: Run, out: string): Promise<void> {
+async function trainPruner(run: Run, out: string, { training: { silver } }: Settings): Promise<void> {
   const { fineTune, transformer, ...options } = run.options;
   const own = { ...options, order: 1, loss: "marginal", transformer: fineTune ? undefined : transformer } as const;
   const isTuned = run.transformer?.definition.fineTuned;
   const earlier = run.earlier && (prunerOf(run.earlier) ?? (isTuned ? null : run.earlier));
   const stage = { ...run, earlier, transformer: isTuned ? null : run.transformer };
-  await trainStage(stage, "pruner", await resolveSettings(run.host, own, earlier), out, null);
+  const { model, training } = await resolveSettings(run.host, own, earlier);
+  await trainStage(stage, "pruner", { model, training: { ...training, silver } }, out, null);
   if (!isTuned) run.data = stage.data;
 }

@@ -54,7 +54,16 @@ export async function withSubwords(data: TrainingData, pretrained: Pretrained): 
   const split = await loadSplitter(pretrained.tokenizer, pretrained.architecture.subwords, nameOf(pretrained.source));
   const add = (example: Example): Example => ({ ...example, subwords: split(example.forms) });
   const otherDev = data.otherDev.map(({ file, examples }) => ({ file, examples: examples.map(add) }));
-  return { ...data, otherDev, train: data.train.map(add), silver: data.silver.map(add), dev: data.dev.map(add) };
+  const whole = data.portions;
+  const portions = whole && { ...whole, read: async (portion: number) => (await whole.read(portion)).map(add) };
+  return {
+    ...data,
+    otherDev,
+    portions,
+    train: data.train.map(add),
+    silver: data.silver.map(add),
+    dev: data.dev.map(add),
+  };
 }
 
 /** A model runs one transformer at most, so its pruner must share that or do without. */

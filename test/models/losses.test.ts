@@ -36,6 +36,24 @@ describe("the marginal loss is −log P(what is given)", () => {
   );
 });
 
+describe("a teacher's confidences", () => {
+  const largest = ({ gradients }) => Math.max(...Object.values(gradients).flat().map(Math.abs));
+
+  test("teach nothing to a student that has the same ones, and its tree alone still does", async () => {
+    const model = await modelWith({});
+    const words = example("a sat cat go");
+    const [{ heads, deprels, confidence }] = model.predict([words], { confidence: true });
+    expect(largest(model.differentiate([{ ...words, heads, deprels, confidence }]))).toBeLessThan(1e-9);
+    expect(largest(model.differentiate([{ ...words, heads, deprels }]))).toBeGreaterThan(0.01);
+  });
+
+  test("of 1 are a gold tree", async () => {
+    const model = await modelWith({});
+    const sure = { ...example(FULL), confidence: { head: [1, 1, 1, 1], deprel: [1, 1, 1, 1] } };
+    expect(model.differentiate([sure])).toEqual(model.differentiate([example(FULL)]));
+  });
+});
+
 describe("the hinge loss is the largest violation of the margin", () => {
   test.each([
     ["a wrong head costs 2 and a wrong label 1", true, { head: 2, label: 1 }],

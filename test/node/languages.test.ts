@@ -89,6 +89,16 @@ describe("the ready models", () => {
   });
 });
 
+test("a full stop after a short Korean word ends its sentence, before a number too", async () => {
+  const sentences = [
+    "그는 작은 배를 샀다.",
+    "1986년 그는 다시 섬으로 갔다.",
+    "이곳은 조용한 면이다.",
+    "당시 사람이 적었다.",
+  ];
+  expect((await loadParser("ko")).segment(sentences.join(" ")).sentences.map(({ text }) => text)).toEqual(sentences);
+});
+
 describe("auto", async () => {
   const { parser: auto, notices } = await withNotices("auto");
   const documents = Object.values(SAMPLES).map(([text]) => ({ text }));

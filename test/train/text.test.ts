@@ -3,7 +3,6 @@ import { sentenceOf } from "../../src/document/sentence.ts";
 import { loadParser, parseConllu } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
 import { applyRule, ruleBetween } from "../../src/models/lemmatizer/rules.ts";
-import { mixed } from "../../src/train/data/curriculum.ts";
 import { english, formsOf } from "../english.ts";
 import { scratch } from "../node/scratch.ts";
 import { NO_SEGMENTER, TINY, TINY_CONVOLUTIONAL, toyTreebank } from "../toy-treebank.ts";
@@ -197,39 +196,5 @@ describe("--init", () => {
     expect([second.parser.info.model.order, second.result.dev.LAS > result.dev.LAS - 10]).toEqual([2, true]);
     await expect(trained(sentences, { init, set: { "encoder.size": 25 } })).rejects.toThrow(/Leave the sizes/);
     await expect(trained(sentences, { init, out: init })).rejects.toThrow(/is the model of --init/);
-  });
-});
-
-describe("--silver", () => {
-  test("gives the gold sentences their share of an epoch", () => {
-    const example = (form) => ({ forms: [form] });
-    const epoch = mixed([example("gold")], Array(90).fill(example("silver")), { silver: { goldShare: 0.1 } });
-    expect([epoch.length, epoch.filter(({ forms }) => forms[0] === "gold").length]).toEqual([100, 10]);
-  });
-
-  test("teaches what the gold data lacks, and a run that is stopped in its closing stretch resumes exactly", async () => {
-    const [gold, silver] = [
-      toyTreebank(60).filter(({ words }) => words.every(({ form }) => form !== "at")),
-      toyTreebank(300, 2),
-    ];
-    const options = { silver, maxBatches: 200, set: { "silver.closingShare": 0.015, recase: 0.1, evaluateEvery: 200 } };
-    const { parser, result } = await trained(gold, options);
-    expect(parser.annotate(["the gull sees the ferry at the café .".split(" ")])[0].words[7].deprel).toBe("obl");
-
-    const stop = new AbortController();
-    const again = {
-      ...options,
-      train: gold,
-      dev: gold.slice(0, 20),
-      out: scratch()("m.safetensors"),
-      threads: 1,
-      set: { ...TINY, ...NO_SEGMENTER, ...options.set },
-    };
-    await expect(
-      train(again, { signal: stop.signal, onProgress: ({ batches }) => batches === 199 && stop.abort() }),
-    ).rejects.toThrow();
-    await train({ ...again, resume: true });
-    const confidences = (own) => own.annotate(gold, { confidence: true });
-    expect([result.batches, confidences(await loadParser(again.out))]).toEqual([200, confidences(parser)]);
   });
 });

@@ -24,6 +24,7 @@ export function marginalLoss(
     labelScores && ((arc: number, label: number) => arcs[arc] + labelScore(labelScores.value, arc, label));
   const all = treeMarginals(weights);
   const agreeing = marginalsGiven(constrain(weights, gold, labels, withLabel), gold.heads);
+  if (gold.confidence) shareOutDoubt(agreeing, weights, all.marginals, gold.heads, gold.confidence.head);
   const [expected, observed] = [all.marginals.values, agreeing.marginals.values];
 
   // ∂L/∂A(h, m) = μ(h, m) − μ*(h, m)
@@ -59,4 +60,33 @@ function marginalsGiven(allowed: ArcWeights, heads: Example["heads"]): TreeMargi
     score += values[arc];
   }
   return { logPartition: score, marginals: { size, values: indicators } };
+}
+
+/** Marginals that sum to less than this are rounding errors. */
+const NEGLIGIBLE = 1e-10;
+
+/**
+ * Distillation (Hinton et al. 2015). A teacher's head keeps only the chance that the teacher gave it, and the other
+ * heads share the rest in the student's own proportions. The tree's score becomes the one expected under those chances.
+ */
+function shareOutDoubt(
+  target: TreeMarginals,
+  { size, values: scores }: ArcWeights,
+  { values: own }: ArcWeights,
+  heads: Example["heads"],
+  chances: readonly number[],
+): void {
+  for (const [word, head] of heads.entries()) {
+    const [first, doubt] = [(word + 1) * size, 1 - chances[word]];
+    const given = first + (head ?? 0);
+    let others = 0;
+    for (let arc = first; arc < first + size; arc++) if (arc !== given && own[arc] > 0) others += own[arc];
+    if (others < NEGLIGIBLE) continue;
+    for (let arc = first; arc < first + size; arc++) {
+      const change = arc === given ? -doubt : (doubt * own[arc]) / others;
+      if (arc !== given && !(change > 0)) continue;
+      target.marginals.values[arc] += change;
+      target.logPartition += change * scores[arc];
+    }
+  }
 }

@@ -12,6 +12,7 @@ export const convolutional: Family<ConvolutionalSettings> = {
   settings: convolutionalSettings,
   parseTimeSettings: () => [],
   needsPruner: () => false,
+  learnsConfidences: () => false,
   readsTransformer: false,
   followsConventions: false,
   learnsSeveralRoots: true,

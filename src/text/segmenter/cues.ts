@@ -1,6 +1,6 @@
 // What the sentence network sees of a token. Each cue is a string, and has a learnt vector if it is a common one.
 import { isAddress } from "../forms/addresses.ts";
-import { hasCapital, stopIn, type WordFinder } from "../forms/known-words.ts";
+import { endsInHangul, hasCapital, stopIn, type WordFinder } from "../forms/known-words.ts";
 
 /** The first cue is the word itself, and every token has as many as any other. */
 export type CueFinder = (form: string) => string[];
@@ -20,14 +20,22 @@ export function spellingCues(form: string): string[] {
   return [`word ${lower.join("")}`, `end ${lower.slice(-3).join("")}`, `shape ${shapeOf(form)}`];
 }
 
+/** Three syllables are too long an ending to recur, and the shape says nothing. */
+const syllableCues = (form: string): string[] => [`word ${form}`, `end ${form.slice(-2)}`, `last ${form.slice(-1)}`];
+
 /** The facts from plain text let a rare abbreviation or opening word act as the common ones of its kind do. */
-export function cuesWith({ factsOf }: WordFinder, withStandIns: (form: string) => string): CueFinder {
+export function cuesWith(
+  { factsOf }: WordFinder,
+  withStandIns: (form: string) => string,
+  readsSyllables: boolean,
+): CueFinder {
   return (written) => {
     const form = withStandIns(written);
     const facts = factsOf(form);
     const start = hasCapital(form) ? "X" : "x";
+    const ownCues = readsSyllables && endsInHangul(form) ? syllableCues : spellingCues;
     return [
-      ...(isAddress(form) ? ["an address", "an address's end", "an address's shape"] : spellingCues(form)),
+      ...(isAddress(form) ? ["an address", "an address's end", "an address's shape"] : ownCues(form)),
       `stop ${stopIn(facts, form)} ${Math.min(form.length, 6) >> 1}`,
       `opens ${facts.opens} ${facts.capitals} ${start}`,
     ];

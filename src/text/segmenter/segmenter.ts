@@ -34,6 +34,8 @@ export const segmenterSchema = z.object({
   unspaced: z.boolean().default(false),
   /** Whether the tokenizer looks up the known words that cover each gap. */
   readsDictionary: z.boolean().default(false),
+  /** Whether the sentence network sees a Korean word's last one and two syllables. */
+  readsSyllables: z.boolean().default(false),
 });
 
 /** The vocabularies are `cues`, for the sentence network, `expansions`, the rules for multiword tokens, `marks` and `runTogether`. */
@@ -76,7 +78,7 @@ export function readingOf(definition: SegmenterDefinition): Reading {
   const [words, standIns] = [findIn(knownWords), standInsFor(vocabularies.marks)];
   const { graphemesOf, kindAt } = createGraphemeReader(standIns.withStandIns);
   const tokenize = createTokenizer(graphemesOf, definition, version > 1 ? words : null);
-  const cuesOf = version > 1 ? cuesWith(words, standIns.withStandIns) : spellingCues;
+  const cuesOf = version > 1 ? cuesWith(words, standIns.withStandIns, definition.readsSyllables) : spellingCues;
   return { ...standIns, words, kindAt, tokenize, cuesOf };
 }
 

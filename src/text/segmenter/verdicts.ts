@@ -1,6 +1,6 @@
 // Where the facts from plain text leave little doubt about a terminal mark. These verdicts are the free labels that the
 // sentence network learns from, and they settle the cases on which it wavers.
-import { hasCapital, Stop, type WordFinder } from "../forms/known-words.ts";
+import { endsInHangul, hasCapital, Stop, type WordFinder } from "../forms/known-words.ts";
 import type { TokenRun } from "./breaks.ts";
 import { isStop, takesStop } from "./stops.ts";
 
@@ -48,6 +48,8 @@ function kindOfNext({ forms, spaced }: TokenRun, first: number, { factsOf }: Wor
 }
 
 function verdictOnStop(word: string, next: Next, opensSentence: boolean, { stopAfter }: WordFinder): Verdict {
+  // A lone syllable may number an item.
+  if (endsInHangul(word)) return opensSentence && word.length === 1 ? null : true;
   const isNumber = /^\p{Nd}+$/u.test(word);
   if (opensSentence && (isNumber || (word.length === 1 && word !== word.toLowerCase()))) return false;
   const stop = word.length === 1 && hasCapital(word) ? Stop.abbreviation : stopAfter(word);

@@ -1,6 +1,6 @@
 // Reads and checks everything that a run learns from, before any work starts.
 import { checkSentence } from "../../document/check-shape.ts";
-import { printable, RootwardError } from "../../document/errors.ts";
+import { printable, RootwardError, UsageError } from "../../document/errors.ts";
 import { locate } from "../../document/locate.ts";
 import { count } from "../../document/messages.ts";
 import { ERROR_COMMENT } from "../../document/passed-over.ts";
@@ -11,6 +11,7 @@ import { FAMILIES } from "../../models/families.ts";
 import type { Example } from "../../models/network.ts";
 import { Random } from "../../nn/random.ts";
 import { wordCount } from "../../pipeline/batches.ts";
+import { exampleOf, KEEPABLE_COLUMNS } from "../../pipeline/examples.ts";
 import type { Model, Provenance } from "../../pipeline/model-file.ts";
 import { type KnownWords, tableOf } from "../../text/forms/known-words.ts";
 import { extended } from "../../text/forms/vocabulary.ts";
@@ -24,11 +25,14 @@ import { recordsSpacing, type Surface, surfaceOf, withGuessedSpacing } from "../
 import type { TrainingSettings } from "../settings.ts";
 import { readPlainText } from "../text/plain-text.ts";
 import { createInterner, forgetBlankColumns, trainingExampleOf } from "./examples.ts";
+import { confidencesOf, firstPortion, laterPortion, type Portions } from "./silver.ts";
 import { deferLemmas, MIN_TREEBANK_SENTENCES, noticesOf, sourcesOf } from "./treebanks.ts";
 
 export interface TrainingData {
   train: Example[];
+  /** If the silver data is too large to hold, this is the first of its `portions`. */
   silver: Example[];
+  portions?: Portions;
   dev: Example[];
   /** The dev sets of the treebanks after the first, by file. They choose nothing. */
   otherDev: { file: string; examples: Example[] }[];
@@ -66,28 +70,59 @@ export async function loadData(
   notify: (message: string) => void,
 ): Promise<TrainingData> {
   const family = FAMILIES[model.family];
-  const surfaces = new Map<Example, Surface>();
+  const surfaces = new WeakMap<Example, Surface>();
   const intern = createInterner();
   const labels = new LabelCounts<string>();
 
-  async function examplesIn(source: TrainingOptions["train"], role: string): Promise<Example[]> {
-    const examples: Example[] = [];
+  async function* sentencesIn(source: TrainingOptions["train"], role: string | null): AsyncIterable<Sentence> {
     let passedOver = 0;
     for (const item of [source].flat()) {
-      const sentences: AsyncIterable<Sentence> | Sentence[] =
-        typeof item === "string" ? host.readSentences(item, options) : [item];
-      for await (const sentence of sentences) {
+      for await (const sentence of typeof item === "string" ? host.readSentences(item, options) : [item]) {
         checkSentence(sentence);
-        const isFlat = sentence.comments.some((comment) => ERROR_COMMENT.test(comment));
-        if (isFlat) passedOver++;
-        if (isFlat || sentence.words.length === 0) continue;
-        if (role === "training") for (const word of sentence.words) labels.add(word, () => locate(sentence, word.id));
-        examples.push(trainingExampleOf(sentence, family.learnsSeveralRoots, intern));
-        surfaces.set(examples[examples.length - 1], surfaceOf(sentence, intern));
+        if (sentence.comments.some((comment) => ERROR_COMMENT.test(comment))) passedOver++;
+        else if (sentence.words.length > 0) yield sentence;
       }
     }
-    if (passedOver > 0) notify(`Left out ${count(passedOver, "sentence")} of the ${role} data marked "# parse_error".`);
+    if (role && passedOver > 0)
+      notify(`Left out ${count(passedOver, "sentence")} of the ${role} data marked "# parse_error".`);
+  }
+
+  function withSurface(example: Example, sentence: Sentence): Example {
+    surfaces.set(example, surfaceOf(sentence, intern));
+    return example;
+  }
+
+  async function examplesIn(source: TrainingOptions["train"], role: string): Promise<Example[]> {
+    const examples: Example[] = [];
+    for await (const sentence of sentencesIn(source, role)) {
+      if (role === "training") for (const word of sentence.words) labels.add(word, () => locate(sentence, word.id));
+      examples.push(withSurface(trainingExampleOf(sentence, family.learnsSeveralRoots, intern), sentence));
+    }
     return examples;
+  }
+
+  async function readSilver(source: TrainingOptions["train"]): Promise<Pick<TrainingData, "silver" | "portions">> {
+    const { soft, maxWords } = settings.silver;
+    const hold = (sentence: Sentence, own = intern): Example => ({
+      ...trainingExampleOf(sentence, family.learnsSeveralRoots, own),
+      ...(soft && { confidence: confidencesOf(sentence) }),
+    });
+    const { first, ...dealt } = await firstPortion(
+      sentencesIn(source, "silver"),
+      maxWords ?? Infinity,
+      (sentence) => withSurface(hold(sentence), sentence),
+      (sentence) => exampleOf(sentence, KEEPABLE_COLUMNS, family.learnsSeveralRoots),
+    );
+    const silver = withTrees(first, source, "silver");
+    if (soft && !silver.some(({ confidence }) => confidence))
+      throw new UsageError("BAD_SETTING", "silver.soft needs silver trees from `rootward parse --confidence`.");
+    async function read(portion: number): Promise<Example[]> {
+      const own = createInterner();
+      const examples = await laterPortion(sentencesIn(source, null), dealt, portion, (sentence) => hold(sentence, own));
+      forgetBlankColumns(examples);
+      return examples;
+    }
+    return { silver, portions: dealt.count > 1 ? { count: dealt.count, words: dealt.words, read } : undefined };
   }
 
   function withTrees(examples: Example[], source: TrainingOptions["train"], role: string): Example[] {
@@ -129,7 +164,7 @@ export async function loadData(
     if (earlier && !earlier.learnt) notify(UNKNOWN_PAST);
     if (totalWords(dev) < FEW_DEV_WORDS) notify("Scores on so few words say little. Give --dev for a real measure.");
   } else dev = await read(sources[0].dev, "dev");
-  const silver = options.silver === undefined ? [] : await read(options.silver, "silver");
+  const { silver, portions } = options.silver === undefined ? { silver: [] } : await readSilver(options.silver);
   if (earlier || silver.length > 0 || others.length > 0) [train, silver, dev].forEach(forgetBlankColumns);
   deferLemmas(train, others);
 
@@ -179,6 +214,7 @@ export async function loadData(
   return {
     train: train.concat(others),
     silver,
+    portions,
     dev,
     otherDev,
     surfaces: {
@@ -230,7 +266,8 @@ function holdOut(
 }
 
 /** Everything in the data that bears on the parser, and nothing about where it came from. */
-export function* contentOf({ train, silver, dev, vectors }: TrainingData): Iterable<string | Uint8Array> {
+export function* contentOf({ train, silver, portions, dev, vectors }: TrainingData): Iterable<string | Uint8Array> {
+  if (portions) yield `${portions.words} words in ${portions.count} portions`;
   for (const examples of silver.length > 0 ? [train, dev, silver] : [train, dev]) {
     for (const { location: _location, prepared: _prepared, subwords: _subwords, ...columns } of examples)
       yield JSON.stringify(columns);

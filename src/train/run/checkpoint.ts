@@ -71,6 +71,10 @@ export function versionOfCheckpoint(source: ByteSource): number {
 export const isPooledCheckpoint = (source: ByteSource): boolean =>
   !/"pooled":false/.test(openSafetensors(source).metadata.settings);
 
+/** A run from before silver data came in portions has no such setting, and held it all. */
+export const holdsAllSilver = (source: ByteSource): boolean =>
+  !/"maxWords":\d/.test(openSafetensors(source).metadata.settings);
+
 /** Fills the run's tensors from the checkpoint, and returns where it stood. */
 export function restoreCheckpoint(
   source: ByteSource,

@@ -3,6 +3,7 @@ import { elementsOf } from "../../nn/matrix.ts";
 import { batchesOfEpoch } from "../data/batching.ts";
 import { mixed, recased } from "../data/curriculum.ts";
 import { totalWords } from "../data/read.ts";
+import type { Portions } from "../data/silver.ts";
 import { tempered } from "../data/treebanks.ts";
 import { budgetOf, learningRate, nearestLimit } from "../optimize/schedule.ts";
 import type { Trainer } from "../optimize/trainer.ts";
@@ -32,6 +33,7 @@ export interface Loop {
   settings: TrainingSettings;
   train: readonly Example[];
   silver: readonly Example[];
+  portions?: Portions;
   dev: readonly Example[];
   /** Both are brought up to date as the run goes. */
   state: RunState;
@@ -44,8 +46,8 @@ export interface Loop {
 
 /** Trains until the budget is spent or the dev score stops rising. An abort saves a checkpoint, then throws. */
 export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minutes" | "patience"> {
-  const { trainer, settings, state, signal } = loop;
-  const budget = budgetOf(settings, totalWords(loop.train) + totalWords(loop.silver));
+  const { trainer, settings, state, portions, signal } = loop;
+  const budget = budgetOf(settings, totalWords(loop.train) + (portions?.words ?? totalWords(loop.silver)));
   const isStale = (): boolean =>
     unfinishedSubnetworks(trainer, state).length === 0 ||
     (loop.silver.length === 0 &&
@@ -53,12 +55,17 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
   const began = performance.now() / 1000 - state.seconds;
   const clock = (): number => performance.now() / 1000 - began;
   const gold = tempered(loop.train, settings.treebanks.temperature);
-  const everything = mixed(gold, loop.silver, settings);
-  const nextEpoch = (): Example[][] => batchesOfEpoch(state.isClosing ? gold : everything, settings, state.epoch);
-  let epoch = nextEpoch();
+  async function nextEpoch(): Promise<Example[][]> {
+    if (state.isClosing) return batchesOfEpoch(gold, settings, state.epoch);
+    const portion = (state.epoch - 1) % (portions?.count ?? 1);
+    const silver = portions && portion > 0 ? await portions.read(portion) : loop.silver;
+    return batchesOfEpoch(mixed(gold, silver, settings), settings, state.epoch);
+  }
+  let epoch = await nextEpoch();
   // With silver data, epochs change their length, so a limit on them is counted in batches.
   if (loop.silver.length > 0) {
-    budget.batches = Math.min(budget.batches, budget.epochs * batchesOfEpoch(everything, settings, 1).length);
+    const perPortion = batchesOfEpoch(mixed(gold, loop.silver, settings), settings, 1).length;
+    budget.batches = Math.min(budget.batches, budget.epochs * perPortion * (portions?.count ?? 1));
     budget.epochs = Infinity;
   }
   let savedAt = state.seconds;
@@ -80,7 +87,9 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
     const isClosing = loop.silver.length > 0 && spent() >= 1 - settings.silver.closingShare;
     if (state.batchesInEpoch >= epoch.length || isClosing !== state.isClosing) {
       Object.assign(state, { isClosing, epoch: state.epoch + 1, batchesInEpoch: 0 });
-      epoch = nextEpoch();
+      // One portion of the silver data is let go before the next is read.
+      epoch.length = 0;
+      epoch = await nextEpoch();
     }
     const batch = recased(epoch[state.batchesInEpoch++], settings, state.batches);
     const before = clock();

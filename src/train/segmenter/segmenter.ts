@@ -140,6 +140,7 @@ function define(
     betweenLetters,
     unspaced,
     readsDictionary: earlier?.readsDictionary ?? unspaced,
+    readsSyllables: earlier?.readsSyllables ?? true,
     knownWords,
     vocabularies: {
       cues,

@@ -3,7 +3,7 @@
 // learnt from where paragraphs open, which takes no annotation (Minixhofer et al. 2023).
 
 import type { Random } from "../../nn/random.ts";
-import { hasCapital, keyOf, Stop, type WordFacts } from "../../text/forms/known-words.ts";
+import { endsInHangul, hasCapital, keyOf, Stop, type WordFacts } from "../../text/forms/known-words.ts";
 import { detached } from "../../text/forms/memo.ts";
 
 /** Counts belong to one spelling, or to several together. */
@@ -46,6 +46,7 @@ function stopJudge(usual: readonly number[]): (key: string, counts: Counts, isLi
   const mean = meanOf(usual);
   const deviation = Math.sqrt(meanOf(usual.map((share) => (share - mean) ** 2)));
   return (key, counts, isListed) => {
+    if (endsInHangul(key) && !isListed) return Stop.endsSentence;
     const { all, stopped, followers } = counts;
     const own = meanOf(openingShares(counts));
     // The first is about the share of its stops that end sentences, and the second is how sure the shortfall is.
@@ -88,7 +89,8 @@ export class WordCounter {
       const counts = word.length > MAX_WORD_LENGTH ? noCounts() : this.#countsOf(word);
       counts.all++;
       // A stop after a long word in lower case is hardly ever an abbreviation's.
-      const isAfterEnd = gap === "? " || (gap === ". " && previous.length > 4 && !hasCapital(previous));
+      const isAfterEnd =
+        gap === "? " || (gap === ". " && (endsInHangul(previous) || (previous.length > 4 && !hasCapital(previous))));
       if (previous === "" || isAfterEnd) counts.opening++;
       else if (gap === " " || gap === ", " || gap === "") counts.inside++;
       if (this.#stopped) this.#addFollower(this.#stopped, counts);

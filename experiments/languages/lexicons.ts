@@ -1,6 +1,22 @@
-// The lexicon of the English model: WordNet's irregular forms and some of its lemmas, and clitics as people type them without an apostrophe.
-import { readFileSync } from "node:fs";
+// The files for `train --lexicon`. English has WordNet's irregular forms and some of its lemmas, and clitics as people
+// type them without an apostrophe. Some other languages have a model-written list of irregular verbs.
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { beside } from "./job.ts";
+
+export function lexiconFor(code: string, wordnet: string): string | null {
+  if (code === "en") return fromWordNet(wordnet);
+  const verbs = beside(`verbs/${code}.txt`);
+  return existsSync(verbs) ? fromVerbs(readFileSync(verbs, "utf8")) : null;
+}
+
+/** Takes lines of `lemma: form form`. Any of these verbs may be tagged as an auxiliary. */
+function fromVerbs(verbs: string): string {
+  const lines = Array.from(verbs.matchAll(/^(\p{L}+): (.*)/gmu), ([, lemma, forms]) =>
+    forms.split(" ").map((form) => `${form}\tVERB\t${lemma}\n${form}\tAUX\t${lemma}\n`),
+  );
+  return lines.flat().join("");
+}
 
 /** EWT marks these as typos, so their lemmas are not learnt from it. */
 const BARE_CLITICS = [
@@ -16,7 +32,7 @@ const BARE_CLITICS = [
 const SENSE_TYPES = { NOUN: "1", VERB: "2", ADJ: "35", ADV: "4" };
 
 /** `wordnet` is the folder of WordNet's database files. Of a form's lemmas, the commonest in its corpus is kept. */
-export function lexiconFrom(wordnet: string): string {
+function fromWordNet(wordnet: string): string {
   const linesOf = (file: string): string[] => readFileSync(join(wordnet, file), "utf8").trim().split("\n");
   const uses = new Map<string, number>();
   // A line such as "leaf%1:20:00:: 1 20" has a lemma, its type of sense, the sense's number and its count.
