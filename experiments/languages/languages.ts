@@ -1,6 +1,7 @@
 // What each language's model is made from. Paths are relative to the folder of the data.
 import type { Sentence } from "../../src/entries/index.ts";
-import { asHeadlines, withLaterKoreanLabels, withStraightQuotes } from "./silver.ts";
+import { asHeadlines } from "./headlines.ts";
+import { withLaterKoreanLabels, withStraightQuotes } from "./silver.ts";
 
 export interface Language {
   name: string;
@@ -17,8 +18,8 @@ export interface Language {
   hasPosts?: boolean;
   /** Brings a gold or silver tree into the conventions that the model should have. */
   relabel?(tree: Sentence): Sentence;
-  /** Makes more trees out of the gold ones, for a way of writing that neither they nor the plain text show. */
-  retyped?(gold: readonly Sentence[]): Sentence[];
+  /** Makes more trees out of these, for a way of writing that neither they nor the plain text show. */
+  retyped?(gold: readonly Sentence[], silver: readonly Sentence[]): Sentence[];
   /** These folders of plain text come before the language's own. */
   moreText?: string[];
   wordsPerFile?: number;

@@ -4,18 +4,46 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beside } from "./job.ts";
 
-export function lexiconFor(code: string, wordnet: string): string | null {
+/** `seen` has the words of the plain text. */
+export function lexiconFor(code: string, wordnet: string, seen: () => ReadonlySet<string>): string | null {
   if (code === "en") return fromWordNet(wordnet);
   const verbs = beside(`verbs/${code}.txt`);
-  return existsSync(verbs) ? fromVerbs(readFileSync(verbs, "utf8")) : null;
+  return existsSync(verbs) ? fromVerbs(readFileSync(verbs, "utf8"), seen()) : null;
 }
 
-/** Takes lines of `lemma: form form`. Any of these verbs may be tagged as an auxiliary. */
-function fromVerbs(verbs: string): string {
-  const lines = Array.from(verbs.matchAll(/^(\p{L}+): (.*)/gmu), ([, lemma, forms]) =>
-    forms.split(" ").map((form) => `${form}\tVERB\t${lemma}\n${form}\tAUX\t${lemma}\n`),
-  );
-  return lines.flat().join("");
+/** A shorter form ends too many words by chance. */
+const MIN_PREFIXED_FORM = 4;
+
+/** `pres{o,a}` stands for "preso" and "presa". */
+function spelledOut(pattern: string): string[] {
+  const [stem, endings = ""] = pattern.split(/[{}]/);
+  return endings.split(",").map((ending) => stem + ending);
+}
+
+/**
+ * Takes lines of `lemma: form form`. Any of these verbs may be tagged as an auxiliary. A word of the text that ends in
+ * such a form has the lemma with the same prefix, if the text has that too. With `=` for the colon, it takes no prefix.
+ */
+function fromVerbs(verbs: string, seen: ReadonlySet<string>): string {
+  const entries = Array.from(verbs.matchAll(/^(\p{L}+)([:=]) (.*)/gmu), ([, lemma, sign, forms]) =>
+    forms.split(" ").flatMap((pattern) => spelledOut(pattern).map((form) => ({ form, lemma, sign }))),
+  ).flat();
+  const lines = entries.flatMap(({ form, lemma }) => [`${form}\tVERB\t${lemma}\n`, `${form}\tAUX\t${lemma}\n`]);
+  const lemmas = new Map<string, string>();
+  for (const { form, lemma } of entries.filter(({ sign }) => sign === ":")) {
+    // After a prefix, a Germanic participle may lose its "ge", and an infinitive may gain "zu".
+    const bare = lemma.startsWith("ge") ? form : form.replace(/^ge(?=.{4,}(?:en|t|d)$)/, "");
+    for (const ending of [form, bare, `zu${lemma}`]) if (ending !== lemma) lemmas.set(ending, lemma);
+  }
+  const listed = new Set(entries.map(({ form }) => form));
+  for (const word of [...seen].filter((own) => own === own.toLowerCase() && !listed.has(own))) {
+    const cuts = Array.from({ length: word.length - MIN_PREFIXED_FORM }, (_, before) => before + 1);
+    const lemma = cuts
+      .flatMap((cut) => (lemmas.has(word.slice(cut)) ? word.slice(0, cut) + lemmas.get(word.slice(cut)) : []))
+      .find((own) => seen.has(own));
+    if (lemma) lines.push(`${word}\tVERB\t${lemma}\n`);
+  }
+  return lines.join("");
 }
 
 /** EWT marks these as typos, so their lemmas are not learnt from it. */

@@ -1,6 +1,5 @@
 // Changes to the trees that are learnt from.
 import type { Sentence, Word } from "../../src/entries/index.ts";
-import { capitalized } from "../../src/text/forms/spelling.ts";
 
 const tagsOf = ({ upos, xpos, feats }: Word): string[] => [
   `UPOS ${upos}`,
@@ -40,40 +39,4 @@ export function withLaterKoreanLabels(tree: Sentence): Sentence {
     return /^(?:advmod|mark)$/.test(deprel ?? "") && /NOUN|PROPN|PRON|NUM/.test(upos ?? "") ? "obl" : deprel;
   }
   return { ...tree, words: tree.words.map((word) => ({ ...word, deprel: labelOf(word) })) };
-}
-
-const HEADLINE_WORDS = 18;
-const PRESENT = { Mood: "Ind", Number: "Sing", Person: "3", Tense: "Pres", VerbForm: "Fin" };
-
-const thirdPersonOf = (verb: string): string =>
-  verb === "have"
-    ? "has"
-    : verb
-        .replace(/(?<=[^aeiou])y$/, "ie")
-        .replace(/(?<=[sxzo]|[cs]h)$/, "e")
-        .concat("s");
-
-/** The short English statements about a name or noun, in the present, and without articles or a stop. Half have capitals. */
-export function asHeadlines(trees: readonly Sentence[]): Sentence[] {
-  return trees.flatMap((tree, place) => {
-    const root = tree.words.find(({ head }) => head === 0);
-    const subject = tree.words.find(({ head, deprel }) => head === root?.id && /^nsubj/.test(deprel ?? ""));
-    if (root?.upos !== "VERB" || !root.lemma || root.lemma === "be" || !/NOUN|PROPN/.test(subject?.upos ?? ""))
-      return [];
-    const isLeftOut = ({ id, head, deprel, lemma, form }: Word): boolean =>
-      !tree.words.some((other) => other.head === id) &&
-      (/^(?:a|an|the)$/i.test(form) ||
-        (form === "." && id === tree.words.length) ||
-        (head === root.id && lemma === "be" && /^aux/.test(deprel ?? "")));
-    const kept = tree.words.filter((word) => !isLeftOut(word));
-    if (kept.length > HEADLINE_WORDS) return [];
-    const words = kept.map((word, at): Word => {
-      const own = { ...word, id: at + 1, head: 1 + kept.findIndex(({ id }) => id === word.head), deps: null, misc: [] };
-      if (word === root && word.xpos === "VBD" && subject?.feats.Number === "Sing")
-        Object.assign(own, { form: thirdPersonOf(root.lemma as string), xpos: "VBZ", feats: PRESENT });
-      const isMajor = /^(?:NOUN|PROPN|VERB|ADJ|ADV)$/.test(word.upos ?? "");
-      return at === 0 || (isMajor && place % 2 === 0) ? { ...own, form: capitalized(own.form) } : own;
-    });
-    return { ...tree, words, multiwordTokens: [], emptyNodes: [], comments: [] };
-  });
 }

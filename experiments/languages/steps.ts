@@ -61,7 +61,7 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
     if (!family) return setting({ dropout: 0.25 });
     const trees = silverTrees(shards).map((tree) => relabel?.(tree) ?? tree);
     if (GRAMMARS[code]) for (const tree of trees) correctPersons(tree, GRAMMARS[code]);
-    return ["--silver", writeTrees(own("lesson.conllu"), trees.concat(retyped?.(goldTrees()) ?? []))];
+    return ["--silver", writeTrees(own("lesson.conllu"), trees.concat(retyped?.(goldTrees(), trees) ?? []))];
   }
 
   return {
@@ -143,7 +143,7 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
 
     // Learns all but the network: the segmenter, the lexicon and speller, and the rules.
     refit() {
-      const lexicon = lexiconFor(code, job.wordnet);
+      const lexicon = lexiconFor(code, job.wordnet, () => new Set(sentences().flat(2)));
       const isOneSentence = ({ words }: Sentence): boolean =>
         !/ [.!?]+ \p{Lu}/u.test(words.map(({ form }) => form).join(" "));
       run(

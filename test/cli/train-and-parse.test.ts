@@ -12,7 +12,7 @@ function workspace() {
     "train.conllu.gz": gzipSync(toyConllu(200, 1)),
     "dev.conllu": toyConllu(20, 2),
     "test.conllu": toyConllu(30, 3),
-    "tiny.json": JSON.stringify(TINY),
+    "tiny.json": JSON.stringify({ ...TINY, "segmenter.batches": 10 }),
   });
   const data = ["--train", path("train.conllu.gz"), "--dev", path("dev.conllu"), "--config", path("tiny.json")];
   return { path, train: (name, ...more) => ["train", ...data, "--out", path(name), "--max-batches", "150", ...more] };
@@ -60,7 +60,7 @@ test.skipIf(process.platform === "win32").each([
   ["SIGKILL", [null, "SIGKILL"], ["--set", "checkpointMinutes=0"]],
 ])("a run that %s ends resumes to the same model", async (signal, exit, more) => {
   const { path, train } = workspace();
-  const options = ["--threads", "2", "--set", "evaluateEvery=10", "--max-batches", "100"];
+  const options = ["--threads", "2", "--set", "evaluateEvery=10", "--max-batches", "30"];
   expect(run(train("whole.safetensors", ...options)).status).toBe(0);
   // The child signals itself as it reports that batch. A signal from here might come when the run was over.
   const hook = `console.error = (line) => line.includes("batch 10,") && process.kill(process.pid, "${signal}");`;

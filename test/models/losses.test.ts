@@ -50,8 +50,19 @@ describe("a teacher's confidences", () => {
   test("of 1 are a gold tree", async () => {
     const model = await modelWith({});
     const sure = { ...example(FULL), confidence: { head: [1, 1, 1, 1], deprel: [1, 1, 1, 1] } };
-    expect(model.differentiate([sure])).toEqual(model.differentiate([example(FULL)]));
+    expect(model.loss([sure])).toBeCloseTo(model.loss([example(FULL)]), 8);
   });
+
+  test.each([0, 0.2, 0.7])(
+    "of %f, which no distribution over trees need have, leave the loss above 0",
+    async (chance) => {
+      for (let seed = 1; seed <= 10; seed++) {
+        const model = tinyModel(await tinyDefinition(COMPACT, NO_NOISE), { seed });
+        const confidence = { head: [chance, 1, chance, 1], deprel: [1, 1, 1, 1] };
+        expect(model.loss([{ ...example("a/_/3 sat/_/0 cat/_/2 go/_/1"), confidence }])).toBeGreaterThan(0);
+      }
+    },
+  );
 });
 
 describe("the hinge loss is the largest violation of the margin", () => {

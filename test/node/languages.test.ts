@@ -89,6 +89,14 @@ describe("the ready models", () => {
   });
 });
 
+test.each(["Die Bürste sollte dringend gereinigt werden.", "Es gibt nur schlechte Kleidung.", "Er verliert Gewicht."])(
+  "the last full stop is a word, whether or not white space follows: %s",
+  async (text) => {
+    const german = await loadParser("de");
+    for (const end of ["", "\n"]) expect(formsOf(german.segment(text + end).sentences[0]).at(-1)).toBe(".");
+  },
+);
+
 test("a full stop after a short Korean word ends its sentence, before a number too", async () => {
   const sentences = [
     "그는 작은 배를 샀다.",

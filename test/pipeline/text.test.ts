@@ -1,3 +1,4 @@
+import { deepStrictEqual } from "node:assert";
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
@@ -230,7 +231,7 @@ test("workers split and write raw text as one thread does", async () => {
   const text = `${short.join("\n\n")}\n\n${short.join(" ")}\n\n${short.join("\n\n")}`;
   const options = { ranges: true, protect: [/\{\{.*?\}\}/] };
   const expected = english.parse(text, options).sentences;
-  expect(await collect(english.parseStream(text, { ...options, threads: 2 }))).toEqual(expected);
+  deepStrictEqual(await collect(english.parseStream(text, { ...options, threads: 2 })), expected);
   expect((await collect(english.parseToConllu(text, { ...options, threads: 2 }))).join("")).toBe(
     await written(expected),
   );

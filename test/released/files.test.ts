@@ -54,6 +54,7 @@ describe.each(
         lexicon: saved("lexicon.tsv"),
         abbreviations: saved("abbreviations.txt"),
       });
+    set.segmenter.batches = 1;
     const options = { ...data, preset, pruner, set, out: path("model.safetensors"), resume: true, threads: 1 };
     const { batches } = await train({ ...options, maxBatches: 1 });
     await expectSavedParse(options.out);

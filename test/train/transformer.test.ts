@@ -33,6 +33,11 @@ function toy({ set, ...more } = {}) {
   const [transformer, out] = [scratch(checkpoint)(), scratch()("model.safetensors")];
   return { train: trees, dev, out, transformer, threads: 1, maxBatches: 120, ...more, set: { ...BLIND, ...set } };
 }
+/** The second order is slow on long sentences for as long as a model has learnt nothing. */
+const SHORT = {
+  train: trees.filter(({ words }) => words.length < 9),
+  dev: dev.filter(({ words }) => words.length < 9),
+};
 const tensorsOf = (path) => openSafetensors(bytesSource(readFileSync(path), path));
 const lasOf = (parser) => evaluate(dev, parser.annotate(dev)).metrics.LAS.f1;
 
@@ -95,7 +100,7 @@ describe("a frozen transformer", () => {
   test("cannot be the pruner's alone", async () => {
     const pruner = toy({ maxBatches: 1 });
     await train(pruner);
-    const second = { order: 2, loss: "hinge", pruner: pruner.out, maxBatches: 1 };
+    const second = { ...SHORT, order: 2, loss: "hinge", pruner: pruner.out, maxBatches: 1 };
     await train(toy(second));
     const another = scratch(tinyCheckpoint({ seed: 2 }))();
     for (const more of [{ transformer: undefined }, { transformer: another }, { fineTune: true }]) {
@@ -142,7 +147,7 @@ test.each([
   ["frozen", { order: 2, loss: "hinge" }],
   ["fine-tuned", { fineTune: true }],
 ])("a run with a %s transformer resumes to the same bytes, but not with another", async (_, more) => {
-  const whole = toy({ maxBatches: 12, ...more });
+  const whole = toy({ ...SHORT, maxBatches: 12, ...more });
   await train(whole);
   const broken = { ...whole, out: scratch()("model.safetensors"), resume: true };
   const stop = new AbortController();

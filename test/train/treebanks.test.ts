@@ -2,8 +2,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { formatConllu, loadParser } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
+import { collectRules } from "../../src/models/rules/collect.ts";
 import { noticesOf, sourcesOf, tempered } from "../../src/train/data/treebanks.ts";
 import { checkpointPath } from "../../src/train/run/files.ts";
+import { example } from "../models/examples.ts";
 import { scratch } from "../node/scratch.ts";
 import { NO_SEGMENTER, TINY, toyTreebank } from "../toy-treebank.ts";
 
@@ -120,4 +122,13 @@ test("many documents in a folder, or files of a few sentences, are still one tre
   };
   await train(options, { onNotice: (notice) => notices.push(notice) });
   expect(notices.join()).toMatch(/3 training sentences will be held out.* on 38 sentences/);
+});
+
+test("an auxiliary that only a further treebank has may still be one", () => {
+  const withAuxiliary = (lemma) =>
+    Array(3).fill({ ...example(`${lemma}/AUX/2/aux go/VERB/0/root`), lemmas: [lemma, "go"] });
+  expect(collectRules(withAuxiliary("will"), undefined, false, withAuxiliary("would")).auxiliaries).toEqual([
+    "will",
+    "would",
+  ]);
 });

@@ -23,8 +23,9 @@ export function marginalLoss(
   const withLabel =
     labelScores && ((arc: number, label: number) => arcs[arc] + labelScore(labelScores.value, arc, label));
   const all = treeMarginals(weights);
-  const agreeing = marginalsGiven(constrain(weights, gold, labels, withLabel), gold.heads);
-  if (gold.confidence) shareOutDoubt(agreeing, weights, all.marginals, gold.heads, gold.confidence.head);
+  const agreeing = gold.confidence
+    ? taughtMarginals(weights, all.marginals, gold.heads as number[], gold.confidence.head)
+    : marginalsGiven(constrain(weights, gold, labels, withLabel), gold.heads);
   const [expected, observed] = [all.marginals.values, agreeing.marginals.values];
 
   // ∂L/∂A(h, m) = μ(h, m) − μ*(h, m)
@@ -62,31 +63,31 @@ function marginalsGiven(allowed: ArcWeights, heads: Example["heads"]): TreeMargi
   return { logPartition: score, marginals: { size, values: indicators } };
 }
 
-/** Marginals that sum to less than this are rounding errors. */
-const NEGLIGIBLE = 1e-10;
+/** A marginal nearer than this to 0 or 1 is mostly rounding error. */
+const NEGLIGIBLE = 1e-12;
+/** Words that change heads together would each push their phrase the whole way, so no push against a head is larger. */
+const MAX_PENALTY = 1.5;
+
+function logit(chance: number): number {
+  const own = Math.min(1 - NEGLIGIBLE, Math.max(NEGLIGIBLE, chance));
+  return Math.log(own / (1 - own));
+}
 
 /**
- * Distillation (Hinton et al. 2015). A teacher's head keeps only the chance that the teacher gave it, and the other
- * heads share the rest in the student's own proportions. The tree's score becomes the one expected under those chances.
+ * Distillation. The target q is the student's own distribution p, tilted until each of the teacher's heads has about the
+ * chance that the teacher gave it. It must be a distribution over trees, or the loss, KL(q ‖ p), would have no floor.
  */
-function shareOutDoubt(
-  target: TreeMarginals,
+function taughtMarginals(
   { size, values: scores }: ArcWeights,
-  { values: own }: ArcWeights,
-  heads: Example["heads"],
+  own: ArcWeights,
+  heads: readonly number[],
   chances: readonly number[],
-): void {
-  for (const [word, head] of heads.entries()) {
-    const [first, doubt] = [(word + 1) * size, 1 - chances[word]];
-    const given = first + (head ?? 0);
-    let others = 0;
-    for (let arc = first; arc < first + size; arc++) if (arc !== given && own[arc] > 0) others += own[arc];
-    if (others < NEGLIGIBLE) continue;
-    for (let arc = first; arc < first + size; arc++) {
-      const change = arc === given ? -doubt : (doubt * own[arc]) / others;
-      if (arc !== given && !(change > 0)) continue;
-      target.marginals.values[arc] += change;
-      target.logPartition += change * scores[arc];
-    }
-  }
+): TreeMarginals {
+  const arcs = heads.map((head, word) => (word + 1) * size + head);
+  const tilts = arcs.map((arc, word) => Math.max(-MAX_PENALTY, logit(chances[word]) - logit(own.values[arc])));
+  const values = scores.slice();
+  for (const [word, arc] of arcs.entries()) values[arc] += tilts[word];
+  const { logPartition, marginals } = treeMarginals({ size, values });
+  const tilted = arcs.reduce((sum, arc, word) => sum + tilts[word] * marginals.values[arc], 0);
+  return { logPartition: logPartition - tilted, marginals };
 }

@@ -12,20 +12,36 @@ function analysisOf({ heads, deprels, upos, feats, lemmas }: Example): Analysis[
   return [{ heads: heads as number[], deprels: deprels as string[], upos, feats, lemma: lemmas }];
 }
 
+function closedListsOf(analyses: readonly Analysis[], minCount: number, earlier?: Partial<ClosedLists>): ClosedLists {
+  const lemmasWhere = (fits: (analysis: Analysis, word: number) => boolean): string[] =>
+    frequent(
+      analyses.flatMap((analysis) => analysis.lemma?.filter((_, word) => fits(analysis, word)) ?? []),
+      minCount,
+    );
+  return {
+    auxiliaries: extended(
+      earlier?.auxiliaries ?? [],
+      lemmasWhere(({ upos }, word) => upos?.[word] === "AUX"),
+    ),
+    copulas: extended(
+      earlier?.copulas ?? [],
+      lemmasWhere(({ deprels }, word) => relationOf(deprels[word]) === "cop"),
+    ),
+  };
+}
+
 /**
  * An earlier model keeps those of its rules that the new data obeys too. With `isStrict` only the lists of lemmas depend
- * on the data.
+ * on the data. The lists belong to the language, so the `others`, from further treebanks, add to them.
  */
-export function collectRules(examples: readonly Example[], earlier?: Vocabularies, isStrict = false): Vocabularies {
+export function collectRules(
+  examples: readonly Example[],
+  earlier?: Vocabularies,
+  isStrict = false,
+  others: readonly Example[] = [],
+): Vocabularies {
   const analyses = examples.flatMap(analysisOf);
-  const lemmasWhere = (fits: (analysis: Analysis, word: number) => boolean): (string | null)[] =>
-    analyses.flatMap((analysis) => analysis.lemma?.filter((_, word) => fits(analysis, word)) ?? []);
-  const auxiliaries = lemmasWhere(({ upos }, word) => upos?.[word] === "AUX");
-  const copulas = lemmasWhere(({ deprels }, word) => relationOf(deprels[word]) === "cop");
-  const listsOf = (minCount: number): ClosedLists => ({
-    auxiliaries: extended(earlier?.auxiliaries ?? [], frequent(auxiliaries, minCount)),
-    copulas: extended(earlier?.copulas ?? [], frequent(copulas, minCount)),
-  });
+  const listsOf = (minCount: number): ClosedLists => closedListsOf(analyses, minCount, earlier);
 
   const leeway = new Map<string, number>();
   const add = (rule: string, amount: number): unknown => leeway.set(rule, (leeway.get(rule) ?? 0) + amount);
@@ -38,5 +54,5 @@ export function collectRules(examples: readonly Example[], earlier?: Vocabularie
 
   const candidates = earlier?.rules ?? (analyses.length > 0 ? RULES.map(({ name }) => name) : []);
   const binds = (name: string): boolean => (isStrict && !name.startsWith("lemma-")) || (leeway.get(name) ?? 0) >= 0;
-  return { rules: candidates.filter(binds), ...listsOf(1) };
+  return { rules: candidates.filter(binds), ...closedListsOf(others.flatMap(analysisOf), 3, listsOf(1)) };
 }

@@ -17,7 +17,8 @@ const PRIOR = { inside: 1.5, otherwise: -3 };
 
 /**
  * The stop joins its word if the score of the features and the prior add up to more than zero. A single
- * letter at the end of a sentence is far more often a name, as in "plan B", than an initial, and gives null.
+ * letter at the end of a sentence is far more often a name, as in "plan B", than an initial, and gives null. So
+ * does a word that plain text showed to be no abbreviation.
  */
 export function joiningOf(
   { forms, spaced }: TokenRun,
@@ -29,13 +30,14 @@ export function joiningOf(
   let last = token;
   while (last < token + 6 && !endsSentence(last) && !spaced[last] && !isStop(forms[last + 1] ?? ".")) last++;
   const [word, next, ends] = [forms[token - 1], forms[token + 1] ?? "", endsSentence(last)];
-  if (ends && word.length === 1) return null;
+  const stop = stopAfter(word);
+  if (ends && (word.length === 1 || (stop === Stop.endsSentence && forms[token] === "."))) return null;
   const setting = mix2(hashOf(forms[token]), Number(ends));
   // Inside a sentence all abbreviations are treated alike, so that a slip in the treebank does not spoil one of them.
-  const stop = stopAfter(word);
   const own = !ends && stop >= Stop.abbreviation ? "" : word;
   const shape = hashOf(shapeOf(own));
-  const following = mix2(Number(spaced[token]), ends ? 0 : hashOf(shapeOf(next).slice(0, 1)));
+  // A text may end with or without white space.
+  const following = mix2(Number(spaced[token] || next === ""), ends ? 0 : hashOf(shapeOf(next).slice(0, 1)));
   const length = Math.min(own.length, 6);
   const features = [
     0,

@@ -62,7 +62,12 @@ export function learnConventions(
     ...definition.vocabularies,
     marks: extended(before?.marks ?? [], collectMarks(data.train.flatMap(({ forms }) => forms))),
     tagSets: collectTagSets(examples.filter(inFirstTreebank), before?.tagSets),
-    ...collectRules(first, before, strictRules),
+    ...collectRules(
+      first,
+      before,
+      strictRules,
+      data.train.filter((example) => !inFirstTreebank(example)),
+    ),
   };
   if (!learntLemmas(vocabularies)) {
     if (data.lexicon.length === 0) return { definition: { ...definition, vocabularies } };
