@@ -7,6 +7,8 @@ import { formatConllu, type Sentence } from "../../src/entries/index.ts";
 export interface Job
   extends Record<"data" | "work" | "words" | "batches" | "threads" | "transformer" | "wordnet", string> {
   fineTune: boolean;
+  /** This is an earlier model that stands in for the first student. */
+  start?: string;
 }
 
 export const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));

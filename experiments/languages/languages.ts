@@ -24,8 +24,8 @@ export interface Language {
   moreText?: string[];
   wordsPerFile?: number;
   transformer?: string;
-  /** These are used in place of the transformer's, and narrowed to `size`. */
-  vectors?: { file: string; size: number };
+  /** With `--start`, these are the files of plain text on which the teacher is believed, and not the earlier model. */
+  taught?: RegExp;
   maxBytes?: number;
 }
 
@@ -47,7 +47,7 @@ export const LANGUAGES: Record<string, Language> = {
     moreText: ["text"],
     wordsPerFile: 400_000,
     transformer: "FacebookAI/roberta-base",
-    vectors: { file: "vectors/glove-en-100d-100k.txt.gz", size: 36 },
+    taught: /commands|howto|recipes|wikinews/,
     maxBytes: 7_000_000,
   },
   de: { name: "german", family: "germanic", ...inFolder("languages/de", "train-pud"), sharesTokens: true },

@@ -1,6 +1,6 @@
 // Makes the models of models/. Stop it at any time: the same command goes on from where it was.
 // Usage: npx tsx experiments/languages/recipe.ts DATA WORK [CODE...] [--words N] [--batches N] [--fine-tune]
-// [--threads N] [--transformer NAME] [--wordnet FOLDER] [--from STEP] [--until STEP]
+// [--start MODEL] [--threads N] [--transformer NAME] [--wordnet FOLDER] [--from STEP] [--until STEP]
 import { mkdirSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { LANGUAGES } from "./languages.ts";
@@ -11,6 +11,7 @@ const { values: flags, positionals } = parseArgs({
   options: {
     words: { type: "string", default: "600000" },
     batches: { type: "string", default: "7000" },
+    start: { type: "string" },
     "fine-tune": { type: "boolean", default: false },
     threads: { type: "string", default: "2" },
     transformer: { type: "string" },

@@ -1,5 +1,5 @@
 // The steps that make one language's model. models/README.md says what each is for.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { loadParser, type Parser, parseConllu, type Sentence } from "../../src/entries/index.ts";
@@ -17,6 +17,8 @@ import { foldVectors, writeVectors } from "./vectors.ts";
 const VECTOR_WORDS = 30_000;
 const SHARD_WORDS = 50_000;
 const RANDOM_SHARDS = 4;
+/** An earlier model labels so many words itself, so as not to forget, and keeps so many directions of its vectors. */
+const START = { words: 1_800_000, vectorSize: 36 };
 
 const setting = (values: object): string[] => Object.entries(values).flatMap((pair) => ["--set", pair.join("=")]);
 const quietParser = (path: string): Promise<Parser> => loadParser(path, { onNotice() {} });
@@ -27,8 +29,10 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
   const inData = (path: string): string => join(job.data, path);
   const own = (file: string): string => join(job.work, `${code}-${file}`);
   const model = (step: string): string => own(`${step}.safetensors`);
-  const run = (step: string, ...options: string[]): void =>
-    train(job, model(step), existsSync(beside(`settings/${step}-${code}.json`)) ? `${step}-${code}` : step, ...options);
+  function run(step: string, ...options: string[]): void {
+    const names = [...(job.start ? [`${step}-start`] : []), `${step}-${code}`, step];
+    train(job, model(step), names.filter((name) => existsSync(beside(`settings/${name}.json`)))[0], ...options);
+  }
 
   const givenText = [...(language.moreText ?? []), `languages/${code}/text`].map(inData).flatMap((folder) =>
     readdirSync(folder)
@@ -39,6 +43,8 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
   const list = beside(`abbreviations/${code}.txt`);
   const text = ["--text", ...textFiles, ...(existsSync(list) ? ["--abbreviations", list] : [])];
   const sentences = (): string[][][] => JSON.parse(readFileSync(own("sentences.json"), "utf8"));
+  const sentencesWhere = (isTaught: boolean): string[][][] =>
+    sentences().filter((_, file) => (language.taught?.test(textFiles[file]) ?? true) === isTaught);
 
   const goldTrees = (): Sentence[] => language.treebanks.flatMap((path) => treesIn(inData(path)));
   const asLearnt = (path: string): string =>
@@ -61,7 +67,10 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
     if (!family) return setting({ dropout: 0.25 });
     const trees = silverTrees(shards).map((tree) => relabel?.(tree) ?? tree);
     if (GRAMMARS[code]) for (const tree of trees) correctPersons(tree, GRAMMARS[code]);
-    return ["--silver", writeTrees(own("lesson.conllu"), trees.concat(retyped?.(goldTrees(), trees) ?? []))];
+    const taught = job.start && new Set(sentencesWhere(true).flatMap((own) => own.map((forms) => forms.join(" "))));
+    const kept = trees.filter(({ words }) => !taught || taught.has(words.map(({ form }) => form).join(" ")));
+    const lesson = writeTrees(own("lesson.conllu"), kept.concat(retyped?.(goldTrees(), trees) ?? []));
+    return ["--silver", ...(job.start ? [own("own.conllu")] : []), lesson];
   }
 
   return {
@@ -82,7 +91,7 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
     },
 
     async vectors() {
-      if (language.vectors || existsSync(own("vectors.bin"))) return;
+      if (job.start || existsSync(own("vectors.bin"))) return;
       const ofGold = goldTrees().map(({ words }) => words.map(({ form }) => form));
       const words = commonWords([...sentences().flat(), ...ofGold], VECTOR_WORDS);
       await writeVectors(own("vectors.bin"), words, job.transformer);
@@ -96,10 +105,14 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
       );
     },
 
-    student() {
+    async student() {
       if (existsSync(model("student"))) return;
-      const vectors = language.vectors ? inData(language.vectors.file) : own("vectors.bin");
-      run("student", ...gold(), ...lessonOf(random), "--vectors", vectors);
+      if (!job.start) return run("student", ...gold(), ...lessonOf(random), "--vectors", own("vectors.bin"));
+      const sample = sampleOf(sentencesWhere(false))(0, START.words).map(({ forms }) => forms);
+      const trees = (await quietParser(job.start)).annotate(sample);
+      for (const word of trees.flatMap(({ words }) => words)) word.lemma = null;
+      writeTrees(own("own.conllu"), trees);
+      copyFileSync(job.start, model("student"));
     },
 
     async chosen() {
@@ -114,23 +127,16 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
     async senior() {
       if (!family || existsSync(model("senior"))) return;
       // A network needs time to get used to narrower vectors.
-      if (language.vectors) await foldVectors(model("student"), model("narrowed"), language.vectors.size);
-      const start = ["--init", model(language.vectors ? "narrowed" : "student"), "--max-batches", job.batches];
+      if (job.start) await foldVectors(model("student"), model("narrowed"), START.vectorSize);
+      const start = ["--init", model(job.start ? "narrowed" : "student"), "--max-batches", job.batches];
       run("senior", ...gold(), ...lessonOf([...random, ...chosen]), ...start);
     },
 
     // Adds the second order, which is slow to train.
     async final() {
       if (existsSync(model("final"))) return;
-      const start = model(family ? "senior" : "student");
-      if (!language.vectors) await foldVectors(start, model("folded"));
-      run(
-        "final",
-        ...gold(),
-        ...lessonOf([...random, ...chosen]),
-        "--init",
-        language.vectors ? start : model("folded"),
-      );
+      if (!job.start) await foldVectors(model(family ? "senior" : "student"), model("folded"));
+      run("final", ...gold(), ...lessonOf([...random, ...chosen]), "--init", model(job.start ? "senior" : "folded"));
     },
 
     async clitics() {

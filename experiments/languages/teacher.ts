@@ -41,7 +41,7 @@ export function trainTeacher(job: Job, family: string): void {
   );
 }
 
-/** Writes those of the shards that are missing. Each word has the teacher's confidence. */
+/** Writes those of the shards that are missing. */
 export async function label(
   job: Job,
   family: string,
@@ -55,7 +55,6 @@ export async function label(
     console.error(`Labelling ${path}.`);
     const trees: Sentence[] = [];
     for await (const tree of teacher.parseStream(sentencesOf(shard), {
-      confidence: true,
       threads: Number(job.threads),
     }))
       trees.push(tree);

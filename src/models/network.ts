@@ -26,8 +26,6 @@ export interface Example extends Record<TagColumn | "deprels", (string | null)[]
    * treebank.
    */
   treebank?: number;
-  /** In training, this is how sure the teacher of a silver tree was of each head, and of each label given its head. */
-  confidence?: Confidences;
   /** This says where the sentence is, for messages about its annotation. */
   location?: string;
   /** What `Network.prepare` found, in a form that can be posted between threads. */
@@ -37,8 +35,6 @@ export interface Example extends Record<TagColumn | "deprels", (string | null)[]
   /** Cells that do not constrain the prediction, which then has an `appraisal` of them. */
   annotation?: Annotation;
 }
-
-export type Confidences = Record<"head" | "deprel", number[]>;
 
 export type Annotation = Pick<Example, "heads" | "deprels" | "upos">;
 
@@ -85,7 +81,7 @@ export interface Prediction extends Partial<Record<TagColumn | "lemma", string[]
   heads: number[];
   deprels: string[];
   /** Uncalibrated probabilities of each head, and of each label given its head. */
-  confidence?: Confidences;
+  confidence?: { head: number[]; deprel: number[] };
   alternatives?: Alternative[];
   appraisal?: Appraisal;
   /** Second order only: whether the tree is proven best among the candidate arcs. */
@@ -154,8 +150,6 @@ export interface Family<Settings extends FamilySettings = FamilySettings> {
   parseTimeSettings(settings: Settings): string[];
   /** Whether a model with these settings needs a separate pruner. */
   needsPruner(settings: Settings): boolean;
-  /** Whether its loss can use an example's `confidence`. */
-  learnsConfidences(settings: Settings): boolean;
   readonly readsTransformer: boolean;
   /** Whether its network can use what `learnConventions` finds: stand-ins, sets of tags, UD's rules and a speller. */
   readonly followsConventions: boolean;

@@ -16,38 +16,19 @@ export function softmax({ kernels, arena }: Tape, scores: Matrix): Softmax {
   return { probabilities, logSum: (row) => values[offset + 2 * row] + Math.log(values[offset + 2 * row + 1]) };
 }
 
-/**
- * Σ −log softmax(row)[target] over the rows whose target is not −1, times `weight`. Adds its gradient to the scores'.
- * A row whose target has only a chance q of being right has −q log p − (1 − q) log(1 − p), which is least at p = q.
- */
-export function crossEntropy(
-  tape: Tape,
-  { value, gradient }: Tensor,
-  targets: Int32Array,
-  weight = 1,
-  chances?: readonly number[],
-): number {
+/** Σ −log softmax(row)[target] over the rows whose target is not −1, times `weight`. Adds its gradient to the scores'. */
+export function crossEntropy(tape: Tape, { value, gradient }: Tensor, targets: Int32Array, weight = 1): number {
   return tape.arena.scoped(() => {
     const { probabilities, logSum } = softmax(tape, value);
-    const { values } = probabilities;
     let loss = 0;
     for (let row = 0; row < value.rows; row++) {
       const first = indexOf(probabilities, row, 0);
-      if (targets[row] < 0) {
-        values.fill(0, first, first + value.cols);
-        continue;
+      if (targets[row] < 0) probabilities.values.fill(0, first, first + value.cols);
+      else {
+        loss += logSum(row) - value.values[indexOf(value, row, targets[row])];
+        // ∂L/∂score = softmax − [is the target]
+        probabilities.values[first + targets[row]] -= 1;
       }
-      const [target, given] = [first + targets[row], chances?.[row] ?? 1];
-      let others = 0;
-      if (given < 1) for (let at = first; at < first + value.cols; at++) if (at !== target) others += values[at];
-      const chance = others > 0 ? given : 1;
-      loss += chance * (logSum(row) - value.values[indexOf(value, row, targets[row])]);
-      // ∂L/∂score = softmax − q for the target, and softmax · (1 − (1 − q) / (1 − p)) for the others.
-      if (chance < 1) {
-        loss -= (1 - chance) * Math.log(others);
-        for (let at = first; at < first + value.cols; at++) if (at !== target) values[at] *= 1 - (1 - chance) / others;
-      }
-      values[target] -= chance;
     }
     if (gradient) accumulate(tape.kernels, gradient, probabilities, weight);
     return weight * loss;

@@ -35,7 +35,6 @@ export const trainingSettings = z.strictObject({
   silver: group({
     goldShare: z.number().positive().lt(1).default(0.12),
     closingShare: z.number().min(0).max(1).default(0.03),
-    soft: flag(false),
     maxWords: z.int().min(MAX_SENTENCE_WORDS).nullable().default(1_000_000),
   }),
   treebanks: group({ pooled: flag(false), temperature: z.number().min(1).default(2), shareTokens: flag(false) }),

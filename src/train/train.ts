@@ -35,10 +35,6 @@ export async function train(
     throw new UsageError("BAD_OPTION", `${problem} ${REFIT_FIRST}`);
   }
 
-  if (settings.training.silver.soft && !FAMILIES[settings.model.family].learnsConfidences(settings.model)) {
-    throw new UsageError("BAD_SETTING", "silver.soft needs the marginal loss and labels.joint=false, as compact has.");
-  }
-
   // A run that pooled its files, or held all its silver data, must go on as it began.
   for (const out of [options.out, ownPruner ?? []].flat()) {
     settings.training.treebanks.pooled ||= (await readCheckpoint({ host }, out, isPooledCheckpoint)) ?? false;

@@ -36,35 +36,6 @@ describe("the marginal loss is −log P(what is given)", () => {
   );
 });
 
-describe("a teacher's confidences", () => {
-  const largest = ({ gradients }) => Math.max(...Object.values(gradients).flat().map(Math.abs));
-
-  test("teach nothing to a student that has the same ones, and its tree alone still does", async () => {
-    const model = await modelWith({});
-    const words = example("a sat cat go");
-    const [{ heads, deprels, confidence }] = model.predict([words], { confidence: true });
-    expect(largest(model.differentiate([{ ...words, heads, deprels, confidence }]))).toBeLessThan(1e-9);
-    expect(largest(model.differentiate([{ ...words, heads, deprels }]))).toBeGreaterThan(0.01);
-  });
-
-  test("of 1 are a gold tree", async () => {
-    const model = await modelWith({});
-    const sure = { ...example(FULL), confidence: { head: [1, 1, 1, 1], deprel: [1, 1, 1, 1] } };
-    expect(model.loss([sure])).toBeCloseTo(model.loss([example(FULL)]), 8);
-  });
-
-  test.each([0, 0.2, 0.7])(
-    "of %f, which no distribution over trees need have, leave the loss above 0",
-    async (chance) => {
-      for (let seed = 1; seed <= 10; seed++) {
-        const model = tinyModel(await tinyDefinition(COMPACT, NO_NOISE), { seed });
-        const confidence = { head: [chance, 1, chance, 1], deprel: [1, 1, 1, 1] };
-        expect(model.loss([{ ...example("a/_/3 sat/_/0 cat/_/2 go/_/1"), confidence }])).toBeGreaterThan(0);
-      }
-    },
-  );
-});
-
 describe("the hinge loss is the largest violation of the margin", () => {
   test.each([
     ["a wrong head costs 2 and a wrong label 1", true, { head: 2, label: 1 }],

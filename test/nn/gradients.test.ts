@@ -96,10 +96,6 @@ test("crossEntropy, weighted and with a row that has no target", () => {
   check("4×5", (tape, scores) => crossEntropy(tape, scores, indices(4, -1, 0, 2), 0.3));
 });
 
-test("crossEntropy with targets that are only likely", () => {
-  check("4×5", (tape, scores) => crossEntropy(tape, scores, indices(4, -1, 0, 2), 0.3, [0.7, 0.5, 1, 0]));
-});
-
 test.each([
   ["with", {}],
   ["without", { bias: null }],

@@ -95,31 +95,3 @@ describe("portions", () => {
     });
   });
 });
-
-describe("silver.soft", () => {
-  test("gives the student the doubts of its teacher", async () => {
-    const silver = toyTreebank(300, 2);
-    for (const word of silver.flatMap(({ words }) => words))
-      word.confidence = word.form === "." ? { head: 0.6, deprel: 1 } : { head: 1, deprel: 1 };
-    const sureness = [];
-    for (const soft of [false, true]) {
-      const options = optionsFor(fileOf(silver), {
-        "silver.soft": soft,
-        "silver.closingShare": 0,
-        "silver.goldShare": 0.01,
-      });
-      await train({ ...options, train: gold.slice(0, 2) });
-      const [{ alternatives }] = (await loadParser(options.out)).annotate(PROBE, { alternatives: 1 });
-      sureness.push(alternatives[0].probability);
-    }
-    expect(sureness[0]).toBeGreaterThan(0.9);
-    expect(Math.abs(sureness[1] - 0.6)).toBeLessThan(0.25);
-  });
-
-  test.each([
-    ["trees without confidences", {}, /parse --confidence/],
-    ["the hinge loss", { loss: "hinge" }, /needs the marginal loss/],
-  ])("refuses %s", async (_, set, message) => {
-    await expect(train(optionsFor(toyTreebank(20), { "silver.soft": true, ...set }))).rejects.toThrow(message);
-  });
-});

@@ -17,7 +17,6 @@ export const biaffine: Family<BiaffineSettings> = {
   ],
   // Arcs that are trained with the marginal loss can prune for their own second-order head.
   needsPruner: ({ order, loss }) => order === 2 && loss === "hinge",
-  learnsConfidences: ({ loss, labels }) => loss === "marginal" && !labels.joint,
   readsTransformer: true,
   followsConventions: true,
   learnsSeveralRoots: false,

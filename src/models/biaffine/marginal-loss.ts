@@ -23,9 +23,7 @@ export function marginalLoss(
   const withLabel =
     labelScores && ((arc: number, label: number) => arcs[arc] + labelScore(labelScores.value, arc, label));
   const all = treeMarginals(weights);
-  const agreeing = gold.confidence
-    ? taughtMarginals(weights, all.marginals, gold.heads as number[], gold.confidence.head)
-    : marginalsGiven(constrain(weights, gold, labels, withLabel), gold.heads);
+  const agreeing = marginalsGiven(constrain(weights, gold, labels, withLabel), gold.heads);
   const [expected, observed] = [all.marginals.values, agreeing.marginals.values];
 
   // ∂L/∂A(h, m) = μ(h, m) − μ*(h, m)
@@ -61,33 +59,4 @@ function marginalsGiven(allowed: ArcWeights, heads: Example["heads"]): TreeMargi
     score += values[arc];
   }
   return { logPartition: score, marginals: { size, values: indicators } };
-}
-
-/** A marginal nearer than this to 0 or 1 is mostly rounding error. */
-const NEGLIGIBLE = 1e-12;
-/** Words that change heads together would each push their phrase the whole way, so no push against a head is larger. */
-const MAX_PENALTY = 1.5;
-
-function logit(chance: number): number {
-  const own = Math.min(1 - NEGLIGIBLE, Math.max(NEGLIGIBLE, chance));
-  return Math.log(own / (1 - own));
-}
-
-/**
- * Distillation. The target q is the student's own distribution p, tilted until each of the teacher's heads has about the
- * chance that the teacher gave it. It must be a distribution over trees, or the loss, KL(q ‖ p), would have no floor.
- */
-function taughtMarginals(
-  { size, values: scores }: ArcWeights,
-  own: ArcWeights,
-  heads: readonly number[],
-  chances: readonly number[],
-): TreeMarginals {
-  const arcs = heads.map((head, word) => (word + 1) * size + head);
-  const tilts = arcs.map((arc, word) => Math.max(-MAX_PENALTY, logit(chances[word]) - logit(own.values[arc])));
-  const values = scores.slice();
-  for (const [word, arc] of arcs.entries()) values[arc] += tilts[word];
-  const { logPartition, marginals } = treeMarginals({ size, values });
-  const tilted = arcs.reduce((sum, arc, word) => sum + tilts[word] * marginals.values[arc], 0);
-  return { logPartition: logPartition - tilted, marginals };
 }

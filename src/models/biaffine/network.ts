@@ -83,8 +83,7 @@ export function buildBiaffineNetwork(
     const targets = ({ heads, deprels }: Example): number[] =>
       deprels.map((deprel, word) => (heads[word] === null ? -1 : labels.classOf(deprel)));
     const onGoldArcs = scores.labelsOfArcs(examples.map(({ heads }) => heads));
-    const chances = perRow(examples, ({ confidence, forms }) => confidence?.deprel ?? forms.map(() => 1), 1);
-    return crossEntropy(tape, onGoldArcs, Int32Array.from(perRow(examples, targets, -1)), 1, chances);
+    return crossEntropy(tape, onGoldArcs, Int32Array.from(perRow(examples, targets, -1)));
   }
 
   /** A marginal model can take the tree with the most expected right heads. A hinge model takes the best score. */

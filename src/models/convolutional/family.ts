@@ -12,7 +12,6 @@ export const convolutional: Family<ConvolutionalSettings> = {
   settings: convolutionalSettings,
   parseTimeSettings: () => [],
   needsPruner: () => false,
-  learnsConfidences: () => false,
   readsTransformer: false,
   followsConventions: false,
   learnsSeveralRoots: true,

@@ -1,6 +1,6 @@
 // Reads and checks everything that a run learns from, before any work starts.
 import { checkSentence } from "../../document/check-shape.ts";
-import { printable, RootwardError, UsageError } from "../../document/errors.ts";
+import { printable, RootwardError } from "../../document/errors.ts";
 import { locate } from "../../document/locate.ts";
 import { count } from "../../document/messages.ts";
 import { ERROR_COMMENT } from "../../document/passed-over.ts";
@@ -25,7 +25,7 @@ import { recordsSpacing, type Surface, surfaceOf, withGuessedSpacing } from "../
 import type { TrainingSettings } from "../settings.ts";
 import { readPlainText } from "../text/plain-text.ts";
 import { createInterner, forgetBlankColumns, trainingExampleOf } from "./examples.ts";
-import { confidencesOf, firstPortion, laterPortion, type Portions } from "./silver.ts";
+import { firstPortion, laterPortion, type Portions } from "./silver.ts";
 import { deferLemmas, MIN_TREEBANK_SENTENCES, noticesOf, sourcesOf } from "./treebanks.ts";
 
 export interface TrainingData {
@@ -102,20 +102,15 @@ export async function loadData(
   }
 
   async function readSilver(source: TrainingOptions["train"]): Promise<Pick<TrainingData, "silver" | "portions">> {
-    const { soft, maxWords } = settings.silver;
-    const hold = (sentence: Sentence, own = intern): Example => ({
-      ...trainingExampleOf(sentence, family.learnsSeveralRoots, own),
-      ...(soft && { confidence: confidencesOf(sentence) }),
-    });
+    const hold = (sentence: Sentence, own = intern): Example =>
+      trainingExampleOf(sentence, family.learnsSeveralRoots, own);
     const { first, ...dealt } = await firstPortion(
       sentencesIn(source, "silver"),
-      maxWords ?? Infinity,
+      settings.silver.maxWords ?? Infinity,
       (sentence) => withSurface(hold(sentence), sentence),
       (sentence) => exampleOf(sentence, KEEPABLE_COLUMNS, family.learnsSeveralRoots),
     );
     const silver = withTrees(first, source, "silver");
-    if (soft && !silver.some(({ confidence }) => confidence))
-      throw new UsageError("BAD_SETTING", "silver.soft needs silver trees from `rootward parse --confidence`.");
     async function read(portion: number): Promise<Example[]> {
       const own = createInterner();
       const examples = await laterPortion(sentencesIn(source, null), dealt, portion, (sentence) => hold(sentence, own));

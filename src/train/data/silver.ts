@@ -1,8 +1,8 @@
 // Trees that another model made. There may be too many to hold, so they are dealt into portions, as cards are, and each
 // portion is read from the files again when its turn comes.
 import { RootwardError } from "../../document/errors.ts";
-import type { Sentence, Word } from "../../document/sentence.ts";
-import type { Confidences, Example } from "../../models/network.ts";
+import type { Sentence } from "../../document/sentence.ts";
+import type { Example } from "../../models/network.ts";
 
 export interface Portions {
   count: number;
@@ -57,18 +57,4 @@ export async function laterPortion<Held>(
   if (seen === dealt.sentences && words === dealt.words) return kept;
   const remedy = "Give files that stay as they are, and no pipe, or hold it all with --set silver.maxWords=null.";
   throw new RootwardError("SILVER_CHANGED", `The silver data was not the same when it was read again. ${remedy}`);
-}
-
-/** What `parse --confidence` said of each word. A sentence has none if any word lacks them or lacks a head. */
-export function confidencesOf({ words }: Sentence): Confidences | undefined {
-  const own = words.map((word) => (word.head === null ? undefined : confidenceOf(word)));
-  if (!own.every((confidence) => confidence !== undefined)) return undefined;
-  return { head: own.map(({ head }) => head), deprel: own.map(({ deprel }) => deprel) };
-}
-
-function confidenceOf({ confidence, misc }: Word): Word["confidence"] {
-  const [head, deprel] = ["HeadConfidence=", "DeprelConfidence="].map((key) =>
-    Number.parseFloat(misc.find((entry) => entry.startsWith(key))?.slice(key.length) ?? ""),
-  );
-  return confidence ?? ([head, deprel].every((chance) => chance >= 0 && chance <= 1) ? { head, deprel } : undefined);
 }
