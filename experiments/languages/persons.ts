@@ -17,6 +17,8 @@ interface Grammar {
   /** These are the singular and plural imperatives, for a verb that opens a sentence and has no subject. */
   imperatives: (RegExp | null)[];
   imperativeFeats?: Record<string, string>;
+  /** This is a particle of the conditional mood, which the treebank lacks too. */
+  conditional?: RegExp;
 }
 
 export const GRAMMARS: Record<string, Grammar> = {
@@ -40,6 +42,7 @@ export const GRAMMARS: Record<string, Grammar> = {
     pronouns: [/^(?:я|меня|мне|мной)$/, /^(?:ты|тебя|тебе|тобой)$/, /^(?:мы|нас|нам|нами)$/, /^(?:вы|вас|вам|вами)$/],
     endings: [/[ую](?:сь)?$/, /шь(?:ся)?$/, /[еёи]м(?:ся)?$/, /[еёи]те(?:сь)?$/],
     imperatives: [/(?:й|[^л]и|[^штс]ь)(?:ся|сь)?$/, /[йиь]те(?:сь)?$/],
+    conditional: /^бы$/,
   },
 };
 
@@ -56,6 +59,8 @@ function makeImperative(verb: Word, { imperatives, imperativeFeats }: Grammar): 
 
 export function correctPersons({ words }: Sentence, grammar: Grammar): void {
   for (const word of words) {
+    if (grammar.conditional?.test(word.form) && word.deprel !== "fixed" && word.head !== 0)
+      Object.assign(word, { upos: "AUX", xpos: "UH", feats: { Mood: "Cnd" }, deprel: "aux" });
     const person = word.upos === "PRON" ? personOf(grammar.pronouns, word) : undefined;
     if (word.feats.VerbForm === "Fin" && word.feats.Person) Object.assign(word.feats, personOf(grammar.endings, word));
     if (!person) continue;
