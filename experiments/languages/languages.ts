@@ -1,7 +1,7 @@
 // What each language's model is made from. Paths are relative to the folder of the data.
 import type { Sentence } from "../../src/entries/index.ts";
-import { asHeadlines } from "./headlines.ts";
 import { withLaterKoreanLabels, withStraightQuotes } from "./silver.ts";
+import { asTerse } from "./terse.ts";
 
 export interface Language {
   name: string;
@@ -43,7 +43,7 @@ export const LANGUAGES: Record<string, Language> = {
       ...["gum", "atis", "ctetex", "pronouns"].map((name) => `languages/en/train-${name}.conllu.gz`),
     ],
     dev: "ud-current/en_ewt/dev.conllu.gz",
-    retyped: asHeadlines,
+    retyped: asTerse,
     moreText: ["text"],
     wordsPerFile: 400_000,
     transformer: "FacebookAI/roberta-base",

@@ -23,12 +23,15 @@ function spelledOut(pattern: string): string[] {
 /**
  * Takes lines of `lemma: form form`. Any of these verbs may be tagged as an auxiliary. A word of the text that ends in
  * such a form has the lemma with the same prefix, if the text has that too. With `=` for the colon, it takes no prefix.
+ * A word that is no verb has its UPOS before the colon.
  */
 function fromVerbs(verbs: string, seen: ReadonlySet<string>): string {
   const entries = Array.from(verbs.matchAll(/^(\p{L}+)([:=]) (.*)/gmu), ([, lemma, sign, forms]) =>
     forms.split(" ").flatMap((pattern) => spelledOut(pattern).map((form) => ({ form, lemma, sign }))),
   ).flat();
   const lines = entries.flatMap(({ form, lemma }) => [`${form}\tVERB\t${lemma}\n`, `${form}\tAUX\t${lemma}\n`]);
+  for (const [, lemma, upos, forms] of verbs.matchAll(/^(\p{L}+) ([A-Z]+): (.*)/gmu))
+    lines.push(...forms.split(" ").map((form) => `${form}\t${upos}\t${lemma}\n`));
   const lemmas = new Map<string, string>();
   for (const { form, lemma } of entries.filter(({ sign }) => sign === ":")) {
     // After a prefix, a Germanic participle may lose its "ge", and an infinitive may gain "zu".

@@ -70,7 +70,8 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
     const taught = job.start && new Set(sentencesWhere(true).flatMap((own) => own.map((forms) => forms.join(" "))));
     const kept = trees.filter(({ words }) => !taught || taught.has(words.map(({ form }) => form).join(" ")));
     const lesson = writeTrees(own("lesson.conllu"), kept.concat(retyped?.(goldTrees(), trees) ?? []));
-    return ["--silver", ...(job.start ? [own("own.conllu")] : []), lesson];
+    // The earlier model's own trees are ten times as many, so the lesson is given three times.
+    return ["--silver", ...(job.start ? [own("own.conllu"), lesson, lesson] : []), lesson];
   }
 
   return {

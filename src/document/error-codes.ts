@@ -94,6 +94,7 @@ export type ErrorCode = Suggested<
   | "SENTENCE_TOO_LONG"
   | "SERVER_FAULT"
   | "SHARDS_FAILED"
+  | "SILVER_CHANGED"
   | "STDIN_TWICE"
   | "SUBTITLE_TIMING"
   | "SVG_TOO_LARGE"
