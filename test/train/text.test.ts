@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { sentenceOf } from "../../src/document/sentence.ts";
 import { loadParser, parseConllu } from "../../src/entries/index.ts";
@@ -139,6 +140,16 @@ describe("--init", () => {
     expect(parser.parse("Sue laughed ℵℶ .").sentences[0].words[2]).toMatchObject({ upos: "SIGIL", deprel: "sigil" });
     expect(agreement(parser.parse(PROSE).sentences, english.parse(PROSE).sentences)).toBeGreaterThan(0.9);
     expect(parser.info.model).toMatchObject({ licence: english.info.model.licence, data: { init: "english" } });
+  });
+
+  test("gives the same model whether or not its notices are heard", async () => {
+    const { sentences } = english.parse(PROSE);
+    const notices = [];
+    const options = { init: "english", maxBatches: 3 };
+    const heard = await trained(sentences, options, { onNotice: (notice) => notices.push(notice) });
+    const unheard = await trained(sentences, options);
+    expect(notices.join()).toContain("are blended");
+    expect(readFileSync(unheard.out).equals(readFileSync(heard.out))).toBe(true);
   });
 
   test("a rare new label is learnt, and takes no other label's words", async () => {

@@ -175,8 +175,9 @@ async function fit(run: Run, stage: Stage): Promise<TrainingResult> {
   if (hasSegmenter(stage)) await saveCheckpoint();
   const { blend } = settings.training;
   if (inherited && blend > 0) {
+    const isBlended = await blendWithStart(trainer, best, inherited, blend, run.data.dev);
     run.onNotice?.(
-      (await blendWithStart(trainer, best, inherited, blend, run.data.dev))
+      isBlended
         ? "The weights are blended with those of --init, so that less is forgotten."
         : "The weights are not blended with those of --init: that scores worse.",
     );
