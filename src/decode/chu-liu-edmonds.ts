@@ -4,6 +4,7 @@ import { type ArcScores, checkArcScore, noTree } from "./arc-scores.ts";
 
 /** With a trained model's scores, the best tree seldom gives up more than this beside the words' favourite heads. */
 const USUAL_REGRET = 10;
+const ROUNDING_MARGIN = 1.01;
 
 /**
  * A best tree with exactly one child of the root, crossing arcs allowed (Chu & Liu 1965; Edmonds 1967). O(n²).
@@ -18,7 +19,7 @@ export function chuLiuEdmonds(arcs: ArcScores): Int32Array {
   // whose own is below r, so a search among those is exact, and they are few.
   const near = bestWithin(arcs, highest, USUAL_REGRET);
   if (near && near.regret < USUAL_REGRET) return near.heads;
-  const best = bestWithin(arcs, highest, near ? 2 * near.regret : Infinity);
+  const best = bestWithin(arcs, highest, near ? ROUNDING_MARGIN * near.regret : Infinity);
   if (!best) throw noTree();
   return best.heads;
 }

@@ -1,6 +1,7 @@
 // The lemmas that a model has been told. Each entry of its lists is a form, a tag and a lemma, parted by tabs.
 
-import { frequent, type Vocabularies } from "../../text/forms/vocabulary.ts";
+import { lazily, memoized } from "../../text/forms/memo.ts";
+import { frequent, indexBy, type Vocabularies } from "../../text/forms/vocabulary.ts";
 import type { Example } from "../network.ts";
 
 export const NO_TAG = "_";
@@ -43,21 +44,12 @@ export function entryOf(line: string): Entry {
   return { form: line.slice(0, first), tag: line.slice(first + 1, last), lemma: line.slice(last + 1) };
 }
 
-function lazily<Value>(compute: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => (value ??= compute());
+function entriesBy(lines: readonly string[], keyOf: (line: string) => string): (key: string) => readonly Entry[] {
+  const placesOf = indexBy(lines, keyOf);
+  return (key) => placesOf(key).map((place) => entryOf(lines[place]));
 }
 
-function groupedBy(entries: readonly Entry[], keyOf: (entry: Entry) => string): Map<string, Entry[]> {
-  const groups = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    const key = keyOf(entry);
-    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
-  }
-  return groups;
-}
-
-const NONE = [] as const;
+const formIn = (line: string): string => line.slice(0, line.indexOf("\t"));
 
 export interface Lexicon {
   /** The treebank's one lemma for a form and tag. Of two entries, the later counts. */
@@ -75,16 +67,11 @@ export function lexiconOf(
   { lexicon = [], homographs = [], listedLemmas = [] }: Vocabularies,
   lower: (word: string) => string,
 ): Lexicon {
-  const [single, several] = [lexicon, homographs].map((lines) => lazily(() => lines.map(entryOf)));
-  const lemmasByTag = lazily(() => {
-    const byTag = new Map<string, Map<string, string>>();
-    for (const { form, tag, lemma } of single())
-      if (!byTag.get(tag)?.set(form, lemma)) byTag.set(tag, new Map([[form, lemma]]));
-    return byTag;
-  });
-  const homographsByForm = lazily(() => groupedBy(several(), ({ form }) => form));
-  const byLemma = lazily(() => groupedBy(single().concat(several()), ({ lemma }) => lower(lemma)));
-  const byTag = lazily(() => groupedBy(single().concat(several()), ({ tag }) => tag));
+  const [singleFor, severalFor] = [lexicon, homographs].map((lines) => memoized(entriesBy(lines, formIn)));
+  function everyEntryBy(keyOf: (line: string) => string): (key: string) => readonly Entry[] {
+    const find = lazily(() => memoized(entriesBy(lexicon.concat(homographs), keyOf)));
+    return (key) => find()(key);
+  }
 
   function listedFor(form: string, tag: string): string[] {
     const start = `${form}\t${tag}\t`;
@@ -100,13 +87,10 @@ export function lexiconOf(
   }
 
   return {
-    lemmaOf: (form, tag) => lemmasByTag().get(tag)?.get(form),
-    homographsOf: (form, tag) =>
-      homographsByForm()
-        .get(form)
-        ?.flatMap((entry) => (entry.tag === tag ? entry.lemma : [])) ?? NONE,
+    lemmaOf: (form, tag) => singleFor(form).findLast((entry) => entry.tag === tag)?.lemma,
+    homographsOf: (form, tag) => severalFor(form).flatMap((entry) => (entry.tag === tag ? entry.lemma : [])),
     listedFor,
-    entriesOf: (lemma) => byLemma().get(lemma) ?? NONE,
-    entriesWithTag: (tag) => byTag().get(tag) ?? NONE,
+    entriesOf: everyEntryBy((line) => lower(line.slice(line.lastIndexOf("\t") + 1))),
+    entriesWithTag: everyEntryBy((line) => entryOf(line).tag),
   };
 }

@@ -39,7 +39,8 @@ export interface Agreement {
 export function agreementOf(vocabularies: Vocabularies, columns: readonly TagColumn[]): Agreement {
   const lookups = columns.map((column) => lookupIn(vocabularies[column]));
   const sets = vocabularies.tagSets.flatMap((set) => {
-    const cells = columns.map((column) => set.split("\t")[TAG_COLUMNS.indexOf(column)]);
+    const all = set.split("\t");
+    const cells = columns.map((column) => all[TAG_COLUMNS.indexOf(column)]);
     const classes = cells.map((cell, column) => lookups[column](cell));
     return classes.every((own, column) => own !== ANY || cells[column] === "") ? [classes] : [];
   });

@@ -8,6 +8,7 @@ import { activate, add } from "../../nn/operations.ts";
 import { type Parameters, within } from "../../nn/parameters.ts";
 import { bestColumns, crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
+import { lazily } from "../../text/forms/memo.ts";
 import { frequent, lookupIn, type Vocabularies } from "../../text/forms/vocabulary.ts";
 import { whatRulesSee } from "../../trees/ud-rules.ts";
 import { logChanceOf } from "../appraisal.ts";
@@ -81,7 +82,7 @@ export function createTagger(
     return { column, classes, classOf: lookupIn(classes), score };
   });
 
-  const agreement = vocabularies.tagSets && agreementOf(vocabularies, learntColumns(vocabularies));
+  const agreement = vocabularies.tagSets && lazily(() => agreementOf(vocabularies, learntColumns(vocabularies)));
   const named = (own: readonly number[]): WordTags =>
     Object.fromEntries(classifiers.map(({ column, classes }, at) => [column, classes[own[at]]]));
 
@@ -112,7 +113,7 @@ export function createTagger(
         const own = scores.map((matrix) => rowOf(matrix, batch.starts[sentence] + word + 1));
         const fits = (classes: readonly number[]): boolean =>
           banned.length === 0 || !banned.includes(seenByRules(classes));
-        return agreement?.best(own, givenOf(batch.examples[sentence], word), fits) ?? null;
+        return agreement?.().best(own, givenOf(batch.examples[sentence], word), fits) ?? null;
       }
 
       const chosen = classifiers.map(() => 0);
@@ -121,7 +122,7 @@ export function createTagger(
         for (let word = 0, row = batch.starts[sentence] + 1; word < example.forms.length; word++, row++) {
           for (let column = 0; column < chosen.length; column++) chosen[column] = best[column][row];
           const keepsGiven = !hasGiven || givenOf(example, word).every((own, at) => own < 0 || own === chosen[at]);
-          if (keepsGiven && agreement.allows(chosen)) continue;
+          if (keepsGiven && agreement().allows(chosen)) continue;
           for (const [column, own] of bestSet(sentence, word)?.classes.entries() ?? []) best[column][row] = own;
         }
       }

@@ -34,7 +34,7 @@ export const BYTES_PER_WORD = 6;
 /** Words count as one whatever their case or digits. The dot of an i depends on the language, so it is ignored. */
 export function keyOf(word: string): string {
   const lower = word.toLowerCase();
-  return /[^a-z]/.test(lower) ? lower.replace(/ı|i\u0307/g, "i").replace(/\p{Nd}/gu, "0") : lower;
+  return /ı|\u0307|\p{Nd}/u.test(lower) ? lower.replace(/ı|i\u0307/g, "i").replace(/\p{Nd}/gu, "0") : lower;
 }
 
 export const hasCapital = (word: string): boolean => /^[\p{Lu}\p{Lt}]/u.test(word);

@@ -18,3 +18,9 @@ export function memoized<Result>(
     return result;
   };
 }
+
+/** A network is built several times just to list its parameters, so its tables wait until they are first used. */
+export function lazily<Value>(compute: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= compute());
+}
