@@ -55,7 +55,7 @@ export async function withSubwords(data: TrainingData, pretrained: Pretrained): 
   const add = (example: Example): Example => ({ ...example, subwords: split(example.forms) });
   const otherDev = data.otherDev.map(({ file, examples }) => ({ file, examples: examples.map(add) }));
   const whole = data.portions;
-  const portions = whole && { ...whole, read: async (portion: number) => (await whole.read(portion)).map(add) };
+  const portions = { ...whole, read: async (portion: number) => (await whole.read(portion)).map(add) };
   return {
     ...data,
     otherDev,

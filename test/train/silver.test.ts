@@ -87,6 +87,15 @@ describe("portions", () => {
     await expect(train(optionsFor(silver, { "silver.maxWords": 1500 }), { onProgress })).rejects.toThrow(/99/);
   });
 
+  test("are all remembered by a checkpoint", async () => {
+    const silver = toyTreebank(600, 2);
+    const options = optionsFor(silver, { "silver.maxWords": 1500 });
+    const stop = new AbortController();
+    await expect(train(options, { signal: stop.signal, onProgress: () => stop.abort() })).rejects.toThrow();
+    silver[599].words[0].deprel = "amod";
+    await expect(train({ ...options, resume: true })).rejects.toThrow(/other data/);
+  });
+
   test("of a file that changes are refused", async () => {
     const silver = fileOf(toyTreebank(600, 2));
     const onProgress = () => writeFileSync(silver, formatConllu(gold[0]));

@@ -82,7 +82,7 @@ export function createTagger(
     return { column, classes, classOf: lookupIn(classes), score };
   });
 
-  const agreement = vocabularies.tagSets && lazily(() => agreementOf(vocabularies, learntColumns(vocabularies)));
+  const agreement = vocabularies.tagSets ? lazily(() => agreementOf(vocabularies, learntColumns(vocabularies))) : null;
   const named = (own: readonly number[]): WordTags =>
     Object.fromEntries(classifiers.map(({ column, classes }, at) => [column, classes[own[at]]]));
 
@@ -122,7 +122,7 @@ export function createTagger(
         for (let word = 0, row = batch.starts[sentence] + 1; word < example.forms.length; word++, row++) {
           for (let column = 0; column < chosen.length; column++) chosen[column] = best[column][row];
           const keepsGiven = !hasGiven || givenOf(example, word).every((own, at) => own < 0 || own === chosen[at]);
-          if (keepsGiven && agreement().allows(chosen)) continue;
+          if (keepsGiven && agreement?.().allows(chosen)) continue;
           for (const [column, own] of bestSet(sentence, word)?.classes.entries() ?? []) best[column][row] = own;
         }
       }

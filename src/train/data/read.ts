@@ -30,9 +30,9 @@ import { deferLemmas, MIN_TREEBANK_SENTENCES, noticesOf, sourcesOf } from "./tre
 
 export interface TrainingData {
   train: Example[];
-  /** If the silver data is too large to hold, this is the first of its `portions`. */
+  /** This is the first of the `portions`, which is all of the silver data unless that is too large to hold. */
   silver: Example[];
-  portions?: Portions;
+  portions: Portions;
   dev: Example[];
   /** The dev sets of the treebanks after the first, by file. They choose nothing. */
   otherDev: { file: string; examples: Example[] }[];
@@ -110,14 +110,14 @@ export async function loadData(
       (sentence) => withSurface(hold(sentence), sentence),
       (sentence) => exampleOf(sentence, KEEPABLE_COLUMNS, family.learnsSeveralRoots),
     );
-    const silver = withTrees(first, source, "silver");
+    const silver = options.silver === undefined ? [] : withTrees(first, source, "silver");
     async function read(portion: number): Promise<Example[]> {
       const own = createInterner();
       const examples = await laterPortion(sentencesIn(source, null), dealt, portion, (sentence) => hold(sentence, own));
       forgetBlankColumns(examples);
       return examples;
     }
-    return { silver, portions: dealt.count > 1 ? { count: dealt.count, words: dealt.words, read } : undefined };
+    return { silver, portions: { ...dealt, read } };
   }
 
   function withTrees(examples: Example[], source: TrainingOptions["train"], role: string): Example[] {
@@ -159,7 +159,7 @@ export async function loadData(
     if (earlier && !earlier.learnt) notify(UNKNOWN_PAST);
     if (totalWords(dev) < FEW_DEV_WORDS) notify("Scores on so few words say little. Give --dev for a real measure.");
   } else dev = await read(sources[0].dev, "dev");
-  const { silver, portions } = options.silver === undefined ? { silver: [] } : await readSilver(options.silver);
+  const { silver, portions } = await readSilver(options.silver ?? []);
   if (earlier || silver.length > 0 || others.length > 0) [train, silver, dev].forEach(forgetBlankColumns);
   deferLemmas(train, others);
 
@@ -262,7 +262,7 @@ function holdOut(
 
 /** Everything in the data that bears on the parser, and nothing about where it came from. */
 export function* contentOf({ train, silver, portions, dev, vectors }: TrainingData): Iterable<string | Uint8Array> {
-  if (portions) yield `${portions.words} words in ${portions.count} portions`;
+  if (portions.count > 1) yield `${portions.count} portions with the hash ${portions.hash}`;
   for (const examples of silver.length > 0 ? [train, dev, silver] : [train, dev]) {
     for (const { location: _location, prepared: _prepared, subwords: _subwords, ...columns } of examples)
       yield JSON.stringify(columns);

@@ -3,19 +3,31 @@
 import { RootwardError } from "../../document/errors.ts";
 import type { Sentence } from "../../document/sentence.ts";
 import type { Example } from "../../models/network.ts";
+import { hashOf, mix } from "../../text/forms/hashed.ts";
 
-export interface Portions {
+interface Deal {
   count: number;
   /** These are the words of all the portions together. */
   words: number;
+  /** It changes with any cell of any sentence. */
+  hash: number;
+}
+
+export interface Portions extends Deal {
   read(portion: number): Promise<Example[]>;
 }
 
-interface Dealt<Held> {
-  first: Held[];
-  count: number;
-  sentences: number;
-  words: number;
+function hashWith(hash: number, { words }: Sentence): number {
+  const cells = words.map(({ form, lemma, upos, xpos, feats, head, deprel }) => [
+    form,
+    lemma,
+    upos,
+    xpos,
+    feats,
+    head,
+    deprel,
+  ]);
+  return mix(hash, hashOf(JSON.stringify(cells)));
 }
 
 /** Reads the sentences once. The portions double in number whenever the first grows past `maxWords`. */
@@ -24,10 +36,11 @@ export async function firstPortion<Held>(
   maxWords: number,
   hold: (sentence: Sentence) => Held,
   check: (sentence: Sentence) => void,
-): Promise<Dealt<Held>> {
+): Promise<Deal & { first: Held[] }> {
   let kept: { held: Held; words: number }[] = [];
-  let [count, seen, words, keptWords] = [1, 0, 0, 0];
+  let [count, seen, words, keptWords, hash] = [1, 0, 0, 0, 0];
   for await (const sentence of sentences) {
+    hash = hashWith(hash, sentence);
     words += sentence.words.length;
     if (seen++ % count > 0) {
       check(sentence);
@@ -39,22 +52,22 @@ export async function firstPortion<Held>(
     [count, kept] = [2 * count, kept.filter((_, place) => place % 2 === 0)];
     keptWords = kept.reduce((sum, own) => sum + own.words, 0);
   }
-  return { first: kept.map(({ held }) => held), count, sentences: seen, words };
+  return { first: kept.map(({ held }) => held), count, words, hash };
 }
 
 export async function laterPortion<Held>(
   sentences: AsyncIterable<Sentence>,
-  dealt: Omit<Dealt<unknown>, "first">,
+  dealt: Deal,
   portion: number,
   hold: (sentence: Sentence) => Held,
 ): Promise<Held[]> {
   const kept: Held[] = [];
-  let [seen, words] = [0, 0];
+  let [seen, hash] = [0, 0];
   for await (const sentence of sentences) {
-    words += sentence.words.length;
+    hash = hashWith(hash, sentence);
     if (seen++ % dealt.count === portion) kept.push(hold(sentence));
   }
-  if (seen === dealt.sentences && words === dealt.words) return kept;
+  if (hash === dealt.hash) return kept;
   const remedy = "Give files that stay as they are, and no pipe, or hold it all with --set silver.maxWords=null.";
   throw new RootwardError("SILVER_CHANGED", `The silver data was not the same when it was read again. ${remedy}`);
 }

@@ -33,7 +33,7 @@ export interface Loop {
   settings: TrainingSettings;
   train: readonly Example[];
   silver: readonly Example[];
-  portions?: Portions;
+  portions: Portions;
   dev: readonly Example[];
   /** Both are brought up to date as the run goes. */
   state: RunState;
@@ -47,7 +47,7 @@ export interface Loop {
 /** Trains until the budget is spent or the dev score stops rising. An abort saves a checkpoint, then throws. */
 export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minutes" | "patience"> {
   const { trainer, settings, state, portions, signal } = loop;
-  const budget = budgetOf(settings, totalWords(loop.train) + (portions?.words ?? totalWords(loop.silver)));
+  const budget = budgetOf(settings, totalWords(loop.train) + portions.words);
   const isStale = (): boolean =>
     unfinishedSubnetworks(trainer, state).length === 0 ||
     (loop.silver.length === 0 &&
@@ -57,15 +57,15 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
   const gold = tempered(loop.train, settings.treebanks.temperature);
   async function nextEpoch(): Promise<Example[][]> {
     if (state.isClosing) return batchesOfEpoch(gold, settings, state.epoch);
-    const portion = (state.epoch - 1) % (portions?.count ?? 1);
-    const silver = portions && portion > 0 ? await portions.read(portion) : loop.silver;
+    const portion = (state.epoch - 1) % portions.count;
+    const silver = portion > 0 ? await portions.read(portion) : loop.silver;
     return batchesOfEpoch(mixed(gold, silver, settings), settings, state.epoch);
   }
   let epoch = await nextEpoch();
   // With silver data, epochs change their length, so a limit on them is counted in batches.
   if (loop.silver.length > 0) {
     const perPortion = batchesOfEpoch(mixed(gold, loop.silver, settings), settings, 1).length;
-    budget.batches = Math.min(budget.batches, budget.epochs * perPortion * (portions?.count ?? 1));
+    budget.batches = Math.min(budget.batches, budget.epochs * perPortion * portions.count);
     budget.epochs = Infinity;
   }
   let savedAt = state.seconds;

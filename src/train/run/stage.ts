@@ -137,8 +137,7 @@ async function fit(run: Run, stage: Stage): Promise<TrainingResult> {
   // From here on, a run that is killed need not train its pruner again.
   if (pruner && !options.pruner && resumedAt === 0) await saveCheckpoint();
   const { portions } = data;
-  const silver =
-    data.silver.length > 0 ? ` and ${count(portions?.words ?? totalWords(data.silver), "silver word")}` : "";
+  const silver = data.silver.length > 0 ? ` and ${count(portions.words, "silver word")}` : "";
   const size = `${count(data.train.length, "sentence")} (${count(totalWords(data.train), "word")})${silver}`;
   const start = state.batches > 0 ? `, from the checkpoint at batch ${state.batches}` : "";
   run.onNotice?.(`Training the ${name} on ${size} with ${count(stage.threads, "thread")}${start}.`);
@@ -161,7 +160,7 @@ async function fit(run: Run, stage: Stage): Promise<TrainingResult> {
     train: run.data.train,
     silver: run.data.silver,
     // A portion is prepared whole: an abort in the middle of that would leave no checkpoint.
-    portions: portions && { ...portions, read: async (portion) => prepare(trainer, await portions.read(portion)) },
+    portions: { ...portions, read: async (portion) => prepare(trainer, await portions.read(portion)) },
     dev: run.data.dev,
     state,
     best,
