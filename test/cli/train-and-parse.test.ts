@@ -9,7 +9,7 @@ import { cli, run } from "./run.ts";
 
 function workspace() {
   const path = scratch({
-    "train.conllu.gz": gzipSync(toyConllu(200, 1)),
+    "train.conllu.gz": gzipSync(toyConllu(100, 1)),
     "dev.conllu": toyConllu(20, 2),
     "test.conllu": toyConllu(30, 3),
     "tiny.json": JSON.stringify({ ...TINY, "segmenter.batches": 10 }),

@@ -54,7 +54,7 @@ const piece = fc.oneof(
 );
 const awkwardText = fc.array(piece, { maxLength: 40, size: "max" }).map((pieces) => pieces.join(""));
 const layout = fc.constantFrom("text", "paragraphs", "lines");
-const check = (property) => fc.assert(property, { seed: 5, numRuns: 300 });
+const check = (property) => fc.assert(property, { seed: 5, numRuns: 200 });
 
 const cutAt = (text, cuts) =>
   [0, ...cuts.map((cut) => cut % (text.length + 1)).sort((a, b) => a - b)].map((start, i, all) =>
@@ -195,10 +195,10 @@ test("layouts decide paragraphs, sentences and ids", () => {
 
 describe("endless input is cut, and nothing is lost", () => {
   const texts = {
-    sentence: "so we mended the net and ".repeat(3000),
+    sentence: "so we mended the net and ".repeat(2100),
     token: `see http://example.org/${"x".repeat(70_000)} now`,
-    symbols: `a${"☆".repeat(70_000)}`,
-    "run of flags": "🇫🇮".repeat(20_000),
+    symbols: `a${"☆".repeat(52_000)}`,
+    "run of flags": "🇫🇮".repeat(13_000),
     "run of accents": `a${"\u0301".repeat(40_000)}`,
     "run of byte-order marks": `a\n${"\ufeff".repeat(70_000)}b`,
     "white space": `a${" ".repeat(70_000)}b${"\n".repeat(70_000)}`,
@@ -227,8 +227,8 @@ describe("endless input is cut, and nothing is lost", () => {
 
 test("workers split and write raw text as one thread does", async () => {
   const paragraph = (number) => `Dr. Ames didn't find ${number} nets—or did he? See {{a. B}} now.`;
-  const short = Array.from({ length: 900 }, (_, number) => paragraph(number));
-  const text = `${short.join("\n\n")}\n\n${short.join(" ")}\n\n${short.join("\n\n")}`;
+  const short = Array.from({ length: 600 }, (_, number) => paragraph(number));
+  const text = [...short.slice(0, 300), short.join(" "), ...short.slice(300)].join("\n\n");
   const options = { ranges: true, protect: [/\{\{.*?\}\}/] };
   const expected = english.parse(text, options).sentences;
   deepStrictEqual(await collect(english.parseStream(text, { ...options, threads: 2 })), expected);

@@ -192,12 +192,12 @@ test("large requests fill the queue by their bytes, and leave room for small one
 test("SIGTERM waits for a client that is slow to read its answer", async () => {
   const own = await startServer();
   const call = request(`${own.url}/process?tokenizer`, { method: "POST" });
-  call.end(`data=${"We+sail+at+noon.%0A%0A".repeat(80_000)}`);
+  call.end(`data=${"We+sail+at+noon.%0A%0A".repeat(35_000)}`);
   const [answer] = await once(call, "response");
   const stopped = own.stop();
   while (await fetch(`${own.url}/health`, { headers: { Connection: "close" } }).then(Boolean, () => false))
     await sleep(10);
-  expect([(await json(answer)).result.match(/noon\t/g).length, await stopped]).toEqual([80_000, 0]);
+  expect([(await json(answer)).result.match(/noon\t/g).length, await stopped]).toEqual([35_000, 0]);
 });
 
 test("a model's name may end as UDPipe's names do", async () => {

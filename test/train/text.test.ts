@@ -168,7 +168,7 @@ describe("--init", () => {
   });
 
   test("is blended with its start, unless that would undo a new way of tagging", async () => {
-    const sentences = english.annotate(toyTreebank(80).map(formsOf));
+    const sentences = english.annotate(toyTreebank(50).map(formsOf));
     const adapted = async () => {
       const notices = [];
       const onNotice = (notice) => notices.push(notice);

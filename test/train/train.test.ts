@@ -20,6 +20,8 @@ const toy = (out, { set, ...more } = {}) => ({
 const scoresOf = async (model, options) =>
   evaluate(unseen, (await loadParser(model)).annotate(unseen, options)).metrics;
 
+/** A model that has hardly been trained gives the second order a long search. */
+const FEW = dev.slice(0, 3);
 const SHALLOW = { wordDropout: 0.05, "encoder.sharedLayers": 1, "pruner.maxHeads": 4, "ad3.trainingIterations": 10 };
 
 /** Runs until the given batch of the given stage, and expects to be stopped there. */
@@ -104,7 +106,8 @@ describe("the same run gives the same bytes", () => {
     ["the stage after a pruner", { order: 2, loss: "hinge" }, "parser"],
   ])("%s, whole or interrupted", async (_, more, stage) => {
     const path = scratch();
-    const options = (name) => toy(path(`${name}.safetensors`), { maxBatches: 40, set: { evaluateEvery: 15 }, ...more });
+    const options = (name) =>
+      toy(path(`${name}.safetensors`), { dev: FEW, maxBatches: 40, set: { ...SHALLOW, evaluateEvery: 15 }, ...more });
     await train(options("whole"));
     await interrupted(options("broken"), 23, stage);
     expect(existsSync(path("broken.safetensors"))).toBe(false);
@@ -158,7 +161,7 @@ test("after a resume, the time left follows the new pace", async () => {
 test("a pruner that another run left behind is not resumed from", async () => {
   const path = scratch();
   const options = (name, more) =>
-    toy(path(`${name}.safetensors`), { order: 2, loss: "hinge", maxBatches: 3, set: SHALLOW, ...more });
+    toy(path(`${name}.safetensors`), { dev: FEW, order: 2, loss: "hinge", maxBatches: 3, set: SHALLOW, ...more });
   await train(options("reused", { train: trees.slice(100) }));
   await train(options("reused", { resume: true }));
   await train(options("fresh"));
