@@ -45,7 +45,7 @@ export function proseCutter(
   skips: readonly Skip[],
   read?: (sink: ProseSink) => Reading,
 ): Cutter {
-  /** Of all that has come, but for what lies before the latest piece. */
+  /** This maps all the prose that has come, except what lies before the latest piece. */
   const all: Origin = { stretches: [], pairs: [], pairsBefore: 0 };
   let [prose, proseLength, sourceLength, lastUnit] = ["", 0, 0, ""];
 

@@ -149,6 +149,8 @@ export function createLemmatizer(
         if (!edits) return single ?? byBestRule(form, scoresAt(row));
         const own = lexicon.homographsOf(form, tag);
         const several = own.length > 0 || single !== undefined ? own : lexicon.homographsOf(lower, tag);
+        // The networks see both “ and ” as ", so nothing here could choose between them.
+        if (several.length > 1 && several.every((lemma) => plainSpelling(lemma) === form)) return form;
         const fitting = several.filter((lemma) => allowed?.includes(lemma));
         if (several.length > 0) return likeliest(form, fitting.length > 0 ? fitting : several, scoresAt(row));
 

@@ -58,6 +58,9 @@ const MIN_WORDS = 5;
 /** The lead in score that makes a language plain shrinks with the root of the number of words. */
 const LEAD = 0.4;
 
+/** The detector's scores for Cyrillic neighbours lie close together, but Russian is not spelt with these. */
+const NOT_RUSSIAN = /[іїєґўјљњћђџѓќѕ]|ъ[бвгджзклмнпрстфхцчшщ]/giu;
+
 /** The language that the text is plainly in, if that is none of the expected ones. */
 export function plainlyOther(text: string, expected: readonly string[]): string | null {
   // Names and titles are often foreign, so only a text with some other words can be plain.
@@ -68,6 +71,7 @@ export function plainlyOther(text: string, expected: readonly string[]): string 
   const scores = languagesOf(text);
   const [likeliest, best] = scores[0] ?? [null, 0];
   const [, own] = scores.find(([code]) => expected.includes(code)) ?? [null, 0];
+  if (likeliest && !expected.includes(likeliest) && (text.match(NOT_RUSSIAN)?.length ?? 0) > 1) return likeliest;
   return best - own > Math.max(0.06, LEAD / Math.sqrt(words.length)) ? likeliest : null;
 }
 

@@ -62,7 +62,10 @@ export function fileOfModel(word: string): string {
   if (ready && existsSync(fileOf(ready))) return fileOf(ready);
   if (ready) {
     const problem = `The model ${ready.name} has been left out of this installation.`;
-    throw new RootwardError("FILE_UNREADABLE", `${problem} Install Rootward again, or put ${fileOf(ready)} back.`);
+    throw new RootwardError(
+      "FILE_UNREADABLE",
+      `${problem} Name one that rootward models lists, or put ${fileOf(ready)} back.`,
+    );
   }
   if (existsSync(word) || !/^\p{L}+$/u.test(word)) return word;
   const codes = READY_MODELS.map(({ code }) => code).join(", ");

@@ -3,7 +3,7 @@ import type { Engine } from "../../pipeline/engine.ts";
 import { type Engines, oneEngine, type Router } from "../../pipeline/pipeline.ts";
 import { isPiece } from "../../pipeline/sources.ts";
 import { createOpeningFinder, ENOUGH, nameOfLanguage, plainlyOther, proseOf, wordsOf } from "./evidence.ts";
-import { languageCode, READY_MODELS } from "./ready-models.ts";
+import { installedModels, languageCode, READY_MODELS } from "./ready-models.ts";
 
 /** Text is taken for the model's own, without the detector, if this share of its words was common in training. */
 const FAMILIAR = { share: 0.6, frequency: 9 };
@@ -16,8 +16,10 @@ function isFamiliar(text: string, { words: known }: Engine): boolean {
 
 function warningOf(found: string, own: string): string {
   const problem = `The text seems to be ${nameOfLanguage(found)}, but the model is for ${nameOfLanguage(own)}.`;
+  if (installedModels().some(({ code }) => code === found))
+    return `${problem} Use --model ${found}, or --model auto for documents in several languages.`;
   return READY_MODELS.some(({ code }) => code === found)
-    ? `${problem} Use --model ${found}, or --model auto for documents in several languages.`
+    ? `${problem} Its model has been left out of this installation.`
     : `${problem} There is no ready model for it, but rootward train makes one from a treebank.`;
 }
 

@@ -15,7 +15,8 @@ import { createGraphemeReader, KIND_SAMPLES, Kind } from "./graphemes.ts";
 import { createProposer, expand, type Piece } from "./multiword.ts";
 import { joiningOf, mayJoin } from "./stops.ts";
 import { createTokenizer, type Tokenizer } from "./tokenizer.ts";
-import { addVerdicts } from "./verdicts.ts";
+import { addVerdicts, keepPhrasesTogether } from "./verdicts.ts";
+import { withWholeTokens } from "./whole-tokens.ts";
 import { offsetsBeforeUnwrapping, unwrapped } from "./wrapping.ts";
 
 export const SEGMENTER_SCOPE = "segmenter";
@@ -107,7 +108,8 @@ export function buildSegmenter(definition: SegmenterDefinition, parameters: Para
     detached(withApostrophes(plainSpelling(/[^!-~]/.test(spelling) ? withPlainSpaces(spelling) : spelling)));
 
   function tokensIn(text: string): Found[] {
-    const bounds = tokenize(text, (features) => score(features) > 0);
+    const learnt = tokenize(text, (features) => score(features) > 0);
+    const bounds = version > 1 ? withWholeTokens(text, learnt) : learnt;
     const found: Found[] = [];
     for (let at = 0; at < bounds.length; at += 2) {
       const [start, end] = [bounds[at], bounds[at + 1]];
@@ -210,6 +212,7 @@ export function buildSegmenter(definition: SegmenterDefinition, parameters: Para
       const odds = breaks.predict(tape, runs);
       if (version > 1 && knownWords?.length)
         for (const [index, run] of runs.entries()) addVerdicts(odds[index], run, words);
+      if (unspaced) for (const [index, run] of runs.entries()) keepPhrasesTogether(odds[index], run);
       return odds;
     },
     joins(run, token, endsSentence) {

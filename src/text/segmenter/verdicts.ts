@@ -114,8 +114,24 @@ function mayNumberItem({ forms }: TokenRun, token: number): boolean {
   return near.some((form, at) => near[at + 1] === "." && Math.abs(Number(form) - Number(forms[token])) === 1);
 }
 
+/** The network may never have seen such a mark inside a paragraph, and then it is sure of the wrong answer. */
+const DECISIVE = 30;
+const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]/u;
+/** A Japanese particle goes on with the sentence, as after the name "Yahoo!" or a question that is reported. */
+const PARTICLE = /^(?:[がとにのはへもやをで]|って|など|から)$/;
+
+/** Whether a mark of Chinese or Japanese stands between two sentences, and in no quotation or bracket. */
+function surelyEnds({ forms }: TokenRun, mark: number, last: number): boolean {
+  const isOwnMark =
+    /^[。！？]/.test(forms[mark]) || (/^[!?]/.test(forms[mark]) && UNSPACED.test(forms[mark - 1] ?? ""));
+  if (!isOwnMark || PARTICLE.test(forms[last + 1])) return false;
+  const before = forms.slice(Math.max(0, mark - 200), mark);
+  return !/[\p{Ps}“]/u.test(before.findLast((form) => /[\p{Ps}\p{Pe}“”]/u.test(form)) ?? "");
+}
+
 export function addVerdicts(odds: Float32Array, run: TokenRun, words: WordFinder): void {
   forEachVerdict(run, words, (last, verdict, mark) => {
+    if (verdict !== false && surelyEnds(run, mark, last)) odds[last] += DECISIVE;
     if (verdict === null || mayNumberItem(run, mark - 1)) return;
     odds[last] += verdict
       ? WEIGHT
@@ -123,4 +139,11 @@ export function addVerdicts(odds: Float32Array, run: TokenRun, words: WordFinder
         ? -2 * WEIGHT
         : -WEIGHT;
   });
+}
+
+/** In a script without spaces, training shows a space mostly between sentences. In "iPhone 15" it parts two words. */
+export function keepPhrasesTogether(odds: Float32Array, { forms, spaced }: TokenRun): void {
+  for (let token = 0; token + 1 < forms.length; token++)
+    if (spaced[token] && /[A-Za-z\d]$/.test(forms[token]) && /^[A-Za-z\d]/.test(forms[token + 1]))
+      odds[token] -= DECISIVE;
 }

@@ -1,0 +1,50 @@
+// Tokens that are written alike in every language, and that a small treebank shows too seldom to be learnt from it.
+
+/** Letters without case are left out, since in Chinese and Japanese the next word follows an address at once. */
+const LETTER = String.raw`\p{Ll}\p{Lu}\p{M}\d`;
+const BRACKETED = String.raw`\([${LETTER}_%.,-]{1,100}\)`;
+const WEB = String.raw`(?:(?:https?|ftp):\/\/|www\.)(?:[${LETTER}!#-&*-/:;=?@_~|]|${BRACKETED}){0,1500}(?:[${LETTER}/=_]|${BRACKETED})`;
+const MAIL = String.raw`(?:mailto:)?[A-Za-z\d][\w.+%-]{0,63}@(?:[${LETTER}-]{1,63}\.){1,8}[A-Za-z]{2,24}`;
+const SMILEY = String.raw`(?<!\S)[:;]-?[()DP]\)*(?![^\s.,!?])`;
+const WHOLE = RegExp(String.raw`(?<![${LETTER}])(?:${WEB}|${MAIL})\p{M}*|${SMILEY}`, "gu");
+
+/** Takes and gives the start and end of each token in turn. Each web address, mail address and smiley becomes one. */
+function withAddressesWhole(text: string, bounds: readonly number[]): number[] {
+  const whole: number[] = [];
+  let [at, from] = [0, 0];
+  function keepUpTo(offset: number): void {
+    for (; at < bounds.length && bounds[at] < offset; at += 2) {
+      if (bounds[at + 1] > from && offset > from)
+        whole.push(Math.max(bounds[at], from), Math.min(bounds[at + 1], offset));
+      if (bounds[at + 1] > offset) return;
+    }
+  }
+  for (const { index, 0: match } of text.matchAll(WHOLE)) {
+    keepUpTo(index);
+    from = index + match.length;
+    whole.push(index, from);
+  }
+  keepUpTo(text.length);
+  return whole;
+}
+
+/** No date or amount is longer. */
+const MAX_NUMBER_LENGTH = 32;
+
+/** Some treebanks cut "14:30" in three and some keep it whole, but none cuts on only one side of the mark. */
+function withNumbersWhole(text: string, bounds: readonly number[]): number[] {
+  const isInNumber = (mark: number): boolean => /^\d[.,:/]\d$/.test(text.slice(Math.max(0, mark - 1), mark + 2));
+  const whole = bounds.slice(0, 2);
+  for (let at = 2; at < bounds.length; at += 2) {
+    const [before, cut, start, end] = [whole[whole.length - 2], bounds[at - 1], bounds[at], bounds[at + 1]];
+    const isLopsided = (isInNumber(cut) && end - cut > 1) || (isInNumber(cut - 1) && cut - before > 1);
+    if (cut === start && isLopsided && end - before <= MAX_NUMBER_LENGTH) whole[whole.length - 1] = end;
+    else whole.push(start, end);
+  }
+  return whole;
+}
+
+export function withWholeTokens(text: string, bounds: number[]): number[] {
+  const mended = /\d[.,:/]\d/.test(text) ? withNumbersWhole(text, bounds) : bounds;
+  return /[:;@]|www\./.test(text) ? withAddressesWhole(text, mended) : mended;
+}

@@ -1,0 +1,47 @@
+// What the ready models must get right although their treebanks hardly show it.
+import { expect, test } from "vitest";
+import { loadParser } from "../../src/entries/index.ts";
+import { formsOf } from "../english.ts";
+
+const WHOLE = [
+  "https://www.example.org/boats/ferry-12.html",
+  "www.example.org/Fähre_(Schiff)",
+  "a.b@example.co.uk",
+  ":)",
+];
+
+test.each([
+  ["de", "Mehr steht in % heute."],
+  ["es", "Hay más en %."],
+  ["sv", "Läs mer (på % ) i dag."],
+])("in %s, an address or smiley is one token and ends no sentence", async (code, frame) => {
+  const parser = await loadParser(code);
+  for (const whole of WHOLE)
+    expect(parser.segment(frame.replace("%", whole)).sentences.map(formsOf)).toEqual([expect.arrayContaining([whole])]);
+  for (const number of ["12/03/2025", "14:30", "5/6/1990"]) {
+    const [forms] = parser.segment(frame.replace("%", number)).sentences.map(formsOf);
+    expect(forms.filter((form) => /^[:/]\d|\d[:/]$/.test(form))).toEqual([]);
+  }
+});
+
+test.each([
+  ["ja", ["今日は暑いですね！", "元気ですか？", "彼は「行く！行くよ」と言った。", "iPhone 15はYahoo!の店で買った。"]],
+  ["zh", ["你呢?", "我很好！", "请访问www.example.org了解详情。"]],
+])("%s ends a sentence at each of its own marks, outside quotations", async (code, texts) => {
+  const { sentences } = (await loadParser(code)).segment(texts.join(""));
+  expect(sentences.map(({ text }) => text)).toEqual(texts);
+});
+
+test("an opening quotation mark never has a closing one for its lemma", async () => {
+  const [{ words }] = (await loadParser("zh")).parse("他说：“好。”").sentences;
+  expect(words.find(({ form }) => form === "“").lemma).toMatch(/^["“]$/);
+});
+
+test.each([
+  ["Ukrainian", "Пором відходить опівдні, і всі пасажири мають бути на пристані за пів години до його відправлення."],
+  ["Bulgarian", "Фериботът тръгва по обяд и всички пътници трябва да бъдат на пристанището половин час по-рано."],
+])("%s is not taken for Russian", async (name, text) => {
+  const notices = [];
+  (await loadParser("ru", { onNotice: (notice) => notices.push(notice) })).segment(text);
+  expect(notices).toEqual([expect.stringContaining(name)]);
+});
