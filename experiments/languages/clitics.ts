@@ -43,7 +43,9 @@ const french: Splitter = (token, isVerb) => {
 
 export const CLITICS: Record<string, Splitter> = { es: spanish, fr: french, it: italian };
 
-const MAX_SENTENCES = 4000;
+const MAX_SENTENCES = 6000;
+/** One sentence is too few to teach a short word such as "dame", which looks like no other verb with pronouns. */
+const SENTENCES_PER_WORD = 8;
 
 function withSplits(sentence: Sentence, wordsOf: (form: string) => string[] | null): Sentence {
   const result: Sentence = { ...sentence, words: [], multiwordTokens: [] };
@@ -69,7 +71,7 @@ function withSplits(sentence: Sentence, wordsOf: (form: string) => string[] | nu
   return result;
 }
 
-/** A sentence without a tree for each such verb of the paragraphs. `tagged` has the gold and silver trees. */
+/** Some sentences without trees for each such verb of the paragraphs. `tagged` has the gold and silver trees. */
 export function sentencesWithClitics(
   split: Splitter,
   paragraphs: readonly string[],
@@ -86,15 +88,17 @@ export function sentencesWithClitics(
   const [verbs, whole] = [formsIn(tagged, /VERB|AUX/), formsIn(gold, /./)];
   const wordsOf = (form: string): string[] | null =>
     whole.has(form.toLowerCase()) ? null : split(form.toLowerCase(), (verb) => verbs.has(verb));
-  const [seen, sentences]: [Set<string>, Sentence[]] = [new Set(), []];
+  const [seen, sentences]: [Map<string, number>, Sentence[]] = [new Map(), []];
   const newIn = (text: string): string[] =>
-    (text.toLowerCase().match(/[\p{L}-]+/gu) ?? []).filter((word) => !seen.has(word) && wordsOf(word));
+    (text.toLowerCase().match(/[\p{L}-]+/gu) ?? []).filter(
+      (word) => (seen.get(word) ?? 0) < SENTENCES_PER_WORD && wordsOf(word),
+    );
   for (const paragraph of paragraphs) {
     if (sentences.length >= MAX_SENTENCES) break;
     if (newIn(paragraph).length === 0) continue;
     for (const sentence of segmenter.segment(paragraph).sentences) {
       const found = newIn(sentence.text ?? "");
-      for (const word of found) seen.add(word);
+      for (const word of found) seen.set(word, (seen.get(word) ?? 0) + 1);
       if (found.length > 0) sentences.push({ ...withSplits(sentence, wordsOf), comments: [] });
     }
   }

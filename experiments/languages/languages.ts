@@ -1,6 +1,6 @@
 // What each language's model is made from. Paths are relative to the folder of the data.
 import type { Sentence } from "../../src/entries/index.ts";
-import { withLaterKoreanLabels, withStraightQuotes } from "./silver.ts";
+import { withLaterChineseRules, withLaterKoreanLabels, withoutLooseParticles, withStraightQuotes } from "./rewrites.ts";
 import { asTerse } from "./terse.ts";
 
 export interface Language {
@@ -51,7 +51,13 @@ export const LANGUAGES: Record<string, Language> = {
     maxBytes: 7_000_000,
   },
   de: { name: "german", family: "germanic", ...inFolder("languages/de", "train-pud"), sharesTokens: true },
-  nl: { name: "dutch", family: "germanic", ...inFolder("languages/nl", "train-other"), sharesTokens: true },
+  nl: {
+    name: "dutch",
+    family: "germanic",
+    ...inFolder("languages/nl", "train-other"),
+    sharesTokens: true,
+    relabel: withoutLooseParticles,
+  },
   sv: { name: "swedish", family: "germanic", ...inFolder("languages/sv") },
   es: { name: "spanish", family: "romance", ...inFolder("languages/es") },
   fr: { name: "french", family: "romance", ...inFolder("languages/fr", "train-speech") },
@@ -60,5 +66,11 @@ export const LANGUAGES: Record<string, Language> = {
   ru: { name: "russian", family: "slavic", ...inFolder("languages/ru", "train-other") },
   ja: { name: "japanese", family: null, ...inFolder("languages/ja") },
   ko: { name: "korean", family: "koreanic", ...inFolder("languages/ko"), relabel: withLaterKoreanLabels },
-  zh: { name: "chinese", family: "sinitic", ...inFolder("languages/zh", "train-traditional"), hasTwoScripts: true },
+  zh: {
+    name: "chinese",
+    family: "sinitic",
+    ...inFolder("languages/zh", "train-traditional"),
+    hasTwoScripts: true,
+    relabel: withLaterChineseRules,
+  },
 };

@@ -23,6 +23,9 @@ const { values: flags, positionals } = parseArgs({
 const [data, work, ...codes] = positionals;
 if (!work) throw new Error("Give the folder of the data, and one to work in. See models/README.md.");
 
+if (flags.start && (codes.length !== 1 || !LANGUAGES[codes[0]]?.family))
+  throw new Error("With --start, give the code of one language that has a teacher.");
+
 mkdirSync(work, { recursive: true });
 for (const code of codes.length > 0 ? codes : Object.keys(LANGUAGES)) {
   if (!LANGUAGES[code]) throw new Error(`The languages are ${Object.keys(LANGUAGES).join(", ")}.`);

@@ -40,3 +40,25 @@ export function withLaterKoreanLabels(tree: Sentence): Sentence {
   }
   return { ...tree, words: tree.words.map((word) => ({ ...word, deprel: labelOf(word) })) };
 }
+
+/** Mends the commonest ways in which Chinese GSD 2.6 breaks UD's later rules, so that the parser need not search. */
+export function withLaterChineseRules(tree: Sentence): Sentence {
+  const words = tree.words.map((word): Word => {
+    const head = word.head ? tree.words[word.head - 1] : undefined;
+    if (head?.deprel === "clf" && /^(?:nummod|det)$/.test(word.deprel ?? "")) return { ...word, head: head.head };
+    return word.deprel === "aux:pass" && word.upos === "VERB" && word.form !== "把" ? { ...word, upos: "AUX" } : word;
+  });
+  return { ...tree, words };
+}
+
+/**
+ * The Dutch treebanks give "neemt ... over" the lemma `over_nemen`. A lemmatizer that sees only "neemt" would give that
+ * to every use of it, so a particle stays in the lemma only where it is written onto the verb.
+ */
+export function withoutLooseParticles(tree: Sentence): Sentence {
+  function lemmaOf({ form, lemma, upos }: Word): string | null {
+    const [, particle, verb] = /^(.+)_([^_]+)$/.exec(lemma ?? "") ?? [];
+    return verb && upos === "VERB" && !form.toLowerCase().startsWith(particle.split("_")[0]) ? verb : lemma;
+  }
+  return { ...tree, words: tree.words.map((word) => ({ ...word, lemma: lemmaOf(word) })) };
+}

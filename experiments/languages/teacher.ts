@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { loadParser, type Sentence } from "../../src/entries/index.ts";
 import { type Job, train, writeTrees, writeWhole } from "./job.ts";
 import { LANGUAGES } from "./languages.ts";
-import { blankForeignLabels } from "./silver.ts";
+import { blankForeignLabels } from "./rewrites.ts";
 import { treesIn } from "./text.ts";
 
 /** A teacher gets a batch for so many of its gold words. */
