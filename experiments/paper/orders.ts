@@ -9,7 +9,7 @@ export interface Contest {
   measure: string;
   /** How many runs each order has. */
   seeds: number[];
-  /** Of each order, with its seeds pooled. */
+  /** Each order has one score, with its seeds pooled. */
   scores: (number | null)[];
   gain: ReturnType<typeof differenceOf>;
   publishedGain: number | undefined;

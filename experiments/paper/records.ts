@@ -25,7 +25,7 @@ export interface RunRecord {
   curve: [batch: number, LAS: number][];
   dev: Pair;
   prunerRecall: number | null;
-  /** Of `parse` on the test set in fp32 on one thread, less its time for one word. */
+  /** This is the speed of `parse` on the test set in fp32 on one thread, less its time for one word. */
   wordsPerSecond: number;
   test: Pair;
   buckets: Record<(typeof BUCKETS)[number], Record<string, Count>>;

@@ -52,6 +52,7 @@ const runOptions = z.looseObject({
   model: z.string().default(DEFAULT_MODEL),
   // The settings are stored as JSON, which cannot hold a RegExp.
   protect: z.array(z.string()).optional(),
+  signal: z.never("give it in the third argument").optional(),
   gzip: z.boolean().optional(),
   queue: z.string().optional(),
   shardBytes: z.int().min(1).default(4_000_000),

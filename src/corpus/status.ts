@@ -20,13 +20,13 @@ import {
 export interface CorpusStatus {
   out: string;
   files: { total: number; done: number };
-  /** Of the files that have been cut so far. */
+  /** Only the files that have been cut so far are counted. */
   shards: { total: number; done: number; failed: number };
-  /** Of the input. */
+  /** These are the bytes of the input. */
   bytes: { total: number; done: number };
   words: number;
   passedOver: number;
-  /** Of all workers together, over the latest shards. Null until one is done. */
+  /** This is the speed of all workers together, over the latest shards. It is null until one is done. */
   wordsPerSecond: number | null;
   secondsLeft: number | null;
   failures: (Fault & { file: string; shard: number; line: number; attempts: number })[];

@@ -52,7 +52,7 @@ export interface FilePlan extends CorpusFile {
   shardBytes: number;
   /** The file's size and times, which vouch for the plan until they change. */
   stamp: string;
-  /** Of the content and the cuts. */
+  /** It changes with the content and the cuts. */
   id: string;
   format?: InputFormat;
   encoding?: string;

@@ -13,6 +13,7 @@ export type ErrorCode = Suggested<
   | "CHECKPOINT_DAMAGED"
   | "CHECKPOINT_EXISTS"
   | "CHECKPOINT_MISMATCH"
+  | "CLOSED"
   | "CONFIG_NOT_JSON"
   | "CONLLU_COLUMNS"
   | "CONLLU_COMMENT"

@@ -27,6 +27,9 @@ export function override(base: object, ...layers: SettingValues[]): SettingValue
   return result;
 }
 
+const shown = (value: unknown): string | undefined =>
+  (value instanceof RegExp || typeof value === "bigint" ? String(value) : JSON.stringify(value))?.slice(0, 60);
+
 /** Throws a UsageError that names the key at fault. `what` says what kind of key it is. */
 export function validate<T>(schema: z.ZodType<T>, values: unknown, what: "setting" | "option"): T {
   const code = `BAD_${what.toUpperCase()}`;
@@ -45,9 +48,9 @@ export function validate<T>(schema: z.ZodType<T>, values: unknown, what: "settin
     throw new UsageError(code, `There is no ${what} ${issue.keys[0]}.${suggestion(issue.keys[0], known)}`);
   }
   const problem = issue.message.replace(/^[^:]*: |, received undefined$/g, "");
-  const given = issue.input === undefined ? "is missing" : `cannot be ${JSON.stringify(issue.input)?.slice(0, 60)}`;
+  const given = issue.input === undefined ? "is missing" : `cannot be ${shown(issue.input)}`;
   const key = issue.path.filter((step) => typeof step === "string").join(".");
-  throw new UsageError(code, `The ${what} ${key} ${given}: ${problem}.`);
+  throw new UsageError(code, `The ${key ? `${what} ${key}` : `${what}s`} ${given}: ${problem}.`);
 }
 
 function unknownSetting(key: string, known: readonly string[]): UsageError {
@@ -62,5 +65,5 @@ function unknownSetting(key: string, known: readonly string[]): UsageError {
 function suggestion(key: string, known: readonly string[]): string {
   const distances = known.map((other) => editDistance(key.toLowerCase(), other.toLowerCase()));
   const least = Math.min(...distances);
-  return least <= 3 ? ` Did you mean ${known[distances.indexOf(least)]}?` : "";
+  return least <= Math.min(3, key.length / 2) ? ` Did you mean ${known[distances.indexOf(least)]}?` : "";
 }

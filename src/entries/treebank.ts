@@ -21,7 +21,7 @@ export interface CheckOptions {
   model?: string | URL | Uint8Array;
   /** The most suspects to list. The default is 500. */
   suspects?: number;
-  /** Of the files, if not UTF-8. */
+  /** Give this if the files are not in UTF-8. */
   encoding?: string;
 }
 

@@ -24,6 +24,7 @@ export const modelPath = (model: string | URL): string =>
   typeof model === "string" ? fileOfModel(model) : pathOf(model);
 
 export const nodeHost: Host = {
+  yieldTurn: () => new Promise(setImmediate),
   get defaultThreads() {
     return packageRoot() ? Math.min(usableCores(), MAX_DEFAULT_THREADS) : 1;
   },

@@ -22,7 +22,7 @@ export interface PoolOptions {
   /** What each thread makes its tasks from. */
   setup?: unknown;
   threads: number;
-  /** So many more are started when all are busy, and stopped when they have long been idle. */
+  /** Up to this many further threads start when all are busy, and stop when they have long been idle. */
   spareThreads?: number;
   /** The size of the heap's young generation in each thread, if not V8's own. */
   nurseryMegabytes?: number;
@@ -41,6 +41,9 @@ function flagOf(signal: AbortSignal): Int32Array {
   flags.set(signal, flag);
   return flag;
 }
+
+const closed = (): UsageError =>
+  new UsageError("CLOSED", "close() was called while the threads had work. Let each stream end before closing.");
 
 export function startPool<Offered extends Tasks>({
   script,
@@ -81,10 +84,14 @@ export function startPool<Offered extends Tasks>({
   return {
     async run(task, input, signal) {
       signal?.throwIfAborted();
-      if (isClosed) throw new Error("The pool of threads is closed.");
+      if (isClosed) throw closed();
       pool ??= start();
       // Given the signal, Piscina would end the thread, and with it the model that it has loaded.
-      const reply = await pool.run({ task, input, cancelled: signal && flagOf(signal) } as TaskRequest);
+      const reply = await pool
+        .run({ task, input, cancelled: signal && flagOf(signal) } as TaskRequest)
+        .catch((error: unknown) => {
+          throw isClosed ? closed() : error;
+        });
       signal?.throwIfAborted();
       if ("result" in reply) return reply.result as never;
       throw new (reply.fault.isUsage ? UsageError : RootwardError)(reply.fault.code, reply.fault.message);

@@ -104,6 +104,8 @@ export function createEngine(
       },
       parseHere: (work) => finish(work, local.parse(jobFor(work, false))) as Sentence[],
       async parse(work, asConllu) {
+        // A text that is in memory never waits for anything, so its stream would hold up the whole program.
+        await host.yieldTurn?.();
         signal?.throwIfAborted();
         const job = jobFor(work, asConllu);
         for (const own of work) wordsSeen += wordsIn(own);

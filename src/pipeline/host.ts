@@ -28,7 +28,7 @@ export interface WorkerSetup {
 export interface DownloadProgress {
   stage: "download";
   file: string;
-  /** Of this file, so far and in all. */
+  /** These count the bytes of this file that have come so far, and all that it has. */
   bytes: number;
   totalBytes: number;
 }
@@ -59,6 +59,8 @@ export interface Host {
   ): Promise<TransformerFiles>;
   /** For a platform that can load the readers of markup without waiting. */
   loadReaders?(): ProseReaders;
+  /** Lets timers and I/O have their turn, on a platform where that costs no time. */
+  yieldTurn?(): Promise<void>;
   /** Idle workers never keep a process alive. */
   startWorkers<Offered extends Tasks>(setup: WorkerSetup, count: number): Promise<Workers<Offered>>;
 }

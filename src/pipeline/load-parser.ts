@@ -15,7 +15,7 @@ import { completedBy, openPretrained, type Pretrained } from "./pretrained.ts";
 export interface LoadOptions {
   /** `auto`, the default, takes the native kernels where they run and WebAssembly elsewhere. */
   backend?: Backend;
-  /** Of the matrix products. The default is `int8`. */
+  /** The matrix products are computed in this precision. The default is `int8`. */
   precision?: "int8" | "fp32";
   /** Called as files arrive: the model in a browser, and in Node a transformer that is not yet in the cache. */
   onProgress?(progress: DownloadProgress): void;

@@ -29,7 +29,7 @@ export interface ParseOptions extends ReadingOptions {
   projective?: boolean;
   /** Give each word, and each sentence, a `confidence`. */
   confidence?: boolean;
-  /** Give each sentence its so many likeliest trees, by first-order scores, as `alternatives`. At most 1,000. */
+  /** Each sentence gets this many of its likeliest trees, up to 1,000, by first-order scores. */
   alternatives?: number;
   /** Write each tree's enhanced graph to its words' `deps`. */
   enhanced?: boolean;

@@ -22,7 +22,10 @@ export interface Parser {
   parseStream(source: StreamSource, options?: StreamOptions): AsyncIterable<Sentence>;
   /** The CoNLL-U of `parseStream`'s sentences, some at a time. For raw text it is the fastest way to a file. */
   parseToConllu(source: StreamSource, options?: StreamOptions): AsyncIterable<string>;
-  /** Stops the worker threads. Idle ones never keep a process alive, so this only frees their memory sooner. */
+  /**
+   * Stops the worker threads. Idle ones never keep a process alive, so this only frees their memory sooner. A stream
+   * that is using them fails with `CLOSED`.
+   */
   close(): Promise<void>;
 }
 
@@ -49,7 +52,12 @@ export function parserOf(pipeline: Pipeline): Parser {
     parseStream(source, options = {}) {
       const jobs = pipeline.stream(source, options);
       return (async function* () {
-        for await (const sentences of jobs) yield* sentences;
+        for await (const sentences of jobs) {
+          for (const sentence of sentences) {
+            options.signal?.throwIfAborted();
+            yield sentence;
+          }
+        }
       })();
     },
 

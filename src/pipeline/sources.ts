@@ -37,8 +37,11 @@ export type CutterMaker = (document: TextDocument, start: Omit<DocumentStart, "f
 export const notSentences = (): UsageError =>
   new UsageError(
     "NOT_A_SENTENCE",
-    'Give a list of sentences, each as a Sentence or as its words: [["It", "works"]]. Raw text goes to parse().',
+    'Give a list of sentences, each as a Sentence or as its words: [["It", "works"]]. Raw text goes to parse(), and a stream also takes a list of documents: [{ text: "It works." }].',
   );
+
+const notStrings = (): UsageError =>
+  new UsageError("NOT_TEXT", 'Text must come as strings alone. For a Node stream, call setEncoding("utf8").');
 
 export function asSentence(words: Words): Sentence {
   if (Array.isArray(words) && words.every((form) => typeof form === "string")) return sentenceOf(words);
@@ -54,10 +57,20 @@ function isDocument(item: unknown): item is TextDocument {
   throw new UsageError("BAD_OPTION", `A document's \`from\` cannot be ${from}. Use one of ${TEXT_FORMATS.join(", ")}.`);
 }
 
-/** Plain data, since it is posted to the workers. */
-function infoOf({ id, meta = {} }: TextDocument): DocumentInfo | undefined {
-  if (id === undefined && Object.keys(meta).length === 0) return undefined;
-  return { id: id ?? null, meta: JSON.parse(JSON.stringify(meta)) };
+/** A plain copy, since it is posted to the workers. */
+function metaOf({ meta }: TextDocument): DocumentInfo["meta"] {
+  try {
+    if (typeof (meta ?? {}) === "object") return JSON.parse(JSON.stringify(meta ?? {}));
+  } catch {
+    // It holds a cycle or a BigInt.
+  }
+  throw new UsageError("BAD_OPTION", "A document's `meta` must be an object that can be written as JSON.");
+}
+
+function startOf(document: TextDocument): Pick<DocumentStart, "comments" | "about"> {
+  const [{ id }, meta] = [document, metaOf(document)];
+  const about = id === undefined && Object.keys(meta).length === 0 ? undefined : { id: id ?? null, meta };
+  return { comments: documentComments({ ...document, meta: document.meta ?? {} }), about };
 }
 
 export type Portion = Sentence | TextPiece;
@@ -90,6 +103,7 @@ export async function* portionsOf(
   }
 
   for await (const item of items) {
+    if (item instanceof Uint8Array) throw notStrings();
     if (typeof item === "string" && documents > 0) throw notSentences();
     const document: TextDocument | Words = typeof item === "string" ? { text: prefixed(item, items) } : item;
     if (!isDocument(document)) {
@@ -99,7 +113,7 @@ export async function* portionsOf(
       yield* inTurn([sentence], false);
       continue;
     }
-    const start = { document: ++documents, comments: documentComments(document), about: infoOf(document), position };
+    const start = { document: ++documents, ...startOf(document), position };
     position = undefined;
     for await (const portions of cut(document, cutterFor(document, start)))
       yield* inTurn(portions, typeof document.text !== "string");
@@ -116,10 +130,8 @@ async function* cut({ text, isStored }: TextDocument, cutter: Cutter): AsyncIter
   // A source that has gone quiet may be waiting for the answer to its last paragraph.
   for await (const chunk of withPauses(streamOf(text), () => !isStored && cutter.isHolding)) {
     if (chunk === null) yield [cutter.release()];
-    else if (typeof chunk !== "string") {
-      throw new UsageError("NOT_TEXT", 'Text must come as strings alone. For a Node stream, call setEncoding("utf8").');
-    } else
-      for (let at = 0; at < chunk.length; at += CHUNK_LENGTH) yield cutter.push(chunk.slice(at, at + CHUNK_LENGTH));
+    else if (typeof chunk !== "string") throw notStrings();
+    else for (let at = 0; at < chunk.length; at += CHUNK_LENGTH) yield cutter.push(chunk.slice(at, at + CHUNK_LENGTH));
   }
   yield cutter.end();
 }

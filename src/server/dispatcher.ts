@@ -12,6 +12,9 @@ interface Waiting {
   settle(outcome: Outcome): void;
 }
 
+/** A few characters can be slow to parse, as one long sentence is. After this time a short job counts as long. */
+const SHORT_MS = 500;
+
 /** The pool must have a spare thread, which takes the short jobs while all the others have long ones. */
 export function createDispatcher(pool: Pick<Workers<ServerTasks>, "run">, threads: number): Dispatch {
   const waiting: Record<"short" | "long", Waiting[]> = { short: [], long: [] };
@@ -28,11 +31,19 @@ export function createDispatcher(pool: Pick<Workers<ServerTasks>, "run">, thread
     const batch = takeBatch(waiting[kind]);
     const jobs = batch.map(({ job }) => job);
     const signal = batch.length === 1 ? batch[0].signal : undefined;
+    let counted = kind;
     running[kind]++;
+    const overdue = setTimeout(() => {
+      running[counted]--;
+      counted = "long";
+      running.long++;
+      fillThreads();
+    }, SHORT_MS);
     const outcomes = await pool
       .run("runJobs", jobs, signal)
       .catch((error: unknown) => jobs.map(() => (signal?.aborted ? ABANDONED : { bug: String(error) })));
-    running[kind]--;
+    clearTimeout(overdue);
+    running[counted]--;
     for (const [index, { settle }] of batch.entries()) settle(outcomes[index]);
     fillThreads();
   }
@@ -41,7 +52,8 @@ export function createDispatcher(pool: Pick<Workers<ServerTasks>, "run">, thread
     const busy = (): number => running.short + running.long;
     // Long jobs may always have one thread, so that a steady flow of short ones cannot starve them.
     if (waiting.long.length > 0 && running.long === 0 && busy() <= threads) void start("long");
-    while (waiting.short.length > 0 && (busy() < threads || running.short === 0)) void start("short");
+    while (waiting.short.length > 0 && (busy() < threads || (running.short === 0 && busy() === threads)))
+      void start("short");
     while (waiting.long.length > 0 && running.long < threads && busy() < threads) void start("long");
   }
 

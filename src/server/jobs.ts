@@ -33,7 +33,7 @@ const CHARACTERS_PER_WORD = 6;
 export const sizeOf = ({ input }: Job): number =>
   typeof input === "string"
     ? input.length
-    : input.reduce((size, words) => size + CHARACTERS_PER_WORD * words.length, 0);
+    : input.reduce((size, words) => size + CHARACTERS_PER_WORD * (words.length + 1), 0);
 
 export const isLong = (job: Job): boolean => sizeOf(job) > SLICE_CHARACTERS;
 
@@ -86,7 +86,7 @@ async function* inSlices(job: Job, parser: Parser, isCancelled: () => boolean): 
   let [slice, size]: [Sentence[], number] = [[], 0];
   for (const sentence of await sentencesOf(job, parser)) {
     slice.push(sentence);
-    size += CHARACTERS_PER_WORD * sentence.words.length;
+    size += CHARACTERS_PER_WORD * (sentence.words.length + 1);
     if (size < SLICE_CHARACTERS) continue;
     yield* processed(job, slice, parser);
     checkWanted();

@@ -77,7 +77,7 @@ export function createSuspectList(predict: (examples: readonly Example[]) => Pre
 } {
   const waiting: ReadSentence[] = [];
   const candidates: Candidate[] = [];
-  /** Of constructions and labels. */
+  /** These count constructions and labels. */
   const [uses, disputes] = [new Map<string, number>(), new Map<string, number>()];
   const countIn = (counts: Map<string, number>, key: string): unknown => counts.set(key, (counts.get(key) ?? 0) + 1);
 

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { corpusStatus, submitCorpus } from "../../src/entries/corpus.ts";
 import { scratch } from "../node/scratch.ts";
@@ -59,3 +59,10 @@ test.each(["an abort", "an error in onShard"])("after %s, the shards in hand end
 test.each([{}, "parsed", { folder: "parsed" }])("the status of %j is refused, not empty", (options) =>
   expect(corpusStatus(options)).rejects.toMatchObject({ code: "BAD_OPTION" }),
 );
+
+test("a signal among the options is refused before anything is written", async () => {
+  const path = scratch({ "a.txt": "One." });
+  const options = { out: path("out"), signal: new AbortController().signal };
+  await expect(submitCorpus([path("a.txt")], options)).rejects.toThrow("give it in the third argument");
+  expect(existsSync(path("out"))).toBe(false);
+});

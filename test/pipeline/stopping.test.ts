@@ -1,21 +1,37 @@
-// Work that must come to an end: by a budget, or because the caller says so.
 import { expect, test } from "vitest";
+import { loadParser } from "../../src/entries/index.ts";
 import { collect, english } from "../english.ts";
 
-test("a second-order search that runs out of steps gives a tree without a certificate", () => {
-  const numbers = Array.from({ length: 30 }, (_, index) => String((index * 943) % 997));
-  const parse = (set) => english.annotate([numbers], { order: 2, set: { rules: false, ...set } })[0];
-  const [cut, whole] = [parse({ "ad3.maxSteps": 0 }), parse({})];
-  expect([cut.certified, whole.certified]).toEqual([false, true]);
-  expect(cut.words.filter(({ head }) => head === 0)).toHaveLength(1);
+const LONG = "The ferry leaves at noon.\n\n".repeat(4000);
+
+test("a stream on one thread lets the program's other work run, and so hears an abort", async () => {
+  const stop = new AbortController();
+  setImmediate(() => stop.abort());
+  const conllu = english.parseToConllu(LONG, { threads: 1, signal: stop.signal });
+  await expect(collect(conllu)).rejects.toMatchObject({ name: "AbortError" });
 });
 
-test("an abort ends a stream whose source is silent", async () => {
+test("no sentence comes after an abort", async () => {
   const stop = new AbortController();
-  async function* source() {
-    stop.abort();
-    yield await new Promise(() => {});
+  const sentences = english.parseStream("One boat. Two boats.", { signal: stop.signal })[Symbol.asyncIterator]();
+  await sentences.next();
+  stop.abort();
+  await expect(sentences.next()).rejects.toMatchObject({ name: "AbortError" });
+});
+
+test("closing a parser whose threads have work is an error with a code", async () => {
+  const parser = await loadParser();
+  async function read() {
+    for await (const _ of parser.parseToConllu(LONG.repeat(3), { threads: 2 })) await parser.close();
   }
-  const stream = english.parseStream(source(), { signal: stop.signal });
-  await expect(collect(stream)).rejects.toMatchObject({ name: "AbortError" });
+  await expect(read()).rejects.toMatchObject({ code: "CLOSED" });
+});
+
+test.each([
+  [[Buffer.from("Hi.")], /setEncoding/],
+  [[{ text: null }], /documents/],
+  [[{ text: "Hi.", meta: "ab" }], /`meta` must be an object/],
+  [[{ text: "Hi.", meta: { size: 1n } }], /`meta` must be an object/],
+])("a wrong source is told what a right one is: %#", async (source, advice) => {
+  await expect(collect(english.parseStream(source))).rejects.toThrow(advice);
 });

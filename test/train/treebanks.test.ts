@@ -7,7 +7,7 @@ import { noticesOf, sourcesOf, tempered } from "../../src/train/data/treebanks.t
 import { checkpointPath } from "../../src/train/run/files.ts";
 import { example } from "../models/examples.ts";
 import { scratch } from "../node/scratch.ts";
-import { NO_SEGMENTER, TINY, toyTreebank } from "../toy-treebank.ts";
+import { NO_SEGMENTER, TINY, toyConllu, toyTreebank } from "../toy-treebank.ts";
 
 function treebank(count, seed, change) {
   const sentences = toyTreebank(count, seed);
@@ -131,4 +131,15 @@ test("an auxiliary that only a further treebank has may still be one", () => {
     "will",
     "would",
   ]);
+});
+
+test("a file that is too small to be a treebank is named as the reason for pooling", async () => {
+  const path = scratch({ gsd: toyConllu(30), pud: toyConllu(30, 2), tiny: toyConllu(5, 3) });
+  const notices = [];
+  const options = { out: path("model.safetensors"), maxBatches: 1, threads: 1, set: { ...TINY, ...NO_SEGMENTER } };
+  await train(
+    { ...options, train: ["gsd", "pud", "tiny"].map((name) => path(name)) },
+    { onNotice: (own) => notices.push(own) },
+  );
+  expect(notices[0]).toMatch(/tiny has fewer than 20 trees/);
 });

@@ -26,7 +26,7 @@ import type { TrainingSettings } from "../settings.ts";
 import { readPlainText } from "../text/plain-text.ts";
 import { createInterner, forgetBlankColumns, trainingExampleOf } from "./examples.ts";
 import { firstPortion, laterPortion, type Portions } from "./silver.ts";
-import { deferLemmas, MIN_TREEBANK_SENTENCES, noticesOf, sourcesOf } from "./treebanks.ts";
+import { deferLemmas, MIN_TREEBANK_SENTENCES, noticesOf, sourcesOf, tooSmallNotice } from "./treebanks.ts";
 
 export interface TrainingData {
   train: Example[];
@@ -132,8 +132,12 @@ export async function loadData(
   let sources = sourcesOf(options, settings);
   let treebanks: Example[][] = [];
   for (const source of sources) treebanks.push(await examplesIn(source.train, "training"));
-  if (treebanks.some((own) => own.filter(hasLabelledArc).length < MIN_TREEBANK_SENTENCES))
-    [sources, treebanks] = [[options], [treebanks.flat()]];
+  const small = treebanks.findIndex((own) => own.filter(hasLabelledArc).length < MIN_TREEBANK_SENTENCES);
+  const notices =
+    small >= 0 && sources.length > 1
+      ? [tooSmallNotice(sources[small])]
+      : noticesOf(sources, settings, family.followsConventions);
+  if (small >= 0) [sources, treebanks] = [[options], [treebanks.flat()]];
   const others: Example[] = [];
   const otherDev: TrainingData["otherDev"] = [];
   let train = withTrees(treebanks[0], sources[0].train, "training");
@@ -145,7 +149,7 @@ export async function loadData(
     for (const example of own) others.push(example);
     if (typeof source.dev === "string") otherDev.push({ file: source.dev, examples: dev });
   }
-  noticesOf(sources, settings, family.followsConventions).forEach(notify);
+  notices.forEach(notify);
   labelWarnings(labels).forEach(notify);
   const partial = train
     .concat(others)

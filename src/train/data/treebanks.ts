@@ -63,6 +63,11 @@ export function noticesOf(
   return [...notices, `There are ${treebanks.length} treebanks, ${effect}. ${remedy}`];
 }
 
+export function tooSmallNotice({ train }: Pick<TrainingOptions, "train">): string {
+  const problem = `${pathsOf(train)[0]} has fewer than ${MIN_TREEBANK_SENTENCES} trees, so all the files are read as one treebank.`;
+  return `${problem} To keep the others apart, add its trees to one of them.`;
+}
+
 export const inFirstTreebank = ({ treebank }: Example): boolean => treebank === undefined;
 
 /** The lexicon gives one lemma for a form and tag, so where the first treebank has one, no other may outvote it. */
