@@ -8,7 +8,7 @@ import { beside } from "./job.ts";
 export function lexiconFor(code: string, wordnet: string, seen: () => ReadonlySet<string>): string | null {
   if (code === "en") return fromWordNet(wordnet);
   const verbs = beside(`verbs/${code}.txt`);
-  return existsSync(verbs) ? fromVerbs(readFileSync(verbs, "utf8"), seen()) : null;
+  return existsSync(verbs) ? fromList(readFileSync(verbs, "utf8"), seen()) : null;
 }
 
 /** A shorter form ends too many words by chance. */
@@ -23,9 +23,10 @@ function spelledOut(pattern: string): string[] {
 /**
  * Takes lines of `lemma: form form`. Any of these verbs may be tagged as an auxiliary. A word of the text that ends in
  * such a form has the lemma with the same prefix, if the text has that too. With `=` for the colon, it takes no prefix.
+ * A line such as `-ar: aba ase` gives regular endings, for the words of the text whose infinitive is there too.
  * A word that is no verb has its UPOS before the colon.
  */
-function fromVerbs(verbs: string, seen: ReadonlySet<string>): string {
+function fromList(verbs: string, seen: ReadonlySet<string>): string {
   const entries = Array.from(verbs.matchAll(/^(\p{L}+)([:=]) (.*)/gmu), ([, lemma, sign, forms]) =>
     forms.split(" ").flatMap((pattern) => spelledOut(pattern).map((form) => ({ form, lemma, sign }))),
   ).flat();
@@ -45,6 +46,15 @@ function fromVerbs(verbs: string, seen: ReadonlySet<string>): string {
       .flatMap((cut) => (lemmas.has(word.slice(cut)) ? word.slice(0, cut) + lemmas.get(word.slice(cut)) : []))
       .find((own) => seen.has(own));
     if (lemma) lines.push(`${word}\tVERB\t${lemma}\n`);
+  }
+  for (const [, infinitive, endings] of verbs.matchAll(/^-(\p{L}+): (.*)/gmu)) {
+    for (const lemma of [...seen].filter((word) => /^\p{Ll}{5,}$/u.test(word) && word.endsWith(infinitive))) {
+      const forms = endings
+        .split(" ")
+        .flatMap(spelledOut)
+        .map((ending) => lemma.slice(0, -infinitive.length) + ending);
+      for (const form of forms) if (seen.has(form) && !listed.has(form)) lines.push(`${form}\tVERB\t${lemma}\n`);
+    }
   }
   return lines.join("");
 }
