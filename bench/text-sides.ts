@@ -24,7 +24,8 @@ export const ourCommand = (model: string, { backend = "native", order = 1, threa
 
 /** The whole process, with its compiler and garbage collector, is held to the given cores. */
 export function startSide(command: readonly string[], cores = "0"): TextSide {
-  const env = { ...process.env, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
+  // Node would spend 50 ms of its start on reading any further certificates that this machine names.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: "", OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
   const child = spawn("taskset", ["--cpu-list", cores, ...command], { stdio: ["pipe", "pipe", "inherit"], env });
   const answers = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   return {

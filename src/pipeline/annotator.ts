@@ -37,7 +37,7 @@ const namesOf = ({ words }: Sentence): Names =>
 export function createAnnotator(
   { keep, enhanced, onError, text, predict }: ResolvedOptions,
   calibrations: readonly Calibration[],
-  split: SubwordSplitter | null,
+  subwordsOf: SubwordSplitter | null,
 ): Annotator {
   const flat = (sentence: Sentence, error: RootwardError): Sentence =>
     passedOver(keep.includes("deps") ? sentence : withoutGraph(sentence), error);
@@ -56,7 +56,7 @@ export function createAnnotator(
         return { sentence, example: null };
       try {
         const example = withStandIns(exampleOf(sentence, keep), namesOf(sentence));
-        return { sentence, example: split ? { ...example, subwords: split(example.forms) } : example };
+        return { sentence, example: subwordsOf ? { ...example, subwords: subwordsOf(example.forms) } : example };
       } catch (error) {
         if (onError === "stop" || !isBadData(error)) throw error;
         return { sentence: flat(sentence, error), example: null };

@@ -24,7 +24,7 @@ export interface Engine {
   readonly words: WordFinder;
   readonly aids: ReadingAids;
   /** How many words make a job. */
-  readonly chunkWords: number;
+  readonly jobWords: number;
   /** Refuses wrong options. */
   begin(options: StreamOptions): EngineCall;
   /** The network's own first-order answers, on the calling thread. */
@@ -48,13 +48,13 @@ export interface EngineOptions {
   readers?: ProseReaders;
 }
 
-const CHUNK_WORDS = 2500;
+const JOB_WORDS = 2500;
 /** What a piece of text is counted as, before it is split. */
 const UNITS_PER_WORD = 5;
-/** A transformer takes so long over each word that smaller chunks repay their posting. */
-const TRANSFORMER_CHUNK_WORDS = 300;
+/** A transformer takes so long over each word that smaller jobs repay their posting. */
+const TRANSFORMER_JOB_WORDS = 300;
 /** A short input is done before workers could have started. */
-const CHUNKS_BEFORE_WORKERS = 2;
+const JOBS_BEFORE_WORKERS = 2;
 
 export const wordsIn = (work: Work): number =>
   isPiece(work) ? work.text.length / UNITS_PER_WORD : work.sentence.words.length;
@@ -72,7 +72,7 @@ export function createEngine(
   const shared: SharedModel = { definition, values, segmenter };
   const local = jobTasks(kernels, shared);
   const pools = new Map<number, Promise<Workers<JobTasks>>>();
-  const chunkWords = subwordsOf ? TRANSFORMER_CHUNK_WORDS : CHUNK_WORDS;
+  const jobWords = subwordsOf ? TRANSFORMER_JOB_WORDS : JOB_WORDS;
   const words = findIn(model.segmenter?.knownWords);
 
   function poolOf(threads: number): Promise<Workers<JobTasks>> {
@@ -109,7 +109,7 @@ export function createEngine(
         signal?.throwIfAborted();
         const job = jobFor(work, asConllu);
         for (const own of work) wordsSeen += wordsIn(own);
-        const inWorker = threads > 1 && (pools.has(threads) || wordsSeen > CHUNKS_BEFORE_WORKERS * chunkWords);
+        const inWorker = threads > 1 && (pools.has(threads) || wordsSeen > JOBS_BEFORE_WORKERS * jobWords);
         return finish(work, inWorker ? await (await poolOf(threads)).run("parse", job, signal) : local.parse(job));
       },
     };
@@ -118,7 +118,7 @@ export function createEngine(
   return {
     info: describeModel(model, kernels, precision),
     words,
-    chunkWords,
+    jobWords,
     begin,
     aids: {
       readerOf: (name) => readers?.[name] ?? host.loadReaders?.()[name],

@@ -137,7 +137,7 @@ export function createPipeline({ first, createRouter, close }: Engines): Pipelin
 
     const run = async (chunk: Assigned[]): Promise<(Sentence | Written)[]> =>
       (await Promise.all(jobsOf(chunk).map(([call, own]) => call.parse(own, asConllu)))).flat();
-    const chunks = inChunks(work(), ([, own]) => wordsIn(own) + 1, first.chunkWords);
+    const chunks = inChunks(work(), ([, own]) => wordsIn(own) + 1, first.jobWords);
     return mapInOrder(chunks, run, 2 * threads, options.signal);
   }
 

@@ -25,14 +25,14 @@ import { recordsSpacing, type Surface, surfaceOf, withGuessedSpacing } from "../
 import type { TrainingSettings } from "../settings.ts";
 import { readPlainText } from "../text/plain-text.ts";
 import { createInterner, forgetBlankColumns, trainingExampleOf } from "./examples.ts";
-import { firstPortion, laterPortion, type Portions } from "./silver.ts";
+import { firstPortion, laterPortion, type SilverPortions } from "./silver.ts";
 import { deferLemmas, MIN_TREEBANK_SENTENCES, noticesOf, sourcesOf, tooSmallNotice } from "./treebanks.ts";
 
 export interface TrainingData {
   train: Example[];
   /** This is the first of the `portions`, which is all of the silver data unless that is too large to hold. */
   silver: Example[];
-  portions: Portions;
+  portions: SilverPortions;
   dev: Example[];
   /** The dev sets of the treebanks after the first, by file. They choose nothing. */
   otherDev: { file: string; examples: Example[] }[];

@@ -13,7 +13,7 @@ interface Deal {
   hash: number;
 }
 
-export interface Portions extends Deal {
+export interface SilverPortions extends Deal {
   read(portion: number): Promise<Example[]>;
 }
 

@@ -3,7 +3,7 @@ import { elementsOf } from "../../nn/matrix.ts";
 import { batchesOfEpoch } from "../data/batching.ts";
 import { mixed, recased } from "../data/curriculum.ts";
 import { totalWords } from "../data/read.ts";
-import type { Portions } from "../data/silver.ts";
+import type { SilverPortions } from "../data/silver.ts";
 import { tempered } from "../data/treebanks.ts";
 import { budgetOf, learningRate, nearestLimit } from "../optimize/schedule.ts";
 import type { Trainer } from "../optimize/trainer.ts";
@@ -33,7 +33,7 @@ export interface Loop {
   settings: TrainingSettings;
   train: readonly Example[];
   silver: readonly Example[];
-  portions: Portions;
+  portions: SilverPortions;
   dev: readonly Example[];
   /** Both are brought up to date as the run goes. */
   state: RunState;
