@@ -45,3 +45,8 @@ test.each([
   (await loadParser("ru", { onNotice: (notice) => notices.push(notice) })).segment(text);
   expect(notices).toEqual([expect.stringContaining(name)]);
 });
+
+test("Japanese that is mostly in kanji is not taken for Chinese", async () => {
+  const { sentences } = (await loadParser("auto")).segment("北海道大学大学院理学研究院助教授を経て、現在同名誉教授。");
+  expect(sentences[0].comments).toContain("# language = ja");
+});

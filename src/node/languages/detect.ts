@@ -4,6 +4,8 @@ import { eld } from "eld/extrasmall";
 /** The detector reads only a text's first 350 bytes or so, which may be a title or a quotation. */
 const WINDOW = /.{1,200}(?:\s|$)|.{1,200}/gsu;
 const MAX_WINDOWS = 8;
+/** Japanese that is mostly in kanji scores higher as Chinese, which has hiragana only in a quoted name. */
+const HIRAGANA_SHARE = 0.05;
 
 const KNOWN = new Set(Object.values(eld.info().Languages));
 
@@ -18,5 +20,6 @@ export function scoreLanguages(text: string): [code: string, score: number][] {
     for (const [code, score] of Object.entries(eld.detect(window).getScores()))
       scores.set(code, (scores.get(code) ?? 0) + (score * window.length) / length);
   }
+  if ((text.match(/\p{sc=Hiragana}/gu)?.length ?? 0) > HIRAGANA_SHARE * text.length) scores.delete("zh");
   return [...scores].sort(([, a], [, b]) => b - a);
 }
