@@ -47,6 +47,6 @@ test.each([
 });
 
 test("Japanese that is mostly in kanji is not taken for Chinese", async () => {
-  const { sentences } = (await loadParser("auto")).segment("北海道大学大学院理学研究院助教授を経て、現在同名誉教授。");
+  const { sentences } = (await loadParser("auto")).segment("国立大学大学院教授を経て、現在同研究所所長。");
   expect(sentences[0].comments).toContain("# language = ja");
 });
