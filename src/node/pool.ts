@@ -43,7 +43,7 @@ function flagOf(signal: AbortSignal): Int32Array {
 }
 
 const closed = (): UsageError =>
-  new UsageError("CLOSED", "close() was called while the threads had work. Let each stream end before closing.");
+  new UsageError("CLOSED", "The threads were closed while they had work. Let each stream end before you call close().");
 
 export function startPool<Offered extends Tasks>({
   script,
