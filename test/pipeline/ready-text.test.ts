@@ -1,6 +1,7 @@
 // What the ready models must get right although their treebanks hardly show it.
 import { expect, test } from "vitest";
 import { loadParser } from "../../src/entries/index.ts";
+import { withWholeTokens } from "../../src/text/segmenter/whole-tokens.ts";
 import { formsOf } from "../english.ts";
 
 const WHOLE = [
@@ -49,4 +50,8 @@ test.each([
 test("Japanese that is mostly in kanji is not taken for Chinese", async () => {
   const { sentences } = (await loadParser("auto")).segment("国立大学大学院教授を経て、現在同研究所所長。");
   expect(sentences[0].comments).toContain("# language = ja");
+});
+
+test("an address that is taken out of a token with spaces leaves none at an edge", () => {
+  expect(withWholeTokens("xem www.a.vn nay", [0, 16])).toEqual([0, 3, 4, 12, 13, 16]);
 });

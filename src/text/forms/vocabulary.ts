@@ -16,7 +16,7 @@ export function frequent(items: Iterable<string | null>, minCount = 1): string[]
 
 /**
  * Finds the items that have a key, in their order, and gives their places. The index is built at the first look-up. It
- * keeps only numbers: a Map of a model's lists would spend most of the time to a first parse in the garbage collector.
+ * keeps only numbers: Maps of a model's lists would keep the garbage collector busy, and delay the first parse.
  */
 export function indexBy(items: readonly string[], keyOf = (item: string) => item): (key: string) => number[] {
   const mask = 2 ** (32 - Math.clz32(items.length)) - 1;

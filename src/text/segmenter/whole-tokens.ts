@@ -1,4 +1,5 @@
 // Tokens that are written alike in every language, and that a small treebank shows too seldom to be learnt from it.
+import { runsIn } from "../../document/white-space.ts";
 
 /** Letters without case are left out, since in Chinese and Japanese the next word follows an address at once. */
 const LETTER = String.raw`\p{Ll}\p{Lu}\p{M}\d`;
@@ -14,8 +15,10 @@ function withAddressesWhole(text: string, bounds: readonly number[]): number[] {
   let [at, from] = [0, 0];
   function keepUpTo(offset: number): void {
     for (; at < bounds.length && bounds[at] < offset; at += 2) {
-      if (bounds[at + 1] > from && offset > from)
-        whole.push(Math.max(bounds[at], from), Math.min(bounds[at + 1], offset));
+      // A token that held a space may be left with one at its edge.
+      const start = Math.max(bounds[at], from);
+      const runs = runsIn(text.slice(start, Math.min(bounds[at + 1], offset)));
+      if (runs.length > 0) whole.push(start + runs[0], start + runs[runs.length - 1]);
       if (bounds[at + 1] > offset) return;
     }
   }
