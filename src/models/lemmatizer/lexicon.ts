@@ -67,9 +67,9 @@ export function lexiconOf(
   { lexicon = [], homographs = [], listedLemmas = [] }: Vocabularies,
   lower: (word: string) => string,
 ): Lexicon {
-  const [singleFor, severalFor] = [lexicon, homographs].map((lines) => memoized(entriesBy(lines, formIn)));
+  const [singleFor, severalFor] = [memoized(entriesBy(lexicon, formIn)), entriesBy(homographs, formIn)];
   function everyEntryBy(keyOf: (line: string) => string): (key: string) => readonly Entry[] {
-    const find = lazily(() => memoized(entriesBy(lexicon.concat(homographs), keyOf)));
+    const find = lazily(() => entriesBy(lexicon.concat(homographs), keyOf));
     return (key) => find()(key);
   }
 
@@ -91,6 +91,6 @@ export function lexiconOf(
     homographsOf: (form, tag) => severalFor(form).flatMap((entry) => (entry.tag === tag ? entry.lemma : [])),
     listedFor,
     entriesOf: everyEntryBy((line) => lower(line.slice(line.lastIndexOf("\t") + 1))),
-    entriesWithTag: everyEntryBy((line) => entryOf(line).tag),
+    entriesWithTag: memoized(everyEntryBy((line) => entryOf(line).tag)),
   };
 }
