@@ -47,12 +47,10 @@ function fromList(verbs: string, seen: ReadonlySet<string>): string {
       .find((own) => seen.has(own));
     if (lemma) lines.push(`${word}\tVERB\t${lemma}\n`);
   }
-  for (const [, infinitive, endings] of verbs.matchAll(/^-(\p{L}+): (.*)/gmu)) {
+  for (const [, infinitive, patterns] of verbs.matchAll(/^-(\p{L}+): (.*)/gmu)) {
+    const endings = patterns.split(" ").flatMap(spelledOut);
     for (const lemma of [...seen].filter((word) => /^\p{Ll}{5,}$/u.test(word) && word.endsWith(infinitive))) {
-      const forms = endings
-        .split(" ")
-        .flatMap(spelledOut)
-        .map((ending) => lemma.slice(0, -infinitive.length) + ending);
+      const forms = endings.map((ending) => lemma.slice(0, -infinitive.length) + ending);
       for (const form of forms) if (seen.has(form) && !listed.has(form)) lines.push(`${form}\tVERB\t${lemma}\n`);
     }
   }

@@ -4,6 +4,7 @@ import { type ArcScores, checkArcScore, noTree } from "./arc-scores.ts";
 
 /** With a trained model's scores, the best tree seldom gives up more than this beside the words' favourite heads. */
 const USUAL_REGRET = 10;
+/** The second search reaches a little past the regret of the first, so that rounding drops no arc of its tree. */
 const ROUNDING_MARGIN = 1.01;
 
 /**

@@ -34,11 +34,11 @@ export interface Earlier {
 /** Makes the cutter for a document. */
 export type CutterMaker = (document: TextDocument, start: Omit<DocumentStart, "from">) => Cutter;
 
-export const notSentences = (): UsageError =>
-  new UsageError(
-    "NOT_A_SENTENCE",
-    'Give a list of sentences, each as a Sentence or as its words: [["It", "works"]]. Raw text goes to parse(), and a stream also takes a list of documents: [{ text: "It works." }].',
-  );
+export function notSentences(): UsageError {
+  const wanted = 'Give a list of sentences, each as a Sentence or as its words: [["It", "works"]].';
+  const others = 'Raw text goes to parse(), and a stream also takes a list of documents: [{ text: "It works." }].';
+  return new UsageError("NOT_A_SENTENCE", `${wanted} ${others}`);
+}
 
 const notStrings = (): UsageError =>
   new UsageError("NOT_TEXT", 'Text must come as strings alone. For a Node stream, call setEncoding("utf8").');
