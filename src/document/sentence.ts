@@ -68,6 +68,8 @@ export interface Sentence<OwnWord extends Word = Word> extends Placed {
   comments: string[];
   /** The value of the `# text` comment. */
   text: string | null;
+  /** The code of its language, such as `de`, if that was stated or has been settled. */
+  language?: string;
   /** The expected share of words with the right head and label. Present when asked for. */
   confidence?: number;
   /** The likeliest trees, beginning with the best. Present when asked for. */

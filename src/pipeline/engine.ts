@@ -1,22 +1,17 @@
 // One loaded model with its threads. It does the jobs that a pipeline cuts.
 import type { Sentence } from "../document/sentence.ts";
 import type { ProseReaders } from "../formats/markup/prose.ts";
-import { parameterSpecsOf } from "../models/families.ts";
 import type { Example, Prediction } from "../models/network.ts";
-import type { SubwordSplitter } from "../models/transformer/subwords.ts";
-import { type Kernels, Precision } from "../nn/kernels.ts";
-import { loadParameters } from "../nn/parameters.ts";
-import { findIn, type WordFinder } from "../text/forms/known-words.ts";
+import type { WordFinder } from "../text/forms/known-words.ts";
 import type { Splitter } from "../text/pieces.ts";
-import { shareSegmenter } from "../text/segmenter/load.ts";
 import { createAnnotator, type Work } from "./annotator.ts";
 import { sentencesIn } from "./block-output.ts";
 import type { ReadingAids } from "./cutters.ts";
 import type { Host, Workers } from "./host.ts";
-import { describeModel, type ParserInfo } from "./info.ts";
-import { type JobTasks, jobTasks, type SharedModel, type Written } from "./jobs.ts";
-import type { Model } from "./model-file.ts";
+import type { ParserInfo } from "./info.ts";
+import { type JobTasks, jobTasks, type Written } from "./jobs.ts";
 import { type ResolvedOptions, resolveParseOptions, type StreamOptions } from "./parse-options.ts";
+import type { LoadedModel } from "./shared-model.ts";
 import { isPiece, type Portion } from "./sources.ts";
 
 export interface Engine {
@@ -43,11 +38,6 @@ export interface EngineCall {
   parse(work: readonly Work[], asConllu: boolean): Promise<(Sentence | Written)[]>;
 }
 
-export interface EngineOptions {
-  precision: "int8" | "fp32";
-  readers?: ProseReaders;
-}
-
 const JOB_WORDS = 2500;
 /** What a piece of text is counted as, before it is split. */
 const UNITS_PER_WORD = 5;
@@ -59,21 +49,11 @@ const JOBS_BEFORE_WORKERS = 2;
 export const wordsIn = (work: Work): number =>
   isPiece(work) ? work.text.length / UNITS_PER_WORD : work.sentence.words.length;
 
-export function createEngine(
-  host: Host,
-  kernels: Kernels,
-  model: Model,
-  subwordsOf: SubwordSplitter | null,
-  { precision, readers }: EngineOptions,
-): Engine {
-  const { definition, calibrations, floats } = model;
-  const values = loadParameters(kernels, parameterSpecsOf(definition), floats, Precision[precision]);
-  const segmenter = model.segmenter && shareSegmenter(kernels, { definition: model.segmenter, floats }, precision);
-  const shared: SharedModel = { definition, values, segmenter };
+export function createEngine(host: Host, model: LoadedModel, readers?: ProseReaders): Engine {
+  const { info, settings, calibrations, words, subwordsOf, kernels, shared } = model;
   const local = jobTasks(kernels, shared);
   const pools = new Map<number, Promise<Workers<JobTasks>>>();
   const jobWords = subwordsOf ? TRANSFORMER_JOB_WORDS : JOB_WORDS;
-  const words = findIn(model.segmenter?.knownWords);
 
   function poolOf(threads: number): Promise<Workers<JobTasks>> {
     const pool =
@@ -83,7 +63,7 @@ export function createEngine(
   }
 
   function begin(options: StreamOptions): EngineCall {
-    const resolved = resolveParseOptions(options, definition.settings);
+    const resolved = resolveParseOptions(options, settings);
     const { text } = resolved;
     const { threads = host.defaultThreads, signal } = options;
     const { itemOf, jobFor, finish } = createAnnotator(resolved, calibrations, subwordsOf);
@@ -116,7 +96,7 @@ export function createEngine(
   }
 
   return {
-    info: describeModel(model, kernels, precision),
+    info,
     words,
     jobWords,
     begin,
@@ -126,7 +106,7 @@ export function createEngine(
     },
 
     predict(given) {
-      const { text, predict: options } = resolveParseOptions({ order: 1 }, definition.settings);
+      const { text, predict: options } = resolveParseOptions({ order: 1 }, settings);
       const examples = given.map((own) => (subwordsOf ? { ...own, subwords: subwordsOf(own.forms) } : own));
       return local.parse({ examples, pieces: [], options, text, asConllu: false }).ofExamples;
     },

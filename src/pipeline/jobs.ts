@@ -1,22 +1,16 @@
 // A whole job, from pieces of text to their trees, as any thread does it.
 import { RootwardError } from "../document/errors.ts";
 import type { Prediction } from "../models/network.ts";
-import { Arena } from "../nn/arena.ts";
 import type { Kernels } from "../nn/kernels.ts";
 import { type Block, splitPieces } from "../text/block.ts";
 import type { TextPiece } from "../text/pieces.ts";
-import { loadSegmenter, type SharedSegmenter } from "../text/segmenter/load.ts";
 import { conlluOf, examplesIn, namesIn } from "./block-output.ts";
 import { restoreLemmas } from "./names.ts";
 import type { TextOptions } from "./parse-options.ts";
-import { type ParsingTasks, parsingTasks, type SharedNetwork } from "./predictor.ts";
-
-export interface SharedModel extends SharedNetwork {
-  segmenter: SharedSegmenter | undefined;
-}
+import { type Components, componentsOf, type SharedModel } from "./shared-model.ts";
 
 /** `examples` are the sentences whose words were given. */
-export type Job = Parameters<ParsingTasks["predict"]>[0] & {
+export type Job = Parameters<Components["predict"]>[0] & {
   pieces: readonly TextPiece[];
   text: TextOptions;
   asConllu: boolean;
@@ -46,9 +40,7 @@ function noSegmenter(): RootwardError {
 }
 
 export function jobTasks(kernels: Kernels, shared: SharedModel): JobTasks {
-  const arena = new Arena(kernels);
-  const { predict } = parsingTasks(kernels, shared, { arena });
-  const segmenter = shared.segmenter && loadSegmenter(kernels, shared.segmenter, arena);
+  const { predict, segmenter } = componentsOf(kernels, shared);
 
   const split: JobTasks["split"] = ({ pieces, text }) => {
     if (pieces.length === 0) return [];

@@ -3,14 +3,11 @@ import { UsageError } from "../document/errors.ts";
 import { validate } from "../document/settings.ts";
 import type { ProseReaders } from "../formats/markup/prose.ts";
 import { bytesSource } from "../formats/safetensors.ts";
-import { nameOf } from "../models/transformer/definition.ts";
-import { loadSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
 import { createEngine, type Engine } from "./engine.ts";
 import type { Backend, DownloadProgress, Host } from "./host.ts";
-import { type Model, readModel, storedSpecsOf } from "./model-file.ts";
 import { type Parser, parserOf } from "./parser.ts";
 import { createPipeline, oneEngine } from "./pipeline.ts";
-import { completedBy, openPretrained, type Pretrained } from "./pretrained.ts";
+import { loadModel } from "./shared-model.ts";
 
 export interface LoadOptions {
   /** `auto`, the default, takes the native kernels where they run and WebAssembly elsewhere. */
@@ -61,28 +58,12 @@ export async function loadEngine(
     model instanceof Uint8Array
       ? { ...bytesSource(model, "The model"), close() {} }
       : await host.openModel(model, { onProgress, signal });
-  let pretrained: Pretrained | undefined;
   try {
     signal?.throwIfAborted();
-    const stored = readModel(source);
-    const { transformer } = stored.definition;
-    if (transformer && !transformer.fineTuned) {
-      const location = model instanceof Uint8Array ? null : model;
-      const files = await host.findTransformerAgain(transformer.source, location, { onProgress, signal });
-      pretrained = await openPretrained(host, files);
-    }
-    const whole = pretrained ? completedBy(stored, pretrained) : stored;
-    const weights = storedSpecsOf(stored).reduce((total, { rows, cols }) => total + rows * cols, 0);
-    const kernels = await host.loadKernels(backend, 5 * weights);
-    return createEngine(host, kernels, whole, await splitterOf(whole), { precision, readers });
+    const location = model instanceof Uint8Array ? null : model;
+    const loaded = await loadModel(host, source, location, { backend, precision, onProgress, signal });
+    return createEngine(host, loaded, readers);
   } finally {
     source.close();
-    pretrained?.close();
   }
-}
-
-/** Words are split on the calling thread, so that workers need no copies of the tokenizer. */
-async function splitterOf({ definition: { transformer }, tokenizer }: Model): Promise<SubwordSplitter | null> {
-  if (!transformer || !tokenizer) return null;
-  return loadSplitter(tokenizer, transformer.architecture.subwords, nameOf(transformer.source));
 }

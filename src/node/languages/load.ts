@@ -2,8 +2,8 @@
 import { RootwardError } from "../../document/errors.ts";
 import { createEngine, type Engine } from "../../pipeline/engine.ts";
 import { checkLoadOptions, type LoadOptions, loadEngine } from "../../pipeline/load-parser.ts";
-import { readModel } from "../../pipeline/model-file.ts";
 import { createPipeline, oneEngine, type Pipeline } from "../../pipeline/pipeline.ts";
+import { loadModelSync } from "../../pipeline/shared-model.ts";
 import { nodeHost } from "../host.ts";
 import { packageRoot } from "../package.ts";
 import { openByteSource } from "../read-files.ts";
@@ -28,7 +28,7 @@ export async function loadPipeline(model: string | URL | Uint8Array, options: Lo
   function load(ready: ReadyModel): Engine {
     const source = openByteSource(fileOf(ready));
     try {
-      return createEngine(nodeHost, kernels, readModel(source), null, { precision, readers });
+      return createEngine(nodeHost, loadModelSync(kernels, source, precision), readers);
     } finally {
       source.close();
     }

@@ -1,0 +1,103 @@
+// A model whose weights are in shared memory, and the components that any thread makes from it.
+import type { ByteSource } from "../formats/safetensors.ts";
+import { parameterSpecsOf } from "../models/families.ts";
+import type { FamilySettings } from "../models/network.ts";
+import { nameOf } from "../models/transformer/definition.ts";
+import { loadSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
+import { Arena } from "../nn/arena.ts";
+import { type Kernels, Precision } from "../nn/kernels.ts";
+import { loadParameters } from "../nn/parameters.ts";
+import { findIn, type WordFinder } from "../text/forms/known-words.ts";
+import { type LoadedSegmenter, loadSegmenter, type SharedSegmenter, shareSegmenter } from "../text/segmenter/load.ts";
+import type { Calibration } from "./calibration.ts";
+import type { Backend, DownloadControls, Host } from "./host.ts";
+import { describeModel, type ParserInfo } from "./info.ts";
+import { type Model, readModel, storedSpecsOf } from "./model-file.ts";
+import { type ParsingTasks, parsingTasks, type SharedNetwork } from "./predictor.ts";
+import { completedBy, openPretrained, type Pretrained } from "./pretrained.ts";
+
+/** Plain data over shared memory, which can be posted to a worker without copying the weights. */
+export interface SharedModel extends SharedNetwork {
+  segmenter: SharedSegmenter | undefined;
+}
+
+/** A model as the calling thread holds it. */
+export interface LoadedModel {
+  readonly info: ParserInfo;
+  readonly settings: FamilySettings;
+  readonly calibrations: readonly Calibration[];
+  readonly words: WordFinder;
+  /** Words are split into subwords on the calling thread, so that workers need no copies of the tokenizer. */
+  readonly subwordsOf: SubwordSplitter | null;
+  readonly kernels: Kernels;
+  readonly shared: SharedModel;
+}
+
+/** What one thread runs of a model. */
+export interface Components extends Pick<ParsingTasks, "predict"> {
+  readonly segmenter: LoadedSegmenter | undefined;
+}
+
+export function componentsOf(kernels: Kernels, shared: SharedModel): Components {
+  const arena = new Arena(kernels);
+  const { predict } = parsingTasks(kernels, shared, { arena });
+  return { predict, segmenter: shared.segmenter && loadSegmenter(kernels, shared.segmenter, arena) };
+}
+
+function shareModel(
+  kernels: Kernels,
+  model: Model,
+  subwordsOf: SubwordSplitter | null,
+  precision: "int8" | "fp32",
+): LoadedModel {
+  const { definition, calibrations, floats } = model;
+  const values = loadParameters(kernels, parameterSpecsOf(definition), floats, Precision[precision]);
+  const segmenter = model.segmenter && shareSegmenter(kernels, { definition: model.segmenter, floats }, precision);
+  return {
+    info: describeModel(model, kernels, precision),
+    settings: definition.settings,
+    calibrations,
+    words: findIn(model.segmenter?.knownWords),
+    subwordsOf,
+    kernels,
+    shared: { definition, values, segmenter },
+  };
+}
+
+/** Loads a model that has no transformer, without waiting. */
+export const loadModelSync = (kernels: Kernels, source: ByteSource, precision: "int8" | "fp32"): LoadedModel =>
+  shareModel(kernels, readModel(source), null, precision);
+
+export interface ModelOptions extends DownloadControls {
+  backend: Backend;
+  precision: "int8" | "fp32";
+}
+
+/** `location` is where the source was opened from, or null for bytes. A frozen transformer is looked for beside it. */
+export async function loadModel(
+  host: Host,
+  source: ByteSource,
+  location: string | URL | null,
+  { backend, precision, onProgress, signal }: ModelOptions,
+): Promise<LoadedModel> {
+  let pretrained: Pretrained | undefined;
+  try {
+    const stored = readModel(source);
+    const { transformer } = stored.definition;
+    if (transformer && !transformer.fineTuned) {
+      const files = await host.findTransformerAgain(transformer.source, location, { onProgress, signal });
+      pretrained = await openPretrained(host, files);
+    }
+    const whole = pretrained ? completedBy(stored, pretrained) : stored;
+    const weights = storedSpecsOf(stored).reduce((total, { rows, cols }) => total + rows * cols, 0);
+    const kernels = await host.loadKernels(backend, 5 * weights);
+    return shareModel(kernels, whole, await splitterOf(whole), precision);
+  } finally {
+    pretrained?.close();
+  }
+}
+
+async function splitterOf({ definition: { transformer }, tokenizer }: Model): Promise<SubwordSplitter | null> {
+  if (!transformer || !tokenizer) return null;
+  return loadSplitter(tokenizer, transformer.architecture.subwords, nameOf(transformer.source));
+}
