@@ -41,6 +41,8 @@ export interface ReadingContext extends ReadingOptions {
 export interface Reading {
   push(chunk: string): void;
   end(): void;
+  /** The pipeline calls this after `end` if the source gave no word. The result is a whole sentence with the likely cause and the remedy. */
+  whyEmpty?(): string;
 }
 
 export type ProseReader = (sink: ProseSink, context: ReadingContext) => Reading;
