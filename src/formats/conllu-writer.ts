@@ -17,11 +17,11 @@ export function formatConllu(sentence: Sentence): string {
   let node = 0;
   for (const comment of comments) text += `${comment}\n`;
   for (const word of words) {
-    while (node < emptyNodes.length && emptyNodes[node].after < word.id) text += emptyNodeRow(emptyNodes[node++]);
-    if (multiwordTokens[token]?.first === word.id) text += tokenRow(multiwordTokens[token++]);
-    text += wordRow(word);
+    while (node < emptyNodes.length && emptyNodes[node].after < word.id) text += rowOfEmptyNode(emptyNodes[node++]);
+    if (multiwordTokens[token]?.first === word.id) text += rowOfToken(multiwordTokens[token++]);
+    text += rowOfWord(word);
   }
-  while (node < emptyNodes.length) text += emptyNodeRow(emptyNodes[node++]);
+  while (node < emptyNodes.length) text += rowOfEmptyNode(emptyNodes[node++]);
   return `${text}\n`;
 }
 
@@ -33,22 +33,56 @@ export function checkForms(sentence: Sentence): void {
   throw new RootwardError("UNWRITABLE_FORM", `${locate(sentence, word.id)}: ${problem}`);
 }
 
-/** The cells from FORM to FEATS. */
-export function morphologyCells({ form, lemma, upos, xpos, feats }: Word | EmptyNode): string {
-  return `${form}\t${lemma || "_"}\t${upos || "_"}\t${xpos || "_"}\t${formatFeats(feats)}`;
+/** A cell that is null, undefined or empty is written as `_`. */
+type Cell = string | null | undefined;
+
+/**
+ * The line of a word or an empty node, with its line break. The cells are arguments in the order of the columns, so
+ * that a caller who holds columns needs no object for each word.
+ */
+export function wordRow(
+  id: number | string,
+  form: string,
+  lemma: Cell,
+  upos: Cell,
+  xpos: Cell,
+  feats: Cell,
+  head: number | null,
+  deprel: Cell,
+  deps: Cell,
+  misc: Cell,
+): string {
+  const morphology = `${lemma || "_"}\t${upos || "_"}\t${xpos || "_"}\t${feats || "_"}`;
+  return `${id}\t${form}\t${morphology}\t${head ?? "_"}\t${deprel || "_"}\t${deps || "_"}\t${misc || "_"}\n`;
 }
 
-function wordRow(word: Word): string {
-  const syntax = `${word.head ?? "_"}\t${word.deprel || "_"}\t${word.deps || "_"}`;
-  return `${word.id}\t${morphologyCells(word)}\t${syntax}\t${miscCell(miscWithConfidence(word))}\n`;
+/** The line of the multiword token that stands for the words `first` to `last`, with its line break. */
+export function multiwordTokenRow(first: number, last: number, form: string, feats: Cell, misc: Cell): string {
+  return wordRow(`${first}-${last}`, form, null, null, null, feats, null, null, null, misc);
 }
 
-function tokenRow({ first, last, form, feats, misc }: MultiwordToken): string {
-  return `${first}-${last}\t${form}\t_\t_\t_\t${formatFeats(feats)}\t_\t_\t_\t${miscCell(misc)}\n`;
+function rowOfWord(word: Word): string {
+  const { id, form, lemma, upos, xpos, feats, head, deprel, deps } = word;
+  return wordRow(
+    id,
+    form,
+    lemma,
+    upos,
+    xpos,
+    formatFeats(feats),
+    head,
+    deprel,
+    deps,
+    miscWithConfidence(word).join("|"),
+  );
 }
 
-function emptyNodeRow(node: EmptyNode): string {
-  return `${node.after}.${node.index}\t${morphologyCells(node)}\t_\t_\t${node.deps || "_"}\t${miscCell(node.misc)}\n`;
+function rowOfToken({ first, last, form, feats, misc }: MultiwordToken): string {
+  return multiwordTokenRow(first, last, form, formatFeats(feats), misc.join("|"));
+}
+
+function rowOfEmptyNode({ after, index, form, lemma, upos, xpos, feats, deps, misc }: EmptyNode): string {
+  return wordRow(`${after}.${index}`, form, lemma, upos, xpos, formatFeats(feats), null, null, deps, misc.join("|"));
 }
 
 export function miscWithConfidence({ misc, confidence }: Word): string[] {
@@ -59,5 +93,3 @@ export function miscWithConfidence({ misc, confidence }: Word): string[] {
     `DeprelConfidence=${confidence.deprel.toFixed(3)}`,
   ];
 }
-
-const miscCell = (misc: string[]): string => misc.join("|") || "_";

@@ -2,7 +2,8 @@ import { errorAt } from "../document/messages.ts";
 import type { Sentence, SourceLine } from "../document/sentence.ts";
 import { type ReadOptions, readLines, type TextChunks } from "../io/lines.ts";
 import { conlluReader } from "./conllu-reader.ts";
-import { checkForms, morphologyCells } from "./conllu-writer.ts";
+import { checkForms, wordRow } from "./conllu-writer.ts";
+import { formatFeats } from "./feats.ts";
 
 /** The last two columns of CoNLL-X, a projective head and its label, are kept in MISC under these names. */
 const PROJECTIVE_ENTRIES = ["PHead=", "PDeprel="];
@@ -27,11 +28,11 @@ function toConlluCells(cells: string[], at: SourceLine): string[] {
 /** CoNLL-X has no place for comments, multiword tokens, empty nodes, DEPS or MISC. */
 export function formatConllx(sentence: Sentence): string {
   checkForms(sentence);
-  const rows = sentence.words.map((word) => {
-    const projective = PROJECTIVE_ENTRIES.map(
-      (name) => word.misc.find((entry) => entry.startsWith(name))?.slice(name.length) || "_",
+  const rows = sentence.words.map(({ id, form, lemma, upos, xpos, feats, head, deprel, misc }) => {
+    const [projectiveHead, projectiveLabel] = PROJECTIVE_ENTRIES.map((name) =>
+      misc.find((entry) => entry.startsWith(name))?.slice(name.length),
     );
-    return [word.id, morphologyCells(word), word.head ?? "_", word.deprel || "_", ...projective].join("\t");
+    return wordRow(id, form, lemma, upos, xpos, formatFeats(feats), head, deprel, projectiveHead, projectiveLabel);
   });
-  return `${rows.join("\n")}\n\n`;
+  return `${rows.join("")}\n`;
 }
