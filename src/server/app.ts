@@ -1,12 +1,13 @@
-// The routes.
+// The routes of the server, and the queue that bounds their work.
 import { once } from "node:events";
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
 import manifest from "../../package.json" with { type: "json" };
 import { RootwardError, UsageError } from "../document/errors.ts";
-import { count } from "../document/messages.ts";
 import { validate } from "../document/settings.ts";
+import { type CallerPolicy, objectionTo } from "./callers.ts";
 import { acknowledgementsOf, findModel, type OfferedModel } from "./catalogue.ts";
 import type { Dispatch } from "./dispatcher.ts";
 import { parametersOf, utf8 } from "./forms.ts";
@@ -14,62 +15,50 @@ import type { Job } from "./jobs.ts";
 import { openApi, parseRequest } from "./openapi.ts";
 import { addPlayground } from "./playground.ts";
 import { udpipeJob } from "./udpipe-request.ts";
+import { MAX_REQUEST_BYTES, queueFull, type Uploads } from "./uploads.ts";
 
-export const MAX_REQUEST_BYTES = 4 * 2 ** 20;
-
-/** The bodies of all the requests in hand. Each takes several times its size in memory until its answer is sent. */
+/** This bounds the bodies in the queue, each of which takes several times its size in memory until it is answered. */
 const MAX_QUEUED_BYTES = 8 * MAX_REQUEST_BYTES;
 
-/** Large requests must not shut out these, which the length of the queue bounds well enough. */
+/** Requests up to this size are bounded by the length of the queue alone, so that large ones cannot shut them out. */
 const SMALL_REQUEST_BYTES = 2 ** 16;
 
-/** A client that stalls must not keep its place in the queue, or keep the server from stopping. */
+/** A client is dropped if it takes this long to send its request, or reads nothing of its answer for this long. */
 export const STALL_MS = 30_000;
 
 export interface AppOptions {
   models: readonly OfferedModel[];
   dispatch: Dispatch;
-  /** How many requests may be in hand at once, from their first byte to the last of their answer. */
+  uploads: Uploads;
+  /** How many requests may be in hand at once, from the last byte of their body to the last of their answer. */
   maxQueue: number;
-  origins: readonly string[];
+  policy: CallerPolicy;
+  isStopping(): boolean;
 }
 
-type Call = Context<{ Bindings: HttpBindings }>;
+type Exchange = Context<{ Bindings: HttpBindings }>;
 
 const STATUS_OF = { NOT_FOUND: 404, REQUEST_TOO_LARGE: 413, SERVER_FAULT: 500, QUEUE_FULL: 503 } as const;
 
-function refusal(call: Call, { code, message }: RootwardError): Response {
-  const status = STATUS_OF[code as keyof typeof STATUS_OF] ?? 400;
-  if (status === 503) call.header("Retry-After", "1");
-  call.header("X-Content-Type-Options", "nosniff");
-  return call.req.path === "/parse"
-    ? call.json({ error: { code, message } }, status)
-    : call.text(`${message}\n`, status);
+const statusOf = ({ code }: RootwardError) => STATUS_OF[code as keyof typeof STATUS_OF] ?? 400;
+
+function refusal(context: Exchange, error: RootwardError, status: ContentfulStatusCode = statusOf(error)): Response {
+  const { code, message } = error;
+  if (status === 503) context.header("Retry-After", "1");
+  context.header("X-Content-Type-Options", "nosniff");
+  return context.req.path === "/parse"
+    ? context.json({ error: { code, message } }, status)
+    : context.text(`${message}\n`, status);
 }
 
-const queueFull = (): RootwardError => new RootwardError("QUEUE_FULL", "The server is busy. Try again in a moment.");
+export const stopping = (): RootwardError =>
+  new RootwardError("QUEUE_FULL", "The server is stopping. Send the request again when it is back.");
 
-/** `admit` is told of each chunk's size, and may refuse it. */
-async function bodyOf({ env: { incoming } }: Call, admit: (bytes: number) => void): Promise<Uint8Array> {
-  const tooLarge = (): RootwardError =>
-    new RootwardError(
-      "REQUEST_TOO_LARGE",
-      `The request is over the limit of ${count(MAX_REQUEST_BYTES, "byte")}. Send the text in parts.`,
-    );
-  if (Number(incoming.headers["content-length"]) > MAX_REQUEST_BYTES) throw tooLarge();
-  const chunks: Buffer[] = [];
-  let length = 0;
-  for await (const chunk of incoming.iterator({ destroyOnReturn: false })) {
-    length += chunk.length;
-    if (length > MAX_REQUEST_BYTES) throw tooLarge();
-    admit(chunk.length);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-/** Aborts once the answer is sent or the client has gone. An answer that waits behind another hears only of the socket. */
-function endOf({ env: { incoming, outgoing } }: Call): AbortSignal {
+/**
+ * Returns a signal that aborts once the answer is sent or the client has gone. It listens to the socket too, because a
+ * pipelined response that waits behind another gets no event of its own when the connection closes.
+ */
+function endOf({ env: { incoming, outgoing } }: Exchange): AbortSignal {
   const end = new AbortController();
   const { socket } = incoming;
   function abort(): void {
@@ -87,37 +76,38 @@ function jsonOf(body: Uint8Array): object {
     const value: unknown = JSON.parse(text);
     if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
   } catch {
-    // Both faults have one remedy.
+    // Broken JSON gets the same message as JSON that is not an object.
   }
   throw new UsageError("BAD_JSON", 'The body must be a JSON object, such as {"text": "It works."}.');
 }
 
-export function createApp({ models, dispatch, maxQueue, origins }: AppOptions): Hono<{ Bindings: HttpBindings }> {
+export function createApp(options: AppOptions): Hono<{ Bindings: HttpBindings }> {
+  const { models, dispatch, uploads, maxQueue, policy, isStopping } = options;
   const app = new Hono<{ Bindings: HttpBindings }>();
   let [queued, queuedBytes] = [0, 0];
+  const hasRoomFor = (bytes: number): boolean =>
+    queued < maxQueue && (bytes <= SMALL_REQUEST_BYTES || queuedBytes < MAX_QUEUED_BYTES);
 
   const queuing =
-    (handle: (call: Call, body: Uint8Array, end: AbortSignal) => Promise<string>) =>
-    async (call: Call): Promise<Response> => {
-      if (queued >= maxQueue) throw queueFull();
-      let ownBytes = 0;
-      function admit(bytes: number): void {
-        ownBytes += bytes;
-        queuedBytes += bytes;
-        if (queuedBytes > MAX_QUEUED_BYTES && ownBytes > SMALL_REQUEST_BYTES) throw queueFull();
-      }
-      queued++;
-      const end = endOf(call);
+    (handle: (context: Exchange, body: Uint8Array, end: AbortSignal) => Promise<string>) =>
+    async (context: Exchange): Promise<Response> => {
+      if (isStopping()) throw stopping();
+      const end = endOf(context);
       const ended = once(end, "abort");
+      const body = await uploads.receive(context.env.incoming);
+      const bytes = body.length;
+      if (!hasRoomFor(bytes)) throw queueFull();
+      queued++;
+      queuedBytes += bytes;
       try {
-        const answer = await handle(call, await bodyOf(call, admit), end);
-        return call.body(answer, 200, { "Content-Type": "application/json" });
+        const answer = await handle(context, body, end);
+        return context.body(answer, 200, { "Content-Type": "application/json" });
       } finally {
-        // An answer is many times its request, so one that nobody reads must count, and must not be kept for ever.
-        call.env.outgoing.setTimeout(STALL_MS);
+        // An answer is many times the size of its request, so it keeps its place until it is read or times out.
+        context.env.outgoing.setTimeout(STALL_MS);
         void ended.then(() => {
           queued--;
-          queuedBytes -= ownBytes;
+          queuedBytes -= bytes;
         });
       }
     };
@@ -128,11 +118,19 @@ export function createApp({ models, dispatch, maxQueue, origins }: AppOptions): 
     throw "fault" in outcome ? new RootwardError(outcome.fault.code, outcome.fault.message) : new Error(outcome.bug);
   }
 
+  app.use(async (context, next) => {
+    const objection = objectionTo(context.env.incoming.headers, context.req.path, policy);
+    return objection === null ? next() : refusal(context, new UsageError("BAD_OPTION", objection), 403);
+  });
+  const { origins } = policy;
   if (origins.length > 0) app.use(cors({ origin: origins.includes("*") ? "*" : [...origins] }));
-  app.get("/health", (call) => call.json({ status: "ok", queued }));
-  app.get("/openapi.json", (call) => call.json(openApi(manifest.version)));
-  app.on(["GET", "POST"], "/models", (call) =>
-    call.json({
+  app.get("/health", (context) => {
+    if (!isStopping() && hasRoomFor(MAX_REQUEST_BYTES)) return context.json({ status: "ok", queued });
+    return context.json({ status: isStopping() ? "stopping" : "busy", queued }, 503, { "Retry-After": "1" });
+  });
+  app.get("/openapi.json", (context) => context.json(openApi(manifest.version)));
+  app.on(["GET", "POST"], "/models", (context) =>
+    context.json({
       models: Object.fromEntries(models.map((model) => [model.name, model.stages])),
       default_model: models[0].name,
     }),
@@ -140,8 +138,8 @@ export function createApp({ models, dispatch, maxQueue, origins }: AppOptions): 
   app.on(
     ["GET", "POST"],
     "/process",
-    queuing(async (call, body, end) => {
-      const parameters = await parametersOf(call.req.url, call.req.header("Content-Type") ?? "", body);
+    queuing(async (context, body, end) => {
+      const parameters = await parametersOf(context.req.url, context.req.header("Content-Type") ?? "", body);
       const model = findModel(models, parameters.get("model"));
       const result = await run(udpipeJob(parameters, model.name), end);
       return `{"model":${JSON.stringify(model.name)},"acknowledgements":${JSON.stringify(acknowledgementsOf(model))},"result":${result}}`;
@@ -149,7 +147,7 @@ export function createApp({ models, dispatch, maxQueue, origins }: AppOptions): 
   );
   app.post(
     "/parse",
-    queuing(async (_call, body, end) => {
+    queuing(async (_context, body, end) => {
       const { text, sentences, model: wanted, ...options } = validate(parseRequest, jsonOf(body), "option");
       const input = text ?? sentences;
       if (input === undefined || (text !== undefined && sentences))
@@ -161,16 +159,16 @@ export function createApp({ models, dispatch, maxQueue, origins }: AppOptions): 
   addPlayground(app as unknown as Hono);
 
   const routes = "GET /models, GET or POST /process, POST /parse, GET /openapi.json and GET /health";
-  app.notFound((call) =>
+  app.notFound((context) =>
     refusal(
-      call,
-      new RootwardError("NOT_FOUND", `There is no such route for ${call.req.method}. There are ${routes}.`),
+      context,
+      new RootwardError("NOT_FOUND", `There is no such route for ${context.req.method}. There are ${routes}.`),
     ),
   );
-  app.onError((error, call) => {
-    if (error instanceof RootwardError) return refusal(call, error);
-    if (!call.env.incoming.readableAborted) console.error(error);
-    return refusal(call, new RootwardError("SERVER_FAULT", "The server failed. Its log says why."));
+  app.onError((error, context) => {
+    if (error instanceof RootwardError) return refusal(context, error);
+    if (!context.env.incoming.readableAborted) console.error(error);
+    return refusal(context, new RootwardError("SERVER_FAULT", "The server failed. Its log says why."));
   });
   return app;
 }

@@ -20,6 +20,8 @@ export interface OfferedModel {
   /** What `loadParser` takes. */
   path: string;
   language: string | null;
+  /** The treebank as UDPipe spells it, if this is a ready model or its name has the form LANGUAGE-TREEBANK. */
+  treebank: string | null;
   stages: string[];
   licence: string | null;
   /** Whether it is left until a request first asks for it. */
@@ -35,8 +37,9 @@ export function readyModels(): OfferedModel[] {
     name: udpipeName(model),
     path: fileOf(model),
     language: model.code,
+    treebank: model.treebank,
   }));
-  return [...names, { name: AUTO, path: AUTO, language: null }].map((own, place) => ({
+  return [...names, { name: AUTO, path: AUTO, language: null, treebank: null }].map((own, place) => ({
     ...own,
     stages,
     licence: READY_LICENCE,
@@ -47,6 +50,7 @@ export function readyModels(): OfferedModel[] {
 function namedPath(given: string): [name: string, path: string] {
   const [, name, path] = (!existsSync(given) && /^([^=/\\]+)=(.+)$/s.exec(given)) || [];
   if (name) return [name, path];
+  if (isAuto(given)) return [AUTO, given];
   const ready = readyModelNamed(given);
   return [ready ? udpipeName(ready) : basename(given, ".safetensors"), given];
 }
@@ -56,26 +60,36 @@ export async function modelsNamed(given: readonly string[], options: LoadOptions
   const models: OfferedModel[] = [];
   for (const [name, path] of given.map(namedPath)) {
     if (models.some((model) => model.name === name)) {
-      throw new UsageError("BAD_OPTION", `Two models are called ${name}. Name them apart with --model NAME=PATH.`);
+      throw new UsageError("BAD_OPTION", `Two models are called ${name}. Name them apart in \`model\`, as NAME=PATH.`);
     }
     const { settings, readsText, columns, licence } = (await loadParser(path, options)).info.model;
     const language = isAuto(path) ? null : (languageCode(settings.language) ?? languageCode(name.split(/[-_]/)[0]));
     const stages = [...(readsText ? ["tokenizer"] : []), ...(columns.includes("upos") ? ["tagger"] : []), "parser"];
-    models.push({ name, path, language, stages, licence, isLazy: false });
+    const treebank = readyModelNamed(path)?.treebank ?? name.toLowerCase().split(/[-_]/)[1] ?? null;
+    models.push({ name, path, language, treebank, stages, licence, isLazy: false });
   }
   return models;
 }
 
-/** By name, by a prefix of it that ends at a hyphen, or by language. The first model is the default. */
+/** Finds a model by its language, or by its language and treebank as in `fr_gsd`. No other treebank will do. */
+function byLanguage(models: readonly OfferedModel[], wanted: string): OfferedModel | undefined {
+  const [, code, treebank] = /^([a-z]{2,3})[-_]([a-z\d]+)$/.exec(wanted.toLowerCase()) ?? [];
+  const exact = models.find((model) => code && model.language === languageCode(code) && model.treebank === treebank);
+  // UDPipe joins a treebank with an underscore, in lower case, so zh_hk is a treebank while zh-hk and zh_HK are locales.
+  if (exact || /_[a-z]+$/.test(wanted)) return exact;
+  return models.find(({ language }) => language !== null && language === languageCode(wanted));
+}
+
+/** Finds a model by its name in any case, a prefix of it that ends at a hyphen, or its language. The default is first. */
 export function findModel(models: readonly OfferedModel[], wanted = ""): OfferedModel {
-  // UDPipe also takes a treebank's code, such as en_ewt.
-  const language = languageCode(wanted) ?? languageCode(/^([a-z]+)(?:_[a-z]+)?$/i.exec(wanted)?.[1]);
+  const folded = wanted.toLowerCase();
+  // UDPipe's names end in the release of UD and a date, as in english-ewt-ud-2.15-241121.
+  const undated = folded.replace(/-ud(?:-\d+\.\d+(?:-\d{6})?)?$/, "");
   const found =
     models.find(({ name }) => name === wanted || wanted === "") ??
-    models.find(({ name }) => name.toLowerCase().startsWith(`${wanted.toLowerCase()}-`)) ??
-    // UDPipe's names end in the release of UD and a date, as in english-ewt-ud-2.15-241121.
-    models.find(({ name }) => name === wanted.replace(/-ud-\d+\.\d+(?:-\d{6})?$/, "")) ??
-    models.find((model) => language !== null && model.language === language);
+    models.find(({ name }) => [folded, undated].includes(name.toLowerCase())) ??
+    models.find(({ name }) => name.toLowerCase().startsWith(`${folded}-`)) ??
+    byLanguage(models, undated === folded ? wanted : undated);
   if (found) return found;
   const names = models.map(({ name }) => name).join(", ");
   throw new UsageError("NO_SUCH_MODEL", `There is no model ${quote(wanted)}. This server has ${names}.`);

@@ -78,6 +78,7 @@ export function openApi(version: string): object {
           responses: {
             200: json("The trees", parseAnswer),
             400: json("The request is at fault", error),
+            403: json("The page or host that the request names is not allowed", error),
             413: json("The request is too large", error),
             503: json("The queue is full. Try again.", error),
           },
@@ -87,7 +88,13 @@ export function openApi(version: string): object {
       "/health": {
         get: {
           operationId: "health",
-          responses: { 200: json("It is up", z.object({ status: z.literal("ok"), queued: z.int() })) },
+          responses: {
+            200: json("The server can take any request", z.object({ status: z.literal("ok"), queued: z.int() })),
+            503: json(
+              "The server is refusing work",
+              z.object({ status: z.enum(["busy", "stopping"]), queued: z.int() }),
+            ),
+          },
         },
       },
     },

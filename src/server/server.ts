@@ -1,7 +1,7 @@
 // The entry `rootward/server`: starting and stopping.
 import { once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
-import { type AddressInfo, Server } from "node:net";
+import { type AddressInfo, Server, type Socket } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import * as z from "zod";
 import { RootwardError } from "../document/errors.ts";
@@ -9,12 +9,20 @@ import { validate } from "../document/settings.ts";
 import type { LoadOptions } from "../entries/index.ts";
 import { nodeHost } from "../node/host.ts";
 import { startPool } from "../node/pool.ts";
-import { createApp, MAX_REQUEST_BYTES, STALL_MS } from "./app.ts";
+import { createApp, STALL_MS, stopping } from "./app.ts";
+import { isLoopback, normalOrigin } from "./callers.ts";
 import { modelsNamed, readyModels } from "./catalogue.ts";
 import { createDispatcher } from "./dispatcher.ts";
+import { createUploads, MAX_REQUEST_BYTES } from "./uploads.ts";
 import type { ServerTasks, WorkerModels } from "./worker.ts";
 
-/** These mirror the flags of `rootward serve`. */
+/** Once the server is stopping, an upload may pause for this long, and must be whole within the second time. */
+const [LAST_PAUSE_MS, LAST_UPLOAD_MS] = [1000, 5000];
+
+/** Each connection may hold unfinished headers, so only this many are kept beside those of the queue. */
+const MAX_WAITING_CONNECTIONS = 1024;
+
+/** These options mirror the flags of `rootward serve`. */
 export interface ServerOptions extends Pick<LoadOptions, "backend" | "precision"> {
   /** Each is a language or a path, or NAME=PATH. The first is the default. Without them, all ready models are offered. */
   model?: readonly string[];
@@ -64,12 +72,6 @@ export async function serve(given: ServerOptions = {}): Promise<RunningServer> {
     await pool.close();
     throw error;
   });
-  const origins = cors.map((origin) => origin.replace(/\/$/, ""));
-  const handle = getRequestListener(
-    createApp({ models, dispatch: createDispatcher(pool, threads), maxQueue, origins }).fetch,
-    // The default would replace Request and Response for the whole of the program that called this.
-    { overrideGlobalObjects: false },
-  );
   const open = new Set<ServerResponse>();
   const limits = {
     maxHeaderSize: MAX_REQUEST_BYTES / 16,
@@ -77,10 +79,14 @@ export async function serve(given: ServerOptions = {}): Promise<RunningServer> {
     requestTimeout: STALL_MS,
     connectionsCheckingInterval: 2000,
   };
-  const server = createServer(limits, (request, response) => {
-    open.add(response.on("close", () => open.delete(response)));
-    if (!server.listening) response.shouldKeepAlive = false;
-    void handle(request, response);
+  const server = createServer(limits);
+  const connections = new Set<Socket>();
+  server.on("connection", (socket) => {
+    connections.add(socket.on("close", () => connections.delete(socket)));
+    if (connections.size <= maxQueue + MAX_WAITING_CONNECTIONS) return;
+    // The oldest connection that is owed no answer makes room, since refusing the new one would reward stalling.
+    const owed = new Set([...open].filter(({ req }) => req.complete).map(({ req }) => req.socket));
+    [...connections].find((other) => !owed.has(other) && !other.destroyed)?.destroy();
   });
   server.on("clientError", (error: NodeJS.ErrnoException, socket) => {
     const [status, text] =
@@ -95,21 +101,40 @@ export async function serve(given: ServerOptions = {}): Promise<RunningServer> {
   } catch (cause) {
     await pool.close();
     const problem = `Cannot listen on ${host}, port ${port} (${(cause as NodeJS.ErrnoException).code}).`;
-    throw new RootwardError("CANNOT_LISTEN", `${problem} Choose another --port or --host.`, { cause });
+    throw new RootwardError("CANNOT_LISTEN", `${problem} Choose another \`port\` or \`host\`.`, { cause });
   }
 
+  const bound = server.address() as AddressInfo;
+  const uploads = createUploads();
+  const app = createApp({
+    models,
+    dispatch: createDispatcher(pool, threads),
+    uploads,
+    maxQueue,
+    policy: { origins: cors.map(normalOrigin), loopbackHost: isLoopback(bound.address) ? host : null },
+    isStopping: () => !server.listening,
+  });
+  // By default the listener would replace the global Request and Response of the program that called `serve`.
+  const handle = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  server.on("request", (request, response) => {
+    open.add(response.on("close", () => open.delete(response)));
+    if (!server.listening) response.shouldKeepAlive = false;
+    void handle(request, response);
+  });
+
   return {
-    url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    url: `http://${host.includes(":") ? `[${host}]` : host}:${bound.port}`,
     models: models.map(({ name }) => name),
     async close() {
-      // An HTTP server's own close() takes a connection for idle once its answer is written, though not yet sent.
+      // http.Server's close() would cut off answers that are written but not yet sent, so net.Server's is called.
       const closed = once(Server.prototype.close.call(server), "close");
       for (const response of open) response.shouldKeepAlive = false;
-      const deadline = performance.now() + STALL_MS;
+      const stoppedAt = performance.now();
       const sweep = setInterval(() => {
         if (open.size === 0) server.closeAllConnections();
-        if (performance.now() < deadline) return;
-        for (const response of open) if (!response.req.complete || response.headersSent) response.destroy();
+        const now = performance.now();
+        uploads.dropSilentSince(now < stoppedAt + LAST_UPLOAD_MS ? now - LAST_PAUSE_MS : now, stopping());
+        if (now > stoppedAt + STALL_MS) for (const response of open) if (response.headersSent) response.destroy();
       }, 200);
       await closed;
       clearInterval(sweep);

@@ -20,7 +20,8 @@ test("an answer that is not read keeps its place in the queue until its client l
   const server = await serve({ port: 0, threads: 1 });
   onTestFinished(server.close);
   const queued = async () => (await (await fetch(`${server.url}/health`)).json()).queued;
-  const request = (body) => `POST /process HTTP/1.1\r\nHost: here\r\nContent-Length: ${body.length}\r\n\r\n${body}`;
+  const request = (body) =>
+    `POST /process HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${body.length}\r\n\r\n${body}`;
   const client = connect(Number(new URL(server.url).port), "127.0.0.1");
   onTestFinished(() => void client.destroy());
   // The first answer is more than the sockets hold, and the second waits behind it.

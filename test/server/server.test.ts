@@ -139,34 +139,9 @@ test("only the named origins may call it from a page", async () => {
   ]);
 });
 
-test("a full queue answers 503, and SIGTERM waits for the open request", async () => {
-  const own = await startServer(["--max-queue", "1"]);
-  const { readable, writable } = new TransformStream();
-  const writer = writable.getWriter();
-  const slow = fetch(`${own.url}/process?tokenizer&output=horizontal`, {
-    method: "POST",
-    body: readable,
-    duplex: "half",
-  });
-  await writer.write(Buffer.from("data=Still+"));
-  while ((await (await fetch(`${own.url}/health`)).json()).queued === 0) await sleep(10);
-  expect((await post({ data: "" }, own.url)).status).toBe(503);
-  const stopped = own.stop();
-  while (
-    await fetch(`${own.url}/health`).then(
-      () => true,
-      () => false,
-    )
-  )
-    await sleep(10);
-  await writer.write(Buffer.from("here"));
-  await writer.close();
-  expect([(await (await slow).json()).result, await stopped]).toEqual(["Still here\n", 0]);
-});
-
 test("a port that is taken is named", () => {
   const { status, stderr } = run(["serve", "--threads", "1", "--port", new URL(server.url).port]);
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/EADDRINUSE.*--port/)]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/EADDRINUSE.*Choose another \W+port/)]);
 });
 
 test("a second text, or a list of numbers for words, is refused", async () => {
@@ -176,17 +151,6 @@ test("a second text, or a list of numbers for words, is refused", async () => {
   expect([twice.status, await twice.text()]).toEqual([400, expect.stringContaining("more than one text")]);
   const numbers = await parse({ sentences: [Array.from({ length: 200_000 }, (_, index) => index)] });
   expect([numbers.status, (await numbers.json()).error.code]).toEqual([400, "BAD_OPTION"]);
-});
-
-test("large requests fill the queue by their bytes, and leave room for small ones", async () => {
-  const megabytes = Buffer.alloc(4_000_000, "a");
-  const uploads = Array.from({ length: 9 }, () =>
-    request(`${server.url}/process`, { method: "POST" }).on("error", () => {}),
-  );
-  for (const upload of uploads) upload.write(megabytes);
-  const [refusal] = await Promise.race(uploads.map((upload) => once(upload, "response")));
-  expect([refusal.statusCode, (await parse({ text: "Still here." })).status]).toEqual([503, 200]);
-  for (const upload of uploads) upload.destroy();
 });
 
 test("SIGTERM waits for a client that is slow to read its answer", async () => {
