@@ -4,6 +4,7 @@ import { count } from "../document/messages.ts";
 import type { CheckOptions, CheckReport, Finding } from "../entries/treebank.ts";
 import { encodingNamed } from "../node/files.ts";
 import { wholeNumber } from "./options.ts";
+import { markFailed, print, withFlags } from "./terminal.ts";
 
 export function addCheckCommand(program: Command): void {
   program
@@ -21,8 +22,9 @@ async function check(files: string[], { json, ...options }: CheckOptions & { jso
   const { checkTreebank } = await import("../entries/treebank.ts");
   const report = await checkTreebank(files, options);
   // A suspect may well be right, so only a fault fails the command.
-  if (report.faults.length > 0) process.exitCode = 1;
-  console.log(json ? JSON.stringify(report, null, 2) : printable(textOf(report, options.model !== undefined)));
+  if (report.faults.length > 0) markFailed();
+  for (const fault of report.faults) fault.message = withFlags(fault.message);
+  print(`${json ? JSON.stringify(report, null, 2) : printable(textOf(report, options.model !== undefined))}\n`);
 }
 
 const lineOf = ({ file, line, sentence, message }: Finding): string =>

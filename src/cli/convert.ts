@@ -3,7 +3,8 @@ import { isBadData, passedOver } from "../document/passed-over.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { readSentences } from "../node/files.ts";
 import { writeSentences } from "../node/output.ts";
-import { addInputOutputOptions, type InputOutputOptions, readFiles, warn } from "./io.ts";
+import { addInputOutputOptions, type InputOutputOptions, readFiles } from "./io.ts";
+import { warn } from "./terminal.ts";
 
 export function addConvertCommand(program: Command): void {
   const command = program.command("convert").description("change the format of sentences and trees, without a model");

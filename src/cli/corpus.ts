@@ -2,10 +2,11 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { printable, RootwardError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import type { CorpusControls, CorpusOptions } from "../entries/corpus.ts";
-import { addInputOptions, warn } from "./io.ts";
+import { addInputOptions } from "./io.ts";
 import { threadsOption, wholeNumber } from "./options.ts";
 import { addParsingOptions, fixedTokensOf, type ParsingOptions } from "./parse.ts";
 import { nextStopSignal } from "./signals.ts";
+import { print, say, warn, withFlags } from "./terminal.ts";
 
 type SubmitOptions = ParsingOptions & Pick<CorpusOptions, "out" | "queue">;
 
@@ -50,8 +51,8 @@ export function addCorpusCommand(program: Command): void {
 const controls: CorpusControls = {
   onShard({ file, shard, fault }) {
     const place = `${printable(file)}, shard ${shard}`;
-    if (!fault) console.error(`Parsed ${place}.`);
-    else console.error(shard === undefined ? fault.message : `Failed ${place}: ${fault.message}`);
+    if (!fault) say(`Parsed ${place}.`);
+    else say(shard === undefined ? fault.message : `Failed ${place}: ${fault.message}`);
   },
   onNotice: warn,
 };
@@ -61,8 +62,8 @@ async function submit(operands: string[], options: SubmitOptions): Promise<void>
   const { corpusStatus, submitCorpus } = await import("../entries/corpus.ts");
   const { abbreviations: _file, protect: _words, ...rest } = options;
   const { queued, failed } = await submitCorpus(files, { ...rest, ...fixed }, controls);
-  if (options.queue !== undefined) console.error(`Queued ${count(queued, "shard")} for \`rootward corpus work\`.`);
-  else console.error((await import("./corpus-status.ts")).describeStatus(await corpusStatus({ out: options.out })));
+  if (options.queue !== undefined) say(`Queued ${count(queued, "shard")} for \`rootward corpus work\`.`);
+  else say((await import("./corpus-status.ts")).describeStatus(await corpusStatus({ out: options.out })));
   checkNoneFailed(failed);
 }
 
@@ -72,7 +73,8 @@ async function status(
 ): Promise<void> {
   const { out = folder, queue, json } = options;
   const found = await (await import("../entries/corpus.ts")).corpusStatus({ out, queue }, controls);
-  console.log(json ? JSON.stringify(found, null, 2) : (await import("./corpus-status.ts")).describeStatus(found));
+  const text = json ? JSON.stringify(found, null, 2) : (await import("./corpus-status.ts")).describeStatus(found);
+  print(`${withFlags(text)}\n`);
 }
 
 function checkNoneFailed(failures: number): void {
@@ -86,7 +88,7 @@ function checkNoneFailed(failures: number): void {
 async function work(options: { queue: string; threads?: number; untilEmpty?: boolean }): Promise<void> {
   const stop = new AbortController();
   void nextStopSignal().then(() => {
-    console.error("Finishing the shards in hand. Another signal stops at once.");
+    say("Finishing the shards in hand. Another signal stops at once.");
     stop.abort();
   });
   const { workOnQueue } = await import("../entries/corpus.ts");

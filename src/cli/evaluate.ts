@@ -3,6 +3,7 @@ import { printable, RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import type { evaluateSystems } from "../entries/evaluate.ts";
 import { checkReadable, checkWritable, encodingNamed, readSentences, writeFileAtomically } from "../node/files.ts";
+import { print } from "./terminal.ts";
 
 type NamedSentences = Parameters<typeof evaluateSystems>[0];
 
@@ -49,7 +50,7 @@ async function runEvaluate(goldPath: string, systemPaths: string[], flags: Evalu
   // The page comes first, because a reader that closes standard output ends the run.
   const { formatReport, renderReport } = await import("../entries/render.ts");
   if (flags.report) await writeFileAtomically(flags.report, [renderReport(report)]);
-  process.stdout.write(flags.json ? `${JSON.stringify(report, null, 2)}\n` : printable(formatReport(report)));
+  print(flags.json ? `${JSON.stringify(report, null, 2)}\n` : printable(formatReport(report)));
 }
 
 async function readAll(path: string, { encoding }: EvaluateFlags): Promise<NamedSentences> {

@@ -1,12 +1,12 @@
 // The flags, input and warnings of the commands that read sentences or text.
-import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
-import { printable } from "../document/errors.ts";
 import { ERROR_POLICIES } from "../document/passed-over.ts";
 import type { Sentence, TextDocument } from "../entries/index.ts";
 import { encodingNamed, type readInput } from "../node/files.ts";
 import { type FileInputOptions, INPUT_FORMATS, readJoined } from "../node/input.ts";
 import { type FileOutputOptions, settleOutputFormat, WRITABLE_FORMATS } from "../node/output.ts";
+import { standardStreams } from "../node/standard-streams.ts";
+import { say, warn } from "./terminal.ts";
 
 export type InputOutputOptions = FileInputOptions & FileOutputOptions;
 
@@ -31,16 +31,13 @@ export function addInputOutputOptions(command: Command): Command {
     });
 }
 
-export function warn(message: string): void {
-  console.error(`Warning: ${printable(message)}`);
-}
-
 /** What `read` finds in the files that a command was given, or in standard input if there are none. */
 export function readFiles<Item extends Sentence | TextDocument>(
   files: readonly string[],
   options: FileInputOptions,
   read: (...input: Parameters<typeof readInput>) => AsyncIterable<Item>,
 ): AsyncIterable<Item> {
-  if (files.length === 0 && isatty(0)) console.error("Reading standard input. End it with Ctrl-D, or name a file.");
+  if (files.length === 0 && standardStreams().stdin.isTTY)
+    say("Reading standard input. End it with Ctrl-D, or name a file.");
   return readJoined(files.length > 0 ? files : ["-"], options, read, warn);
 }

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import type { Command } from "commander";
 import { fileOf, installedModels, READY_LICENCE } from "../node/languages/ready-models.ts";
 import { packagePath } from "../node/package.ts";
+import { print } from "./terminal.ts";
 
 /** What models/scores.json holds for each code. */
 type Scores = Record<string, Record<string, number>>;
@@ -23,7 +24,7 @@ function listModels({ json }: { json?: boolean }): void {
     return { name, code, size: statSync(fileOf(model)).size, scores: scores[code], licence: READY_LICENCE };
   });
   if (json) {
-    console.log(JSON.stringify(models, null, 2));
+    print(`${JSON.stringify(models, null, 2)}\n`);
     return;
   }
   const rows = models.map((model) => [
@@ -35,8 +36,8 @@ function listModels({ json }: { json?: boolean }): void {
   ]);
   for (const [code, name, ...rest] of [["Code", "Name", "Size", ...SHOWN, "Licence"], ...rows]) {
     const numbers = rest.slice(0, -1).map((cell) => cell.padStart(8));
-    console.log(`${code.padEnd(6)}${name.padEnd(11)}${numbers.join("")}  ${rest.at(-1)}`);
+    print(`${code.padEnd(6)}${name.padEnd(11)}${numbers.join("")}  ${rest.at(-1)}\n`);
   }
-  console.log("\nScores are F1 from raw text, on each language's test set. --model auto picks one for each document.");
-  console.log(`Each model's credits and weak spots are in ${packagePath("models")}.`);
+  print("\nScores are F1 from raw text, on each language's test set. --model auto picks one for each document.\n");
+  print(`Each model's credits and weak spots are in ${packagePath("models")}.\n`);
 }

@@ -10,7 +10,7 @@ import type { LoadOptions, Parser, StreamOptions } from "../entries/index.ts";
 import { checkWritable, isSameFile, readAbbreviationFile, readInput } from "../node/files.ts";
 import { DEFAULT_MODEL, filesOfModel } from "../node/languages/ready-models.ts";
 import { onceBegun, outputFormatOf, writeSentences, writeText } from "../node/output.ts";
-import { addInputOutputOptions, type InputOutputOptions, readFiles, warn } from "./io.ts";
+import { addInputOutputOptions, type InputOutputOptions, readFiles } from "./io.ts";
 import {
   backendOption,
   modelOption,
@@ -20,6 +20,7 @@ import {
   threadsOption,
   wholeNumber,
 } from "./options.ts";
+import { warn } from "./terminal.ts";
 
 export type ParsingOptions = InputOutputOptions &
   LoadOptions &

@@ -1,5 +1,7 @@
 import { SingleBar } from "cli-progress";
 import type { DownloadProgress, TrainingProgress } from "../entries/train.ts";
+import { standardStreams } from "../node/standard-streams.ts";
+import { say } from "./terminal.ts";
 
 export interface ProgressDisplay {
   update(progress: TrainingProgress | DownloadProgress): void;
@@ -31,6 +33,7 @@ const megabytes = (bytes: number): string => Math.ceil(bytes / 1e6).toLocaleStri
 
 /** On a terminal, a bar. In a file, a line for each download and each evaluation, and at least one a minute. */
 export function createProgressDisplay(): ProgressDisplay {
+  const { stderr } = standardStreams();
   const options = {
     format: "{bar} {percentage}% {status}",
     barsize: 12,
@@ -38,7 +41,7 @@ export function createProgressDisplay(): ProgressDisplay {
     barCompleteChar: "█",
     barIncompleteChar: "░",
   };
-  const bar = new SingleBar({ ...options, stream: process.stderr, linewrap: true, gracefulExit: false });
+  const bar = new SingleBar({ ...options, stream: stderr, linewrap: true, gracefulExit: false });
   let downloading: string | null = null;
   let lastLineAt = Date.now();
 
@@ -48,23 +51,23 @@ export function createProgressDisplay(): ProgressDisplay {
   }
 
   function showDownload({ file, bytes, totalBytes }: DownloadProgress): void {
-    if (process.stderr.isTTY) draw(bytes / totalBytes, `${file}, ${megabytes(bytes)} of ${megabytes(totalBytes)} MB`);
-    else if (file !== downloading) console.error(`Downloading ${file} (${megabytes(totalBytes)} MB).`);
+    if (stderr.isTTY) draw(bytes / totalBytes, `${file}, ${megabytes(bytes)} of ${megabytes(totalBytes)} MB`);
+    else if (file !== downloading) say(`Downloading ${file} (${megabytes(totalBytes)} MB).`);
     downloading = file;
   }
 
   return {
     update(progress) {
       if (progress.stage === "download") showDownload(progress);
-      else if (process.stderr.isTTY) draw(progress.done, statusOf(progress));
+      else if (stderr.isTTY) draw(progress.done, statusOf(progress));
       else if (progress.evaluated || Date.now() - lastLineAt >= 60_000) {
-        console.error(`${Math.floor(100 * progress.done)}% ${statusOf(progress)}`);
+        say(`${Math.floor(100 * progress.done)}% ${statusOf(progress)}`);
         lastLineAt = Date.now();
       }
     },
     say(message) {
       bar.stop();
-      console.error(message);
+      say(message);
     },
     close: () => bar.stop(),
   };

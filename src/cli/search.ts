@@ -1,4 +1,3 @@
-import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
 import { UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
@@ -9,8 +8,10 @@ import type { FileInputOptions } from "../node/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
 import { writeText } from "../node/output.ts";
 import { hasOtherEnding, MATCH_FORMATS, type MatchFormat, matchFormatNamedBy } from "../node/search/format.ts";
-import { addInputOptions, warn } from "./io.ts";
+import { standardStreams } from "../node/standard-streams.ts";
+import { addInputOptions } from "./io.ts";
 import { modelOption, threadsOption } from "./options.ts";
+import { say, warn } from "./terminal.ts";
 
 interface SearchOptions extends FileInputOptions {
   to?: MatchFormat;
@@ -81,10 +82,11 @@ function checkNotAnInput(output: string, inputs: readonly string[]): void {
 
 async function search(pattern: string, files: string[], options: SearchOptions): Promise<void> {
   const { to, output = "-", countBy, enhanced = false, model, threads, onError } = options;
-  const isTerminal = output === "-" && isatty(1);
+  const { stdin, stdout, stderr } = standardStreams();
+  const isTerminal = output === "-" && stdout.isTTY === true;
   const format = to ?? matchFormatNamedBy(output) ?? (isTerminal ? "kwic" : countBy ? "tsv" : "conllu");
   const color = isTerminal && !process.env.NO_COLOR && process.env.TERM !== "dumb";
-  const columns = (isTerminal && process.stdout.columns) || undefined;
+  const columns = (isTerminal && stdout.columns) || undefined;
   const { blocksOf, createSearch } = await import("../node/search/run.ts");
   const { run, totals } = createSearch({ pattern, format, countBy, enhanced, onError, color, columns }, warn, threads);
   if (output !== "-") {
@@ -102,7 +104,7 @@ async function search(pattern: string, files: string[], options: SearchOptions):
     yield* parser.parseToConllu(items, { threads, onError });
   }
 
-  if (files.length === 0 && isatty(0)) console.error("Reading standard input. End it with Ctrl-D, or name a file.");
+  if (files.length === 0 && stdin.isTTY) say("Reading standard input. End it with Ctrl-D, or name a file.");
   try {
     await writeText(run(blocksOf(files.length > 0 ? files : ["-"], options, parse, warn)), { output });
   } finally {
@@ -112,6 +114,6 @@ async function search(pattern: string, files: string[], options: SearchOptions):
   const summary = `${found} in ${count(totals.sentences, "sentence")}.`;
   const hasNoTrees = totals.sentences > 0 && totals.trees === 0;
   const hint = hasNoTrees ? "None has a tree. Give them to rootward parse first." : hintFor(pattern);
-  if (totals.matches === 0) console.error(hint ? `${summary} ${hint}` : summary);
-  else if (isatty(2)) console.error(summary);
+  if (totals.matches === 0) say(hint ? `${summary} ${hint}` : summary);
+  else if (stderr.isTTY) say(summary);
 }

@@ -5,9 +5,10 @@ import { checkWritable, isSameFile, readInput, readSentences } from "../node/fil
 import { readJoined } from "../node/input.ts";
 import { DEFAULT_MODEL, filesOfModel } from "../node/languages/ready-models.ts";
 import { writeSentences } from "../node/output.ts";
-import { addInputOutputOptions, readFiles, warn } from "./io.ts";
+import { addInputOutputOptions, readFiles } from "./io.ts";
 import { modelOption, threadsOption, wholeNumber } from "./options.ts";
 import { fixedTokensOf, type ParsingOptions } from "./parse.ts";
+import { warn } from "./terminal.ts";
 
 type Options = ParsingOptions & { count: number; exclude?: string[] };
 

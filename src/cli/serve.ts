@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { ServerOptions } from "../server/server.ts";
 import { backendOption, precisionOption, threadsOption, wholeNumber } from "./options.ts";
 import { nextStopSignal } from "./signals.ts";
+import { say } from "./terminal.ts";
 
 export function addServeCommand(program: Command): void {
   program
@@ -21,7 +22,7 @@ export function addServeCommand(program: Command): void {
 async function serve(options: ServerOptions): Promise<void> {
   const server = await (await import("../server/server.ts")).serve(options);
   const stopped = nextStopSignal();
-  console.error(`Serving ${server.models.join(", ")} at ${server.url}`);
+  say(`Serving ${server.models.join(", ")} at ${server.url}`);
   await stopped;
   await server.close();
 }

@@ -6,10 +6,9 @@ import { isBadData } from "../document/passed-over.ts";
 import { isLayout, isSentence, type TextLayout } from "../document/text-document.ts";
 import { firstWordIn } from "../document/white-space.ts";
 import { COLUMNS_COMMENT, columnOrderOf } from "../formats/conllu-plus.ts";
-import { certainFormatOf, decodeInput, type InputFormat, recognise } from "../formats/input.ts";
-import { chooseEncoding } from "../io/encodings.ts";
+import { decodeInput, type InputFormat } from "../formats/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
-import { isGzip, readRange, readText } from "../node/read-files.ts";
+import { inspectInput, readRange, readText } from "../node/read-files.ts";
 import { PassageCutter } from "../text/passages.ts";
 import { codePointCount } from "../text/pieces.ts";
 import { type CorpusFile, type CorpusSettings, digest, type FilePlan, type Shard } from "./store.ts";
@@ -18,7 +17,6 @@ import { type CorpusFile, type CorpusSettings, digest, type FilePlan, type Shard
 type Cut = Omit<Shard, "start" | "end" | "hash">;
 
 const BEGINNING: Cut = { line: 1, sentences: 0, documents: 0, position: { units: 0, codePoints: 0, paragraphs: 0 } };
-const PEEKED_BYTES = 65_536;
 
 export function stampOf(path: string): string {
   const { size, mtimeNs, ctimeNs } = statSync(path, { bigint: true });
@@ -66,7 +64,7 @@ async function* cutsInText(text: AsyncIterable<string>, layout: TextLayout): Asy
   yield cutsAmong(cutter.end());
 }
 
-/** Before each sentence or document that can be read, after another such. */
+/** A shard may begin between two sentences or documents if both can be read, since bad lines may belong together. */
 async function* cutsInItems(text: AsyncIterable<string>, options: CorpusSettings["read"]): AsyncIterable<Cut[]> {
   let [sentences, documents, wasSound] = [0, 0, false];
   for await (const item of decodeInput(text, { ...options, onError: "keep" })) {
@@ -81,7 +79,7 @@ async function* cutsInItems(text: AsyncIterable<string>, options: CorpusSettings
   }
 }
 
-/** The first line to begin at least `shardBytes` after the one before, each time. Lines end in LF. */
+/** Takes each cut that lies at least `shardBytes` after the last one taken, and finds its offset by counting LF. */
 async function chooseCuts(
   path: string,
   size: number,
@@ -133,26 +131,21 @@ function isCuttable(format: InputFormat, start: string): boolean {
   return header === undefined || columnOrderOf(header, { file: "", line: 1 }) === undefined;
 }
 
-/** Nothing for a file that must stay whole. */
+/** The format and encoding in which a file's shards are read, or nothing if the file must stay whole. */
 async function describe(
   path: string,
   size: number,
   { read, parse }: CorpusSettings,
 ): Promise<{ format: InputFormat; encoding: string } | undefined> {
-  for await (const start of readRange(path, 0, Math.min(size, PEEKED_BYTES))) {
-    if (isGzip(start)) return undefined;
-    const encoding = chooseEncoding(start, path, read.encoding);
-    // In these, a byte does not mean the same wherever it stands.
-    if (/^(?:utf-16|iso-2022)/.test(encoding)) return undefined;
-    const text = new TextDecoder(encoding).decode(start);
-    const format = read.format ?? certainFormatOf(path) ?? recognise(text, path);
-    if (isLayout(format) ? parse.dehyphenate || parse.skipEmphasis || parse.skip : !isCuttable(format, text))
-      return undefined;
-    return isLayout(format) || !(await hasLoneCarriageReturn(readRange(path, 0, size)))
-      ? { format, encoding }
-      : undefined;
-  }
-  return undefined;
+  const inspected = await inspectInput(path, read);
+  if (!inspected) return undefined;
+  const { format, encoding, start } = inspected;
+  // In these encodings, what a byte means depends on the bytes before it.
+  if (/^(?:utf-16|iso-2022)/.test(encoding)) return undefined;
+  const canBeCut = isLayout(format)
+    ? !(parse.dehyphenate || parse.skipEmphasis || parse.skip)
+    : isCuttable(format, start) && !(await hasLoneCarriageReturn(readRange(path, 0, size)));
+  return canBeCut ? { format, encoding } : undefined;
 }
 
 export async function planFile(

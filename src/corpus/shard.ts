@@ -8,7 +8,7 @@ import type { Sentence } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
 import { decodeInput } from "../formats/input.ts";
 import { buffered } from "../formats/output.ts";
-import { decodeText } from "../io/encodings.ts";
+import { decodeFile } from "../node/encodings.ts";
 import { explained } from "../node/file-errors.ts";
 import { nameWithin } from "../node/folders.ts";
 import { fromFile } from "../node/input.ts";
@@ -101,8 +101,9 @@ async function parseShard(
     const { onError } = parse;
     const onBadBytes =
       onError === "keep" ? ({ message }: Error) => Object.assign(result, { warning: message }) : undefined;
-    const text = decodeText(isWhole ? readBytes(file) : readRange(file, start, end), {
+    const text = decodeFile(isWhole ? readBytes(file) : readRange(file, start, end), {
       file,
+      format,
       encoding,
       onBadBytes,
       firstLine: line,

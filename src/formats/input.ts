@@ -58,12 +58,16 @@ export function decodeInput(text: TextChunks, options: InputOptions = {}): Async
   const { file = "", format = certainFormatOf(file) } = options;
   if (format === undefined) {
     return afterPeeking(streamOf(text), showsFormat, (first, all) =>
-      withDoubt(READERS[recognise(first.join(""), file)](all, options)),
+      withDoubt(READERS[formatOf(first.join(""), options)](all, options)),
     );
   }
   if (INPUT_FORMATS.includes(format)) return READERS[format](text, options);
   throw new UsageError("UNKNOWN_FORMAT", `"${format}" is no input format. Use one of ${INPUT_FORMATS.join(", ")}.`);
 }
+
+/** The format of an input that begins with `start`: the given one, else that of its name, else that of its first lines. */
+export const formatOf = (start: string, { file = "", format }: InputOptions): InputFormat =>
+  format ?? certainFormatOf(file) ?? recognise(start, file);
 
 const TABLES = ["csv", "tsv"] as const;
 
@@ -81,7 +85,7 @@ async function* withDoubt<Item>(items: AsyncIterable<Item>): AsyncIterable<Item>
     }
   } catch (error) {
     if (!(isFirst && error instanceof RootwardError && /^(?:CONLL|JSONL)/.test(error.code))) throw error;
-    throw new RootwardError(error.code, `${error.message} If the file is prose, parse it with --from text.`);
+    throw new RootwardError(error.code, `${error.message} If the file is prose, parse it with \`from\` text.`);
   }
 }
 

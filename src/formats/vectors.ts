@@ -1,5 +1,6 @@
 import { RootwardError } from "../document/errors.ts";
 import { count, errorAt, quote } from "../document/messages.ts";
+import { binaryKind } from "../io/binary-kinds.ts";
 import { ByteReader } from "../io/byte-reader.ts";
 import { byteString } from "../io/bytes.ts";
 import { foreignKind } from "../io/file-kinds.ts";
@@ -17,6 +18,9 @@ export const MAX_DIMENSION = 10_000;
 const PEEKED_BYTES = 1 << 18;
 const [TAB, LF, CR, SPACE] = [..."\t\n\r "].map((character) => character.charCodeAt(0));
 const HEADER = /^(?:\xef\xbb\xbf)?\s*(\d+)[ \t]+(\d+)[ \t]*(?:\r?\n|\r|$)/;
+
+const FASTTEXT_SIGNATURE = "\xba\x16\x4f\x2f";
+const FASTTEXT_MODEL = { name: "a fastText model", remedy: "Use its .vec file." };
 
 interface Layout {
   file: string;
@@ -38,10 +42,17 @@ export async function readVectors(
   { file, limit = Infinity }: { file: string; limit?: number },
 ): Promise<WordVectors> {
   const reader = new ByteReader(bytes);
+  let start: Uint8Array = new Uint8Array(0);
   try {
-    const layout = recognise(await reader.peek(PEEKED_BYTES), file);
+    start = await reader.peek(PEEKED_BYTES);
+    const layout = recognise(start, file);
     await reader.take(layout.preamble);
     return await collect(reader, layout, limit);
+  } catch (error) {
+    const isFastText = byteString(start.subarray(0, 4)) === FASTTEXT_SIGNATURE;
+    const kind = isFastText ? FASTTEXT_MODEL : (foreignKind(start) ?? (await binaryKind(start)));
+    if (!kind) throw error;
+    throw new RootwardError("VECTORS_FORMAT", `${file} is ${kind.name}, not a file of word vectors. ${kind.remedy}`);
   } finally {
     await reader.close();
   }
@@ -79,12 +90,7 @@ function doubled(values: Float32Array): Float32Array<ArrayBuffer> {
 }
 
 function recognise(start: Uint8Array, file: string): Layout {
-  const notVectors = (problem: string) => new RootwardError("VECTORS_FORMAT", `${file} ${problem}`);
-  const kind = foreignKind(start);
-  if (kind) throw notVectors(`is ${kind.name}, not a file of word vectors. ${kind.remedy}`);
   const opening = byteString(start.subarray(0, 256));
-  if (/^(?:\xff\xfe|\xfe\xff)/.test(opening)) throw notVectors("is in UTF-16. Save it as UTF-8.");
-
   const header = HEADER.exec(opening);
   const preamble = header?.[0].length ?? (opening.startsWith("\xef\xbb\xbf") ? 3 : 0);
   const lineEnd = start.includes(LF) ? LF : CR;
@@ -95,11 +101,12 @@ function recognise(start: Uint8Array, file: string): Layout {
   const dimension = header ? Number(header[2]) : firstValues;
   if (dimension === 0 || firstByte < 0) {
     const remedy =
-      "Give word2vec, fastText or GloVe vectors: on each line a word and its numbers, with spaces between.";
+      "Give word2vec, fastText or GloVe vectors in UTF-8: on each line a word and its numbers, with spaces between.";
     throw errorAt({ file, line: 1 }, "VECTORS_FORMAT", `no word vector begins here. ${remedy}`);
   }
   if (dimension > MAX_DIMENSION) {
-    throw notVectors(`has vectors longer than the limit of ${count(MAX_DIMENSION, "value")}. Check its first line.`);
+    const problem = `has vectors longer than the limit of ${count(MAX_DIMENSION, "value")}.`;
+    throw new RootwardError("VECTORS_FORMAT", `${file} ${problem} Check its first line.`);
   }
 
   const firstVector = body.subarray(body.indexOf(SPACE) + 1).subarray(0, 4 * dimension);

@@ -1,72 +1,76 @@
-import { RootwardError, UsageError } from "../document/errors.ts";
+// Turns bytes into text, and says where they do not fit their encoding.
+import { RootwardError } from "../document/errors.ts";
 import { errorAt } from "../document/messages.ts";
-import type { SourceLine } from "../document/sentence.ts";
 import { byteString, concatBytes, totalLength } from "./bytes.ts";
-import { foreignKind } from "./file-kinds.ts";
+import { type FileKind, foreignKind } from "./file-kinds.ts";
 import { afterPeeking } from "./peek.ts";
 
-/** Few, so that a short sentence on a pipe is not held back. A file's first chunk is far longer. */
+/** This many bytes show a byte-order mark or a PDF, and are too few to hold back a short sentence on a pipe. */
 const MIN_PEEKED_BYTES = 8;
-const MAX_PEEKED_BYTES = 4096;
-
-/** The standard name of an encoding. Throws for one that cannot be read. */
-export function encodingNamed(label: string): string {
-  try {
-    return new TextDecoder(label).encoding;
-  } catch (cause) {
-    const remedy = "Use a name such as utf-8, utf-16le, windows-1252, iso-8859-2, koi8-r, shift_jis or gbk.";
-    throw new UsageError("UNKNOWN_ENCODING", `There is no encoding called "${label}". ${remedy}`, { cause });
-  }
-}
 
 export interface DecodeOptions {
   encoding?: string;
   /** Above 1, the bytes are the rest of a file from that line on, and `encoding` is taken as it is. */
   firstLine?: number;
-  /** If given, bytes that the encoding lacks become U+FFFD, and this hears of the first. Otherwise they are an error. */
+  /** If given, NUL and bytes that the encoding lacks become U+FFFD, and this hears of the first. Else they are an error. */
   onBadBytes?(error: RootwardError): void;
 }
+
+export type Decoder = Pick<TextDecoder, "decode" | "encoding">;
+
+/** What decoding takes from its surroundings. Node's comes from libraries that a browser need not download. */
+export interface DecodingHost {
+  decoderFor(encoding: string, options: { ignoreBOM: boolean }): Promise<Decoder>;
+  binaryKind(start: Uint8Array): Promise<FileKind | undefined>;
+  /** What to do about a file that may well be in the `likely` encoding. */
+  remedy(likely: string): string;
+}
+
+const BROWSER: DecodingHost = {
+  decoderFor: async (encoding, options) => new TextDecoder(encoding, options),
+  binaryKind: async () => undefined,
+  remedy: () => "Save the file as UTF-8.",
+};
+
+const ENCODING_OF_MARK = { "\xef\xbb\xbf": "utf-8", "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be" };
+
+/** The encoding that a byte-order mark at the start shows. */
+export function markedEncoding(start: Uint8Array): string | undefined {
+  const opening = byteString(start.subarray(0, 3));
+  return Object.entries(ENCODING_OF_MARK).find(([mark]) => opening.startsWith(mark))?.[1];
+}
+
+const notText = (file: string, { name, remedy }: FileKind): RootwardError =>
+  new RootwardError("NOT_TEXT", `${file} is ${name}, not text that can be read. ${remedy}`);
 
 /** Decodes bytes that are cut anywhere. A byte-order mark is dropped, and overrules `encoding`. */
 export function decodeText(
   bytes: AsyncIterable<Uint8Array>,
-  { file, encoding, onBadBytes, firstLine = 1 }: DecodeOptions & { file: string },
+  { file, encoding = "utf-8", onBadBytes, firstLine = 1 }: DecodeOptions & { file: string },
+  host: DecodingHost = BROWSER,
 ): AsyncIterable<string> {
-  if (firstLine > 1) return decodeChecking(bytes, encoding ?? "utf-8", { file, line: firstLine }, onBadBytes);
-  return afterPeeking(
-    bytes,
-    (first) => totalLength(first) >= MIN_PEEKED_BYTES,
-    (first, all) =>
-      decodeChecking(all, chooseEncoding(concatBytes(first), file, encoding), { file, line: 1 }, onBadBytes),
-  );
-}
+  async function* decode(first: Uint8Array[], all: AsyncIterable<Uint8Array>): AsyncIterable<string> {
+    const start = concatBytes(firstLine === 1 ? first : []);
+    const impostor = foreignKind(start);
+    if (impostor) throw notText(file, impostor);
+    const decoder = await host.decoderFor(markedEncoding(start) ?? encoding, { ignoreBOM: firstLine > 1 });
 
-export function chooseEncoding(firstBytes: Uint8Array, file: string, given?: string): string {
-  const notText = (kind: string, remedy: string) =>
-    new RootwardError("NOT_TEXT", `${file} is ${kind}, not text that can be read. ${remedy}`);
-  const kind = foreignKind(firstBytes);
-  if (kind) throw notText(kind.name, kind.remedy);
-
-  const start = byteString(firstBytes.subarray(0, MAX_PEEKED_BYTES));
-  if (start.startsWith("\xff\xfe\0\0") || start.startsWith("\0\0\xfe\xff"))
-    throw notText("UTF-32", "Save it as UTF-8.");
-  if (start.startsWith("\xef\xbb\xbf")) return "utf-8";
-  if (start.startsWith("\xff\xfe")) return "utf-16le";
-  if (start.startsWith("\xfe\xff")) return "utf-16be";
-  if (given !== undefined) return encodingNamed(given);
-
-  // In UTF-16 without a mark, every other byte of Latin text is zero.
-  if (/^(?:[\t\n\r -\xff]\0){2}/.test(start)) return "utf-16le";
-  if (/^(?:\0[\t\n\r -\xff]){2}/.test(start)) return "utf-16be";
-  if (start.startsWith('\0\0\0{"', 5)) throw notText("a safetensors model", "Check the order of the arguments.");
-  if (looksBinary(start)) throw notText("a binary file", "If it is text after all, name its --encoding.");
-  return "utf-8";
-}
-
-/** A stray zero does not make text binary, but a zero among many control characters does. */
-function looksBinary(start: string): boolean {
-  const controls = [...start].filter((byte) => byte < " " && !"\t\n\r".includes(byte));
-  return controls.includes("\0") && controls.length > Math.max(1, start.length / 100);
+    yield* decodeChecking(all, decoder, async (linesAbove, isNul) => {
+      // The mark of UTF-16 is also the signature of MPEG audio.
+      const kind = markedEncoding(start) ? undefined : await host.binaryKind(start);
+      if (kind) throw notText(file, kind);
+      const at = { file, line: firstLine + linesAbove };
+      const problem = isNul
+        ? `the line has a NUL character, which no text has. ${host.remedy("utf-16le")}`
+        : `the line has bytes that are not ${decoder.encoding.toUpperCase()}. ${host.remedy("windows-1252")}`;
+      // A file that has NUL and fails in its first line is binary or in a wide encoding, so none of it can be kept.
+      if (at.line === 1 && (isNul || (start.includes(0) && !decoder.encoding.startsWith("utf-16"))))
+        throw errorAt(at, "NOT_TEXT", problem);
+      if (!onBadBytes) throw errorAt(at, "BAD_ENCODING", problem);
+      onBadBytes(errorAt(at, "BAD_ENCODING", problem));
+    });
+  }
+  return afterPeeking(bytes, (first) => totalLength(first) >= MIN_PEEKED_BYTES, decode);
 }
 
 const REPLACEMENT = "\ufffd";
@@ -89,46 +93,40 @@ function* endsOf(bytes: readonly number[], chunk: Uint8Array, before: readonly n
 }
 
 /**
- * The decoder gives U+FFFD for bad bytes, but a file may hold that character too. So the bytes are cut after each real
- * one, and any other is a fault.
+ * The text, with `onFault` called at its first NUL or bad byte. The decoder gives U+FFFD for bad bytes, but a file may
+ * hold that character too. So the bytes are cut after each real one, and any other is a fault.
  */
 async function* decodeChecking(
   bytes: AsyncIterable<Uint8Array>,
-  encoding: string,
-  { file, line }: SourceLine,
-  onBadBytes: DecodeOptions["onBadBytes"],
+  decoder: Decoder,
+  onFault: (linesAbove: number, isNul: boolean) => Promise<void>,
 ): AsyncIterable<string> {
-  const decoder = new TextDecoder(encoding, { ignoreBOM: line > 1 });
   const real = REPLACEMENT_BYTES[decoder.encoding] ?? [];
   const breaks = { "\n": 0, "\r": 0 };
   let [isSound, before]: [boolean, number[]] = [true, []];
 
-  function checked(text: string, endsInReal = false): string {
-    if (!isSound) return text;
-    const found = text.indexOf(REPLACEMENT);
-    isSound = found < 0 || (endsInReal && found === text.length - 1);
-    const sound = isSound ? text : text.slice(0, found);
-    for (const mark of ["\n", "\r"] as const) {
-      for (let at = sound.indexOf(mark); at >= 0; at = sound.indexOf(mark, at + 1)) breaks[mark]++;
+  async function checked(text: string, endsInReal = false): Promise<string> {
+    if (isSound) {
+      const body = endsInReal && text.endsWith(REPLACEMENT) ? text.slice(0, -1) : text;
+      const fault = Math.min(...[body.indexOf(REPLACEMENT), body.indexOf("\0")].filter((at) => at >= 0));
+      for (const mark of ["\n", "\r"] as const) {
+        for (let at = text.indexOf(mark); at >= 0 && at < fault; at = text.indexOf(mark, at + 1)) breaks[mark]++;
+      }
+      isSound = fault === Infinity;
+      if (!isSound) await onFault(Math.max(breaks["\n"], breaks["\r"]), text[fault] === "\0");
     }
-    if (isSound) return text;
-    const at = { file, line: Math.max(breaks["\n"], breaks["\r"]) + line };
-    const remedy = "Name the file's encoding with --encoding (often windows-1252), or save it as UTF-8.";
-    const error = errorAt(at, "BAD_ENCODING", `the line has bytes that are not ${encoding.toUpperCase()}. ${remedy}`);
-    if (!onBadBytes) throw error;
-    onBadBytes(error);
-    return text;
+    return isSound ? text : text.replaceAll("\0", REPLACEMENT);
   }
 
   for await (const chunk of bytes) {
     let [text, start] = ["", 0];
     for (const end of endsOf(real, chunk, before)) {
-      text += checked(decoder.decode(chunk.subarray(start, end), { stream: true }), true);
+      text += await checked(decoder.decode(chunk.subarray(start, end), { stream: true }), true);
       start = end;
     }
-    yield text + checked(decoder.decode(chunk.subarray(start), { stream: true }));
+    yield text + (await checked(decoder.decode(chunk.subarray(start), { stream: true })));
     before = [...before, ...chunk.subarray(-3)].slice(-3);
   }
-  const last = checked(decoder.decode());
+  const last = await checked(decoder.decode());
   if (last !== "") yield last;
 }

@@ -1,5 +1,5 @@
 // Several input files and folders as one stream of sentences and documents.
-import { fstatSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { RootwardError, UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import type { ErrorPolicy } from "../document/passed-over.ts";
@@ -11,6 +11,7 @@ import { joinFiles } from "../formats/join.ts";
 import type { JsonlOptions } from "../formats/jsonl.ts";
 import { filesIn, folderHolding, isFolder, nameWithin } from "./folders.ts";
 import { checkReadable, type readInput } from "./read-files.ts";
+import { statOfStream } from "./standard-streams.ts";
 import { isSameFile } from "./write-files.ts";
 
 export { INPUT_FORMATS } from "../formats/input.ts";
@@ -81,7 +82,7 @@ export function readJoined<Item extends Sentence | TextDocument>(
   const root = folderHolding(given.filter((path) => path !== "-"));
   const warnOnce = createWarnOnce(warn);
   async function* itemsOf(path: string): AsyncIterable<Item> {
-    const isStored = (path === "-" ? fstatSync(0) : statSync(path)).isFile();
+    const isStored = (path === "-" ? statOfStream("stdin") : statSync(path))?.isFile() === true;
     const name = path !== "-" && (isStored || paths.length > 1) ? nameWithin(root, path) : undefined;
     for await (const item of read(path, { format, encoding, onError, onBadBytes, textField, idField })) {
       if (isSentence(item)) yield item;

@@ -1,6 +1,5 @@
 // Sentences or text to a file or to standard output, in any format.
 import { once } from "node:events";
-import { isatty } from "node:tty";
 import { checkTree } from "../document/check-tree.ts";
 import { count } from "../document/messages.ts";
 import { type ErrorPolicy, isBadData, passedOver, UNREAD_COMMENT } from "../document/passed-over.ts";
@@ -20,6 +19,7 @@ import { afterPeeking } from "../io/peek.ts";
 import { eachAlternative } from "../render/trees/alternatives.ts";
 import { DRAWING_FORMATS, type DrawingFormat, isDrawing } from "../render/trees/formats.ts";
 import type { FileInputOptions, Warn } from "./input.ts";
+import { standardStreams } from "./standard-streams.ts";
 import { writeFileAtomically } from "./write-files.ts";
 
 export type { Row, TableFormat } from "../formats/tables/rows.ts";
@@ -70,7 +70,11 @@ async function* reportingErrors(
 }
 
 export function outputFormatOf({ to, output = "-" }: FileOutputOptions): OutputFormat | DrawingFormat {
-  return to ?? formatNamedBy(output, WRITABLE_FORMATS) ?? (output === "-" && isatty(1) ? "tree" : "conllu");
+  return (
+    to ??
+    formatNamedBy(output, WRITABLE_FORMATS) ??
+    (output === "-" && standardStreams().stdout.isTTY === true ? "tree" : "conllu")
+  );
 }
 
 const UNWRITTEN_ENDING = /^(?:json|xlsx?|ods|docx?|odt|rtf|pdf|png|jpe?g|parquet|sqlite|ya?ml|zip|bz2|xz|zst)$/;
@@ -109,7 +113,8 @@ export async function writeSentences(
           warn,
         )
       : sentences;
-  const color = output === "-" && isatty(1) && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  const color =
+    output === "-" && standardStreams().stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
   const texts = isDrawing(format)
     ? writtenBy(
         (await import("../render/trees/drawings.ts")).drawingWriter({ format, color }),
@@ -139,9 +144,10 @@ export async function onceBegun<Item>(
 
 /** Also flushes whenever the input pauses, so that a program that sends a sentence and waits gets its answer. */
 async function print(texts: AsyncIterable<string>): Promise<void> {
+  const { stdout } = standardStreams();
   let buffer = "";
   function flush(): void {
-    if (buffer !== "") process.stdout.write(buffer);
+    if (buffer !== "") stdout.write(buffer);
     buffer = "";
   }
   try {
@@ -149,7 +155,7 @@ async function print(texts: AsyncIterable<string>): Promise<void> {
       if (buffer === "") setImmediate(flush);
       buffer += text;
       if (buffer.length >= BUFFERED_LENGTH) flush();
-      if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
+      if (stdout.writableNeedDrain) await once(stdout, "drain");
     }
   } finally {
     flush();

@@ -14,25 +14,27 @@ import { createGunzip } from "node:zlib";
 import { RootwardError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import type { TextDocument } from "../document/text-document.ts";
-import { decodeInput, type InputOptions, onlySentences } from "../formats/input.ts";
+import { decodeInput, formatOf, type InputFormat, type InputOptions, onlySentences } from "../formats/input.ts";
 import { type ByteSource, bytesSource } from "../formats/safetensors.ts";
 import { readAbbreviations } from "../formats/word-lists.ts";
 import { concatBytes, totalLength } from "../io/bytes.ts";
-import { type DecodeOptions, decodeText } from "../io/encodings.ts";
+import type { DecodeOptions } from "../io/encodings.ts";
 import { afterPeeking } from "../io/peek.ts";
+import { decodeFile, encodingOf, type FileDecodeOptions } from "./encodings.ts";
 import { explained, fileError } from "./file-errors.ts";
+import { standardStreams, statOfStream } from "./standard-streams.ts";
 
 const CHUNK_BYTES = 1 << 16;
 /** One system call reads less than 2 GiB. */
 const MAX_READ_BYTES = 1 << 30;
 
-const displayName = (path: string): string => (path === "-" ? "<stdin>" : path);
+export const displayName = (path: string): string => (path === "-" ? "<stdin>" : path);
 
 /** Throws if a file is missing or cannot be read, so that a long run does not fail at its last input. */
 export function checkReadable(path: string): void {
   try {
     if (path !== "-") accessSync(path, constants.R_OK);
-    if ((path === "-" ? fstatSync(0) : statSync(path)).isDirectory())
+    if ((path === "-" ? statOfStream("stdin") : statSync(path))?.isDirectory())
       throw fileError("read", displayName(path), "EISDIR");
   } catch (error) {
     throw explained(error, "read", displayName(path));
@@ -48,8 +50,22 @@ export function readBytes(path: string): AsyncIterable<Uint8Array> {
   );
 }
 
-export function readText(path: string, { encoding, onBadBytes }: DecodeOptions = {}): AsyncIterable<string> {
-  return decodeText(readBytes(path), { file: displayName(path), encoding, onBadBytes });
+export function readText(path: string, options: FileDecodeOptions = {}): AsyncIterable<string> {
+  return decodeFile(readBytes(path), { ...options, file: displayName(path) });
+}
+
+/** The format and encoding that `readInput` will find in a file, and its first text. A gzipped file gives nothing. */
+export async function inspectInput(
+  file: string,
+  options: FileDecodeOptions,
+): Promise<{ format: InputFormat; encoding: string; start: string } | undefined> {
+  for await (const bytes of readRange(file, 0, CHUNK_BYTES)) {
+    if (isGzip(bytes)) break;
+    const encoding = await encodingOf(bytes, { ...options, file });
+    for await (const start of readText(file, { encoding, onBadBytes() {} }))
+      return { format: formatOf(start, { ...options, file }), encoding, start };
+  }
+  return undefined;
 }
 
 /** Without `format`, it is recognised from the file's name and first lines. */
@@ -78,13 +94,13 @@ export async function* readRange(path: string, start: number, end: number): Asyn
 async function* readRaw(path: string, range?: { start: number; end: number }): AsyncIterable<Uint8Array> {
   checkReadable(path);
   try {
-    yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES, ...range });
+    yield* path === "-" ? standardStreams().stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES, ...range });
   } catch (error) {
     throw explained(error, "read", displayName(path));
   }
 }
 
-export const isGzip = (start: Uint8Array): boolean => start[0] === 0x1f && start[1] === 0x8b;
+const isGzip = (start: Uint8Array): boolean => start[0] === 0x1f && start[1] === 0x8b;
 
 async function* gunzip(bytes: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Uint8Array> {
   try {

@@ -63,7 +63,7 @@ test.skipIf(process.platform === "win32").each([
   const options = ["--threads", "2", "--set", "evaluateEvery=10", "--max-batches", "30"];
   expect(run(train("whole.safetensors", ...options)).status).toBe(0);
   // The child signals itself as it reports that batch. A signal from here might come when the run was over.
-  const hook = `console.error = (line) => line.includes("batch 10,") && process.kill(process.pid, "${signal}");`;
+  const hook = `process.stderr.write = (line) => line.includes("batch 10,") && process.kill(process.pid, "${signal}");`;
   const preload = ["--import", `data:text/javascript,${encodeURIComponent(hook)}`];
   const child = spawn(process.execPath, [...preload, cli, ...train("broken.safetensors", ...options, ...more)]);
   expect(await once(child, "exit")).toEqual(exit);
