@@ -25,9 +25,19 @@ export const hashOf = (name, content) =>
 /**
  * A hub on loopback, for one test, that offers `owner/tiny`. Like the real one, it sends large files to a storage host
  * and answers for a repository's former name with a redirect. A test may change any field of the result.
+ * Each function in `script` answers one request to the storage in its place, as `(response, content, from)`.
  */
 export async function mockHub(files) {
-  const hub = { url: "", main: "a".repeat(40), commits: {}, token: null, fault: null, requests: [] };
+  const hub = {
+    url: "",
+    main: "a".repeat(40),
+    commits: {},
+    token: null,
+    fault: null,
+    limit: null,
+    script: [],
+    requests: [],
+  };
   hub.commits[hub.main] = files;
 
   const storage = await listen((request, response) => {
@@ -35,6 +45,7 @@ export async function mockHub(files) {
     const [, commit, file] = request.url.split("/");
     const content = Buffer.from(hub.commits[commit][file]);
     const from = Number(/bytes=(\d+)/.exec(request.headers.range ?? "")?.[1] ?? 0);
+    if (hub.script.length > 0) return hub.script.shift()(response, content, from);
     if (hub.fault === "cut once" && from > 0) {
       const range = `bytes ${from}-${content.length - 1}/${content.length}`;
       return response.writeHead(206, { "content-range": range }).end(content.subarray(from));
@@ -53,6 +64,7 @@ export async function mockHub(files) {
     const answer = (status, fields = {}, body = "") => response.writeHead(status, fields).end(body);
     if (hub.fault === "down") return answer(503);
     if (hub.fault === "busy" && hub.requests.length % 4 === 1) return answer(429, { "retry-after": "0" });
+    if (hub.limit) return answer(429, hub.limit);
     if (hub.fault === "portal") return answer(200, { etag: '"../../x"' }, "<html>");
     if (name === "former") return answer(307, { location: `/owner/tiny/resolve/${revision}/${file}` });
     if (name !== "owner/tiny" || (hub.token && headers.authorization !== `Bearer ${hub.token}`)) return answer(401);

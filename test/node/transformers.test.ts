@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import timers from "node:timers/promises";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { bytesSource, encodeSafetensors, openSafetensors } from "../../src/formats/safetensors.ts";
 import { nodeHost } from "../../src/node/host.ts";
 import { HubCache } from "../../src/node/hub/cache.ts";
@@ -15,8 +16,16 @@ const [FIRST, SECOND] = ["a".repeat(40), "b".repeat(40)];
 async function setUp(files = first) {
   const [hub, home] = [await mockHub(files), scratch()];
   const env = { HF_ENDPOINT: `${hub.url}/`, HF_HOME: home() };
+  // The client's waits are noted and skipped. A rate limit of the mock hub lasts for one wait.
+  const waits = [];
+  const sleep = vi.spyOn(timers, "setTimeout").mockImplementation(async (milliseconds) => {
+    waits.push(milliseconds);
+    hub.limit = null;
+  });
+  onTestFinished(() => sleep.mockRestore());
   return {
     hub,
+    waits,
     home,
     env,
     cached: (path) => home(`hub/models--owner--tiny/${path}`),
@@ -193,6 +202,84 @@ describe("the hub", () => {
     await expect(find()).rejects.toThrow("no commit and hash");
     expect(readdirSync(home())).toEqual([]);
   });
+});
+
+describe("a download", () => {
+  const rest = (response, content, from) =>
+    response.writeHead(206, { "content-range": `bytes ${from}-${content.length - 1}/${content.length}` });
+  const part = (end) => (response, content, from) =>
+    rest(response, content, from).write(content.subarray(from, from + 100), () => end(response));
+  const [broken, short, stalled] = [
+    part((response) => response.socket.end()),
+    part((response) => response.end()),
+    part(() => {}),
+  ];
+  const refused = (response) => response.destroy();
+  const unavailable = (response) => response.writeHead(503).end("Later.");
+
+  test.each([
+    ["breaks 30 times, each after some progress", Array(30).fill(broken)],
+    ["ends early without an error", Array(8).fill(short)],
+    [
+      "fails four times in a row, again and again",
+      Array(3).fill([short, refused, unavailable, refused, refused]).flat(),
+    ],
+    ["stalls", [stalled]],
+  ])("is completed although it %s", async (_, script) => {
+    const { find, hub } = await setUp();
+    // When the script has run out, the storage ignores the range and sends the whole file.
+    hub.script = script;
+    const seen = [];
+    const onProgress = ({ file, bytes }) => file === "model.safetensors" && seen.push(bytes);
+    expect(holds(await find("owner/tiny", { HF_HUB_DOWNLOAD_TIMEOUT: "1" }, { onProgress }), first)).toBe(true);
+    expect([hub.script, seen]).toEqual([[], seen.toSorted((a, b) => a - b)]);
+  });
+
+  test("is given up when attempts bring nothing, with longer and longer waits", async () => {
+    const { find, hub, waits } = await setUp();
+    hub.script = Array(20).fill(refused);
+    await expect(find()).rejects.toMatchObject({ code: "DOWNLOAD_FAILED" });
+    expect(waits).toEqual([250, 500, 1000, 2000, 4000, 8000]);
+  });
+
+  test.each([
+    [{ ratelimit: '"resolvers";r=0;t=55' }, 56_000],
+    [{ ratelimit: '"api";r=9;t=200, "resolvers"; r=0; t=3', "retry-after": "1" }, 4000],
+    [{ ratelimit: '"resolvers";r=9;t=55', "retry-after": "7" }, 8000],
+    [{ ratelimit: "soon" }, 250],
+  ])("waits as %j asks, at the hub and at the storage", async (headers, wait) => {
+    const { find, hub, waits } = await setUp();
+    hub.limit = headers;
+    hub.script = [(response) => response.writeHead(429, headers).end()];
+    expect([holds(await find(), first), waits]).toEqual([true, [wait, wait]]);
+  });
+
+  test("does not wait for an hour, or at all when the cache has a copy", async () => {
+    const { find, hub, waits } = await setUp();
+    hub.limit = { ratelimit: '"resolvers";r=0;t=3600' };
+    await expect(find()).rejects.toThrow(/wait of 3,600 seconds.*HF_TOKEN/);
+    hub.limit = null;
+    await find();
+    hub.limit = { ratelimit: '"resolvers";r=0;t=55' };
+    expect([holds(await find(), first), waits]).toEqual([true, []]);
+  });
+
+  test("obeys TRANSFORMERS_OFFLINE, unless HF_HUB_OFFLINE overrides it", async () => {
+    const { find, hub } = await setUp();
+    await expect(find("owner/tiny", { TRANSFORMERS_OFFLINE: "1" })).rejects.toThrow("TRANSFORMERS_OFFLINE is set");
+    expect(hub.requests).toEqual([]);
+    expect(holds(await find("owner/tiny", { TRANSFORMERS_OFFLINE: "1", HF_HUB_OFFLINE: "0" }), first)).toBe(true);
+  });
+
+  test.each([{ HUGGING_FACE_HUB_TOKEN: "secret" }, { HF_TOKEN: "secret", HUGGING_FACE_HUB_TOKEN: "old" }])(
+    "takes its token from %j before the saved one",
+    async (env) => {
+      const { find, hub, home } = await setUp();
+      hub.token = "secret";
+      writeFileSync(home("token"), "older");
+      expect(holds(await find("owner/tiny", env), first)).toBe(true);
+    },
+  );
 });
 
 describe("a folder", () => {

@@ -15,12 +15,12 @@ export const isCommit = (revision: string): boolean => /^[0-9a-f]{40}$/.test(rev
 
 export const isOn = (flag: string | undefined): boolean => /^(1|true|yes|on)$/i.test(flag ?? "");
 
-const expandHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir());
+export const expandHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir());
 
 export const hubHome = (env: Environment): string =>
   expandHome(env.HF_HOME || join(env.XDG_CACHE_HOME || "~/.cache", "huggingface"));
 
-/** One repository's part of the cache. */
+/** Reads and writes one repository's part of the cache. */
 export class HubCache {
   readonly folder: string;
 
@@ -33,7 +33,7 @@ export class HubCache {
     return join(this.folder, "snapshots", commit, file);
   }
 
-  /** The commit that a revision stood for when it was last downloaded. */
+  /** Returns the commit that a revision stood for when it was last downloaded. */
   commitOf(revision: string): string | null {
     if (isCommit(revision)) return revision;
     const ref = join(this.folder, "refs", revision);
@@ -46,7 +46,7 @@ export class HubCache {
     await writeFileAtomically(await withFolder(join(this.folder, "refs", revision)), [commit]);
   }
 
-  /** `content` is read only if no commit has brought this blob yet. If it fails, nothing is left behind. */
+  /** Stores a file of a commit. `content` is read only if the blob is new, and leaves nothing behind if it fails. */
   async store(commit: string, file: string, hash: string, content: AsyncIterable<Uint8Array>): Promise<void> {
     const blob = await withFolder(join(this.folder, "blobs", hash));
     if (!existsSync(blob)) await writeFileAtomically(blob, content);

@@ -13,10 +13,10 @@ import type { HubClient } from "./client.ts";
 
 const FILES = ["config.json", "tokenizer.json", "model.safetensors"] as const;
 const [CONFIG, TOKENIZER, WEIGHTS] = FILES;
-/** It stands in for the weights of a checkpoint that was saved in shards, and names them. */
+/** A checkpoint that was saved in shards has this list of them in place of model.safetensors. */
 const INDEX = "model.safetensors.index.json";
 
-/** The names become paths, so they may not lead out of the folder. */
+/** The names of the shards become paths, so they may not lead out of the folder. */
 const indexSchema = z.object({ weight_map: z.record(z.string(), z.string().regex(/^\w[\w.-]*\.safetensors$/)) });
 
 const HUB_NAME = /^(\w[\w.-]*\/)?\w[\w.-]*$/;
@@ -36,7 +36,7 @@ export async function findTransformer(
   return onHub(name, revision, controls, env);
 }
 
-/** The very checkpoint that a model was trained with. A folder may have moved with the model, to lie beside it. */
+/** Finds the very checkpoint that a model was trained with. Its folder may have moved to lie beside the model. */
 export async function findTransformerAgain(
   source: TransformerSource,
   modelPath: string | null,
@@ -85,16 +85,18 @@ async function onHub(
   });
   const known = cache.commitOf(revision);
   const cached = known !== null && listed(at(known)).every(existsSync) ? at(known) : null;
-  const offline = isOn(env.HF_HUB_OFFLINE);
-  // A commit never changes, so there is nothing to ask.
+  // As in huggingface_hub, the older variable counts only if the newer one is unset or empty.
+  const offline = isOn(env.HF_HUB_OFFLINE || env.TRANSFORMERS_OFFLINE);
+  // A commit never changes, so the hub need not be asked about one that is cached.
   if (cached && (offline || isCommit(revision))) return cached;
   if (offline) {
-    const problem = `${name} at revision ${revision} is not in ${cache.folder}, and HF_HUB_OFFLINE is set.`;
+    const reason = env.HF_HUB_OFFLINE ? "HF_HUB_OFFLINE is set" : "TRANSFORMERS_OFFLINE is set";
+    const problem = `${name} at revision ${revision} is not in ${cache.folder}, and ${reason}.`;
     throw notFound(`${problem} Unset it once, to download the model.`);
   }
   let client: HubClient | undefined;
   try {
-    client = new (await import("./client.ts")).HubClient(name, env, controls);
+    client = new (await import("./client.ts")).HubClient(name, env, controls, cached !== null);
     return at(await download(name, revision, client, cache));
   } catch (error) {
     // An expired token must not shut its owner out of the files that they have already.
@@ -110,7 +112,7 @@ async function onHub(
 /** Brings what the cache lacks of a revision, and returns its commit. */
 async function download(name: string, revision: string, client: HubClient, cache: HubCache): Promise<string> {
   let commit = revision;
-  /** Says whether the revision has the file. */
+  /** Downloads the file unless it is cached, and says whether the revision has it. */
   async function bring(file: string): Promise<boolean> {
     if (isCommit(commit) && existsSync(cache.pathOf(commit, file))) return true;
     const remote = await client.describe(commit, file);
@@ -131,7 +133,7 @@ async function download(name: string, revision: string, client: HubClient, cache
     if (!(await bring(INDEX))) throw lacking(name, WEIGHTS);
     for (const shard of shardsIn(cache.pathOf(commit, ""))) await demand(shard);
   }
-  // Only now, so that a broken download leaves the branch at the last commit that is whole.
+  // The branch moves last, so that a broken download leaves it at the last commit that is whole.
   await cache.setCommit(revision, commit);
   return commit;
 }
