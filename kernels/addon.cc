@@ -5,7 +5,7 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
-extern const Kernel amx[], avx512_bf16[], avx512_vnni[], avx512[], avx2[];
+extern const Kernel avx512_bf16[], avx512_vnni[], avx512[], avx2[];
 #else
 extern const Kernel neon_dotprod[], neon[];
 extern "C" unsigned long getauxval(unsigned long);
@@ -110,28 +110,6 @@ void offerSupported(napi_env env, napi_value offered) {
   offer(env, offered, "avx2", avx2);
 }
 
-#if defined(__linux__)
-
-// addAmx(instructionSets) adds "amx" where it can run. It is a call of its own, because Linux grants the registers to
-// the whole process for good, and every signal stack must then be larger.
-napi_value addAmx(napi_env env, napi_callback_info info) {
-  constexpr long ARCH_PRCTL = 158, REQUEST_PERMISSION = 0x1023, TILE_DATA = 18;
-  constexpr unsigned AMX_BF16 = 1 << 22, AMX_TILE = 1 << 24, AMX_INT8 = 1 << 25;
-  napi_value offered = nullptr;
-  size_t count = 1;
-  bool hasVectors = false;
-  if (NAPI(get_cb_info)(env, info, &count, &offered, nullptr, nullptr) != napi_ok) return nullptr;
-  if (NAPI(has_named_property)(env, offered, "avx512-bf16", &hasVectors) != napi_ok || !hasVectors) return nullptr;
-  unsigned a, b, c, d;
-  if (!__get_cpuid_count(7, 0, &a, &b, &c, &d) || !has(d, AMX_BF16 | AMX_TILE | AMX_INT8)) return nullptr;
-  long failure = ARCH_PRCTL;
-  asm volatile("syscall" : "+a"(failure) : "D"(REQUEST_PERMISSION), "S"(TILE_DATA) : "rcx", "r11", "memory");
-  if (!failure) offer(env, offered, "amx", amx);
-  return nullptr;
-}
-
-#endif
-
 #else
 
 void offerSupported(napi_env env, napi_value offered) {
@@ -156,9 +134,5 @@ NAPI_MODULE_INIT() {
   NAPI(set_named_property)(env, exports, "instructionSets", instructionSets);
   NAPI(create_function)(env, "adopt", NAPI_AUTO_LENGTH, adopt, nullptr, &function);
   NAPI(set_named_property)(env, exports, "adopt", function);
-#if defined(__x86_64__) && defined(__linux__)
-  NAPI(create_function)(env, "addAmx", NAPI_AUTO_LENGTH, addAmx, nullptr, &function);
-  NAPI(set_named_property)(env, exports, "addAmx", function);
-#endif
   return exports;
 }

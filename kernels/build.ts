@@ -19,8 +19,6 @@ const X64 = {
   avx512_vnni: `${AVX512}+avx512vnni`,
   avx512_bf16: `${AVX512}+avx512vnni+avx512bf16`,
 };
-/** Windows would need a probe of the stack for AMX's sums, and the addon has no C runtime to supply one. */
-const LINUX_X64 = { ...X64, amx: `${X64.avx512_bf16}+amx_tile+amx_int8+amx_bf16` };
 const ARM64 = { neon: "generic", neon_dotprod: "generic+dotprod" };
 const MACOS = "aarch64-macos.11.0";
 // Zig's headers for macOS need the features of Apple's first chip.
@@ -34,7 +32,7 @@ interface Platform {
 }
 
 const PLATFORMS: Record<string, Platform> = {
-  "linux-x64": { target: "x86_64-linux-gnu", tables: LINUX_X64, link: linkLinux },
+  "linux-x64": { target: "x86_64-linux-gnu", tables: X64, link: linkLinux },
   "linux-arm64": { target: "aarch64-linux-gnu", tables: ARM64, link: linkLinux },
   "darwin-arm64": { target: MACOS, tables: APPLE_SILICON, link: linkMacos },
   "win32-x64": { target: "x86_64-windows-gnu", tables: X64, link: linkWindows },

@@ -1,7 +1,6 @@
 // The matrix product. An element's terms are added in one order whatever tile it falls in,
 // so a row's result does not depend on the other rows.
 #pragma once
-#include "amx.h"
 #include "pack.h"
 
 namespace {
@@ -16,8 +15,6 @@ struct PanelProduct {
   // The next panel is fetched into the cache a little at each step of this one.
   const char* upcoming;
   ptrdiff_t fetchStep;
-  // With AMX, these hold the sums over the lanes before `left`, in rows of PANEL.
-  const float* earlierSums;
 };
 
 template <class E, int Rows, int Vectors> TILE_FUNCTION void multiplyTile(PanelProduct& p, int row, int col) {
@@ -29,7 +26,6 @@ template <class E, int Rows, int Vectors> TILE_FUNCTION void multiplyTile(PanelP
     asm("" : "+r"(left[r]));
     UNROLL for (int v = 0; v < Vectors; v++) {
       sums[r][v] = E::RIGHT_OFFSET ? -p.corrections[row + r] : 0;
-      if (HAS_AMX && p.earlierSums) sums[r][v] += as<typename E::Sum>(load(p.earlierSums + (row + r) * PANEL + col + v * LANES));
       if (Vectors > 1) __builtin_prefetch(p.out[row + r] + col + v * LANES, 1);
     }
   }
@@ -80,33 +76,8 @@ template <class E> void multiplyPanel(PanelProduct& p) {
   }
 }
 
-#if defined(__AMX_TILE__)
-// AMX takes the lanes that fill its registers. The ordinary tiles add the rest, and scale and store the result.
-template <class E> void multiplyPanelWithAmx(const PanelProduct& whole) {
-  const int lanes = whole.left.cols / AMX_LANES * AMX_LANES;
-  alignas(64) float sums[AMX_BLOCK_ROWS * PANEL];
-  for (int row = 0; row < whole.out.rows; row += AMX_BLOCK_ROWS) {
-    const int rows = least(AMX_BLOCK_ROWS, whole.out.rows - row), cols = whole.out.cols;
-    sumWithAmx<E>(sums, whole.left.block(row, 0, rows, lanes), whole.right, cols);
-    PanelProduct rest = whole;
-    rest.out = whole.out.block(row, 0, rows, cols);
-    if (whole.start) rest.start = whole.start.block(row, 0, rows, cols);
-    rest.left = whole.left.block(row, lanes, rows, whole.left.cols - lanes);
-    rest.right += lanes * PANEL;
-    rest.rowScales += row;
-    rest.corrections += row;
-    rest.earlierSums = sums;
-    multiplyPanel<E>(rest);
-  }
-}
-#endif
-
 // out = start + left · b, where `left` has the terms from the given lane on.
 template <class E> void multiplyEncoded(Matrix out, Encoded left, Packed b, int lane, Matrix start) {
-#if defined(__AMX_TILE__)
-  // The choice depends on the depth alone, so that a row is rounded alike in any batch.
-  const AmxScope amx(SUITS_AMX<E> && left.codes.cols >= AMX_LANES);
-#endif
   for (int col = 0; col < b.cols; col += PANEL) {
     int width = least(PANEL, b.cols - col);
     PanelProduct product{
@@ -119,14 +90,6 @@ template <class E> void multiplyEncoded(Matrix out, Encoded left, Packed b, int 
         .corrections = left.corrections,
         .upcoming = reinterpret_cast<const char*>(b.panelAt(col + PANEL < b.cols ? col + PANEL : 0)[lane]),
     };
-#if defined(__AMX_TILE__)
-    if constexpr (SUITS_AMX<E>) {
-      if (amx.isOn) {
-        multiplyPanelWithAmx<E>(product);
-        continue;
-      }
-    }
-#endif
     multiplyPanel<E>(product);
   }
 }

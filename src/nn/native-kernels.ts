@@ -11,8 +11,6 @@ import { matrixOf } from "./matrix.ts";
 export interface Addon {
   /** The kernels of each instruction set that this CPU has, fastest first. */
   instructionSets: Record<string, Record<string, (fields: Float64Array, ...buffers: Buffer[]) => number>>;
-  /** Adds `amx` to them, last, if this CPU and system can run it. */
-  addAmx?(instructionSets: Addon["instructionSets"]): void;
   /** Readies new memory, and returns the index of its first element that begins a cache line. */
   adopt(values: Float32Array): number;
 }
@@ -37,12 +35,6 @@ function createAllocator(addon: Addon): Kernels["allocate"] {
   };
 }
 
-/** AMX has no int16 product, and NEON has no instruction that multiplies and adds pairs of int16. */
-function trainingPrecisionOf(instructionSet: string): Precision {
-  if (instructionSet === "amx") return Precision.bf16;
-  return instructionSet.startsWith("neon") ? Precision.fp32 : Precision.int16;
-}
-
 export function nativeKernels(addon: Addon, instructionSet: string): Kernels {
   const fields = new Float64Array(MAX_ARGUMENTS * FIELDS_PER_ARGUMENT);
   const compiled = Object.entries(addon.instructionSets[instructionSet]).map(([name, kernel]) => [
@@ -53,7 +45,8 @@ export function nativeKernels(addon: Addon, instructionSet: string): Kernels {
   return {
     ...bindOperations(Object.fromEntries(compiled), fields, allocate(1, WORKSPACE_LENGTH)),
     handle: { backend: "native", instructionSet },
-    trainingPrecision: trainingPrecisionOf(instructionSet),
+    // NEON has no instruction that multiplies and adds pairs of int16.
+    trainingPrecision: instructionSet.startsWith("neon") ? Precision.fp32 : Precision.int16,
     allocate,
   };
 }

@@ -1,7 +1,7 @@
 import { allocatePacked, type Kernels, Precision } from "./kernels.ts";
 import { elementsOf, rowsOf } from "./matrix.ts";
 
-/** These sizes fill AMX's registers, and leave some rows, lanes and columns over. */
+/** The product's sizes fill whole tiles and panels, and leave some rows, lanes and columns over. */
 const [ROWS, SIZE] = [19, 68];
 
 /** Throws unless a small product comes out right in every precision. */

@@ -8,17 +8,11 @@ import { createWasmMemory, wasmKernels } from "../nn/wasm-kernels.ts";
 import type { Backend } from "../pipeline/host.ts";
 import { packagePath } from "./package.ts";
 
-/** AMX is offered only to a caller who names it. */
-export function loadAddon(wanted?: string): Addon {
-  const addon: Addon = createRequire(import.meta.url)(
-    packagePath("prebuilds", `${process.platform}-${process.arch}.node`),
-  );
-  if (wanted === "amx") addon.addAmx?.(addon.instructionSets);
-  return addon;
-}
+export const loadAddon = (): Addon =>
+  createRequire(import.meta.url)(packagePath("prebuilds", `${process.platform}-${process.arch}.node`));
 
 function loadNative(): Kernels {
-  const addon = loadAddon(process.env.ROOTWARD_INSTRUCTION_SET);
+  const addon = loadAddon();
   const supported = Object.keys(addon.instructionSets);
   const instructionSet = process.env.ROOTWARD_INSTRUCTION_SET || supported[0];
   if (supported.length === 0) throw new Error("this CPU lacks AVX2");
@@ -55,10 +49,10 @@ export function loadKernels(backend: Backend): Kernels {
   }
 }
 
-/** Kernels for this thread, on the memory of another thread's. */
+/** Makes kernels for this thread that compute on the memory of another thread's kernels. */
 export function joinKernels(handle: KernelsHandle): Kernels {
   if (handle.backend === "reference") throw new TypeError("The reference kernels do not share their memory.");
   return handle.backend === "wasm"
     ? wasmKernels(handle.module, handle.memory)
-    : nativeKernels(loadAddon(handle.instructionSet), handle.instructionSet);
+    : nativeKernels(loadAddon(), handle.instructionSet);
 }

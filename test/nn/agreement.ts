@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Kernels } from "../../src/nn/kernels.ts";
-import { referenceKernels } from "../../src/nn/reference-kernels.ts";
 import { type Operands, withOperands } from "./operands.ts";
+import { referenceKernels } from "./reference-kernels.ts";
 
 /** Makes its operands and calls kernels on them. What it returns is compared too, if that is a number. */
 export type Computation = (kernels: Kernels, make: Operands) => unknown;

@@ -1,8 +1,8 @@
 import { describe, expect, test, vi } from "vitest";
 import { Arena } from "../../src/nn/arena.ts";
 import { elementsOf } from "../../src/nn/matrix.ts";
-import { referenceKernels } from "../../src/nn/reference-kernels.ts";
 import { backends } from "./backends.ts";
+import { referenceKernels } from "./reference-kernels.ts";
 
 describe.each(backends.slice(0, 2))("on %s", (_, kernels) => {
   test("matrices never overlap, within a slab or across slabs", () => {

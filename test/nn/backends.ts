@@ -7,7 +7,7 @@ import { packagePath } from "../../src/node/package.ts";
 const hasAddon = existsSync(packagePath("prebuilds", `${process.platform}-${process.arch}.node`));
 
 /** The default first; none on a platform without an addon. */
-export const instructionSets = hasAddon ? Object.keys(loadAddon("amx").instructionSets) : [];
+export const instructionSets = hasAddon ? Object.keys(loadAddon().instructionSets) : [];
 
 /** Every compiled back end that this computer can run. */
 export const backends: [name: string, kernels: Kernels][] = [

@@ -5,9 +5,9 @@ import { Precision } from "../../src/nn/kernels.ts";
 import { elementsOf, type Matrix, rowOf } from "../../src/nn/matrix.ts";
 import { declareParameters, normal, type Parameters, parametersFrom } from "../../src/nn/parameters.ts";
 import { Random } from "../../src/nn/random.ts";
-import { referenceKernels as kernels } from "../../src/nn/reference-kernels.ts";
 import { constant, Tape, type Tensor } from "../../src/nn/tape.ts";
 import { createTrainable, forTraining, packForTraining } from "../../src/nn/trainable.ts";
+import { referenceKernels as kernels } from "./reference-kernels.ts";
 
 /** Gives a tensor, or a loss that has written the gradient of its scores itself. */
 export type Forward = (tape: Tape) => Tensor | number;

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import type { Kernels } from "../../src/nn/kernels.ts";
-import { referenceKernels } from "../../src/nn/reference-kernels.ts";
 import { backends } from "./backends.ts";
 import { cases } from "./kernel-cases.ts";
 import { kernelSuite } from "./kernel-suite.ts";
+import { referenceKernels } from "./reference-kernels.ts";
 
 const functionsOf = (kernels: Kernels) =>
   Object.entries(kernels).flatMap(([name, member]) => (typeof member === "function" ? [name] : []));

@@ -7,12 +7,12 @@ import { elementsOf } from "../../src/nn/matrix.ts";
 import { dropout, gatherRows } from "../../src/nn/operations.ts";
 import { declareParameters, loadParameters, type Parameters, parametersFrom } from "../../src/nn/parameters.ts";
 import { Random } from "../../src/nn/random.ts";
-import { referenceKernels } from "../../src/nn/reference-kernels.ts";
 import { arrangeSequences } from "../../src/nn/sequences.ts";
 import { bestColumns, crossEntropy } from "../../src/nn/softmax.ts";
 import { constant, Tape } from "../../src/nn/tape.ts";
 import { backends } from "./backends.ts";
 import { toRows } from "./operands.ts";
+import { referenceKernels } from "./reference-kernels.ts";
 
 const tapeOn = (kernels: Kernels, random: Random | null = null) => new Tape(kernels, new Arena(kernels), random);
 

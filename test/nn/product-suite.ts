@@ -15,7 +15,6 @@ const SHAPES = [
   ...around(2, 4, 8, 16, 32, 64, 128).map((cols) => [7, 5, cols]),
   ...around(2, 4, 8, 16, 64, 512, 1024, 2048).map((depth) => [2, depth, 3]),
   ...[1, 2, 3, 4, 5, 6, 13].map((rows) => [rows, 21, 65]),
-  // AMX takes 16 or 32 rows, 16 lanes and 32 columns at a time.
   ...around(16, 32).map((rows) => [rows, 70, rows + 1]),
   [7, 2100, 65],
   [193, 2049, 2],

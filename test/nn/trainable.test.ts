@@ -4,9 +4,9 @@ import { elementsOf } from "../../src/nn/matrix.ts";
 import { applyAdam, applySgd } from "../../src/nn/optimizers.ts";
 import { normal } from "../../src/nn/parameters.ts";
 import { Random } from "../../src/nn/random.ts";
-import { referenceKernels } from "../../src/nn/reference-kernels.ts";
 import { blendAverage, createTrainable, mergeGradients } from "../../src/nn/trainable.ts";
 import { backends } from "./backends.ts";
+import { referenceKernels } from "./reference-kernels.ts";
 
 // ε is large enough that its place in the formula matters.
 const SETTINGS = { rate: 0.05, beta1: 0.9, beta2: 0.95, epsilon: 0.01, weightDecay: 0.1, gradientScale: 0.5 };

@@ -1,0 +1,1 @@
+export { referenceKernels } from "../../src/nn/reference-kernels.ts";
