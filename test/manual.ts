@@ -5,10 +5,10 @@ import { packagePath } from "../src/node/package.ts";
 import { cli } from "./cli/run.ts";
 import { scratch } from "./node/scratch.ts";
 
-export const blocksOf = (page, language) =>
-  [...readFileSync(packagePath(page), "utf8").matchAll(RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, "gm"))].map(
-    ([, code]) => code,
-  );
+export const blocksIn = (markdown, language) =>
+  [...markdown.matchAll(RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, "gm"))].map(([, code]) => code);
+
+export const blocksOf = (page, language) => blocksIn(readFileSync(packagePath(page), "utf8"), language);
 
 /** A project that has Rootward installed. */
 export function project(files = {}) {
