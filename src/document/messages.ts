@@ -1,9 +1,10 @@
+import type { ErrorCode } from "./error-codes.ts";
 import { RootwardError } from "./errors.ts";
 import type { SourceLine } from "./sentence.ts";
 
 const MAX_QUOTED_LENGTH = 40;
 
-export function errorAt({ file, line }: SourceLine, code: string, problem: string): RootwardError {
+export function errorAt({ file, line }: SourceLine, code: ErrorCode, problem: string): RootwardError {
   return new RootwardError(code, `${file}:${line}: ${problem}`);
 }
 

@@ -1,2 +1,2 @@
-export { type EvaluateOptions, type Evaluation, evaluate } from "../evaluate/metrics.ts";
-export { evaluateSystems, type Report, type ReportOptions } from "../evaluate/systems.ts";
+export { evaluate } from "../evaluate/metrics.ts";
+export { evaluateSystems, type Report } from "../evaluate/systems.ts";

@@ -1,3 +1,3 @@
 export { renderReport } from "../render/report/page.ts";
 export { formatReport } from "../render/report/text.ts";
-export { type DrawOptions, renderTrees } from "../render/trees/drawings.ts";
+export { renderTrees } from "../render/trees/drawings.ts";

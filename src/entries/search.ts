@@ -1,1 +1,1 @@
-export { compilePattern, type Match, type MatchOptions, type Pattern } from "../trees/patterns/pattern.ts";
+export { compilePattern, type Pattern } from "../trees/patterns/pattern.ts";
