@@ -1,4 +1,5 @@
-// One thread on WebAssembly, with memory that is not shared, so that a page needs no COOP or COEP headers.
+// In a browser the parser runs on one thread, in WebAssembly memory that is not shared, so that a page needs no COOP or
+// COEP headers.
 import encodedKernels from "../../prebuilds/kernels-unshared.wasm";
 import { RootwardError, UsageError } from "../document/errors.ts";
 import { bytesSource } from "../formats/safetensors.ts";
@@ -6,7 +7,7 @@ import { concatBytes } from "../io/bytes.ts";
 import { createFixedWasmMemory, wasmKernels } from "../nn/wasm-kernels.ts";
 import type { DownloadControls, Host } from "../pipeline/host.ts";
 
-/** For caches and activations. Pages that are never touched cost nothing. */
+/** Caches and activations get this much memory beside the weights. Pages that are never touched cost nothing. */
 const WORKING_BYTES = 2 ** 28;
 
 let compiled: Promise<WebAssembly.Module> | undefined;
@@ -39,7 +40,7 @@ async function download(
     for (let step = await reader.read(); !step.done; step = await reader.read()) {
       chunks.push(step.value);
       bytes += step.value.length;
-      // The stated length is missing, or that of the compressed file, on some servers.
+      // Some servers state no length, or that of the compressed file, so the total is at least what has arrived.
       onProgress?.({ stage: "download", file: String(url), bytes, totalBytes: Math.max(stated, bytes) });
     }
     return concatBytes(chunks);

@@ -47,7 +47,8 @@ export class ArborescenceSolver {
     if (isTree(this.heads, this.visitedBy)) return true;
 
     this.contraction ??= new Contraction(this.graph);
-    // Letting the root compete takes few contractions and usually gives it one child anyway.
+    // The root's arcs first compete like any others, which takes few contractions and usually gives the root one child
+    // anyway.
     if (rootChildren <= 1 && this.contraction.run(weights, tree, "competes") === 1) return true;
     return this.contraction.run(weights, tree, "last resort") === 1;
   }
@@ -72,7 +73,7 @@ class Contraction {
   private readonly outer: Int32Array;
   private readonly state: Int32Array;
   private readonly bestArcFrom: Int32Array;
-  // Stacks of nodes.
+  // These arrays are stacks of nodes.
   private readonly path: Int32Array;
   private readonly sources: Int32Array;
 
@@ -192,7 +193,10 @@ class Contraction {
     }
   }
 
-  /** Newest node first: its arc is final, and overrules the choice of every node that it passes on the way in. */
+  /**
+   * Undoes the contractions, newest node first. The arc into a cycle is final, and replaces the chosen arc of each node
+   * inside it that holds the arc's dependent.
+   */
   private expand(nodeCount: number, tree: Int32Array): number {
     const { graph, chosenArc, parent } = this;
     let rootChildren = 0;

@@ -1,6 +1,6 @@
 import { type ArcScores, checkArcScore } from "./arc-scores.ts";
 
-/** The arcs that are present, numbered by dependent and then by head. */
+/** An arc graph lists the arcs that are present, numbered by dependent and then by head. */
 export interface ArcGraph {
   /** The size counts the words and the root. */
   readonly size: number;
@@ -11,7 +11,7 @@ export interface ArcGraph {
   readonly firstInto: Int32Array;
 }
 
-/** With `floorOf`, an arc that scores less than its word's floor is left out. */
+/** Lists the arcs whose score is finite. With `floorOf`, an arc that scores less than its word's floor is left out. */
 export function arcGraphOf({ size, values }: ArcScores, floorOf?: (dep: number) => number): ArcGraph {
   const firstInto = new Int32Array(size + 1);
   const heads: number[] = [];
@@ -30,19 +30,19 @@ export function arcGraphOf({ size, values }: ArcScores, floorOf?: (dep: number) 
   return { size, count: head.length, head, dep, firstInto };
 }
 
-/** The entries of a full table that belong to the graph's arcs, in the graph's order. */
+/** Takes the scores of the graph's arcs from a full table, in the graph's order. */
 export function gatherArcScores({ count, head, dep }: ArcGraph, { size, values }: ArcScores): Float64Array {
   const scores = new Float64Array(count);
   for (let arc = 0; arc < count; arc++) scores[arc] = values[dep[arc] * size + head[arc]];
   return scores;
 }
 
-/** How many heads a word can take. With only one, its arc is *forced*: every tree contains it. */
+/** Counts the heads that a word can take. If there is only one, its arc is *forced*: every tree contains it. */
 export function headCount({ firstInto }: ArcGraph, word: number): number {
   return firstInto[word + 1] - firstInto[word];
 }
 
-/** The number of the arc head → dep, or -1 if it is absent. */
+/** Returns the number of the arc head → dep, or -1 if it is absent. */
 export function findArc(graph: ArcGraph, head: number, dep: number): number {
   for (let arc = graph.firstInto[dep]; arc < graph.firstInto[dep + 1]; arc++) {
     if (graph.head[arc] === head) return arc;

@@ -1,5 +1,5 @@
-// The k best trees with one root, in O(k·n²). The trees are parted by their root word (Zmigrod et al. 2021), and those
-// with one root word are parted again and again, by whether they have some arc (Camerini, Fratta & Maffioli 1980).
+// Finds the k best trees with one root, in O(k·n²). The trees are partitioned by their root word (Zmigrod et al. 2021),
+// and each set is split again and again by whether its trees have some arc (Camerini, Fratta & Maffioli 1980).
 import { RootwardError } from "../document/errors.ts";
 import type { ArcScores } from "./arc-scores.ts";
 import { chuLiuEdmonds } from "./chu-liu-edmonds.ts";
@@ -10,27 +10,30 @@ export interface RankedTree {
   /** The head of each node, with -1 for node 0. */
   heads: Int32Array;
   score: number;
-  /** Its share of exp(score) among all trees with one root. */
+  /** The probability is the tree's share of exp(score) among all trees with one root. */
   probability: number;
 }
 
 /** A set of trees, as a chain of arcs that all of them have or all of them lack. Null stands for every tree. */
 type Part = { head: number; dep: number; isRequired: boolean; within: Part } | null;
 
-/** The best tree of `part` has not been listed yet. */
+/** A pending entry stands for a set of trees whose best tree has not been listed yet. */
 interface Pending {
   score: number;
   part: Part;
-  /** The listed tree that leads the other half, which has the arc that `part` lacks. A new root word has none. */
+  /**
+   * When a set is split on an arc, `part` is the half without that arc, and the rival is the best tree of the other
+   * half, which is listed already. A set for a new root word has no rival.
+   */
   rival?: Int32Array;
 }
 
-/** Best first. There are fewer than `count` if the arcs allow fewer. */
+/** Returns the best trees, best first. There are fewer than `count` if the arcs allow fewer. */
 export function bestTrees(arcs: ArcScores, count: number): RankedTree[] {
   const best = chuLiuEdmonds(arcs);
   const { logPartition } = treeMarginals(arcs);
   const trees: RankedTree[] = [];
-  /** In rising order of score. */
+  /** The queue is kept in rising order of score. */
   const queue: Pending[] = [{ score: scoreOf(arcs, best), part: null }];
 
   /** Queues the runner-up of a part whose best tree is listed. */
@@ -65,7 +68,7 @@ export function bestTrees(arcs: ArcScores, count: number): RankedTree[] {
 const scoreOf = ({ size, values }: ArcScores, heads: Int32Array): number =>
   heads.reduce((sum, head, dep) => (dep === 0 ? 0 : sum + values[dep * size + head]), 0);
 
-/** A copy of the scores without the arcs that no tree of the part has. */
+/** Copies the scores without the arcs that no tree of the set has. */
 function restricted({ size, values: all }: ArcScores, part: Part): { size: number; values: Float64Array } {
   const values = new Float64Array(all);
   for (let own = part; own; own = own.within) {

@@ -8,13 +8,13 @@ export interface ChainScores {
   readonly transitions: Float64Array;
 }
 
-/** How often each emission and each transition is expected to be used, laid out like the scores. */
+/** The marginals say how often each emission and transition is expected to be used, in the scores' layout. */
 export interface ChainMarginals extends Omit<ChainScores, "tags"> {
   /** log Σ exp(score) over all sequences. */
   readonly logPartition: number;
 }
 
-/** The best sequence (Viterbi 1967). */
+/** Finds the best sequence of tags (Viterbi 1967). */
 export function viterbi({ tags, emissions, transitions }: ChainScores): Int32Array {
   const best = emissions.slice();
   const from = new Int32Array(emissions.length);
@@ -40,7 +40,7 @@ export function viterbi({ tags, emissions, transitions }: ChainScores): Int32Arr
   return path;
 }
 
-/** Forward-backward, rescaled at each word so that nothing overflows (Rabiner 1989). */
+/** Computes the marginals by forward-backward, rescaled at each word so that nothing overflows (Rabiner 1989). */
 export function chainMarginals({ tags, emissions, transitions }: ChainScores): ChainMarginals {
   const words = emissions.length / tags;
   const steps = transitions.slice();

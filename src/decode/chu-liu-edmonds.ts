@@ -2,13 +2,13 @@ import { ArborescenceSolver } from "./arborescence.ts";
 import { arcGraphOf, gatherArcScores, headsOf, isTree } from "./arc-graph.ts";
 import { type ArcScores, checkArcScore, noTree } from "./arc-scores.ts";
 
-/** With a trained model's scores, the best tree seldom gives up more than this beside the words' favourite heads. */
+/** With a trained model, the best tree seldom scores more than this below the sum of each word's best arc. */
 const USUAL_REGRET = 10;
 /** The second search reaches a little past the regret of the first, so that rounding drops no arc of its tree. */
 const ROUNDING_MARGIN = 1.01;
 
 /**
- * A best tree with exactly one child of the root, crossing arcs allowed (Chu & Liu 1965; Edmonds 1967). O(n²).
+ * Finds a best tree with exactly one child of the root, crossing arcs allowed (Chu & Liu 1965; Edmonds 1967), in O(n²).
  * Returns the head of each word, with -1 for node 0.
  */
 export function chuLiuEdmonds(arcs: ArcScores): Int32Array {
@@ -16,8 +16,8 @@ export function chuLiuEdmonds(arcs: ArcScores): Int32Array {
   const heads = bestHeads(arcs, highest);
   if (isTree(heads, new Int32Array(arcs.size))) return heads;
 
-  // An arc's regret is what it scores below its word's best. A tree with total regret r can be beaten only by arcs
-  // whose own is below r, so a search among those is exact, and they are few.
+  // An arc's regret is how far it scores below its word's best arc. A tree with total regret r can be beaten only by a
+  // tree whose arcs each have a regret below r, so a search among those few arcs is exact.
   const near = bestWithin(arcs, highest, USUAL_REGRET);
   if (near && near.regret < USUAL_REGRET) return near.heads;
   const best = bestWithin(arcs, highest, near ? ROUNDING_MARGIN * near.regret : Infinity);
@@ -39,8 +39,9 @@ function bestWithin(
 }
 
 /**
- * Each word's favourite among the other words, but the root for the one that gains most by it. No tree scores more,
- * and with a trained model these mostly form a tree already. `highest` gets the best score of each word.
+ * Gives each word its best head among the other words, except that the word which gains most by it gets the root. No
+ * tree scores more, and with a trained model these heads mostly form a tree already. `highest` gets the best score of
+ * each word.
  */
 function bestHeads({ size, values }: ArcScores, highest: number[]): Int32Array {
   const heads = new Int32Array(size);

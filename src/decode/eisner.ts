@@ -1,8 +1,8 @@
 import { type ArcScores, checkArcScore, noTree } from "./arc-scores.ts";
 
 /**
- * A best projective tree with exactly one child of the root (Eisner 1996). O(n³).
- * Returns the head of each word, with -1 for node 0.
+ * Finds a best projective tree with exactly one child of the root (Eisner 1996), in O(n³). Returns the head of each
+ * word, with -1 for node 0.
  */
 export function eisner(arcs: ArcScores): Int32Array {
   const { size, values } = arcs;
@@ -35,7 +35,7 @@ class Chart {
   private readonly completeByEnd: Float64Array;
   /** I(h, m) at `h * size + m`. */
   private readonly incomplete: Float64Array;
-  /** Where the latest search found its maximum. Searching again on the way back is cheaper than storing them all. */
+  /** The latest search found its maximum at this split. Searching again later is cheaper than storing every split. */
   private split = 0;
 
   constructor({ size, values }: ArcScores) {
@@ -57,7 +57,7 @@ class Chart {
     }
   }
 
-  /** The best score of the whole sentence under `word`. */
+  /** Returns the best score of the whole sentence with `word` as the root's child. */
   spanning(word: number): number {
     return this.complete[word * this.size + 1] + this.complete[word * this.size + this.size - 1];
   }

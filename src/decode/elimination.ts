@@ -9,7 +9,7 @@ import { noTree } from "./arc-scores.ts";
 export interface Elimination {
   /** log Z of the weights given. */
   logPartition: number;
-  /** The node that ended up at each position. */
+  /** Pivoting moves the nodes, and this array holds the node that ended up at each position. */
   nodeAt: Int32Array;
   /** ∂ log Z / ∂W in `eliminate`, and ∂ log Z / ∂ log W in `eliminateInLogSpace`, by position. */
   gradient: Float64Array;
@@ -17,10 +17,13 @@ export interface Elimination {
 
 /** Weights that underflow can be neglected only beside pivots far above the underflow threshold. */
 const SMALLEST_PIVOT = 1e-100;
-/** exp(x) below this adds nothing to 1 in float64. */
+/** For an x below this, exp(x) adds nothing to 1 in float64. */
 const NEGLIGIBLE = -40;
 
-/** Overwrites `weights`, which has zeros in row 0 and on the diagonal. Null means no tree, or too little range. */
+/**
+ * Eliminates the words of `weights` in place, which must have zeros in row 0 and on the diagonal. Returns null if there
+ * is no tree, or if a pivot is too small for float64.
+ */
 export function eliminate(weights: Float64Array, size: number): Elimination | null {
   const nodeAt = identity(size);
   // d_m = Σ W(h, m) over the live words h, leaving the root out.
@@ -56,7 +59,7 @@ export function eliminate(weights: Float64Array, size: number): Elimination | nu
   return { logPartition, nodeAt, gradient: differentiate(weights, pivots, size) };
 }
 
-/** Reverse-mode differentiation of `eliminate`. The row and column of a removed word never changed again. */
+/** Differentiates `eliminate` in reverse mode. A word's row and column are still as they were when it was removed. */
 function differentiate(weights: Float64Array, pivots: Float64Array, size: number): Float64Array {
   const gradient = new Float64Array(size * size);
   gradient[size] = 1 / weights[size];
@@ -91,7 +94,7 @@ function differentiate(weights: Float64Array, pivots: Float64Array, size: number
   return gradient;
 }
 
-/** `eliminate` on log weights, with `-Infinity` on the diagonal: several times slower, but of unlimited range. */
+/** Does what `eliminate` does on log weights, with `-Infinity` on the diagonal. It is slower, but cannot underflow. */
 export function eliminateInLogSpace(logWeights: Float64Array, size: number): Elimination {
   const nodeAt = identity(size);
   const logPivots = new Float64Array(size);
@@ -116,7 +119,7 @@ export function eliminateInLogSpace(logWeights: Float64Array, size: number): Eli
   return { logPartition, nodeAt, gradient: differentiateInLogSpace(logWeights, logPivots, size) };
 }
 
-/** `differentiate`, keeping G ⊙ W, which stays in range where its two factors do not. */
+/** Does what `differentiate` does, but keeps G ⊙ W, which stays in range where its two factors do not. */
 function differentiateInLogSpace(logWeights: Float64Array, logPivots: Float64Array, size: number): Float64Array {
   const gradient = new Float64Array(size * size);
   gradient[size] = 1;

@@ -11,7 +11,7 @@ export interface TreeMarginals {
 /** Smaller weights become 0, which `eliminate` tolerates and which spares it slow subnormal arithmetic. */
 const SMALLEST_LOG_WEIGHT = -300;
 
-/** The partition function and arc marginals of the distribution over trees (Koo et al. 2007). O(n³). */
+/** Computes the partition function and arc marginals of the distribution over trees (Koo et al. 2007), in O(n³). */
 export function treeMarginals(arcs: ArcScores): TreeMarginals {
   const { size } = arcs;
   if (size === 1) return { logPartition: 0, marginals: { size, values: new Float64Array(1) } };
@@ -55,7 +55,7 @@ function fromLogWeights(arcs: ArcScores): TreeMarginals {
   return { logPartition: logPartition + shift, marginals: { size, values } };
 }
 
-/** Moves each word's best score to 0. Every tree's score falls by the same `shift`, so the marginals stay. */
+/** Moves each word's best score to 0. Every tree's score falls by the same `shift`, so the marginals do not change. */
 function shifted({ size, values: scores }: ArcScores): { values: Float64Array; shift: number } {
   const values = new Float64Array(size * size).fill(-Infinity, 0, size);
   let shift = 0;

@@ -1,13 +1,13 @@
 // The procedure NEXT of Camerini, Fratta & Maffioli (1980). It contracts cycles as Chu-Liu-Edmonds does. Whenever a node
 // chooses an arc of the best tree, it notes the loss of taking instead the best arc that would close no cycle.
 
-/** A word, or a contracted cycle. The best tree enters it by exactly one arc, which ends at the word `entry`. */
+/** A node is a word or a contracted cycle. The best tree enters it by exactly one arc, at the word `entry`. */
 interface Node {
   words: number[];
   entry: number;
   /** A gain is what an arc scores over the arcs of the cycles that it would replace. */
   entryGain: number;
-  /** By head: the highest gain of an arc into the node that is not in the best tree. */
+  /** For each head, this holds the highest gain of an arc from it into the node, apart from the best tree's own arc. */
   gains: Float64Array;
   chosenGain: number;
   isFinished: boolean;
@@ -77,7 +77,7 @@ export function cheapestChange(
   return cheapest.loss < Infinity ? cheapest : null;
 }
 
-/** Holds 1 at `above * size + word` if the word is `above` or descends from it. */
+/** Makes a table that holds 1 at `above * size + word` if the word is `above` or descends from it. */
 function descendantTable(heads: Int32Array): Uint8Array {
   const size = heads.length;
   const table = new Uint8Array(size * size);

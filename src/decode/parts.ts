@@ -4,8 +4,9 @@ import type { ArcScores } from "./arc-scores.ts";
 import { type Sides, sidesOf } from "./sides.ts";
 
 /**
- * Consecutive children on one side of a head, `inner` being the nearer. `inner = head` opens a side and
- * `outer = size` closes it. A word's two sides can each have the part (head, head, size): it means "no children here".
+ * A sibling part is two consecutive children on one side of a head, `inner` being the nearer. `inner = head` opens a
+ * side and `outer = size` closes it. Each of a word's sides can have the part (head, head, size), which means that the
+ * side has no children.
  */
 export interface SiblingParts {
   readonly count: number;
@@ -14,7 +15,7 @@ export interface SiblingParts {
   readonly outer: Int32Array;
 }
 
-/** Chains grandparent → head → dep. The grandparent may be the root. */
+/** A grandparent part is a chain grandparent → head → dep. The grandparent may be the root. */
 export interface GrandparentParts {
   readonly count: number;
   readonly grandparent: Int32Array;
@@ -22,7 +23,7 @@ export interface GrandparentParts {
   readonly dep: Int32Array;
 }
 
-/** The parts of one sentence, in the order in which their scores and values are listed. */
+/** A layout lists the parts of one sentence, in the order in which their scores and values are given. */
 export interface PartLayout {
   readonly arcs: ArcGraph;
   readonly siblings: SiblingParts;
@@ -30,14 +31,14 @@ export interface PartLayout {
   readonly sides: Sides;
 }
 
-/** One finite score for each part of a layout. A missing type scores 0. */
+/** Each part of a layout has one finite score. If a type of part is missing, all its parts score 0. */
 export interface PartScores {
   readonly arcs: Float64Array | Float32Array;
   readonly siblings?: Float64Array | Float32Array;
   readonly grandparents?: Float64Array | Float32Array;
 }
 
-/** One number for each part of a layout. */
+/** Each part of a layout has one value, such as its score or its indicator in a tree. */
 export interface PartValues {
   readonly arcs: Float64Array;
   readonly siblings: Float64Array;

@@ -1,20 +1,20 @@
 import type { ArcScores } from "./arc-scores.ts";
 
 export interface PruneOptions {
-  /** The most heads that a word keeps on the strength of their marginals. */
+  /** A word keeps at most this many heads on the strength of their marginals. */
   maxHeads: number;
-  /** A head goes if its marginal is below this fraction of the word's highest. */
+  /** A head is pruned if its marginal is below this fraction of the word's highest. */
   threshold: number;
   /**
-   * Trees, as the head of each word, whose arcs stay whatever their marginals. A negative head keeps nothing.
-   * Pruning alone may leave no tree, so at least one of them should be complete.
+   * The arcs of these trees, given as the head of each word, stay whatever their marginals. A negative head keeps
+   * nothing. Pruning alone may leave no tree, so at least one of these should be complete.
    */
   keep: readonly ArrayLike<number>[];
 }
 
 /**
- * The candidate arcs for second-order decoding (Fonseca & Martins 2020), as a mask that can be added to scores:
- * 0 for a candidate and `-Infinity` for any other arc. A marginal of exactly 0 never earns a place.
+ * Chooses the candidate arcs for second-order decoding (Fonseca & Martins 2020). The result is a mask that can be added
+ * to scores: 0 for a candidate and `-Infinity` for any other arc. No arc is chosen for a marginal of exactly 0.
  */
 export function pruneArcs(marginals: ArcScores, { maxHeads, threshold, keep }: PruneOptions): ArcScores {
   const { size, values } = marginals;

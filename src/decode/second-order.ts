@@ -4,11 +4,11 @@ import { headsOf } from "./arc-graph.ts";
 import { checkPartScores, type PartLayout, type PartScores, type PartValues } from "./parts.ts";
 
 export interface SecondOrderOptions {
-  /** The most AD³ iterations on the relaxation, and on each branch-and-bound problem. Default 500. */
+  /** AD³ takes at most this many iterations on the relaxation and on each branch. The default is 500. */
   maxIterations?: number;
-  /** The starting step size η, which then adapts. Default 0.5; Fonseca & Martins (2020) use 0.05. */
+  /** The step size η starts here and then adapts. The default is 0.5, where Fonseca & Martins (2020) use 0.05. */
   stepSize?: number;
-  /** The most branch-and-bound problems. 0 returns the rounded relaxation, as in the paper. Default 100. */
+  /** Branch and bound takes at most this many problems, by default 100. The paper's plain rounding is 0. */
   maxBranches?: number;
 }
 
@@ -28,14 +28,14 @@ export interface SecondOrderTree {
   status: SearchStatus;
   /** Whether the relaxation alone gave the certificate. */
   certifiedWithoutBranching: boolean;
-  /** AD³ iterations, those of branch and bound included. 0 if the first bound was already tight. */
+  /** This counts all iterations of AD³, branch and bound included. It is 0 if the first bound was already tight. */
   iterations: number;
   /** The number of branch-and-bound problems. */
   branches: number;
 }
 
 export interface RelaxedSolution {
-  /** The value in [0, 1] of every part, all from one iteration. They are a tree's indicators if it is certified. */
+  /** Every part has a value in [0, 1], all from one iteration. A certified tree's values are its indicators. */
   values: PartValues;
   upperBound: number;
   status: SearchStatus;
@@ -43,8 +43,8 @@ export interface RelaxedSolution {
 }
 
 /**
- * The best tree that AD³ and a capped branch and bound can find. The exact problem is NP-hard, so `budget` can cap
- * the iterations of the whole search.
+ * Finds the best tree that AD³ and a capped branch and bound can reach. The exact problem is NP-hard, so `budget` can
+ * cap the iterations of the whole search.
  */
 export function bestSecondOrderTree(
   layout: PartLayout,
@@ -67,7 +67,7 @@ export function bestSecondOrderTree(
   };
 }
 
-/** The solution of the linear relaxation, unrounded, for the hinge loss Σ score · (value − gold indicator). */
+/** Solves the linear relaxation without rounding it, for the hinge loss Σ score · (value − gold indicator). */
 export function relaxSecondOrder(
   layout: PartLayout,
   scores: PartScores,

@@ -8,17 +8,17 @@ import { type ArcGraph, findArc, headCount } from "./arc-graph.ts";
  * slot: each of its slots has two sibling parts, the opening and then the closing one.
  */
 export interface Sides {
-  /** Each side's slots begin here. One more entry ends the last side. */
+  /** The slots of side s begin at `firstSlot[s]`. One more entry ends the last side. */
   readonly firstSlot: Int32Array;
-  /** Each slot has the arc to its child here, and a closing slot has -1. */
+  /** `arcAt[slot]` is the arc to the slot's child, or -1 for a closing slot. */
   readonly arcAt: Int32Array;
-  /** The sibling parts that have a slot as `outer` begin here. `inner` runs outwards from the last forced child. */
+  /** The sibling parts with a slot as `outer` begin at this index. `inner` runs outwards from the last forced child. */
   readonly firstSibling: Int32Array;
-  /** The grandparent parts that end in a slot's arc begin here, in the order of the arcs into the head. */
+  /** The grandparent parts that end in a slot's arc begin at this index, in the order of the arcs into the head. */
   readonly firstGrandparent: Int32Array;
   /**
-   * Each slot has here the arc from its child back to the head, or `arcs.count` if there is none. That arc has no
-   * grandparent part.
+   * `reverseArc[slot]` is the arc from the slot's child back to the head, or `arcs.count` if there is none. The two
+   * arcs would form a cycle, so they have no grandparent part.
    */
   readonly reverseArc: Int32Array;
 }
@@ -63,12 +63,14 @@ function assignSlots({ size, count, head, dep }: ArcGraph): Pick<Sides, "firstSl
   return { firstSlot, arcAt };
 }
 
-/** The sibling part of two slots on a word's side. The head itself counts as the slot just before the first. */
+/** Finds the sibling part of two slots on a word's side. The head itself counts as the slot just before the first. */
 export function siblingPart({ firstSibling }: Sides, innerSlot: number, outerSlot: number): number {
   return firstSibling[outerSlot + 1] - (outerSlot - innerSlot);
 }
 
-/** The grandparent part of `incoming` followed by the arc in `slot`. `firstIncoming` is the first arc into the head. */
+/**
+ * Finds the grandparent part of `incoming` followed by the arc in `slot`. `firstIncoming` is the head's first arc in.
+ */
 export function grandparentPart(sides: Sides, firstIncoming: number, incoming: number, slot: number): number {
   return sides.firstGrandparent[slot] + incoming - firstIncoming - (incoming > sides.reverseArc[slot] ? 1 : 0);
 }

@@ -63,7 +63,7 @@ export class TreeParts {
   }
 }
 
-/** 1 for each part of the tree with these heads, and 0 for every other. All its arcs must be candidates. */
+/** Gives 1 to each part of the tree with these heads, and 0 to every other. All the tree's arcs must be candidates. */
 export function treeIndicators(layout: PartLayout, heads: ArrayLike<number>): PartValues {
   const { size } = layout.arcs;
   const tree = new Int32Array(size);

@@ -1,4 +1,4 @@
-/** The fewest insertions, deletions and substitutions that turn one string into the other (Levenshtein 1966). */
+/** Counts the fewest insertions, deletions and substitutions that turn one string into the other (Levenshtein 1966). */
 export function editDistance(a: string, b: string): number {
   let above = Array.from({ length: b.length + 1 }, (_, j) => j);
   for (let i = 0; i < a.length; i++) {

@@ -15,5 +15,5 @@ export class RootwardError extends Error {
   }
 }
 
-/** Wrong options or settings, as opposed to bad data. */
+/** A usage error is a fault in the options or settings, as opposed to one in the data. */
 export class UsageError extends RootwardError {}

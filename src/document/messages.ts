@@ -8,7 +8,7 @@ export function errorAt({ file, line }: SourceLine, code: ErrorCode, problem: st
   return new RootwardError(code, `${file}:${line}: ${problem}`);
 }
 
-/** A piece of the input, made short and safe to print. */
+/** Quotes some of the input for a message, cut short and with its control characters escaped. */
 export function quote(text: string): string {
   return JSON.stringify(text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text);
 }

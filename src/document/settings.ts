@@ -32,7 +32,7 @@ const shown = (value: unknown): string | undefined =>
 
 /** Throws a UsageError that names the key at fault. `what` says what kind of key it is. */
 export function validate<T>(schema: z.ZodType<T>, values: unknown, what: "setting" | "option"): T {
-  const code = `BAD_${what.toUpperCase()}`;
+  const code = what === "setting" ? "BAD_SETTING" : "BAD_OPTION";
   let result: z.ZodSafeParseResult<T>;
   try {
     result = schema.safeParse(values, { reportInput: true });

@@ -1,4 +1,4 @@
-// Names that an editor offers. Each type still takes any string, since treebanks and releases add their own.
+// These types make an editor suggest UD's tags and labels. Each still takes any string, since treebanks add their own.
 
 /** `string & {}` keeps the compiler from merging the known names into `string`. */
 export type Suggested<Known extends string> = Known | (string & {});

@@ -4,7 +4,7 @@ import { type Matrix, matrixOf } from "./matrix.ts";
 const CACHE_LINE = 16;
 const FIRST_SLAB_LENGTH = 1 << 18;
 
-/** Memory for one batch's activations, handed out in order and taken back all at once. */
+/** An arena hands out the memory for one batch's activations in order, and takes it all back at once. */
 export class Arena {
   readonly #kernels: Kernels;
   readonly #slabs: Matrix[] = [];
@@ -15,7 +15,7 @@ export class Arena {
     this.#kernels = kernels;
   }
 
-  /** A matrix with whatever its memory last held. */
+  /** Allocates a matrix without clearing it, so it holds whatever was last in its memory. */
   readonly matrix = (rows: number, cols: number): Matrix => {
     const length = Math.ceil((rows * cols) / CACHE_LINE) * CACHE_LINE;
     while (this.#used + length > this.#currentSlab(length).cols) {

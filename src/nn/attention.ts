@@ -5,7 +5,7 @@ import type { Tape, Tensor } from "./tape.ts";
 
 export interface AttentionOptions {
   heads: number;
-  /** The share of attention weights that training drops. */
+  /** Training drops this share of the attention weights. */
   dropout: number;
 }
 
@@ -27,7 +27,7 @@ export function selfAttention(
   const seed = dropout > 0 && tape.random ? tape.random.seed() : null;
   const right = (matrix: Matrix, transposed: boolean): Packed => tape.packed(matrix, transposed, Precision.fp32);
 
-  /** Visits each head of each sequence. `ofHead` cuts its columns out of a matrix shaped like y, or out of a third of x. */
+  /** Visits each head of each sequence. `ofHead` cuts the head's columns out of y's shape or a third of x. */
   function forEachHead(visit: (ofHead: (matrix: Matrix, third?: number) => Matrix, number: number) => void): void {
     for (let sequence = 0, row = 0; sequence < lengths.length; row += lengths[sequence++]) {
       for (let head = 0; head < heads; head++) {
@@ -38,7 +38,7 @@ export function selfAttention(
     }
   }
 
-  /** P = softmax(Q · Kᵀ / √d). The backward step computes it again, rather than keep a square for every head. */
+  /** P = softmax(Q · Kᵀ / √d). The backward step computes P again, so that no square matrix is kept for each head. */
   function weightsOf(queries: Matrix, keys: Matrix): Matrix {
     const weights = arena.matrix(queries.rows, keys.rows);
     kernels.multiply(weights, queries, false, right(keys, true), null);

@@ -5,7 +5,7 @@ import type { Floats, Matrix } from "./matrix.ts";
 export const MAX_ARGUMENTS = 14;
 export const FIELDS_PER_ARGUMENT = 4;
 
-/** Room in which `pack`, `multiply` and `attend` encode their operands. */
+/** The kernels `pack`, `multiply` and `attend` encode their operands in a workspace of this many elements. */
 export const WORKSPACE_LENGTH = 140_000;
 
 export type Buffer = Floats | Int32Array | null;

@@ -21,7 +21,7 @@ export interface Packed {
   readonly precision: Precision;
 }
 
-/** All four products of a layer have one precision. */
+/** These are the operands of one direction of an LSTM layer. Both directions must be packed in one precision. */
 export type LstmDirection = [
   input: Packed,
   recurrent: Packed,
@@ -30,7 +30,7 @@ export type LstmDirection = [
   initialCell: Matrix,
 ];
 
-/** Room for the encoded input, and for the gates and states of a few steps. kernels/lstm-layer.h has the same sum. */
+/** `lstmLayer` needs this much room for its input, gates and states. kernels/lstm-layer.h computes the same. */
 export const lstmScratchLength = ({ rows, cols }: Matrix, sequences: number, size: number): number =>
   (rows + 8) * (cols + 32) + (sequences + 48) * (6 * size + 64);
 
@@ -39,7 +39,7 @@ export const lstmScratchLength = ({ rows, cols }: Matrix, sequences: number, siz
  * pass `out` itself to accumulate, a repeated row for a bias, or null.
  */
 export interface Operations {
-  /** How many elements a packed operand takes. */
+  /** Returns the number of elements that a packed operand takes. */
   packedLength(depth: number, cols: number, precision: Precision): number;
   pack(out: Packed, x: Matrix, transposed: boolean): void;
   /** out = start + a · b, or start + aᵀ · b. A row of the result does not depend on the other rows. */
@@ -82,7 +82,7 @@ export interface Operations {
   maxPool(out: Matrix, x: Matrix, starts: Int32Array): void;
   /** Adds dy to dx at the first row that reached each maximum y. */
   maxPoolBackward(dx: Matrix, x: Matrix, y: Matrix, dy: Matrix, starts: Int32Array): void;
-  /** Row by row. A row of `normalisers` gets the maximum and Σ exp(x − maximum). */
+  /** Takes the softmax of each row. That row of `normalisers` gets the maximum and Σ exp(x − maximum). */
   softmax(out: Matrix, normalisers: Matrix, x: Matrix): void;
   /** out[r] is the first column in which row r has its highest score. */
   bestColumns(out: Matrix, x: Matrix): void;
@@ -118,7 +118,7 @@ export interface Operations {
   /** out[r] = start[r] + weights[r] ⊗ vectors[r] */
   outerProducts(out: Matrix, weights: Matrix, vectors: Matrix, start: Matrix | null): void;
 
-  /** One step. `gates` comes as the input, forget, candidate and output sums, and leaves activated. */
+  /** Takes an LSTM step. `gates` comes as the input, forget, candidate and output sums, and leaves activated. */
   lstmCell(hidden: Matrix, cell: Matrix, gates: Matrix, previousCell: Matrix): void;
   /** Turns the activated `gates` into the gradient of their sums, and `dCell` into that of the previous cell. */
   lstmCellBackward(gates: Matrix, dCell: Matrix, dHidden: Matrix, previousCell: Matrix): void;
@@ -145,7 +145,7 @@ export interface Operations {
   geluBackward(dx: Matrix, x: Matrix, dy: Matrix): void;
   /** Row by row, out = gain ⊙ (x − mean) / √(variance + ε) + bias. */
   layerNorm(out: Matrix, x: Matrix, gain: Matrix, bias: Matrix, epsilon: number): void;
-  /** Adds to the three gradients. */
+  /** Adds to the gradients of the input, the gain and the bias of `layerNorm`. */
   layerNormBackward(
     dx: Matrix,
     dGain: Matrix,
@@ -165,7 +165,7 @@ export interface Operations {
 
   /** out[t] = w[s] · tanh(a[i] + b[j] + c[k]) for the t-th four indices s, i, j, k; −1 leaves a term out. */
   tripleScores(out: Matrix, w: Matrix, a: Matrix, b: Matrix, c: Matrix, triples: Int32Array): void;
-  /** Adds to the four gradients. Triples whose score has no gradient cost nothing. */
+  /** Adds to the gradients of w, a, b and c of `tripleScores`. A triple whose score has no gradient costs nothing. */
   tripleScoresBackward(
     dw: Matrix,
     da: Matrix,
@@ -180,18 +180,18 @@ export interface Operations {
   ): void;
 }
 
-/** What another thread needs to compute on the same memory. */
+/** A handle holds what another thread needs to compute on the same memory. */
 export type KernelsHandle =
   | { readonly backend: "native"; readonly instructionSet: string }
   | { readonly backend: "wasm"; readonly module: WebAssembly.Module; readonly memory: WebAssembly.Memory }
   | { readonly backend: "reference" };
 
-/** A back end, for use on one thread. */
+/** The kernels of one back end may be used on one thread only. */
 export interface Kernels extends Operations {
   readonly handle: KernelsHandle;
-  /** The fastest products that are precise enough to train with. */
+  /** This precision gives the fastest products that are precise enough to train with. */
   readonly trainingPrecision: Precision;
-  /** Zeros that the kernels can reach and threads can share, aligned to a cache line. */
+  /** Allocates a matrix of zeros that the kernels can reach and threads can share, aligned to a cache line. */
   allocate(rows: number, cols: number): Matrix;
 }
 

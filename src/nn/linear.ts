@@ -10,7 +10,7 @@ function trained({ backward }: Weights): NonNullable<Weights["backward"]> {
   return backward;
 }
 
-/** Some rows of weights under training, packed afresh. Their gradient adds up in its own place. */
+/** Takes `count` rows of weights under training, and packs them afresh. They share the gradient of the whole. */
 export function someOutputs(tape: Tape, weights: Weights, first: number, count: number): Weights {
   const whole = trained(weights);
   const [value, gradient] = [whole.value, whole.gradient].map((matrix) => rowsOf(matrix, first, count));
@@ -39,7 +39,7 @@ export function linear(tape: Tape, x: Tensor, weights: Weights, bias: Tensor | n
 }
 
 export interface LinearOptions {
-  /** Both default to uniform within ±1/√inputs. */
+  /** The weights and the bias start uniform within ±1/√inputs, unless they are given initializers. */
   weights?: Initializer;
   bias?: Initializer | null;
 }

@@ -7,14 +7,14 @@ import { constant, type Tape, type Tensor, view } from "./tape.ts";
 
 export interface LstmOptions {
   inputs: number;
-  /** Units in each direction. */
+  /** Each direction has this many units. */
   size: number;
   bidirectional: boolean;
-  /** Dropout on the state that feeds the next step, with one mask for each sequence (Gal & Ghahramani 2016). */
+  /** The recurrent state is dropped at this rate, with one mask for each sequence (Gal & Ghahramani 2016). */
   recurrentDropout: number;
 }
 
-/** Takes and gives rows in time order. */
+/** An LSTM layer takes and returns its rows in time order, which sequences.ts defines. */
 export type Lstm = (tape: Tape, x: Tensor, sequences: Sequences) => Tensor;
 
 interface Direction {
@@ -100,7 +100,7 @@ function runDirection(
   });
   const previous = tape.training ? { hidden: arena.matrix(rows, size), cell: arena.matrix(rows, size) } : null;
 
-  /** A step reads the outputs of the one before where they lie, unless sequences join it. */
+  /** Returns the state that step t starts from: the previous step's output in place, unless sequences join at t. */
   function hiddenAt(t: number, latest: Matrix): Matrix {
     if (latest.rows >= steps[t + 1] - steps[t]) return running(t, latest);
     copy(kernels, rowsOf(hidden, 0, latest.rows), latest);
@@ -132,7 +132,8 @@ function runDirection(
       kernels.multiply(dh, dSums, false, recurrent.backward.packed, null);
       if (rate > 0) drop(dh, dh);
     }
-    // `gates` now holds the gradient of the sums at every step, and each state that of its initial value.
+    // `gates` now holds the gradient of the gates' sums at every step, and each state holds the gradient of its initial
+    // value.
     linearBackward(tape, gates, x, input, bias);
     linearBackward(tape, gates, constant(previous.hidden), recurrent, null);
     for (const [{ gradient }, dState] of [

@@ -1,4 +1,4 @@
-/** The reference back end computes in float64, so that gradients can be checked; the others in float32. */
+/** The kernels compute in float32. The tests' reference kernels use float64, so that gradients can be checked. */
 export type Floats = Float32Array | Float64Array;
 
 /**
@@ -25,7 +25,7 @@ export function columnsOf({ values, offset, rows, stride }: Matrix, first: numbe
   return { values, offset: offset + first, rows, cols, stride };
 }
 
-/** The first row, `rows` times over. Read, it broadcasts; added into, it sums the rows. */
+/** Views the first row `rows` times over. Reading the view broadcasts that row, and adding into it sums the rows. */
 export function repeated({ values, offset, cols }: Matrix, rows: number): Matrix {
   return { values, offset, rows, cols, stride: 0 };
 }
@@ -35,7 +35,7 @@ export function reshaped(matrix: Matrix, rows: number, cols: number): Matrix {
   return matrixOf(matrix.values, rows, cols, matrix.offset);
 }
 
-/** The elements of a matrix without gaps, row after row, in place. */
+/** Views the elements of a matrix that has no gaps between its rows as one flat array. */
 export function elementsOf(matrix: Matrix): Floats {
   return matrix.values.subarray(matrix.offset, matrix.offset + lengthOf(matrix));
 }
@@ -44,7 +44,7 @@ export function rowOf({ values, offset, cols, stride }: Matrix, row: number): Fl
   return values.subarray(offset + row * stride, offset + row * stride + cols);
 }
 
-/** Where element (row, col) lies in `matrix.values`. */
+/** Returns the index of element (row, col) in `matrix.values`. */
 export function indexOf(matrix: Matrix, row: number, col: number): number {
   return matrix.offset + row * matrix.stride + col;
 }

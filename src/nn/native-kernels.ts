@@ -9,9 +9,9 @@ import { type Kernels, Precision } from "./kernels.ts";
 import { matrixOf } from "./matrix.ts";
 
 export interface Addon {
-  /** The kernels of each instruction set that this CPU has, fastest first. */
+  /** The addon offers a table of kernels for each instruction set that this CPU has, fastest first. */
   instructionSets: Record<string, Record<string, (fields: Float64Array, ...buffers: Buffer[]) => number>>;
-  /** Readies new memory, and returns the index of its first element that begins a cache line. */
+  /** Asks for huge pages under new memory, and returns the index of its first element that begins a cache line. */
   adopt(values: Float32Array): number;
 }
 

@@ -16,7 +16,7 @@ export function add(tape: Tape, a: Tensor, b: Tensor, factor = 1): Tensor {
   });
 }
 
-/** y + x, where nothing else will read y: outside training the sum takes its place. */
+/** Computes y + x for a y that nothing else will read. Outside training the sum overwrites y. */
 export function addTo(tape: Tape, y: Tensor, x: Tensor): Tensor {
   if (tape.training) return add(tape, y, x);
   accumulate(tape.kernels, y.value, x.value);
@@ -33,7 +33,7 @@ export function multiplyElements(tape: Tape, a: Tensor, b: Tensor): Tensor {
   });
 }
 
-/** Each row of x times its entry in the column `factors`. */
+/** Multiplies each row of x by its entry in the column `factors`. */
 export function scaleRows(tape: Tape, x: Tensor, factors: Tensor): Tensor {
   const { kernels } = tape;
   const y = tape.tensor(x.value.rows, x.value.cols);
@@ -53,14 +53,14 @@ export function activate(tape: Tape, x: Tensor, activation: Activation): Tensor 
   return tape.record(y, (dy) => x.gradient && tape.kernels.activateBackward(x.gradient, y.value, dy, activation));
 }
 
-/** x · Φ(x) (Hendrycks & Gimpel 2016). Outside training nothing needs x again, so the result takes its place. */
+/** Computes x · Φ(x) (Hendrycks & Gimpel 2016). Outside training nothing needs x again, so the result overwrites it. */
 export function gelu(tape: Tape, x: Tensor): Tensor {
   const y = tape.training ? tape.tensor(x.value.rows, x.value.cols) : x;
   tape.kernels.gelu(y.value, x.value);
   return tape.record(y, (dy) => x.gradient && tape.kernels.geluBackward(x.gradient, x.value, dy));
 }
 
-/** Inverted dropout; the identity outside training. Rows with equal entries in `masks` lose the same columns. */
+/** Applies inverted dropout, in training only. Rows with equal entries in `masks` lose the same columns. */
 export function dropout(tape: Tape, x: Tensor, rate: number, masks: Int32Array | null = null): Tensor {
   if (!tape.random || rate === 0) return x;
   const seed = tape.random.seed();
@@ -69,7 +69,7 @@ export function dropout(tape: Tape, x: Tensor, rate: number, masks: Int32Array |
   return tape.record(y, (dy) => x.gradient && tape.kernels.dropout(x.gradient, dy, rate, seed, masks, x.gradient));
 }
 
-/** The given rows of x, with zeros for an index of −1. */
+/** Takes the given rows of x, and a row of zeros for an index of −1. */
 export function gatherRows(tape: Tape, x: Tensor, rows: Int32Array): Tensor {
   const shape = [rows.length, x.value.cols] as const;
   const y = x.gradient ? tape.tensor(...shape) : constant(tape.arena.matrix(...shape));
@@ -94,14 +94,14 @@ export function sumRows(tape: Tape, x: Tensor, groups: Int32Array, groupCount: n
   });
 }
 
-/** The column-wise maximum over each run of rows from starts[g] up to starts[g + 1]. */
+/** Takes the column-wise maximum over each run of rows from starts[g] up to starts[g + 1]. */
 export function maxPool(tape: Tape, x: Tensor, starts: Int32Array): Tensor {
   const y = tape.tensor(starts.length - 1, x.value.cols);
   tape.kernels.maxPool(y.value, x.value, starts);
   return tape.record(y, (dy) => x.gradient && tape.kernels.maxPoolBackward(x.gradient, x.value, y.value, dy, starts));
 }
 
-/** A row for each two indices h, m: the column-wise maximum over i of x[i] + byHead(i − h) + byModifier(i − m). */
+/** For each pair h, m, takes the column-wise maximum over i of x[i] + byHead(i − h) + byModifier(i − m). */
 export function poolPairs(tape: Tape, x: Tensor, byHead: Tensor, byModifier: Tensor, pairs: Int32Array): Tensor {
   const y = tape.tensor(pairs.length / 2, x.value.cols);
   const winners = y.gradient && tape.arena.matrix(y.value.rows, y.value.cols);
@@ -130,8 +130,8 @@ export function concatenate(tape: Tape, parts: readonly Tensor[]): Tensor {
 }
 
 /**
- * The result of `compute` for all rows. Outside training it is asked for a few at a time, so that what it makes on the
- * way stays in the cache.
+ * Runs `compute` on all rows. Outside training it gets a few rows at a time, so that its intermediate results stay in
+ * the cache.
  */
 export function inRowBlocks(
   tape: Tape,
@@ -147,7 +147,7 @@ export function inRowBlocks(
   return y;
 }
 
-/** [x; 1], which lets a bilinear form carry its own biases. */
+/** Appends a column of ones to x, which lets a bilinear form carry its own biases. */
 export function appendOne(tape: Tape, x: Tensor): Tensor {
   const one = tape.arena.matrix(1, 1);
   tape.kernels.fill(one, 1);
@@ -189,7 +189,7 @@ export function blockDots(tape: Tape, blocks: Tensor, vectors: Tensor): Tensor {
   });
 }
 
-/** A column of w[s] · tanh(a[i] + b[j] + c[k]), one for each four indices s, i, j, k. */
+/** Scores each four indices s, i, j, k of `triples` as w[s] · tanh(a[i] + b[j] + c[k]), and returns a column. */
 export function tripleScores(tape: Tape, w: Tensor, [a, b, c]: readonly Tensor[], triples: Int32Array): Tensor {
   const y = tape.tensor(triples.length / 4, 1);
   const values = [w.value, a.value, b.value, c.value] as const;

@@ -1,4 +1,5 @@
-// Each optimiser takes a parameter's first gradient, and leaves it cleared.
+// Each optimiser reads a parameter's first gradient, into which those of all threads have been merged, and then clears
+// it.
 import { accumulate, type Kernels } from "./kernels.ts";
 import { type Matrix, rowsOf } from "./matrix.ts";
 import type { Trainable } from "./trainable.ts";
@@ -11,7 +12,7 @@ export interface AdamStep {
   beta2: number;
   epsilon: number;
   weightDecay: number;
-  /** What the merged gradient is multiplied by. */
+  /** The merged gradient is multiplied by this factor before the step. */
   gradientScale: number;
 }
 
@@ -36,7 +37,7 @@ export function applyAdam(kernels: Kernels, { value, gradients, moments }: Train
   );
 }
 
-/** value ← value − rate · gradient. Of a sparse table only `usedRows` are visited, and that set is emptied. */
+/** value ← value − rate · gradient. A sparse table updates only its `usedRows`, and that set is then emptied. */
 export function applySgd(
   kernels: Kernels,
   { value, gradients }: Trainable,

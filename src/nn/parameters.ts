@@ -3,23 +3,23 @@ import { elementsOf, type Floats, type Matrix, matrixOf } from "./matrix.ts";
 import type { Random } from "./random.ts";
 import { constant, type Tensor } from "./tape.ts";
 
-/** An outputs × inputs matrix W that is only ever multiplied by, and so is kept packed. */
+/** Weights are an outputs × inputs matrix W that is used only in products, and so is kept packed. */
 export interface Weights {
-  /** Wᵀ, for x · Wᵀ. */
+  /** The forward product x · Wᵀ reads this packed Wᵀ. */
   readonly forward: Packed;
-  /** W, plain and packed for dy · W, and where dyᵀ · x adds up. Null unless the weights are being trained. */
+  /** Training needs W, W packed for dy · W, and the gradient in which dyᵀ · x adds up. Otherwise this is null. */
   readonly backward: { readonly value: Matrix; readonly packed: Packed; readonly gradient: Matrix } | null;
   /** Whether `forward` was packed from rotated rows, so that inputs must go through `hadamard` too. */
   readonly rotated?: boolean;
 }
 
 export interface WeightTraits {
-  /** A few inputs are far larger than the rest, which a plain int8 scale would round away. */
+  /** Set this if a few inputs are far larger than the rest, so that a plain int8 scale would round the rest away. */
   readonly outliers?: boolean;
 }
 
 export interface TableTraits {
-  /** It is only ever read through `gatherRows`, a few rows at a time. */
+  /** A sparse table is read only through `gatherRows`, so a step need update only the rows that were used. */
   readonly sparse?: boolean;
 }
 
@@ -40,11 +40,11 @@ export const uniform =
     bound * (2 * random.uniform() - 1);
 
 /**
- * Where a layer gets its parameters. Names are those of the model file. A parameter without an initializer is given
- * from outside and never trained.
+ * A layer asks this for its parameters, under their names in the model file. A parameter without an initializer is
+ * given from outside and never trained.
  */
 export interface Parameters {
-  /** Embeddings, biases and the like. */
+  /** A table is a parameter that is read as it is, such as an embedding or a bias. */
   table(name: string, rows: number, cols: number, initializer: Initializer | null, traits?: TableTraits): Tensor;
   weights(
     name: string,
@@ -63,7 +63,7 @@ export interface ParameterSpec extends WeightTraits, TableTraits {
   readonly initializer: Initializer | null;
 }
 
-/** Plain data over shared memory: any thread can build the same network on it. */
+/** The values of parameters are plain data over shared memory, so any thread can build the same network on them. */
 export type ParameterValues = Map<string, Tensor | Weights>;
 
 /** Lists the parameters that `build` asks for, without allocating any. Layers must not read them while being built. */
@@ -99,12 +99,12 @@ export function frozen(parameters: Parameters): Parameters {
   };
 }
 
-/** The precision for weights that are packed as they are. */
+/** Chooses the precision for weights that are packed without a Hadamard rotation to spread their inputs' outliers. */
 export function unrotatedPrecision(kernels: Kernels, { outliers }: WeightTraits, wanted: Precision): Precision {
   return outliers && wanted === Precision.int8 ? kernels.trainingPrecision : wanted;
 }
 
-/** Parameters that can be computed with but not trained. Of weights, only the packed form stays in memory. */
+/** Loads parameters for prediction only. A weight matrix stays in memory only in its packed form. */
 export function loadParameters(
   kernels: Kernels,
   specs: readonly ParameterSpec[],

@@ -2,7 +2,7 @@
 
 export interface PrincipalComponents {
   mean: Float64Array;
-  /** Orthonormal, in order of falling variance. The largest entry of each is positive. */
+  /** The axes are orthonormal, and in order of falling variance. The largest entry of each is positive. */
   axes: Float64Array[];
   variances: number[];
 }
@@ -23,7 +23,7 @@ export function principalComponents(values: Float32Array, size: number): Princip
   return { mean, axes, variances: order.map((index) => covariance[index][index]) };
 }
 
-/** Each row's coordinates on the first `count` axes. */
+/** Returns each row's coordinates on the first `count` axes. */
 export function project(values: Float32Array, { mean, axes }: PrincipalComponents, count: number): Float32Array {
   const projected = new Float32Array((values.length / mean.length) * count);
   forEachCentred(values, mean, (centred, row) => {
@@ -62,7 +62,7 @@ function covarianceOf(values: Float32Array, mean: Float64Array): Float64Array[] 
   return covariance;
 }
 
-/** Cyclic Jacobi rotations. Leaves the eigenvalues on the diagonal of the symmetric matrix, and returns their vectors. */
+/** Diagonalises a symmetric matrix in place by cyclic Jacobi rotations, and returns its eigenvectors. */
 function diagonalise(matrix: Float64Array[]): Float64Array[] {
   const vectors = matrix.map((row, i) => row.map((_, j) => Number(i === j)));
   const negligible = 1e-14 * matrix.reduce((trace, row, i) => trace + row[i], 0);

@@ -13,7 +13,7 @@ function tabulateGumbel(): Float32Array {
   return Float32Array.from({ length }, (_, index) => -Math.log(-Math.log((index + 0.5) / length)));
 }
 
-/** A stream of random numbers that its keys, such as a seed, a step and a thread, decide completely. */
+/** A stream of random numbers is decided completely by its keys, such as a seed, a step and a thread. */
 export class Random {
   #counter = 0;
   readonly #key: number;
@@ -24,7 +24,7 @@ export class Random {
     this.#key = key;
   }
 
-  /** A seed for a kernel. */
+  /** Draws a seed for a kernel that makes random numbers of its own, as dropout does. */
   seed(): number {
     return this.#bits() >>> 2;
   }
@@ -34,12 +34,12 @@ export class Random {
     return (this.#bits() + 0.5) / 2 ** 32;
   }
 
-  /** Standard normal, by Box and Muller's transform. */
+  /** Draws from the standard normal distribution, by Box and Muller's transform. */
   normal(): number {
     return Math.sqrt(-2 * Math.log(this.uniform())) * Math.cos(2 * Math.PI * this.uniform());
   }
 
-  /** −log(−log u), from a table: a hinge loss draws one for every label of every pair of words. */
+  /** Draws Gumbel noise, −log(−log u), from a table, because a hinge loss needs it for every label of every arc. */
   gumbel(): number {
     gumbelQuantiles ??= tabulateGumbel();
     return gumbelQuantiles[this.#bits() >>> (32 - QUANTILE_BITS)];

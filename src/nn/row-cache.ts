@@ -6,10 +6,10 @@ import { constant, type Tape, type Tensor } from "./tape.ts";
 
 export type RowFunction<Key> = (tape: Tape, keys: readonly Key[]) => Tensor;
 
-/** The commonest few thousand forms make up nine tenths of any text. */
+/** The cache holds this many rows, since the commonest few thousand forms make up nine tenths of any text. */
 const CAPACITY = 12_288;
 
-/** Each key's row, which is the next free one if `rowOf` lacks the key. */
+/** Finds the row of each key. A key that `rowOf` lacks gets the next free row, and is listed in `added`. */
 function assignRows<Key>(keys: readonly Key[], rowOf: Map<Key, number>): { rows: Int32Array; added: Key[] } {
   const rows = new Int32Array(keys.length);
   const added: Key[] = [];

@@ -7,7 +7,7 @@ const [ROWS, SIZE] = [19, 68];
 /** Throws unless a small product comes out right in every precision. */
 export function checkKernels(kernels: Kernels): void {
   const [b, out] = [kernels.allocate(SIZE, SIZE), kernels.allocate(ROWS, SIZE)];
-  // These are −1, 0 and 1 in no order, which every precision holds almost exactly.
+  // The matrix is filled with −1, 0 and 1 in a scrambled order, because every precision holds those almost exactly.
   const values = elementsOf(b);
   for (let at = 0; at < values.length; at++) values[at] = (((at * at) % 1009) % 3) - 1;
   const expected = new Float32Array(ROWS * SIZE);

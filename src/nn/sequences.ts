@@ -6,9 +6,9 @@
 export interface Sequences {
   readonly count: number;
   readonly rows: number;
-  /** Where each sequence begins in sequence order, then the number of rows. */
+  /** Sequence s begins at row `starts[s]` in sequence order. One more entry holds the number of rows. */
   readonly starts: Int32Array;
-  /** Where each step begins in time order, then the number of rows. */
+  /** Step t begins at row `steps[t]` in time order. One more entry holds the number of rows. */
   readonly steps: Int32Array;
   /** Gathering these rows turns sequence order into time order. */
   readonly toTimeOrder: Int32Array;

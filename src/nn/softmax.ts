@@ -4,7 +4,7 @@ import type { Tape, Tensor } from "./tape.ts";
 
 export interface Softmax {
   readonly probabilities: Matrix;
-  /** log Σ exp of a row of the scores. */
+  /** Returns log Σ exp over one row of the scores. */
   logSum(row: number): number;
 }
 

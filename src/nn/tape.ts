@@ -3,7 +3,7 @@ import { allocatePacked, type Kernels, type Packed, type Precision } from "./ker
 import type { Matrix } from "./matrix.ts";
 import type { Random } from "./random.ts";
 
-/** A matrix, with the place where its gradient adds up if it has one. */
+/** A tensor is a matrix and, in training, the matrix in which its gradient adds up. */
 export interface Tensor {
   readonly value: Matrix;
   readonly gradient: Matrix | null;
@@ -18,11 +18,11 @@ export function view({ value, gradient }: Tensor, part: (matrix: Matrix) => Matr
   return { value: part(value), gradient: gradient && part(gradient) };
 }
 
-/** One pass over one batch. In training it keeps each operation's backward step, to run them last to first. */
+/** A tape serves one pass over a batch. In training it keeps the operations' backward steps, to run them in reverse. */
 export class Tape {
   readonly kernels: Kernels;
   readonly arena: Arena;
-  /** The source of dropout and noise; null outside training. */
+  /** Dropout and noise draw from this stream, which is null outside training. */
   readonly random: Random | null;
   /** Whether the weights will never change, so that results may be kept from one batch to the next. */
   hasFixedWeights = false;
@@ -44,12 +44,12 @@ export class Tape {
     return matrix;
   }
 
-  /** Room for an operation's result. */
+  /** Allocates a tensor in the arena for an operation's result. */
   tensor(rows: number, cols: number): Tensor {
     return { value: this.arena.matrix(rows, cols), gradient: this.training ? this.zeros(rows, cols) : null };
   }
 
-  /** `x` or its transpose, ready to be the right operand of a product. */
+  /** Packs `x` or its transpose to be the right operand of a product. */
   packed(x: Matrix, transposed: boolean, precision: Precision): Packed {
     const [depth, cols] = transposed ? [x.cols, x.rows] : [x.rows, x.cols];
     const packed = allocatePacked(this.kernels, depth, cols, precision, this.arena.matrix);
@@ -64,12 +64,12 @@ export class Tape {
     return result;
   }
 
-  /** Losses write the gradients of their scores themselves; this carries them back to the parameters. */
+  /** Carries the gradients of the scores, which the losses have written, back to the parameters. */
   backward(): void {
     for (let step = this.#steps.pop(); step; step = this.#steps.pop()) this.arena.scoped(step);
   }
 
-  /** Outside training, takes back the memory of `work`. In training the backward pass still needs it. */
+  /** Runs `work` and, outside training, frees what it allocated. In training the backward pass needs that memory. */
   transient<T>(work: () => T): T {
     return this.training ? work() : this.arena.scoped(work);
   }

@@ -7,14 +7,14 @@ import { constant, type Tensor } from "./tape.ts";
 
 export interface Trainable {
   readonly name: string;
-  /** The master copy, always in full precision. */
+  /** The master copy of the parameter is always in full precision. */
   readonly value: Matrix;
-  /** One for each thread's share of a batch. */
+  /** Each thread has a gradient of its own for its share of a batch. */
   readonly gradients: readonly Matrix[];
   readonly sparse: boolean;
   /** Adam keeps these moments of the gradient. */
   readonly moments: Record<"mean" | "variance", Matrix> | null;
-  /** The running average of the value, or the value itself where none is kept. */
+  /** Evaluation uses this running average of the value, which is the value itself where no average is kept. */
   readonly average: Matrix;
   /** A weight matrix is packed as Wᵀ and W for training, and as the transpose of its average for evaluation. */
   readonly packed: Record<"forward" | "backward" | "evaluation", Packed> | null;
@@ -59,12 +59,12 @@ export function createTrainable(
   };
 }
 
-/** Replaces the first values, as with pre-trained ones. */
+/** Replaces a parameter's initial values, for example with pre-trained ones. */
 export function startFrom({ value, average }: Trainable, values: Float32Array): void {
   for (const matrix of [value, average]) elementsOf(matrix).set(values);
 }
 
-/** The parameter as the network sees it in training. */
+/** Returns the parameter as the network of one thread sees it in training. */
 export function forTraining({ value, gradients, packed }: Trainable, thread: number): Tensor | Weights {
   const gradient = gradients[thread];
   return packed
@@ -86,7 +86,7 @@ export function packForEvaluation(kernels: Kernels, { average, packed }: Trainab
   if (packed) kernels.pack(packed.evaluation, average, true);
 }
 
-/** Moves every share's gradient into the first, and returns the square of its length. */
+/** Adds every thread's gradient into the first, clears the others, and returns the squared length of the sum. */
 export function mergeGradients(kernels: Kernels, { gradients: [total, ...others] }: Trainable): number {
   for (const other of others) {
     accumulate(kernels, total, other);

@@ -19,7 +19,7 @@ const RESERVED_PAGES = 4;
 export const createWasmMemory = (): WebAssembly.Memory =>
   new WebAssembly.Memory({ initial: RESERVED_PAGES, maximum: 65536, shared: true });
 
-/** Growing a memory that is not shared would empty every view of it, so such a one has its full size from the start. */
+/** Creates an unshared memory at its full size, because growing one would detach every typed array that views it. */
 export function createFixedWasmMemory(bytes: number): WebAssembly.Memory {
   const pages = RESERVED_PAGES + Math.ceil(bytes / PAGE_BYTES);
   try {
@@ -34,7 +34,7 @@ function outOfMemory(cause?: unknown): RootwardError {
   return new RootwardError("OUT_OF_MEMORY", `WebAssembly has run out of memory. ${remedy}`, { cause });
 }
 
-/** Gives out addresses. Growing a shared memory is atomic and leaves views whole, so that serves every thread. */
+/** Makes an allocator of addresses. Growing a shared memory is atomic and keeps views valid, so it needs no lock. */
 function allocatorIn(memory: WebAssembly.Memory): (bytes: number) => number {
   let usedPages = RESERVED_PAGES;
   return (bytes) => {
@@ -62,7 +62,8 @@ export function wasmKernels(module: WebAssembly.Module, memory: WebAssembly.Memo
   const fieldsAddress = claim(1);
   const fields = new Float64Array(memory.buffer, fieldsAddress, 2 * MAX_ARGUMENTS * FIELDS_PER_ARGUMENT);
 
-  // Indices are made in ordinary arrays, and copied in for the length of a call. No kernel takes two lists of them.
+  // Lists of indices lie outside the module's memory, so each is copied here for one call. No kernel takes two such
+  // lists.
   let staged: Int32Array = new Int32Array(0);
   function stage(indices: Int32Array): Int32Array {
     if (indices.length > staged.length) {

@@ -7,11 +7,11 @@ const EPSILON = 1e-9;
 export interface LocalProblem {
   /** The targets a have a value for each link. */
   readonly targets: Float64Array;
-  /** This is κ = 1/ρ. */
+  /** The factor's own scores φ are scaled by κ = 1/ρ. */
   ownScale: number;
-  /** q, by link: the answer. */
+  /** The solver writes its answer q here, with a value for each link. */
   readonly means: Float64Array;
-  /** Scratch space for a − q, by link. */
+  /** The solver uses this scratch space for a − q, with a value for each link. */
   readonly residuals: Float64Array;
   readonly maxRounds: number;
 }
@@ -24,14 +24,14 @@ export interface LocalProblem {
  */
 export class ActiveSet {
   count = 0;
-  /** Members 1..count. The oracle writes its next suggestion straight into the one after them. */
+  /** The members are at 1..count. The oracle writes its next suggestion straight into the configuration after them. */
   readonly members: Configuration[] = [new Configuration(0)];
   /** Each member of the set has a weight α. */
   weights: Float64Array = new Float64Array(8);
   readonly inverse = new BorderedInverse();
   /** The right-hand side (1, val(y_1), …), where val(y) = a·y + κ φ(y) − baseline. */
   private values: Float64Array = new Float64Array(8);
-  /** Taking this off all values changes only τ, and keeps large scores from drowning the weights in rounding error. */
+  /** Subtracting the baseline from all values changes only τ, and keeps large scores from swamping the weights. */
   private baseline = 0;
   private column: Float64Array = new Float64Array(8);
   private product: Float64Array = new Float64Array(8);
@@ -52,7 +52,7 @@ export class ActiveSet {
     return false;
   }
 
-  /** Returns false if there is nothing to start from, or a member uses an arc that has since been deleted. */
+  /** Computes val(y) for each member. Returns false if there is no member, or one uses a deleted arc. */
   private evaluateMembers({ targets, ownScale }: LocalProblem): boolean {
     for (let i = 1; i <= this.count; i++) {
       const value = this.members[i].dot(targets) + ownScale * this.members[i].ownScore;
@@ -125,8 +125,9 @@ export class ActiveSet {
   }
 
   /**
-   * For a candidate y = Σ d_i y_i that would make K singular. Moving weight to it along d leaves q as it is and raises
-   * the expected φ, so move until a member runs out, and let the candidate take that member's place.
+   * Admits a candidate y = Σ d_i y_i that would make K singular. Moving weight to it along d leaves q as it is and
+   * raises the expected φ, so weight is moved until a member has none left, and the candidate takes that member's
+   * place.
    */
   private exchange(candidate: Configuration): boolean {
     const { weights, product: d, count } = this;
@@ -153,7 +154,7 @@ export class ActiveSet {
     return true;
   }
 
-  /** The displaced configuration stays in the list, so that its buffer is used again. */
+  /** Moves a member. The configuration that it displaces stays in the list, so that its buffer is used again. */
   private move(from: number, to: number): void {
     const displaced = this.members[to];
     this.members[to] = this.members[from];
@@ -171,7 +172,7 @@ export class ActiveSet {
     }
   }
 
-  /** The configuration after the last member, with room for it in every vector. */
+  /** Returns the unused configuration after the last member, having made room for it in every vector. */
   private spare({ maxActive }: Factor): Configuration {
     const index = this.count + 1;
     if (index === this.members.length) this.members.push(new Configuration(maxActive));

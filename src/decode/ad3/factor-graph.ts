@@ -4,7 +4,7 @@ import { Configuration, type Factor } from "./factor.ts";
 import { AutomatonContext, HeadAutomaton } from "./head-automaton.ts";
 import { TreeFactor } from "./tree-factor.ts";
 
-/** An arc is seen by the tree factor, by one automaton of its head and by both of its dependent's. */
+/** An arc is seen by the tree factor, by one automaton of its head, and by both automata of its dependent. */
 export const MAX_DEGREE = 4;
 
 /**
@@ -31,7 +31,7 @@ export class FactorGraph {
    * scores are added here.
    */
   readonly arcScores: Float64Array;
-  /** The total score of the parts on sides that have no choice to make, and so no automaton. */
+  /** A side that has no choice to make needs no automaton, and this is the total score of such sides' parts. */
   readonly fixedScore: number = 0;
   /** The degree of an arc is the number of factors that see it. */
   readonly degree: Int32Array;
@@ -77,19 +77,19 @@ export class FactorGraph {
     }
   }
 
-  /** One factor's term of the dual: max over y of [ shares·y + φ(y) ]. */
+  /** Computes one factor's term of the dual: max over y of [ shares·y + φ(y) ]. */
   factorBound(factor: Factor, shares: Float64Array): number {
     return factor.maximise(shares, 1, this.scratch);
   }
 
-  /** The dual value: factors that need not agree score at least as much as any tree. */
+  /** Computes the dual value. It is an upper bound, since factors that need not agree score no less than any tree. */
   upperBound({ shares, offset }: Division): number {
     let bound = offset;
     for (const factor of this.factors) bound += this.factorBound(factor, shares);
     return bound;
   }
 
-  /** The given arc values, with those of the parts that belong to no automaton. The automata's parts are left at 0. */
+  /** Extends the arcs' values with those of the parts that belong to no automaton. The automata's parts stay 0. */
   valuesOutsideAutomata(arcValues: Float64Array): PartValues {
     const { firstSlot, arcAt, firstSibling, firstGrandparent } = this.layout.sides;
     const values = zeroValues(this.layout);
@@ -105,7 +105,7 @@ export class FactorGraph {
     return values;
   }
 
-  /** Without a choice, every part that the layout lists for the side is in every tree. */
+  /** Says whether a side needs an automaton. If not, every part that the layout lists for it is in every tree. */
   private hasChoice(side: number): boolean {
     const { arcs, sides } = this.layout;
     for (let slot = sides.firstSlot[side]; sides.arcAt[slot] >= 0; slot++) {

@@ -1,11 +1,11 @@
 /**
- * A piece of the problem that can be maximised exactly. It sees some arcs, each through a *link* of its own; the links
- * of all factors are numbered together, so one array holds a number for every (factor, arc) pair.
+ * A factor is a subproblem that can be maximised exactly. It sees some arcs, each through a *link* of its own. The
+ * links of all factors are numbered together, so one array holds a number for every (factor, arc) pair.
  */
 export interface Factor {
   readonly firstLink: number;
   readonly endLink: number;
-  /** The most links that one configuration switches on. */
+  /** One configuration switches on at most this many links. */
   readonly maxActive: number;
   /**
    * The MAP oracle: finds the configuration y with the highest weights·y + ownScale · φ(y), writes it to `best` and
@@ -14,7 +14,7 @@ export interface Factor {
   maximise(weights: Float64Array, ownScale: number, best: Configuration): number;
 }
 
-/** One legal 0/1 setting of a factor's links. */
+/** A configuration is one legal 0/1 setting of a factor's links. */
 export class Configuration {
   /** The links that are on are the first `length` of these, in ascending order. */
   links: Int32Array;

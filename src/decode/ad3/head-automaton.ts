@@ -3,10 +3,10 @@ import type { PartLayout, PartValues } from "../parts.ts";
 import { grandparentPart, siblingPart } from "../sides.ts";
 import type { Configuration, Factor } from "./factor.ts";
 
-/** Given in place of an incoming arc, this lets each child have the grandparent that suits it best. */
+/** With this as the incoming arc, each child takes the grandparent that suits it best, which gives an upper bound. */
 const ANY_INCOMING = -1;
 
-/** What the automata of one sentence have in common, scratch space included. */
+/** The automata of one sentence share these scores and this scratch space. */
 export class AutomatonContext {
   readonly layout: PartLayout;
   readonly scores: PartValues;
@@ -14,7 +14,7 @@ export class AutomatonContext {
   readonly bestChain: Float64Array;
   /** V_j: the best value of a side as far as its j-th slot, with that slot taken. V_0 stands for the head. */
   readonly prefixValue: Float64Array;
-  /** The j before j, under the grandparent being tried and under the best one so far. */
+  /** Back-pointers give the slot taken before slot j, under the grandparent being tried and the best one so far. */
   previous: Int32Array;
   bestPrevious: Int32Array;
 
@@ -34,8 +34,9 @@ export class AutomatonContext {
 }
 
 /**
- * One side of one word (Koo et al. 2010). It picks exactly one arc into the word and any set of children on that side,
- * and owns the sibling and grandparent parts among them. Its links are the incoming arcs, then the children outwards.
+ * A head automaton models one side of one word (Koo et al. 2010). It picks exactly one arc into the word and any set of
+ * children on that side, and owns the sibling and grandparent parts among them. Its links are the incoming arcs, then
+ * the children outwards.
  */
 export class HeadAutomaton implements Factor {
   readonly firstLink: number;
@@ -47,7 +48,7 @@ export class HeadAutomaton implements Factor {
   private readonly incomingCount: number;
   private readonly firstSlot: number;
   private readonly closingSlot: number;
-  /** Added to a slot, gives the link of its arc. */
+  /** The link of a slot's arc is the slot plus this offset. */
   private readonly slotToLink: number;
 
   constructor(context: AutomatonContext, side: number, firstLink: number) {
@@ -71,7 +72,7 @@ export class HeadAutomaton implements Factor {
       : this.context.layout.sides.arcAt[link - this.slotToLink];
   }
 
-  /** O(G k²) for G incoming arcs and k candidate children, though a bound rules out most of the G. */
+  /** The search takes O(G k²) for G incoming arcs and k children, though a bound rules out most incoming arcs. */
   maximise(weights: Float64Array, ownScale: number, best: Configuration): number {
     const { context, firstLink, incomingCount } = this;
     const bound = incomingCount > 2 ? this.bestChildren(ANY_INCOMING, weights, ownScale) : Infinity;
@@ -195,7 +196,10 @@ export class HeadAutomaton implements Factor {
     return slot;
   }
 
-  /** A two-word cycle has no part, so it borrows from another grandparent, which is at least on the right scale. */
+  /**
+   * Returns the grandparent score of an incoming arc and a slot. A two-word cycle has no part, so it borrows the score
+   * of another grandparent, which is at least on the right scale.
+   */
   private chainScore(incoming: number, slot: number): number {
     const { layout, scores } = this.context;
     const { sides } = layout;

@@ -4,7 +4,7 @@ import type { FactorGraph } from "./factor-graph.ts";
 
 const RELATIVE_TOLERANCE = 1e-6;
 
-/** The best tree found so far, whose score is the lower bound. It starts as the best tree under the arc scores. */
+/** The incumbent is the best tree found so far, and gives the lower bound. It starts as the best first-order tree. */
 export class Incumbent {
   /** The arc into each word. */
   readonly tree: Int32Array;
@@ -21,7 +21,7 @@ export class Incumbent {
     if (this.propose(graph.arcScores) === "no tree") throw noTree();
   }
 
-  /** Takes the best tree under these arc weights, if its full score is higher. */
+  /** Decodes a tree under these arc weights, and makes it the incumbent if its full score is higher. */
   propose(weights: Float64Array): "better" | "no better" | "no tree" {
     const { graph, tree, proposal } = this;
     if (!graph.treeFactor.solver.solve(weights, proposal)) return "no tree";
@@ -37,8 +37,9 @@ export class Incumbent {
   }
 
   /**
-   * Whether an upper bound leaves no room for a better tree. The tolerance follows the smaller of the plain and the
-   * centred score: a constant on all arcs inflates the one, and a stand-in such as -1e9 for an absent arc the other.
+   * Says whether an upper bound leaves no room for a better tree. The tolerance follows the smaller of the plain and
+   * the centred score, because a constant on all arcs inflates the plain score, and a stand-in such as -1e9 for an
+   * absent arc inflates the centred one.
    */
   meets(bound: number, offset: number): boolean {
     const scale = Math.min(Math.abs(this.score), Math.abs(this.score - offset));

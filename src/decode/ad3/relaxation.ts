@@ -3,7 +3,7 @@ import type { PartValues } from "../parts.ts";
 import { ActiveSet, type LocalProblem } from "./active-set.ts";
 import { type Division, type FactorGraph, MAX_DEGREE } from "./factor-graph.ts";
 
-/** Smaller changes do not make a factor's answer stale. */
+/** A factor is not solved again for a change in its local problem that is smaller than this. */
 const STILL = 1e-12;
 const ADAPT_EVERY = 10;
 const REFRESH_EVERY = 50;
@@ -38,7 +38,7 @@ export class Relaxation {
   private iterate: Iterate;
   private steps = 0;
 
-  /** Updates `start` in place. */
+  /** The relaxation updates the iterate `start` in place. */
   constructor(graph: FactorGraph, start: Iterate) {
     const { linkCount, factors, degree, linksOfArc } = graph;
     const { arcs } = graph.layout;
@@ -75,7 +75,7 @@ export class Relaxation {
     this.bounds.fill(Number.NaN);
   }
 
-  /** One iteration. Returns the larger of the primal and dual residuals. A small one proves nothing about any tree. */
+  /** Takes one iteration, and returns the larger of the primal and dual residuals, which certifies no tree. */
   step(): number {
     this.solveLocalProblems();
     const { shares, consensus, penalty } = this.iterate;
@@ -117,7 +117,7 @@ export class Relaxation {
     return Math.max(primalResidual, dualResidual);
   }
 
-  /** The dual value of the current shares. It does not fall steadily from one iteration to the next. */
+  /** Computes the dual value of the current shares. It may rise as well as fall from one iteration to the next. */
   upperBound(): number {
     const { graph, bounds } = this;
     let bound = this.iterate.offset;
@@ -128,7 +128,7 @@ export class Relaxation {
     return bound;
   }
 
-  /** The latest iteration's values: p for an arc, and for another part the weight of the configurations with it. */
+  /** Returns the latest values: p for an arc, and for any other part the weight of the configurations that have it. */
   values(): PartValues {
     const values = this.graph.valuesOutsideAutomata(this.iterate.consensus);
     this.graph.automata.forEach((automaton, index) => {
@@ -140,7 +140,7 @@ export class Relaxation {
 
   /** Hands the buffers on to the next sentence. Nothing else may be called afterwards. */
   release(): void {
-    // In reverse, so that the large set of the tree factor goes to a tree factor again.
+    // The sets are pushed in reverse, so that the tree factor's large set goes to a tree factor again.
     for (let set = this.sets.pop(); set !== undefined; set = this.sets.pop()) {
       set.clear();
       idleSets.push(set);
@@ -165,7 +165,7 @@ export class Relaxation {
     }
   }
 
-  /** The rule of the authors' solver: press harder while the factors disagree, and less while the consensus drifts. */
+  /** Adapts ρ as Martins et al. do: it rises while the factors disagree, and falls while the consensus drifts. */
   private adaptPenalty(primalResidual: number, dualResidual: number): void {
     const { iterate } = this;
     if (primalResidual > 100 * dualResidual && iterate.penalty < 200) iterate.penalty *= 2;

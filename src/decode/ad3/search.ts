@@ -14,30 +14,30 @@ export type SearchStatus = "certified" | "converged" | "iteration-limit";
 export interface SearchOptions {
   maxIterations: number;
   stepSize: number;
-  /** The most iterations over all problems. */
+  /** The search takes at most this many iterations over all its problems. */
   budget: number;
 }
 
-/** The whole problem, or what is left of it after some arcs are deleted. */
+/** A problem of branch and bound is the whole problem, or what is left of it after some arcs are deleted. */
 interface Problem extends Iterate {
-  /** The least dual value seen for it or for a problem that contains it. */
+  /** The bound is the least dual value seen for this problem or for one that contains it. */
   bound: number;
 }
 
 /** Closes the gap between the best tree found and the dual bound: by AD³, and then by branch and bound. */
 export class Search {
   readonly incumbent: Incumbent;
-  /** AD³ iterations, over all problems. */
+  /** This counts the iterations of AD³ over all problems. */
   iterations = 0;
-  /** Problems taken up by branch and bound. */
+  /** This counts the problems that branch and bound has taken up. */
   branches = 0;
   private readonly graph: FactorGraph;
   private readonly maxIterations: number;
   private readonly budget: number;
   private readonly whole: Problem;
-  /** The problems that may hold a better tree. */
+  /** The open problems are those that may still hold a better tree. */
   private readonly open: Problem[];
-  /** Most sentences are certified without it. */
+  /** The relaxation is built on first use, because the first bound certifies most sentences. */
   private relaxation: Relaxation | undefined;
 
   constructor(graph: FactorGraph, { maxIterations, stepSize, budget }: SearchOptions) {
@@ -48,14 +48,14 @@ export class Search {
     const division = warmStart(graph, this.incumbent);
     const consensus = new Float64Array(graph.layout.arcs.count);
     for (let word = 1; word < graph.layout.arcs.size; word++) consensus[this.incumbent.tree[word]] = 1;
-    // ρ = 2η, because the authors' solver penalises both states of a binary variable.
+    // ρ = 2η, because the solver of Martins et al., whose step size η is, penalises both states of a binary variable.
     const penalty = 2 * stepSize;
     const { shares, offset } = division;
     this.whole = { shares, offset, consensus, penalty, bound: graph.upperBound(division) };
     this.open = [this.whole];
   }
 
-  /** No tree over the candidate arcs scores more. */
+  /** Returns a score that no tree over the candidate arcs exceeds. */
   upperBound(): number {
     return this.open.reduce((highest, { bound }) => Math.max(highest, bound), this.incumbent.score);
   }
@@ -65,13 +65,13 @@ export class Search {
     return this.tighten(this.whole);
   }
 
-  /** The solution that `relax` reached: the incumbent if it is certified, and otherwise the last iterate. */
+  /** Returns the solution that `relax` reached: the incumbent if it is certified, and otherwise the last iterate. */
   relaxedValues(): PartValues {
     if (this.relaxation !== undefined && !this.isClosed(this.whole)) return this.relaxation.values();
     return this.incumbent.parts.indicators(this.incumbent.tree);
   }
 
-  /** Follows `relax`, depth first. Returns whether the search finished, which certifies the incumbent. */
+  /** Branches depth first, after `relax`. Returns whether the search finished, which certifies the incumbent. */
   branchAndBound(maxBranches: number): boolean {
     const { open } = this;
     for (let problem = open.pop(); problem !== undefined; problem = open.pop()) {
@@ -97,7 +97,7 @@ export class Search {
     return this.incumbent.meets(bound, offset);
   }
 
-  /** The authors' solver stops at 1e-3, which is often a few iterations short of closing a small gap. */
+  /** Martins et al. stop at a residual of 1e-3, which is often a few iterations short of closing a small gap. */
   private hasConverged({ bound }: Problem, residual: number): boolean {
     return residual < Math.min(1e-3, 0.01 * (bound - this.incumbent.score));
   }
@@ -126,7 +126,7 @@ export class Search {
     return this.incumbent.propose(weights) !== "no tree";
   }
 
-  /** Decides the most doubtful arc both ways, the likelier way last. A problem with one tree left has no children. */
+  /** Splits a problem of several trees by forcing or deleting its most doubtful arc. The likelier half comes last. */
   private split(problem: Problem): Problem[] {
     const doubtful = this.mostDoubtfulArc(problem);
     if (doubtful < 0) return [];
@@ -139,7 +139,7 @@ export class Search {
     return problem.consensus[doubtful] < 0.5 ? [forced, without] : [without, forced];
   }
 
-  /** The arc whose mean is nearest ½, among those that still have a rival; -1 if none has. */
+  /** Finds the arc whose mean is nearest ½ among those whose word still has another head, or else returns -1. */
   private mostDoubtfulArc({ shares, consensus }: Problem): number {
     const { size, firstInto } = this.graph.layout.arcs;
     const distance = (arc: number): number => (arc < 0 ? Infinity : Math.abs(consensus[arc] - 0.5));
@@ -157,7 +157,7 @@ export class Search {
     return doubtful;
   }
 
-  /** No oracle picks the arc again, so its q and p stay 0, and the other arcs' shares still add up. */
+  /** Deletes an arc. No oracle picks it again, so its q and p stay 0, and the other arcs' shares still add up. */
   private deleteArc({ shares, consensus }: Problem, arc: number): void {
     const { degree, linksOfArc } = this.graph;
     for (let i = 0; i < degree[arc]; i++) shares[linksOfArc[arc * MAX_DEGREE + i]] = -Infinity;
@@ -165,7 +165,7 @@ export class Search {
   }
 }
 
-/** Both bounds cost about as much as an iteration. A certificate comes early or late, so check often only at first. */
+/** A check of the bounds costs about an iteration. Certificates come early or late, so checks thin out over time. */
 function isTimeToCheck(iteration: number): boolean {
   return iteration <= 2 || iteration % (iteration <= 10 ? 2 : 5) === 0;
 }

@@ -2,7 +2,7 @@ import { ArborescenceSolver } from "../arborescence.ts";
 import type { ArcGraph } from "../arc-graph.ts";
 import type { Configuration, Factor } from "./factor.ts";
 
-/** Demands that the arcs form a single-root tree. It comes first, so each of its links has its arc's number. */
+/** The tree factor demands that the arcs form a single-root tree. It comes first, so its links are numbered as arcs. */
 export class TreeFactor implements Factor {
   readonly firstLink: number = 0;
   readonly endLink: number;
