@@ -30,7 +30,14 @@ const BUNDLED = [
   "csv-parse",
   "entities",
 ];
-const licences = BUNDLED.map((name) => ({
+/**
+ * micromark and what it imports are copied into dist/ too. The build that an app's bundler would choose for a browser
+ * needs a `document`, which a worker lacks.
+ */
+const MICROMARK = readdirSync("node_modules").filter((name) =>
+  /^(?:micromark|decode-named-character-reference$|character-entities$)/.test(name),
+);
+const licences = [...BUNDLED, ...MICROMARK].map((name) => ({
   from: `node_modules/${name}/{LICENSE,license}`,
   to: `dist/licenses/${name}`,
 }));
@@ -49,13 +56,15 @@ export default defineConfig([
         "corpus-worker": "src/corpus/worker.ts",
         // As entries these get files of their own, which an app's bundler drops whole, with what they import lazily.
         "input-formats": "src/formats/input.ts",
+        "html-reader": "src/formats/markup/html.ts",
+        "markdown-reader": "src/formats/markup/markdown.ts",
         "output-formats": "src/formats/output.ts",
       },
     ],
     platform: "node",
     target: "node20.19",
     // Loading zod's hundred files would take a fifth of the time to a first parse.
-    deps: { alwaysBundle: ["zod"], onlyBundle: ["zod"] },
+    deps: { alwaysBundle: ["zod", ...MICROMARK], onlyBundle: ["zod", ...MICROMARK] },
     copy: licences,
     dts: true,
   },

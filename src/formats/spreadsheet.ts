@@ -1,3 +1,4 @@
+// Undoes what a spreadsheet does to CoNLL-U or VRT that is opened and saved in it.
 import { commentValue, TEXT_COMMENT } from "../document/comments.ts";
 
 const FORM = 1;
@@ -20,7 +21,7 @@ export function withoutQuoting(lines: string[]): string[] {
   const rows = lines.map((line) => withoutPadding(line).split("\t"));
   const text = commentValue(lines, TEXT_COMMENT) ?? "";
   const wordRows = rows.filter(([first]) => !first.startsWith("#"));
-  // A spreadsheet would have quoted a bare quotation mark.
+  // A spreadsheet quotes every cell that holds a quotation mark, so a bare one shows that none saved these lines.
   if (wordRows.some((cells) => cells.some((cell) => cell.startsWith('"') && !isQuoted(cell)))) return lines;
 
   const isPaddedComment = (line: string) => line.startsWith("#") && line.endsWith("\t");

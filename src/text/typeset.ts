@@ -37,7 +37,7 @@ function* emphasisMarksIn(text: string): Iterable<Range> {
 
 export const typeset: ProseReader = (sink, { dehyphenate, skipEmphasis, isKnownWord }) => {
   const cutter = new PassageCutter("text");
-  /** The first half of a word, whose second may open the next passage. */
+  /** `held` is the first half of a word whose second half may open the next passage, and `offset` is where it starts. */
   let [held, offset] = ["", 0];
 
   function read(text: string): void {

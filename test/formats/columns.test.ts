@@ -1,4 +1,5 @@
 // The formats whose columns vary: CoNLL-U Plus and VRT.
+import { SaxesParser } from "saxes";
 import { describe, expect, test } from "vitest";
 import { decodeSentences } from "../../src/formats/input.ts";
 import { encodeSentences } from "../../src/formats/output.ts";
@@ -110,6 +111,38 @@ describe("VRT", () => {
   test("without <s>, blank lines and other structures end sentences", async () => {
     const sentences = await read(lines("<p>", "A", "", "B", "b", "</p>", "<p>", "C"), { format: "vrt" });
     expect(sentences.map(({ words }) => words.length)).toEqual([1, 2, 1]);
+  });
+
+  test("Korp's sentences, paragraphs and trees are understood", async () => {
+    const korp = lines(
+      "<!-- #vrt positional-attributes: word ref dephead deprel lex/ -->",
+      '<paragraph id="p7">',
+      '<sentence id="s7">',
+      '<ne type="PER">',
+      "Kim\t01\t02\tSS\t|kim|",
+      "</ne>",
+      "ror\t02\t\tROOT\t|",
+      "</sentence>",
+      "</paragraph>",
+    );
+    const [{ words, comments }, ...others] = await read(korp);
+    expect(words.map(({ id, head, deprel }) => [id, head, deprel])).toEqual([
+      [1, 2, "SS"],
+      [2, 0, "ROOT"],
+    ]);
+    expect([comments, others]).toEqual([expect.arrayContaining(["# newpar id = p7", "# sent_id = s7"]), []]);
+  });
+
+  test("any key becomes an attribute that XML allows, and none replaces another", async () => {
+    const keys = ["=key", "a=b", "a b", "-x", "1", "id", '"><', "²"];
+    const comments = ["# newdoc id = d", ...keys.map((key, index) => `# meta::${key} = v${index}`), "# id = other"];
+    const text = `${comments.join("\n")}\n# sent_id = s\n${conllu("1 Row _ _ _ _ 0 root _ _", "")}`;
+    const tags = [];
+    const xml = new SaxesParser();
+    xml.on("opentag", ({ attributes }) => tags.push(attributes));
+    xml.write(await convert(text, "vrt")).close();
+    expect(Object.values(tags[0])).toEqual(["d", ...keys.map((_, index) => `v${index}`)]);
+    expect([tags[0].id, tags[1].id]).toEqual(["d", "s"]);
   });
 
   test("a bad cell is refused by line", async () => {

@@ -226,7 +226,7 @@ describe("XML", () => {
     [`<!DOCTYPE a [<!ENTITY e0 "ha">${laughs}]><a>${"&e3;".repeat(1000)}</a>`, /more than the file's own length/],
     ['<!DOCTYPE a [<!ENTITY x "&x;">]><a>&x;</a>', /expands beyond the limit/],
     ["<a>&nowhere;</a>", /not declared/],
-    ["<a>\n<b></a>", /:2: the XML is not well formed.*--from html/],
+    ["<a>\n<b></a>", /:2: the XML is not well formed.*`from` set to html/],
   ])("a fault is refused (%#)", (source, message) => expect(() => split(source, { from: "xml" })).toThrow(message));
 
   test("a wrong element's name is answered with the right ones", () => {
@@ -245,7 +245,7 @@ describe("XML", () => {
 test.each([
   ["html", "<div>".repeat(1e5), /limit of 2,000 levels/],
   ["xml", "<a>".repeat(1e5), /limit of 2,000 levels/],
-  ["markdown", `${"> ".repeat(1e5)}Hi`, /limit of 100 levels/],
+  ["markdown", `${"> ".repeat(1e5)}Hi`, /limit of 400 columns/],
   ["markdown", "[a *".repeat(1e5), /limit of 5,000 marks/],
   ["markdown", "a".repeat(2e7 + 1), /limit of 20,000,000 characters/],
 ])("%s past a limit is refused (%#)", (from, source, message) =>

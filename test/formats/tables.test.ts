@@ -59,11 +59,11 @@ test.each([
   [
     "Reviews\nkey;review\n1;Good, very.\n",
     {},
-    /^in.csv:2: no column is called "text". The columns are "key", "review"\. .*--text-field/,
+    /^in.csv:2: no column is called "text". The columns are "key", "review"\. .*`textField`/,
   ],
   ["kind,body\ntext,Hi\nimage,Ho\n", {}, /^in.csv:1: no column is called "text". The columns are "kind", "body"/],
   ["TEXT,Text\na,b\n", {}, /2 columns are called "text"/],
-  ["id,text\n1,Hi\n", { idField: "key" }, /no column is called "key".*--id-field/],
+  ["id,text\n1,Hi\n", { idField: "key" }, /no column is called "key".*`idField`/],
   ['id,text\n1,"a\r\nb"\n2,Yes, it does\n', {}, /^in.csv:4: the row has 3 cells, but the header on line 1 has 2/],
   ['id,text\n1,Hi\n2,"Never closed\n3,Ho\n', {}, /^in.csv:3: a quotation mark opens/],
   ['id\ttext\n1\t"Never closed\n2\tA 5" nail\n', {}, /^in.csv:2: a quotation mark opens/],
@@ -120,4 +120,25 @@ describe.each([
     const rows = await written(conllu(...["=1+1", "+A1", "-2", "@x"].map((form, index) => row(index + 1, form))));
     expect(rows.map(({ form }) => form)).toEqual(["'=1+1", "'+A1", "'-2", "'@x"]);
   });
+});
+
+test.each([
+  ['key\ttext\na\t"Row on\nb\tWe rowed\nc\tAt last"\n', /^in.csv:2: a quotation mark opens a cell that ends on line 4/],
+  ['text\tn\n"Row on\t1\nAt last"\t2\n', /ends on line 3/],
+  ['id,text\nr8,"Row on\nr9,At last"\n', /ends on line 3/],
+  ["id;text;stars\n1;Long; but light;\n", /the row has 4 cells, but the header on line 1 has 3/],
+])("%j is ambiguous, and is refused", (text, message) => expect(read(text)).rejects.toThrow(message));
+
+test.each([
+  ['id,text\n1,"Row on\nWell, we did"\n', "Row on\nWell, we did"],
+  ['id\ttext\n1\t"Row on\n\tWe did"\n', "Row on\n\tWe did"],
+  ['id\ttext\n"1"\t"Row on\n2\tWe did"\n', "Row on\n2\tWe did"],
+  ['id,text,stars\n1,"Long, but light",,\n', "Long, but light"],
+  ["id,text\n1,Long,,\n", "Long"],
+])("%j is one text", async (table, text) => expect(await documentsIn(table)).toEqual([{ id: "1", text, meta: {} }]));
+
+test("a table of 12,000 columns is read", async () => {
+  const names = Array.from({ length: 11_999 }, (_, place) => `column_${place}`);
+  const [{ text, meta }] = await read(`${names},text\n${names.map(() => 1)},Row on\n`, {}, [5000]);
+  expect([text, Object.keys(meta)]).toEqual(["Row on", names]);
 });

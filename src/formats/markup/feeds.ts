@@ -1,6 +1,7 @@
 // RSS and Atom carry HTML as text, with its own markup escaped.
 import { decodeHTMLStrict } from "entities/decode";
 
+/** Whether a document with this root element is a feed. RSS 1.0 has the root `rdf:RDF`. */
 export const isFeed = (root: string): boolean => ["rss", "feed", "rdf"].includes(root);
 
 const ESCAPED_TAG = /&lt;(\/?[a-z](?:[^&>]|&(?![lg]t;))*?)(\/?)(?:&gt;|>)/gi;

@@ -5,20 +5,26 @@ import { BLOCK_END, type Notes, type ProseSink, type Reading, type Stretch } fro
 
 /** White space other than one space or line feed between two words, which can stay as it is. */
 const LOOSE_SPACE = /\s{2,}|^\s|\s$|[^\S \n]/g;
-const ENTITY = /&[^\s&;]+;/g;
+/** The marks with which printers and editors break a word at the end of a line. */
+const FINAL_HYPHEN = /[-¬\u00ad\u2010⸗]$/;
+/** A hyphen between these characters belongs to the word, as in "Anglo-Saxon" and "1914-18". */
+const COMPOUND_JOINT = /^(?:\p{Ll}[-\u2010]\p{Lu}|.[-\u2010]\d|\d[-\u2010].)/u;
 
+/** Takes the text and the breaks of a document in the order of its source, and hands stretches of prose to a sink. */
 export class Flow {
-  /** These go with all text from now on. */
+  /** The comments for the sentences of all text that is added from now on. */
   notes: Notes | undefined;
   readonly #sink: ProseSink;
+  /** The latest words wait here, since what follows may lengthen a name or take a hyphen from their end. */
+  #held: Stretch | undefined;
   #end = 0;
   #isInBlock = false;
   /** White space that waits for a word. A line break stays one, since in Chinese it is no space. */
   #space: "" | " " | "\n" = "";
-  #isGlued = false;
+  /** Why the next word is joined to the last, if it is. */
+  #joint: "glue" | "wordBreak" | undefined;
   #followsLineBreak = false;
-  /** The name that is being gathered, and how many of the open elements call for one. */
-  #name: Stretch | undefined;
+  /** How many of the open elements make their text one name. */
   #nameDepth = 0;
 
   constructor(sink: ProseSink) {
@@ -39,28 +45,28 @@ export class Flow {
     addUpTo(text.length);
   }
 
-  /** Adds text in which `decode` says what each entity, such as `&amp;`, stands for. */
-  addEncoded(text: string, start: number, decode: (entity: string) => string): void {
-    let from = 0;
-    for (const { index, 0: entity } of text.matchAll(ENTITY)) {
-      this.add(text.slice(from, index), start + from);
-      from = index + entity.length;
-      this.add(decode(entity), start + index, start + from);
-    }
-    this.add(text.slice(from), start + from);
+  /** Whether the latest word ends in a mark that only ever stands inside a broken word. */
+  get isInBrokenWord(): boolean {
+    return /\p{L}[¬\u00ad]$/u.test(this.#held?.text.slice(-2) ?? "");
   }
 
   space(kind: " " | "\n" = " "): void {
-    if (this.#isInBlock && !this.#isGlued && this.#space !== "\n") this.#space = kind;
+    if (this.#isInBlock && !this.#joint && this.#space !== "\n") this.#space = kind;
   }
 
   /** Joins the next word to the last, whatever white space lies between them. */
   glue(): void {
     this.#space = "";
-    this.#isGlued = true;
+    this.#joint ??= "glue";
   }
 
-  /** One is a space, and two in a row end the block. */
+  /** Joins the two halves of a word that the end of a line broke, without the hyphen that marks the break. */
+  wordBreak(): void {
+    this.#space = "";
+    this.#joint = "wordBreak";
+  }
+
+  /** One line break is a space, and two in a row end the block. */
   lineBreak(): void {
     if (this.#followsLineBreak) this.endBlock();
     this.space("\n");
@@ -68,7 +74,7 @@ export class Flow {
   }
 
   endBlock(): void {
-    this.#finishName();
+    this.#release();
     if (this.#isInBlock) this.#sink({ text: BLOCK_END, start: this.#end, end: this.#end });
     this.#isInBlock = false;
     this.#space = "";
@@ -80,36 +86,74 @@ export class Flow {
   }
 
   closeName(): void {
-    if (this.#nameDepth > 0 && --this.#nameDepth === 0) this.#finishName();
+    if (this.#nameDepth > 0 && --this.#nameDepth === 0) this.#release();
   }
 
-  #finishName(): void {
-    if (this.#name) this.#sink(this.#name);
-    this.#name = undefined;
+  #release(): void {
+    if (this.#held) this.#sink(this.#held);
+    this.#held = undefined;
+  }
+
+  #dropHyphenBefore(next: string): void {
+    const held = this.#held;
+    if (!held || !FINAL_HYPHEN.test(held.text) || COMPOUND_JOINT.test(held.text.slice(-2) + next[0])) return;
+    if (held.end - held.start === held.text.length) held.end--;
+    held.text = held.text.slice(0, -1);
   }
 
   #addWords(text: string, start: number, end: number): void {
     if (text === "") return;
-    const { notes } = this;
-    if (this.#name) Object.assign(this.#name, { text: this.#name.text + this.#space + text, end });
-    else {
+    if (this.#joint === "wordBreak") this.#dropHyphenBefore(text);
+    if (this.#held?.isName) {
+      this.#held.text += this.#space + text;
+      this.#held.end = end;
+    } else {
+      this.#release();
       if (this.#space !== "") this.#sink({ text: this.#space, start: this.#end, end: this.#end });
-      if (this.#nameDepth > 0) this.#name = { text, start, end, isName: true, notes };
-      else this.#sink({ text, start, end, notes });
+      this.#held = { text, start, end, isName: this.#nameDepth > 0, notes: this.notes };
     }
     this.#end = end;
     this.#space = "";
     this.#isInBlock = true;
-    this.#isGlued = false;
+    this.#joint = undefined;
     this.#followsLineBreak = false;
   }
 }
 
-/** The most that a reader holds at once. */
+/** Cuts text that stands at `start` into the matches of a pattern and what lies between them. */
+export function* partsOf(text: string, start: number, pattern: RegExp): Iterable<Part> {
+  let from = 0;
+  for (const { index, 0: match } of text.matchAll(pattern)) {
+    if (index > from) yield { text: text.slice(from, index), start: start + from, end: start + index, isMatch: false };
+    from = index + match.length;
+    yield { text: match, start: start + index, end: start + from, isMatch: true };
+  }
+  if (from < text.length)
+    yield { text: text.slice(from), start: start + from, end: start + text.length, isMatch: false };
+}
+
+interface Part extends Stretch {
+  isMatch: boolean;
+}
+
+/** Calls `finish` to hand on the prose before a fault, which is still parsed when `onError` is `keep`. */
+export function finishingOnFault(finish: () => void, reading: Reading): Reading {
+  function attempt(step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      finish();
+      throw error;
+    }
+  }
+  return { ...reading, push: (chunk) => attempt(() => reading.push(chunk)), end: () => attempt(reading.end) };
+}
+
+/** The most characters that a reader holds at once. */
 export const MAX_HELD_LENGTH = 20_000_000;
 
 /** Reads a format that must be seen whole. Each line break becomes a line feed, and no offset moves. */
-export function readingWhole(file: string, read: (source: string) => void): Reading {
+export function readingWhole(file: string, read: (source: string) => void, whyEmpty: () => string): Reading {
   let source = "";
   return {
     push(chunk) {
@@ -119,5 +163,6 @@ export function readingWhole(file: string, read: (source: string) => void): Read
       throw new RootwardError("MARKUP_TOO_LONG", `${problem} Split it into several files.`);
     },
     end: () => read(source.replace(/\r(?=\r?\n)/g, " ").replaceAll("\r", "\n")),
+    whyEmpty,
   };
 }

@@ -1,220 +1,191 @@
 // CommonMark, with GitHub's tables, task lists, strikethrough, footnotes and alerts, and with front matter.
-import { parser as commonMark, Strikethrough, Table, TaskList } from "@lezer/markdown";
 import { decodeHTMLStrict } from "entities/decode";
-import { count, errorAt } from "../../document/messages.ts";
-import { Flow, readingWhole } from "./flow.ts";
-import { htmlRoleOf, readHtml } from "./html.ts";
+import { parseFragment } from "parse5";
+import { Elements } from "./elements.ts";
+import { Flow, partsOf, readingWhole } from "./flow.ts";
+import { attributesOf, htmlRoleOf, readEmbeddedHtml } from "./html.ts";
+import { type Event, type Section, sectionsOf } from "./markdown-parser.ts";
+import { withoutSiteSyntax } from "./markdown-sites.ts";
 import type { ProseReader, ReadingContext } from "./prose.ts";
 
-type Node = ReturnType<typeof commonMark.parse>["topNode"];
+type Token = Event[1];
 
-const MAX_NESTING = 100;
-/** The time that the marks of emphasis and links take grows as the square of their number in one block. */
-const MAX_MARKS = 5000;
-const MARKS = new Set(Array.from("*_~[]<`", (mark) => mark.charCodeAt(0)));
+/** Nothing inside these tokens of micromark is prose. A `resource` or `reference` is the target of a link. */
+const PASSED_OVER = new Set([
+  "codeFenced",
+  "codeIndented",
+  "definition",
+  "image",
+  "resource",
+  "reference",
+  "gfmFootnoteCall",
+  "gfmFootnoteDefinitionLabel",
+  "gfmTaskListCheck",
+  "tableDelimiterRow",
+]);
+const TEXT_BLOCKS = new Set(["paragraph", "atxHeadingText", "setextHeadingText", "tableContent"]);
+const NAMES = new Set(["codeText", "autolink"]);
+/** These tokens read as they are written. */
+const LITERALS = new Set(["data", "characterEscapeValue", "autolinkProtocol", "autolinkEmail", "literalAutolink"]);
 
-const FRONT_MATTER = /^\ufeff?(?:(---|\+\+\+) *\n(?=[^\n]*[:=]|#|\1)(?:[^\n]*\n)*?(?:\1|\.\.\.) *(?:\n|$))?/;
-const TEXT_BLOCK = /^(?:Paragraph|Task|TableCell|ATXHeading\d|SetextHeading\d)$/;
-const TEXTLESS_BLOCK = /^(?:FencedCode|CodeBlock|LinkReference|CommentBlock|ProcessingInstructionBlock)$/;
-const SPAN = /^(?:Emphasis|StrongEmphasis|Strikethrough)$/;
-/** A footnote's mark, or the kind of an alert. */
-const CALLOUT = /^\[(?:\^\S+|![a-z]+)\]$/i;
-/** What site generators add: the fence of a container such as `::: tip`, and a heading's `{#id}`. */
-const GENERATOR_MARK = /^[ \t]*:{3,}.*|(?<=\s)\{[#.][^{}\n]{1,200}\}(?= *$)/gm;
-/** MkDocs indents the prose of an admonition, which a list item with an empty heading keeps from being code. */
-const ADMONITION = /^( *)(?:!!!|\?\?\?\+?) \w+(?: ".*")? *$/gm;
-/** The parser takes a footnote of one word for the definition of a link. */
-const FOOTNOTE_LABEL = /^\[\^[^\]]+\]:/;
 const FORMULA = /^\$\$[^$]*\$\$\s*$/;
+/** The kind of an alert, such as `[!NOTE]`, opens its quotation. */
+const ALERT = /^\[![a-z]+\][+-]?/i;
+/** The mark of a numbered footnote that the document does not define, as in one chapter of a book. */
+const UNDEFINED_FOOTNOTE = /^\[\^\d+\]/;
 
-const labelOf = (text: string): string => text.trim().replace(/\s+/g, " ").toLowerCase();
+/** The start of HTML whose content is not prose, if the block of HTML does not close it. */
+const LEFT_OPEN = /<!--(?!.*?-->)|<(pre|script|style|textarea|svg)(?:\s[^<>]*)?(?<!\/)>(?!.*?<\/\1)/is;
 
-function childrenOf(node: Node): Node[] {
-  const children: Node[] = [];
-  for (let child = node.firstChild; child; child = child.nextSibling) children.push(child);
-  return children;
-}
+class MarkdownReader {
+  /** Why the document gave no words, if it gives none. */
+  whyEmpty =
+    "The document has only front matter, images, comments or definitions of links. Check that it is the right file.";
+  readonly #flow: Flow;
+  readonly #context: ReadingContext;
+  /** The HTML elements within the paragraph, whose names are in `#openTags`. */
+  readonly #elements: Elements;
+  readonly #openTags: string[] = [];
+  /** The names of the elements that the paragraph closes. A tag that it leaves open is only mentioned, and hides nothing. */
+  #closedTags = new Set<string>();
+  /** End tags that the rest of the document lacks, so that it is not searched for them again. */
+  readonly #absentClosings = new Set<string>();
+  #source = "";
+  /** Adding this to the offset of a token gives its offset in the source. */
+  #shift = 0;
+  /** Text before this offset is passed over. */
+  #skipTo = 0;
+  #isInCell = false;
 
-function parse(source: string, file: string): Node {
-  const refusal = (offset: number, code: string, problem: string): Error =>
-    errorAt({ file, line: source.slice(0, offset).split("\n").length }, code, problem);
-  const marks = new WeakMap<object, number>();
-  const guarded = commonMark.configure([
-    Table,
-    TaskList,
-    Strikethrough,
-    {
-      // A line break is a space either way, and looking for hard ones is slow in a long run of spaces.
-      remove: ["HardBreak"],
-      parseBlock: [
-        {
-          name: "NestingLimit",
-          before: "LinkReference",
-          parse({ depth, lineStart }) {
-            if (depth <= 2 * MAX_NESTING) return false;
-            const problem = `lists and quotations are nested beyond the limit of ${count(MAX_NESTING, "level")}.`;
-            throw refusal(lineStart, "MARKUP_TOO_DEEP", `${problem} If this is not Markdown, use --from text.`);
-          },
-        },
-      ],
-      parseInline: [
-        {
-          name: "MarkLimit",
-          before: "Escape",
-          parse(block, unit, offset) {
-            if (!MARKS.has(unit)) return -1;
-            const seen = (marks.get(block) ?? 0) + 1;
-            marks.set(block, seen);
-            if (seen <= MAX_MARKS) return -1;
-            const problem = `the paragraph has more than the limit of ${count(MAX_MARKS, "mark")} such as * and [.`;
-            throw refusal(offset, "MARKUP_TOO_LONG", `${problem} Put blank lines into it, or use --from text.`);
-          },
-        },
-      ],
-    },
-  ]);
-  return guarded.parse(source).topNode;
-}
-
-function readMarkdown(written: string, flow: Flow, context: ReadingContext): void {
-  // What the parser should not see becomes spaces, so that offsets and line numbers stay as they are.
-  const source = written
-    .replace(FRONT_MATTER, (matter) => (matter === "\ufeff" ? "\n" : matter.replace(/[^\n]/g, " ")))
-    .replace(GENERATOR_MARK, (mark) => " ".repeat(mark.length))
-    .replace(ADMONITION, (line, indent: string) => `${indent}-   #`.padEnd(line.length))
-    .replace(/(?<!\\)\\(?= ?\n)/g, " ")
-    // The parser sees no table if spaces follow the last bar of its row of dashes.
-    .replace(/^([ \t>|:-]*)\|([ \t]+)$/gm, "$1$2|");
-  const document = parse(source, context.file);
-  const textOf = ({ from, to }: Node): string => source.slice(from, to);
-  const defined = new Set<string>();
-  /** All before this offset has been read or passed over. */
-  let done = 0;
-  /** The inline HTML elements that are open and make a name or hide their text. */
-  const openTags: { name: string; isName: boolean }[] = [];
-  /** The elements that this block closes. A tag that it leaves open is only mentioned, and hides nothing. */
-  let closedTags = new Set<string>();
-  const isHidden = (): boolean => openTags.some(({ isName }) => !isName);
-
-  function readUpTo(end: number): void {
-    if (end > done && !isHidden()) flow.add(source.slice(done, end), done);
-    done = Math.max(done, end);
+  constructor(flow: Flow, context: ReadingContext) {
+    this.#flow = flow;
+    this.#context = context;
+    this.#elements = new Elements(flow, { ...context, elements: [] });
   }
 
-  /** Reads the text of a node from `from` up to `to`, with its children in their places. */
-  function readInline(node: Node, from = node.from, to = node.to): void {
-    done = Math.max(done, from);
-    for (const child of childrenOf(node)) {
-      if (child.from < done || child.to > to) continue;
-      readUpTo(child.from);
-      readSpan(child);
-      done = Math.max(done, child.to);
-    }
-    readUpTo(to);
+  read(written: string): void {
+    // A carriage return has become a space, which must not keep a backslash before it from being a line break.
+    this.#source = withoutSiteSyntax(written).replace(/(?<!\\)\\(?= \n)/g, " ");
+    for (const section of sectionsOf(this.#source, this.#context.file)) this.#readSection(section);
+    this.#endBlock();
   }
 
-  /** Marks, comments and whatever else is not named here are passed over. */
-  function readSpan(node: Node): void {
-    const { name, from, to } = node;
-    if (name === "HTMLTag") readTag(textOf(node));
-    else if (SPAN.test(name) || isHidden()) readInline(node);
-    else if (name === "Link" || name === "Image") readLink(node);
-    else if (name === "Entity") flow.add(decodeHTMLStrict(textOf(node)), from, to);
-    else if (name === "Escape") flow.add(source[from + 1], from + 1);
-    else if (name === "InlineCode" || name === "Autolink") {
-      flow.openName();
-      if (name === "Autolink") flow.add(source.slice(from + 1, to - 1), from + 1);
-      else readCode(node);
-      flow.closeName();
+  #endBlock(): void {
+    while (this.#openTags.pop()) this.#elements.close();
+    this.#flow.endBlock();
+  }
+
+  #startOf = ({ start }: Token): number => this.#shift + start.offset;
+  #textOf = (token: Token): string => this.#source.slice(this.#startOf(token), this.#shift + token.end.offset);
+
+  #readSection({ events, shift, start }: Section): void {
+    this.#shift = shift;
+    for (let index = 0; index < events.length; index++) {
+      const [kind, token] = events[index];
+      const { type } = token;
+      if (kind === "exit") {
+        if (NAMES.has(type)) this.#flow.closeName();
+        continue;
+      }
+      if (this.#startOf(token) < start) continue;
+      const text = this.#textOf(token);
+      const isFormula = type === "paragraph" && FORMULA.test(text);
+      if (PASSED_OVER.has(type) || LITERALS.has(type) || isFormula || type === "htmlFlow" || type === "htmlText") {
+        const first = index;
+        while (events[++index][1] !== token);
+        if (type === "htmlFlow" || type === "htmlText") this.#readHtml(token, events.slice(first, index));
+      }
+      if (!isFormula) this.#enter(token, text);
     }
   }
 
-  function readCode(node: Node): void {
-    const [open, close] = node.getChildren("CodeMark");
-    // In a table, even code must escape its bars.
-    const escapes = node.parent?.name === "TableCell" ? textOf(node).matchAll(/\\(?=\|)/g) : [];
-    done = open.to;
-    for (const { index } of escapes) {
-      readUpTo(node.from + index);
-      done++;
-    }
-    readInline(node, done, close.from);
+  #enter(token: Token, text: string): void {
+    const { type } = token;
+    const start = this.#startOf(token);
+    if (TEXT_BLOCKS.has(type)) {
+      this.#endBlock();
+      this.#closedTags = new Set(text.toLowerCase().match(/(?<=<\/)[\w-]+/g));
+      this.#isInCell = (type as string) === "tableContent";
+      const isQuoted = this.#source.slice(Math.max(0, start - 4), start).includes(">");
+      if (isQuoted && start >= this.#skipTo) this.#skipTo = start + (ALERT.exec(text)?.[0].length ?? 0);
+    } else if (NAMES.has(type)) this.#flow.openName();
+    else if (type === "data") this.#addData(text, start);
+    else if (type === "codeTextData" && this.#isInCell) this.#addCodeInCell(text, start);
+    else if (type === "codeTextData" || LITERALS.has(type)) this.#add(text, start);
+    else if (type === "characterReference") this.#add(decodeHTMLStrict(text), start, start + text.length);
+    else if (type === "lineEnding") this.#add("\n", start);
+    else if (type === "codeIndented")
+      this.whyEmpty =
+        "The text is indented by four spaces or a tab, which makes it code in Markdown. Remove the indentation, or set `from` to text.";
+    else if (type === "codeFenced")
+      this.whyEmpty =
+        "The text is inside a fence of ``` or ~~~, which makes it code in Markdown. Remove the fence, or set `from` to text.";
   }
 
-  function readLink(node: Node): void {
-    const [open, close, target] = node.getChildren("LinkMark");
-    if (CALLOUT.test(textOf(node))) {
-      if (source[node.to] !== ":" || source[node.from - 1]?.trim()) return;
-      // This is the footnote itself.
-      flow.endBlock();
-      done = node.to + 1;
+  #add(text: string, start: number, end: number = start + text.length): void {
+    const skipped = Math.max(0, this.#skipTo - start);
+    if (end > this.#skipTo && this.#elements.admits(text)) this.#flow.add(text.slice(skipped), start + skipped, end);
+  }
+
+  #addData(text: string, start: number): void {
+    const mark = text.startsWith("[") && UNDEFINED_FOOTNOTE.exec(this.#source.slice(start, start + 10));
+    if (mark) this.#skipTo = Math.max(this.#skipTo, start + mark[0].length);
+    this.#add(text, start);
+  }
+
+  /** In a table, even code must escape its bars. */
+  #addCodeInCell(code: string, offset: number): void {
+    for (const { text, start, isMatch } of partsOf(code, offset, /\\(?=\|)/g)) if (!isMatch) this.#add(text, start);
+  }
+
+  #readHtml(token: Token, inner: readonly Event[]): void {
+    // The marks of the quotations around the HTML become spaces, so that no offset moves.
+    let html = "";
+    for (const [kind, line] of inner) {
+      if (kind !== "enter" || (line.type !== "htmlFlowData" && line.type !== "htmlTextData")) continue;
+      const gap = line.start.offset - token.start.offset - html.length;
+      html += (gap > 0 ? "\n".padEnd(gap) : "") + this.#textOf(line);
+    }
+    const start = this.#startOf(token);
+    if (token.type === "htmlFlow") this.#readHtmlBlock(html, start);
+    else if (start >= this.#skipTo) this.#readTag(html);
+  }
+
+  /** A blank line ends a block of HTML, but not a comment, script or listing that the block has opened. */
+  #readHtmlBlock(whole: string, start: number): void {
+    const skipped = Math.max(0, this.#skipTo - start);
+    const html = whole.slice(skipped);
+    this.#endBlock();
+    readEmbeddedHtml(this.#flow, this.#context, html, start + skipped);
+    const opening = LEFT_OPEN.exec(html);
+    const closing = opening?.[1] ? `</${opening[1]}>` : "-->";
+    if (!opening || this.#absentClosings.has(closing)) return;
+    const end = this.#source.indexOf(closing, start + whole.length);
+    if (end < 0) this.#absentClosings.add(closing);
+    else this.#skipTo = end + closing.length;
+  }
+
+  #readTag(tag: string): void {
+    const [, slash, name] = /^<(\/?)([\w-]+)/.exec(tag.toLowerCase()) ?? [];
+    if (name === undefined) return;
+    const depth = slash ? this.#openTags.lastIndexOf(name) : -1;
+    if (depth >= 0) {
+      for (const _ of this.#openTags.splice(depth)) this.#elements.close();
       return;
     }
-    const label = node.getChild("LinkLabel");
-    const reference = (label && textOf(label).slice(1, -1)) || source.slice(open.to, close.from);
-    if (target || defined.has(labelOf(reference))) {
-      if (node.name === "Link") readInline(node, open.to, close.from);
-      return;
-    }
-    // Brackets that refer to nothing are text, as in "[sic]".
-    readUpTo(open.to);
-    readInline(node, open.to, close.from);
-    readUpTo(node.to);
-  }
-
-  function readTag(tag: string): void {
-    const [, slash, written = ""] = /^<(\/?)([\w-]+)/.exec(tag) ?? [];
-    const name = written.toLowerCase();
-    const role = htmlRoleOf(name, {}, "");
-    if (role === "block" || role === "figure") flow.endBlock();
-    if (role === "space" || role === "lineBreak") flow[role]();
-    else if (slash && openTags.at(-1)?.name === name) closeTag();
-    else if (!slash && closedTags.has(name) && ["name", "aside", "figure"].includes(role)) {
-      openTags.push({ name, isName: role === "name" });
-      if (role === "name") flow.openName();
-    }
-  }
-
-  function closeTag(): void {
-    if (openTags.pop()?.isName) flow.closeName();
-  }
-
-  function readHtmlBlock(node: Node): void {
-    const reading = readHtml(flow, { ...context, elements: [] }, node.from);
-    let from = node.from;
-    for (const mark of childrenOf(node)) {
-      reading.push(source.slice(from, mark.from).padEnd(mark.to - from));
-      from = mark.to;
-    }
-    reading.push(source.slice(from, node.to));
-    reading.end();
-  }
-
-  function* blocksIn(node: Node): Iterable<Node> {
-    for (const child of childrenOf(node)) {
-      if (TEXT_BLOCK.test(child.name) || TEXTLESS_BLOCK.test(child.name) || child.name === "HTMLBlock") yield child;
-      else yield* blocksIn(child);
-    }
-  }
-
-  for (const block of blocksIn(document)) {
-    const label = block.name === "LinkReference" && block.getChild("LinkLabel");
-    if (label) defined.add(labelOf(textOf(label).slice(1, -1)));
-  }
-  for (const block of blocksIn(document)) {
-    closedTags = new Set(
-      textOf(block)
-        .toLowerCase()
-        .match(/(?<=<\/)[\w-]+/g),
-    );
-    const footnote = block.name === "LinkReference" && FOOTNOTE_LABEL.exec(textOf(block))?.[0];
-    if (footnote) flow.add(textOf(block).slice(footnote.length), block.from + footnote.length);
-    else if (block.name === "HTMLBlock") readHtmlBlock(block);
-    else if (TEXT_BLOCK.test(block.name) && !FORMULA.test(textOf(block))) readInline(block);
-    while (openTags.length > 0) closeTag();
-    flow.endBlock();
+    const [element] = tag.includes(" ") ? parseFragment(tag).childNodes : [];
+    const attributes = element && "attrs" in element ? attributesOf(element) : {};
+    this.#elements.open(name, attributes, htmlRoleOf(name, attributes, this.#elements.parent));
+    if (!slash && !tag.endsWith("/>") && this.#closedTags.has(name === "rt" ? "ruby" : name)) this.#openTags.push(name);
+    else this.#elements.close();
   }
 }
 
-export const markdown: ProseReader = (sink, context) =>
-  readingWhole(context.file, (source) => readMarkdown(source, new Flow(sink), context));
+export const markdown: ProseReader = (sink, context) => {
+  const reader = new MarkdownReader(new Flow(sink), context);
+  return readingWhole(
+    context.file,
+    (source) => reader.read(source),
+    () => reader.whyEmpty,
+  );
+};

@@ -21,9 +21,9 @@ export type ProseSink = (stretch: Stretch) => void;
 export const BLOCK_END = "\n\n";
 
 export interface ReadingOptions {
-  /** In HTML and XML, read only what is inside elements of these names. */
+  /** In HTML and XML, read only what is inside the elements that these selectors match, such as `article` or `div.post`. */
   elements?: readonly string[];
-  /** In HTML and XML, pass over the elements of these names. */
+  /** In HTML and XML, pass over the elements that these selectors match. */
   skipElements?: readonly string[];
   /** In plain text, join the words that were hyphenated at a line's end. */
   dehyphenate?: boolean;
@@ -47,5 +47,5 @@ export interface Reading {
 
 export type ProseReader = (sink: ProseSink, context: ReadingContext) => Reading;
 
-/** `typeset` serves `dehyphenate` and `skipEmphasis`. */
+/** The reader of each format. The one called `typeset` reads plain text under `dehyphenate` or `skipEmphasis`. */
 export type ProseReaders = Partial<Record<MarkupFormat | "typeset", ProseReader>>;

@@ -1,211 +1,146 @@
-// XML of any vocabulary, with TEI and XHTML understood. Nothing but the source itself is ever read.
-import { decodeHTMLStrict, decodeXML } from "entities/decode";
-import { SaxesParser } from "saxes";
-import type { RootwardError } from "../../document/errors.ts";
-import { count, errorAt } from "../../document/messages.ts";
-import { Elements, localName, type RoleFinder, rolesOf } from "./elements.ts";
+// XML of any vocabulary, with TEI, XHTML and feeds understood.
+import { checkDepth, Elements, type Role, rolesOf } from "./elements.ts";
 import { isFeed, unescapedHtml } from "./feeds.ts";
-import { Flow, MAX_HELD_LENGTH } from "./flow.ts";
-import { htmlRoleOf, readHtml } from "./html.ts";
-import type { ProseReader } from "./prose.ts";
+import { Flow, finishingOnFault } from "./flow.ts";
+import { htmlRoleOf, readEmbeddedHtml } from "./html.ts";
+import type { ProseReader, ReadingContext, Stretch } from "./prose.ts";
+import { type Attributes, localName } from "./selectors.ts";
+import { ALTERNATIVES, chooseReading, teiRoleOf, type XmlElement } from "./tei.ts";
+import { parseXml, type XmlHandler } from "./xml-parser.ts";
+
+type Vocabulary = "tei" | "html" | "docbook" | "other";
 
 /** Names that mean the same in most vocabularies, such as DocBook and JATS. */
 const COMMON_ROLES = rolesOf({
   block: "p para div section sec li listitem item td th cell entry head title h1 h2 h3 h4 h5 h6 s",
   inline: "a b i u em strong span sub sup hi emph emphasis italic bold sc xref",
   name: "code literal monospace",
-  aside: "script style",
-  figure: "pre programlisting screen",
+  aside: "indexterm",
+  figure: "programlisting",
   lineBreak: "br",
 });
 
 /** An element within one of these is a phrase, even if it comes first. */
 const PARAGRAPHS = ["p", "para", "s", "title"];
+const HTML_TAG = /<\/(?:p|a|b|i|em|strong|div|span|li|h[1-6]|td)>|<(?:p|br ?\/?|img\s[^<>]*)>/i;
 
-const commonRoleOf: RoleFinder = (name, _attributes, parent) =>
-  COMMON_ROLES.get(name) ?? (PARAGRAPHS.includes(parent) ? "inline" : "unknown");
-
-/** Any other element of TEI is a phrase. */
-const TEI_ROLES = rolesOf({
-  block: `tei text front body back group div div1 div2 div3 div4 div5 div6 div7 p ab head s u lg sp speaker stage list
-    item table row cell figure trailer byline dateline opener closer salute signed epigraph argument postscript titlepage
-    titlepart doctitle docauthor docimprint docedition castitem castlist listbibl biblstruct entry floatingtext`,
-  word: "w forename surname rolename addname namelink genname settlement region country",
-  name: "code ident gi att tag val formula",
-  aside: "note fw del surplus rdg rdggrp figdesc desc gap index interp interpgrp spangrp",
-  figure: "teiheader facsimile sourcedoc standoff eg egxml binaryobject",
-  space: "l lb pb cb space label addrline pause",
-});
-
-/** Within a `choice`, these give way to the editor's reading. */
-const TEI_ORIGINALS = ["sic", "orig", "abbr", "am"];
-
-/** These hold only elements, so white space within them is layout, and parts no word. */
-const TEI_ALTERNATIVES = ["choice", "subst", "app"];
-
-const teiRoleOf: RoleFinder = (name, attributes, parent) => {
-  if (parent === "choice" && TEI_ORIGINALS.includes(name)) return "aside";
-  return attributes.break === "no" ? "glue" : (TEI_ROLES.get(name) ?? "inline");
-};
-
-function vocabularyOf(root: string, namespace = ""): RoleFinder {
-  if (/^tei(?:corpus)?(?:\.2)?$/.test(root) || namespace.includes("tei-c.org")) return teiRoleOf;
-  return root === "html" ? htmlRoleOf : commonRoleOf;
+/** An element whose name and namespace tell nothing is in the vocabulary of its parent. */
+function vocabularyOf(name: string, namespace: string, outer: Vocabulary | undefined): Vocabulary {
+  if (/^tei(?:corpus)?(?:\.2)?$/.test(name) || namespace.includes("tei-c.org")) return "tei";
+  // SVG and MathML are read as they are in a web page.
+  if (/w3\.org\/.*(?:xhtml|svg|MathML)$/.test(namespace) || (!outer && name === "html")) return "html";
+  if (namespace.includes("docbook.org") || (!outer && /^(?:book|chapter|refentry|article)$/.test(name)))
+    return "docbook";
+  return outer ?? "other";
 }
 
-const CDATA_START = "<![CDATA[";
-const HTML_TAG = /<\/(?:p|a|b|i|em|strong|div|span|li)>|<(?:p|br ?\/?)>/i;
+class XmlReader implements XmlHandler {
+  readonly elements: Elements;
+  readonly #flow: Flow;
+  readonly #context: ReadingContext;
+  /** The namespace that each prefix was last bound to, by the name of the attribute that binds it. */
+  readonly #namespaces = new Map<string, string>();
+  readonly #open: { vocabulary: Vocabulary; attributes: Attributes }[] = [];
+  /** The open elements of a set of alternatives, which is gathered whole because its best reading may come last. */
+  readonly #gathering: XmlElement[] = [];
+  #isFeed = false;
 
-const MAX_ENTITY_LENGTH = 10_000;
-const MAX_ENTITY_DEPTH = 10;
-/** Entities may add this many characters to a document, and as many again as it has itself. */
-const FREE_EXPANSION = 1_000_000;
-const DECLARATION = /<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)'|SYSTEM|PUBLIC)/g;
-
-type Fault = (code: string, problem: string) => RootwardError;
-
-/** Says what an entity such as `&amp;` stands for. One that the document does not declare has its meaning in HTML. */
-function entityDecoder(doctype: string, fault: Fault): (entity: string) => string {
-  const declared = new Map(
-    Array.from(doctype.matchAll(DECLARATION), ([, name, a, b]): [string, string | undefined] => [`&${name};`, a ?? b]),
-  );
-  const expanded = new Map<string, string>();
-  function decode(entity: string, depth: number): string {
-    if (entity.startsWith("&#")) return decodeXML(entity);
-    if (!declared.has(entity)) {
-      const text = decodeHTMLStrict(entity);
-      if (text !== entity) return text;
-      throw fault("XML_ENTITY", `${entity} is not declared in the file. Declare it, or write its text instead.`);
-    }
-    const value = declared.get(entity);
-    if (value === undefined)
-      throw fault("XML_ENTITY", `${entity} is an external entity, and those are never loaded. Write its text instead.`);
-    const text = expanded.get(entity) ?? expand(entity, value.replace(/<[^<>]*>/g, ""), depth);
-    expanded.set(entity, text);
-    return text;
+  constructor(flow: Flow, context: ReadingContext) {
+    this.elements = new Elements(flow, context, true);
+    this.#flow = flow;
+    this.#context = context;
   }
-  function expand(entity: string, value: string, depth: number): string {
-    let text = "";
-    for (const [index, part] of value.split(/(&[^\s&;]+;)/).entries()) {
-      if (depth < MAX_ENTITY_DEPTH) text += index % 2 === 1 ? decode(part, depth + 1) : part;
-      if (depth < MAX_ENTITY_DEPTH && text.length <= MAX_ENTITY_LENGTH) continue;
-      const limits = `${count(MAX_ENTITY_LENGTH, "character")} or ${count(MAX_ENTITY_DEPTH, "level")}`;
-      throw fault("XML_ENTITY", `${entity} expands beyond the limit of ${limits}. Write its text instead.`);
-    }
-    return text;
+
+  open(written: string, attributes: Attributes): void {
+    const name = localName(written);
+    for (const key in attributes) if (key.startsWith("xmlns")) this.#namespaces.set(key, attributes[key]);
+    const namespace = written.includes(":") ? this.#namespaces.get(`xmlns:${written.split(":")[0]}`) : attributes.xmlns;
+    const vocabulary = vocabularyOf(name, namespace ?? "", this.#open.at(-1)?.vocabulary);
+    if (this.#open.length === 0) this.#isFeed = isFeed(name);
+    checkDepth(this.#open.push({ vocabulary, attributes }), name, this.#context.file);
+    if (this.#gathering.length > 0 || (vocabulary === "tei" && ALTERNATIVES.includes(name))) {
+      const element: XmlElement = { name, attributes, children: [] };
+      this.#gathering.at(-1)?.children.push(element);
+      this.#gathering.push(element);
+    } else this.#enter(name, attributes, vocabulary);
   }
-  return (entity) => decode(entity, 0);
+
+  close(): void {
+    const closed = this.#open.pop();
+    const gathered = this.#gathering.pop();
+    if (!gathered) this.#leave(closed?.vocabulary === "tei" ? closed.attributes : {});
+    else if (this.#gathering.length === 0) this.#readGathered(gathered, new Map());
+  }
+
+  text(stretch: Stretch): void {
+    const parent = this.#gathering.at(-1);
+    if (!parent) this.#read(stretch);
+    else if (!ALTERNATIVES.includes(parent.name) || stretch.text.trim() !== "") parent.children.push(stretch);
+  }
+
+  /** A CDATA section may hold HTML, and a feed may also hold HTML whose markup is escaped. */
+  takesRaw(raw: string, start: number, isCdata: boolean): boolean {
+    const html = this.#isFeed && !isCdata ? unescapedHtml(raw) : raw;
+    const isHtml = isCdata ? HTML_TAG.test(raw) || (this.#isFeed && /&#?\w+;/.test(raw)) : html !== raw;
+    if (!isHtml || this.#gathering.length > 0) return false;
+    if (this.elements.admits(raw)) readEmbeddedHtml(this.#flow, this.#context, html, start);
+    return true;
+  }
+
+  #roleOf(name: string, attributes: Attributes, vocabulary: Vocabulary): Role {
+    const { elements } = this;
+    if (vocabulary === "html") return htmlRoleOf(name, attributes, elements.parent);
+    if (vocabulary === "tei") return teiRoleOf(name, attributes, elements, this.#flow.isInBrokenWord);
+    if (vocabulary === "docbook" && name === "screen") return "figure";
+    return COMMON_ROLES.get(name) ?? (PARAGRAPHS.includes(elements.parent) ? "inline" : "unknown");
+  }
+
+  #enter(name: string, attributes: Attributes, vocabulary: Vocabulary, role?: Role): void {
+    this.elements.open(name, attributes, role ?? this.#roleOf(name, attributes, vocabulary));
+    if (vocabulary === "tei") this.#glueIfJoined(attributes, "left");
+  }
+
+  #leave(attributes: Attributes): void {
+    this.#glueIfJoined(attributes, "right");
+    this.elements.close();
+  }
+
+  /** In TEI, `join` names the side on which a word touches its neighbour, and `part` marks the pieces of one word. */
+  #glueIfJoined({ join, part }: Attributes, side: "left" | "right"): void {
+    if (!this.elements.isReading) return;
+    if (join === side || join === "both") this.#flow.glue();
+    if (side === "left" && this.elements.parent === "w" && (part === "M" || part === "F")) this.#flow.wordBreak();
+  }
+
+  #read({ text, start, end }: Stretch): void {
+    if (this.elements.admits(text)) this.#flow.add(text, start, end);
+  }
+
+  /** `isChosen` has the verdict on each reading of the alternatives around this element. */
+  #readGathered(element: XmlElement, isChosen: Map<XmlElement, boolean>): void {
+    // A chosen reading keeps its own role, except that `rdg` is otherwise passed over.
+    let role: Role | undefined = isChosen.get(element) === false ? "aside" : undefined;
+    if (isChosen.get(element) && element.name === "rdg") role = "inline";
+    this.#enter(element.name, element.attributes, "tei", role);
+    for (const [reading, verdict] of chooseReading(element, this.elements.isSkipped)) isChosen.set(reading, verdict);
+    for (const child of element.children) {
+      if ("name" in child) this.#readGathered(child, isChosen);
+      else this.#read(child);
+    }
+    this.#leave(element.attributes);
+  }
 }
 
 export const xml: ProseReader = (sink, context) => {
   const flow = new Flow(sink);
-  const elements = new Elements(flow, context);
-  const parser = new SaxesParser({ xmlns: false });
-  const fault: Fault = (code, problem) => errorAt({ file: context.file, line: parser.line }, code, problem);
-  let decode = entityDecoder("", fault);
-  let roleOf: RoleFinder | undefined;
-  let [expansion, followsComment, holdsEscapedHtml] = [0, false, false];
-  /** The parser reports text decoded and without a place, so it is taken from the source since the last markup. */
-  let [held, heldStart] = ["", 0];
-  /** Text waits for the markup after it, which may show that it ends in the hyphen of a broken word. */
-  let waiting = { text: "", start: 0 };
-
-  function takeUpTo(end: number): { text: string; start: number } {
-    const taken = { text: held.slice(0, end - heldStart), start: heldStart };
-    [held, heldStart] = [held.slice(end - heldStart), end];
-    return taken;
-  }
-
-  function readAsHtml(html: string, start: number): void {
-    const reading = readHtml(flow, { ...context, elements: [] }, start);
-    reading.push(html);
-    reading.end();
-  }
-
-  function readText(text: string, start: number): void {
-    const isLayout = roleOf === teiRoleOf && TEI_ALTERNATIVES.includes(elements.parent) && text.trim() === "";
-    if (text === "" || isLayout || !elements.admits(text)) return;
-    const html = holdsEscapedHtml ? unescapedHtml(text) : text;
-    if (html !== text) readAsHtml(html, start);
-    else flow.addEncoded(text, start, decode);
-  }
-
-  function endMarkup(): { text: string; start: number } {
-    readText(waiting.text, waiting.start);
-    [waiting.text, followsComment] = ["", false];
-    return takeUpTo(parser.position);
-  }
-
-  /** In TEI, `join` names the side on which a word touches its neighbour. */
-  function glueIfJoined(join: string | undefined, side: "left" | "right"): void {
-    if (roleOf === teiRoleOf && elements.isReading && (join === side || join === "both")) flow.glue();
-  }
-
-  parser.ENTITIES = new Proxy(
-    {},
-    {
-      get(_table, name: string) {
-        const text = decode(`&${name};`);
-        expansion += text.length;
-        // The parser reports no text that is empty, and only the report matters.
-        if (expansion <= FREE_EXPANSION + parser.position) return text || " ";
-        throw fault("XML_ENTITY", "its entities expand to more than the file's own length. Write their text instead.");
-      },
-    },
-  );
-  parser.on("error", ({ message }) => {
-    const problem = `the XML is not well formed: ${message.replace(/^\d+:\d+: |\.$/g, "")}.`;
-    throw fault("XML_SYNTAX", `${problem} Mend it, or read it leniently with --from html.`);
-  });
-  parser.on("doctype", (doctype) => {
-    decode = entityDecoder(doctype, fault);
-    endMarkup();
-  });
-  parser.on("text", () => {
-    // Text is reported once the bracket after it has been read, and a comment before its own last bracket has.
-    if (followsComment) takeUpTo(heldStart + 1);
-    waiting = takeUpTo(parser.position - 1);
-  });
-  for (const event of ["xmldecl", "processinginstruction"] as const) parser.on(event, endMarkup);
-  parser.on("comment", () => {
-    endMarkup();
-    followsComment = true;
-  });
-  parser.on("cdata", () => {
-    const { text, start } = endMarkup();
-    const from = text.indexOf(CDATA_START) + CDATA_START.length;
-    const content = text.slice(from, -"]]>".length);
-    if (!elements.admits(content)) return;
-    // Feeds carry their HTML in this way.
-    if (HTML_TAG.test(content)) readAsHtml(content, start + from);
-    else flow.add(content, start + from);
-  });
-  parser.on("opentag", ({ name: written, attributes }) => {
-    const name = localName(written);
-    if (!roleOf) [roleOf, holdsEscapedHtml] = [vocabularyOf(name, attributes.xmlns), isFeed(name)];
-    const role = roleOf(name, attributes, elements.parent);
-    if (role === "glue") waiting.text = waiting.text.trimEnd().replace(/[-¬\u00ad\u2010⸗]$/, "");
-    endMarkup();
-    elements.open(name, role);
-    glueIfJoined(attributes.join, "left");
-  });
-  parser.on("closetag", ({ attributes }) => {
-    endMarkup();
-    glueIfJoined(attributes.join, "right");
-    elements.close();
-  });
-
-  return {
-    push(chunk) {
-      held += chunk;
-      parser.write(chunk);
-      if (held.length <= MAX_HELD_LENGTH) return;
-      const problem = `a tag or a text without tags is longer than the limit of ${count(MAX_HELD_LENGTH, "character")}.`;
-      throw fault("MARKUP_TOO_LONG", `${problem} Check that it is closed, or split it into elements.`);
-    },
+  const reader = new XmlReader(flow, context);
+  const parser = parseXml(reader, context.file);
+  return finishingOnFault(() => flow.endBlock(), {
+    push: parser.push,
     end() {
-      if (roleOf || held.trim() !== "") parser.close();
-      elements.end();
+      parser.end();
+      reader.elements.end();
     },
-  };
+    whyEmpty: () => reader.elements.whyEmpty(),
+  });
 };

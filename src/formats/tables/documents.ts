@@ -6,21 +6,22 @@ import type { TextDocument } from "../../document/text-document.ts";
 import { type ReadOptions, streamOf, type TextChunks } from "../../io/lines.ts";
 import { afterPeeking } from "../../io/peek.ts";
 import type { JsonlOptions } from "../jsonl.ts";
-import { QUOTING, rowsIn, type TableRow, withLineFeeds } from "./records.ts";
+import { isQuotedIn, QUOTING, rowsIn, type TableRow, withLineFeeds } from "./records.ts";
 import type { TableFormat } from "./rows.ts";
 
-/** Of those that part the header into equally many names, the first is taken. */
+/** If several delimiters part the header into equally many names, the one that is listed first is taken. */
 const DELIMITERS: Record<TableFormat, string[]> = { csv: [",", ";", "\t", "|"], tsv: ["\t", ",", ";", "|"] };
 /** A table of one column has no separators, so a spreadsheet need not have quoted its commas. */
 const NO_DELIMITER = "\u001f";
 /** The header is looked for among this many rows that are not empty. */
 const MAX_TITLE_ROWS = 20;
+/** The header is looked for among the lines that begin within this many characters. */
 const PEEKED_LENGTH = 32_768;
 const MAX_LISTED_COLUMNS = 30;
 
 interface Header extends TableRow {
   delimiter: string;
-  /** A row as full as this one stands above it, with no empty row between, so it is no header under a title. */
+  /** Whether a row with as many cells stands directly above, which makes this row data and not a header under a title. */
   isData: boolean;
 }
 
@@ -50,10 +51,10 @@ async function candidatesIn(start: string, format: TableFormat): Promise<Header[
   return candidates;
 }
 
-function noColumn({ cells, line }: TableRow, file: string, problem: string, flag: string): Error {
+function noColumn({ cells, line }: TableRow, file: string, problem: string, option: string): Error {
   const names = cells.filter((cell) => cell.trim() !== "").map((cell) => quote(cell.trim()));
   const listed = names.slice(0, MAX_LISTED_COLUMNS).join(", ") + (names.length > MAX_LISTED_COLUMNS ? ", …" : "");
-  const remedy = `Name the right one in ${flag}. If these are not names, add a row of names above them.`;
+  const remedy = `Name the right one in \`${option}\`. If these are not names, add a row of names above them.`;
   return errorAt({ file, line }, "TABLE_COLUMN", `${problem}. The columns are ${listed}. ${remedy}`);
 }
 
@@ -69,11 +70,11 @@ function chooseHeader(candidates: readonly Header[], textField: string, file: st
   const isEven = (row: Header, index: number): boolean =>
     widthOf(row) > 1 && row.cells.length === candidates[index + 1]?.cells.length;
   const [likeliest = candidates[0]] = candidates.filter(isEven).sort((a, b) => a.line - b.line);
-  throw noColumn(likeliest, file, `no column is called ${quote(textField)}`, "--text-field");
+  throw noColumn(likeliest, file, `no column is called ${quote(textField)}`, "textField");
 }
 
 /** A name that is spelt exactly so wins over those in another case. */
-function columnCalled(name: string, header: TableRow, file: string, flag: string): number {
+function columnCalled(name: string, header: TableRow, file: string, option: string): number {
   const places = [...header.cells.keys()].filter((place) => keyOf(header.cells[place]) === keyOf(name));
   const exact = places.filter((place) => header.cells[place].trim() === name);
   if (places.length > 1 && exact.length !== 1)
@@ -81,33 +82,59 @@ function columnCalled(name: string, header: TableRow, file: string, flag: string
       header,
       file,
       `${places.length} columns are called ${quote(name)}, and need names of their own`,
-      flag,
+      option,
     );
   return exact[0] ?? places[0] ?? -1;
+}
+
+/**
+ * Many programs write tables without quoting, so a text that opens with a quotation mark and a later one that ends with
+ * one can pass for a single cell. The sign of that is that the row's lines are each as wide as the row. Prose has
+ * commas of its own, so with any delimiter but a tab the lines must also begin with ids that count up.
+ */
+function mayBeSeveralRows({ cells, raw }: TableRow, delimiter: string): boolean {
+  const lines = raw.split("\n").filter((line) => line.trim() !== "");
+  if (lines.length < 2 || cells.length < 2 || cells.every((cell) => isQuotedIn(raw, cell))) return false;
+  const rows = lines.map((line) => line.split(delimiter));
+  const full = rows.filter((row) => row.length >= cells.length && row[0].trim() !== "");
+  if (delimiter === "\t") return full.length > 1;
+  const numbers = full.map(([id]) => Number(/^[\w-]*?(\d+)$/.exec(id)?.[1]));
+  return full.length === rows.length && numbers.every((number, index) => number === numbers[0] + index);
 }
 
 function documentMaker(
   header: Header,
   { file, textField, idField }: Required<JsonlOptions> & { file: string },
 ): (row: TableRow) => TextDocument {
-  const textColumn = columnCalled(textField, header, file, "--text-field");
-  const idColumn = columnCalled(idField, header, file, "--id-field");
+  const textColumn = columnCalled(textField, header, file, "textField");
+  const idColumn = columnCalled(idField, header, file, "idField");
   if (idColumn < 0 && idField !== "id")
-    throw noColumn(header, file, `no column is called ${quote(idField)}`, "--id-field");
+    throw noColumn(header, file, `no column is called ${quote(idField)}`, "idField");
   const names = header.cells.map((cell) => cell.trim());
+  const firstPlaces = new Map(names.map((name, place) => [name, place] as const).reverse());
   const keys = names.map((name, place) =>
-    name !== "" && names.indexOf(name) === place ? name : `${name || "column"} ${place + 1}`,
+    name !== "" && firstPlaces.get(name) === place ? name : `${name || "column"} ${place + 1}`,
   );
   const lastNamed = names.findLastIndex((name) => name !== "");
 
-  return ({ cells, line, hasRunOn }) => {
+  return (row) => {
+    const { cells, line, raw, hasRunOn } = row;
     const source = { file, line };
     if (hasRunOn)
       throw errorAt(source, "TABLE_QUOTE", `a quotation mark opens a cell but does not enclose it. ${QUOTING}`);
-    const width = cells.findLastIndex((cell) => cell.trim() !== "") + 1;
+    if (mayBeSeveralRows(row, header.delimiter)) {
+      const last = line + raw.trimEnd().split("\n").length - 1;
+      const problem = `a quotation mark opens a cell that ends on line ${last}, but the lines between look like rows of their own.`;
+      const remedy = `If they are, the marks belong to the texts. ${QUOTING} If they are one text, put quotation marks around every cell of the row.`;
+      throw errorAt(source, "TABLE_QUOTE", `${problem} ${remedy}`);
+    }
+    // Empty cells beyond the header are padding only if no delimiter within the text can have pushed them there.
+    const isTextWhole =
+      header.delimiter === "\t" || textColumn === lastNamed || isQuotedIn(raw, cells[textColumn] ?? "");
+    const width = isTextWhole ? cells.findLastIndex((cell) => cell.trim() !== "") + 1 : cells.length;
     if (width > names.length) {
       const problem = `the row has ${count(width, "cell")}, but the header on line ${header.line} has ${lastNamed + 1}.`;
-      const remedy = `Put quotation marks around any cell that holds ${quote(header.delimiter)}.`;
+      const remedy = `Put quotation marks around any cell that holds ${quote(header.delimiter)}, or give the header a cell for each column.`;
       throw errorAt(source, "TABLE_ROW", `${problem} ${remedy}`);
     }
     const values = cells.map((cell) => cell.trim());
@@ -124,9 +151,11 @@ export function readTable(
 ): AsyncIterable<Sentence | TextDocument> {
   return afterPeeking(
     withLineFeeds(streamOf(chunks), file),
-    (first) => first.reduce((length, chunk) => length + chunk.length, 0) >= PEEKED_LENGTH,
+    (first) => first.reduce((length, chunk) => length + chunk.length, 0) > PEEKED_LENGTH,
     async function* (first, all) {
-      const start = first.join("").slice(0, PEEKED_LENGTH);
+      // Chunks end where lines do, so even a very long header is whole.
+      const peeked = first.join("");
+      const start = peeked.slice(0, peeked.indexOf("\n", PEEKED_LENGTH) + 1 || undefined);
       if (start.trim() === "" && start.length < PEEKED_LENGTH) return;
       const candidates = await candidatesIn(start, format);
       if (candidates.length === 0)

@@ -1,4 +1,4 @@
-// The rows of CSV or TSV, each with the line that it begins on. This build of the library needs nothing of Node's.
+// Reads the rows of CSV or TSV, each with the line that it begins on. csv-parse's browser build also runs in Node.
 import { type CsvError, type Options, Parser } from "csv-parse/browser/esm";
 import { count, errorAt } from "../../document/messages.ts";
 import { LineSplitter } from "../../io/lines.ts";
@@ -8,11 +8,13 @@ export const MAX_ROW_LENGTH = 10_000_000;
 export interface TableRow {
   cells: string[];
   line: number;
-  /** As it stands in the file. */
+  /** The row as it stands in the file. */
   raw: string;
-  /** A cell opened with a quotation mark that did not enclose it, and so took in the lines below. */
+  /** Whether a cell opens with a quotation mark that does not enclose it, and so has taken in the lines below. */
   hasRunOn: boolean;
 }
+
+export const isQuotedIn = (raw: string, cell: string): boolean => raw.includes(`"${cell.replaceAll('"', '""')}"`);
 
 /** The text with a line feed after every line, however its lines ended. */
 export async function* withLineFeeds(text: AsyncIterable<string>, file: string): AsyncIterable<string> {
@@ -38,7 +40,7 @@ export async function* rowsIn(
     raw: true,
     on_record({ record: cells, raw }) {
       const isUnenclosed = (cell: string): boolean =>
-        cell.startsWith('"') && cell.includes("\n") && !raw.includes(`"${cell.replaceAll('"', '""')}"`);
+        cell.startsWith('"') && cell.includes("\n") && !isQuotedIn(raw, cell);
       rows.push({ cells, line, raw, hasRunOn: cells.some(isUnenclosed) });
       line += raw.split("\n").length - 1;
       return null;

@@ -1,4 +1,4 @@
-// Rows of CSV or TSV for a spreadsheet. This build of the library needs nothing of Node's.
+// Writes rows of CSV or TSV for a spreadsheet. csv-stringify's browser build also runs in Node.
 import { stringify } from "csv-stringify/browser/esm/sync";
 
 export type TableFormat = "csv" | "tsv";

@@ -6,11 +6,12 @@ import { readOrPassOver } from "../../document/passed-over.ts";
 import { type Sentence, type SourceLine, sentenceOf } from "../../document/sentence.ts";
 import { MAX_BLOCK_LINES, type ReadOptions, readLines, type TextChunks } from "../../io/lines.ts";
 import { addRow } from "../conllu-rows.ts";
-import { ColumnOrder, furtherColumnsComment, miscEntry } from "../further-columns.ts";
+import { COLUMNS, ColumnOrder, furtherColumnsComment, miscEntry } from "../further-columns.ts";
 import { formOf } from "../spacing.ts";
 import { withoutPadding } from "../spreadsheet.ts";
 import { formatTag, PARAGRAPH_PREFIX, parseTag, STRUCTURE_COMMENT, TAG_ENTRIES, type Tag } from "./tags.ts";
 
+const [ID, HEAD, DEPREL] = ["ID", "HEAD", "DEPREL"].map((name) => COLUMNS.indexOf(name));
 const HEADER = /^<!--\s*#vrt\s+positional-attributes:(.*?)-->/;
 const COLUMN_OF = new Map([
   ...["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"].map(
@@ -18,24 +19,42 @@ const COLUMN_OF = new Map([
   ),
   ...Object.entries({ word: "FORM", ref: "ID", dephead: "HEAD" }),
 ]);
+/** Korp spells out the names of the structures that CWB and Sketch Engine abbreviate. */
+const SHORT_NAMES = new Map(Object.entries({ sentence: "s", paragraph: "p" }));
 
-/** The columns that a header does not name are `attribute2` and so on, but that the first holds the words. */
+/** A column that the header does not name is called `attribute2` and so on. The first holds the words by default. */
 function orderOf(header: readonly string[], width: number): ColumnOrder {
   const names = Array.from({ length: Math.max(width, header.length) }, (_, index) => {
     const name = header[index]?.replace(/[/=|]/g, "") || `attribute${index + 1}`;
     return COLUMN_OF.get(name.toLowerCase()) ?? name;
   });
+  // A corpus may have both `id` and `ref`, of which `ref` is the one that its heads refer to.
+  if (header.includes("ref") && header.includes("id")) names[header.indexOf("id")] = "token_id";
   return new ColumnOrder(names.includes("FORM") ? names : ["FORM", ...names.slice(1)]);
 }
 
 const cellsOf = (line: string): string[] => withoutPadding(line).split("\t");
-const tagIn = (line: string): Tag | undefined => parseTag(line.trim());
 
-/** `lines` are those of the tokens and of the tags among them. */
+function tagIn(line: string): Tag | undefined {
+  const tag = parseTag(line.trim());
+  return tag && { ...tag, name: SHORT_NAMES.get(tag.name) ?? tag.name };
+}
+
+/** The cells of a token in CoNLL-U. Korp may pad its numbers with zeros, and leave the root's head empty. */
+function rowOf(line: string, order: ColumnOrder, nextId: number): string[] {
+  const cells = cellsOf(line).map((cell) => formOf(decodeXML(cell)).trim() || "_");
+  const row = order.toConllu(cells, nextId);
+  if (row[ID] === "_") row[ID] = String(nextId);
+  if (row[HEAD] === "_" && row[DEPREL].toLowerCase() === "root") row[HEAD] = "0";
+  for (const column of [ID, HEAD]) row[column] = row[column].replace(/^0+(?=\d+$)/, "");
+  return row;
+}
+
+/** Makes a sentence from the lines of its tokens and of the tags among them. */
 function sentenceIn(lines: readonly string[], order: ColumnOrder, { file, line }: SourceLine): Sentence {
   const sentence = sentenceOf([]);
   const { words, multiwordTokens } = sentence;
-  /** Tags that stand between the same two words, and the multiword token that is open. */
+  /** Of the tags since the last word, `after` has those that close after it, and `before` those that go with the next. */
   let [before, after, multiword]: [string, string, Tag | undefined] = ["", "", undefined];
   let first = 0;
   function keepTags(place: 0 | 1, tags: string): void {
@@ -46,8 +65,7 @@ function sentenceIn(lines: readonly string[], order: ColumnOrder, { file, line }
     if (!tag) {
       if (text === "") continue;
       keepTags(1, after);
-      const cells = cellsOf(text).map((cell) => formOf(decodeXML(cell)).trim() || "_");
-      addRow(sentence, order.toConllu(cells, words.length + 1), { file, line: line + index });
+      addRow(sentence, rowOf(text, order, words.length + 1), { file, line: line + index });
       keepTags(0, before);
       [before, after] = ["", ""];
     } else if (tag.name === "g") {
@@ -65,7 +83,7 @@ function sentenceIn(lines: readonly string[], order: ColumnOrder, { file, line }
   return sentence;
 }
 
-/** A sentence ends at `</s>`, or where there are no such tags at a blank line or any other structure. */
+/** A sentence ends at `</s>` or `</sentence>`, or where there are no such tags at a blank line or any other structure. */
 export function readVrt(chunks: TextChunks, options: ReadOptions = {}): AsyncIterable<Sentence> {
   const { file = "<input>", onError } = options;
   let [header, order]: [string[], ColumnOrder | undefined] = [[], undefined];
@@ -103,7 +121,7 @@ export function readVrt(chunks: TextChunks, options: ReadOptions = {}): AsyncIte
       comments.push(STRUCTURE_COMMENT + formatTag({ ...tag, name }));
       return;
     }
-    // It goes without saying that the last document or paragraph has ended, with all that was in it.
+    // A new document or paragraph implies the end of the last one, so the end tags before it need no comments.
     if (comments.at(-1) === `${STRUCTURE_COMMENT}</${name}>`)
       while (comments.at(-1)?.startsWith(`${STRUCTURE_COMMENT}</`)) comments.pop();
     const [key, prefix] = name === "p" ? ["newpar", PARAGRAPH_PREFIX] : ["newdoc", "meta::"];
@@ -124,11 +142,11 @@ export function readVrt(chunks: TextChunks, options: ReadOptions = {}): AsyncIte
     const trimmed = text.trim();
     if (trimmed === "" && !isInSentence) return finish();
     if (trimmed === "" || /^<(?:!--.*--|[!?][a-z].*)>$/i.test(trimmed)) {
-      const names = HEADER.exec(trimmed)?.[1].match(/\S+/g);
+      const names = decodeXML(HEADER.exec(trimmed)?.[1] ?? "").match(/\S+/g);
       if (names) [header, order] = [names, undefined];
       return lines.length > 0 ? addLine("", line) : undefined;
     }
-    const tag = parseTag(trimmed);
+    const tag = tagIn(trimmed);
     if (!tag) width = Math.max(width, cellsOf(text).length);
     const isOuter = tag && ["s", "p", "text", "doc"].includes(tag.name);
     if (!tag || tag.name === "g" || (isInSentence && !isOuter)) return addLine(text, line);

@@ -7,9 +7,9 @@ export interface Tag {
   attributes: Map<string, string>;
 }
 
-/** A tag between sentences is kept in such a comment. */
+/** A tag between sentences is kept in a comment that begins so. */
 export const STRUCTURE_COMMENT = "# structure = ";
-/** Those within a sentence are kept in these entries of MISC. */
+/** The tags within a sentence are kept in these entries of MISC. */
 export const TAG_ENTRIES = ["TagsBefore", "TagsAfter"];
 /** The attributes of a paragraph, but for its id, are kept in comments whose keys begin so. */
 export const PARAGRAPH_PREFIX = "newpar::";
@@ -30,11 +30,24 @@ export function parseTag(line: string): Tag | undefined {
 export const escaped = (text: string): string =>
   text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
+/** A name as XML allows it: other characters become underscores, and it begins with a letter or an underscore. */
+const xmlName = (name: string): string =>
+  name.replace(/[^\p{L}\p{M}\p{Nd}_:.-]+|[ªµº]/gu, "_").replace(/^(?![\p{L}_])/u, "_");
+
+/** Adds an attribute under a name that XML allows. If another attribute has that name, a number tells them apart. */
+export function addAttribute({ attributes }: Tag, key: string, value: string): void {
+  let name = xmlName(key);
+  for (let number = 2; attributes.has(name); number++) name = `${xmlName(key)}_${number}`;
+  attributes.set(name, value);
+}
+
 export function formatTag({ name, kind, attributes }: Tag): string {
   if (kind === "close") return `</${name}>`;
-  const named = new Map(
-    Array.from(attributes, ([key, value]) => [key.replace(/[^\p{L}\p{N}_:.-]+|^(?=\d)/gu, "_"), value]),
+  const named: Tag = { name, kind, attributes: new Map() };
+  for (const [key, value] of attributes) addAttribute(named, key, value);
+  const written = Array.from(
+    named.attributes,
+    ([key, value]) => ` ${key}="${escaped(value).replaceAll('"', "&quot;")}"`,
   );
-  const written = Array.from(named, ([key, value]) => ` ${key}="${escaped(value).replaceAll('"', "&quot;")}"`);
   return `<${name}${written.join("")}${kind === "empty" ? "/" : ""}>`;
 }

@@ -1,14 +1,26 @@
+// Writes sentences as VRT, with the tags that their comments and MISC stand for.
+import { sentenceId } from "../../document/comments.ts";
 import { NO_SPACE_AFTER, withIdAndText } from "../../document/metadata.ts";
 import type { Sentence, Word } from "../../document/sentence.ts";
 import { checkForms, miscWithConfidence } from "../conllu-writer.ts";
 import { formatFeats } from "../feats.ts";
 import { furtherColumnsIn, takeEntries } from "../further-columns.ts";
 import type { Writer } from "../output.ts";
-import { escaped, formatTag, PARAGRAPH_PREFIX, parseTag, STRUCTURE_COMMENT, TAG_ENTRIES, type Tag } from "./tags.ts";
+import {
+  addAttribute,
+  escaped,
+  formatTag,
+  PARAGRAPH_PREFIX,
+  parseTag,
+  STRUCTURE_COMMENT,
+  TAG_ENTRIES,
+  type Tag,
+} from "./tags.ts";
 
 const ATTRIBUTES = ["word", "lemma", "upos", "xpos", "feats", "id", "head", "deprel", "deps", "misc"];
 const GLUE = "<g/>";
-const KEY_AND_VALUE = /^#\s*([^=]*[^=\s])\s*=\s*(.*)$/;
+/** The key of a document's field may hold `=` itself, so there only a sign between spaces ends it. */
+const KEY_AND_VALUE = /^#\s*(meta::.*?\S(?= = )|[^=]*[^=\s])\s*=\s*(.*)$/;
 const OPENING = /^#\s*new(doc|par)(?:\s+id\s*=\s*(.*)|\s*)$/;
 
 const opening = (name: string, id?: string): Tag => ({
@@ -18,26 +30,31 @@ const opening = (name: string, id?: string): Tag => ({
 });
 
 /** The tags that a sentence's comments stand for, of which the last is its own. */
-function tagsAbove({ comments }: Sentence): Tag[] {
+function tagsAbove(sentence: Sentence): Tag[] {
   const tags: Tag[] = [];
-  const own = opening("s");
-  for (const comment of comments) {
+  const own = opening("s", sentenceId(sentence) ?? undefined);
+  for (const comment of sentence.comments) {
     const [, level, id] = OPENING.exec(comment) ?? [];
     const [, key, value] = KEY_AND_VALUE.exec(comment) ?? [];
     const kept = comment.startsWith(STRUCTURE_COMMENT) && parseTag(comment.slice(STRUCTURE_COMMENT.length));
     if (level || kept) tags.push(kept || opening(level === "doc" ? "text" : "p", id));
-    else if (key !== undefined && !["text", "further_columns", "global.columns"].includes(key)) {
+    else if (key !== undefined && !["sent_id", "text", "further_columns", "global.columns"].includes(key)) {
       const prefix = ["meta::", PARAGRAPH_PREFIX].find((known) => key.startsWith(known)) ?? "";
       const outer = prefix && tags.findLast(({ name }) => name === (prefix === "meta::" ? "text" : "p"));
-      (outer || own).attributes.set(key === "sent_id" ? "id" : key.slice(prefix.length), value);
+      addAttribute(outer || own, key.slice(prefix.length), value);
     }
   }
   return [...tags, own];
 }
 
+function tagLinesIn(entry: string): string[] {
+  const tags = (entry.match(/<[^<>]+>/g) ?? []).flatMap((written) => parseTag(written) ?? []);
+  return tags.map(formatTag);
+}
+
 function linesOf(word: Word, further: readonly string[]): string[] {
   const { values, rest } = takeEntries(miscWithConfidence(word), [...TAG_ENTRIES, ...further]);
-  const [before, after] = values.splice(0, TAG_ENTRIES.length).map((tags) => tags.match(/<[^<>]+>/g) ?? []);
+  const [before, after] = values.splice(0, TAG_ENTRIES.length).map(tagLinesIn);
   const { form, lemma, upos, xpos, feats, id, head, deprel, deps } = word;
   const misc = rest.filter((entry) => entry !== NO_SPACE_AFTER).join("|");
   const cells = [form, lemma, upos, xpos, formatFeats(feats), id, head, deprel, deps, misc || null, ...values];
@@ -91,7 +108,7 @@ export function vrtWriter(): Writer {
       const isFirst = further === undefined;
       further ??= furtherColumnsIn(sentence.comments);
       const lines = [
-        ...(isFirst ? [`<!-- #vrt positional-attributes: ${[...ATTRIBUTES, ...further].join(" ")} -->`] : []),
+        ...(isFirst ? [`<!-- #vrt positional-attributes: ${escaped([...ATTRIBUTES, ...further].join(" "))} -->`] : []),
         ...tagsAbove(sentence).flatMap(linesFor),
         ...tokenLines(sentence, further),
         ...closingFrom(open.length - 1),
