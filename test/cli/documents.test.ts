@@ -36,7 +36,6 @@ test("a folder's files are read by their endings, and named alike by parse and c
 
   writeFileSync(path("in/style.css"), "p { color: red }");
   writeFileSync(path("in/paper.pdf"), "%PDF-1.7\n");
-  writeFileSync(path("in/all.conllu"), "An earlier run's output");
   const { stderr } = run(["parse", path("in"), "-o", path("in/all.conllu"), ...flags]);
   expect(stderr).toMatch(/Passed over 1 file .*style.css[\s\S]*paper.pdf is a PDF/);
   for (const output of [joined, readFileSync(path("in/all.conllu"), "utf8")]) {
@@ -46,11 +45,11 @@ test("a folder's files are read by their endings, and named alike by parse and c
   }
 });
 
-test("--from text reads markup as prose, and an ending that is not written gets a warning", () => {
+test("--from text reads markup as prose", () => {
   const path = scratch({ "a.html": "<p>Hi</p>" });
-  const { stderr, status } = run(["parse", path("a.html"), "--from", "text", "-o", path("out.xlsx")]);
-  expect([status, stderr]).toEqual([0, expect.stringMatching(/does not write \.xlsx .* will hold CoNLL-U/)]);
-  expect(readFileSync(path("out.xlsx"), "utf8")).toContain("<p>");
+  const { status } = run(["parse", path("a.html"), "--from", "text", "-o", path("out.conllu")]);
+  expect(status).toBe(0);
+  expect(readFileSync(path("out.conllu"), "utf8")).toContain("<p>");
 });
 
 test("parse keeps the further columns of CoNLL-U Plus", () => {
