@@ -134,6 +134,8 @@ describe("Markdown", () => {
     ["Oars <span hidden>gone</span>float<sup><a href='#n'>1</a></sup> <a\nhref='x'>well</a>", "Oars float well"],
     ["<table>\n<tr><td>\n\nOars\n\n</td><td>Sails</td><td>Masts</td></tr></table>", "Oars|Sails|Masts"],
     ["<details>\n<pre>\na\n\nb `c`\n</pre> Oars\n\n<div>\n<!--\n\nGone\n\n<p>--> Sails", "Oars|Sails"],
+    ["<div hidden>\n\nGone\n\n</div>\n\n<div class='not hidden-x'>\n\nOars\n\n</div>", "Oars"],
+    ['Oars\n{{< figure src="https://example.org/a.png" >}}\n{% include b.html %}\nSails', "Oars|Sails"],
     ['=== "Tab"\n\n    Oars\n\n!!! info inline end\n    Sails', "Oars|Sails"],
   ])("%j", (source, prose) => expect(proseOf("markdown", source)).toBe(prose));
 

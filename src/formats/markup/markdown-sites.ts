@@ -8,6 +8,8 @@ const YAML_OTHER = /^(?:$|[\s#\]}]|-(?:\s|$))/;
 
 /** The fence of a container such as `::: tip`, and attributes such as `{#id}` and `{: .note }`. */
 const GENERATOR_MARK = /^[ \t]*:{3,}.*|(?<=\s)\{[#.][^{}\n]{1,200}\}(?= *$)|\{: ?(?:[#.]|\w+=)[^{}\n]{1,200}\}(?!`)/gm;
+/** A tag of Jekyll or a shortcode of Hugo on a line of its own, which may hold an address. */
+const TEMPLATE_LINE = /^ {0,3}(?:\{%[^{}\n]*%\}|\{\{[<%][^{}\n]*[>%]\}\})[ \t]*$/gm;
 /** MkDocs indents the prose of an admonition or a tab, which a list item with an empty heading keeps from being code. */
 const ADMONITION = /^( *)(?:(?:!!!|\?\?\?\+?) \w[\w -]*(?:".*")?|===\+? ".*") *$/gm;
 /** The target of a link that a template of Jekyll or Hugo fills in. Its spaces would keep CommonMark from seeing a link. */
@@ -35,6 +37,7 @@ export function withoutSiteSyntax(source: string): string {
     )
     .replace(/^\ufeff/gm, "\n")
     .replace(GENERATOR_MARK, blanked)
+    .replace(TEMPLATE_LINE, blanked)
     .replace(ADMONITION, (line, indent: string) => `${indent}-   #`.padEnd(line.length))
     .replace(TEMPLATE_TARGET, (template) => template.replaceAll(" ", "_"));
 }

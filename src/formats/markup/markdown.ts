@@ -35,7 +35,8 @@ const ALERT = /^\[![a-z]+\][+-]?/i;
 const UNDEFINED_FOOTNOTE = /^\[\^\d+\]/;
 
 /** The start of HTML whose content is not prose, if the block of HTML does not close it. */
-const LEFT_OPEN = /<!--(?!.*?-->)|<(pre|script|style|textarea|svg)(?:\s[^<>]*)?(?<!\/)>(?!.*?<\/\1)/is;
+const LEFT_OPEN =
+  /<!--(?!.*?-->)|<(pre|script|style|textarea|svg|template|div(?=\s[^<>]*?(?:display: ?none|(?<=\s)hidden[\s=>])))(?:\s[^<>]*)?(?<!\/)>(?!.*?<\/\1)/is;
 
 class MarkdownReader {
   /** Why the document gave no words, if it gives none. */
@@ -151,7 +152,7 @@ class MarkdownReader {
     else if (start >= this.#skipTo) this.#readTag(html);
   }
 
-  /** A blank line ends a block of HTML, but not a comment, script or listing that the block has opened. */
+  /** A blank line ends a block of HTML, but not a comment, script, listing or hidden `div` that the block has opened. */
   #readHtmlBlock(whole: string, start: number): void {
     const skipped = Math.max(0, this.#skipTo - start);
     const html = whole.slice(skipped);
