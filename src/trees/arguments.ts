@@ -34,8 +34,12 @@ export function phraseOf<W extends Word>(sentence: Sentence<W>, word: Word | num
   const isLeftOut = (child: Word): boolean =>
     hasRelation(child, ...LINKS) ||
     (isNominalPredicate && (hasRelation(child, ...OF_CLAUSE) || child.feats.Polarity === "Neg"));
-  const kept = children.filter((child) => !isLeftOut(child)).flatMap((child) => subtreeOf(sentence, child));
-  const words = withoutOuterPunctuation([head, ...kept].sort((a, b) => a.id - b.id));
+  const wordsBelow = (own: W[]): W[] => own.flatMap((child) => subtreeOf(sentence, child));
+  const inOrder = (own: W[]): W[] => withoutOuterPunctuation(own.sort((a, b) => a.id - b.id));
+  const kept = inOrder([head, ...wordsBelow(children.filter((child) => !isLeftOut(child)))]);
+  // A preposition or conjunction between the phrase's own words, as in "just after noon", links nothing to the outside.
+  const inner = children.filter(({ id }) => id > kept[0].id && id < kept[kept.length - 1].id);
+  const words = inOrder([...kept, ...wordsBelow(inner.filter((child) => hasRelation(child, "case", "cc")))]);
   const runs: Word[][] = [];
   for (const own of words) {
     if (runs.at(-1)?.at(-1)?.id === own.id - 1) runs[runs.length - 1].push(own);

@@ -2,7 +2,7 @@
 import type { Sentence, Word } from "../document/sentence.ts";
 import { type EnhancedEdge, enhancedEdges } from "./enhanced/edges.ts";
 import { basicGraph, type Graph, graphOf } from "./graph.ts";
-import { hasRelation, isVerb, SUBJECTS } from "./relations.ts";
+import { hasRelation, isLinkingAdverb, isVerb, SUBJECTS } from "./relations.ts";
 import { wordsOf } from "./walks.ts";
 
 /** A head word, with the words that link it to the predicate: "out" and "of" in "out of the harbour". */
@@ -16,10 +16,10 @@ export interface Clause<W extends Word = Word> {
   /** A verb, or what a copula links to its subject: "red" in "it is red". */
   predicate: W;
   copula: W | null;
-  /** If so, the subjects undergo the action and the agents do it. */
+  /** In a passive clause the subjects undergo the action and the agents do it. */
   isPassive: boolean;
   subjects: W[];
-  /** Direct and indirect. Their `deprel` tells which, unless they stand for a relative pronoun. */
+  /** The direct and indirect objects. Their `deprel` tells which, unless they stand for a relative pronoun. */
   objects: W[];
   agents: W[];
   /** The predicates of the clauses that complete this one: "left" in "she said he left". */
@@ -67,9 +67,6 @@ const isMarkedNegative = (word: Word): boolean =>
 const isMarkedModal = ({ feats }: Word): boolean =>
   feats.VerbType === "Mod" || (feats.VerbForm === "Fin" && !feats.Tense && !feats.Mood) || feats.Mood === "Pot";
 
-/** UD makes the "when" of "when Ann left" an adverb, but it does a marker's work. */
-const isLinkingAdverb = ({ upos, feats }: Word): boolean => upos === "ADV" && /Int|Rel/.test(feats.PronType ?? "");
-
 const inOrder = (words: Word[]): Word[] => [...new Set(words)].sort((a, b) => a.id - b.id);
 
 class ClauseReader {
@@ -82,7 +79,7 @@ class ClauseReader {
   constructor(sentence: Sentence, options: ClauseOptions) {
     this.#options = options;
     this.#words = wordsOf(sentence);
-    this.#graph = graphOf(sentence, enhancedEdges(sentence));
+    this.#graph = graphOf(sentence, enhancedEdges(sentence, { keepsClausesWhole: true }));
     this.#tree = basicGraph(sentence);
   }
 
@@ -130,7 +127,8 @@ class ClauseReader {
   /** A noun that stands for a relative pronoun has the pronoun's preposition, or the one left behind in the clause. */
   #obliquesOf(predicate: Word): Marked[] {
     const words = this.#endsOf(this.#edgesFrom(predicate, "obl").filter((edge) => !hasRelation(edge, "obl:agent")));
-    const isOwn = (word: Word): boolean => this.#firstConjunct(word).head === predicate.id;
+    const heads = [predicate.id, ...(hasRelation(predicate, "conj") ? [predicate.head] : [])];
+    const isOwn = (word: Word): boolean => heads.includes(this.#firstConjunct(word).head);
     const stranded = words.every(isOwn) ? [] : words.filter(({ upos }) => upos === "ADP");
     return words
       .filter((word) => !stranded.includes(word))
@@ -282,10 +280,7 @@ class ClauseReader {
   }
 }
 
-/** In the order of their predicates. */
-export function clauses<W extends Word>(sentence: Sentence<W>): Clause<W>[];
-// The first signature keeps `sentences.map(clauses)` well typed.
-export function clauses<W extends Word>(sentence: Sentence<W>, options: ClauseOptions): Clause<W>[];
+/** The clauses of the sentence, in the order of their predicates. */
 export function clauses<W extends Word>(sentence: Sentence<W>, options: ClauseOptions = {}): Clause<W>[] {
   const reader = new ClauseReader(sentence, options);
   return sentence.words.flatMap((word) =>

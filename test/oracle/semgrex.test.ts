@@ -16,6 +16,11 @@ const lines = (text) => text.trim().split("\n");
 const PATTERNS = lines(String.raw`
 {word:the}
 {value:dog}
+{word:__;cpos:INTJ}
+{cpos:ADV;morphofeatures:__}
+{morphofeatures:{Typo:__}}
+{morphofeatures:{__:Sup}}
+{cpos:ADV;morphofeatures:{PronType!:__}}
 {lemma:be;pos:VBD}
 {tag:/NNP?S/}
 {cpos:INTJ}

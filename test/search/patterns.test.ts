@@ -70,3 +70,15 @@ test("a search that explodes stops at a limit", () => {
   expect(() => compilePattern("{} .. {} .. {} .. {}").matches(long)).toThrow(/100,000 results/);
   expect(() => compilePattern("(".repeat(100_000))).toThrow(/300 brackets/);
 });
+
+test.each([
+  ["{word:__}", "it __"],
+  ["{lemma:__}", ""],
+  ["{PronType:__}", "it"],
+  ["{morphofeatures:{PronType!:__}}", "__"],
+  ["{feats:{__:Prs}}", "it"],
+  ['{word:"__"}', "__"],
+])("__ stands for anything that is there: %s", (pattern, expected) => {
+  const matches = compilePattern(pattern).matches(tree("it/PRON/0/root/PronType=Prs __/SYM/1/dep"));
+  expect(forms(matches.map(({ word }) => word))).toBe(expected);
+});

@@ -4,26 +4,37 @@ import { checkTree } from "../../document/check-tree.ts";
 import type { Sentence, Word } from "../../document/sentence.ts";
 import { basicGraph, type Edge } from "../graph.ts";
 import { hasRelation, isVerb, SUBJECTS } from "../relations.ts";
-import { type Below, markedLabel } from "./labels.ts";
+import { type Below, caseOf, markerOf } from "./labels.ts";
 
 export interface EnhancedEdge extends Edge {
-  /** The label without any marker. */
+  /** The label without any marker or case. */
   deprel: string;
 }
 
 /** A conjunct does not take over these relations from the first conjunct. */
 const UNSHARED = ["root", "conj", "parataxis", "punct", "cc", "fixed", "flat", "goeswith", "reparandum", "dep"];
 
+/** A dependent of the first conjunct that stands after a later one belongs to that too. */
+const SHARED_IF_LATER = ["obj", "iobj", "obl", "ccomp", "xcomp"];
+
+interface EnhanceOptions {
+  /** In "chair, which he is", leave "he" with the pronoun that heads its clause, where UD moves it to "chair". */
+  keepsClausesWhole?: boolean;
+}
+
 class Enhancer {
   readonly #words: readonly Word[];
-  /** By head. */
+  /** The edges so far, indexed by the id of their head. */
   readonly edges: EnhancedEdge[][];
-  /** Each head before its dependents. */
+  /** The words, each head before its dependents. */
   readonly #downwards: Word[];
   readonly #below: Below;
   readonly #marksPronouns: boolean;
+  /** Whether labels carry morphological case. They do not where only pronouns have it, as in English. */
+  readonly #marksCase: boolean;
+  readonly #options: EnhanceOptions;
 
-  constructor(sentence: Sentence) {
+  constructor(sentence: Sentence, options: EnhanceOptions) {
     const { words } = sentence;
     const children = basicGraph(sentence).below.map((edges) => edges.map(({ dep }) => words[dep - 1]));
     this.#words = words;
@@ -31,6 +42,8 @@ class Enhancer {
     this.#downwards = words.filter(({ head }) => !head);
     for (const word of this.#downwards) for (const child of children[word.id]) this.#downwards.push(child);
     this.#marksPronouns = words.some(({ feats }) => feats.PronType);
+    this.#marksCase = words.some(({ upos, feats }) => feats.Case && (upos === "NOUN" || upos === "PROPN"));
+    this.#options = options;
     this.edges = children.map(() => []);
 
     for (const word of this.#downwards) this.#attach(word);
@@ -66,16 +79,21 @@ class Enhancer {
     return this.#edgesFrom(predicate, ...SUBJECTS).filter(({ deprel }) => !deprel.endsWith(":outer"));
   }
 
+  #isPassive(predicate: Word): boolean {
+    return predicate.feats.Voice === "Pass" || this.#edgesFrom(predicate, "aux:pass").length > 0;
+  }
+
   /** The word's own edge. A conjunct also stands in the relation of the first, with its own marker or else the first's. */
   #attach(word: Word): void {
     if (word.head === null) return;
-    const labelOf = (deprel: string, own: Word): string | null =>
-      markedLabel(deprel, own, this.#headOf(own), this.#below);
-    const deprel = word.deprel ?? (word.head === 0 ? "root" : "dep");
-    this.#add(word.head, word.id, deprel, labelOf(deprel, word) ?? deprel);
     const first = this.#firstConjunct(word);
+    const marker = (deprel: string, own: Word): string => markerOf(deprel, own, this.#headOf(own), this.#below);
+    const labelOf = (deprel: string, name: string): string =>
+      [deprel, name, this.#marksCase && caseOf(deprel, word)].filter(Boolean).join(":");
+    const deprel = word.deprel ?? (word.head === 0 ? "root" : "dep");
+    this.#add(word.head, word.id, deprel, labelOf(deprel, marker(deprel, word)));
     if (first === word || !first.head || !first.deprel || hasRelation(first, ...UNSHARED)) return;
-    const label = labelOf(first.deprel, word) ?? labelOf(first.deprel, first) ?? first.deprel;
+    const label = labelOf(first.deprel, marker(first.deprel, word) || marker(first.deprel, first));
     this.#add(first.head, word.id, first.deprel, label);
   }
 
@@ -84,8 +102,8 @@ class Enhancer {
     const first = this.#headOf(conjunct);
     if (!first) return;
     const has = (...relations: string[]): boolean => this.#below(conjunct, ...relations).length > 0;
-    for (const relation of ["obj", "iobj", "obl:agent"]) {
-      if (has(relation) || conjunct.upos !== "VERB") continue;
+    for (const relation of SHARED_IF_LATER) {
+      if ((relation !== "obl" && has(relation)) || conjunct.upos !== "VERB") continue;
       for (const { dep, deprel, label } of this.#edgesFrom(first, relation)) {
         if (dep > conjunct.id) this.#add(conjunct.id, dep, deprel, label);
       }
@@ -94,12 +112,17 @@ class Enhancer {
     if (has(...SUBJECTS, "expl", "orphan") || isOrder) return;
     const isPredicate = ["VERB", "AUX", "ADJ"].includes(conjunct.upos ?? "") || has("cop");
     if (!isPredicate && this.#below(first, "cop").length === 0) return;
+    // In "was reading or watching", the second verb needs the auxiliaries, because it has the form of the first.
+    const { VerbForm, Tense } = conjunct.feats;
+    const isLikeFirst = VerbForm !== "Fin" && VerbForm === first.feats.VerbForm && Tense === first.feats.Tense;
+    if (isLikeFirst && conjunct.upos === "VERB" && first.upos === "VERB" && !has("aux", "mark"))
+      for (const { dep, deprel } of this.#edgesFrom(first, "aux")) this.#add(conjunct.id, dep, deprel);
     for (const { dep, deprel } of this.#subjectsOf(first)) {
       // A subject by control comes to the conjunct from the controlling verb.
       if (deprel.endsWith(":xsubj")) continue;
       const wasPassive = hasRelation({ deprel }, "nsubj:pass", "csubj:pass");
       const sharesVoice = wasPassive && !has("aux", "cop", "obj") && mayBePassive(conjunct);
-      const isPassive = has("aux:pass") || conjunct.feats.Voice === "Pass" || sharesVoice;
+      const isPassive = this.#isPassive(conjunct) || sharesVoice;
       this.#add(conjunct.id, dep, deprel.slice(0, "nsubj".length) + (isPassive ? ":pass" : ""));
     }
   }
@@ -113,8 +136,9 @@ class Enhancer {
       this.#edgesFrom(governor, "obj"),
       this.#subjectsOf(governor),
     ];
+    const subtypes = this.#isPassive(complement) ? ":pass:xsubj" : ":xsubj";
     for (const controller of candidates.find(({ length }) => length > 0) ?? []) {
-      this.#add(complement.id, controller.dep, hasRelation(controller, "csubj") ? "csubj:xsubj" : "nsubj:xsubj");
+      this.#add(complement.id, controller.dep, (hasRelation(controller, "csubj") ? "csubj" : "nsubj") + subtypes);
     }
   }
 
@@ -125,27 +149,32 @@ class Enhancer {
     if (!noun) return;
     // Some treebanks give relative clauses a plain `acl`, and then only a marked pronoun shows them.
     const isLabelled = hasRelation(first, "acl:relcl");
-    const pronoun = isLabelled || this.#marksPronouns ? this.#relativeIn(predicate) : undefined;
+    const pronoun = this.#relativeIn(predicate, isLabelled);
     if (pronoun) this.#replacePronoun(pronoun, predicate, noun);
     else if (isLabelled) this.#fillGap(predicate, noun);
   }
 
   #replacePronoun(pronoun: Word, predicate: Word, noun: Word): void {
-    // In "the man who he is", the pronoun heads the clause, and keeps its place.
     if (pronoun !== predicate) {
       for (const edges of this.edges) {
         for (const edge of edges.filter(({ dep }) => dep === pronoun.id)) {
           edges.splice(edges.indexOf(edge), 1);
-          if (hasRelation(edge, "advmod")) this.#add(edge.head, noun.id, "obl");
-          else this.#add(edge.head, noun.id, edge.deprel, edge.label);
+          // A noun is no adverb or determiner, so it stands for "where" as `obl`, and for "whose" as `nmod`.
+          const deprel = edge.deprel.replace(/^advmod.*/, "obl").replace(/^det/, "nmod");
+          this.#add(edge.head, noun.id, deprel, deprel === edge.deprel ? edge.label : deprel);
         }
       }
+    } else if (!this.#options.keepsClausesWhole) {
+      // In "chair, which he is", the pronoun heads the clause. It keeps its place, and the noun takes its subject.
+      const subjects = this.#subjectsOf(pronoun);
+      this.edges[pronoun.id] = this.edges[pronoun.id].filter((edge) => !subjects.includes(edge));
+      for (const { dep, deprel } of subjects) this.#add(noun.id, dep, deprel);
     }
     this.#add(noun.id, pronoun.id, "ref");
   }
 
-  /** In a treebank without features, a pronoun that opens the clause is taken for a relative one. */
-  #relativeIn(predicate: Word): Word | undefined {
+  /** Where no feature marks a relative word, as on Dutch "waarin", it is the one that opens an `acl:relcl`. */
+  #relativeIn(predicate: Word, isLabelled: boolean): Word | undefined {
     const clause = [predicate];
     for (const word of clause) {
       for (const { dep } of this.edges[word.id]) {
@@ -156,16 +185,18 @@ class Enhancer {
       }
     }
     clause.sort((a, b) => a.id - b.id);
-    if (this.#marksPronouns) return clause.find(({ feats }) => /\bRel\b/.test(feats.PronType ?? ""));
-    return clause[0].upos === "PRON" && clause[0].head === predicate.id ? clause[0] : undefined;
+    const marked = clause.find(({ feats }) => /\bRel\b/.test(feats.PronType ?? ""));
+    if (marked || !isLabelled) return marked;
+    const [opening] = clause;
+    const isPronoun = opening.upos === "PRON" && !this.#marksPronouns;
+    const isAdverb = opening.upos === "ADV" && hasRelation(opening, "advmod") && !opening.feats.Polarity;
+    return (isPronoun || isAdverb) && opening.head === predicate.id ? opening : undefined;
   }
 
   /** "the book I read" has no pronoun to show the noun's place, so it is taken for the missing argument. */
   #fillGap(predicate: Word, noun: Word): void {
-    if (this.#subjectsOf(predicate).length === 0) {
-      const isPassive = this.#below(predicate, "aux:pass").length > 0;
-      this.#add(predicate.id, noun.id, isPassive ? "nsubj:pass" : "nsubj");
-    }
+    if (this.#subjectsOf(predicate).length === 0)
+      this.#add(predicate.id, noun.id, this.#isPassive(predicate) ? "nsubj:pass" : "nsubj");
     if (this.edges[predicate.id].some(({ dep }) => dep === noun.id)) return;
     let lowest = predicate;
     for (let next: Word | undefined = lowest; next; next = this.#below(lowest, "xcomp", "ccomp")[0]) lowest = next;
@@ -181,7 +212,7 @@ const mayBePassive = (word: Word): boolean =>
   isVerb(word) && !["Fin", "Ger"].includes(word.feats.VerbForm) && word.feats.Tense !== "Pres";
 
 /** The edges of the enhanced graph. A partial tree is enhanced as far as it goes. */
-export function enhancedEdges(sentence: Sentence): EnhancedEdge[] {
+export function enhancedEdges(sentence: Sentence, options: EnhanceOptions = {}): EnhancedEdge[] {
   if (sentence.words.length > 0) checkTree(sentence, { partial: true, severalRoots: true });
-  return new Enhancer(sentence).edges.flat();
+  return new Enhancer(sentence, options).edges.flat();
 }

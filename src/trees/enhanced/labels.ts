@@ -1,28 +1,54 @@
-// Labels that carry a case marker or a conjunction, such as `obl:in` and `conj:and`.
+// Labels that carry a marker, a morphological case or a conjunction, such as `obl:in`, `obl:auf:dat` and `conj:and`.
 import type { Word } from "../../document/sentence.ts";
-import { hasRelation } from "../relations.ts";
+import { hasRelation, isLinkingAdverb, MARKER } from "../relations.ts";
 
 /** The basic dependents of a word that have one of the relations. */
 export type Below = (head: Word, ...relations: string[]) => Word[];
 
-const MARKED = ["nmod", "obl", "obl:arg", "acl", "advcl", "conj"];
+/** The relations that take markers. A subtype that already tells the role, such as `obl:agent`, takes none. */
+const MARKED = /^(?:nmod|obl|acl|advcl)(?::(?!(?:agent|poss|relcl|desc|unmarked)$)[a-z]+)?$/;
+const WRITABLE = RegExp(`^${MARKER}$`, "u");
 
-/** What UD's format allows in a label. */
-const WRITABLE = /^[\p{Ll}\p{Lm}\p{Lo}\p{M}]+(?:_[\p{Ll}\p{Lm}\p{Lo}\p{M}]+)*$/u;
+const isClausal = (deprel: string): boolean => hasRelation({ deprel }, "acl", "advcl");
 
 /** In "figs, plums and pears", the first conjuncts share the conjunction of the last. */
-function conjunctionOf(word: Word, head: Word | undefined, below: Below): Word | undefined {
+function conjunctionsOf(word: Word, head: Word | undefined, below: Below): Word[] {
   const conjuncts = head ? below(head, "conj").filter(({ id }) => id >= word.id) : [word];
-  return conjuncts.flatMap((conjunct) => below(conjunct, "cc")).find((cc) => !hasRelation(cc, "cc:preconj"));
+  const all = conjuncts.flatMap((conjunct) => below(conjunct, "cc"));
+  return all.filter((cc) => !hasRelation(cc, "cc:preconj")).slice(0, 1);
 }
 
-/** A verb that serves as a marker, such as "including", has the verb's lemma, which is not the marker's name. */
-const nameOf = ({ form, lemma, upos }: Word): string => ((upos === "VERB" ? null : lemma) ?? form).toLowerCase();
+/** In "while at school", the `mark` links the clause to its head, and the `case` belongs to the predicate. */
+function markersOf(relation: string, word: Word, below: Below): Word[] {
+  const [marks, cases] = [below(word, "mark"), below(word, "case")];
+  const adverbs = relation === "advcl" ? below(word, "advmod").filter(isLinkingAdverb).slice(0, 1) : [];
+  const choices = isClausal(relation) ? [marks, adverbs, cases] : [cases, marks];
+  return choices.find(({ length }) => length > 0) ?? [];
+}
 
-/** The relation with the word's marker, or null if it takes none or the word has none. */
-export function markedLabel(relation: string, word: Word, head: Word | undefined, below: Below): string | null {
-  if (!MARKED.includes(relation)) return null;
-  const marker = relation === "conj" ? conjunctionOf(word, head, below) : below(word, "mark", "case").at(-1);
-  const name = marker ? [marker, ...below(marker, "fixed")].map(nameOf).join("_") : "";
-  return WRITABLE.test(name) ? `${relation}:${name}` : null;
+/**
+ * A marker is named by its lemma. A verb such as "including", and a fixed expression such as "as opposed to", have
+ * become markers in one form only, and are named by that form unless it is misspelt or abbreviated.
+ */
+function nameOf(marker: Word, below: Below): string {
+  const words = [marker, ...below(marker, "fixed")];
+  const names = words.map(({ form, lemma, upos, feats }) => {
+    const isFrozen = upos === "VERB" || (words.length > 1 && !feats.Typo && !feats.Abbr);
+    return isFrozen ? form : (lemma ?? form);
+  });
+  return names.join("_").toLowerCase();
+}
+
+/** The names of the word's markers or conjunction, joined by `_`. Empty if it has none that a label can hold. */
+export function markerOf(relation: string, word: Word, head: Word | undefined, below: Below): string {
+  if (relation !== "conj" && !MARKED.test(relation)) return "";
+  const markers = relation === "conj" ? conjunctionsOf(word, head, below) : markersOf(relation, word, below);
+  const names = markers.map((marker) => nameOf(marker, below)).filter((name) => WRITABLE.test(name));
+  return [...new Set(names)].join("_");
+}
+
+/** The morphological case of a nominal modifier. Empty if it has none, or several. */
+export function caseOf(relation: string, { feats }: Word): string {
+  const isNominal = MARKED.test(relation) && !isClausal(relation);
+  return isNominal && /^[A-Za-z]+$/.test(feats.Case ?? "") ? feats.Case.toLowerCase() : "";
 }

@@ -92,7 +92,9 @@ function wordMatcher({ tests, isNegated, name }: Description, scope: Scope): Mat
   const fitting = tests.map((test) => wordTest(test, scope.fault));
   declare(name, "word", scope);
   return (search, word, then) => {
-    if (fitting.every((fits) => fits(word)) === isNegated) return false;
+    let passed = 0;
+    while (passed < fitting.length && fitting[passed](word)) passed++;
+    if ((passed === fitting.length) === isNegated) return false;
     search.spend(1);
     search.trail.push(word);
     const stops = binding(search, name, word, then);

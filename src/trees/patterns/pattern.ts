@@ -67,8 +67,9 @@ function searchOf(sentence: Sentence, enhanced: boolean): Search {
   };
 }
 
-function matchOf(word: Word, { bound, trail }: Search): Match {
-  const match: Match = { word, words: {}, relations: {}, matched: [...new Set(trail)].sort((a, b) => a.id - b.id) };
+function matchOf({ bound, trail }: Search): Match {
+  const matched = [...new Set(trail)].sort((a, b) => a.id - b.id);
+  const match: Match = { word: trail[0], words: {}, relations: {}, matched };
   for (const [name, value] of bound) {
     if (typeof value === "string") match.relations[name] = value;
     else if ("form" in value) match.words[name] = value;
@@ -108,15 +109,14 @@ export function compilePattern(text: string): Pattern {
     matches<W extends Word>(sentence: Sentence<W>, { enhanced = false }: MatchOptions = {}) {
       const search = searchOf(sentence, enhanced);
       const found = new Map<string | number, Match>();
-      for (const word of search.words) {
-        matcher(search, word, () => {
-          const match = matchOf(word, search);
-          const key = uniq ? uniqKey(uniq, match) : found.size;
-          if (!found.has(key)) found.set(key, match);
-          if (found.size > MAX_MATCHES) throw tooLarge(sentence, `${count(MAX_MATCHES, "result")} in one sentence`);
-          return false;
-        });
+      function keep(): boolean {
+        const match = matchOf(search);
+        const key = uniq ? uniqKey(uniq, match) : found.size;
+        if (!found.has(key)) found.set(key, match);
+        if (found.size > MAX_MATCHES) throw tooLarge(sentence, `${count(MAX_MATCHES, "result")} in one sentence`);
+        return false;
       }
+      for (const word of search.words) matcher(search, word, keep);
       return [...found.values()] as Match<W>[];
     },
   };

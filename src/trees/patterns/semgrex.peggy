@@ -46,7 +46,7 @@ Tests
 
 Test
   = "$" _ { return { key: { text: "$", at: offset() }, isNegated: false, value: null }; }
-  / key:(Regex / Key) _ isNegated:Colon _ value:TestValue _ { return { key, isNegated, value }; }
+  / key:(Anything / Regex / Key) _ isNegated:Colon _ value:TestValue _ { return { key, isNegated, value }; }
 
 Key
   = [\p{L}_] [\p{L}\p{N}_[\]]* { return { text: text(), at: offset() }; }
@@ -58,6 +58,7 @@ Colon
 
 TestValue
   = "{" _ @Tests
+  / Anything
   / Regex
   / '"' quoted:$[^"]+ '"' &(_ [;}]) !{ return /[{}]/.test(quoted); } { return { text: quoted, at: offset() }; }
   / (!WrongSeparator [^ \t\r\n;{}|])+ !"|" { return { text: text(), at: offset() }; }
@@ -66,6 +67,10 @@ TestValue
 // Taken as part of the value, the comma of {lemma:see,upos:VERB} would only make the pattern match nothing.
 WrongSeparator
   = [,&] _ Key "!"? ":" { error('Put ";" between attributes, as in {lemma:see;upos:VERB}.'); }
+
+// As in CoreNLP, "__" stands for any value that is there, and for the name of any feature.
+Anything
+  = "__" &(_ ([;}:] / "!:")) { return { source: "[^]*", ignoresCase: false, at: offset() }; }
 
 Regex
   = "/" source:$("\\" . / [^/])* ("/" / "" { error('The regular expression needs a closing "/".'); }) flag:"i"?
