@@ -1,10 +1,9 @@
 // CoNLL-U Plus, whose first line names its columns.
 import { errorAt, quote } from "../document/messages.ts";
 import { withIdAndText } from "../document/metadata.ts";
-import type { SourceLine } from "../document/sentence.ts";
+import type { Sentence, SourceLine } from "../document/sentence.ts";
 import { formatConllu } from "./conllu-writer.ts";
 import { COLUMNS, ColumnOrder, furtherColumnsIn, isFurtherColumnsComment, takeEntries } from "./further-columns.ts";
-import type { Writer } from "./output.ts";
 
 export const COLUMNS_COMMENT = /^\s*#\s*global\.columns\s*=\s*/;
 
@@ -21,7 +20,7 @@ export function columnOrderOf(comment: string, at: SourceLine): ColumnOrder | un
 }
 
 /** Writes the ten columns of CoNLL-U, and then the further ones that the first sentence lists. */
-export function conlluPlusWriter(): Writer {
+export function conlluPlusWriter(): { write(sentence: Sentence, ordinal: number): string } {
   let further: string[] | undefined;
   return {
     write(given, ordinal) {

@@ -5,7 +5,7 @@ import { readOrPassOver } from "../document/passed-over.ts";
 import { type Sentence, type SourceLine, sentenceOf } from "../document/sentence.ts";
 import { type Block, blockReader, type LineReader, type ReadOptions } from "../io/lines.ts";
 import { COLUMNS_COMMENT, columnOrderOf } from "./conllu-plus.ts";
-import { addRow, splitCells } from "./conllu-rows.ts";
+import { addRow, checkLastToken, isComment, splitCells } from "./conllu-rows.ts";
 import { type ColumnOrder, furtherColumnsComment } from "./further-columns.ts";
 import { withoutPadding, withoutQuoting } from "./spreadsheet.ts";
 
@@ -22,9 +22,7 @@ const inOrder =
     throw errorAt(at, "CONLLU_COLUMNS", `${problem} Put one tab between columns, and _ where there is no value.`);
   };
 
-const isComment = (line: string): boolean => line.trimStart().startsWith("#");
-
-/** It reads CoNLL-U Plus too, from a `# global.columns` line on. */
+/** Reads CoNLL-U, and reads CoNLL-U Plus from a `# global.columns` line on. */
 export function conlluReader(options: ReadOptions, usual: CellAdapter = (cells) => cells): LineReader {
   const { file = "<input>", onError } = options;
   /** Comments that wait for their words, which a stray blank line may have parted from them. */
@@ -63,14 +61,14 @@ export function conlluReader(options: ReadOptions, usual: CellAdapter = (cells) 
       if (next < lines.length) checkSentenceBegins(lines.slice(next), { file, line: block.line + next });
       const wordsLine = block.line + first;
       const source = { file, line: comments.length > 0 ? start : wordsLine, wordsLine };
-      yield withDocument(buildSentence(comments, lines.slice(first, next), source, adapt));
+      yield buildSentence(comments, lines.slice(first, next), source, adapt);
       comments = [];
     }
   }
 
-  /** The waiting comments share the fate of the lines. */
-  function orPassOver(lines: readonly string[], line: number, read: () => Iterable<Sentence>): Iterable<Sentence> {
-    return readOrPassOver(comments.concat(lines), { file, line }, onError, function* () {
+  /** Comments that are still waiting are passed over together with lines that cannot be read. */
+  function* orPassOver(lines: readonly string[], line: number, read: () => Iterable<Sentence>): Iterable<Sentence> {
+    const sentences = readOrPassOver(comments.concat(lines), { file, line }, onError, function* () {
       try {
         yield* read();
       } catch (error) {
@@ -78,6 +76,7 @@ export function conlluReader(options: ReadOptions, usual: CellAdapter = (cells) 
         throw error;
       }
     });
+    for (const sentence of sentences) yield withDocument(sentence);
   }
 
   const blocks = blockReader(options, (block) => orPassOver(block.lines, block.line, () => readBlock(block)));
@@ -102,19 +101,15 @@ function checkSentenceBegins(rest: string[], at: SourceLine): void {
 function buildSentence(comments: string[], rows: string[], source: Required<SourceLine>, adapt: CellAdapter): Sentence {
   const sentence = sentenceOf([]);
   const { file, wordsLine } = source;
+  let tokenAt: SourceLine = source;
   rows.forEach((row, index) => {
-    const at = { file, line: wordsLine + index };
+    const [at, tokenCount] = [{ file, line: wordsLine + index }, sentence.multiwordTokens.length];
     addRow(sentence, adapt(splitCells(row), at, sentence.words.length + 1), at);
+    if (sentence.multiwordTokens.length > tokenCount) tokenAt = at;
   });
-
-  const wordCount = sentence.words.length;
-  const token = sentence.multiwordTokens.at(-1);
-  if (token && token.last > wordCount) {
-    const line = wordsLine + rows.findLastIndex((row) => RegExp(`^ *${token.first}-`).test(row));
-    const problem = `the multiword token ${token.first}-${token.last} reaches past the last word, ${wordCount}.`;
-    throw errorAt({ file, line }, "CONLLU_RANGE", `${problem} Add the missing words, or correct the range.`);
-  }
-  if (wordCount === 0) throw errorAt(source, "CONLLU_NO_WORDS", "the sentence has only empty nodes. Add its words.");
+  checkLastToken(sentence, tokenAt);
+  if (sentence.words.length === 0)
+    throw errorAt(source, "CONLLU_NO_WORDS", "the sentence has only empty nodes. Add its words.");
 
   const rowsArePadded = rows.some((row) => row.endsWith(" ") || row.endsWith("\t"));
   sentence.comments = comments.map((comment) =>

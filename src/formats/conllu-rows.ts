@@ -1,13 +1,16 @@
+// The one reader of the rows of CoNLL-U. Parsing, `check` and the search all build their words here.
 import { count, errorAt, quote } from "../document/messages.ts";
-import type { Sentence, SourceLine } from "../document/sentence.ts";
+import { blankWord, type Sentence, type SourceLine, type Word } from "../document/sentence.ts";
 import { parseFeats } from "./feats.ts";
 import { COLUMNS } from "./further-columns.ts";
 import { splitAt } from "./split.ts";
 import { withoutPadding } from "./spreadsheet.ts";
 
-const HEAD = /^(?:0|[1-9]\d{0,8})$/;
+const HEAD_COLUMN = COLUMNS.indexOf("HEAD");
 const RANGE_ID = /^([1-9]\d*)-([1-9]\d*)$/;
 const EMPTY_NODE_ID = /^\d+\.\d+$/;
+/** How the ID of a multiword token or an empty node begins, even if the rest of it is wrong. */
+const OTHER_ID = /^\d+[-.]/;
 const DATE = /^\d+[-./ ][a-z]{3}|^[a-z]{3}[-./ ]\d|^\d+[-./]\d+[-./]\d+/i;
 
 /** The cells of a line, without the spaces and empty columns around them. */
@@ -17,84 +20,131 @@ export function splitCells(text: string): string[] {
   return line.includes(" ") ? cells.map((cell) => withoutPadding(cell).replace(/^ +/, "")) : cells;
 }
 
-/** Adds a word, multiword token or empty node. What could not be written back as it came is refused. */
-export function addRow(sentence: Sentence, cells: string[], at: SourceLine): void {
-  checkColumns(cells, at);
-  const id = cells[0];
-  if (id === String(sentence.words.length + 1)) addWord(sentence, cells, at);
-  else if (RANGE_ID.test(id)) addMultiwordToken(sentence, cells, at);
-  else if (EMPTY_NODE_ID.test(id)) addEmptyNode(sentence, cells, at);
-  else throw errorAt(at, "CONLLU_ID", wrongId(id, sentence.words.length + 1));
+export const isComment = (line: string): boolean => line.trimStart().startsWith("#");
+
+/** What keeps a row from being written back as it came. */
+export interface RowFault {
+  at: SourceLine;
+  code: string;
+  problem: string;
+  /** The number of the word that the row is taken for, or null for any other row. */
+  word: number | null;
 }
 
-function addWord({ words }: Sentence, cells: string[], at: SourceLine): void {
-  const [, form, lemma, upos, xpos, feats, head, deprel, deps, misc] = cells;
-  if (head !== "_" && !HEAD.test(head)) {
-    throw errorAt(at, "CONLLU_HEAD", `HEAD is ${quote(head)}. Use a word's ID, 0 for the root, or _ if it is unknown.`);
+/** If the handler returns, reading goes on with as much of the row as makes sense, so that every fault is found. */
+export type OnFault = (fault: RowFault) => void;
+
+const refuse: OnFault = ({ at, code, problem }) => {
+  throw errorAt(at, code, problem);
+};
+
+/** Adds a word, multiword token or empty node. By default a fault is thrown, and a word is plain data. */
+export function addRow(
+  sentence: Sentence,
+  cells: string[],
+  at: SourceLine,
+  onFault = refuse,
+  wordOf = plainWord,
+): void {
+  const { words } = sentence;
+  const [id, next] = [cells[0], words.length + 1];
+  if (cells.length !== COLUMNS.length) {
+    const word = /^\d+(?:[\s,;]|$)/.test(id) ? next : null;
+    onFault({ at, code: "CONLLU_COLUMNS", problem: wrongColumnCount(cells), word });
+    if (word) words.push(blankWord(word, cells[1] || "_"));
+    return;
   }
-  words.push({
-    id: words.length + 1,
+  const isNext = id === String(next);
+  const word = isNext || !OTHER_ID.test(id) ? next : null;
+  for (let column = 0; column < cells.length; column++) {
+    if (cells[column].length > 0) continue;
+    const problem = `${COLUMNS[column]} is empty. Write _ where there is no value.`;
+    onFault({ at, code: "CONLLU_EMPTY_CELL", problem, word });
+    cells[column] = "_";
+  }
+  if (!isNext) {
+    if (RANGE_ID.test(id)) addMultiwordToken(sentence, cells, at, onFault);
+    else if (EMPTY_NODE_ID.test(id)) addEmptyNode(sentence, cells, at, onFault);
+    else onFault({ at, code: "CONLLU_ID", problem: wrongId(id, next), word });
+  }
+  if (word) words.push(wordOf(cells, word, headIn(cells, word, at, onFault)));
+}
+
+/** Checks what only the end of a sentence can show. `tokenAt` is the line of its last multiword token. */
+export function checkLastToken({ words, multiwordTokens }: Sentence, tokenAt: SourceLine, onFault = refuse): void {
+  const token = multiwordTokens.at(-1);
+  if (!token || token.last <= words.length) return;
+  const problem = `the multiword token ${token.first}-${token.last} reaches past the last word, ${words.length}.`;
+  const remedy = "Add the missing words, or correct the range.";
+  onFault({ at: tokenAt, code: "CONLLU_RANGE", problem: `${problem} ${remedy}`, word: null });
+}
+
+function headIn(cells: string[], word: number, at: SourceLine, onFault: OnFault): number | null {
+  const head = cells[HEAD_COLUMN];
+  const id = Number(head) >>> 0;
+  if (String(id) === head) return id;
+  if (head === "_") return null;
+  const problem = `HEAD is ${quote(head)}. Use a word's ID, 0 for the root, or _ if it is unknown.`;
+  onFault({ at, code: "CONLLU_HEAD", problem, word });
+  return null;
+}
+
+function plainWord(cells: string[], id: number, head: number | null): Word {
+  const [, form, lemma, upos, xpos, feats, , deprel, deps, misc] = cells;
+  return {
+    id,
     form,
     lemma: optional(lemma),
     upos: optional(upos),
     xpos: optional(xpos),
     feats: parseFeats(feats),
-    head: head === "_" ? null : Number(head),
+    head,
     deprel: optional(deprel),
     deps: optional(deps),
     misc: list(misc),
-  });
+  };
 }
 
-function addMultiwordToken({ words, multiwordTokens }: Sentence, cells: string[], at: SourceLine): void {
+function addMultiwordToken(sentence: Sentence, cells: string[], at: SourceLine, onFault: OnFault): void {
+  const { words, multiwordTokens } = sentence;
   const [id, form, , , , feats, , , , misc] = cells;
   const [first, last] = id.split("-").map(Number);
-  const fault = (problem: string) => errorAt(at, "CONLLU_RANGE", `the multiword token ${id} ${problem}`);
-  if (last < first) throw fault("runs backwards. Give its first word, then its last.");
-  if (first <= (multiwordTokens.at(-1)?.last ?? 0)) throw fault("overlaps the one before it. Correct either range.");
-  if (first !== words.length + 1) throw fault(`is out of place. Put it on the line above word ${first}.`);
-  checkUnused(cells, ["LEMMA", "UPOS", "XPOS", "HEAD", "DEPREL", "DEPS"], "a multiword token", at);
-  multiwordTokens.push({ first, last, form, feats: parseFeats(feats), misc: list(misc) });
+  const fault = (problem: string): void =>
+    onFault({ at, code: "CONLLU_RANGE", problem: `the multiword token ${id} ${problem}`, word: null });
+  if (last < first) fault("runs backwards. Give its first word, then its last.");
+  else if (first <= (multiwordTokens.at(-1)?.last ?? 0)) fault("overlaps the one before it. Correct either range.");
+  else if (first !== words.length + 1) fault(`is out of place. Put it on the line above word ${first}.`);
+  else {
+    checkUnused(cells, ["LEMMA", "UPOS", "XPOS", "HEAD", "DEPREL", "DEPS"], "a multiword token", at, onFault);
+    multiwordTokens.push({ first, last, form, feats: parseFeats(feats), misc: list(misc) });
+  }
 }
 
-function addEmptyNode({ words, multiwordTokens, emptyNodes }: Sentence, cells: string[], at: SourceLine): void {
+function addEmptyNode(sentence: Sentence, cells: string[], at: SourceLine, onFault: OnFault): void {
+  const { words, multiwordTokens, emptyNodes } = sentence;
   const [id, form, lemma, upos, xpos, feats, , , deps, misc] = cells;
   const after = words.length;
   const previous = emptyNodes.at(-1);
   const index = previous?.after === after ? previous.index + 1 : 1;
-  const fault = (problem: string) => errorAt(at, "CONLLU_EMPTY_NODE", `the empty node ${quote(id)} ${problem}`);
-  if (id !== `${after}.${index}`) throw fault(`stands where ${after}.${index} belongs. Renumber it or move it.`);
-  if (multiwordTokens.at(-1)?.first === after + 1) throw fault("parts a multiword token from its words. Move it up.");
-  checkUnused(cells, ["HEAD", "DEPREL"], "an empty node", at);
-  emptyNodes.push({
-    after,
-    index,
-    form,
-    lemma: optional(lemma),
-    upos: optional(upos),
-    xpos: optional(xpos),
-    feats: parseFeats(feats),
-    deps: optional(deps),
-    misc: list(misc),
-  });
-}
-
-const optional = (cell: string): string | null => (cell === "_" ? null : cell);
-const list = (cell: string): string[] => (cell === "_" ? [] : splitAt(cell, "|"));
-
-function checkColumns(cells: string[], at: SourceLine): void {
-  if (cells.length !== COLUMNS.length) throw errorAt(at, "CONLLU_COLUMNS", wrongColumnCount(cells));
-  const empty = cells.indexOf("");
-  if (empty >= 0)
-    throw errorAt(at, "CONLLU_EMPTY_CELL", `${COLUMNS[empty]} is empty. Write _ where there is no value.`);
-}
-
-function checkUnused(cells: string[], columns: string[], kind: string, at: SourceLine): void {
-  for (const column of columns) {
-    const cell = cells[COLUMNS.indexOf(column)];
-    if (cell === "_") continue;
-    throw errorAt(at, "CONLLU_UNUSED_CELL", `${column} is ${quote(cell)}, but ${kind} has none. Write _ there.`);
+  const fault = (problem: string): void =>
+    onFault({ at, code: "CONLLU_EMPTY_NODE", problem: `the empty node ${quote(id)} ${problem}`, word: null });
+  if (id !== `${after}.${index}`) fault(`stands where ${after}.${index} belongs. Renumber it or move it.`);
+  else if (multiwordTokens.at(-1)?.first === after + 1) fault("parts a multiword token from its words. Move it up.");
+  else {
+    checkUnused(cells, ["HEAD", "DEPREL"], "an empty node", at, onFault);
+    const tags = { lemma: optional(lemma), upos: optional(upos), xpos: optional(xpos), feats: parseFeats(feats) };
+    emptyNodes.push({ after, index, form, ...tags, deps: optional(deps), misc: list(misc) });
   }
+}
+
+export const optional = (cell: string): string | null => (cell === "_" ? null : cell);
+export const list = (cell: string): string[] => (cell === "_" ? [] : splitAt(cell, "|"));
+
+function checkUnused(cells: string[], columns: string[], kind: string, at: SourceLine, onFault: OnFault): void {
+  const column = columns.find((name) => cells[COLUMNS.indexOf(name)] !== "_");
+  if (!column) return;
+  const problem = `${column} is ${quote(cells[COLUMNS.indexOf(column)])}, but ${kind} has none. Write _ there.`;
+  onFault({ at, code: "CONLLU_UNUSED_CELL", problem, word: null });
 }
 
 function wrongColumnCount(cells: string[]): string {

@@ -19,7 +19,7 @@ function toConlluCells(cells: string[], at: SourceLine): string[] {
   if (cells.length !== SHARED_COLUMNS + 2 || cells.includes("")) return cells;
   const projective = cells.slice(SHARED_COLUMNS);
   if (!/^(?:_|\d+)$/.test(projective[0]) || /[=|]/.test(projective[1])) {
-    throw errorAt(at, "CONLLX_COLUMNS", "the last two columns are not PHEAD and PDEPREL. Try --from conllu.");
+    throw errorAt(at, "CONLLX_COLUMNS", "the last two columns are not PHEAD and PDEPREL. Try `from` conllu.");
   }
   const misc = projective.flatMap((cell, index) => (cell === "_" ? [] : PROJECTIVE_ENTRIES[index] + cell));
   return [...cells.slice(0, SHARED_COLUMNS), "_", misc.join("|") || "_"];

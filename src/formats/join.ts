@@ -1,4 +1,5 @@
 import { opensParagraph, SENT_ID_COMMENT, sentenceId } from "../document/comments.ts";
+import { opensDocument, statesLanguage } from "../document/documents.ts";
 import { locate } from "../document/locate.ts";
 import { dropFinalGlue, endsGlued } from "../document/metadata.ts";
 import type { Sentence } from "../document/sentence.ts";
@@ -6,6 +7,8 @@ import { isSentence, type TextDocument } from "../document/text-document.ts";
 
 /** Keeps memory bounded on a corpus of any size. Ids that come later are compared with these, but not remembered. */
 const MAX_REMEMBERED_IDS = 1_000_000;
+
+const endsLanguage = (comment: string): boolean => opensDocument(comment) || statesLanguage(comment);
 
 /** The content of several files in a row, changed in place only where joining would make valid files invalid. */
 export async function* joinFiles<Item extends Sentence | TextDocument>(
@@ -31,9 +34,14 @@ export async function* joinFiles<Item extends Sentence | TextDocument>(
 
   // A file may end with `SpaceAfter=No`, but no new document or paragraph may follow that.
   let glued: (Item & Sentence) | undefined;
+  let followsLanguage = false;
   for (const [file, items] of files.entries()) {
     let isFirst = true;
     for await (const item of items) {
+      // A stated language ends with its file. Once the files are joined, only a new document can end it.
+      if (isFirst && followsLanguage && isSentence(item) && !item.comments.some(endsLanguage))
+        item.comments.unshift("# newdoc");
+      followsLanguage = isSentence(item) && item.language !== undefined;
       if (glued && isFirst && (!isSentence(item) || opensParagraph(item))) dropFinalGlue(glued);
       if (glued) yield glued;
       if (isSentence(item)) makeIdUnique(item, file);

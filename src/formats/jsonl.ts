@@ -1,5 +1,6 @@
 import { checkSentence } from "../document/check-shape.ts";
 import { sentenceId } from "../document/comments.ts";
+import { languageIn, standingComments } from "../document/documents.ts";
 import { errorAt, quote } from "../document/messages.ts";
 import { readOrPassOver } from "../document/passed-over.ts";
 import type { Sentence, SourceLine } from "../document/sentence.ts";
@@ -7,8 +8,9 @@ import { isSentence, type TextDocument } from "../document/text-document.ts";
 import { type ReadOptions, readLines, type TextChunks } from "../io/lines.ts";
 
 export interface JsonlOptions {
-  /** The defaults are `text` and `id`. */
+  /** The field that holds a document's text. The default is `text`. */
   textField?: string;
+  /** The field that holds a document's id. The default is `id`. */
   idField?: string;
 }
 
@@ -17,10 +19,10 @@ const MAX_LINE_LENGTH = 100_000_000;
 
 /** A sentence as a line of JSON. `source` is left out, so that the output does not depend on the input's path. */
 export function formatJsonl(sentence: Sentence): string {
-  const { text, start, end, words, multiwordTokens, emptyNodes, comments, confidence, alternatives, certified } =
-    sentence;
-  const id = sentenceId(sentence);
-  return `${JSON.stringify({ id, text, start, end, confidence, certified, words, multiwordTokens, emptyNodes, alternatives, comments, document: sentence.document })}\n`;
+  const { text, language, start, end, confidence, certified } = sentence;
+  const { words, multiwordTokens, emptyNodes, alternatives, comments, document } = sentence;
+  const summary = { id: sentenceId(sentence), text, language, start, end, confidence, certified };
+  return `${JSON.stringify({ ...summary, words, multiwordTokens, emptyNodes, alternatives, comments, document })}\n`;
 }
 
 /** Each line is a document of raw text, or a sentence as `formatJsonl` writes it. */
@@ -35,23 +37,27 @@ export function readJsonl(
     if (typeof text !== "string" && Object.hasOwn(record, textField)) {
       const given = text === null ? "null" : Array.isArray(text) ? "a list" : `of the type ${typeof text}`;
       const problem = `${quote(textField)} is ${given}, where a string should be.`;
-      throw errorAt(at, "JSONL_NO_TEXT", `${problem} Mend the line, or pass over such lines with --on-error keep.`);
+      throw errorAt(at, "JSONL_NO_TEXT", `${problem} Mend the line, or pass over such lines with \`onError\` keep.`);
     }
     if (typeof text !== "string") {
       const fields = Object.keys(record).slice(0, 12).map(quote).join(", ") || "none";
       const problem = `the object has no string under ${quote(textField)}. Its fields are ${fields}.`;
-      throw errorAt(at, "JSONL_NO_TEXT", `${problem} Name the one with the text in --text-field.`);
+      throw errorAt(at, "JSONL_NO_TEXT", `${problem} Name the one with the text in \`textField\`.`);
     }
     const isName = typeof id === "string" || typeof id === "number";
     const document = isName ? { text, id, meta } : { text, meta: id === undefined ? meta : { [idField]: id, ...meta } };
     yield { ...document, source: at };
   }
+  let standing: readonly string[] = [];
   function* read(text: string, line: number): Iterable<Sentence | TextDocument> {
     if (text.trim() === "") return;
     for (const item of readOrPassOver([text], { file, line }, onError, () => readRecord(text, { file, line }))) {
-      // An id by count could equal that of a document's sentence.
+      // The id comes from the line number, since one by count could equal that of a sentence of a document.
       if (isSentence(item) && sentenceId(item) === null)
         item.comments.unshift(...(item.error ? ["# newdoc"] : []), `# sent_id = line-${line}`);
+      standing = isSentence(item) ? standingComments(standing, item.comments) : [];
+      const language = languageIn(standing);
+      if (language && isSentence(item)) item.language ??= language;
       yield item;
     }
   }
@@ -82,8 +88,8 @@ function withLongNumbersQuoted(json: string): string {
   });
 }
 
-function asSentence({ id: _id, ...fields }: Record<string, unknown>, source: SourceLine): Sentence {
-  const sentence = { text: null, ...fields, source };
+function asSentence({ id: _id, language, ...fields }: Record<string, unknown>, source: SourceLine): Sentence {
+  const sentence = { text: null, ...fields, ...(typeof language === "string" && { language }), source };
   try {
     checkSentence(sentence);
   } catch (cause) {

@@ -1,17 +1,25 @@
 // Every fault of a treebank, in one pass over its files.
-import { sentenceId } from "../document/comments.ts";
-import type { RootwardError } from "../document/errors.ts";
-import { count, quote } from "../document/messages.ts";
+import { count } from "../document/messages.ts";
 import type { TextChunks } from "../io/lines.ts";
 import { MAX_SENTENCE_WORDS } from "../pipeline/examples.ts";
-import { abridged, capitalised, type Finding, type Place, placeIn, type ReadSentence, Tally } from "./findings.ts";
+import {
+  abridged,
+  capitalised,
+  type Finding,
+  type Place,
+  placeIn,
+  type ReadSentence,
+  rowId,
+  Tally,
+} from "./findings.ts";
 import { LabelCounts } from "./labels.ts";
-import { findingOf, readForChecking } from "./read.ts";
+import { readForChecking } from "./read.ts";
 import { sentenceFaults } from "./sentence-faults.ts";
+import { TreebankMemory } from "./treebank-faults.ts";
 
 export interface TreebankFile {
   name: string;
-  read(onBadBytes: (error: RootwardError) => void): TextChunks;
+  read(onBadBytes: () => void): TextChunks;
 }
 
 /** The faults come in the order of their files and lines. `onSentence` hears of each sentence that could be read. */
@@ -20,13 +28,15 @@ export async function findFaults(
   onSentence: (read: ReadSentence) => void,
 ): Promise<Finding[]> {
   const labels = new LabelCounts<Place>();
-  const firstUses = new Map<string, string>();
+  const memory = new TreebankMemory();
   const ofFiles: Finding[][] = [];
+  const ifFeatures: Finding[] = [];
 
   for (const { name: file, read: open } of files) {
     const faults: Finding[] = [];
     const habits = new Tally<Finding>();
-    const text = open((error) => faults.push(findingOf(file, error)));
+    // Bad bytes are read as U+FFFD, which is reported on every line that has it.
+    const text = open(() => {});
     let hasSoundWord = false;
     for await (const read of readForChecking(text, file, faults)) {
       const { words, emptyNodes } = read.sentence;
@@ -37,25 +47,21 @@ export async function findFaults(
         faults.push({ ...placeIn(read), message });
         continue;
       }
-      for (const { row, message, habit } of sentenceFaults(read)) {
+      for (const { row, message, habit, needsFeatures } of [...sentenceFaults(read), ...memory.faultsOf(read)]) {
         const finding = { ...placeIn(read, row), message };
-        if (habit) habits.add(habit, () => finding);
+        if (needsFeatures) ifFeatures.push(finding);
+        else if (habit) habits.add(habit, () => finding);
         else faults.push(finding);
       }
-      const id = sentenceId(read.sentence);
-      if (id && firstUses.has(id)) {
-        const message = `the id ${quote(id)} was already used at ${firstUses.get(id)}. Give each sentence its own.`;
-        habits.add("repeated id", () => ({ ...placeIn(read), message }));
-      } else if (id) firstUses.set(structuredClone(id), `${file}:${read.line}`);
       for (const word of words) labels.add(word, () => placeIn(read, word.id));
-      for (const node of emptyNodes)
-        labels.add({ ...node, deprel: null }, () => placeIn(read, `${node.after}.${node.index}`));
+      for (const node of emptyNodes) labels.add({ ...node, deprel: null }, () => placeIn(read, rowId(node)));
       onSentence(read);
     }
     for (const { first, count: total } of habits.kinds.values()) faults.push(...abridged(first, total));
     ofFiles.push(hasSoundWord || faults.length < 2 ? faults : [notConllu(faults)]);
   }
 
+  ofFiles.push(memory.finalFaults(), labels.hasFeatures() ? ifFeatures : []);
   for (const { first, count: total, message } of labels.oddLabels()) {
     const findings = first.map((place) => ({ ...place, message }));
     ofFiles.push(abridged(findings, total));

@@ -1,6 +1,6 @@
 import { sentenceId } from "../document/comments.ts";
 import { count } from "../document/messages.ts";
-import type { Sentence } from "../document/sentence.ts";
+import type { EmptyNode, MultiwordToken, Sentence, Word } from "../document/sentence.ts";
 
 export interface Place {
   file: string;
@@ -30,6 +30,20 @@ export interface ReadSentence {
   /** Whether the words had to be renumbered, so that heads may point at the wrong ones. */
   isRenumbered: boolean;
 }
+
+export interface SentenceFault {
+  /** A word's number, or another row's ID. Without it, the fault is the whole sentence's. */
+  row?: number | string;
+  message: string;
+  /** Set on a fault that a whole file may have throughout, and the same for all its occurrences. */
+  habit?: string;
+  /** Set on a missing feature, which is no fault in a treebank that has no features at all. */
+  needsFeatures?: boolean;
+}
+
+/** A word's number, or the ID of another row. */
+export const rowId = (row: Word | MultiwordToken | EmptyNode): number | string =>
+  "id" in row ? row.id : "first" in row ? `${row.first}-${row.last}` : `${row.after}.${row.index}`;
 
 /** `row` is an ID as in `lines`. Without it, the place is the sentence's first line. */
 export function placeIn({ sentence, file, line, lines }: ReadSentence, row?: number | string): Place {

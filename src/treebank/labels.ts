@@ -83,6 +83,10 @@ export class LabelCounts<Place> {
       for (const value of values.split(",")) if (value !== "") FEATS.add(`${name}=${value}`, place);
   }
 
+  hasFeatures(): boolean {
+    return this.#tallies.FEATS.kinds.size > 0;
+  }
+
   /** The columns with so many different cells that they may hold something other than tags. */
   hugeColumns(): { column: Column; size: number }[] {
     return (Object.keys(KNOWN) as Column[])

@@ -1,22 +1,15 @@
-// Reads CoNLL-U in order to find all its faults. The ordinary reader stops at the first, and forgives some.
+// The layout of a CoNLL-U file as `check` reads it. Other commands forgive some faults, and stop at the first other.
 import { commentValue, TEXT_COMMENT } from "../document/comments.ts";
-import type { RootwardError } from "../document/errors.ts";
-import { isBadData } from "../document/passed-over.ts";
 import { sentenceOf } from "../document/sentence.ts";
-import { addRow, splitCells } from "../formats/conllu-rows.ts";
+import { addRow, checkLastToken, isComment, type OnFault, splitCells } from "../formats/conllu-rows.ts";
 import { withoutQuoting } from "../formats/spreadsheet.ts";
 import { type Block, blockReader, readLines, streamOf, type TextChunks } from "../io/lines.ts";
 import { abridged, type Finding, placeIn, type ReadSentence, Tally } from "./findings.ts";
 
-const COLUMNS = 10;
-const HEAD = 6;
 const CONVERT = "`rootward convert` mends this.";
-
-/** A reader's error as a finding. Its message begins with the file and the line. */
-export function findingOf(file: string, { message }: RootwardError): Finding {
-  const [, line = 1, problem = message] = /^:(\d+): (.*)$/s.exec(message.slice(file.length)) ?? [];
-  return { file, line: Number(line), sentence: null, word: null, message: problem };
-}
+/** White space may not begin a line, stand next to a tab, or end a row, an id or a text. */
+const STRAY_SPACE = /^[\t ]|^[^#].*(?: \t|\t |[\t ]$)|^#\s*(?:sent_id|text)\s*=.*\S[\t ]+$/;
+const ENCODING = "Save the file as UTF-8, or give its `encoding`.";
 
 /** Yields every sentence as far as it can be read, and adds the faults of the file's format to `faults`. */
 export async function* readForChecking(text: TextChunks, file: string, faults: Finding[]): AsyncIterable<ReadSentence> {
@@ -38,10 +31,11 @@ export async function* readForChecking(text: TextChunks, file: string, faults: F
     // The splitter ends with an empty line of its own, so a blank line is judged only when another line follows it.
     if (blankLines > 1) forgive(lastLine, "a blank line stands where no sentence ends.");
     [blankLines, lastLine] = [isBlank ? blankLines + 1 : 0, number];
-    if (isBlank ? line !== "" : /^ |^[^#].*(?: \t|\t |[\t ]$)/.test(line))
-      forgive(number, "the line has stray spaces or tabs.");
+    if (isBlank ? line !== "" : STRAY_SPACE.test(line)) forgive(number, "the line has stray spaces or tabs.");
     if (line !== line.normalize("NFC"))
       forgive(number, "the line is not in Unicode's composed form, NFC.", "Normalise the file.");
+    if (line.includes("\ufffd"))
+      forgive(number, "the line has bytes that are not text, or U+FFFD in their place.", ENCODING);
     blocks.read(line, number);
     yield* found.splice(0);
   }
@@ -64,8 +58,6 @@ export async function* readForChecking(text: TextChunks, file: string, faults: F
   if (hasReturns) forgive(1, "the lines end with a carriage return, where CoNLL-U has a line feed alone.");
   for (const { first, count } of forgiven.kinds.values()) faults.push(...abridged(first, count));
 }
-
-const isComment = (line: string): boolean => line.trimStart().startsWith("#");
 
 /** A block holds several sentences if blank lines are missing. */
 function* sentencesIn({ file, line, lines }: Block, faults: Finding[]): Iterable<ReadSentence> {
@@ -102,54 +94,33 @@ function* sentenceIn({ file, line, lines }: Block, faults: Finding[]): Iterable<
     isRenumbered: false,
   };
   const { words } = sentence;
+  // After a gap in the numbers, IDs are `shift` too high. The rows that carry on from it are not at fault again.
   let [hasRows, shift] = [false, 0];
+  const onFault: OnFault = ({ at, code, problem, word }) => {
+    if (shift === 0 || word !== null) faults.push({ ...placeIn(read), line: at.line, word, message: problem });
+    if (word === null) read.hasLostRow = true;
+    else read.damaged.add(word);
+    if (word === null || code !== "CONLLU_ID") return;
+    [shift, read.isRenumbered] = [Number.parseInt(lines[at.line - line], 10) - word || 0, true];
+  };
 
   for (const [index, row] of lines.entries()) {
     const at = { file, line: line + index };
-    const report = (message: string, word: number | null = null): number =>
-      faults.push({ ...placeIn(read), ...at, word, message });
     if (isComment(row)) {
-      if (hasRows) report("a comment stands below a word. Move it above the first word of its sentence.");
+      const message = "a comment stands below a word. Move it above the first word of its sentence.";
+      if (hasRows) faults.push({ ...placeIn(read), line: at.line, message });
       continue;
     }
     hasRows = true;
-    const id = words.length + 1;
-    let cells: string[] | null = splitCells(row);
-    // After a gap in the numbers, the words that carry on from it are not at fault again.
-    if (shift !== 0 && cells[0] === String(id + shift)) cells[0] = String(id);
-    const isWord = /^\d+(?:[\s,;]|$)/.test(cells[0]) || (cells.length === COLUMNS && !/^\d+[-.]/.test(cells[0]));
-    while (cells) {
-      try {
-        addRow(sentence, cells, at);
-        read.lines.set(cells[0], at.line);
-        break;
-      } catch (error) {
-        if (!isBadData(error)) throw error;
-        if (shift === 0 || isWord) report(findingOf(file, error).message, isWord ? id : null);
-        if (error.code === "CONLLU_ID" && isWord) [shift, read.isRenumbered] = [Number(cells[0]) - id || 0, true];
-        if (isWord) read.damaged.add(id);
-        else read.hasLostRow = true;
-        cells = isWord ? mended(cells, error.code, id) : null;
-      }
-    }
+    const [cells, next] = [splitCells(row), words.length + 1];
+    if (shift !== 0 && cells[0] === String(next + shift)) cells[0] = String(next);
+    addRow(sentence, cells, at, onFault);
+    read.lines.set(words.length === next ? String(next) : cells[0], at.line);
   }
 
   const token = sentence.multiwordTokens.at(-1);
-  if (token && token.last > words.length) {
-    const range = `${token.first}-${token.last}`;
-    const problem = `the multiword token ${range} reaches past the last word, ${words.length}.`;
-    faults.push({ ...placeIn(read, range), message: `${problem} Add the missing words, or correct the range.` });
-    read.hasLostRow = true;
-  }
+  if (token) checkLastToken(sentence, placeIn(read, `${token.first}-${token.last}`), onFault);
   if (words.length > 0) yield read;
   else if (!hasRows || sentence.emptyNodes.length > 0)
     faults.push({ ...placeIn(read), message: "the sentence has no words. Add some, or delete these lines." });
-}
-
-/** A word's cells without the fault that was just reported, so that its other faults can be found. */
-function mended(cells: string[], code: string, id: number): string[] {
-  if (code === "CONLLU_ID") return cells.with(0, String(id));
-  if (code === "CONLLU_HEAD") return cells.with(HEAD, "_");
-  if (code === "CONLLU_EMPTY_CELL") return cells.with(cells.indexOf(""), "_");
-  return [String(id), cells[1] || "_", ...Array(COLUMNS - 2).fill("_")];
 }

@@ -1,6 +1,7 @@
 // Which parsed sentences are most worth correcting. Each doubtful word teaches lessons, such as its form and its
 // construction, and a lesson is worth less each time it is taught. So a set of sentences has a value with diminishing
 // returns, and sentences are taken one by one for the most value that they add for each word of work.
+import { languageComment, statesLanguage } from "../document/documents.ts";
 import { withIdAndText } from "../document/metadata.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
 
@@ -45,9 +46,10 @@ function costOf({ words }: Sentence): number {
   return READING_COST + words.length + Math.max(0, words.length - EASY_WORDS);
 }
 
-/** Out of its text, a sentence opens no document or paragraph, and its id must say where it came from. */
+/** Out of its text, a sentence opens no document or paragraph, states its own language, and has an id that places it. */
 function standingAlone(sentence: Sentence, ordinal: number): Sentence {
   const comments = sentence.comments.filter((comment) => !/^#\s*new(?:doc|par)\b/.test(comment));
+  if (sentence.language && !comments.some(statesLanguage)) comments.unshift(languageComment(sentence.language));
   return withIdAndText({ ...sentence, comments }, ordinal);
 }
 

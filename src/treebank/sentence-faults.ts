@@ -1,57 +1,82 @@
-// What can be wrong with one sentence once its lines are read: its comments, cells, tree and enhanced graph.
+// What can be wrong with one sentence once its lines are read: its comments, cells and tree.
 import { treeFaults } from "../document/check-tree.ts";
-import { SENT_ID_COMMENT, TEXT_COMMENT } from "../document/comments.ts";
+import { SENT_ID_COMMENT, sentenceId, TEXT_COMMENT } from "../document/comments.ts";
 import { quote } from "../document/messages.ts";
 import { NO_SPACE_AFTER, surfaceTokens } from "../document/metadata.ts";
 import { ERROR_COMMENT } from "../document/passed-over.ts";
-import type { EmptyNode, Sentence, Word } from "../document/sentence.ts";
+import type { EmptyNode, MultiwordToken, Sentence, Word } from "../document/sentence.ts";
 import { formatFeats } from "../formats/feats.ts";
 import { ruleBreaches } from "../trees/breaches.ts";
-import type { ReadSentence } from "./findings.ts";
-
-export interface SentenceFault {
-  /** A word's number, or another row's ID. Without it, the fault is the whole sentence's. */
-  row?: number | string;
-  message: string;
-  /** Set on a fault that a whole file may have throughout, and the same for all its occurrences. */
-  habit?: string;
-}
+import { type ReadSentence, rowId, type SentenceFault } from "./findings.ts";
+import { graphFaults } from "./graph-faults.ts";
 
 const FEATURE = /^[A-Z][A-Za-z\d]*(?:\[[a-z\d]+\])?=[A-Z\d][A-Za-z\d]*(?:,[A-Z\d][A-Za-z\d]*)*$/;
-const ENHANCED_ARC = /^(0|[1-9]\d*|\d+\.[1-9]\d*):[a-z]+(?::[^\s:|\p{Lu}]+)*$/u;
+/** The entries of MISC that UD defines, and allows only once in a row. */
+const SINGLE_ENTRY = /^(?:SpaceAfter|Lang|Translit|LTranslit|Gloss|LId|LDeriv|Ref)(?==|$)/;
+const ODD_SPACE = /^\s|\s\s|\s$/;
 
 export function* sentenceFaults(read: ReadSentence): Iterable<SentenceFault> {
   const { sentence, damaged, hasLostRow, isRenumbered } = read;
-  const { words, emptyNodes } = sentence;
-  const rows = new Map<number | string, Word | EmptyNode>([
-    ...words.map((word) => [word.id, word] as const),
-    ...emptyNodes.map((node) => [`${node.after}.${node.index}`, node] as const),
-  ]);
   yield* commentFaults(sentence);
   yield* missingCells(read);
-  for (const [row, { xpos, feats, deps }] of rows) {
-    if (xpos && /\s/.test(xpos)) yield { row, message: `XPOS is ${quote(xpos)}. Write it without spaces.` };
-    for (const message of featureFaults(formatFeats(feats))) yield { row, message };
-    if (deps === null || hasLostRow || isRenumbered) continue;
-    for (const message of graphFaults(deps, String(row), read)) yield { row, message };
-  }
+  for (const row of [...sentence.words, ...sentence.multiwordTokens, ...sentence.emptyNodes])
+    for (const message of cellFaults(row, sentence)) yield { row: rowId(row), message };
   if (isRenumbered) return;
+  if (!hasLostRow) yield* graphFaults(read);
   if (damaged.size === 0 && !hasLostRow) yield* textFaults(sentence);
   for (const { word, problem } of treeFaults(sentence, { partial: true })) yield { row: word, message: problem };
-  for (const { word, message } of ruleBreaches(sentence)) yield { row: word, message };
+  for (const { rule, word, message } of ruleBreaches(sentence, true))
+    yield { row: word, message, needsFeatures: rule === "goeswith-marks-typo" };
 }
 
-function* commentFaults({ comments }: Sentence): Iterable<SentenceFault> {
-  for (const [name, key] of Object.entries({ sent_id: SENT_ID_COMMENT, text: TEXT_COMMENT })) {
-    const values = comments.filter((comment) => key.test(comment)).map((comment) => comment.replace(key, ""));
-    if (values.length === 0)
-      yield { habit: name, message: `the sentence has no "# ${name} =" line. \`rootward convert\` adds one.` };
-    if (values.length > 1) yield { message: `the sentence has ${values.length} "# ${name} =" lines. Keep one.` };
-    if (name === "sent_id" && !/^\S+$/.test(values[0] ?? "_"))
-      yield { habit: "spaced id", message: `the id is ${quote(values[0])}. Give one without spaces.` };
+/** The comments that a sentence may have only once. Only `newdoc` and `newpar` without an id count, as in the validator. */
+const SINGLE_COMMENTS = Object.entries({
+  "sent_id =": SENT_ID_COMMENT,
+  "text =": TEXT_COMMENT,
+  "parallel_id =": /^#\s*parallel_id\s*=/,
+  newdoc: /^#\s*newdoc(?:\s+\S+)?$/,
+  newpar: /^#\s*newpar(?:\s+\S+)?$/,
+});
+
+function* commentFaults(sentence: Sentence): Iterable<SentenceFault> {
+  const { comments } = sentence;
+  for (const [name, key] of SINGLE_COMMENTS) {
+    const lines = comments.filter((comment) => key.test(comment)).length;
+    if (lines === 0 && (key === SENT_ID_COMMENT || key === TEXT_COMMENT))
+      yield { habit: name, message: `the sentence has no "# ${name}" line. \`rootward convert\` adds one.` };
+    if (lines > 1) yield { message: `the sentence has ${lines} "# ${name}" lines. Keep one.` };
   }
+  const id = sentenceId(sentence);
+  if (id !== null && !/^[^\s/]+$/.test(id))
+    yield { habit: "odd id", message: `the id is ${quote(id)}. Give one without spaces or slashes.` };
+  const lookalike = comments.find((comment) => /^# ?sent_id(?!\s*=)/.test(comment));
+  if (lookalike)
+    yield { habit: "like id", message: `${quote(lookalike)} begins like an id. Write "# sent_id =", or another name.` };
   if (comments.some((comment) => ERROR_COMMENT.test(comment)))
     yield { message: 'the sentence is marked "# parse_error". Give it a real tree, and delete that line.' };
+}
+
+function cellFaults(row: Word | MultiwordToken | EmptyNode, { multiwordTokens }: Sentence): string[] {
+  const { form, misc } = row;
+  const feats = formatFeats(row.feats);
+  const faults = feats === "_" ? [] : [...featureFaults(feats)];
+  if ("first" in row) {
+    if (/\s/.test(form)) faults.push(`the multiword token ${quote(form)} has a space. Write it without.`);
+    if (feats !== "_" && feats !== "Typo=Yes")
+      faults.push(`FEATS is ${quote(feats)}, but a multiword token may have only Typo=Yes. Move it to a word.`);
+  } else if (row.xpos && /\s/.test(row.xpos)) faults.push(`XPOS is ${quote(row.xpos)}. Write it without spaces.`);
+  const spaced = [form, ("lemma" in row && row.lemma) || "", misc.join("|")].find((cell) => ODD_SPACE.test(cell));
+  if (spaced) faults.push(`${quote(spaced)} has white space at an end, or twice in a row. Delete it.`);
+  if (misc.length === 0) return faults;
+
+  const repeated = repeatedIn(misc.flatMap((entry) => SINGLE_ENTRY.exec(entry) ?? []));
+  if (repeated) faults.push(`MISC has ${repeated} twice. Keep one.`);
+  const spacing = misc.find((entry) => entry !== NO_SPACE_AFTER && /^SpaceAfter=|NoSpaceAfter=Yes/.test(entry));
+  if (spacing) faults.push(`MISC has ${quote(spacing)}. Write ${NO_SPACE_AFTER} where no space follows, or nothing.`);
+  const isInToken = "id" in row && multiwordTokens.some(({ first, last }) => first <= row.id && row.id <= last);
+  if ((isInToken || "after" in row) && misc.includes(NO_SPACE_AFTER))
+    faults.push(`${quote(form)} is no token of the text, but has ${NO_SPACE_AFTER}. Move that to the token.`);
+  return faults;
 }
 
 function* missingCells({ sentence: { words }, damaged }: ReadSentence): Iterable<SentenceFault> {
@@ -70,7 +95,6 @@ const isSorted = (items: readonly string[]): boolean =>
 const repeatedIn = (items: readonly string[]): string | undefined => items.find((item, at) => items.indexOf(item) < at);
 
 function* featureFaults(cell: string): Iterable<string> {
-  if (cell === "_") return;
   const features = cell.split("|");
   for (const feature of features) {
     const values = feature.slice(feature.indexOf("=") + 1).split(",");
@@ -84,26 +108,12 @@ function* featureFaults(cell: string): Iterable<string> {
   else if (!isSorted(features)) yield `the features ${quote(cell)} are out of order. Sort them by name.`;
 }
 
-function* graphFaults(cell: string, id: string, { lines }: ReadSentence): Iterable<string> {
-  const arcs = cell.split("|");
-  const places: number[] = [];
-  for (const arc of arcs) {
-    const head = ENHANCED_ARC.exec(arc)?.[1];
-    if (head === undefined) yield `DEPS has ${quote(arc)}. Write each arc as HEAD:label, with the label in lower case.`;
-    else if (head === id) yield `DEPS has ${quote(arc)}, which makes the word its own head. Name another.`;
-    else if (head !== "0" && !lines.has(head)) yield `DEPS has ${quote(arc)}, but nothing has the ID ${head}.`;
-    else places.push(lines.get(head) ?? 0);
-  }
-  if (repeatedIn(arcs) || places.some((place, at) => place < places[at - 1]))
-    yield `the arcs of DEPS, ${quote(cell)}, must each come once, in the order of their heads.`;
-}
-
 /** Reports where the tokens and `# text` first part ways. */
 function* textFaults(sentence: Sentence): Iterable<SentenceFault> {
   let rest = sentence.text;
   if (rest === null) return;
   for (const token of surfaceTokens(sentence)) {
-    const row = "id" in token ? token.id : `${token.first}-${token.last}`;
+    const row = rowId(token);
     const form = quote(token.form);
     if (!rest.startsWith(token.form))
       return yield { row, message: `FORM is ${form}, but "# text" has ${quote(rest)} here. Make them agree.` };

@@ -1,5 +1,6 @@
 // UD's universal rules, for people: which words of a sentence break one, and what to do about it.
 import { quote } from "../document/messages.ts";
+import { NO_SPACE_AFTER } from "../document/metadata.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
 import { type Analysis, createChecker, RULES, relationOf } from "./ud-rules.ts";
 
@@ -12,13 +13,13 @@ export interface RuleBreach {
   message: string;
 }
 
-/** Which lemmas may be auxiliaries is each language's own affair. */
+/** The rules on lemmas are left out, because each language has its own auxiliaries and copulas. */
 const UNIVERSAL_RULES = RULES.filter(({ name }) => !name.startsWith("lemma-of-"));
 const NEEDS_WHOLE_TREE = ["projective-punct", "obl-modifies-predicate", "goeswith-is-adjacent"];
 
 const named = ({ id, form }: Word): string => `word ${id} ${quote(form)}`;
 
-/** By the rule's name, or by how it begins or ends. `other` is the second word that takes part, or else the head. */
+/** The message for each rule, by a pattern for its name. `other` is the second word that takes part, or else the head. */
 const MESSAGES: [rule: RegExp, message: (word: Word, other: Word) => string][] = [
   [
     /^tag-of-/,
@@ -92,17 +93,33 @@ function rootBreach(word: Word): RuleBreach[] {
   return [{ rule: "label-of-root", word: id, words: [id], message }];
 }
 
-/** The breaches in order of their words. Where cells are missing or the heads form no tree, it checks what it can. */
-export function ruleBreaches({ words }: Sentence): RuleBreach[] {
+/** `goeswith` joins the pieces of a word that a stray space has parted, so the space must be there. */
+function spacingBreach(word: Word, before: Word | undefined): RuleBreach[] {
+  if (relationOf(word.deprel ?? "") !== "goeswith" || !before?.misc.includes(NO_SPACE_AFTER)) return [];
+  const message = `${named(word)} is labelled goeswith, but no space parts it from ${named(before)}. Make them one word.`;
+  return [{ rule: "goeswith-follows-space", word: word.id, words: [word.id, before.id], message }];
+}
+
+/** A treebank that does not use the subtype `outer` may mark an outer subject in MISC. */
+const labelOf = ({ deprel, misc }: Word): string =>
+  deprel?.includes("subj") && misc.includes("Subject=Outer") ? `${relationOf(deprel)}:outer` : (deprel ?? "");
+
+/**
+ * The breaches in order of their words. Where cells are missing or the heads form no tree, it checks what it can.
+ * A rule that asks for a feature applies only if `hasFeatures`, which by default the sentence alone decides.
+ */
+export function ruleBreaches(
+  { words }: Sentence,
+  hasFeatures = words.some(({ feats }) => Object.keys(feats).length > 0),
+): RuleBreach[] {
   const heads = words.map(({ id, head }) => (head === 0 || (head && head !== id && words[head - 1]) ? head : null));
   const isComplete = isWhole(heads) && words.every(({ deprel }) => deprel !== null);
-  const hasFeatures = words.some(({ feats }) => Object.keys(feats).length > 0);
   const rules = UNIVERSAL_RULES.filter(
     ({ name }) => (isComplete || !NEEDS_WHOLE_TREE.includes(name)) && (hasFeatures || name !== "goeswith-marks-typo"),
   );
   const analysis: Analysis = {
     heads: heads.map((head) => head ?? 0),
-    deprels: words.map(({ deprel }) => deprel ?? ""),
+    deprels: words.map(labelOf),
     upos: words.map(({ upos }) => upos),
     feats: words.map(
       ({ feats }) =>
@@ -113,7 +130,7 @@ export function ruleBreaches({ words }: Sentence): RuleBreach[] {
     lemma: words.map(({ lemma }) => lemma),
   };
 
-  const breaches = words.flatMap(rootBreach);
+  const breaches = words.flatMap((word) => [...rootBreach(word), ...spacingBreach(word, words[word.id - 2])]);
   for (const { rule, causes } of createChecker(rules, { auxiliaries: [], copulas: [] })(analysis)) {
     const ids = [...new Set(causes.map((cause) => cause.word))];
     const word = words[ids[0] - 1];

@@ -15,7 +15,7 @@ export interface Cause {
   cell: "head" | "label" | "arc" | "tags";
 }
 
-/** A change to any of its causes may mend it. */
+/** A place where a sentence breaks a rule. A change to any of its causes may mend it. */
 export interface Breach {
   rule: string;
   causes: Cause[];
@@ -37,7 +37,7 @@ interface Node {
 
 export interface Rule {
   name: string;
-  /** The relation or UPOS of the words that it speaks of. With `>`, it speaks of the dependents of such words. */
+  /** The relation or UPOS of the words that the rule applies to. After `>`, it applies to their dependents. */
   about: string;
   /** `tree` has the root at 0. Returns the causes if the word breaks the rule. */
   check(word: Node, tree: readonly Node[], lists: ClosedLists): Cause[] | false;
@@ -62,7 +62,7 @@ const isNoneOf = (items: string): ((item: string | null) => boolean) => {
 const actsAs = ({ upos, feats }: Node): string | null =>
   feats.includes("ExtPos=") ? (/ExtPos=(\w+)/.exec(feats)?.[1] ?? upos) : upos;
 
-/** All that the rules can see of a word's tags. */
+/** The part of a word's tags that the rules depend on. Two sets of tags with the same result break the same rules. */
 export const whatRulesSee = (upos = "", feats = "_"): string =>
   `${upos} ${feats.match(/ExtPos=\w+|Polarity=Neg|Poss=Yes|Typo=Yes/g) ?? ""} ${feats === "_"}`;
 
@@ -104,11 +104,16 @@ function tagRule([relation, allows]: [string, (upos: string | null) => boolean])
   return {
     name: `tag-of-${relation}`,
     about: relation,
-    check: (word) => word.upos !== null && !allows(actsAs(word)) && [label(word), tags(word)],
+    check(word, tree) {
+      if (word.upos === null || allows(actsAs(word))) return false;
+      // The first piece of an adverb that was typed apart, as in "any where", may have any tag.
+      const isBroken = relation === "advmod" && tree.some((own) => own.head === word.id && own.relation === "goeswith");
+      return !isBroken && [label(word), tags(word)];
+    },
   };
 }
 
-/** A function word has few kinds of dependent, but any but punctuation may be negated. */
+/** A function word has few kinds of dependent. Every such word except punctuation may also be negated. */
 function leafRule([relation, dependents]: [string, string]): Rule {
   const allows = isOneOf(dependents);
   return {

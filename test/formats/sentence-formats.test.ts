@@ -47,7 +47,7 @@ describe("CoNLL-X", () => {
   });
 
   test("is not confused with CoNLL-U", async () => {
-    await expect(collect(read(treebank, { format: "conllx" }))).rejects.toThrow(/^in:4: .*--from conllu/);
+    await expect(collect(read(treebank, { format: "conllx" }))).rejects.toThrow(/^in:4: .*`from` conllu/);
   });
 });
 
@@ -58,7 +58,7 @@ test("JSON Lines has a sentence a line", async () => {
 });
 
 test.each([
-  ["The ferry leaves at noon.\n", /plain text.*--from horizontal/],
+  ["The ferry leaves at noon.\n", /plain text.*from.? horizontal/],
   ["# Chapter 1\n\n1 ferry left at noon, and we were not on it that day\n", /plain text/],
   ['{"text": "Hello"}\n', /JSON/],
   [row(1), /spaces stand in place of tabs/],

@@ -8,6 +8,7 @@ import { english } from "../english.ts";
 import { scratch } from "../node/scratch.ts";
 import { toyModel } from "../pipeline/toy-model.ts";
 import { TINY_CONVOLUTIONAL, toyTreebank } from "../toy-treebank.ts";
+import { VALIDATOR_CASES } from "./validator-cases.ts";
 
 const sentence = (id) => `# sent_id = ${id}
 # text = The old ferry leaves.
@@ -41,7 +42,6 @@ const SLIPS = [
   ["\tADJ\t_", "\tADJ", 4, /9 columns/],
   ["\told\tADJ", "\t\tADJ", 4, /LEMMA is empty/],
   ["2\told", "7\told", 4, /ID is "7" where 2 should come/],
-  ["amod\t_", "amod\t8:amod", 4, /nothing has the ID 8/],
   ["2\told", "2\tnew", 4, /FORM is "new"/],
   ["SpaceAfter=No", "_", 6, /Add SpaceAfter=No/],
   ["amod\t_\t_", "amod\t_\t_ ", 4, /stray spaces/],
@@ -82,10 +82,14 @@ test.each([
   ["no line break at the end", (text) => text.trimEnd(), /^15: No blank line follows/],
   ["a second blank line", (text) => `${text}\n`, /^17: A blank line stands/],
   ["a repeated id", (text) => text.replace("= b", "= a"), /^9: The id "a" was already used at .*a\.conllu:1\./],
-  ["another encoding", (text) => Buffer.from(text.replace("\tleave\t", "\tlé\t"), "latin1"), /^6: .*--encoding/],
+  ["another encoding", (text) => Buffer.from(text.replace("\tleave\t", "\tlé\t"), "latin1"), /^6: .*encoding/],
   ["prose", () => "It rained.\n\nWe stayed in.\nThen it stopped.\n", /^1: .*No line of this file could be read/],
 ])("%s is one fault", async (_, change, message) => {
   expect(await faultsIn(change(sentence("a") + sentence("b")))).toEqual([expect.stringMatching(message)]);
+});
+
+test.each(VALIDATOR_CASES)("%s is judged as the validator judges it", async (_, text, message) => {
+  expect(await faultsIn(text)).toEqual(message ? [expect.stringMatching(message)] : []);
 });
 
 test("a habit is reported once, and a rare subtype is no slip", async () => {

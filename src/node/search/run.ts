@@ -1,25 +1,33 @@
-// A search of files: the calling thread cuts them into blocks, and writes what the threads find, in order.
+// A search of files: the calling thread cuts them into batches, and writes what the threads find, in order.
 import { count } from "../../document/messages.ts";
+import { readConllu } from "../../formats/conllu.ts";
 import { mapInOrder } from "../../io/streams.ts";
 import { reportOf } from "../../render/matches/reports.ts";
 import { compilePattern } from "../../trees/patterns/pattern.ts";
 import { nodeHost } from "../host.ts";
-import type { Warn } from "../input.ts";
+import type { FileInputOptions, Warn } from "../input.ts";
 import { startPool, type Workers } from "../pool.ts";
-import type { Block } from "./blocks.ts";
+import { type Batch, batchesOf, type Parse } from "./batches.ts";
 import { type Findings, type SearchSetup, type SearchTasks, searchTasks } from "./tasks.ts";
 
-export { blocksOf } from "./blocks.ts";
+export { batchesOf };
 
-/** A short input is done before workers could have started. */
-const BLOCKS_BEFORE_WORKERS = 16;
-const BLOCKS_PER_WORKER = 4;
-const BLOCKS_IN_HAND_PER_THREAD = 16;
+export const blocksOf = (
+  paths: readonly string[],
+  options: FileInputOptions,
+  parse: (...items: Parameters<Parse>) => AsyncIterable<string>,
+  warn: Warn,
+): AsyncIterable<Batch> => batchesOf(paths, options, (items) => readConllu(parse(items)), warn);
+
+/** Workers start only after this many batches, since a short input is done before they would be ready. */
+const BATCHES_BEFORE_WORKERS = 16;
+const BATCHES_PER_WORKER = 4;
+const BATCHES_IN_HAND_PER_THREAD = 16;
 const MAX_REPORTED_ERRORS = 10;
 
 export interface FileSearch {
-  /** The text of the report, a piece at a time. */
-  run(blocks: AsyncIterable<Block>): AsyncIterable<string>;
+  /** Gives the text of the report as it is found. */
+  run(batches: AsyncIterable<Batch>): AsyncIterable<string>;
   readonly totals: { matches: number; sentences: number; trees: number; passedOver: number };
 }
 
@@ -31,15 +39,16 @@ export function createSearch(setup: SearchSetup, warn: Warn, threads: number = n
   const totals = { matches: 0, sentences: 0, trees: 0, passedOver: 0 };
   const seen = new Set<string>();
   let workers: Workers<SearchTasks> | undefined;
-  let [blockCount, blocksAtWorkers] = [0, 0];
+  let [batchCount, batchesAtWorkers] = [0, 0];
 
-  /** The calling thread is one of the threads, and takes a block whenever the others have enough. */
-  async function search(block: Block): Promise<Findings> {
-    const areBusy = blocksAtWorkers >= BLOCKS_PER_WORKER * (threads - 1);
-    if (++blockCount <= BLOCKS_BEFORE_WORKERS || areBusy) return local.search(block);
+  /** The calling thread is one of the threads, and takes a batch whenever the others have enough. */
+  async function search(batch: Batch): Promise<Findings> {
+    const areBusy = batchesAtWorkers >= BATCHES_PER_WORKER * (threads - 1);
+    // Posting sentences to another thread would cost more than searching them.
+    if ("sentences" in batch || ++batchCount <= BATCHES_BEFORE_WORKERS || areBusy) return local.search(batch);
     workers ??= startPool<SearchTasks>({ script: "search-worker.js", setup, threads: threads - 1 });
-    blocksAtWorkers++;
-    return workers.run("search", block).finally(() => blocksAtWorkers--);
+    batchesAtWorkers++;
+    return workers.run("search", batch).finally(() => batchesAtWorkers--);
   }
 
   const isNew = (key: string): boolean => !seen.has(key) && Boolean(seen.add(structuredClone(key)));
@@ -53,9 +62,9 @@ export function createSearch(setup: SearchSetup, warn: Warn, threads: number = n
     return report.write(kept);
   }
 
-  async function* run(blocks: AsyncIterable<Block>): AsyncIterable<string> {
+  async function* run(batches: AsyncIterable<Batch>): AsyncIterable<string> {
     try {
-      for await (const findings of mapInOrder(blocks, search, BLOCKS_IN_HAND_PER_THREAD * threads))
+      for await (const findings of mapInOrder(batches, search, BATCHES_IN_HAND_PER_THREAD * threads))
         yield write(findings);
       yield report.end?.() ?? "";
       if (totals.passedOver > 0) warn(`Passed over ${count(totals.passedOver, "sentence")}.`);

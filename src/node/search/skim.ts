@@ -1,91 +1,76 @@
-// Reading CoNLL-U with care costs far more than matching, and most sentences do not match. So a sentence in the
-// plainest form is first tried as it lies. Only one that matches, or is at all unusual, goes to the reader.
+// Reading CoNLL-U in full costs far more than matching, and most sentences do not match. So the pattern is first tried
+// on the rows of each sentence that needs no cleaning. Only one that matches, or is at all unusual, is read in full.
 import { type Sentence, sentenceOf, type Word } from "../../document/sentence.ts";
+import { addRow, checkLastToken, list, optional } from "../../formats/conllu-rows.ts";
 import { parseFeats } from "../../formats/feats.ts";
 
-/** A cell that the reader would leave as it is: it has no space, and no quoting by a spreadsheet. */
+/** A cell that needs no cleaning: it has no space, and no quoting by a spreadsheet. */
 const CELL = String.raw`("|[^\0- "][^\0- ]*)`;
-const rowOf = (...cells: string[]): RegExp => RegExp(String.raw`${cells.join("\t")}\r?\n`, "y");
-const WORD_ROW = rowOf(
-  String.raw`([1-9]\d*)`,
-  CELL,
-  CELL,
-  CELL,
-  CELL,
-  CELL,
-  String.raw`(0|[1-9]\d{0,8})`,
-  CELL,
-  CELL,
-  CELL,
-);
-const TOKEN_ROW = rowOf(String.raw`([1-9]\d*)-([1-9]\d*)`, CELL, "_", "_", "_", CELL, "_", "_", "_", CELL);
-/** The reader must see each document open, since later sentences belong to it. */
-const COMMENTS = /(?:#(?!\s*newdoc)[^\0\r\n]*\r?\n)*/y;
+const PLAIN_ROW = RegExp(String.raw`${Array(10).fill(CELL).join("\t")}\r?\n`, "y");
+/** A sentence that opens a document or states a language is never left out, since that holds for later ones too. */
+const COMMENTS = /(?:#(?!\s*(?:newdoc|language))[^\0\r\n]*\r?\n)*/y;
 const BLANK_LINE = /\r?\n/y;
 const NEXT_BLANK_LINE = /\n\r?\n|$/g;
+/** A skimmed sentence with a fault is read again in full, so no fault is ever reported at this place. */
+const NOWHERE = { file: "", line: 0 };
 
-const optional = (cell: string): string | null => (cell === "_" ? null : cell);
-
-/** Its features and MISC are taken apart only if the pattern asks for them. */
-class SkimmedWord implements Word {
+/** A word whose FEATS and MISC are taken apart only if the pattern asks for them. */
+class LazyWord implements Word {
+  readonly #cells: string[];
+  #feats: Word["feats"] | undefined;
   id: number;
   form: string;
   lemma: string | null;
   upos: string | null;
   xpos: string | null;
-  head: number;
+  head: number | null;
   deprel: string | null;
   deps: string | null;
-  #feats: string | Word["feats"];
-  readonly #misc: string;
 
-  constructor(row: RegExpExecArray) {
-    this.id = Number(row[1]);
-    this.form = row[2];
-    this.lemma = optional(row[3]);
-    this.upos = optional(row[4]);
-    this.xpos = optional(row[5]);
-    this.#feats = row[6];
-    this.head = Number(row[7]);
-    this.deprel = optional(row[8]);
-    this.deps = optional(row[9]);
-    this.#misc = row[10];
+  constructor(cells: string[], id: number, head: number | null) {
+    this.#cells = cells;
+    this.id = id;
+    this.form = cells[1];
+    this.lemma = optional(cells[2]);
+    this.upos = optional(cells[3]);
+    this.xpos = optional(cells[4]);
+    this.head = head;
+    this.deprel = optional(cells[7]);
+    this.deps = optional(cells[8]);
   }
 
   get feats(): Word["feats"] {
-    if (typeof this.#feats === "string") this.#feats = parseFeats(this.#feats);
+    this.#feats ??= parseFeats(this.#cells[5]);
     return this.#feats;
   }
 
   get misc(): string[] {
-    return optional(this.#misc)?.split("|") ?? [];
+    return list(this.#cells[9]);
   }
 }
 
-/** The words of the sentence that begins at `start`, and where the next begins; or null if it is not plain. */
-function skimSentence(text: string, start: number): { words: Word[]; end: number } | null {
-  let end = start;
+const lazyWord = (cells: string[], id: number, head: number | null): Word => new LazyWord(cells, id, head);
+
+/** The sentence at `start`, without its comments, and where the next begins. Null unless it is plain and has a tree. */
+function skimSentence(text: string, start: number): { sentence: Sentence; end: number } | null {
+  let [end, isFaulty] = [start, false];
   function take(expression: RegExp): RegExpExecArray | null {
     expression.lastIndex = end;
     const found = expression.exec(text);
     if (found) end = expression.lastIndex;
     return found;
   }
-
-  const words: Word[] = [];
-  let lastInToken = 0;
-  for (take(COMMENTS); ; ) {
-    const row = take(WORD_ROW);
-    if (row) {
-      if (words.push(new SkimmedWord(row)) !== Number(row[1])) return null;
-      continue;
-    }
-    const token = take(TOKEN_ROW);
-    if (!token) return words.length >= Math.max(1, lastInToken) && take(BLANK_LINE) ? { words, end } : null;
-    const [first, last] = [Number(token[1]), Number(token[2])];
-    if (first !== words.length + 1 || first <= lastInToken || last < first) return null;
-    lastInToken = last;
+  function onFault(): void {
+    isFaulty = true;
   }
+
+  const sentence = sentenceOf([]);
+  take(COMMENTS);
+  for (let row = take(PLAIN_ROW); row; row = take(PLAIN_ROW))
+    addRow(sentence, row.slice(1), NOWHERE, onFault, lazyWord);
+  checkLastToken(sentence, NOWHERE, onFault);
+  const hasTree = typeof sentence.words[0]?.head === "number";
+  return !isFaulty && hasTree && take(BLANK_LINE) ? { sentence, end } : null;
 }
 
 export function lineCount(text: string): number {
@@ -102,7 +87,7 @@ export interface Skimmed {
   skipped: number;
 }
 
-/** Leaves out the sentences that are faultless and not wanted. `isWanted` is given only their words. */
+/** Leaves out the sentences that are faultless and not wanted. `isWanted` is not given their comments. */
 export function skim(text: string, isWanted: (sentence: Sentence) => boolean): Skimmed {
   // A header may put the columns in another order, and a lone carriage return ends a line too.
   if (text.includes("global.columns") || (text.includes("\r") && /\r(?!\n)/.test(text)))
@@ -119,7 +104,7 @@ export function skim(text: string, isWanted: (sentence: Sentence) => boolean): S
   for (let start = 0; start < text.length; ) {
     const plain = skimSentence(text, start);
     // What is not plain may be comments that a stray blank line has parted from these words.
-    if (plain && followsPlain && !isWanted({ ...sentenceOf([]), words: plain.words })) {
+    if (plain && followsPlain && !isWanted(plain.sentence)) {
       endPassage(start);
       passageStart = plain.end;
       skimmed.skipped++;

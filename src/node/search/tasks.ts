@@ -1,6 +1,6 @@
-// The search of one block, as any thread does it.
+// The search of one batch, as any thread does it.
 import { createContext, Script } from "node:vm";
-import { describesDocument, opensDocument } from "../../document/documents.ts";
+import { createDocumentTracker, standingComments } from "../../document/documents.ts";
 import { RootwardError } from "../../document/errors.ts";
 import { type ErrorPolicy, isBadData } from "../../document/passed-over.ts";
 import type { Sentence } from "../../document/sentence.ts";
@@ -8,7 +8,7 @@ import { parseConllu } from "../../formats/conllu.ts";
 import { type ReportOptions, reportOf } from "../../render/matches/reports.ts";
 import { writeEnhanced } from "../../trees/enhanced/enhance.ts";
 import { compilePattern, uniqKey } from "../../trees/patterns/pattern.ts";
-import type { Block } from "./blocks.ts";
+import type { Batch, ConlluBatch } from "./batches.ts";
 import { skim } from "./skim.ts";
 
 export interface SearchSetup extends ReportOptions {
@@ -18,25 +18,27 @@ export interface SearchSetup extends ReportOptions {
 }
 
 export interface Findings {
-  /** What the report makes of each match, and what `uniq` goes by. */
+  /** What the report makes of each match. */
   items: unknown[];
+  /** For a pattern with `uniq`, the key of each match. */
   keys: string[];
+  /** How many sentences were searched, and how many of those had a tree. */
   sentences: number;
   trees: number;
   /** Why each sentence that was passed over could not be searched. */
   errors: string[];
 }
 
-export type SearchTasks = { search(block: Block): Findings };
+export type SearchTasks = { search(batch: Batch): Findings };
 
 const MAX_SECONDS = 30;
 
 /** The steps of a regular expression cannot be counted, and only a script's timeout can stop one. */
-function createTimeLimit(): (file: string, work: () => Findings) => Findings {
-  const [script, context] = [new Script("work()"), createContext()];
-  return (file, work) => {
+function createTimeLimit(): (file: string, search: () => Findings) => Findings {
+  const [script, context] = [new Script("search()"), createContext()];
+  return (file, search) => {
     try {
-      return script.runInContext(Object.assign(context, { work }), { timeout: 1000 * MAX_SECONDS });
+      return script.runInContext(Object.assign(context, { search }), { timeout: 1000 * MAX_SECONDS });
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
       const problem = `${file}: the pattern passed the limit of ${MAX_SECONDS} seconds for a few sentences.`;
@@ -55,34 +57,36 @@ export function searchTasks(setup: SearchSetup): SearchTasks {
     try {
       return pattern.matches(sentence, { enhanced }).length > 0;
     } catch {
-      // The fault comes again once the sentence has been read, and then it has a place.
+      // The error is thrown again after the sentence has been read in full, when its file and line are known.
       return true;
     }
   }
 
-  function search({ text, file, line, documentLines: inherited }: Block): Findings {
+  function read({ text, file, line, standing }: ConlluBatch): { sentences: Sentence[]; skipped: number } {
     const { passages, skipped } = skim(text, mayMatch);
+    const sentences = passages.flatMap((own) => parseConllu(own.text, { file, firstLine: line + own.line, onError }));
+    return { sentences: sentences.map(createDocumentTracker(standing)), skipped };
+  }
+
+  function search(batch: Batch): Findings {
+    const { sentences, skipped } = "text" in batch ? read(batch) : { sentences: batch.sentences, skipped: 0 };
     const findings: Findings = { items: [], keys: [], sentences: skipped, trees: skipped, errors: [] };
-    let documentLines = inherited;
+    let { file, standing } = batch;
 
     function searchSentence(sentence: Sentence): void {
       const matches = pattern.matches(sentence, { enhanced });
       // The output shows the graph that was searched.
       if (enhanced && matches.length > 0 && sentence.words.every(({ deps }) => deps === null)) writeEnhanced(sentence);
       for (const match of matches) {
-        findings.items.push(report.describe({ match, sentence, file, documentLines }));
+        findings.items.push(report.describe({ match, sentence, file, standing }));
         if (pattern.uniq) findings.keys.push(uniqKey(pattern.uniq, match));
       }
       findings.sentences++;
       if (sentence.words[0].head !== null) findings.trees++;
     }
 
-    const sentences = passages.flatMap((passage) =>
-      parseConllu(passage.text, { file, firstLine: (line ?? 1) + passage.line, onError }),
-    );
     for (const sentence of sentences) {
-      if (sentence.comments.some(opensDocument)) documentLines = sentence.comments.filter(describesDocument);
-      if (line === null) sentence.source = undefined;
+      standing = standingComments(standing, sentence.comments);
       try {
         if (sentence.error === undefined) searchSentence(sentence);
         else findings.errors.push(sentence.error);
@@ -96,5 +100,5 @@ export function searchTasks(setup: SearchSetup): SearchTasks {
 
   // Each timeout starts a thread, which a pattern without a regular expression is spared.
   if (!setup.pattern.includes("/")) return { search };
-  return { search: (block) => withinTimeLimit(block.file, () => search(block)) };
+  return { search: (batch) => withinTimeLimit(batch.file, () => search(batch)) };
 }

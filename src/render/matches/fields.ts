@@ -1,6 +1,5 @@
 // What a table can say of a match, by names such as `verb.lemma`, `file` and `meta.year`.
 import { sentenceId } from "../../document/comments.ts";
-import { documentIn } from "../../document/documents.ts";
 import { UsageError } from "../../document/errors.ts";
 import { phraseOf } from "../../trees/arguments.ts";
 import { attributeReader, noSuchAttribute } from "../../trees/patterns/attributes.ts";
@@ -9,14 +8,17 @@ import type { Hit } from "./report.ts";
 
 export type Field = (hit: Hit) => string | null;
 
+/** An id or a value of the metadata may be any JSON if it came from JSON Lines. */
+const asText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+
 export const PLACES: Record<string, Field> = {
   file: ({ file }) => file,
   sentence: ({ sentence }) => sentenceId(sentence),
-  document: ({ documentLines }) => (documentIn(documentLines)?.id ?? null) as string | null,
+  document: ({ sentence: { document } }) => (document && document.id !== null ? asText(document.id) : null),
 };
 
-export const metadataOf = ({ documentLines }: Hit): Record<string, string> =>
-  (documentIn(documentLines)?.meta ?? {}) as Record<string, string>;
+export const metadataOf = ({ sentence }: Hit): Record<string, string> =>
+  Object.fromEntries(Object.entries(sentence.document?.meta ?? {}).map(([key, value]) => [key, asText(value)]));
 
 function wordField(name: string | null, attribute: string): Field {
   const read = attributeReader(attribute);
@@ -34,6 +36,7 @@ export function fieldNamed(field: string, { wordNames, relationNames }: Pattern)
   if (wordNames.includes(name)) return wordField(name, attribute ?? "form");
   if (relationNames.includes(field)) return ({ match }) => match.relations[field] ?? null;
   if (Object.hasOwn(PLACES, field)) return PLACES[field];
+  if (field === "language") return ({ sentence }) => sentence.language ?? null;
   if (name === "meta" && attribute) return (hit) => metadataOf(hit)[attribute] ?? null;
   if (attribute === undefined && (field === "phrase" || attributeReader(field))) return wordField(null, field);
   const others = wordNames.length > 0 ? `, or use one of ${wordNames.join(", ")}` : "";

@@ -5,8 +5,8 @@ export interface Hit {
   match: Match;
   sentence: Sentence;
   file: string;
-  /** The comments above the first sentence of its document that describe the document. */
-  documentLines: readonly string[];
+  /** The comments on its document and its language that hold for the sentence, wherever above it they stood. */
+  standing: readonly string[];
 }
 
 /** One way to show the results of a search. Any thread may describe a hit, but one writes the items, in order. */

@@ -1,6 +1,6 @@
 // The ways to show a search.
 import { SENT_ID_COMMENT, sentenceId } from "../../document/comments.ts";
-import { describesDocument, documentIn } from "../../document/documents.ts";
+import { describesDocument, statesLanguage } from "../../document/documents.ts";
 import { UsageError } from "../../document/errors.ts";
 import { textOfTokens } from "../../document/metadata.ts";
 import type { Sentence } from "../../document/sentence.ts";
@@ -32,8 +32,8 @@ function marksOf({ match }: Hit): Marks {
 
 const lines = (describe: (hit: Hit) => string): Report<string> => ({ describe, write: (items) => items.join("") });
 
-function jsonOf({ file, sentence, documentLines, match }: Hit): string {
-  const place = { file, sentence: sentenceId(sentence), document: documentIn(documentLines) };
+function jsonOf({ file, sentence, match }: Hit): string {
+  const place = { file, sentence: sentenceId(sentence), document: sentence.document, language: sentence.language };
   return `${JSON.stringify({ ...place, text: textOf(sentence), ...match, matched: match.matched.map(({ id }) => id) })}\n`;
 }
 
@@ -98,13 +98,17 @@ function table(
 interface Excerpt {
   file: string;
   id: string | null;
-  opening: string;
+  /** The comment lines that describe its document, and the one that states its language. Either may be empty. */
+  document: string;
+  language: string;
   conllu: string;
 }
 
+const asLines = (comments: readonly string[]): string => comments.map((comment) => `${comment}\n`).join("");
+
 const MAX_REMEMBERED_IDS = 1_000_000;
 
-/** Each sentence once, under the comments of its document. An id that an earlier file used gets a number. */
+/** Each sentence once, under the comments on its document and language. An id that an earlier file used gets a number. */
 function excerpts(): Report<Excerpt> {
   const described = new WeakMap<Sentence, Excerpt>();
   const fileOfId = new Map<string, string>();
@@ -120,19 +124,25 @@ function excerpts(): Report<Excerpt> {
 
   function textOfExcerpt(excerpt: Excerpt): string {
     if (excerpt === previous) return "";
-    const isSameDocument = excerpt.file === previous?.file && excerpt.opening === previous.opening;
-    const opening = isSameDocument ? "" : excerpt.opening || (previous?.opening ? "# newdoc\n" : "");
+    const { file, document, language } = excerpt;
+    // Only a new document can end a language that has been stated.
+    const goesOn = file === previous?.file && document === previous.document && (language || !previous.language);
+    const start = document || (previous?.document || previous?.language ? "# newdoc\n" : "");
+    const opening = !goesOn ? start + language : language === previous?.language ? "" : language;
     previous = excerpt;
     return opening + withUniqueId(excerpt);
   }
 
   return {
-    describe({ sentence, file, documentLines }) {
-      const comments = sentence.comments.filter((line) => !describesDocument(line) && !line.startsWith("# newpar"));
+    describe({ sentence, file, standing }) {
+      const comments = sentence.comments.filter(
+        (line) => !describesDocument(line) && !statesLanguage(line) && !line.startsWith("# newpar"),
+      );
       const excerpt = described.get(sentence) ?? {
         file,
         id: sentenceId(sentence),
-        opening: documentLines.map((line) => `${line}\n`).join(""),
+        document: asLines(standing.filter(describesDocument)),
+        language: asLines(standing.filter(statesLanguage)),
         conllu: formatConllu({ ...sentence, comments }),
       };
       described.set(sentence, excerpt);

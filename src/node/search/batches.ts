@@ -1,0 +1,145 @@
+// Every input of a search as batches of sentences.
+import { standingComments } from "../../document/documents.ts";
+import { withIdAndText } from "../../document/metadata.ts";
+import type { Sentence } from "../../document/sentence.ts";
+import { isSentence, type TextDocument } from "../../document/text-document.ts";
+import { COLUMNS_COMMENT } from "../../formats/conllu-plus.ts";
+import { certainFormatOf, decodeInput, recognise } from "../../formats/input.ts";
+import { withoutPadding } from "../../formats/spreadsheet.ts";
+import { afterPeeking } from "../../io/peek.ts";
+import { type FileInputOptions, readJoined, type Warn } from "../input.ts";
+import { type readInput, readText } from "../read-files.ts";
+import { lineCount } from "./skim.ts";
+
+interface BatchPlace {
+  file: string;
+  /** The comments on the document and the language that hold where the batch begins. */
+  standing: readonly string[];
+}
+
+/** Whole sentences of a CoNLL-U file, from `line` on. Reading them costs more than matching, so threads do both. */
+export interface ConlluBatch extends BatchPlace {
+  text: string;
+  line: number;
+}
+
+/** Sentences from the parser, or from a format other than CoNLL-U. */
+export interface SentenceBatch extends BatchPlace {
+  sentences: Sentence[];
+}
+
+export type Batch = ConlluBatch | SentenceBatch;
+
+/** Parses raw text, or sentences that have no trees yet. */
+export type Parse = (items: AsyncIterable<Sentence | TextDocument>) => AsyncIterable<Sentence>;
+
+/** A blank line below a word. It may hold what a spreadsheet leaves, and the lines may end in any way. */
+const SENTENCE_END = /\n[ \t\r"]*\n(?<=^[ "]*\d.*\r*\n[ \t\r"]*\n)|\r\r(?=[#\d])/gm;
+/** A comment that holds for later sentences too, with the comments below it. */
+const STANDING_COMMENTS = /#\s*(?:newdoc|meta::|language)(?<=^[ \ufeff]*#\s*[a-z:]+)[^\r\n]*(?:[\r\n]+ *#[^\r\n]*)*/gm;
+/** No sentence is this long, so the reader is left to say what is wrong. */
+const MAX_BATCH_LENGTH = 1 << 24;
+const PEEKED_LENGTH = 65_536;
+/** A sentence nearly always ends this near the end of a chunk, so the rest need not be looked through. */
+const TAIL_LENGTH = 4096;
+const SENTENCES_PER_BATCH = 64;
+
+function lastSentenceEnd(text: string, from: number): RegExpExecArray | undefined {
+  SENTENCE_END.lastIndex = from;
+  return [...text.matchAll(SENTENCE_END)].at(-1);
+}
+
+function endOfLastSentence(text: string): number {
+  const last = lastSentenceEnd(text, Math.max(0, text.length - TAIL_LENGTH)) ?? lastSentenceEnd(text, 0);
+  return last ? last.index + last[0].length : text.length > MAX_BATCH_LENGTH ? text.length : 0;
+}
+
+/** The next batch may go to another thread, so what holds after this text is found without reading its rows. */
+function standingAfter(before: readonly string[], text: string): readonly string[] {
+  const groups = (text.match(STANDING_COMMENTS) ?? []).map((group) => group.split(/[\r\n]+ */).map(withoutPadding));
+  return groups.reduce<readonly string[]>(standingComments, before);
+}
+
+async function* conlluBatches(chunks: AsyncIterable<string>, file: string): AsyncIterable<ConlluBatch> {
+  let [rest, line, standing] = ["", 1, [] as readonly string[]];
+  for await (const chunk of chunks) {
+    rest += chunk;
+    const text = rest.slice(0, endOfLastSentence(rest));
+    if (text === "") continue;
+    yield { file, standing, text, line };
+    [rest, line, standing] = [rest.slice(text.length), line + lineCount(text), standingAfter(standing, text)];
+  }
+  if (rest !== "") yield { file, standing, text: rest, line };
+}
+
+async function* sentenceBatches(source: AsyncIterable<Sentence>, file: string): AsyncIterable<SentenceBatch> {
+  let batch: SentenceBatch = { file, standing: [], sentences: [] };
+  let [ordinal, standing] = [0, batch.standing];
+  try {
+    for await (const sentence of source) {
+      standing = standingComments(standing, sentence.comments);
+      if (batch.sentences.push(withIdAndText(sentence, ++ordinal)) < SENTENCES_PER_BATCH) continue;
+      const full = batch;
+      batch = { file, standing, sentences: [] };
+      yield full;
+    }
+  } finally {
+    // The sentences above a fault in the input are searched before the fault is reported.
+    if (batch.sentences.length > 0) yield batch;
+  }
+}
+
+/** Sentences that have trees are searched as they are, and all other input is parsed. */
+function withTrees(
+  items: AsyncIterable<Sentence | TextDocument>,
+  parse: Parse,
+  isStored: boolean,
+): AsyncIterable<Sentence> {
+  async function* marked(all: typeof items): typeof items {
+    for await (const item of all) yield isSentence(item) ? item : { ...item, isStored };
+  }
+  return afterPeeking(
+    items,
+    (first) => first.length > 0,
+    async function* ([first], all) {
+      if (first === undefined) return;
+      const hasTrees = isSentence(first) && first.words.some(({ head }) => head !== null);
+      yield* hasTrees ? (all as AsyncIterable<Sentence>) : parse(marked(all));
+    },
+  );
+}
+
+/** `readJoined` lists the files and passes over those of other kinds. It takes each for one document. */
+interface SearchedFile extends TextDocument {
+  batches: AsyncIterable<Batch>;
+}
+
+/** A file that cannot be opened is reported at once. */
+export function batchesOf(
+  paths: readonly string[],
+  options: FileInputOptions,
+  parse: Parse,
+  warn: Warn,
+): AsyncIterable<Batch> {
+  function read(...[path, readOptions = {}]: Parameters<typeof readInput>): AsyncIterable<SearchedFile> {
+    const file = path === "-" ? "<stdin>" : path;
+    return afterPeeking(
+      readText(path, readOptions),
+      (first) => first.join("").length >= PEEKED_LENGTH,
+      async function* (first, text) {
+        const start = first.join("");
+        const format = readOptions.format ?? certainFormatOf(file) ?? recognise(start, file);
+        // A batch of CoNLL-U Plus could not be read without the header that names its columns.
+        const isPlain = format === "conllu" && !COLUMNS_COMMENT.test(start.trimStart());
+        const batches = isPlain
+          ? conlluBatches(text, file)
+          : sentenceBatches(withTrees(decodeInput(text, { ...readOptions, file }), parse, path !== "-"), file);
+        yield { text, batches };
+      },
+    );
+  }
+  const files = readJoined(paths, options, read, warn);
+  return (async function* () {
+    for await (const { batches } of files) yield* batches;
+  })();
+}
