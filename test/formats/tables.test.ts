@@ -126,6 +126,7 @@ test.each([
   ['key\ttext\na\t"Row on\nb\tWe rowed\nc\tAt last"\n', /^in.csv:2: a quotation mark opens a cell that ends on line 4/],
   ['text\tn\n"Row on\t1\nAt last"\t2\n', /ends on line 3/],
   ['id,text\nr8,"Row on\nr9,At last"\n', /ends on line 3/],
+  ["id,text\n1,Row on\nand do not stop.\n", /^in.csv:3: the row "and do not stop." ends before the column "text"/],
   ["id;text;stars\n1;Long; but light;\n", /the row has 4 cells, but the header on line 1 has 3/],
 ])("%j is ambiguous, and is refused", (text, message) => expect(read(text)).rejects.toThrow(message));
 
@@ -135,6 +136,7 @@ test.each([
   ['id\ttext\n"1"\t"Row on\n2\tWe did"\n', "Row on\n2\tWe did"],
   ['id,text,stars\n1,"Long, but light",,\n', "Long, but light"],
   ["id,text\n1,Long,,\n", "Long"],
+  ["```csv\nid,text\n1,Long\n```\n", "Long"],
 ])("%j is one text", async (table, text) => expect(await documentsIn(table)).toEqual([{ id: "1", text, meta: {} }]));
 
 test("a table of 12,000 columns is read", async () => {

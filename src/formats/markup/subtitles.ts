@@ -26,7 +26,7 @@ const VOICE = /^<v(?:\.\S*)?\s+([^>]+)>/i;
 /** A dash or chevrons at the start of a line bring in another speaker. A minus sign before a digit does not. */
 const TURN = /^\s*(?:[-\u2010–](?![-\d])|[—―]|>>+)/;
 /** In a line that opens with a dash, a dash after the end of a sentence brings in the next speaker. */
-const LATER_TURN = /(?<=[.!?…]\s+)[-\u2010–—―](?![-\d])/g;
+const LATER_TURN = /(?<=[.!?…]\s{1,9})[-\u2010–—―](?![-\d])/g;
 /** A line such as "[door slams]" is no part of the speech around it. */
 const SOUND = /^\s*(?:\[[^\]]*\]|\([^)\p{Ll}]*\)|[♪♫ ]+)\s*$/u;
 /** Automatic captions time each word, and roll: a cue first repeats the line that the one before it added. */

@@ -18,6 +18,10 @@ const MAX_TITLE_ROWS = 20;
 /** The header is looked for among the lines that begin within this many characters. */
 const PEEKED_LENGTH = 32_768;
 const MAX_LISTED_COLUMNS = 30;
+/** Prose ends in a mark or has several words, unlike an id or a footer such as "(3 rows)". */
+const PROSE = /^[^#].*\p{L}[.!?。]\s*$|^\p{L}+(?: +\p{L}+){2}/u;
+/** A table that is copied from Markdown keeps the fence around it. */
+const FENCE = /^```\w*\s*$/;
 
 interface Header extends TableRow {
   delimiter: string;
@@ -137,6 +141,12 @@ function documentMaker(
       const remedy = `Put quotation marks around any cell that holds ${quote(header.delimiter)}, or give the header a cell for each column.`;
       throw errorAt(source, "TABLE_ROW", `${problem} ${remedy}`);
     }
+    // A text whose line breaks are not quoted goes on in the next row's first cell, where it would pass for an id.
+    if (cells.length <= textColumn && PROSE.test(cells[0])) {
+      const problem = `the row ${quote(raw.trim())} ends before the column ${quote(names[textColumn])}.`;
+      const remedy = "If it continues the text above, put quotation marks around that text. Otherwise delete it.";
+      throw errorAt(source, "TABLE_ROW", `${problem} ${remedy}`);
+    }
     const values = cells.map((cell) => cell.trim());
     const others = [...keys.entries()].filter(([place]) => values[place] && place !== textColumn && place !== idColumn);
     const meta = Object.fromEntries(others.map(([place, key]) => [key, values[place]]));
@@ -167,7 +177,7 @@ export function readTable(
         cells.length > 1 && cells.every((cell, place) => cell === header.cells[place]);
       for await (const rows of rowsIn(all, header.delimiter, file)) {
         for (const row of rows) {
-          if (row.line <= header.line || widthOf(row) === 0 || isHeader(row)) continue;
+          if (row.line <= header.line || widthOf(row) === 0 || isHeader(row) || FENCE.test(row.raw)) continue;
           const lines = onError === "keep" ? row.raw.trimEnd().split("\n") : [];
           const comments = ["# newdoc", `# sent_id = line-${row.line}`];
           yield* readOrPassOver([...comments, ...lines], { file, line: row.line }, onError, () => [documentOf(row)]);
