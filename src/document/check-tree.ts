@@ -25,7 +25,7 @@ export function* treeFaults(
   const fault = (code: string, at: Word | undefined, problem: string) => ({ code, word: at?.id, problem });
   const remedy = "Set HEAD to the ID of another word, or to 0 for the root.";
 
-  /** A head that is missing or at fault is 0 here, so that it is part of no cycle. */
+  /** In this array a head that is missing or at fault is 0, so that it is part of no cycle. */
   const heads = new Int32Array(words.length + 1);
   for (const word of words) {
     const { head } = word;

@@ -19,7 +19,7 @@ export const opensParagraph = ({ comments }: Sentence): boolean =>
 
 export const certificateOf = (certified: boolean): string => `# parse_certified = ${certified ? "yes" : "no"}`;
 
-/** Such as `# parse_alternative_2 = 0.0312 2:nsubj 0:root`. `index` counts from 0. */
+/** A comment such as `# parse_alternative_2 = 0.0312 2:nsubj 0:root`. `index` counts from 0. */
 export function alternativeComment({ heads, deprels, probability }: Alternative, index: number): string {
   const arcs = heads.map((head, word) => `${head}:${deprels[word]}`).join(" ");
   return `# parse_alternative_${index + 1} = ${probability.toPrecision(4)} ${arcs}`;

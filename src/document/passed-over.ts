@@ -1,4 +1,4 @@
-// What `--on-error keep` makes of a sentence that cannot be read or parsed: all of its content, a mark, and a flat tree.
+// What `onError: "keep"` makes of a sentence that cannot be read or parsed: all its content, a mark and a flat tree.
 import { TEXT_COMMENT } from "./comments.ts";
 import { RootwardError, UsageError } from "./errors.ts";
 import { type Sentence, type SourceLine, sentenceOf, type Word } from "./sentence.ts";
@@ -15,7 +15,7 @@ export const UNREAD_COMMENT = /^#\s*unread_line\s*=/;
 export const isBadData = (error: unknown): error is RootwardError =>
   error instanceof RootwardError && !(error instanceof UsageError);
 
-/** Heads and labels that the flat tree displaces move to MISC. */
+/** The sentence with a flat tree and a mark of the error. The heads and labels that it had move to MISC. */
 export function passedOver(sentence: Sentence, { code, message }: RootwardError): Sentence {
   const words = sentence.words.map(
     ({ confidence: _confidence, ...word }): Word => ({
@@ -46,7 +46,7 @@ export function readOrPassOver<Item>(
     return [...read()];
   } catch (error) {
     if (!isBadData(error)) throw error;
-    // The words are only a guess, which the `# text` line may contradict.
+    // The words are only a guess, so a `# text` line that might contradict them is kept as an unread line.
     const isKept = (line: string): boolean => line.startsWith("#") && !TEXT_COMMENT.test(line);
     const forms = lines.flatMap((line) => withPlainSpaces(/^ *\d+[\t ]+([^\t ]+)/.exec(line)?.[1] ?? "").trim() || []);
     const comments = lines.map((line) => (isKept(line) ? line : `# unread_line = ${line}`));

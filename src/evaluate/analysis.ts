@@ -1,7 +1,7 @@
 import type { Alignment } from "./align.ts";
 import type { Node, Tree } from "./corpus.ts";
 import { CRITERIA, type Criterion, isCorrect } from "./criteria.ts";
-import { count, type Score, type Share, scoreOf, shareOf } from "./score.ts";
+import { countWhere, type Score, type Share, scoreOf, shareOf } from "./score.ts";
 import { depths, nonProjectiveDependents } from "./shape.ts";
 
 /** The gold words of one range, such as "11-20", and how many of them have the right head and relation. */
@@ -10,7 +10,7 @@ export interface Bucket extends Share {
 }
 
 /** A share judged by heads alone, and by heads and relations. */
-export interface Match {
+export interface AttachmentShares {
   unlabelled: Share;
   labelled: Share;
 }
@@ -25,7 +25,7 @@ export interface Confusion {
   gold: string;
   system: string;
   count: number;
-  /** How many of them have the right head. */
+  /** How many of the mislabelled words have the right head. */
   rightHead: number;
 }
 
@@ -37,14 +37,14 @@ export interface Analysis {
   bySentenceLength: Bucket[];
   byDependencyLength: Bucket[];
   byDepth: Bucket[];
-  /** Sentences with the right words, all rightly attached. */
-  sentenceMatch: Match;
-  /** This counts the words that are given exactly their gold dependents, among those that have any. */
-  modifierSetMatch: Match;
-  nonProjectiveRecall: Match;
-  /** The commonest in the gold data first. */
+  /** The share of sentences that have the right words, all rightly attached. */
+  sentenceMatch: AttachmentShares;
+  /** The share of words that are given exactly their gold dependents, among those that have any. */
+  modifierSetMatch: AttachmentShares;
+  nonProjectiveRecall: AttachmentShares;
+  /** The score of each relation, beginning with the commonest in the gold data. */
   relations: RelationScore[];
-  /** All of them, the commonest first. */
+  /** Every pair of relations that was confused, beginning with the commonest. */
   confusions: Confusion[];
 }
 
@@ -92,7 +92,7 @@ function bucketsOf(alignment: Alignment): Pick<Analysis, "bySentenceLength" | "b
 
 type Judge<Item> = (item: Item, criterion: Criterion) => boolean;
 
-function matchOf<Item>(items: readonly Item[], isRight: Judge<Item>): Match {
+function matchOf<Item>(items: readonly Item[], isRight: Judge<Item>): AttachmentShares {
   return {
     unlabelled: shareOf(items, (item) => isRight(item, CRITERIA.UAS)),
     labelled: shareOf(items, (item) => isRight(item, CRITERIA.LAS)),
@@ -106,14 +106,16 @@ function sentenceJudge(alignment: Alignment): Judge<Tree> {
     const words = tree.nodes.filter(isScored);
     // A system sentence that runs on into the next one has all these words right, and yet is another tree.
     const found = treeOf.get(alignment.partners.get(words[0]))?.nodes ?? [];
-    return count(found, isScored) === words.length && words.every((node) => isCorrect(node, criterion, alignment));
+    return countWhere(found, isScored) === words.length && words.every((node) => isCorrect(node, criterion, alignment));
   };
 }
 
 function hasRightModifiers(head: Node, criterion: Criterion, alignment: Alignment): boolean {
   const expected = head.dependents.filter(isScored);
   const found = alignment.partners.get(head)?.dependents ?? [];
-  return count(found, isScored) === expected.length && expected.every((node) => isCorrect(node, criterion, alignment));
+  return (
+    countWhere(found, isScored) === expected.length && expected.every((node) => isCorrect(node, criterion, alignment))
+  );
 }
 
 /** Compares by code unit, so that the order is the same in every locale. */

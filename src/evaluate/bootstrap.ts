@@ -1,6 +1,6 @@
 import type { Alignment } from "./align.ts";
 import { type Criterion, isCorrect } from "./criteria.ts";
-import { count, percent } from "./score.ts";
+import { countWhere, percent } from "./score.ts";
 
 /** One system's F1 in percentage points less another's, with its 95% confidence interval. */
 export interface Difference {
@@ -30,9 +30,9 @@ export interface ResampledScore {
 export function tallyOf(criterion: Criterion, alignment: Alignment): Tally {
   const { trees } = alignment.gold;
   const correct = Int32Array.from(trees, ({ nodes }) =>
-    count(nodes, (node) => criterion.counts(node) && isCorrect(node, criterion, alignment)),
+    countWhere(nodes, (node) => criterion.counts(node) && isCorrect(node, criterion, alignment)),
   );
-  const words = Int32Array.from(trees, ({ nodes }) => count(nodes, criterion.counts));
+  const words = Int32Array.from(trees, ({ nodes }) => countWhere(nodes, criterion.counts));
   let sentence = 0;
   for (const node of alignment.system.nodes.filter(criterion.counts)) {
     while (node.start >= trees[sentence].end) sentence++;

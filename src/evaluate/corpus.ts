@@ -7,13 +7,13 @@ import { formatFeats } from "../formats/feats.ts";
 import { UNIVERSAL_FEATURES } from "./inventory.ts";
 
 /** The half-open range [start, end) of a corpus's `text`. */
-export interface Span {
+export interface TextRange {
   start: number;
   end: number;
 }
 
 /** A word as the scorer sees it. The words of a multiword token all have the token's span. */
-export interface Node extends Span {
+export interface Node extends TextRange {
   word: Word;
   inMultiwordToken: boolean;
   /** The universal relation: `nmod` for `nmod:poss`. */
@@ -24,11 +24,11 @@ export interface Node extends Span {
   head: Node | null;
   /** The dependents are in order from left to right. */
   dependents: Node[];
-  /** False for punctuation that is left out. It keeps its place in the tree. */
+  /** Whether the word is scored. Punctuation that is left out still keeps its place in the tree. */
   scored: boolean;
 }
 
-export interface Tree extends Span {
+export interface Tree extends TextRange {
   sentence: Sentence;
   nodes: Node[];
 }
@@ -38,7 +38,7 @@ export interface Corpus {
   /** The forms of all tokens run together, without spaces. */
   text: string;
   trees: Tree[];
-  tokens: Span[];
+  tokens: TextRange[];
   nodes: Node[];
 }
 
@@ -89,7 +89,7 @@ function* tokensOf(sentence: Sentence): Generator<{ form: string; words: Word[];
   }
 }
 
-function nodeOf(word: Word, { start, end }: Span, inMultiwordToken: boolean, punctuation: boolean): Node {
+function nodeOf(word: Word, { start, end }: TextRange, inMultiwordToken: boolean, punctuation: boolean): Node {
   return {
     start,
     end,
@@ -103,7 +103,7 @@ function nodeOf(word: Word, { start, end }: Span, inMultiwordToken: boolean, pun
   };
 }
 
-/** Goes by the cell's text, which also serves a malformed cell that names a feature twice. */
+/** The features are taken from the cell's text, since a malformed cell may name one of them twice. */
 function universalFeatures(feats: Word["feats"]): string {
   const pairs = formatFeats(feats).split("|");
   const universal = pairs.filter((pair) => UNIVERSAL_FEATURES.has(pair.split("=", 1)[0]));

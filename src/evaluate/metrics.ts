@@ -1,9 +1,9 @@
 import { RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { type Alignment, align } from "./align.ts";
-import { type Corpus, corpusOf, type Span } from "./corpus.ts";
+import { type Corpus, corpusOf, type TextRange } from "./corpus.ts";
 import { CRITERIA, type Criterion, isCorrect } from "./criteria.ts";
-import { count, percent, type Score, scoreOf } from "./score.ts";
+import { countWhere, percent, type Score, scoreOf } from "./score.ts";
 
 export interface EvaluateOptions {
   /** False leaves out words made only of Unicode punctuation, as in CoNLL 2006. Default: true, as in CoNLL 2018. */
@@ -13,7 +13,7 @@ export interface EvaluateOptions {
 export interface WordScore extends Score {
   /** How many of the gold words have a system word aligned to them. */
   aligned: number;
-  /** The percentage of those that are correct. */
+  /** The percentage of the aligned words that are correct. */
   alignedAccuracy: number;
 }
 
@@ -82,16 +82,16 @@ export function metricsOf(alignment: Alignment): Metrics {
   };
 }
 
-function scoreSpans(gold: readonly Span[], system: readonly Span[]): Score {
+function scoreSpans(gold: readonly TextRange[], system: readonly TextRange[]): Score {
   const systemEnds = new Map(system.map(({ start, end }) => [start, end]));
-  const correct = count(gold, ({ start, end }) => systemEnds.get(start) === end);
+  const correct = countWhere(gold, ({ start, end }) => systemEnds.get(start) === end);
   return scoreOf(correct, gold.length, system.length);
 }
 
 function scoreWords(criterion: Criterion, alignment: Alignment): WordScore {
   const gold = alignment.gold.nodes.filter(criterion.counts);
-  const aligned = count(gold, (node) => alignment.partners.has(node));
-  const correct = count(gold, (node) => isCorrect(node, criterion, alignment));
-  const score = scoreOf(correct, gold.length, count(alignment.system.nodes, criterion.counts));
+  const aligned = countWhere(gold, (node) => alignment.partners.has(node));
+  const correct = countWhere(gold, (node) => isCorrect(node, criterion, alignment));
+  const score = scoreOf(correct, gold.length, countWhere(alignment.system.nodes, criterion.counts));
   return { ...score, aligned, alignedAccuracy: percent(correct, aligned) };
 }

@@ -12,7 +12,7 @@ export interface Score {
 
 /** `correct` out of `total` gold items. */
 export interface Share {
-  /** `null` when there are no such items. */
+  /** The percentage is null if `total` is 0. */
   percent: number | null;
   correct: number;
   total: number;
@@ -33,11 +33,11 @@ export function scoreOf(correct: number, gold: number, system: number): Score {
 }
 
 export function shareOf<Item>(items: readonly Item[], isCorrect: (item: Item) => boolean): Share {
-  const correct = count(items, isCorrect);
+  const correct = countWhere(items, isCorrect);
   return { percent: items.length === 0 ? null : percent(correct, items.length), correct, total: items.length };
 }
 
-export function count<Item>(items: readonly Item[], matches: (item: Item) => boolean): number {
+export function countWhere<Item>(items: readonly Item[], matches: (item: Item) => boolean): number {
   let total = 0;
   for (const item of items) if (matches(item)) total++;
   return total;

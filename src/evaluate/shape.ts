@@ -1,6 +1,6 @@
 import type { Node, Tree } from "./corpus.ts";
 
-/** The words with each head before its dependents and each subtree in one run. A loop, since trees can be deep. */
+/** The words with each head before its dependents and each subtree in one run. Recursion could overflow. */
 function preorder({ nodes }: Tree): Node[] {
   const order: Node[] = [];
   const stack = nodes.filter((node) => node.head === null);

@@ -6,7 +6,7 @@ import { type BootstrapSettings, type Difference, differenceOf, resample, tallyO
 import { corpusOf } from "./corpus.ts";
 import { CRITERIA } from "./criteria.ts";
 import { checkNoOthers, type EvaluateOptions, type Evaluation, goldCorpusOf, metricsOf } from "./metrics.ts";
-import { count } from "./score.ts";
+import { countWhere } from "./score.ts";
 
 /** Sentences, with the name that they go by in the results. */
 export interface NamedSentences {
@@ -17,7 +17,7 @@ export interface NamedSentences {
 export interface ReportOptions extends EvaluateOptions {
   /** How many test sets the bootstrap draws. Default: 10,000. */
   resamples?: number;
-  /** The seed of those draws, from 0 to 2³² − 1. Default: 1. */
+  /** The seed of the bootstrap's draws, from 0 to 2³² − 1. Default: 1. */
   seed?: number;
 }
 
@@ -39,11 +39,11 @@ export interface Report {
   gold: { file: string; sentences: number; words: number };
   options: Required<ReportOptions>;
   systems: SystemReport[];
-  /** Each system against each one before it. */
+  /** Each system is compared with each one before it. */
   comparisons: Comparison[];
 }
 
-/** The metrics and error analysis of each system, and paired bootstrap intervals between them. Throws as `evaluate`. */
+/** The metrics and error analysis of each system, and paired bootstrap intervals between the systems. */
 export function evaluateSystems(
   gold: NamedSentences,
   systems: readonly NamedSentences[],
@@ -62,7 +62,7 @@ export function evaluateSystems(
   const corpus = goldCorpusOf(gold.sentences, { punctuation });
   const alignments = systems.map(({ sentences }) => align(corpus, corpusOf(sentences, { punctuation })));
   return {
-    gold: { file: gold.file, sentences: corpus.trees.length, words: count(corpus.nodes, (node) => node.scored) },
+    gold: { file: gold.file, sentences: corpus.trees.length, words: countWhere(corpus.nodes, (node) => node.scored) },
     options: { punctuation, resamples, seed },
     systems: alignments.map((alignment, index) => ({
       file: systems[index].file,

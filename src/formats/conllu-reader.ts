@@ -25,7 +25,7 @@ const inOrder =
 /** Reads CoNLL-U, and reads CoNLL-U Plus from a `# global.columns` line on. */
 export function conlluReader(options: ReadOptions, usual: CellAdapter = (cells) => cells): LineReader {
   const { file = "<input>", onError } = options;
-  /** Comments that wait for their words, which a stray blank line may have parted from them. */
+  /** The comments of the sentence to come. They are kept across a blank line, which may be a stray one. */
   let comments: string[] = [];
   let start = 0;
   let adapt = usual;
@@ -36,7 +36,7 @@ export function conlluReader(options: ReadOptions, usual: CellAdapter = (cells) 
     const isHeader = COLUMNS_COMMENT.test(comment);
     const order = isHeader ? columnOrderOf(comment, { file, line }) : undefined;
     if (isHeader) adapt = order ? inOrder(order) : usual;
-    // The header would be untrue of the sentence once its cells have been put in order.
+    // A header that names another order is dropped, because the cells are put in the order of CoNLL-U.
     if (!order) comments.push(comment.trimStart());
     else if (order.further.length > 0) comments.push(furtherColumnsComment(order.further));
   }

@@ -32,11 +32,11 @@ function entryValue(misc: readonly string[], name: string): string | undefined {
 export interface Spacing {
   before: string;
   after: string;
-  /** As in the text. */
+  /** The token as the text spells it, before its spaces and Unicode are normalised. */
   spelling: string;
 }
 
-/** One space after a token goes without saying, unless it ends the document, where a treebank implies a line break. */
+/** The entries for a token. A single space after it needs none, except at the end, where a line break is implied. */
 export function spacingEntries(form: string, { before, after, spelling }: Spacing, endsDocument: boolean): string[] {
   const entries: string[] = [];
   if (spelling !== form) entries.push(`OriginalForm=${escaped(spelling)}`);
@@ -71,6 +71,6 @@ export function textWriter(): { write(sentence: Sentence): string; end(): string
 
 const lettersOf = (text: string): string => formOf(text).replaceAll(" ", "");
 
-/** A token as CoNLL-U allows it. */
+/** A token's spelling as the FORM column allows it: in NFC, and with plain spaces. */
 export const formOf = (spelling: string): string =>
   /^[!-~]*$/.test(spelling) ? spelling : withPlainSpaces(spelling).toWellFormed().normalize("NFC");

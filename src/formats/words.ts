@@ -27,8 +27,7 @@ export function readHorizontal(
   { file = "<input>", firstLine, onError }: ReadOptions = {},
 ): AsyncIterable<Sentence> {
   function readLine(text: string, line: number): Sentence[] {
-    const pieces = text.split(WORD_SEPARATOR).map((piece) => piece.replaceAll(NO_BREAK_SPACE, " ").trim());
-    const forms = pieces.filter((piece) => piece !== "");
+    const forms = text.split(WORD_SEPARATOR).flatMap((form) => form.replaceAll(NO_BREAK_SPACE, " ").trim() || []);
     // Text copied from a web page may have no other kind of space.
     if (forms.length === 1 && forms[0].split(" ").length - 1 > MAX_SPACES_IN_LONE_WORD) {
       const problem = "every space in the line is a no-break space, which would make it one word.";

@@ -6,11 +6,11 @@ import {
   abridged,
   capitalised,
   type Finding,
+  Occurrences,
   type Place,
   placeIn,
   type ReadSentence,
   rowId,
-  Tally,
 } from "./findings.ts";
 import { LabelCounts } from "./labels.ts";
 import { readForChecking } from "./read.ts";
@@ -34,7 +34,7 @@ export async function findFaults(
 
   for (const { name: file, read: open } of files) {
     const faults: Finding[] = [];
-    const habits = new Tally<Finding>();
+    const habits = new Occurrences<Finding>();
     // Bad bytes are read as U+FFFD, which is reported on every line that has it.
     const text = open(() => {});
     let hasSoundWord = false;
@@ -74,7 +74,7 @@ export async function findFaults(
     .sort((a, b) => rankOf(a) - rankOf(b) || a.line - b.line);
 }
 
-/** In a file of another kind every line is at fault, and the first says it all. */
+/** In a file that is not CoNLL-U every line is at fault, so only the first fault is reported. */
 function notConllu([first]: Finding[]): Finding {
   return { ...first, message: `${first.message} No line of this file could be read as a word of CoNLL-U.` };
 }

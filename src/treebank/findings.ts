@@ -21,9 +21,9 @@ export interface ReadSentence {
   sentence: Sentence;
   file: string;
   line: number;
-  /** By the ID of a word or an empty node, or the range of a multiword token. */
+  /** The line of each row, by the ID of a word or an empty node, or by the range of a multiword token. */
   lines: Map<string, number>;
-  /** The words whose rows had a fault. What they lack is no fault of its own. */
+  /** The words whose rows had a fault. A cell that such a word lacks is not reported again. */
   damaged: Set<number>;
   /** Whether a row that is no word could not be read, so that a token or an empty node may be missing. */
   hasLostRow: boolean;
@@ -51,11 +51,11 @@ export function placeIn({ sentence, file, line, lines }: ReadSentence, row?: num
   return { file, line: lines.get(String(row)) ?? line, sentence: sentenceId(sentence), word };
 }
 
-/** What happens more often than this is a habit and not a slip, and is reported once. */
+/** A fault that occurs more often than this is a habit of the treebank, and is reported once with its count. */
 const MAX_SLIPS = 50;
 
 /** Counts things of several kinds, and remembers where the first few of each kind were. */
-export class Tally<Item> {
+export class Occurrences<Item> {
   readonly kinds = new Map<string, { count: number; first: Item[] }>();
 
   add(kind: string, item: () => Item): void {

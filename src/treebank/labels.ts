@@ -5,11 +5,11 @@ import type { Word } from "../document/sentence.ts";
 import { formatFeats } from "../formats/feats.ts";
 import { COMMON_FEATURES, COMMON_SUBTYPES, UNIVERSAL_RELATIONS, UNIVERSAL_TAGS } from "../trees/inventory.ts";
 import { relationOf } from "../trees/ud-rules.ts";
-import { Tally } from "./findings.ts";
+import { Occurrences } from "./findings.ts";
 
 type Column = "UPOS" | "XPOS" | "FEATS" | "DEPREL";
 
-/** What is certainly spelt right, however rare it is in a treebank. */
+/** The labels that UD documents, which are spelt right however rare they are in a treebank. */
 const KNOWN: Record<Column, readonly string[]> = {
   UPOS: UNIVERSAL_TAGS,
   XPOS: [],
@@ -65,11 +65,11 @@ function isSlip(column: Column, label: string, uses: number, model: string, mode
 
 /** Counts the labels of a treebank, word by word. */
 export class LabelCounts<Place> {
-  readonly #tallies: Record<Column, Tally<Place>> = {
-    UPOS: new Tally(),
-    XPOS: new Tally(),
-    FEATS: new Tally(),
-    DEPREL: new Tally(),
+  readonly #tallies: Record<Column, Occurrences<Place>> = {
+    UPOS: new Occurrences(),
+    XPOS: new Occurrences(),
+    FEATS: new Occurrences(),
+    DEPREL: new Occurrences(),
   };
   readonly #featureCells = new Set<string>();
 

@@ -4,7 +4,7 @@ import { sentenceOf } from "../document/sentence.ts";
 import { addRow, checkLastToken, isComment, type OnFault, splitCells } from "../formats/conllu-rows.ts";
 import { withoutQuoting } from "../formats/spreadsheet.ts";
 import { type Block, blockReader, readLines, streamOf, type TextChunks } from "../io/lines.ts";
-import { abridged, type Finding, placeIn, type ReadSentence, Tally } from "./findings.ts";
+import { abridged, type Finding, Occurrences, placeIn, type ReadSentence } from "./findings.ts";
 
 const CONVERT = "`rootward convert` mends this.";
 /** White space may not begin a line, stand next to a tab, or end a row, an id or a text. */
@@ -13,7 +13,7 @@ const ENCODING = "Save the file as UTF-8, or give its `encoding`.";
 
 /** Yields every sentence as far as it can be read, and adds the faults of the file's format to `faults`. */
 export async function* readForChecking(text: TextChunks, file: string, faults: Finding[]): AsyncIterable<ReadSentence> {
-  const forgiven = new Tally<Finding>();
+  const forgiven = new Occurrences<Finding>();
   const forgive = (line: number, problem: string, remedy = CONVERT): void =>
     forgiven.add(problem, () => ({ file, line, sentence: null, word: null, message: `${problem} ${remedy}` }));
   const found: ReadSentence[] = [];

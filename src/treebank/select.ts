@@ -17,10 +17,10 @@ const MIN_CANDIDATES = 5000;
 
 interface Candidate {
   sentence: Sentence;
-  /** The doubt that it would remove about each of its lessons. */
+  /** For each lesson, the doubt that correcting the sentence would remove. */
   lessons: Map<string, number>;
   cost: number;
-  /** The most that it can add for its cost. It only falls as others are chosen. */
+  /** An upper bound on the value that the sentence adds for its cost. It only falls as others are chosen. */
   merit: number;
 }
 

@@ -1,4 +1,5 @@
 // UD's universal rules, for people: which words of a sentence break one, and what to do about it.
+import { treeFaults } from "../document/check-tree.ts";
 import { quote } from "../document/messages.ts";
 import { NO_SPACE_AFTER } from "../document/metadata.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
@@ -74,15 +75,6 @@ const MESSAGES: [rule: RegExp, message: (word: Word, other: Word) => string][] =
   ],
 ];
 
-/** Whether every word's heads lead to the root. */
-function isWhole(heads: readonly (number | null)[]): boolean {
-  return heads.every((first) => {
-    let head = first;
-    for (let steps = 0; head && steps < heads.length; steps++) head = heads[head - 1];
-    return head === 0;
-  });
-}
-
 function rootBreach(word: Word): RuleBreach[] {
   const { id, head, deprel } = word;
   if (head === null || deprel === null || (head === 0) === (relationOf(deprel) === "root")) return [];
@@ -109,11 +101,14 @@ const labelOf = ({ deprel, misc }: Word): string =>
  * A rule that asks for a feature applies only if `hasFeatures`, which by default the sentence alone decides.
  */
 export function ruleBreaches(
-  { words }: Sentence,
-  hasFeatures = words.some(({ feats }) => Object.keys(feats).length > 0),
+  sentence: Sentence,
+  hasFeatures = sentence.words.some(({ feats }) => Object.keys(feats).length > 0),
 ): RuleBreach[] {
+  const { words } = sentence;
   const heads = words.map(({ id, head }) => (head === 0 || (head && head !== id && words[head - 1]) ? head : null));
-  const isComplete = isWhole(heads) && words.every(({ deprel }) => deprel !== null);
+  const isComplete =
+    [...treeFaults(sentence, {})].every(({ code }) => code === "TREE_SEVERAL_ROOTS") &&
+    words.every(({ deprel }) => deprel !== null);
   const rules = UNIVERSAL_RULES.filter(
     ({ name }) => (isComplete || !NEEDS_WHOLE_TREE.includes(name)) && (hasFeatures || name !== "goeswith-marks-typo"),
   );

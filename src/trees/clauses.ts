@@ -2,7 +2,7 @@
 import type { Sentence, Word } from "../document/sentence.ts";
 import { type EnhancedEdge, enhancedEdges } from "./enhanced/edges.ts";
 import { basicGraph, type Graph, graphOf } from "./graph.ts";
-import { hasRelation, isLinkingAdverb, isVerb, SUBJECTS } from "./relations.ts";
+import { hasRelation, isVerb, SUBJECTS } from "./relations.ts";
 import { wordsOf } from "./walks.ts";
 
 /** A head word, with the words that link it to the predicate: "out" and "of" in "out of the harbour". */
@@ -66,6 +66,9 @@ const isMarkedNegative = (word: Word): boolean =>
 /** Some treebanks mark a modal. In others it shows as a finite auxiliary that has neither tense nor mood. */
 const isMarkedModal = ({ feats }: Word): boolean =>
   feats.VerbType === "Mod" || (feats.VerbForm === "Fin" && !feats.Tense && !feats.Mood) || feats.Mood === "Pot";
+
+/** UD makes the "when" of "when Ann left" an adverb, but it does a marker's work. */
+const isLinkingAdverb = ({ upos, feats }: Word): boolean => upos === "ADV" && /Int|Rel/.test(feats.PronType ?? "");
 
 const inOrder = (words: Word[]): Word[] => [...new Set(words)].sort((a, b) => a.id - b.id);
 

@@ -27,7 +27,3 @@ export const isVerb = ({ upos }: Word): boolean => upos === "VERB" || upos === "
 
 /** The source of a regular expression for a marker in an enhanced label, such as `out_of` in `obl:out_of`. */
 export const MARKER = String.raw`[\p{Ll}\p{Lm}\p{Lo}\p{M}]+(?:_[\p{Ll}\p{Lm}\p{Lo}\p{M}]+)*`;
-
-/** UD makes the "when" of "when Ann left" an adverb, but it does a marker's work. */
-export const isLinkingAdverb = ({ upos, feats }: Word): boolean =>
-  upos === "ADV" && /Int|Rel/.test(feats.PronType ?? "");

@@ -3,7 +3,7 @@ import { checkTree } from "../document/check-tree.ts";
 import { UsageError } from "../document/errors.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
 
-/** A whole check of the sentence would cost more than most walks. */
+/** The words of a sentence that a caller gave. Only the array is checked, as `checkSentence` costs more than a walk. */
 export function wordsOf<W extends Word>(sentence: Sentence<W>): W[] {
   if (Array.isArray(sentence?.words)) return sentence.words;
   throw new UsageError("NOT_A_SENTENCE", "Give one sentence, such as parser.parse(text).sentences[0].");
@@ -19,17 +19,17 @@ function wordOf<W extends Word>(sentence: Sentence<W>, word: Word | number): W {
   );
 }
 
-/** The words that depend on this one. Those of 0 are the root. */
+/** The words that depend on this one. For the id 0, that is the root. */
 export function childrenOf<W extends Word>(sentence: Sentence<W>, word: Word | number): W[] {
   const id = word === 0 ? 0 : wordOf(sentence, word).id;
   return wordsOf(sentence).filter(({ head }) => head === id);
 }
 
-/** Its head, that word's head and so on up to the root. */
+/** The word's head, that word's head and so on up to the root. */
 export function ancestorsOf<W extends Word>(sentence: Sentence<W>, word: Word | number): W[] {
   const ancestors: W[] = [];
   for (let { head } = wordOf(sentence, word); head; head = sentence.words[head - 1].head) {
-    // The check names the cycle, or the head that is out of range.
+    // The walk has met a cycle or a head out of range, and `checkTree` throws the error that names it.
     if (ancestors.length >= sentence.words.length || !sentence.words[head - 1]) {
       checkTree(sentence, { partial: true, severalRoots: true });
     }
@@ -55,7 +55,7 @@ export function pathBetween<W extends Word>(sentence: Sentence<W>, from: Word | 
 /** A stretch of a sentence. `start` and `end` are there if the sentence came from raw text. */
 export interface Span {
   words: Word[];
-  /** With one space for any white space. */
+  /** The text of the words, with one space for any white space. */
   text: string;
   start?: number;
   end?: number;

@@ -24,7 +24,6 @@ test.each<[string, string, Record<string, string>]>([
     "ate/VERB/0/root at/ADP/3/case Al/PROPN/1/obl 's/PART/3/case",
     { Al: "1:obl:at" },
   ],
-  ["a linking adverb", "go/VERB/0/root when/ADV/3/advmod/PronType=Int told/VERB/1/advcl", { told: "1:advcl:when" }],
   [
     "a subtype and a case",
     "спал/VERB/0/root до/ADP/3/case утра/NOUN/1/obl:tmod/Case=Gen",

@@ -80,3 +80,11 @@ test("sentences that are found or selected keep their language out of context", 
   const [chosen] = await mostWorthCorrecting([parseConllu(MIXED)[2]], 1);
   expect(chosen.comments).toContain("# language = pt-BR");
 });
+
+test("raw text among the parsed sentences of JSON Lines is parsed", async () => {
+  async function* parse(): ReturnType<Parse> {
+    yield* parseConllu(conllu("raw"));
+  }
+  const lines = `${formatJsonl(parseConllu(conllu("given"))[0])}{"text":"raw"}\n`;
+  expect(await search(lines, { countBy: ["form"] }, parse)).toContain("given\t1\t50\nraw\t1\t50");
+});

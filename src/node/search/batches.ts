@@ -4,7 +4,7 @@ import { withIdAndText } from "../../document/metadata.ts";
 import type { Sentence } from "../../document/sentence.ts";
 import { isSentence, type TextDocument } from "../../document/text-document.ts";
 import { COLUMNS_COMMENT } from "../../formats/conllu-plus.ts";
-import { certainFormatOf, decodeInput, recognise } from "../../formats/input.ts";
+import { decodeInput, formatOf } from "../../formats/input.ts";
 import { withoutPadding } from "../../formats/spreadsheet.ts";
 import { afterPeeking } from "../../io/peek.ts";
 import { type FileInputOptions, readJoined, type Warn } from "../input.ts";
@@ -28,7 +28,7 @@ export interface SentenceBatch extends BatchPlace {
   sentences: Sentence[];
 }
 
-export type Batch = ConlluBatch | SentenceBatch;
+export type SearchBatch = ConlluBatch | SentenceBatch;
 
 /** Parses raw text, or sentences that have no trees yet. */
 export type Parse = (items: AsyncIterable<Sentence | TextDocument>) => AsyncIterable<Sentence>;
@@ -95,7 +95,7 @@ function withTrees(
   parse: Parse,
   isStored: boolean,
 ): AsyncIterable<Sentence> {
-  async function* marked(all: typeof items): typeof items {
+  async function* marked(all: typeof items | TextDocument[]): typeof items {
     for await (const item of all) yield isSentence(item) ? item : { ...item, isStored };
   }
   return afterPeeking(
@@ -103,15 +103,16 @@ function withTrees(
     (first) => first.length > 0,
     async function* ([first], all) {
       if (first === undefined) return;
-      const hasTrees = isSentence(first) && first.words.some(({ head }) => head !== null);
-      yield* hasTrees ? (all as AsyncIterable<Sentence>) : parse(marked(all));
+      if (!isSentence(first) || first.words.every(({ head }) => head === null)) return yield* parse(marked(all));
+      // JSON Lines may have documents of raw text among its parsed sentences.
+      for await (const item of all) yield* isSentence(item) ? [item] : parse(marked([item]));
     },
   );
 }
 
 /** `readJoined` lists the files and passes over those of other kinds. It takes each for one document. */
 interface SearchedFile extends TextDocument {
-  batches: AsyncIterable<Batch>;
+  batches: AsyncIterable<SearchBatch>;
 }
 
 /** A file that cannot be opened is reported at once. */
@@ -120,7 +121,7 @@ export function batchesOf(
   options: FileInputOptions,
   parse: Parse,
   warn: Warn,
-): AsyncIterable<Batch> {
+): AsyncIterable<SearchBatch> {
   function read(...[path, readOptions = {}]: Parameters<typeof readInput>): AsyncIterable<SearchedFile> {
     const file = path === "-" ? "<stdin>" : path;
     return afterPeeking(
@@ -128,7 +129,7 @@ export function batchesOf(
       (first) => first.join("").length >= PEEKED_LENGTH,
       async function* (first, text) {
         const start = first.join("");
-        const format = readOptions.format ?? certainFormatOf(file) ?? recognise(start, file);
+        const format = formatOf(start, { ...readOptions, file });
         // A batch of CoNLL-U Plus could not be read without the header that names its columns.
         const isPlain = format === "conllu" && !COLUMNS_COMMENT.test(start.trimStart());
         const batches = isPlain

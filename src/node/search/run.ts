@@ -7,7 +7,7 @@ import { compilePattern } from "../../trees/patterns/pattern.ts";
 import { nodeHost } from "../host.ts";
 import type { FileInputOptions, Warn } from "../input.ts";
 import { startPool, type Workers } from "../pool.ts";
-import { type Batch, batchesOf, type Parse } from "./batches.ts";
+import { batchesOf, type Parse, type SearchBatch } from "./batches.ts";
 import { type Findings, type SearchSetup, type SearchTasks, searchTasks } from "./tasks.ts";
 
 export { batchesOf };
@@ -17,7 +17,7 @@ export const blocksOf = (
   options: FileInputOptions,
   parse: (...items: Parameters<Parse>) => AsyncIterable<string>,
   warn: Warn,
-): AsyncIterable<Batch> => batchesOf(paths, options, (items) => readConllu(parse(items)), warn);
+): AsyncIterable<SearchBatch> => batchesOf(paths, options, (items) => readConllu(parse(items)), warn);
 
 /** Workers start only after this many batches, since a short input is done before they would be ready. */
 const BATCHES_BEFORE_WORKERS = 16;
@@ -27,7 +27,7 @@ const MAX_REPORTED_ERRORS = 10;
 
 export interface FileSearch {
   /** Gives the text of the report as it is found. */
-  run(batches: AsyncIterable<Batch>): AsyncIterable<string>;
+  run(batches: AsyncIterable<SearchBatch>): AsyncIterable<string>;
   readonly totals: { matches: number; sentences: number; trees: number; passedOver: number };
 }
 
@@ -42,7 +42,7 @@ export function createSearch(setup: SearchSetup, warn: Warn, threads: number = n
   let [batchCount, batchesAtWorkers] = [0, 0];
 
   /** The calling thread is one of the threads, and takes a batch whenever the others have enough. */
-  async function search(batch: Batch): Promise<Findings> {
+  async function search(batch: SearchBatch): Promise<Findings> {
     const areBusy = batchesAtWorkers >= BATCHES_PER_WORKER * (threads - 1);
     // Posting sentences to another thread would cost more than searching them.
     if ("sentences" in batch || ++batchCount <= BATCHES_BEFORE_WORKERS || areBusy) return local.search(batch);
@@ -62,7 +62,7 @@ export function createSearch(setup: SearchSetup, warn: Warn, threads: number = n
     return report.write(kept);
   }
 
-  async function* run(batches: AsyncIterable<Batch>): AsyncIterable<string> {
+  async function* run(batches: AsyncIterable<SearchBatch>): AsyncIterable<string> {
     try {
       for await (const findings of mapInOrder(batches, search, BATCHES_IN_HAND_PER_THREAD * threads))
         yield write(findings);

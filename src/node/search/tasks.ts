@@ -5,13 +5,13 @@ import { RootwardError } from "../../document/errors.ts";
 import { type ErrorPolicy, isBadData } from "../../document/passed-over.ts";
 import type { Sentence } from "../../document/sentence.ts";
 import { parseConllu } from "../../formats/conllu.ts";
-import { type ReportOptions, reportOf } from "../../render/matches/reports.ts";
+import { type MatchReportOptions, reportOf } from "../../render/matches/reports.ts";
 import { writeEnhanced } from "../../trees/enhanced/enhance.ts";
 import { compilePattern, uniqKey } from "../../trees/patterns/pattern.ts";
-import type { Batch, ConlluBatch } from "./batches.ts";
+import type { ConlluBatch, SearchBatch } from "./batches.ts";
 import { skim } from "./skim.ts";
 
-export interface SearchSetup extends ReportOptions {
+export interface SearchSetup extends MatchReportOptions {
   pattern: string;
   enhanced: boolean;
   onError?: ErrorPolicy;
@@ -29,7 +29,7 @@ export interface Findings {
   errors: string[];
 }
 
-export type SearchTasks = { search(batch: Batch): Findings };
+export type SearchTasks = { search(batch: SearchBatch): Findings };
 
 const MAX_SECONDS = 30;
 
@@ -68,7 +68,7 @@ export function searchTasks(setup: SearchSetup): SearchTasks {
     return { sentences: sentences.map(createDocumentTracker(standing)), skipped };
   }
 
-  function search(batch: Batch): Findings {
+  function search(batch: SearchBatch): Findings {
     const { sentences, skipped } = "text" in batch ? read(batch) : { sentences: batch.sentences, skipped: 0 };
     const findings: Findings = { items: [], keys: [], sentences: skipped, trees: skipped, errors: [] };
     let { file, standing } = batch;

@@ -6,7 +6,7 @@ import { formatRows } from "../../formats/tables/rows.ts";
 import type { Pattern } from "../../trees/patterns/pattern.ts";
 import { isolated, shown } from "../trees/layout.ts";
 import { fieldNamed } from "./fields.ts";
-import type { Report } from "./report.ts";
+import type { MatchReport } from "./report.ts";
 
 type Cells = (string | number)[];
 
@@ -64,7 +64,7 @@ export function frequencies(
   names: readonly string[],
   pattern: Pattern,
   format: "kwic" | "csv" | "tsv" | "jsonl",
-): Report<string> {
+): MatchReport<string> {
   const fields = names.map((name) => fieldNamed(name, pattern));
   const header = [...names, "count", "percent", ...(names.length === 2 ? ["log_likelihood", "pmi"] : [])];
   const counts = new Map<string, number>();

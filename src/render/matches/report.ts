@@ -10,7 +10,7 @@ export interface Hit {
 }
 
 /** One way to show the results of a search. Any thread may describe a hit, but one writes the items, in order. */
-export interface Report<Item = unknown> {
+export interface MatchReport<Item = unknown> {
   describe(hit: Hit): Item;
   write(items: readonly Item[]): string;
   end?(): string;

@@ -7,16 +7,16 @@ import type { Sentence } from "../../document/sentence.ts";
 import { formatConllu } from "../../formats/conllu.ts";
 import { formatRows, type TableFormat } from "../../formats/tables/rows.ts";
 import type { Pattern } from "../../trees/patterns/pattern.ts";
-import { figureOf, HTML_END, HTML_START, legendOf } from "../trees/html.ts";
+import { figureOf, pageWriter } from "../trees/html.ts";
 import { type Marks, shown } from "../trees/layout.ts";
 import { drawInTerminal } from "../trees/terminal.ts";
 import { concordance } from "./concordance.ts";
 import { frequencies } from "./counts.ts";
 import { fieldNamed, metadataOf, PLACES } from "./fields.ts";
 import type { MatchFormat } from "./formats.ts";
-import type { Hit, Report } from "./report.ts";
+import type { Hit, MatchReport } from "./report.ts";
 
-export interface ReportOptions {
+export interface MatchReportOptions {
   format: MatchFormat;
   countBy?: readonly string[];
   color: boolean;
@@ -30,38 +30,18 @@ function marksOf({ match }: Hit): Marks {
   return new Map(match.matched.map((word) => [word.id, names.filter((name) => match.words[name] === word).join(" ")]));
 }
 
-const lines = (describe: (hit: Hit) => string): Report<string> => ({ describe, write: (items) => items.join("") });
+const lines = (describe: (hit: Hit) => string): MatchReport<string> => ({ describe, write: (items) => items.join("") });
 
 function jsonOf({ file, sentence, match }: Hit): string {
   const place = { file, sentence: sentenceId(sentence), document: sentence.document, language: sentence.language };
   return `${JSON.stringify({ ...place, text: textOf(sentence), ...match, matched: match.matched.map(({ id }) => id) })}\n`;
 }
 
-function page(): Report<{ legend: string; figure: string }> {
-  let [start, hasLegend] = [HTML_START, false];
-  return {
-    describe: (hit) => ({
-      legend: legendOf(hit.sentence),
-      figure: figureOf(hit.sentence, { marks: marksOf(hit), file: hit.file }),
-    }),
-    write(items) {
-      let text = start;
-      start = "";
-      for (const { legend, figure } of items) {
-        text += (hasLegend ? "" : legend) + figure;
-        hasLegend ||= legend !== "";
-      }
-      return text;
-    },
-    end: () => start + HTML_END,
-  };
-}
-
 /** The header goes out first, so only the metadata of the first match's document get a column each. */
 function table(
   pattern: Pattern,
   format: TableFormat,
-): Report<{ cells: (string | null)[]; meta: Record<string, string> }> {
+): MatchReport<{ cells: (string | null)[]; meta: Record<string, string> }> {
   const words = pattern.wordNames.flatMap((name) => [name, `${name}.lemma`]);
   const names = [...(words.length > 0 ? words : ["form", "lemma"]), ...pattern.relationNames];
   const fields = [...Object.values(PLACES), ...names.map((name) => fieldNamed(name, pattern))];
@@ -108,8 +88,8 @@ const asLines = (comments: readonly string[]): string => comments.map((comment) 
 
 const MAX_REMEMBERED_IDS = 1_000_000;
 
-/** Each sentence once, under the comments on its document and language. An id that an earlier file used gets a number. */
-function excerpts(): Report<Excerpt> {
+/** Writes each sentence once, with its document and language. An id that an earlier file used gets a number. */
+function excerpts(): MatchReport<Excerpt> {
   const described = new WeakMap<Sentence, Excerpt>();
   const fileOfId = new Map<string, string>();
   let previous: Excerpt | undefined;
@@ -152,16 +132,19 @@ function excerpts(): Report<Excerpt> {
   };
 }
 
-export function reportOf(pattern: Pattern, { format, countBy, color, columns }: ReportOptions): Report {
+export function reportOf(pattern: Pattern, { format, countBy, color, columns }: MatchReportOptions): MatchReport {
   if (countBy) {
     if (format !== "tree" && format !== "html" && format !== "conllu") return frequencies(countBy, pattern, format);
     throw new UsageError("BAD_OPTION", `Counts cannot be written as ${format}. Use --to kwic, csv, tsv or jsonl.`);
   }
   const heading = ({ file, sentence }: Hit): string => shown(`${file} ${sentenceId(sentence) ?? ""}`.trim());
-  const reports: Record<MatchFormat, () => Report> = {
+  const reports: Record<MatchFormat, () => MatchReport> = {
     kwic: () => concordance(color, columns),
     tree: () => lines((hit) => `${heading(hit)}\n${drawInTerminal(hit.sentence, color, marksOf(hit))}`),
-    html: page,
+    html: () => ({
+      ...pageWriter(),
+      describe: (hit) => figureOf(hit.sentence, { marks: marksOf(hit), file: hit.file }),
+    }),
     conllu: excerpts,
     jsonl: () => lines(jsonOf),
     csv: () => table(pattern, "csv"),

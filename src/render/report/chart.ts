@@ -24,7 +24,7 @@ const SHAPES = [
   "m0 5l4.5-8.5h-9z",
 ];
 
-/** The style sheet has this many series colours. Being coprime with the shapes, they make 30 distinct pairs. */
+/** The style sheet has this many series colours. With the five shapes they make 30 distinct pairs. */
 const COLOURS = 6;
 
 const seriesClass = (index: number): string => `series-${index % COLOURS}`;

@@ -131,7 +131,7 @@ function section(title: string, note: string, body: Content): Markup {
   return markup`<section>\n<h2>${title}</h2>\n<p>${note}</p>\n${body}\n</section>\n`;
 }
 
-/** Side by side where there is room. */
+/** Sets two parts of the page side by side where there is room, and otherwise one below the other. */
 function columns(left: Content, right: Content): Markup {
   return markup`<div class="columns"><div>${left}</div><div>${right}</div></div>`;
 }

@@ -1,4 +1,4 @@
-import type { Bucket, Match } from "../../evaluate/analysis.ts";
+import type { AttachmentShares, Bucket } from "../../evaluate/analysis.ts";
 import type { Metrics } from "../../evaluate/metrics.ts";
 import { type Share, scoreOf } from "../../evaluate/score.ts";
 import type { Report, SystemReport } from "../../evaluate/systems.ts";
@@ -11,7 +11,7 @@ export interface Cell {
   stressed?: boolean;
 }
 
-/** What a table says, whether it ends up in a terminal or on a page. The first cell of a row names it. */
+/** The content of a table, for a terminal or a page. The first cell of each row is that row's name. */
 export interface Table {
   header: string[];
   rows: Cell[][];
@@ -28,7 +28,7 @@ const systemHeader = (systems: readonly SystemReport[], whenAlone: string): stri
 const countCell = (value: number): Cell => ({ text: formatCount(value) });
 const percentCell = (value: number | null): Cell => ({ text: formatPercent(value) });
 
-/** A cell for each system, with the best stressed unless all are level. */
+/** A cell for each system. The best is stressed, unless all have the same score. */
 function rivalCells(rivals: readonly { percent: number | null; detail: string }[]): Cell[] {
   const values = rivals.map(({ percent }) => percent ?? 0);
   const [worst, best] = [Math.min(...values), Math.max(...values)];
@@ -80,7 +80,7 @@ export function f1Table({ systems }: Report): Table {
 }
 
 export function matchTable({ systems }: Report): Table {
-  const rowsOf = (name: string, matchOf: (system: SystemReport) => Match): Cell[][] =>
+  const rowsOf = (name: string, matchOf: (system: SystemReport) => AttachmentShares): Cell[][] =>
     (["unlabelled", "labelled"] as const).map((kind) => {
       const shares = systems.map((system) => matchOf(system)[kind]);
       return shareRow(`${name}, ${kind}`, shares);

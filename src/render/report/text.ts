@@ -14,7 +14,7 @@ import {
 export function formatReport(report: Report): string {
   const { systems } = report;
   const gold = `Gold: ${report.gold.file} (${describeGold(report)})`;
-  const blocks =
+  const sections =
     systems.length === 1
       ? [[gold, `System: ${systems[0].file}`], linesOf(metricsTable(systems[0].metrics)), linesOf(matchTable(report))]
       : [
@@ -24,7 +24,7 @@ export function formatReport(report: Report): string {
           linesOf(comparisonTable(report), { starStressed: true }),
           [`* The interval excludes zero. ${describeBootstrap(report)}`],
         ];
-  return `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`;
+  return `${sections.map((lines) => lines.join("\n")).join("\n\n")}\n`;
 }
 
 function linesOf({ header, rows }: Table, { starStressed = false } = {}): string[] {

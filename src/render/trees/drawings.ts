@@ -3,7 +3,7 @@ import { UsageError } from "../../document/errors.ts";
 import type { Sentence } from "../../document/sentence.ts";
 import { endOf, type Writer } from "../../formats/output.ts";
 import type { DrawingFormat } from "./formats.ts";
-import { figureOf, HTML_END, HTML_START, legendOf } from "./html.ts";
+import { figureOf, pageWriter } from "./html.ts";
 import { LATEX_END, LATEX_START, latexWriter } from "./latex.ts";
 import { svgWriter } from "./svg-writer.ts";
 import { drawInTerminal } from "./terminal.ts";
@@ -31,13 +31,8 @@ const WRITERS: Record<DrawingFormat, (color: boolean) => Writer> = {
   tree: (color) => ({ write: (sentence) => drawInTerminal(sentence, color) }),
   svg: () => svgWriter(),
   html() {
-    let hasLegend = false;
-    function write(sentence: Sentence): string {
-      const legend = hasLegend ? "" : legendOf(sentence);
-      hasLegend ||= legend !== "";
-      return legend + figureOf(sentence);
-    }
-    return framed(HTML_START, write, HTML_END);
+    const page = pageWriter();
+    return { write: (sentence) => page.write([figureOf(sentence)]), end: page.end };
   },
   latex: () => framed(LATEX_START, latexWriter(), LATEX_END),
 };

@@ -1,4 +1,4 @@
-// Apart from the drawings, so that the command line can list them without loading them.
+// The names have a file of their own, so that the command can list them without loading the code that draws.
 export const DRAWING_FORMATS = ["tree", "svg", "html", "latex"] as const;
 export type DrawingFormat = (typeof DRAWING_FORMATS)[number];
 

@@ -1,11 +1,11 @@
-// One page that needs nothing else. Each tree scrolls sideways on its own.
+// A web page of trees that loads nothing else. Each tree scrolls sideways on its own.
 import { sentenceId } from "../../document/comments.ts";
 import type { Sentence } from "../../document/sentence.ts";
 import { markup } from "../markup.ts";
 import { captionOf, confidenceOf, DOUBTFUL, type Marks, percentage, runsRightToLeft, shown } from "./layout.ts";
 import { markedPictureOf, svgOf } from "./svg.ts";
 
-export const HTML_START = `<!doctype html>
+const HTML_START = `<!doctype html>
 <html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -22,19 +22,36 @@ svg { display: block; direction: ltr }
 </style>
 `;
 
-export const HTML_END = "</html>\n";
-
 const LEGEND = `<p class="legend" lang="en">Each arc runs from a word's head to the word. Its percentage is the parser's estimate \
 of the chance that both the head and the label are right. A dashed arc is below ${percentage(DOUBTFUL)}, and worth checking.</p>\n`;
 
-/** What explains the sentence's percentages, if it has any. A page needs it once. */
-export const legendOf = ({ words }: Sentence): string =>
-  words.some((word) => confidenceOf(word) !== null) ? LEGEND : "";
+export interface Figure {
+  html: string;
+  hasPercentages: boolean;
+}
 
-export function figureOf(sentence: Sentence, { marks, file }: { marks?: Marks; file?: string } = {}): string {
+export function figureOf(sentence: Sentence, { marks, file }: { marks?: Marks; file?: string } = {}): Figure {
   const place = [file, sentenceId(sentence)].filter(Boolean).join(" ");
-  return markup`<figure dir="${runsRightToLeft(sentence) ? "rtl" : "ltr"}">
+  const { source } = markup`<figure dir="${runsRightToLeft(sentence) ? "rtl" : "ltr"}">
 <figcaption>${place !== "" && markup`<small><bdi>${shown(place)}</bdi></small>`}${captionOf(sentence)}</figcaption>
 <div tabindex="0">${svgOf([markedPictureOf(sentence, marks)])}</div>
-</figure>\n`.source;
+</figure>\n`;
+  return { html: source, hasPercentages: sentence.words.some((word) => confidenceOf(word) !== null) };
+}
+
+/** Writes a page as its figures come. The legend stands above the first figure that has percentages. */
+export function pageWriter(): { write(figures: readonly Figure[]): string; end(): string } {
+  let [start, legend] = [HTML_START, LEGEND];
+  return {
+    write(figures) {
+      let text = start;
+      start = "";
+      for (const { html, hasPercentages } of figures) {
+        if (hasPercentages) [text, legend] = [text + legend, ""];
+        text += html;
+      }
+      return text;
+    },
+    end: () => `${start}</html>\n`,
+  };
 }

@@ -44,7 +44,7 @@ const NAMED_SCRIPTS = [
   "Coptic",
 ];
 
-/** The first that fits a word sets it. */
+/** A word is set in the first of these fonts that has its script. */
 const FONTS = [
   ...NAMED_SCRIPTS.map((name) => ({
     name,
@@ -69,7 +69,7 @@ const SPECIAL: Readonly<Record<string, string>> = {
   "<": "\\textless{}",
   ">": "\\textgreater{}",
   "|": "\\textbar{}",
-  // These two would join with a neighbour into a ligature.
+  // The braces keep these two characters from joining the next one in a ligature.
   "-": "-{}",
   ",": ",{}",
 };

@@ -1,15 +1,15 @@
 // What the drawings share: which arcs there are, how they stack, and text that is safe to show.
 import { checkTree } from "../../document/check-tree.ts";
-import { surfaceTokens } from "../../document/metadata.ts";
+import { textOfTokens } from "../../document/metadata.ts";
 import type { Sentence, Word } from "../../document/sentence.ts";
 
 export interface Arc {
   word: Word;
-  /** Word ids. */
+  /** The id of the head, and the lower and the higher of the ids at the two ends. */
   head: number;
   left: number;
   right: number;
-  /** From 1. An arc is above all that it covers, and on another level than any that it crosses. */
+  /** Levels count from 1. An arc is above all that it covers, and on another level than any that it crosses. */
   level: number;
 }
 
@@ -26,7 +26,7 @@ export function arcsOf(sentence: Sentence): Arc[] {
     const { id, head } = word;
     return head ? [{ word, head, left: Math.min(id, head), right: Math.max(id, head), level: 0 }] : [];
   });
-  // The highest level so far above the gap after each word.
+  // The skyline holds the highest level so far above the gap after each word.
   const skyline = new Int32Array(sentence.words.length + 1);
   for (const arc of arcs.toSorted((a, b) => a.right - a.left - (b.right - b.left))) {
     arc.level = 1 + skyline.subarray(arc.left, arc.right).reduce((a, b) => Math.max(a, b));
@@ -68,10 +68,4 @@ export const shown = (text: string): string =>
       (unit) => `<U+${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`,
     );
 
-export const captionOf = (sentence: Sentence): string =>
-  shown(
-    sentence.text ??
-      surfaceTokens(sentence)
-        .map(({ form }) => form)
-        .join(" "),
-  );
+export const captionOf = (sentence: Sentence): string => shown(sentence.text ?? textOfTokens(sentence));

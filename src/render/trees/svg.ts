@@ -1,4 +1,4 @@
-// Arcs above the words. The picture grows with the sentence, so that its text is never made smaller.
+// A tree in SVG, with arcs above the words. The picture grows with the sentence, so its text never shrinks.
 import stringWidth from "string-width";
 import type { Sentence, Word } from "../../document/sentence.ts";
 import { formatFeats } from "../../formats/feats.ts";
@@ -26,7 +26,7 @@ export interface Picture {
   content: Markup;
 }
 
-/** No font is at hand to measure with, so this is generous. */
+/** Overestimates the width of a text, since there is no font to measure it with. */
 function widthOf(text: string, size: number): number {
   const broad = text.match(/[\p{Lu}mw%@\p{sc=Cyrillic}]/gu)?.length ?? 0;
   return size * (0.58 * stringWidth(text) + 0.18 * broad);
@@ -62,7 +62,7 @@ function feetOf(arcs: readonly Arc[]): Map<Arc, number> {
   );
 }
 
-/** The middle of each word, by id, and then the width. Words move apart until every label fits under its arc. */
+/** The x of each word's middle, by id, and then the width. Words move apart until every label fits under its arc. */
 function placeWords({ words }: Sentence, feet: ReadonlyMap<Arc, number>): number[] {
   const halves = words.map((word) => {
     const widths = [widthOf(shown(word.form), FONT_SIZE.form), widthOf(shown(word.upos ?? ""), FONT_SIZE.small)];
@@ -160,11 +160,11 @@ function wordAt(word: Word, x: number, base: number, isMirrored: boolean): Marku
   return partOf(word, "word", false, element("title", {}, describe(word)), form, tag);
 }
 
-/** A picture in its place within the whole, whose height so far is `top`. */
+/** One picture of several, moved down to `top` so that it stands below the earlier ones. */
 export const groupOf = ({ content }: Picture, top: number): Markup =>
   markup`<g transform="translate(0 ${top})">${content}</g>\n`;
 
-/** What comes before the groups, and what comes after them. */
+/** The opening and the closing of an SVG of this size. The groups of its pictures go between them. */
 export function frameOf({ width, height }: Omit<Picture, "content">): [start: Markup, end: Markup] {
   const size = markup`width="${width}" height="${height}" viewBox="0 0 ${width} ${height}"`;
   const font = markup`font-family="system-ui, sans-serif" font-size="${FONT_SIZE.small}" text-anchor="middle"`;

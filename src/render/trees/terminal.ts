@@ -1,5 +1,5 @@
-// A word a line, so that no sentence is too long and no script runs the wrong way. Each head has one upright line,
-// which joins it to all its dependents.
+// A tree for a terminal. It has a word on each line, so that no sentence is too long and no script runs the wrong way.
+// Each head has one upright line, which joins it to all its dependents.
 import stringWidth from "string-width";
 import type { Sentence, Word } from "../../document/sentence.ts";
 import { ancestorsOf } from "../../trees/walks.ts";
@@ -16,17 +16,17 @@ import {
 } from "./layout.ts";
 
 const STYLES = { bold: 1, dim: 2, inverse: 7, yellow: 33, cyan: 36 };
-/** One very long word does not push every line's columns away. */
+/** Words are padded to at most this width, so that one long word does not push the columns of every line away. */
 const MAX_PADDED_WIDTH = 30;
 
 interface Upright {
   top: number;
   bottom: number;
-  /** Counted leftwards from the words, from 1. */
+  /** The upright's column, counted leftwards from the words and from 1. */
   level: number;
 }
 
-/** By head. Each stands to the left of its dependents' uprights, so that arrows point right. */
+/** The upright of each head, by id. It stands to the left of those of its dependents, so that arrows point right. */
 function uprightsOf(sentence: Sentence, arcs: readonly Arc[]): Map<number, Upright> {
   const uprights = new Map<number, Upright>();
   const heads = [...new Set(arcs.map(({ head }) => head))].map((id) => ({

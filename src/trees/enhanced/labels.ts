@@ -1,6 +1,6 @@
 // Labels that carry a marker, a morphological case or a conjunction, such as `obl:in`, `obl:auf:dat` and `conj:and`.
 import type { Word } from "../../document/sentence.ts";
-import { hasRelation, isLinkingAdverb, MARKER } from "../relations.ts";
+import { hasRelation, MARKER } from "../relations.ts";
 
 /** The basic dependents of a word that have one of the relations. */
 export type Below = (head: Word, ...relations: string[]) => Word[];
@@ -21,9 +21,8 @@ function conjunctionsOf(word: Word, head: Word | undefined, below: Below): Word[
 /** In "while at school", the `mark` links the clause to its head, and the `case` belongs to the predicate. */
 function markersOf(relation: string, word: Word, below: Below): Word[] {
   const [marks, cases] = [below(word, "mark"), below(word, "case")];
-  const adverbs = relation === "advcl" ? below(word, "advmod").filter(isLinkingAdverb).slice(0, 1) : [];
-  const choices = isClausal(relation) ? [marks, adverbs, cases] : [cases, marks];
-  return choices.find(({ length }) => length > 0) ?? [];
+  const [usual, other] = isClausal(relation) ? [marks, cases] : [cases, marks];
+  return usual.length > 0 ? usual : other;
 }
 
 /**

@@ -78,7 +78,7 @@ function declare(name: Literal | null, kind: NameKind, { names, isNegated, fault
   names.set(name.text, kind);
 }
 
-/** A name takes the value while `then` runs. One that has a value already must have this one. */
+/** Binds the name to the value while `then` runs. A name that is already bound matches only the same value. */
 function binding({ bound }: Search, name: Literal | null, value: Word | Edge | string, then: () => boolean): boolean {
   if (name === null) return then();
   if (bound.has(name.text)) return bound.get(name.text) === value && then();

@@ -35,7 +35,7 @@ export interface Pattern {
   matches<W extends Word>(sentence: Sentence<W>, options?: MatchOptions): Match<W>[];
 }
 
-/** Both limits are for one sentence. */
+/** The most steps and matches that the search of one sentence may have. */
 const MAX_STEPS = 5_000_000;
 const MAX_MATCHES = 100_000;
 
