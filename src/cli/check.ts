@@ -1,8 +1,10 @@
 import type { Command } from "commander";
-import { printable } from "../document/errors.ts";
+import { printable, UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import type { CheckOptions, CheckReport, Finding } from "../entries/treebank.ts";
-import { encodingNamed } from "../node/files.ts";
+import { checkReadable, encodingNamed } from "../node/files.ts";
+import { filesOfModel } from "../node/languages/ready-models.ts";
+import { guardFiles } from "./guard.ts";
 import { wholeNumber } from "./options.ts";
 import { markFailed, print, withFlags } from "./terminal.ts";
 
@@ -19,6 +21,10 @@ export function addCheckCommand(program: Command): void {
 }
 
 async function check(files: string[], { json, ...options }: CheckOptions & { json?: boolean }): Promise<void> {
+  if (options.suspects !== undefined && options.model === undefined)
+    throw new UsageError("BAD_OPTION", "It is a model that finds suspects, so --suspects needs --model, such as en.");
+  files.forEach(checkReadable);
+  await guardFiles({ inputs: files, alsoRead: typeof options.model === "string" ? filesOfModel(options.model) : [] });
   const { checkTreebank } = await import("../entries/treebank.ts");
   const report = await checkTreebank(files, options);
   // A suspect may well be right, so only a fault fails the command.

@@ -1,20 +1,34 @@
 import type { Command } from "commander";
 import { isBadData, passedOver } from "../document/passed-over.ts";
 import type { Sentence } from "../document/sentence.ts";
-import { readSentences } from "../node/files.ts";
+import { readSentences, startOf } from "../node/files.ts";
+import { contentOf, isStored, readJoined } from "../node/input.ts";
 import { writeSentences } from "../node/output.ts";
-import { addInputOutputOptions, type InputOutputOptions, readFiles } from "./io.ts";
+import { addInputOutputOptions, chooseOutputFormat, givesBack, type InputOutputOptions, prepareInput } from "./io.ts";
 import { warn } from "./terminal.ts";
 
 export function addConvertCommand(program: Command): void {
   const command = program.command("convert").description("change the format of sentences and trees, without a model");
   addInputOutputOptions(command).option("--enhanced", "write the enhanced graph of each tree to DEPS");
-  command.action((files: string[], options: InputOutputOptions & { enhanced?: boolean }) => {
-    // Only here does a .txt name mean plain text: from `parse`, that would throw the trees away.
-    const to = options.to ?? (/\.txt(?:\.gz)?$/i.test(options.output ?? "") ? "text" : undefined);
-    const sentences = readFiles(files, options, readSentences);
-    return writeSentences(options.enhanced ? withGraphs(sentences, options) : sentences, { ...options, to }, warn);
+  command.action(convert);
+}
+
+async function convert(files: string[], flags: InputOutputOptions & { enhanced?: boolean }): Promise<void> {
+  // Only here does a .txt name mean plain text: from `parse`, that would throw the trees away.
+  const asked = flags.to ?? (/\.txt(?:\.gz)?$/i.test(flags.output ?? "") ? "text" : undefined);
+  const options = { ...flags, to: chooseOutputFormat(files, { ...flags, to: asked }) };
+  const prepared = await prepareInput(files, options, {
+    givesBack: givesBack(options, { replaced: options.enhanced ? ["deps"] : [], keepsText: false }),
+    takes: (file) => holdsSentences(file, options),
   });
+  const sentences = readJoined(...prepared, readSentences, warn);
+  await writeSentences(options.enhanced ? withGraphs(sentences, options) : sentences, options, warn);
+}
+
+async function holdsSentences(file: string, options: InputOutputOptions): Promise<boolean> {
+  if (!isStored(file)) return true;
+  const content = await contentOf(await startOf(file, options).catch(() => ""), file, options);
+  return content === "words" || content === "trees";
 }
 
 async function* withGraphs(

@@ -1,7 +1,10 @@
+import { existsSync, realpathSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { printable, RootwardError } from "../document/errors.ts";
+import { printable, RootwardError, UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import type { CorpusControls, CorpusOptions } from "../entries/corpus.ts";
+import { filesIn } from "../node/folders.ts";
+import { checkInputFlags } from "./applicable.ts";
 import { addInputOptions } from "./io.ts";
 import { threadsOption, wholeNumber } from "./options.ts";
 import { addParsingOptions, fixedTokensOf, type ParsingOptions } from "./parse.ts";
@@ -59,6 +62,16 @@ const controls: CorpusControls = {
 
 async function submit(operands: string[], options: SubmitOptions): Promise<void> {
   const { files, fixed } = await fixedTokensOf(operands, options);
+  if (options.queue !== undefined && options.threads !== undefined)
+    throw new UsageError(
+      "BAD_OPTION",
+      "With --queue nothing is parsed here. Give --threads to `rootward corpus work`.",
+    );
+  const outputs = existsSync(options.out) ? [realpathSync(options.out)] : [];
+  await checkInputFlags(
+    files.flatMap((path) => [...filesIn(path, outputs)]),
+    options,
+  );
   const { corpusStatus, submitCorpus } = await import("../entries/corpus.ts");
   const { abbreviations: _file, protect: _words, ...rest } = options;
   const { queued, failed } = await submitCorpus(files, { ...rest, ...fixed }, controls);
@@ -72,6 +85,8 @@ async function status(
   options: { out?: string; queue?: string; json?: boolean },
 ): Promise<void> {
   const { out = folder, queue, json } = options;
+  if (folder !== undefined && out !== folder)
+    throw new UsageError("BAD_OPTION", `Both ${folder} and --out ${out} name the output folder. Give one of them.`);
   const found = await (await import("../entries/corpus.ts")).corpusStatus({ out, queue }, controls);
   const text = json ? JSON.stringify(found, null, 2) : (await import("./corpus-status.ts")).describeStatus(found);
   print(`${withFlags(text)}\n`);

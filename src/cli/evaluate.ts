@@ -2,7 +2,8 @@ import { type Command, InvalidArgumentError } from "commander";
 import { printable, RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import type { evaluateSystems } from "../entries/evaluate.ts";
-import { checkReadable, checkWritable, encodingNamed, readSentences, writeFileAtomically } from "../node/files.ts";
+import { checkReadable, displayName, encodingNamed, readSentences, writeFileAtomically } from "../node/files.ts";
+import { guardFiles } from "./guard.ts";
 import { print } from "./terminal.ts";
 
 type NamedSentences = Parameters<typeof evaluateSystems>[0];
@@ -39,7 +40,7 @@ async function runEvaluate(goldPath: string, systemPaths: string[], flags: Evalu
     throw new UsageError("STDIN_TWICE", "Standard input can be read only once. Give - only once.");
   }
   paths.forEach(checkReadable);
-  if (flags.report) checkWritable(flags.report);
+  for (const output of flags.report ? [flags.report, "-"] : ["-"]) await guardFiles({ inputs: paths, output });
 
   const gold = await readAll(goldPath, flags);
   const systems: NamedSentences[] = [];
@@ -54,7 +55,7 @@ async function runEvaluate(goldPath: string, systemPaths: string[], flags: Evalu
 }
 
 async function readAll(path: string, { encoding }: EvaluateFlags): Promise<NamedSentences> {
-  const file = path === "-" ? "<stdin>" : path;
+  const file = displayName(path);
   const sentences: Sentence[] = [];
   for await (const sentence of readSentences(path, { encoding })) sentences.push(sentence);
   if (sentences.length === 0) {

@@ -1,13 +1,22 @@
-// The flags, input and warnings of the commands that read sentences or text.
+// The flags and the first steps of the commands that read sentences or text.
 import { type Command, Option } from "commander";
 import { ERROR_POLICIES } from "../document/passed-over.ts";
-import type { Sentence, TextDocument } from "../entries/index.ts";
-import { encodingNamed, type readInput } from "../node/files.ts";
-import { type FileInputOptions, INPUT_FORMATS, readJoined } from "../node/input.ts";
-import { type FileOutputOptions, settleOutputFormat, WRITABLE_FORMATS } from "../node/output.ts";
+import { displayName, encodingNamed } from "../node/files.ts";
+import { type FileInputOptions, INPUT_FORMATS, listFiles } from "../node/input.ts";
+import {
+  areConlluPlus,
+  type FileOutputOptions,
+  formatAskedFor,
+  outputFormatOf,
+  WRITABLE_FORMATS,
+} from "../node/output.ts";
+import { isRestorable, type Rewriting } from "../node/restorable.ts";
 import { standardStreams } from "../node/standard-streams.ts";
-import { say, warn } from "./terminal.ts";
+import { checkInputFlags, checkOutputFlags, type InputNeed, optionLostIn } from "./applicable.ts";
+import { type FileUse, guardFiles } from "./guard.ts";
+import { say } from "./terminal.ts";
 
+type WritableFormat = (typeof WRITABLE_FORMATS)[number];
 export type InputOutputOptions = FileInputOptions & FileOutputOptions;
 
 export function addInputOptions(command: Command): Command {
@@ -25,19 +34,44 @@ export function addInputOutputOptions(command: Command): Command {
   return addInputOptions(command)
     .argument("[files...]", "input files, gzipped or not, and folders; none, or -, for standard input")
     .addOption(to.choices(WRITABLE_FORMATS))
-    .option("-o, --output <file>", "write to this file, gzipped if it ends in .gz, instead of standard output")
-    .hook("preAction", () => {
-      command.setOptionValue("to", settleOutputFormat(command.args, command.opts(), warn));
-    });
+    .option("-o, --output <file>", "write to this file, gzipped if it ends in .gz, instead of standard output");
 }
 
-/** What `read` finds in the files that a command was given, or in standard input if there are none. */
-export function readFiles<Item extends Sentence | TextDocument>(
+/** The format in which to write the sentences of `files`. It is refused if it has no place for what a flag asks for. */
+export function chooseOutputFormat(files: readonly string[], options: InputOutputOptions): WritableFormat {
+  const { from, output = "-" } = options;
+  const isDrawn = output === "-" && standardStreams().stdout.isTTY && !optionLostIn("tree", options);
+  const isPlus = from ? from === "conllup" : areConlluPlus(files);
+  const format = formatAskedFor(options, WRITABLE_FORMATS) ?? (isDrawn ? "tree" : isPlus ? "conllup" : "conllu");
+  checkOutputFlags(format, options);
+  return format;
+}
+
+/**
+ * Checks the files of a command against its output and its flags, before any work. With no files, it reads standard
+ * input. The result is what `readJoined` takes.
+ */
+export async function prepareInput(
   files: readonly string[],
-  options: FileInputOptions,
-  read: (...input: Parameters<typeof readInput>) => AsyncIterable<Item>,
-): AsyncIterable<Item> {
+  options: FileInputOptions & { output?: string },
+  { needs, ...use }: Omit<FileUse, "inputs"> & { needs?: readonly InputNeed[] } = {},
+): Promise<[inputs: readonly string[], options: FileInputOptions]> {
+  const inputs = files.length > 0 ? files : ["-"];
+  const { from, output } = options;
+  const leftOut = await guardFiles({ inputs, from, output, ...use });
+  const onPipeStart = await checkInputFlags(listFiles(inputs, { from, leftOut }).paths, options, needs);
   if (files.length === 0 && standardStreams().stdin.isTTY)
     say("Reading standard input. End it with Ctrl-D, or name a file.");
-  return readJoined(files.length > 0 ? files : ["-"], options, read, warn);
+  return [inputs, { ...options, leftOut, onPipeStart }];
 }
+
+/** The test of whether a command may write over one of its inputs. */
+export const givesBack =
+  (options: InputOutputOptions, changes: Pick<Rewriting, "replaced" | "keepsText">): FileUse["givesBack"] =>
+  (input) =>
+    isRestorable(options.output ?? input, {
+      ...options,
+      ...changes,
+      file: displayName(input),
+      to: outputFormatOf(options),
+    });

@@ -16,6 +16,12 @@ export const wholeNumber =
     );
   };
 
+/** Collects the names of a flag that takes a list with commas, and may be repeated. */
+export const addNames = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(",").map((name) => name.trim()),
+];
+
 /** A value is read as JSON where it is valid JSON, and otherwise as a string. */
 function addSetting(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
   const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];

@@ -2,16 +2,17 @@ import { existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { certificateOf } from "../document/comments.ts";
-import { UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
 import type { LoadOptions, Parser, StreamOptions } from "../entries/index.ts";
-import { checkWritable, isSameFile, readAbbreviationFile, readInput } from "../node/files.ts";
+import { readAbbreviationFile, readInput } from "../node/files.ts";
+import { readJoined } from "../node/input.ts";
 import { DEFAULT_MODEL, filesOfModel } from "../node/languages/ready-models.ts";
-import { onceBegun, outputFormatOf, writeSentences, writeText } from "../node/output.ts";
-import { addInputOutputOptions, type InputOutputOptions, readFiles } from "./io.ts";
+import { onceBegun, writeSentences, writeText } from "../node/output.ts";
+import { addInputOutputOptions, chooseOutputFormat, givesBack, type InputOutputOptions, prepareInput } from "./io.ts";
 import {
+  addNames,
   backendOption,
   modelOption,
   orderOption,
@@ -30,10 +31,13 @@ export type ParsingOptions = InputOutputOptions &
     protect?: string[];
   };
 
-const addNames = (text: string, earlier: string[] = []): string[] => [
+/** A selector may hold a comma within its brackets, as in `p[title="a, b"]`. */
+const addSelectors = (text: string, earlier: string[] = []): string[] => [
   ...earlier,
-  ...text.split(",").map((name) => name.trim().toLowerCase()),
+  ...text.split(/,(?![^[\]()]*[\])])/).map((selector) => selector.trim()),
 ];
+
+const addColumns = (text: string, earlier?: string[]): string[] => addNames(text.toLowerCase(), earlier);
 
 const HELP = `
 What --from reads (the default follows each file's ending):
@@ -57,7 +61,7 @@ Examples:
   rootward parse page.html --elements article --to jsonl
   pdftotext paper.pdf - | rootward parse --dehyphenate`;
 
-const WITHOUT_ALTERNATIVES = ["conllx", "horizontal", "vertical", "text", "csv", "tsv"];
+const PREDICTED_COLUMNS = ["lemma", "upos", "xpos", "feats", "head", "deprel", "deps"] as const;
 
 export function addParseCommand(program: Command): void {
   const command = program
@@ -71,8 +75,8 @@ export function addParsingOptions(command: Command): Command {
     .addOption(modelOption())
     .option("--text-field <name>", "the column of a table, or field of jsonl, that holds the text (default: text)")
     .option("--id-field <name>", "the one that holds the document's id (default: id)")
-    .option("--elements <names>", "in HTML and XML, read only these elements, such as article or p,head", addNames)
-    .option("--skip-elements <names>", "in HTML and XML, pass over these elements, such as nav,footer", addNames)
+    .option("--elements <names>", "in HTML and XML, read only these elements, such as article or p,head", addSelectors)
+    .option("--skip-elements <names>", "in HTML and XML, pass over these elements, such as nav,div.ad", addSelectors)
     .option("--dehyphenate", "in plain text, join words that were hyphenated at a line's end")
     .option("--skip-emphasis", "in plain text, pass over the underscores of _emphasis_")
     .option("--ranges", "write each token's place in raw text to MISC, as TokenRange")
@@ -87,7 +91,7 @@ export function addParsingOptions(command: Command): Command {
       wholeNumber(1, 1000),
     )
     .option("--enhanced", "write each tree's enhanced graph to DEPS")
-    .option("--keep <columns>", "keep given cells of these columns, such as upos or head,deprel", addNames)
+    .option("--keep <columns>", "keep given cells of these columns, such as upos or head,deprel", addColumns)
     .addOption(setOption("change a setting of the search; may be repeated"))
     .addOption(threadsOption())
     .addOption(backendOption())
@@ -108,30 +112,31 @@ export async function fixedTokensOf(
   };
 }
 
-async function parse(operands: string[], options: ParsingOptions): Promise<void> {
-  const { model = DEFAULT_MODEL, backend, precision, output, to: _to, ...bearing } = options;
+async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
+  const { files, fixed } = await fixedTokensOf(operands, flags);
+  const options = { ...flags, to: chooseOutputFormat(files, flags) };
+  const { model = DEFAULT_MODEL, backend, precision, output: _output, to, ...bearing } = options;
   const { from: _from, encoding: _encoding, textField: _text, idField: _id, ...parsing } = bearing;
   const { abbreviations: _file, protect: _words, ...given } = parsing;
   const { enhanced, keep, onError } = given;
-  if (output !== undefined && output !== "-") {
-    if (filesOfModel(model).some((file) => isSameFile(output, file)))
-      throw new UsageError("BAD_OPTION", `${output} is the model. Give -o another name.`);
-    checkWritable(output);
-  }
-  if (given.alternatives && WITHOUT_ALTERNATIVES.includes(outputFormatOf(options)))
-    warn(`The format ${outputFormatOf(options)} has no place for --alternatives. Write conllu or jsonl to keep them.`);
+  const prepared = await prepareInput(files, options, {
+    alsoRead: [...filesOfModel(model), options.abbreviations],
+    givesBack: givesBack(options, {
+      replaced: PREDICTED_COLUMNS.filter((column) => !keep?.includes(column)),
+      keepsText: files.length <= 1 && !given.dehyphenate && !given.skipEmphasis,
+    }),
+  });
+  const input = readJoined(...prepared, readInput, warn);
   // Sentences that wait for a worker reach the old generation, which V8 would let grow fourfold between collections.
   // Twofold spares a quarter of the memory for a twentieth of the time. Any less, and it collects all the time.
   setFlagsFromString("--heap-growing-percent=100");
-  const { files, fixed } = await fixedTokensOf(operands, options);
-  const input = readFiles(files, options, readInput);
   const parser = await loadShowingProgress(model, { backend, precision });
   try {
     const source = keep?.includes("deps") || enhanced ? input : warningOfGraphs(input);
     const chosen = { ...given, ...fixed };
     const inputTags = keep?.includes("upos") && parser.info.model.inputTags;
     // Only sentences can be looked at for errors and tags. Without them, the workers write the CoNLL-U themselves.
-    if (outputFormatOf(options) === "conllu" && onError !== "keep" && !inputTags) {
+    if (to === "conllu" && onError !== "keep" && !inputTags) {
       const inText = (text: string): number => text.split(`\n${certificateOf(false)}\n`).length - 1;
       const texts = countingUncertified(parser.parseToConllu(source, chosen), inText);
       return await onceBegun(texts, (all) => writeText(all, options));
@@ -162,7 +167,7 @@ async function* warningOfGraphs(items: AsyncIterable<Sentence | TextDocument>): 
   }
 }
 
-/** Predicted tags are always known, so these are kept ones, most likely from another tag set. */
+/** Warns of UPOS tags that the model does not know. Only `--keep` brings such tags, most likely from another tag set. */
 async function* countingUnknownTags(sentences: AsyncIterable<Sentence>, known: string[]): AsyncIterable<Sentence> {
   let [unknown, first] = [0, ""];
   for await (const sentence of sentences) {

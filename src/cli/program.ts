@@ -15,20 +15,21 @@ import { addParseCommand } from "./parse.ts";
 import { addSearchCommand } from "./search.ts";
 import { addSelectCommand } from "./select.ts";
 import { addServeCommand } from "./serve.ts";
-import { beginRun, hasFailed, markFailed, print, say } from "./terminal.ts";
+import { beginRun, endRun, hasFailed, markFailed, print, say } from "./terminal.ts";
 import { addTrainCommand } from "./train.ts";
 
 const FAILURE = 1;
 const WRONG_USAGE = 2;
 
 function createProgram(): Command {
-  // Commands inherit these settings, so they come first.
+  // A command inherits only the settings that the program has when the command is added.
   const program = new Command("rootward")
     .description(manifest.description)
     .version(manifest.version)
     .showHelpAfterError("Add --help to see the usage.")
     .configureOutput({ writeOut: print, writeErr: (text) => standardStreams().stderr.write(text) })
     .hook("preAction", (_program, command) => beginRun(command))
+    .hook("postAction", endRun)
     .exitOverride();
   addParseCommand(program);
   addSearchCommand(program);

@@ -1,20 +1,19 @@
 import { type Command, Option } from "commander";
-import { UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import type { Parser, Sentence, TextDocument } from "../entries/index.ts";
-import { checkWritable, isSameFile } from "../node/files.ts";
-import { filesIn, isFolder } from "../node/folders.ts";
 import type { FileInputOptions } from "../node/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
 import { writeText } from "../node/output.ts";
-import { hasOtherEnding, MATCH_FORMATS, type MatchFormat, matchFormatNamedBy } from "../node/search/format.ts";
+import { MATCH_FORMATS, type MatchFormat, matchFormatAskedFor } from "../node/search/format.ts";
 import { standardStreams } from "../node/standard-streams.ts";
-import { addInputOptions } from "./io.ts";
-import { modelOption, threadsOption } from "./options.ts";
+import type { InputNeed } from "./applicable.ts";
+import { addInputOptions, prepareInput } from "./io.ts";
+import { addNames, modelOption, threadsOption } from "./options.ts";
 import { say, warn } from "./terminal.ts";
 
 interface SearchOptions extends FileInputOptions {
   to?: MatchFormat;
+  output?: string;
   countBy?: string[];
   enhanced?: boolean;
   model?: string;
@@ -29,11 +28,6 @@ Examples:
 {...} is a word, =name names it, A >label B says that B depends on A, and A . B that B comes next.
 The whole language is in docs/search.md.`;
 
-const addFields = (text: string, earlier: string[] = []): string[] => [
-  ...earlier,
-  ...text.split(",").map((name) => name.trim()),
-];
-
 export function addSearchCommand(program: Command): void {
   const command = program
     .command("search")
@@ -47,7 +41,7 @@ export function addSearchCommand(program: Command): void {
   addInputOptions(command)
     .addOption(to.choices(MATCH_FORMATS))
     .option("-o, --output <file>", "write to this file, gzipped if it ends in .gz, instead of standard output")
-    .option("--count-by <fields>", "count the matches by fields such as verb.lemma,object.lemma", addFields)
+    .option("--count-by <fields>", "count the matches by fields such as verb.lemma,object.lemma", addNames)
     .option("--enhanced", "follow the enhanced graph, which has shared and understood arguments")
     .addOption(modelOption())
     .option("--text-field <name>", "the column of a table, or field of jsonl, that holds the text (default: text)")
@@ -72,31 +66,23 @@ const HINTS: [RegExp, string][] = [
 
 const hintFor = (pattern: string): string | undefined => HINTS.find(([sign]) => sign.test(pattern))?.[1];
 
-/** The matches are only a part of the input, so not even a file in a searched folder may give way to them. */
-function checkNotAnInput(output: string, inputs: readonly string[]): void {
-  const files = inputs.filter((path) => path !== "-").flatMap((path) => (isFolder(path) ? [...filesIn(path)] : path));
-  if (!files.some((file) => isSameFile(file, output))) return;
-  const remedy = "Give -o another name, outside any folder that is searched.";
-  throw new UsageError("BAD_OPTION", `The matches would replace the input ${output}. ${remedy}`);
-}
+const MODEL_NEED: InputNeed = {
+  options: ["model"],
+  contents: ["plain", "rows", "elements", "markup", "words"],
+  name: "input that the search must parse first",
+};
 
 async function search(pattern: string, files: string[], options: SearchOptions): Promise<void> {
-  const { to, output = "-", countBy, enhanced = false, model, threads, onError } = options;
-  const { stdin, stdout, stderr } = standardStreams();
+  const { output = "-", countBy, enhanced = false, model, threads, onError } = options;
+  const { stdout, stderr } = standardStreams();
   const isTerminal = output === "-" && stdout.isTTY === true;
-  const format = to ?? matchFormatNamedBy(output) ?? (isTerminal ? "kwic" : countBy ? "tsv" : "conllu");
+  const format = matchFormatAskedFor(options) ?? (isTerminal ? "kwic" : countBy ? "tsv" : "conllu");
   const color = isTerminal && !process.env.NO_COLOR && process.env.TERM !== "dumb";
   const columns = (isTerminal && stdout.columns) || undefined;
   const { blocksOf, createSearch } = await import("../node/search/run.ts");
   const { run, totals } = createSearch({ pattern, format, countBy, enhanced, onError, color, columns }, warn, threads);
-  if (output !== "-") {
-    checkNotAnInput(output, model === undefined ? files : [...files, ...filesOfModel(model)]);
-    checkWritable(output);
-    if (to === undefined && hasOtherEnding(output))
-      warn(
-        `${output} will hold ${format}, whatever its ending. To choose, give --to one of ${MATCH_FORMATS.join(", ")}.`,
-      );
-  }
+  const alsoRead = model === undefined ? [] : filesOfModel(model);
+  const prepared = await prepareInput(files, options, { alsoRead, needs: [MODEL_NEED] });
 
   let parser: Parser | undefined;
   async function* parse(items: AsyncIterable<Sentence | TextDocument>): AsyncIterable<string> {
@@ -104,9 +90,8 @@ async function search(pattern: string, files: string[], options: SearchOptions):
     yield* parser.parseToConllu(items, { threads, onError });
   }
 
-  if (files.length === 0 && stdin.isTTY) say("Reading standard input. End it with Ctrl-D, or name a file.");
   try {
-    await writeText(run(blocksOf(files.length > 0 ? files : ["-"], options, parse, warn)), { output });
+    await writeText(run(blocksOf(...prepared, parse, warn)), { output });
   } finally {
     await parser?.close();
   }

@@ -1,11 +1,10 @@
 import type { Command } from "commander";
-import { UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
-import { checkWritable, isSameFile, readInput, readSentences } from "../node/files.ts";
+import { readInput, readSentences } from "../node/files.ts";
 import { readJoined } from "../node/input.ts";
 import { DEFAULT_MODEL, filesOfModel } from "../node/languages/ready-models.ts";
 import { writeSentences } from "../node/output.ts";
-import { addInputOutputOptions, readFiles } from "./io.ts";
+import { addInputOutputOptions, chooseOutputFormat, prepareInput } from "./io.ts";
 import { modelOption, threadsOption, wholeNumber } from "./options.ts";
 import { fixedTokensOf, type ParsingOptions } from "./parse.ts";
 import { warn } from "./terminal.ts";
@@ -25,16 +24,12 @@ export function addSelectCommand(program: Command): void {
     .action(select);
 }
 
-async function select(operands: string[], options: Options): Promise<void> {
-  const { count: wanted, model = DEFAULT_MODEL, exclude = [], threads, onError, encoding, output = "-" } = options;
-  const { files, fixed } = await fixedTokensOf(operands, options);
-  if (output !== "-") {
-    // Only some sentences are written, so the rest of an input that was overwritten would be lost.
-    if ([...files, ...exclude, ...filesOfModel(model)].some((input) => isSameFile(output, input)))
-      throw new UsageError("BAD_OPTION", `${output} is one of the inputs. Give -o another name.`);
-    checkWritable(output);
-  }
-  const source = readFiles(files, options, readInput);
+async function select(operands: string[], flags: Options): Promise<void> {
+  const { count: wanted, model = DEFAULT_MODEL, exclude = [], threads, onError, encoding } = flags;
+  const { files, fixed } = await fixedTokensOf(operands, flags);
+  const options = { ...flags, to: chooseOutputFormat(files, flags) };
+  const alsoRead = [...exclude, ...filesOfModel(model), flags.abbreviations];
+  const source = readJoined(...(await prepareInput(files, options, { alsoRead })), readInput, warn);
   const done = readJoined(exclude, { encoding }, readSentences, () => {});
   const { selectSentences } = await import("../entries/treebank.ts");
   const chosen = await selectSentences(source, {

@@ -2,7 +2,8 @@
 export function nextStopSignal(): Promise<void> {
   return new Promise((resolve) => {
     function stop(): void {
-      process.off("SIGINT", stop).off("SIGTERM", stop);
+      // The clean-up of temporary files ends the process unless it finds another listener for this same signal.
+      setImmediate(() => process.off("SIGINT", stop).off("SIGTERM", stop));
       resolve();
     }
     process.on("SIGINT", stop).on("SIGTERM", stop);

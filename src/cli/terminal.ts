@@ -1,10 +1,11 @@
-// What the running command prints, and whether it has failed.
+// What the running command prints, and how it ends.
 import type { Command } from "commander";
 import { printable } from "../document/errors.ts";
 import { standardStreams } from "../node/standard-streams.ts";
 
 let flagOfOption = new Map<string, string>();
 let isFailed = false;
+let lastSteps: (() => void)[] = [];
 
 /** Starts afresh for a command. Those under `corpus` report on each other's work, so they share their flags. */
 export function beginRun(command?: Command): void {
@@ -12,6 +13,16 @@ export function beginRun(command?: Command): void {
   const options = commands.flatMap(({ options }) => options);
   flagOfOption = new Map(options.map((option) => [option.attributeName(), `--${option.name()}`]));
   isFailed = false;
+  lastSteps = [];
+}
+
+/** Puts off a step until the command has done its work, so that a refused or failed run leaves no trace. */
+export function onSuccess(step: () => void): void {
+  lastSteps.push(step);
+}
+
+export function endRun(): void {
+  for (const step of lastSteps) step();
 }
 
 /** Makes the exit status 1, even if a reader closes the pipe before the report is out. */

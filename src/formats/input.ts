@@ -124,12 +124,12 @@ const MAX_PEEKED_LENGTH = 65_536;
 const COMMENT = /^\s*"?#/;
 const CONLLU_COMMENT =
   /^\s*"?#\s*(?:(?:sent_id|text|global\.columns)\s*=|sent_id\s|new(?:doc|par)\s*(?:id\s*=|"?\s*$))/;
-/** An ID and at least seven more columns. */
+/** A word's row has an ID and at least seven more columns. */
 const ROW = /^ *"?\d[\d.-]*"? *(?:\t[^\t]*){7}/;
 
 const isContent = (line: string): boolean => line.trim() !== "" && !COMMENT.test(line);
 
-/** With the wrong separators it is still CoNLL-U, whose reader will say what is wrong. */
+/** A row with spaces or commas in place of tabs still counts as CoNLL-U, so that its reader can say what is wrong. */
 function isMisseparatedRow(line: string): boolean {
   const cells = line
     .replaceAll('"', "")
@@ -138,13 +138,14 @@ function isMisseparatedRow(line: string): boolean {
   return cells.length >= 9 && cells.length <= 14 && /^(?:1|1-\d)$/.test(cells[0]) && cells.slice(-3).includes("_");
 }
 
-function showsFormat(first: string[]): boolean {
+/** Whether the first chunks of an input are enough to tell its format. */
+export function showsFormat(first: string[]): boolean {
   const start = first.join("");
   const wholeLines = start.split(/[\r\n]/).slice(0, -1);
   return start.length >= MAX_PEEKED_LENGTH || wholeLines.some(isContent);
 }
 
-/** Openings that no prose has. */
+/** Each of these openings shows a format, because no prose begins so. */
 const SIGNATURES: [RegExp, InputFormat][] = [
   [/^\s*<!--\s*#vrt\s/, "vrt"],
   [/^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+)?html[\s>]/i, "html"],

@@ -11,7 +11,7 @@ const SHORTEST_CUT_WORD = 48;
 const utf8 = new TextDecoder();
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true });
 
-/** The ASCII white space only: a no-break or ideographic space is a word in some files. */
+/** Only ASCII white space parts fields, since a no-break or ideographic space is a word in some files. */
 const fieldsOf = (line: Uint8Array): string[] => utf8.decode(line).match(/[^ \t\r\n]+/g) ?? [];
 
 /** How many numbers end a line, not counting its first field, which is always part of the word. */
@@ -44,7 +44,7 @@ function skipSpaceBack(line: Uint8Array, from: number): number {
   return end;
 }
 
-/** NaN for anything but a number. Plain decimals, which are nearly all, are read without making a string. */
+/** Gives NaN for anything but a number. Plain decimals, which are nearly all, are read without making a string. */
 function parseNumber(line: Uint8Array, start: number, end: number): number {
   const isNegative = line[start] === MINUS;
   let mantissa = 0;

@@ -12,7 +12,7 @@ const isComment = (text: string): boolean => /^\s*#(?!\t)/.test(text);
 const cellsOf = (text: string, separator: RegExp): string[] =>
   text.split(separator).map((cell) => unquote(cell.trim()).trim().normalize("NFC"));
 
-/** One to a line, or several with commas, semicolons or tabs between them. */
+/** Reads abbreviations that stand one to a line, or several with commas, semicolons or tabs between them. */
 export function readAbbreviations(text: TextChunks, options: ReadOptions & { file: string }): AsyncIterable<string> {
   function read(row: string, line: number): string[] {
     const cells = isComment(row) ? [] : cellsOf(row, /[\t,;]/).filter((cell) => /[\p{L}\p{N}]/u.test(cell));

@@ -62,7 +62,7 @@ export class LineSplitter<Item = Sentence> {
     yield* this.#reader.end?.() ?? [];
   }
 
-  /** With `keep`, an overlong line is read as several. Returns the last of them, which is yet to be read. */
+  /** With `keep`, an overlong line is read as several. The rest of the line is returned, to be read next. */
   *#readExcess(line: string, limit: number): Generator<Item, string> {
     const { file = "<input>", onError } = this.#options;
     let rest = line;

@@ -9,7 +9,7 @@ type Step<Item> = IteratorResult<Item> | { done: true; error: unknown };
 const stepOf = <Item>(iterator: AsyncIterator<Item>): Promise<Step<Item>> =>
   iterator.next().catch((error: unknown) => ({ done: true, error }));
 
-/** Not awaited: a source that is blocked on a read would hold up the caller until more came. */
+/** Closes a source without waiting, since one that is blocked on a read would hold up the caller until more came. */
 function abandon(iterator: AsyncIterator<unknown>): void {
   iterator.return?.().catch(() => {});
 }
@@ -23,7 +23,7 @@ export async function* withPauses<Item>(
   try {
     for (;;) {
       const next = stepOf(iterator);
-      // Timers run before reads are looked at, so the first may only mean that this thread was busy.
+      // Node runs timers before it looks at reads, so a single late timer may only mean that this thread was busy.
       if (isWaiting() && (await isLate(next)) && (await isLate(next))) yield null;
       const step = await next;
       if ("error" in step) throw step.error;

@@ -2,11 +2,13 @@
 export { decodeFile as decodeText, encodingNamed } from "./encodings.ts";
 export {
   checkReadable,
+  displayName,
   openByteSource,
   readAbbreviationFile,
   readBytes,
   readInput,
   readSentences,
   readText,
+  startOf,
 } from "./read-files.ts";
 export { checkWritable, isSameFile, writeFileAtomically } from "./write-files.ts";

@@ -24,6 +24,13 @@ export function* filesIn(path: string, passedOver: readonly string[] = []): Iter
 
 const isInside = (path: string, folder: string): boolean => relative(folder, path).split(sep)[0] !== "..";
 
+/** Whether `filesIn(folder)` would come to the folder `inner`, which exists. */
+export function isReachedFrom(folder: string, inner: string): boolean {
+  const steps = relative(realpathSync(folder), realpathSync(inner)).split(sep);
+  // Both a hidden folder and the way upwards begin with a dot.
+  return !steps.some((step) => step.startsWith("."));
+}
+
 /** The nearest folder, from `lowest` upwards, that holds all the given files and folders. */
 export function folderHolding(paths: readonly string[], lowest?: string): string {
   const folders = paths.map((path) => resolve(isFolder(path) ? path : dirname(path)));

@@ -1,27 +1,30 @@
 // Several input files and folders as one stream of sentences and documents.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { RootwardError, UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import type { ErrorPolicy } from "../document/passed-over.ts";
 import type { Sentence } from "../document/sentence.ts";
-import { isSentence, type TextDocument } from "../document/text-document.ts";
+import { isLayout, isSentence, type TextDocument } from "../document/text-document.ts";
 import { firstWordIn } from "../document/white-space.ts";
-import type { InputFormat } from "../formats/input.ts";
+import { decodeInput, formatOf, INPUT_FORMATS, type InputFormat } from "../formats/input.ts";
 import { joinFiles } from "../formats/join.ts";
 import type { JsonlOptions } from "../formats/jsonl.ts";
+import { formatNamedBy } from "../io/endings.ts";
 import { filesIn, folderHolding, isFolder, nameWithin } from "./folders.ts";
 import { checkReadable, type readInput } from "./read-files.ts";
 import { statOfStream } from "./standard-streams.ts";
-import { isSameFile } from "./write-files.ts";
 
-export { INPUT_FORMATS } from "../formats/input.ts";
+export { INPUT_FORMATS };
 
 export interface FileInputOptions extends JsonlOptions {
   from?: InputFormat;
   encoding?: string;
   onError?: ErrorPolicy;
-  /** The file that the run writes, which is never taken from a folder as input. */
-  output?: string;
+  /** Files of the folders that are no inputs, such as the outputs of this run and earlier ones. */
+  leftOut?: ReadonlySet<string>;
+  /** Is shown the first text of standard input and of any other pipe, and may refuse it. */
+  onPipeStart?(path: string, start: string): Promise<void>;
 }
 
 export type Warn = (message: string) => void;
@@ -30,25 +33,47 @@ export type Warn = (message: string) => void;
 const OTHER_ENDING =
   /\.(?:[cm]?[jt]sx?|py|sh|css|map|json|ya?ml|toml|lock|svg|png|jpe?g|gif|webp|ico|mp[34]|wav|woff2?|ttf|zip)$/i;
 
-/** The paths with each folder replaced by its files. `found` are those that the caller did not name. */
-function listFiles(given: readonly string[], { from, output }: FileInputOptions, warn: Warn) {
+/**
+ * The paths with each folder replaced by its files. `found` are those that came from a folder, and `others` are the
+ * files of the folders whose ending is not that of a text.
+ */
+export function listFiles(given: readonly string[], { from, leftOut = new Set() }: FileInputOptions) {
   const [found, others] = [new Set<string>(), [] as string[]];
+  const excluded = new Set([...leftOut].map((file) => resolve(file)));
   const paths = given.flatMap((path) => {
     if (!isFolder(path)) return path;
-    // An earlier run may have left its output among the inputs.
-    const files = [...filesIn(path)].filter((file) => output === undefined || !isSameFile(file, output));
-    if (files.length === 0) throw new UsageError("NO_INPUT", `There is no file in the folder ${path}.`);
+    const all = [...filesIn(path)];
+    if (all.length === 0) throw new UsageError("NO_INPUT", `There is no file in the folder ${path}.`);
+    const files = all.filter((file) => !excluded.has(resolve(file)));
     for (const file of files) {
       if (from !== "jsonl" && OTHER_ENDING.test(file)) others.push(file);
       else found.add(file);
     }
     return files.filter((file) => found.has(file));
   });
-  if (others.length > 0) {
-    const problem = `Passed over ${count(others.length, "file")} whose ending is not that of a text, such as ${others[0]}.`;
-    warn(`${problem} To read such a file, name it.`);
+  return { paths, found, others };
+}
+
+/** Whether a path is a regular file, which unlike a pipe can be read twice. */
+export const isStored = (path: string): boolean => path !== "-" && existsSync(path) && statSync(path).isFile();
+
+/** What an input holds: plain text, text in rows, HTML or XML, other markup, given words, or a treebank's trees. */
+export type Content = "plain" | "rows" | "elements" | "markup" | "words" | "trees";
+
+/** What the input with this start and name holds. An empty one gives nothing. */
+export async function contentOf(start: string, file: string, { from }: FileInputOptions): Promise<Content | undefined> {
+  if (firstWordIn(start) < 0) return undefined;
+  const format = formatOf(start, { file, format: from });
+  if (isLayout(format)) return "plain";
+  if (format === "html" || format === "xml") return "elements";
+  if (format === "markdown" || format === "subtitles") return "markup";
+  if (format === "csv" || format === "tsv") return "rows";
+  if (format === "conllu") return "trees";
+  for await (const item of decodeInput(start, { format, onError: "keep" })) {
+    if (!isSentence(item) || (format === "jsonl" && item.error !== undefined)) return "rows";
+    return item.error === undefined && item.words.some(({ head }) => head !== null) ? "trees" : "words";
   }
-  return { paths, found };
+  return undefined;
 }
 
 /** A document that is a whole file has the file's name as its id, and one of several has it among its metadata. */
@@ -58,8 +83,12 @@ export function fromFile(document: TextDocument, name: string | undefined): Text
   return { ...document, meta: { ...document.meta, source_file: document.meta?.source_file ?? name } };
 }
 
-const isOtherKindOfFile = (error: unknown): error is RootwardError =>
-  error instanceof RootwardError && ["NOT_TEXT", "UNKNOWN_FORMAT"].includes(error.code);
+/** A file that is named as text but is none, such as UTF-16 without its mark, is a fault and no other kind of file. */
+function isOtherKindOfFile(error: unknown, path: string): error is RootwardError {
+  if (!(error instanceof RootwardError)) return false;
+  const isNamedAsText = formatNamedBy(path, [...INPUT_FORMATS, "txt"]) !== undefined;
+  return error.code === "UNKNOWN_FORMAT" || (error.code === "NOT_TEXT" && !isNamedAsText);
+}
 
 /**
  * What `read` finds in all the files and folders in a row. A file that cannot be opened is reported at once. One in a
@@ -71,8 +100,12 @@ export function readJoined<Item extends Sentence | TextDocument>(
   read: (...input: Parameters<typeof readInput>) => AsyncIterable<Item>,
   warn: Warn,
 ): AsyncIterable<Item> {
-  const { from: format, encoding, onError, textField, idField } = options;
-  const { paths, found } = listFiles(given, options, warn);
+  const { from: format, encoding, onError, textField, idField, onPipeStart } = options;
+  const { paths, found, others } = listFiles(given, options);
+  if (others.length > 0) {
+    const problem = `Passed over ${count(others.length, "file")} whose ending is not that of a text, such as ${others[0]}.`;
+    warn(`${problem} To read such a file, name it.`);
+  }
   if (paths.indexOf("-") !== paths.lastIndexOf("-")) {
     throw new UsageError("STDIN_TWICE", "Standard input can be read only once. Give - only once.");
   }
@@ -82,11 +115,12 @@ export function readJoined<Item extends Sentence | TextDocument>(
   const root = folderHolding(given.filter((path) => path !== "-"));
   const warnOnce = createWarnOnce(warn);
   async function* itemsOf(path: string): AsyncIterable<Item> {
-    const isStored = (path === "-" ? statOfStream("stdin") : statSync(path))?.isFile() === true;
-    const name = path !== "-" && (isStored || paths.length > 1) ? nameWithin(root, path) : undefined;
-    for await (const item of read(path, { format, encoding, onError, onBadBytes, textField, idField })) {
+    const isFile = isStored(path) || (path === "-" && statOfStream("stdin")?.isFile() === true);
+    const onStart = onPipeStart && !isStored(path) ? (start: string) => onPipeStart(path, start) : undefined;
+    const name = path !== "-" && (isFile || paths.length > 1) ? nameWithin(root, path) : undefined;
+    for await (const item of read(path, { format, encoding, onError, onBadBytes, onStart, textField, idField })) {
       if (isSentence(item)) yield item;
-      else if (typeof item.text !== "string") yield { ...item, ...fromFile(item, name), isStored };
+      else if (typeof item.text !== "string") yield { ...item, ...fromFile(item, name), isStored: isFile };
       else {
         const { file, line } = item.source ?? {};
         if (firstWordIn(item.text) < 0)
@@ -101,7 +135,7 @@ export function readJoined<Item extends Sentence | TextDocument>(
     try {
       yield* itemsOf(path);
     } catch (error) {
-      if (!isOtherKindOfFile(error)) throw error;
+      if (!isOtherKindOfFile(error, path)) throw error;
       warn(`Passed over a file. ${error.message}`);
     }
   }

@@ -1,6 +1,7 @@
 // Sentences or text to a file or to standard output, in any format.
 import { once } from "node:events";
 import { checkTree } from "../document/check-tree.ts";
+import { UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import { type ErrorPolicy, isBadData, passedOver, UNREAD_COMMENT } from "../document/passed-over.ts";
 import type { Sentence } from "../document/sentence.ts";
@@ -13,20 +14,13 @@ import {
   type OutputFormat,
   writtenBy,
 } from "../formats/output.ts";
-import type { formatRows } from "../formats/tables/rows.ts";
 import { endingOf, formatNamedBy } from "../io/endings.ts";
 import { afterPeeking } from "../io/peek.ts";
 import { eachAlternative } from "../render/trees/alternatives.ts";
 import { DRAWING_FORMATS, type DrawingFormat, isDrawing } from "../render/trees/formats.ts";
-import type { FileInputOptions, Warn } from "./input.ts";
+import type { Warn } from "./input.ts";
 import { standardStreams } from "./standard-streams.ts";
 import { writeFileAtomically } from "./write-files.ts";
-
-export type { Row, TableFormat } from "../formats/tables/rows.ts";
-
-/** Gives `formatRows(rows, "csv" | "tsv")`, whose library only a command that writes a table need load. */
-export const loadRowFormatter = async (): Promise<typeof formatRows> =>
-  (await import("../formats/tables/rows.ts")).formatRows;
 
 export const WRITABLE_FORMATS = [...OUTPUT_FORMATS, ...DRAWING_FORMATS];
 
@@ -52,7 +46,7 @@ async function* drawable(sentences: AsyncIterable<Sentence>): AsyncIterable<Sent
 
 const MAX_REPORTED_ERRORS = 10;
 
-/** A format without comments can hold neither the mark nor the unread lines, so those all go to standard error. */
+/** Warns of bad sentences. A format without comments can neither mark them nor hold unread lines, so it warns of all. */
 async function* reportingErrors(
   sentences: AsyncIterable<Sentence>,
   hasComments: boolean,
@@ -69,34 +63,32 @@ async function* reportingErrors(
   if (errors > 0) warn(`Passed over ${count(errors, "sentence")}, ${mark}.`);
 }
 
-export function outputFormatOf({ to, output = "-" }: FileOutputOptions): OutputFormat | DrawingFormat {
-  return (
-    to ??
-    formatNamedBy(output, WRITABLE_FORMATS) ??
-    (output === "-" && standardStreams().stdout.isTTY === true ? "tree" : "conllu")
-  );
+export const outputFormatOf = ({ to }: FileOutputOptions): OutputFormat | DrawingFormat => to ?? "conllu";
+
+const BINARY_ENDING =
+  /^(?:xls[xmb]?|od[stp]|docx?|pptx?|numbers|pages|rtf|pdf|epub|png|jpe?g|gif|webp|parquet|feather|arrow|sqlite3?|db|rds|pkl|spacy|safetensors|zip|tar|tgz|7z|bz2|xz|zst)$/;
+const OTHER_TEXT_ENDINGS = [...WRITABLE_FORMATS, ...MARKUP_FORMATS, "json", "yaml", "yml", "toml", "sql", "dot", "ann"];
+
+/**
+ * The format, out of `formats`, that `to` or else the output's name asks for. A name that promises another format is
+ * refused, and `to` overrules only that of a text format.
+ */
+export function formatAskedFor<Format extends string>(
+  { to, output = "-" }: { to?: Format; output?: string },
+  formats: readonly Format[],
+): Format | undefined {
+  const [ending, format] = [endingOf(output), to ?? formatNamedBy(output, formats)];
+  const isBinary = BINARY_ENDING.test(ending);
+  if (!isBinary && (format || !formatNamedBy(output, OTHER_TEXT_ENDINGS))) return format;
+  const remedy = isBinary
+    ? `End the name in one of the formats ${formats.join(", ")}. A spreadsheet opens csv.`
+    : `Choose another ending, or give \`to\` one of ${formats.join(", ")}.`;
+  throw new UsageError("UNKNOWN_FORMAT", `${output}: this command does not write .${ending} files. ${remedy}`);
 }
 
-const UNWRITTEN_ENDING = /^(?:json|xlsx?|ods|docx?|odt|rtf|pdf|png|jpe?g|parquet|sqlite|ya?ml|zip|bz2|xz|zst)$/;
-
-/** The format in which to write what `files` hold. It warns if the output's name promises another. */
-export function settleOutputFormat(
-  files: readonly string[],
-  options: FileOutputOptions & FileInputOptions,
-  warn: Warn,
-): FileOutputOptions["to"] {
-  const { from, to, output = "-" } = options;
-  if (to !== undefined || formatNamedBy(output, WRITABLE_FORMATS) || outputFormatOf(options) !== "conllu") return to;
-  const ending = endingOf(output);
-  if (UNWRITTEN_ENDING.test(ending) || formatNamedBy(output, MARKUP_FORMATS)) {
-    const remedy = `Give --to one of ${WRITABLE_FORMATS.join(", ")}.`;
-    warn(`Rootward does not write .${ending} files, so ${output} will hold CoNLL-U. ${remedy}`);
-  }
-  const isPlus = from
-    ? from === "conllup"
-    : files.length > 0 && files.every((file) => formatNamedBy(file, ["conllup"]));
-  return isPlus ? "conllup" : undefined;
-}
+/** Whether all the files are CoNLL-U Plus by their names, so that the output should keep their columns. */
+export const areConlluPlus = (files: readonly string[]): boolean =>
+  files.length > 0 && files.every((file) => formatNamedBy(file, ["conllup"]));
 
 /** Writes to `output` or standard output. CoNLL-U and JSON Lines get any missing `sent_id` and `text`. */
 export async function writeSentences(
@@ -127,7 +119,10 @@ export async function writeSentences(
 export const writeText = (texts: AsyncIterable<string>, { output = "-" }: FileOutputOptions): Promise<void> =>
   output === "-" ? print(texts) : writeFileAtomically(output, buffered(texts));
 
-/** Once there is a temporary file, a signal must wait for the work in hand. So a slow first item is made before that. */
+/**
+ * Calls `write` only when the first item is ready. While a temporary file exists, a signal is handled in JavaScript and
+ * must wait for the running job, so Ctrl-C would be slow to end a long first job.
+ */
 export async function onceBegun<Item>(
   items: AsyncIterable<Item>,
   write: (all: AsyncIterable<Item>) => Promise<void>,
@@ -142,7 +137,7 @@ export async function onceBegun<Item>(
   for await (const _done of writing);
 }
 
-/** Also flushes whenever the input pauses, so that a program that sends a sentence and waits gets its answer. */
+/** Prints in large pieces, but flushes whenever the input pauses, so that a program that waits gets its answer. */
 async function print(texts: AsyncIterable<string>): Promise<void> {
   const { stdout } = standardStreams();
   let buffer = "";

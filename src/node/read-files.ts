@@ -14,7 +14,14 @@ import { createGunzip } from "node:zlib";
 import { RootwardError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import type { TextDocument } from "../document/text-document.ts";
-import { decodeInput, formatOf, type InputFormat, type InputOptions, onlySentences } from "../formats/input.ts";
+import {
+  decodeInput,
+  formatOf,
+  type InputFormat,
+  type InputOptions,
+  onlySentences,
+  showsFormat,
+} from "../formats/input.ts";
 import { type ByteSource, bytesSource } from "../formats/safetensors.ts";
 import { readAbbreviations } from "../formats/word-lists.ts";
 import { concatBytes, totalLength } from "../io/bytes.ts";
@@ -50,8 +57,28 @@ export function readBytes(path: string): AsyncIterable<Uint8Array> {
   );
 }
 
-export function readText(path: string, options: FileDecodeOptions = {}): AsyncIterable<string> {
-  return decodeFile(readBytes(path), { ...options, file: displayName(path) });
+export interface TextOptions extends FileDecodeOptions {
+  /** Is shown enough of the text to tell its format, before any of it is handed on. */
+  onStart?(start: string): Promise<void>;
+}
+
+export function readText(path: string, { onStart, ...options }: TextOptions = {}): AsyncIterable<string> {
+  const text = decodeFile(readBytes(path), { ...options, file: displayName(path) });
+  if (!onStart) return text;
+  return afterPeeking(text, showsFormat, async function* (first, all) {
+    await onStart(first.join(""));
+    yield* all;
+  });
+}
+
+/** The first text of a file, which is enough to tell its format. Bad bytes are left for the real reading to report. */
+export async function startOf(file: string, { encoding }: DecodeOptions = {}): Promise<string> {
+  const first: string[] = [];
+  for await (const chunk of readText(file, { encoding, onBadBytes() {} })) {
+    first.push(chunk);
+    if (showsFormat(first)) break;
+  }
+  return first.join("");
 }
 
 /** The format and encoding that `readInput` will find in a file, and its first text. A gzipped file gives nothing. */
@@ -62,8 +89,8 @@ export async function inspectInput(
   for await (const bytes of readRange(file, 0, CHUNK_BYTES)) {
     if (isGzip(bytes)) break;
     const encoding = await encodingOf(bytes, { ...options, file });
-    for await (const start of readText(file, { encoding, onBadBytes() {} }))
-      return { format: formatOf(start, { ...options, file }), encoding, start };
+    const start = await startOf(file, { encoding });
+    return { format: formatOf(start, { ...options, file }), encoding, start };
   }
   return undefined;
 }
@@ -71,12 +98,12 @@ export async function inspectInput(
 /** Without `format`, it is recognised from the file's name and first lines. */
 export function readInput(
   path: string,
-  options: InputOptions & DecodeOptions = {},
+  options: InputOptions & TextOptions = {},
 ): AsyncIterable<Sentence | TextDocument> {
   return decodeInput(readText(path, options), { ...options, file: displayName(path) });
 }
 
-export function readSentences(path: string, options: InputOptions & DecodeOptions = {}): AsyncIterable<Sentence> {
+export function readSentences(path: string, options: InputOptions & TextOptions = {}): AsyncIterable<Sentence> {
   return onlySentences(readInput(path, options), displayName(path));
 }
 

@@ -1,38 +1,25 @@
 import { rmSync } from "node:fs";
+import { onExit } from "signal-exit";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-const unfinished = new Set<string>();
-
-/** Sees that a file is removed if the process ends. The function returned removes it now, if it is still there. */
+/**
+ * Sees that a file is removed if the process ends. A program that handles a signal itself, to save a checkpoint say,
+ * still decides when to end. The function returned removes the file now, if it is still there.
+ */
 export function removeOnExit(path: string): () => void {
-  if (unfinished.size === 0) {
-    process.on("exit", removeAll);
-    // First in line, so that a program's own `once` listener is still there to be counted.
-    for (const signal of SIGNALS) process.prependListener(signal, onSignal);
+  function remove(): void {
+    try {
+      rmSync(path, { force: true });
+    } catch {
+      // A file that cannot be removed must not hide the error that led here.
+    }
   }
-  unfinished.add(path);
-  return () => remove(path);
-}
-
-function remove(path: string): void {
-  try {
-    rmSync(path, { force: true });
-  } catch {
-    // A file that cannot be removed must not hide the error that led here.
-  }
-  unfinished.delete(path);
-  if (unfinished.size > 0) return;
-  process.off("exit", removeAll);
-  for (const signal of SIGNALS) process.off(signal, onSignal);
-}
-
-function removeAll(): void {
-  for (const path of unfinished) remove(path);
-}
-
-function onSignal(signal: NodeJS.Signals): void {
-  // A program that handles the signal itself, to save a checkpoint say, decides when to end.
-  if (process.listenerCount(signal) > 1) return;
-  removeAll();
-  process.kill(process.pid, signal);
+  const cancel = onExit((_status, signal) => {
+    remove();
+    // True keeps the process alive, so that a file past the size limit is reported like any other failed write.
+    return signal === "SIGXFSZ" || undefined;
+  });
+  return () => {
+    remove();
+    cancel();
+  };
 }

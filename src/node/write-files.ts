@@ -1,15 +1,5 @@
 import { randomBytes } from "node:crypto";
-import {
-  accessSync,
-  closeSync,
-  constants,
-  existsSync,
-  lstatSync,
-  openSync,
-  readlinkSync,
-  realpathSync,
-  statSync,
-} from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { type FileHandle, open, rename } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { Readable } from "node:stream";
@@ -30,14 +20,7 @@ type Target = { isFile: true; path: string; mode?: number } | { isFile: false };
 export function checkWritable(path: string): void {
   try {
     const target = findTarget(path);
-    if (!target.isFile) return;
-    const probe = temporaryBeside(target.path);
-    const remove = removeOnExit(probe);
-    try {
-      closeSync(openSync(probe, "wx"));
-    } finally {
-      remove();
-    }
+    if (target.isFile) accessSync(dirname(target.path), constants.W_OK);
   } catch (error) {
     throw explained(error, "write", path);
   }
@@ -117,7 +100,7 @@ function followDanglingLinks(path: string): string {
   return isLink ? followDanglingLinks(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
 }
 
-/** In the same folder, because a rename is atomic only within one disk. */
+/** A temporary file lies in the folder of its target, because a rename is atomic only within one disk. */
 export function temporaryBeside(path: string): string {
   return join(dirname(path), `.rootward-${randomBytes(6).toString("hex")}.tmp`);
 }

@@ -6,19 +6,19 @@ import { describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { treebank } from "../formats/support.ts";
 import { scratch } from "../node/scratch.ts";
-import { cli, run } from "./run.ts";
+import { cli, rootward } from "./run.ts";
 
 const start = (args) => spawn(process.execPath, [cli, ...args]);
 
-test("standard input goes to standard output", () => {
-  expect(run(["convert"], gzipSync(treebank))).toMatchObject({ status: 0, stdout: treebank, stderr: "" });
-  expect(run(["convert"], "")).toMatchObject({ status: 0, stdout: "", stderr: "" });
+test("standard input goes to standard output", async () => {
+  expect(await rootward(["convert"], gzipSync(treebank))).toMatchObject({ status: 0, stdout: treebank, stderr: "" });
+  expect(await rootward(["convert"], "")).toMatchObject({ status: 0, stdout: "", stderr: "" });
 });
 
-test("files are joined, in the format that the output's name shows", () => {
+test("files are joined, in the format that the output's name shows", async () => {
   const path = scratch({ words: Buffer.from("caf\xe9 noir", "latin1") });
   const options = ["--from", "horizontal", "--encoding", "latin1", "-o", path("out.jsonl.gz")];
-  expect(run(["convert", path("words"), "-", ...options], "tea").status).toBe(0);
+  expect((await rootward(["convert", path("words"), "-", ...options], "tea")).status).toBe(0);
   const lines = String(gunzipSync(readFileSync(path("out.jsonl.gz"))))
     .trimEnd()
     .split("\n");
@@ -28,21 +28,21 @@ test("files are joined, in the format that the output's name shows", () => {
   ]);
 });
 
-test("the output may be the input", () => {
+test("the output may be the input", async () => {
   const file = scratch({ in: treebank.replaceAll("\n", "\r\n").repeat(500) })("in");
-  expect(run(["convert", file, "-o", file]).status).toBe(0);
+  expect((await rootward(["convert", file, "-o", file])).status).toBe(0);
   expect(readFileSync(file, "utf8")).toBe(treebank.repeat(500));
 });
 
-test("bad input ends the run with its message alone, after the good sentences", () => {
-  const { status, stdout, stderr } = run(["convert"], `${treebank}1\tshort\n`);
+test("bad input ends the run with its message alone, after the good sentences", async () => {
+  const { status, stdout, stderr } = await rootward(["convert"], `${treebank}1\tshort\n`);
   expect([status, stdout]).toEqual([1, treebank]);
   expect(stderr).toMatch(/^<stdin>:21: the line has 2 columns.*\n$/);
 });
 
-test("a missing file is reported before any work", () => {
+test("a missing file is reported before any work", async () => {
   const path = scratch({ in: treebank });
-  expect(run(["convert", path("in"), path("missing")])).toMatchObject({ status: 1, stdout: "" });
+  expect(await rootward(["convert", path("in"), path("missing")])).toMatchObject({ status: 1, stdout: "" });
 });
 
 test.each([
@@ -52,12 +52,12 @@ test.each([
   [["convert", "--to", "docx"], /Allowed choices/],
   [["convert", "--encoding", "klingon"], /no encoding called "klingon"/],
   [["convert", "-", "-"], /only once/],
-])("%j is wrong usage", (args, message) => {
-  expect(run(args, "")).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+])("%j is wrong usage", async (args, message) => {
+  expect(await rootward(args, "")).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
 });
 
-test("--version is the package's", () => {
-  expect(run(["--version"])).toMatchObject({ status: 0, stdout: `${manifest.version}\n` });
+test("--version is the package's", async () => {
+  expect(await rootward(["--version"])).toMatchObject({ status: 0, stdout: `${manifest.version}\n` });
 });
 
 test("a sentence is answered while the input stays open", async () => {

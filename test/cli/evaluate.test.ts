@@ -1,11 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, expect, test } from "vitest";
 
-import { cli } from "./run.ts";
+import { rootward } from "./run.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "rootward-evaluate-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -27,32 +26,38 @@ const files = {
 };
 for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
 
-const evaluate = (line, input = "") =>
-  spawnSync(process.execPath, [cli, "evaluate", ...line.split(" ")], { cwd: folder, input, encoding: "utf8" });
+/** Runs the command on files of the folder, and takes the folder's path out of what it prints. */
+async function evaluate(line, input = "") {
+  const args = line.split(" ").map((word) => (word.includes(".") ? join(folder, word) : word));
+  const { status, stdout, stderr } = await rootward(["evaluate", ...args], input);
+  return { status, stdout: stdout.replaceAll(folder + sep, ""), stderr: stderr.replaceAll(folder + sep, "") };
+}
 
-test("one system gets precision, recall and counts", () => {
-  const { stdout, stderr, status } = evaluate("gold.conllu -", files["b.conllu"]);
+test("one system gets precision, recall and counts", async () => {
+  const { stdout, stderr, status } = await evaluate("gold.conllu -", files["b.conllu"]);
   expect([status, stderr]).toEqual([0, ""]);
   expect(stdout).toMatch(/^LAS +75\.00 +75\.00 +75\.00 +75\.00 +3 +4 +4$/m);
 });
 
-test("several systems stand side by side", () => {
-  const { stdout } = evaluate("gold.conllu a.conllu.gz b.conllu");
+test("several systems stand side by side", async () => {
+  const { stdout } = await evaluate("gold.conllu a.conllu.gz b.conllu");
   expect(stdout).toContain("A: a.conllu.gz\nB: b.conllu\n");
   expect(stdout).toMatch(/^LAS +4 +50\.00 +75\.00$/m);
   expect(stdout).toMatch(/^B − A +UAS +\+25\.00/m);
 });
 
-test("--json, --no-punct and --report work together", () => {
-  const report = JSON.parse(evaluate("gold.conllu a.conllu.gz b.conllu --json --no-punct --report out.html").stdout);
+test("--json, --no-punct and --report work together", async () => {
+  const report = JSON.parse(
+    (await evaluate("gold.conllu a.conllu.gz b.conllu --json --no-punct --report out.html")).stdout,
+  );
   expect(report.systems[1]).toMatchObject({ file: "b.conllu", metrics: { LAS: { f1: 100, gold: 3 } } });
   expect(report.comparisons[0].metrics.LAS.difference).toBeCloseTo(100 / 3);
   expect(readFileSync(join(folder, "out.html"), "utf8")).toContain("3 words, punctuation left out");
 });
 
-test("--encoding reads legacy files", () => {
-  expect(evaluate("latin.conllu latin.conllu").status).toBe(1);
-  expect(evaluate("latin.conllu latin.conllu --encoding windows-1252").stdout).toMatch(/^LAS +100\.00/m);
+test("--encoding reads legacy files", async () => {
+  expect((await evaluate("latin.conllu latin.conllu")).status).toBe(1);
+  expect((await evaluate("latin.conllu latin.conllu --encoding windows-1252")).stdout).toMatch(/^LAS +100\.00/m);
 });
 
 test.each([
@@ -64,8 +69,8 @@ test.each([
   ["gold.conllu a.conllu.gz --report b.conllu", 2, /ends in \.html/],
   ["- -", 2, /only once/],
   ["gold.conllu", 2, /system/],
-])("evaluate %s fails clearly", (line, expectedStatus, message) => {
-  const { stdout, stderr, status } = evaluate(line);
+])("evaluate %s fails clearly", async (line, expectedStatus, message) => {
+  const { stdout, stderr, status } = await evaluate(line);
   expect([status, stdout]).toEqual([expectedStatus, ""]);
   expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/^\s+at /m);

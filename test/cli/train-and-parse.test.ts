@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { scratch } from "../node/scratch.ts";
 import { TINY, toyConllu } from "../toy-treebank.ts";
-import { cli, run } from "./run.ts";
+import { cli, rootward, run } from "./run.ts";
 
 function workspace() {
   const path = scratch({
@@ -18,28 +18,33 @@ function workspace() {
   return { path, train: (name, ...more) => ["train", ...data, "--out", path(name), "--max-batches", "150", ...more] };
 }
 
-test("train, parse, evaluate and info", () => {
+test("train, parse, evaluate and info", async () => {
   const { path, train } = workspace();
   const trained = run(train("toy.safetensors", "--threads", "2"));
   expect(trained).toMatchObject({ status: 0, stdout: "" });
   expect(trained.stderr).toMatch(/batch 50, [\d,]+ words\/s, LAS [\d.]+, .* left[\s\S]*Saved/);
   const model = ["--model", path("toy.safetensors")];
 
-  expect(run(["parse", ...model, path("test.conllu"), "-o", path("parsed.conllu")])).toMatchObject({
+  expect(await rootward(["parse", ...model, path("test.conllu"), "-o", path("parsed.conllu")])).toMatchObject({
     status: 0,
     stderr: "",
   });
-  const scores = JSON.parse(run(["evaluate", "--json", path("test.conllu"), path("parsed.conllu")]).stdout);
+  const scores = JSON.parse(
+    (await rootward(["evaluate", "--json", path("test.conllu"), path("parsed.conllu")])).stdout,
+  );
   expect(scores.systems[0].metrics.LAS.f1).toBeGreaterThan(90);
 
-  const piped = run(["parse", ...model, "--from", "horizontal", "--backend", "wasm"], "the gull sees the ferry .\n");
+  const piped = await rootward(
+    ["parse", ...model, "--from", "horizontal", "--backend", "wasm"],
+    "the gull sees the ferry .\n",
+  );
   expect(piped.stdout).toMatch(
     /^# sent_id = 1-1-1\n# text = the gull sees the ferry \.\n.*\n2\tgull\t_\tNOUN\t_\tNumber=Sing\t3\tnsubj/,
   );
 
   const enhanced = "1\tsees\t_\t_\t_\t_\t_\t_\t0:root\t_\n\n".repeat(2);
-  expect(run(["parse", ...model], enhanced).stderr.match(/DEPS and empty nodes/g)).toHaveLength(1);
-  expect(run(["parse", ...model, "--keep", "deps"], enhanced)).toMatchObject({
+  expect((await rootward(["parse", ...model], enhanced)).stderr.match(/DEPS and empty nodes/g)).toHaveLength(1);
+  expect(await rootward(["parse", ...model, "--keep", "deps"], enhanced)).toMatchObject({
     stderr: "",
     stdout: expect.stringContaining("0:root"),
   });
@@ -79,8 +84,8 @@ test.each([
   [["train", "--print-config", "--max-batches", "many"], 2, /must be a number/],
   [["parse", "--model", "none.safetensors"], 1, /none\.safetensors/],
   [["info", cli], 1, /cli\.js/],
-])("%j exits with %i and no stack trace", (args, status, message) => {
-  const result = run(args, "");
+])("%j exits with %i and no stack trace", async (args, status, message) => {
+  const result = await rootward(args, "");
   expect(result).toMatchObject({ status, stdout: "", stderr: expect.stringMatching(message) });
   expect(result.stderr).not.toMatch(/^\s+at /m);
 });

@@ -4,7 +4,7 @@ import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { formatConllu, parseConllu } from "../../src/entries/index.ts";
 import { association } from "../../src/render/matches/counts.ts";
-import { run } from "../cli/run.ts";
+import { rootward } from "../cli/run.ts";
 import { scratch } from "../node/scratch.ts";
 import { tree } from "./tree.ts";
 
@@ -18,10 +18,10 @@ const small =
   conllu(1, "eats", "figs", "# newdoc id = a", "# meta::year = 1900") +
   conllu(2, "eats", "=1+1") +
   conllu(3, "sells", "<b>", "# newdoc id = b", "# meta::place = Oslo");
-const search = (...args) => run(["search", ...args], small);
+const search = (...args) => rootward(["search", ...args], small);
 
-test("a table has the named words, the place and the metadata, and no formula", () => {
-  const rows = parse(search(PATTERN, "--to", "csv").stdout, { columns: true });
+test("a table has the named words, the place and the metadata, and no formula", async () => {
+  const rows = parse((await search(PATTERN, "--to", "csv")).stdout, { columns: true });
   expect(rows.map((row) => [row.sentence, row.document, row.object, row["meta.year"], row.meta])).toEqual([
     ["1", "a", "figs", "1900", ""],
     ["2", "a", "'=1+1", "1900", ""],
@@ -29,14 +29,14 @@ test("a table has the named words, the place and the metadata, and no formula", 
   ]);
 });
 
-test("the concordance, the drawings and JSON Lines show the match", () => {
-  const lines = search(PATTERN, "--to", "kwic").stdout.trimEnd().split("\n");
+test("the concordance, the drawings and JSON Lines show the match", async () => {
+  const lines = (await search(PATTERN, "--to", "kwic")).stdout.trimEnd().split("\n");
   expect(lines[0]).toMatch(/^ +Al \[eats\] \[figs\] +<stdin> 1$/);
   expect(new Set(lines.map((line) => line.indexOf("["))).size).toBe(1);
-  expect(search(PATTERN, "--to", "tree").stdout).toMatch(/figs +obj +NOUN +◂ object/);
-  const html = search(PATTERN, "--to", "html").stdout;
+  expect((await search(PATTERN, "--to", "tree")).stdout).toMatch(/figs +obj +NOUN +◂ object/);
+  const html = (await search(PATTERN, "--to", "html")).stdout;
   expect([html.match(/class="mark"/g).length, html.includes("<b>")]).toEqual([6, false]);
-  const [first] = search(PATTERN, "--to", "jsonl").stdout.split("\n");
+  const [first] = (await search(PATTERN, "--to", "jsonl")).stdout.split("\n");
   expect(JSON.parse(first)).toMatchObject({
     sentence: "1",
     document: { id: "a" },
@@ -44,9 +44,9 @@ test("the concordance, the drawings and JSON Lines show the match", () => {
   });
 });
 
-test("a folder's sentences come once each, in their documents and with ids of their own", () => {
+test("a folder's sentences come once each, in their documents and with ids of their own", async () => {
   const path = scratch({ "a.conllu": small, "b.conllu.gz": gzipSync(small), "c.txt": "Bo eats plums." });
-  const sentences = parseConllu(search("{word:eats} > {} !> {word:figs}", path()).stdout);
+  const sentences = parseConllu((await search("{word:eats} > {} !> {word:figs}", path())).stdout);
   expect(sentences.map(({ text, document }) => [text, document?.id])).toEqual([
     ["Al eats =1+1", "a"],
     ["Al eats =1+1", "a"],
@@ -55,7 +55,7 @@ test("a folder's sentences come once each, in their documents and with ids of th
   expect(new Set(sentences.map(({ comments }) => comments.find((line) => line.includes("sent_id")))).size).toBe(3);
 });
 
-test("threads, padding and line ends change neither counts, nor uniq, nor the line of an error", () => {
+test("threads, padding and line ends change neither counts, nor uniq, nor the line of an error", async () => {
   const text = Array.from({ length: 12_000 }, (_, i) =>
     conllu(i, `v${i % 3}`, `o${i % 2}`, ...(i % 6000 === 0 ? [`# newdoc id = d${i}`] : [])),
   ).join("");
@@ -63,9 +63,16 @@ test("threads, padding and line ends change neither counts, nor uniq, nor the li
     "padded.conllu": text.replaceAll("\n", "\t\n"),
     "crlf.conllu": `${text}1\tbroken\n`.replaceAll("\n", "\r\n"),
   });
-  const counted = search(PATTERN, path("padded.conllu"), "--count-by", "document", "--threads", "2");
+  const counted = await search(PATTERN, path("padded.conllu"), "--count-by", "document", "--threads", "2");
   expect(counted.stdout).toBe("document\tcount\tpercent\nd0\t6000\t50\nd6000\t6000\t50\n");
-  const unique = search(`${PATTERN} :: uniq verb object`, path("crlf.conllu"), "--threads", "2", "--on-error", "keep");
+  const unique = await search(
+    `${PATTERN} :: uniq verb object`,
+    path("crlf.conllu"),
+    "--threads",
+    "2",
+    "--on-error",
+    "keep",
+  );
   expect(parseConllu(unique.stdout)).toHaveLength(6);
   expect(unique.stderr).toContain(`crlf.conllu:${text.split("\n").length}:`);
 });
@@ -78,24 +85,25 @@ test("association scores are those of a table worked by hand", () => {
   expect(association(1, 10, 10, 20)[0]).toBeCloseTo(-4 * (Math.log(1 / 5) + 9 * Math.log(9 / 5)));
 });
 
-test("wrong usage is refused, and no input is replaced", () => {
+test("wrong usage is refused, and no input is replaced", async () => {
   const path = scratch({ "a.conllu": small });
-  expect(search("{} >obj")).toMatchObject({ status: 2, stderr: expect.stringContaining("^") });
-  expect(search(PATTERN, "--count-by", "noun.lemma").stderr).toContain("verb, object");
-  expect(search(PATTERN, path("a.conllu"), "-o", path("a.conllu")).status).toBe(2);
+  expect(await search("{} >obj")).toMatchObject({ status: 2, stderr: expect.stringContaining("^") });
+  expect((await search(PATTERN, "--count-by", "noun.lemma")).stderr).toContain("verb, object");
+  expect((await search(PATTERN, path("a.conllu"), "-o", path("a.conllu"))).status).toBe(2);
   const other = scratch({ "a.conllu": small, "b.conllu": small });
-  expect(search("{word:sells}", other(), "-o", other("a.conllu")).stderr).toContain("would replace the input");
+  expect((await search("{word:sells}", other(), "-o", other("a.conllu"))).stderr).toContain("would replace the input");
   for (const file of [path("a.conllu"), other("a.conllu")]) expect(readFileSync(file, "utf8")).toBe(small);
 });
 
-test("a misleading name for the output, and a likely cause of no matches, are pointed out", () => {
-  const { stderr } = search("{feats:Tense=Past}", "-o", scratch({})("hits.xlsx"));
-  expect(stderr).toMatch(/hits.xlsx will hold conllu.*0 matches in 3 sentences.*\{Tense:Past\}/s);
+test("a likely cause of no matches is pointed out", async () => {
+  const { stderr } = await search("{feats:Tense=Past}");
+  expect(stderr).toMatch(/0 matches in 3 sentences.*\{Tense:Past\}/s);
 });
 
-test("convert writes enhanced graphs, and a page explains its percentages once", () => {
-  expect(run(["convert", "--enhanced"], small).stdout).toContain("\t2\tnsubj\t2:nsubj\t");
+test("convert writes enhanced graphs, and a page explains its percentages once", async () => {
+  expect((await rootward(["convert", "--enhanced"], small)).stdout).toContain("\t2\tnsubj\t2:nsubj\t");
   const unsure = small.replaceAll("obj\t_\t_", "obj\t_\tHeadConfidence=0.5|DeprelConfidence=1");
-  const legends = (input) => run(["convert", "--to", "html"], input).stdout.split("A dashed arc").length - 1;
-  expect([legends(small), legends(unsure)]).toEqual([0, 1]);
+  const legends = async (input) =>
+    (await rootward(["convert", "--to", "html"], input)).stdout.split("A dashed arc").length - 1;
+  expect([await legends(small), await legends(unsure)]).toEqual([0, 1]);
 });

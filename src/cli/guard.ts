@@ -1,0 +1,82 @@
+// Sees that no command loses an input to its output, or takes an earlier output for an input.
+import { type BigIntStats, existsSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { UsageError } from "../document/errors.ts";
+import { count } from "../document/messages.ts";
+import { earlierOutputs, listAsOutput } from "../node/earlier-outputs.ts";
+import { checkReadable, checkWritable } from "../node/files.ts";
+import { filesIn, isFolder, isReachedFrom } from "../node/folders.ts";
+import { type FileInputOptions, listFiles } from "../node/input.ts";
+import { statOfStream } from "../node/standard-streams.ts";
+import { onSuccess, warn } from "./terminal.ts";
+
+export interface FileUse extends Pick<FileInputOptions, "from"> {
+  /** The files and folders that the command works on. "-" is standard input. */
+  inputs: readonly string[];
+  /** What else it reads, such as a model or a list. */
+  alsoRead?: readonly (string | undefined)[];
+  /** The default, "-", is standard output. */
+  output?: string;
+  /** Whether the output will hold all that is in this input, which is the same file. */
+  givesBack?(input: string): Promise<boolean>;
+  /** Whether the command gets anything from this file of a folder. By default it does from each. */
+  takes?(file: string): Promise<boolean>;
+}
+
+function statOf(path: string, stream: "stdin" | "stdout"): BigIntStats | undefined {
+  if (path === "-") return statOfStream(stream);
+  return existsSync(path) ? statSync(path, { bigint: true }) : undefined;
+}
+
+const isSame = (a?: BigIntStats, b?: BigIntStats): boolean =>
+  a?.isFile() === true && a.dev === b?.dev && a.ino === b.ino;
+
+/** Earlier outputs are left out, unless they are all that the command could read. */
+async function outputsAmong(found: Iterable<string>, paths: string[], { takes }: FileUse): Promise<string[]> {
+  const outputs = await earlierOutputs(found, paths);
+  if (outputs.length === 0) return [];
+  for (const path of paths) if (!outputs.includes(path) && (!takes || (await takes(path)))) return outputs;
+  return [];
+}
+
+/** Refuses an output that would cost an input, or cannot be written. Gives the files of folders that are no inputs. */
+export async function guardFiles(use: FileUse): Promise<Set<string>> {
+  const { inputs, alsoRead = [], output = "-", givesBack } = use;
+  const { paths, found } = listFiles(inputs, use);
+  paths.forEach(checkReadable);
+  const target = statOf(output, "stdout");
+  const isTarget = (path: string): boolean => isSame(target, statOf(path, "stdin"));
+  const isRedirected = isSame(target, statOfStream("stdout"));
+  const named = inputs.filter((path) => !isFolder(path));
+
+  const unnamed = [...found].filter((file) => !named.includes(file));
+  const earlier = await outputsAmong(unnamed, paths, use);
+  // The shell makes the file of a redirection before the command starts, so an empty one is new.
+  const own = unnamed.filter((file) => isTarget(file) && (target?.size === 0n || earlier.includes(file)));
+
+  const besides = alsoRead.flatMap((path) => (path === undefined ? [] : [...filesIn(path)]));
+  const inFolders = unnamed.filter((file) => !own.includes(file));
+  for (const path of [...besides, ...inFolders, ...named].filter(isTarget)) {
+    const isKept = !isRedirected && named.includes(path) && !besides.includes(path) && (await givesBack?.(path));
+    if (!isKept) throw new UsageError("OUTPUT_CLASH", clash(path, output, isRedirected, target?.size === 0n));
+  }
+
+  if (output !== "-") checkWritable(output);
+  const isNewInFolder =
+    output !== "-" && !target && inputs.some((path) => isFolder(path) && isReachedFrom(path, dirname(output)));
+  for (const file of isNewInFolder ? [output] : own) onSuccess(() => listAsOutput(file));
+  const passedOver = earlier.filter((file) => !own.includes(file));
+  if (passedOver.length > 0) {
+    const files = count(passedOver.length, "earlier output");
+    warn(`Passed over ${files}, such as ${passedOver[0]}, so as to count nothing twice. To read such a file, name it.`);
+  }
+  return new Set([...earlier, ...own]);
+}
+
+function clash(input: string, output: string, isRedirected: boolean, isEmpty: boolean): string {
+  const name = input === "-" ? (output === "-" ? "on standard input" : output) : input;
+  if (!isRedirected)
+    return `The output would replace the input ${name}, and could not give it back. Give the output another name.`;
+  const harm = isEmpty ? "which the shell has emptied" : "which would be damaged";
+  return `Standard output goes to the input ${name}, ${harm}. Redirect it to another file.`;
+}
