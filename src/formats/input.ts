@@ -108,8 +108,8 @@ export async function* onlySentences(
       const rows = formatNamedBy(file, TABLES) ? "a table" : "JSON";
       const kind = typeof item.text === "string" ? `${rows} that holds raw text` : whole;
       const remedy =
-        "`rootward parse` turns raw text into CoNLL-U. For words that are already split, give --from horizontal " +
-        "(a sentence a line, with spaces between words) or --from vertical (a word a line).";
+        "`rootward parse` turns raw text into CoNLL-U. For words that are already split, give `from` horizontal " +
+        "(a sentence a line, with spaces between words) or `from` vertical (a word a line).";
       throw new RootwardError("UNKNOWN_FORMAT", `${file} looks like ${kind}, not CoNLL-U. ${remedy}`);
     }
   }

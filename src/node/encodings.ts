@@ -37,7 +37,7 @@ const NODE: DecodingHost = {
     return new TextDecoder(encoding, options);
   },
   binaryKind,
-  remedy: (likely) => `Name the file's encoding with --encoding (often ${likely}), or save it as UTF-8.`,
+  remedy: (likely) => `Name the file's encoding with \`encoding\` (often ${likely}), or save it as UTF-8.`,
 };
 
 /** The HTML standard looks for a declaration in this many bytes. */

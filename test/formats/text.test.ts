@@ -64,14 +64,14 @@ test("a stray NUL is a fault that can be passed over, but a wide encoding is not
   const faults = [];
   const keep = { onBadBytes: ({ message }) => faults.push(message) };
   expect(await decode(latin1("one\ntwo\0 three\0"), undefined, [2], keep)).toBe("one\ntwo\ufffd three\ufffd");
-  expect(faults).toEqual([expect.stringMatching(/^in:2: .*NUL.*encoding/)]);
+  expect(faults).toEqual([expect.stringMatching(/^in:2: .*NUL.*`encoding`/)]);
   await expect(decode(Buffer.from("one two", "utf16le"), undefined, [2], keep)).rejects.toThrow(/^in:1: .*utf-16le/);
 });
 
 test("bad bytes are reported on their line, past a real replacement character", async () => {
   const property = fc.asyncProperty(fc.constantFrom("\n", "\r\n", "\r"), chunkSizes, async (end, sizes) => {
     const bytes = Buffer.concat([Buffer.from(`né \ufffd${end}${end}`), latin1(`caf\xe9${end}more${end}`)]);
-    await expect(decode(bytes, undefined, sizes)).rejects.toThrow(/^in:3: .*not UTF-8.*encoding/);
+    await expect(decode(bytes, undefined, sizes)).rejects.toThrow(/^in:3: .*not UTF-8.*`encoding`/);
   });
   await fc.assert(property, seeded);
 });
