@@ -145,6 +145,12 @@ describe("VRT", () => {
     expect([tags[0].id, tags[1].id]).toEqual(["d", "s"]);
   });
 
+  test("every sentence has its document and language", async () => {
+    const text = lines('<text id="d" year="1999">', '<s language="de">', "Ja", "</s>", "<s>", "Nein", "</s>");
+    const stated = { document: { id: "d", meta: { year: "1999" } }, language: "de" };
+    expect(await read(text, { format: "vrt" })).toMatchObject([stated, stated]);
+  });
+
   test("a bad cell is refused by line", async () => {
     const text = lines("<!-- #vrt positional-attributes: word head -->", "<s>", "A\t0", "B\tx", "</s>");
     await expect(read(text, { file: "in" })).rejects.toThrow(/^in:4: HEAD is "x"/);

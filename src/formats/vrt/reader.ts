@@ -1,5 +1,6 @@
 // Vertical text as CWB and Sketch Engine take it: a token a line, with tabs between its attributes, among tags.
 import { decodeXML } from "entities/decode";
+import { createDocumentTracker } from "../../document/documents.ts";
 import { count, errorAt } from "../../document/messages.ts";
 import { NO_SPACE_AFTER } from "../../document/metadata.ts";
 import { readOrPassOver } from "../../document/passed-over.ts";
@@ -91,6 +92,7 @@ export function readVrt(chunks: TextChunks, options: ReadOptions = {}): AsyncIte
   let [start, width, isInSentence] = [0, 0, false];
   /** Of `text` and `doc`, the one that was opened first stands for documents. */
   let documentTag: string | undefined;
+  const withDocument = createDocumentTracker();
 
   function finish(): Iterable<Sentence> {
     const [own, source, hasWords] = [lines, { file, line: start }, width > 0];
@@ -103,7 +105,7 @@ export function readVrt(chunks: TextChunks, options: ReadOptions = {}): AsyncIte
     if (!hasWords) return [];
     comments = [];
     return readOrPassOver([...all, ...own], source, onError, () => [
-      { ...sentenceIn(own, order as ColumnOrder, source), comments: all, source },
+      withDocument({ ...sentenceIn(own, order as ColumnOrder, source), comments: all, source }),
     ]);
   }
 
