@@ -79,19 +79,19 @@ async function search(pattern: string, files: string[], options: SearchOptions):
   const format = matchFormatAskedFor(options) ?? (isTerminal ? "kwic" : countBy ? "tsv" : "conllu");
   const color = isTerminal && !process.env.NO_COLOR && process.env.TERM !== "dumb";
   const columns = (isTerminal && stdout.columns) || undefined;
-  const { blocksOf, createSearch } = await import("../node/search/run.ts");
+  const { batchesOf, createSearch } = await import("../node/search/run.ts");
   const { run, totals } = createSearch({ pattern, format, countBy, enhanced, onError, color, columns }, warn, threads);
   const alsoRead = model === undefined ? [] : filesOfModel(model);
   const prepared = await prepareInput(files, options, { alsoRead, needs: [MODEL_NEED] });
 
   let parser: Parser | undefined;
-  async function* parse(items: AsyncIterable<Sentence | TextDocument>): AsyncIterable<string> {
+  async function* parse(items: AsyncIterable<Sentence | TextDocument>): AsyncIterable<Sentence> {
     parser ??= await (await import("../entries/index.ts")).loadParser(model, { onNotice: warn });
-    yield* parser.parseToConllu(items, { threads, onError });
+    yield* parser.parseStream(items, { threads, onError });
   }
 
   try {
-    await writeText(run(blocksOf(...prepared, parse, warn)), { output });
+    await writeText(run(batchesOf(...prepared, parse, warn)), { output });
   } finally {
     await parser?.close();
   }

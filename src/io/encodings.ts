@@ -61,7 +61,7 @@ export function decodeText(
       if (kind) throw notText(file, kind);
       const at = { file, line: firstLine + linesAbove };
       const problem = isNul
-        ? `the line has a NUL character, which no text has. ${host.remedy("utf-16le")}`
+        ? `the line has a NUL character, which no text has. Delete it if it is a stray one. ${host.remedy("utf-16le")}`
         : `the line has bytes that are not ${decoder.encoding.toUpperCase()}. ${host.remedy("windows-1252")}`;
       // A file that has NUL and fails in its first line is binary or in a wide encoding, so none of it can be kept.
       if (at.line === 1 && (isNul || (start.includes(0) && !decoder.encoding.startsWith("utf-16"))))
