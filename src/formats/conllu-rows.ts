@@ -38,36 +38,41 @@ const refuse: OnFault = ({ at, code, problem }) => {
   throw errorAt(at, code, problem);
 };
 
-/** Adds a word, multiword token or empty node. By default a fault is thrown, and a word is plain data. */
-export function addRow(
+/** Adds a word, multiword token or empty node. By default a fault is thrown. */
+export function addRow(sentence: Sentence, cells: string[], at: SourceLine, onFault = refuse): void {
+  const next = sentence.words.length + 1;
+  if (cells.length !== COLUMNS.length) {
+    const word = /^\d+(?:[\s,;]|$)/.test(cells[0]) ? next : null;
+    onFault({ at, code: "CONLLU_COLUMNS", problem: wrongColumnCount(cells), word });
+    if (word) sentence.words.push(blankWord(word, cells[1] || "_"));
+    return;
+  }
+  for (let empty = cells.indexOf(""); empty >= 0; empty = cells.indexOf("")) {
+    const problem = `${COLUMNS[empty]} is empty. Write _ where there is no value.`;
+    onFault({ at, code: "CONLLU_EMPTY_CELL", problem, word: OTHER_ID.test(cells[0]) ? null : next });
+    cells[empty] = "_";
+  }
+  addFullRow(sentence, cells, at, onFault, plainWord);
+}
+
+/** Adds a row that is known to have ten cells, none of them empty. `wordOf` makes the object for a word. */
+export function addFullRow(
   sentence: Sentence,
   cells: string[],
   at: SourceLine,
-  onFault = refuse,
-  wordOf = plainWord,
+  onFault: OnFault,
+  wordOf: typeof plainWord,
 ): void {
-  const { words } = sentence;
-  const [id, next] = [cells[0], words.length + 1];
-  if (cells.length !== COLUMNS.length) {
-    const word = /^\d+(?:[\s,;]|$)/.test(id) ? next : null;
-    onFault({ at, code: "CONLLU_COLUMNS", problem: wrongColumnCount(cells), word });
-    if (word) words.push(blankWord(word, cells[1] || "_"));
-    return;
-  }
-  const isNext = id === String(next);
+  const id = cells[0];
+  const next = sentence.words.length + 1;
+  const isNext = wholeNumber(id) === next;
   const word = isNext || !OTHER_ID.test(id) ? next : null;
-  for (let column = 0; column < cells.length; column++) {
-    if (cells[column].length > 0) continue;
-    const problem = `${COLUMNS[column]} is empty. Write _ where there is no value.`;
-    onFault({ at, code: "CONLLU_EMPTY_CELL", problem, word });
-    cells[column] = "_";
-  }
   if (!isNext) {
     if (RANGE_ID.test(id)) addMultiwordToken(sentence, cells, at, onFault);
     else if (EMPTY_NODE_ID.test(id)) addEmptyNode(sentence, cells, at, onFault);
     else onFault({ at, code: "CONLLU_ID", problem: wrongId(id, next), word });
   }
-  if (word) words.push(wordOf(cells, word, headIn(cells, word, at, onFault)));
+  if (word) sentence.words.push(wordOf(cells, word, headIn(cells, word, at, onFault)));
 }
 
 /** Checks what only the end of a sentence can show. `tokenAt` is the line of its last multiword token. */
@@ -79,10 +84,21 @@ export function checkLastToken({ words, multiwordTokens }: Sentence, tokenAt: So
   onFault({ at: tokenAt, code: "CONLLU_RANGE", problem: `${problem} ${remedy}`, word: null });
 }
 
+/** The value of up to nine digits with no leading zero, or else -1. It is quicker than `Number` and a check. */
+function wholeNumber(cell: string): number {
+  let value = 0;
+  for (let at = 0; at < cell.length; at++) {
+    const digit = cell.charCodeAt(at) - 48;
+    if (digit < 0 || digit > 9 || at === 9 || (at === 1 && value === 0)) return -1;
+    value = 10 * value + digit;
+  }
+  return value;
+}
+
 function headIn(cells: string[], word: number, at: SourceLine, onFault: OnFault): number | null {
   const head = cells[HEAD_COLUMN];
-  const id = Number(head) >>> 0;
-  if (String(id) === head) return id;
+  const id = wholeNumber(head);
+  if (id >= 0) return id;
   if (head === "_") return null;
   const problem = `HEAD is ${quote(head)}. Use a word's ID, 0 for the root, or _ if it is unknown.`;
   onFault({ at, code: "CONLLU_HEAD", problem, word });

@@ -1,12 +1,13 @@
 // Reading CoNLL-U in full costs far more than matching, and most sentences do not match. So the pattern is first tried
 // on the rows of each sentence that needs no cleaning. Only one that matches, or is at all unusual, is read in full.
 import { type Sentence, sentenceOf, type Word } from "../../document/sentence.ts";
-import { addRow, checkLastToken, list, optional } from "../../formats/conllu-rows.ts";
+import { addFullRow, checkLastToken, list, optional } from "../../formats/conllu-rows.ts";
 import { parseFeats } from "../../formats/feats.ts";
 
 /** A cell that needs no cleaning: it has no space, and no quoting by a spreadsheet. */
-const CELL = String.raw`("|[^\0- "][^\0- ]*)`;
-const PLAIN_ROW = RegExp(String.raw`${Array(10).fill(CELL).join("\t")}\r?\n`, "y");
+const CELL = String.raw`(?:"|[^\0- "][^\0- ]*)`;
+/** The match is the first cell alone, and the groups are the other nine, so the result is the array of the cells. */
+const PLAIN_ROW = RegExp(String.raw`${CELL}(?=${`\t(${CELL})`.repeat(9)}\r?\n)`, "y");
 /** A sentence that opens a document or states a language is never left out, since that holds for later ones too. */
 const COMMENTS = /(?:#(?!\s*(?:newdoc|language))[^\0\r\n]*\r?\n)*/y;
 const BLANK_LINE = /\r?\n/y;
@@ -53,24 +54,23 @@ const lazyWord = (cells: string[], id: number, head: number | null): Word => new
 
 /** The sentence at `start`, without its comments, and where the next begins. Null unless it is plain and has a tree. */
 function skimSentence(text: string, start: number): { sentence: Sentence; end: number } | null {
-  let [end, isFaulty] = [start, false];
-  function take(expression: RegExp): RegExpExecArray | null {
-    expression.lastIndex = end;
-    const found = expression.exec(text);
-    if (found) end = expression.lastIndex;
-    return found;
-  }
+  let isFaulty = false;
   function onFault(): void {
     isFaulty = true;
   }
 
   const sentence = sentenceOf([]);
-  take(COMMENTS);
-  for (let row = take(PLAIN_ROW); row; row = take(PLAIN_ROW))
-    addRow(sentence, row.slice(1), NOWHERE, onFault, lazyWord);
+  let end = endOfMatch(COMMENTS, text, start);
+  for (; ; end = text.indexOf("\n", end) + 1) {
+    PLAIN_ROW.lastIndex = end;
+    const cells = PLAIN_ROW.exec(text);
+    if (!cells) break;
+    addFullRow(sentence, cells, NOWHERE, onFault, lazyWord);
+  }
+  end = endOfMatch(BLANK_LINE, text, end);
   checkLastToken(sentence, NOWHERE, onFault);
   const hasTree = typeof sentence.words[0]?.head === "number";
-  return !isFaulty && hasTree && take(BLANK_LINE) ? { sentence, end } : null;
+  return !isFaulty && hasTree && end > 0 ? { sentence, end } : null;
 }
 
 export function lineCount(text: string): number {
@@ -110,14 +110,15 @@ export function skim(text: string, isWanted: (sentence: Sentence) => boolean): S
       skimmed.skipped++;
     }
     followsPlain = plain !== null;
-    start = plain?.end ?? afterBlankLine(text, start);
+    start = plain?.end ?? endOfMatch(NEXT_BLANK_LINE, text, start);
   }
   endPassage(text.length);
   return skimmed;
 }
 
-function afterBlankLine(text: string, start: number): number {
-  NEXT_BLANK_LINE.lastIndex = start;
-  NEXT_BLANK_LINE.test(text);
-  return NEXT_BLANK_LINE.lastIndex;
+/** Where the first match from `start` on ends, or 0 if there is none. */
+function endOfMatch(expression: RegExp, text: string, start: number): number {
+  expression.lastIndex = start;
+  expression.test(text);
+  return expression.lastIndex;
 }
