@@ -42,7 +42,7 @@ class PairEncoder(nn.Module):
 class Peer:
     def load(self, path):
         matrices, definition, optimizer = read_model(path)
-        settings, self.vocabularies = definition["settings"], definition["vocabularies"]
+        settings, self.vocabularies = definition["settings"], {**definition["windows"], **definition["parser"]}
         self.places = {name: {item: i for i, item in enumerate(items)} for name, items in self.vocabularies.items()}
         self.padding = settings["window"] // 2
         arcs, labels = (Weights(matrices).within(stage) for stage in ["arcs", "labels"])

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import type { Sentence } from "../src/document/sentence.ts";
 import { loadParser, type Parser } from "../src/entries/index.ts";
 import { loadKernels } from "../src/node/kernels.ts";
-import { totalWords } from "../src/train/data/read.ts";
+import { totalWords } from "../src/pipeline/batches.ts";
 import { printMachine, printSpeeds, printTable, readArguments } from "./command.ts";
 import { parsingRace } from "./parsing-race.ts";
 import { startPeer } from "./peer.ts";

@@ -1,8 +1,8 @@
 // Rootward's parsers and a PyTorch peer on the same sentences, with the heads that each chose last.
 import type { Sentence } from "../src/document/sentence.ts";
 import type { Parser } from "../src/entries/index.ts";
+import { totalWords } from "../src/pipeline/batches.ts";
 import { type Column, exampleOf } from "../src/pipeline/examples.ts";
-import { totalWords } from "../src/train/data/read.ts";
 import { percent } from "./command.ts";
 import type { Peer } from "./peer.ts";
 import { type Side, wordsPerSecond } from "./rounds.ts";

@@ -15,8 +15,9 @@ def read_model(path):
     """A model file's matrices, its definition and its optimiser's settings."""
     with safe_open(path, "pt") as file:
         metadata, matrices = file.metadata(), {name: file.get_tensor(name) for name in file.keys()}
-    vocabularies = json.loads(matrices["vocabularies"].numpy().tobytes())
-    definition = {**json.loads(metadata["network"]), "vocabularies": vocabularies}
+    definition = {"settings": json.loads(metadata["settings"])}
+    for name in [name for name in matrices if name.startswith("components.")]:
+        definition[name.removeprefix("components.")] = json.loads(matrices.pop(name).numpy().tobytes())
     return matrices, definition, json.loads(metadata["provenance"])["trainingSettings"]["optimizer"]
 
 

@@ -2,8 +2,8 @@
 import { type Kernels, type Packed, Precision } from "../src/nn/kernels.ts";
 import { nodeHost } from "../src/node/host.ts";
 import { loadKernels } from "../src/node/kernels.ts";
+import { totalWords } from "../src/pipeline/batches.ts";
 import { loadParser } from "../src/pipeline/load-parser.ts";
-import { totalWords } from "../src/train/data/read.ts";
 import type { PresetName } from "../src/train/presets.ts";
 import { percent, printMachine, printTable, readArguments } from "./command.ts";
 import { startTraining } from "./training.ts";

@@ -1,7 +1,8 @@
 // A preset's training steps, without the evaluations and files of a real run.
 import type { Sentence } from "../src/document/sentence.ts";
+import type { ModelDefinition } from "../src/models/components.ts";
 import { FAMILIES } from "../src/models/families.ts";
-import type { Example, ModelDefinition } from "../src/models/network.ts";
+import type { Example } from "../src/models/network.ts";
 import type { Kernels } from "../src/nn/kernels.ts";
 import { elementsOf } from "../src/nn/matrix.ts";
 import type { ParameterSpec } from "../src/nn/parameters.ts";
@@ -30,12 +31,12 @@ export async function startTraining(
 ): Promise<Training> {
   const { model, training: settings } = await resolveSettings(nodeTrainingHost, options);
   const examples = sentences.map((sentence) => exampleOf(sentence, KEEPABLE_COLUMNS));
-  const vocabularies = FAMILIES[model.family].collectVocabularies(examples, model, null);
-  const definition = { settings: model, vocabularies, vectorSize: 0 };
+  const corpus = { examples, gold: examples, treebanks: [], vectors: null };
+  const definition = { ...FAMILIES[model.family].collect(corpus, model), settings: model };
   const given = ({ name }: ParameterSpec): never => {
     throw new Error(`${name} is not trained, and the benchmark has no value for it.`);
   };
-  const trainer = await startTrainer(nodeTrainingHost, kernels, { definition, settings, threads, given });
+  const trainer = await startTrainer(nodeTrainingHost, kernels, { definition, floats: given }, settings, threads);
   await trainer.refresh();
   const batches = batchesOfEpoch(examples, settings, 0);
   let steps = 0;
@@ -49,7 +50,7 @@ export async function startTraining(
       const values = new Map(trainer.parameters.map(({ name, value }) => [name, elementsOf(value)]));
       const floats = ({ name }: ParameterSpec): Float32Array => values.get(name) as Float32Array;
       const unscaled = { temperature: 1, offset: 0 };
-      const data = { train: [], dev: null, vectors: null };
+      const data = { train: [], dev: null, vectors: null, silver: [], init: null };
       const provenance = { data, licence: null, devScores: {}, batches: steps, trainingSettings: settings };
       const calibrations = Array(model.order).fill({ head: unscaled, deprel: unscaled });
       return Buffer.concat([...encodeModel({ definition, calibrations, provenance, floats }, "fp32")]);

@@ -5,7 +5,7 @@ import { asTerse } from "./terse.ts";
 
 export interface Language {
   name: string;
-  /** The first treebank gives the model its conventions. */
+  /** The model annotates as the first treebank does. */
   treebanks: string[];
   dev: string;
   /** Languages of one family share a teacher. A language with none learns from its treebanks alone. */
@@ -16,18 +16,21 @@ export interface Language {
   hasTwoScripts?: boolean;
   /** Whether the treebank takes a whole post of several sentences for one, which would teach the segmenter to miss breaks. */
   hasPosts?: boolean;
-  /** Brings a gold or silver tree into the conventions that the model should have. */
+  /** Brings a gold or silver tree into the annotation that the model should give. */
   relabel?(tree: Sentence): Sentence;
   /** Makes more trees out of these, for a way of writing that neither they nor the plain text show. */
-  retyped?(gold: readonly Sentence[], silver: readonly Sentence[]): Sentence[];
+  augmented?(gold: readonly Sentence[], silver: readonly Sentence[]): Sentence[];
   /** These folders of plain text come before the language's own. */
   moreText?: string[];
   wordsPerFile?: number;
   transformer?: string;
-  /** With `--start`, these are the files of plain text on which the teacher is believed, and not the earlier model. */
+  /** With `--start`, these are the files of plain text on which the teacher is believed, and not the starting model. */
   taught?: RegExp;
   maxBytes?: number;
 }
+
+/** Names a treebank after its file, as in "de/train-pud". */
+export const treebankName = (path: string): string => path.replace(/^[^/]*\/|\.conllu\.gz$/g, "");
 
 const inFolder = (folder: string, ...others: string[]): Pick<Language, "treebanks" | "dev"> => ({
   treebanks: ["train", ...others].map((name) => `${folder}/${name}.conllu.gz`),
@@ -43,7 +46,7 @@ export const LANGUAGES: Record<string, Language> = {
       ...["gum", "atis", "ctetex", "pronouns"].map((name) => `languages/en/train-${name}.conllu.gz`),
     ],
     dev: "ud-current/en_ewt/dev.conllu.gz",
-    retyped: asTerse,
+    augmented: asTerse,
     moreText: ["text"],
     wordsPerFile: 400_000,
     transformer: "FacebookAI/roberta-base",
@@ -62,7 +65,7 @@ export const LANGUAGES: Record<string, Language> = {
   es: { name: "spanish", family: "romance", ...inFolder("languages/es") },
   fr: { name: "french", family: "romance", ...inFolder("languages/fr", "train-speech") },
   it: { name: "italian", family: "romance", ...inFolder("languages/it"), hasPosts: true },
-  pt: { name: "portuguese", family: "portuguese", ...inFolder("ud-current/pt_bosque"), retyped: withStraightQuotes },
+  pt: { name: "portuguese", family: "portuguese", ...inFolder("ud-current/pt_bosque"), augmented: withStraightQuotes },
   ru: { name: "russian", family: "slavic", ...inFolder("languages/ru", "train-other") },
   ja: { name: "japanese", family: null, ...inFolder("languages/ja") },
   ko: { name: "korean", family: "koreanic", ...inFolder("languages/ko"), relabel: withLaterKoreanLabels },

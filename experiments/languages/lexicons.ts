@@ -2,7 +2,7 @@
 // type them without an apostrophe. Some other languages have a model-written list of irregular verbs.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beside } from "./job.ts";
+import { beside } from "./workshop.ts";
 
 /** `seen` has the words of the plain text. */
 export function lexiconFor(code: string, wordnet: string, seen: () => ReadonlySet<string>): string | null {

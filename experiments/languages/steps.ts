@@ -6,32 +6,32 @@ import { loadParser, type Parser, parseConllu, type Sentence } from "../../src/e
 import { Random } from "../../src/nn/random.ts";
 import { CLITICS, sentencesWithClitics } from "./clitics.ts";
 import { finished } from "./finish.ts";
-import { beside, type Job, train, writeTrees, writeWhole } from "./job.ts";
-import { LANGUAGES } from "./languages.ts";
+import { LANGUAGES, treebankName } from "./languages.ts";
 import { lexiconFor } from "./lexicons.ts";
 import { correctPersons, GRAMMARS } from "./persons.ts";
 import { label, trainTeacher } from "./teacher.ts";
 import { commonWords, converterBetween, doubtfulHalf, readZipped, sampleOf, sentencesIn, treesIn } from "./text.ts";
 import { foldVectors, writeVectors } from "./vectors.ts";
+import { beside, train, treebank, type Workshop, writeTrees, writeWhole } from "./workshop.ts";
 
 const VECTOR_WORDS = 30_000;
 const SHARD_WORDS = 50_000;
 const RANDOM_SHARDS = 4;
-/** An earlier model labels so many words itself, so as not to forget, and keeps so many directions of its vectors. */
+/** A starting model labels this many words itself, so as not to forget, and keeps this many directions of its vectors. */
 const START = { words: 1_800_000, vectorSize: 36 };
 
 const setting = (values: object): string[] => Object.entries(values).flatMap((pair) => ["--set", pair.join("=")]);
 const quietParser = (path: string): Promise<Parser> => loadParser(path, { onNotice() {} });
 
-export function stepsFor(code: string, job: Job): Record<string, () => unknown> {
+export function stepsFor(code: string, workshop: Workshop): Record<string, () => unknown> {
   const language = LANGUAGES[code];
-  const { family, relabel, retyped, sharesTokens = false, hasTwoScripts = false } = language;
-  const inData = (path: string): string => join(job.data, path);
-  const own = (file: string): string => join(job.work, `${code}-${file}`);
+  const { family, relabel, augmented, sharesTokens = false, hasTwoScripts = false } = language;
+  const inData = (path: string): string => join(workshop.data, path);
+  const own = (file: string): string => join(workshop.work, `${code}-${file}`);
   const model = (step: string): string => own(`${step}.safetensors`);
   function run(step: string, ...options: string[]): void {
-    const names = [...(job.start ? [`${step}-start`] : []), `${step}-${code}`, step];
-    train(job, model(step), names.filter((name) => existsSync(beside(`settings/${name}.json`)))[0], ...options);
+    const names = [...(workshop.start ? [`${step}-start`] : []), `${step}-${code}`, step];
+    train(workshop, model(step), names.filter((name) => existsSync(beside(`settings/${name}.json`)))[0], ...options);
   }
 
   const givenText = [...(language.moreText ?? []), `languages/${code}/text`].map(inData).flatMap((folder) =>
@@ -50,14 +50,17 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
   const asLearnt = (path: string): string =>
     relabel ? writeTrees(own(path.replace(/.*\/|\.gz$/g, "")), treesIn(inData(path)).map(relabel)) : inData(path);
   const gold = (files = language.treebanks.map(asLearnt)): string[] => [
-    ...["--train", ...files, "--dev", asLearnt(language.dev)],
-    ...setting({ language: code, "treebanks.shareTokens": sharesTokens, "treebanks.pooled": hasTwoScripts }),
+    // The same trees in two scripts are parts of one treebank.
+    ...files.flatMap((file, place) =>
+      treebank(treebankName(language.treebanks[hasTwoScripts ? 0 : place]), file, { language: code }),
+    ),
+    ...["--dev", asLearnt(language.dev), ...setting({ "treebanks.shareTokens": sharesTokens })],
   ];
 
   const shardsOf = (kind: string, length: number): string[] =>
     Array.from({ length: family ? length : 0 }, (_, shard) => own(`${kind}-${shard + 1}.conllu`));
   const random = shardsOf("silver", RANDOM_SHARDS);
-  const chosen = shardsOf("chosen", Math.ceil(Number(job.words) / SHARD_WORDS));
+  const chosen = shardsOf("chosen", Math.ceil(Number(workshop.words) / SHARD_WORDS));
   const silverTrees = (shards: string[]): Sentence[] =>
     shards.flatMap((path) => parseConllu(readFileSync(path, "utf8")));
 
@@ -67,15 +70,20 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
     if (!family) return setting({ dropout: 0.25 });
     const trees = silverTrees(shards).map((tree) => relabel?.(tree) ?? tree);
     if (GRAMMARS[code]) for (const tree of trees) correctPersons(tree, GRAMMARS[code]);
-    const taught = job.start && new Set(sentencesWhere(true).flatMap((own) => own.map((forms) => forms.join(" "))));
+    const taught =
+      workshop.start && new Set(sentencesWhere(true).flatMap((own) => own.map((forms) => forms.join(" "))));
     const kept = trees.filter(({ words }) => !taught || taught.has(words.map(({ form }) => form).join(" ")));
-    const lesson = writeTrees(own("lesson.conllu"), kept.concat(retyped?.(goldTrees(), trees) ?? []));
-    // The earlier model's own trees are ten times as many, so the lesson is given three times.
-    return ["--silver", ...(job.start ? [own("own.conllu"), lesson, lesson] : []), lesson];
+    const lesson = writeTrees(own("lesson.conllu"), kept.concat(augmented?.(goldTrees(), trees) ?? []));
+    if (!workshop.start) return treebank("lesson", lesson, { silver: true });
+    // The starting model's own trees are ten times as many, so the lesson counts three times.
+    return [
+      ...treebank("own", own("own.conllu"), { silver: true }),
+      ...treebank("lesson", lesson, { silver: true, weight: 3 }),
+    ];
   }
 
   return {
-    teacher: () => family && trainTeacher(job, family),
+    teacher: () => family && trainTeacher(workshop, family),
 
     async text() {
       if (existsSync(own("sentences.json"))) return;
@@ -84,7 +92,7 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
         const half = givenText.flatMap((path) => readZipped(path).split("\n")).filter((_, line) => line % 2 === 0);
         writeWhole(own("other-script.txt.gz"), gzipSync(converterBetween(first, second)(half.join("\n"))));
       }
-      // Only its segmenter is of use.
+      // Only this model's segmenter is used, to split the plain text.
       run("splitter", ...gold(), ...text);
       const splitter = await quietParser(model("splitter"));
       const split = textFiles.map((path) => sentencesIn(path, splitter, language.wordsPerFile));
@@ -92,35 +100,35 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
     },
 
     async vectors() {
-      if (job.start || existsSync(own("vectors.bin"))) return;
+      if (workshop.start || existsSync(own("vectors.bin"))) return;
       const ofGold = goldTrees().map(({ words }) => words.map(({ form }) => form));
       const words = commonWords([...sentences().flat(), ...ofGold], VECTOR_WORDS);
-      await writeVectors(own("vectors.bin"), words, job.transformer);
+      await writeVectors(own("vectors.bin"), words, workshop.transformer);
     },
 
     async silver() {
       if (!family || random.every(existsSync)) return;
       const between = sampleOf(sentences());
-      await label(job, family, goldTrees(), random, (shard) =>
+      await label(workshop, family, goldTrees(), random, (shard) =>
         between(shard * SHARD_WORDS, (shard + 1) * SHARD_WORDS).map(({ forms }) => forms),
       );
     },
 
     async student() {
       if (existsSync(model("student"))) return;
-      if (!job.start) return run("student", ...gold(), ...lessonOf(random), "--vectors", own("vectors.bin"));
+      if (!workshop.start) return run("student", ...gold(), ...lessonOf(random), "--vectors", own("vectors.bin"));
       const sample = sampleOf(sentencesWhere(false))(0, START.words).map(({ forms }) => forms);
-      const trees = (await quietParser(job.start)).annotate(sample);
+      const trees = (await quietParser(workshop.start)).annotate(sample);
       for (const word of trees.flatMap(({ words }) => words)) word.lemma = null;
       writeTrees(own("own.conllu"), trees);
-      copyFileSync(job.start, model("student"));
+      copyFileSync(workshop.start, model("student"));
     },
 
     async chosen() {
       if (!family || chosen.every(existsSync)) return;
       const [between, student] = [sampleOf(sentences()), await quietParser(model("student"))];
       const startOf = (shard: number): number => (RANDOM_SHARDS + 2 * shard) * SHARD_WORDS;
-      await label(job, family, goldTrees(), chosen, (shard) =>
+      await label(workshop, family, goldTrees(), chosen, (shard) =>
         doubtfulHalf(between(startOf(shard), startOf(shard + 1)), student),
       );
     },
@@ -128,16 +136,22 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
     async senior() {
       if (!family || existsSync(model("senior"))) return;
       // A network needs time to get used to narrower vectors.
-      if (job.start) await foldVectors(model("student"), model("narrowed"), START.vectorSize);
-      const start = ["--init", model(job.start ? "narrowed" : "student"), "--max-batches", job.batches];
+      if (workshop.start) await foldVectors(model("student"), model("narrowed"), START.vectorSize);
+      const start = ["--init", model(workshop.start ? "narrowed" : "student"), "--max-batches", workshop.batches];
       run("senior", ...gold(), ...lessonOf([...random, ...chosen]), ...start);
     },
 
     // Adds the second order, which is slow to train.
     async final() {
       if (existsSync(model("final"))) return;
-      if (!job.start) await foldVectors(model(family ? "senior" : "student"), model("folded"));
-      run("final", ...gold(), ...lessonOf([...random, ...chosen]), "--init", model(job.start ? "senior" : "folded"));
+      if (!workshop.start) await foldVectors(model(family ? "senior" : "student"), model("folded"));
+      run(
+        "final",
+        ...gold(),
+        ...lessonOf([...random, ...chosen]),
+        "--init",
+        model(workshop.start ? "senior" : "folded"),
+      );
     },
 
     async clitics() {
@@ -150,21 +164,22 @@ export function stepsFor(code: string, job: Job): Record<string, () => unknown> 
 
     // Learns all but the network: the segmenter, the lexicon and speller, and the rules.
     refit() {
-      const lexicon = lexiconFor(code, job.wordnet, () => new Set(sentences().flat(2)));
+      const lexicon = lexiconFor(code, workshop.wordnet, () => new Set(sentences().flat(2)));
       const isOneSentence = ({ words }: Sentence): boolean =>
         !/ [.!?]+ \p{Lu}/u.test(words.map(({ form }) => form).join(" "));
       run(
         "refit",
         ...gold(language.hasPosts ? [writeTrees(own("single.conllu"), goldTrees().filter(isOneSentence))] : undefined),
-        ...(CLITICS[code] ? ["--train", own("clitics.conllu"), "--set", "treebanks.shareTokens=true"] : []),
+        ...(CLITICS[code]
+          ? [...treebank("clitics", own("clitics.conllu")), "--set", "treebanks.shareTokens=true"]
+          : []),
         ...(lexicon ? ["--lexicon", writeWhole(own("lexicon.tsv"), lexicon)] : []),
         ...[...text, "--init", model("final")],
       );
     },
 
     async bundle() {
-      const [refitted, before] = ["refit", "final"].map((step) => readFileSync(model(step)));
-      const bytes = await finished(refitted, before, goldTrees(), language.maxBytes ?? 5_000_000);
+      const bytes = await finished(readFileSync(model("refit")), goldTrees(), language.maxBytes ?? 5_000_000);
       writeWhole(beside(`../../models/${language.name}.safetensors`), bytes);
     },
   };

@@ -1,9 +1,11 @@
 // Word vectors from a transformer. The student learns which few of their directions it needs, and keeps only those.
+
+import { required } from "../../src/models/components.ts";
 import { parameterSpecsOf } from "../../src/models/families.ts";
-import { VECTORS } from "../../src/models/network.ts";
 import { TRANSFORMER_SCOPE } from "../../src/models/transformer/definition.ts";
 import { loadSplitter } from "../../src/models/transformer/subwords.ts";
 import { createTransformer } from "../../src/models/transformer/transformer.ts";
+import { VECTOR_TABLE } from "../../src/models/vectors.ts";
 import { Arena } from "../../src/nn/arena.ts";
 import { Precision } from "../../src/nn/kernels.ts";
 import { elementsOf } from "../../src/nn/matrix.ts";
@@ -100,7 +102,7 @@ export async function foldVectors(from: string, to: string, size?: number): Prom
   const source = await host.openModel(from);
   const model = readModel(source);
   const specs = parameterSpecsOf(model.definition);
-  const [table, projection] = [VECTORS.table, PROJECTION].map(
+  const [table, projection] = [VECTOR_TABLE, PROJECTION].map(
     (end) => specs.filter(({ name }) => name.endsWith(end))[0],
   );
   const [vectors, weights] = [table, projection].map((spec) => rowsOf(model.floats(spec), spec.cols));
@@ -110,7 +112,7 @@ export async function foldVectors(from: string, to: string, size?: number): Prom
   const axes = weights.map((_, axis) => Float32Array.from(weights, (_, other) => Number(other === axis)));
   const basis = size ? mainDirections(projected, size) : axes;
   const own = { [table.name]: joined(times(projected, basis)), [projection.name]: joined(transposed(basis)) };
-  const definition = { ...model.definition, vectorSize: basis.length };
+  const definition = { ...model.definition, vectors: { ...required(model.definition, "vectors"), size: basis.length } };
   await host.writeFile(
     to,
     encodeModel({ ...model, definition, floats: (spec) => own[spec.name] ?? model.floats(spec) }, "fp32"),

@@ -4,6 +4,7 @@ import { count } from "../document/messages.ts";
 import type { LoadOptions, ParserInfo } from "../entries/index.ts";
 import { DEFAULT_MODEL } from "../node/languages/ready-models.ts";
 import { backendOption } from "./options.ts";
+import { print } from "./terminal.ts";
 
 type Row = [label: string, value: string];
 
@@ -19,13 +20,13 @@ export function addInfoCommand(program: Command): void {
 
 async function info(path: string, options: LoadOptions & { json?: boolean }): Promise<void> {
   const { model, backend } = (await import("../node/describe-file.ts")).describeModelFile(path, options.backend);
-  if (options.json) return console.log(JSON.stringify({ version: manifest.version, backend, model }, null, 2));
+  if (options.json) return print(`${JSON.stringify({ version: manifest.version, backend, model }, null, 2)}\n`);
   const rows: Row[] = [
     ["Rootward", manifest.version],
     ["Back end", `${backend.name} (${backend.instructionSet})`],
     ...(await rowsOf(model)),
   ];
-  for (const [label, value] of rows) console.log(`${label.padEnd(12)}${value}`);
+  for (const [label, value] of rows) print(`${label.padEnd(12)}${value}\n`);
 }
 
 function transformerName({ transformer }: ParserInfo["model"]): string {
@@ -36,7 +37,7 @@ function transformerName({ transformer }: ParserInfo["model"]): string {
 
 async function rowsOf(model: ParserInfo["model"]): Promise<Row[]> {
   const { formatScores } = await import("./progress.ts");
-  const { train, dev, vectors, silver, init, text, lexicon } = model.data;
+  const { train, dev, vectors, silver, init, text, lexicon, treebanks = [] } = model.data;
   return [
     [
       "Model",
@@ -49,6 +50,9 @@ async function rowsOf(model: ParserInfo["model"]): Promise<Row[]> {
       "Trained on",
       `${train.join(", ") || "sentences given in code"}, for ${model.batches.toLocaleString("en")} batches`,
     ],
+    ...treebanks.map(
+      ({ name, language, weight }): Row => ["Treebank", `${name}${language ? ` (${language})` : ""}, weight ${weight}`],
+    ),
     ["Silver data", silver.length > 0 ? count(silver.length, "file") : "none"],
     ["Plain text", text ? count(text.length, "file") : "none"],
     ["Lexicon", lexicon?.join(", ") ?? "none"],

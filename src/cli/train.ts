@@ -1,12 +1,13 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { UsageError } from "../document/errors.ts";
-import type { TrainingOptions } from "../entries/train.ts";
+import type { TrainingOptions, TreebankOptions } from "../entries/train.ts";
 import { encodingNamed } from "../node/files.ts";
 import { backendOption, numberOf, orderOption, setOption, threadsOption } from "./options.ts";
+import { print } from "./terminal.ts";
 
 type Options = TrainingOptions & { printConfig?: boolean };
 
-/** They are listed here so that the other commands need not load the trainer. */
+/** The presets are listed here so that the other commands need not load the trainer. */
 const PRESETS = Object.keys({ compact: 0, biaffine: 0, convolutional: 0 } satisfies Record<
   NonNullable<TrainingOptions["preset"]>,
   0
@@ -15,15 +16,34 @@ const PRESETS = Object.keys({ compact: 0, biaffine: 0, convolutional: 0 } satisf
 /** By custom, a process that a signal ended exits with 128 plus the signal's number. */
 const EXIT_STATUS_OF = { SIGINT: 130, SIGTERM: 143 };
 
+/** Each `name=` begins a treebank, to which the items after it belong. */
+function withTreebankItem(item: string, treebanks: TreebankOptions[] = []): TreebankOptions[] {
+  const [, key = "train", value = item] = /^(name|dev|language|weight|silver)=(.*)$/s.exec(item) ?? [];
+  if (key === "name") return [...treebanks, { name: value, train: [] }];
+  const last = treebanks.at(-1);
+  if (!last) throw new InvalidArgumentError("Begin each treebank with name=NAME.");
+  if (key === "silver" && !/^(?:true|false)$/.test(value)) throw new InvalidArgumentError("Give silver=true.");
+  const read = key === "weight" ? numberOf(value) : key === "silver" ? value === "true" : value;
+  return treebanks.with(-1, {
+    ...last,
+    [key]: key === "train" || key === "dev" ? [last[key] ?? [], read].flat() : read,
+  });
+}
+
 export function addTrainCommand(program: Command): void {
   program
     .command("train")
     .description("train a model on a treebank")
-    .option("--train <files...>", "the treebanks to learn from; the model follows the first (required)")
+    .option("--train <files...>", "the files of the treebank that the model follows")
     .option(
       "--dev <file>",
-      "the trees to choose the best weights on (default: hold some out); repeat it for each further treebank",
-      (file: string, earlier: string[] = []) => [...earlier, file],
+      "the trees to choose the best weights on (default: hold some out)",
+      (file: string, files: string[] = []) => [...files, file],
+    )
+    .option(
+      "--treebanks <items...>",
+      "treebanks to tell apart: for each, name=NAME and its files, and any of dev=FILE, language=CODE, weight=N, silver=true",
+      withTreebankItem,
     )
     .option("--silver <files...>", "trees that another model made, to learn from as well")
     .option("--text <files...>", "plain text in the same language, to learn words and abbreviations from")
@@ -53,14 +73,14 @@ export function addTrainCommand(program: Command): void {
 
 async function printSettings(options: TrainingOptions): Promise<void> {
   const { trainingSettings } = await import("../entries/train.ts");
-  console.log(JSON.stringify(await trainingSettings(options), null, 2));
+  print(`${JSON.stringify(await trainingSettings(options), null, 2)}\n`);
 }
 
 async function runTraining(options: TrainingOptions): Promise<void> {
-  for (const flag of ["train", "out"] as const) {
-    if (options[flag] === undefined)
-      throw new UsageError("BAD_OPTION", `--${flag} is required. Add --help to see the usage.`);
-  }
+  const missing = !(options.train ?? options.treebanks) ? "--train" : options.out === undefined && "--out";
+  if (missing) throw new UsageError("BAD_OPTION", `${missing} is required. Add --help to see the usage.`);
+  const empty = options.treebanks?.find(({ train }) => train.length === 0);
+  if (empty) throw new UsageError("BAD_OPTION", `--treebanks has no file after name=${empty.name}.`);
   const { train } = await import("../entries/train.ts");
   const { createProgressDisplay, duration, formatScores } = await import("./progress.ts");
   const display = createProgressDisplay();

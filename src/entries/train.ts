@@ -1,12 +1,12 @@
 import { nodeTrainingHost } from "../node/training-host.ts";
-import { readWholeModel } from "../train/adapt/init.ts";
-import { resolveSettings, type TrainingOptions } from "../train/options.ts";
-import type { TrainingControls, TrainingResult } from "../train/run/stage.ts";
+import { readStart } from "../train/adapt/start.ts";
+import type { TrainingControls, TrainingResult } from "../train/network.ts";
+import { resolveSettings, type TrainingOptions, type TreebankOptions } from "../train/options.ts";
 import { train as run } from "../train/train.ts";
 
 export type { DownloadProgress } from "../pipeline/host.ts";
 export type { TrainingProgress } from "../train/run/loop.ts";
-export type { TrainingControls, TrainingOptions, TrainingResult };
+export type { TrainingControls, TrainingOptions, TrainingResult, TreebankOptions };
 
 /** Trains a model and writes it to `options.out`. The options mirror the flags of `rootward train`. */
 export function train(options: TrainingOptions, controls?: TrainingControls): Promise<TrainingResult> {
@@ -15,7 +15,7 @@ export function train(options: TrainingOptions, controls?: TrainingControls): Pr
 
 /** Every setting that `train` would use with these options, in the shape that a `config` file takes. */
 export async function trainingSettings(options: Partial<TrainingOptions>): Promise<Record<string, unknown>> {
-  const earlier = options.init === undefined ? null : await readWholeModel(nodeTrainingHost, options.init);
-  const { model, training } = await resolveSettings(nodeTrainingHost, options, earlier);
+  const start = await readStart(nodeTrainingHost, options.init);
+  const { model, training } = await resolveSettings(nodeTrainingHost, options, start);
   return { ...model, ...training };
 }

@@ -1,3 +1,6 @@
+// The two kinds of network, and the parameters of a whole model.
+import type * as z from "zod";
+import type { WordVectors } from "../formats/vectors.ts";
 import {
   declareParameters,
   type ParameterSpec,
@@ -5,10 +8,32 @@ import {
   type ParameterValues,
   parametersFrom,
 } from "../nn/parameters.ts";
-import { biaffine } from "./biaffine/family.ts";
-import { convolutional } from "./convolutional/family.ts";
-import type { Family, ModelDefinition, Network } from "./network.ts";
+import { buildSegmenter, type Segmenter } from "../text/segmenter/segmenter.ts";
+import type { Corpus } from "./component.ts";
+import type { ComponentData, ModelDefinition } from "./components.ts";
+import { convolutional } from "./convolutional/network.ts";
+import { biaffine } from "./encoder-network.ts";
+import { buildFrozenSegmenter } from "./legacy/components.ts";
+import type { FamilySettings, Network, Subnetwork } from "./network.ts";
 import { withTransformer } from "./transformer/network.ts";
+
+export interface Family<Settings extends FamilySettings = FamilySettings> {
+  readonly settings: z.ZodType<Settings>;
+  /** The settings that may be changed after training. */
+  parseTimeSettings(settings: Settings): string[];
+  /** Whether a model with these settings needs a separate pruner. */
+  needsPruner(settings: Settings): boolean;
+  /** An encoder can read a transformer and tell treebanks apart, and it carries the heads. */
+  readonly hasEncoder: boolean;
+  /** Whether the family can learn from a sentence with several roots, as treebanks before UD have. */
+  readonly learnsSeveralRoots: boolean;
+  /** Pre-trained vectors, as the network wants them stored. */
+  prepareVectors(vectors: WordVectors, settings: Settings, notify: (message: string) => void): WordVectors;
+  collect(corpus: Corpus, settings: Settings): ComponentData;
+  /** The slowest to train comes first. */
+  subnetworksOf(definition: ModelDefinition<Settings>): Subnetwork[];
+  build(definition: ModelDefinition<Settings>, parameters: Parameters): Network;
+}
 
 export const FAMILIES: Readonly<Record<string, Family>> = { biaffine, convolutional };
 
@@ -17,10 +42,22 @@ function build(definition: ModelDefinition, parameters: Parameters): Network {
   return definition.transformer ? withTransformer(network, definition.transformer, parameters) : network;
 }
 
-export function parameterSpecsOf(definition: ModelDefinition): ParameterSpec[] {
-  return declareParameters((parameters) => build(definition, parameters));
+export const buildNetwork = (definition: ModelDefinition, values: ParameterValues): Network =>
+  build(definition, parametersFrom(values));
+
+export const networkSpecsOf = (definition: ModelDefinition): ParameterSpec[] =>
+  declareParameters((parameters) => build(definition, parameters));
+
+export function segmenterOf(definition: ModelDefinition, parameters: Parameters): Segmenter | undefined {
+  const { segmenter, knownWords } = definition;
+  return segmenter ? buildSegmenter(parameters, segmenter, knownWords) : buildFrozenSegmenter(parameters, definition);
 }
 
-export function buildNetwork(definition: ModelDefinition, values: ParameterValues): Network {
-  return build(definition, parametersFrom(values));
-}
+/** A model without a segmenter has none of these. */
+export const segmenterSpecsOf = (definition: ModelDefinition): ParameterSpec[] =>
+  declareParameters((parameters) => segmenterOf(definition, parameters));
+
+export const parameterSpecsOf = (definition: ModelDefinition): ParameterSpec[] => [
+  ...networkSpecsOf(definition),
+  ...segmenterSpecsOf(definition),
+];

@@ -1,6 +1,11 @@
+// The data of either parser: the labels that training showed, on any arc, on the root's, and on the others.
+import * as z from "zod";
 import { indexOf, type Matrix } from "../nn/matrix.ts";
-import { frequent, lookupIn, type Vocabularies } from "../text/forms/vocabulary.ts";
+import { frequent, labelList, lookupIn } from "../text/forms/vocabulary.ts";
 import type { Example } from "./network.ts";
+
+export const labelData = z.object({ deprels: labelList(), rootDeprels: labelList(), wordDeprels: labelList() });
+export type LabelData = z.infer<typeof labelData>;
 
 export interface Labels {
   readonly names: readonly string[];
@@ -8,7 +13,7 @@ export interface Labels {
   classOf(deprel: string | null): number;
   /** The classes that training saw on that kind of arc. */
   choices(fromRoot: boolean): readonly number[];
-  /** The best of those in a row of scores. */
+  /** The class among those `choices` that scores best in a row. */
   best(scores: Matrix, row: number, fromRoot: boolean): number;
   /** Whether a given label rules out the root as head, or every other head. */
   allows(deprel: string | null, head: number): boolean;
@@ -16,7 +21,7 @@ export interface Labels {
   contradicts(deprel: string | null, head: number): boolean;
 }
 
-export function collectLabels(examples: readonly Example[]): Vocabularies {
+export function collectLabels(examples: readonly Example[]): LabelData {
   const on = (kind: (head: number | null) => boolean): string[] =>
     frequent(examples.flatMap(({ heads, deprels }) => deprels.filter((_, word) => kind(heads[word]))));
   return {
@@ -28,7 +33,7 @@ export function collectLabels(examples: readonly Example[]): Vocabularies {
 
 const isRoot = (deprel: string): boolean => /^root(:|$)/i.test(deprel);
 
-export function labelsOf({ deprels: names, rootDeprels, wordDeprels }: Vocabularies): Labels {
+export function labelsOf({ deprels: names, rootDeprels, wordDeprels }: LabelData): Labels {
   const classOf = lookupIn(names);
   const [onRoot, onWord] = [rootDeprels, wordDeprels].map((seen) => (seen.length > 0 ? seen : names).map(classOf));
   if (names.length === 0 || [...onRoot, ...onWord].includes(-1)) throw new TypeError("The lists of labels disagree.");

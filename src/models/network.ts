@@ -1,12 +1,6 @@
-// How a family of parsers meets the pipeline and the training loop.
-import type * as z from "zod";
+// What a network takes and gives.
 import type { Alternative } from "../document/sentence.ts";
-import type { WordVectors } from "../formats/vectors.ts";
-import type { Parameters } from "../nn/parameters.ts";
 import type { Tape, Tensor } from "../nn/tape.ts";
-import type { KnownWords } from "../text/forms/known-words.ts";
-import type { Vocabularies } from "../text/forms/vocabulary.ts";
-import type { TransformerDefinition } from "./transformer/definition.ts";
 import type { Subwords } from "./transformer/subwords.ts";
 
 export const TAG_COLUMNS = ["upos", "xpos", "feats"] as const;
@@ -21,19 +15,27 @@ export interface Example extends Record<TagColumn | "deprels", (string | null)[]
   heads: (number | null)[];
   /** An example has lemmas only in training, and only if its sentence has any. */
   lemmas?: (string | null)[];
-  /**
-   * In training, this is the place of the sentence's treebank in the vocabulary `treebanks`. It is absent for the first
-   * treebank.
-   */
+  /** In training, the place of the sentence's treebank in the encoder's `treebanks`. The first treebank has none. */
   treebank?: number;
+  /** In training, how many times the sentence counts, if not once. */
+  weight?: number;
   /** This says where the sentence is, for messages about its annotation. */
   location?: string;
-  /** What `Network.prepare` found, in a form that can be posted between threads. */
-  prepared?: unknown;
+  /** What `Network.prepare` found. */
+  prepared?: Prepared;
   /** The forms as the model's transformer reads them, if it has one. */
   subwords?: Subwords;
   /** Cells that do not constrain the prediction, which then has an `appraisal` of them. */
   annotation?: Annotation;
+}
+
+/** What the frozen parts of a network say about a sentence, in a form that can be posted between threads. */
+export interface Prepared {
+  /** The rows that a frozen transformer gave the root and the words. They are shared memory, so posting copies nothing. */
+  vectors?: Float32Array;
+  /** The arcs that a separate pruner proposes, each as `dep * (words + 1) + head`, and its probabilities of all arcs. */
+  candidates?: Int32Array;
+  marginals?: ArcWeights;
 }
 
 export type Annotation = Pick<Example, "heads" | "deprels" | "upos">;
@@ -80,6 +82,8 @@ export interface PredictOptions {
 export interface Prediction extends Partial<Record<TagColumn | "lemma", string[]>> {
   heads: number[];
   deprels: string[];
+  /** For each word, the entries that components add to its MISC. */
+  misc?: string[][];
   /** Uncalibrated probabilities of each head, and of each label given its head. */
   confidence?: { head: number[]; deprel: number[] };
   alternatives?: Alternative[];
@@ -92,7 +96,23 @@ export interface Prediction extends Partial<Record<TagColumn | "lemma", string[]
   fault?: { code: string; message: string };
 }
 
-/** A piece of a network that shares no trained parameter with the rest, and so can be trained and judged alone. */
+/** Every field is there from the start, so that the code that runs for each word meets objects of one shape. */
+export const emptyPrediction = (): Prediction => ({
+  heads: [],
+  deprels: [],
+  upos: undefined,
+  xpos: undefined,
+  feats: undefined,
+  lemma: undefined,
+  misc: undefined,
+  confidence: undefined,
+  alternatives: undefined,
+  appraisal: undefined,
+  certified: undefined,
+  candidates: undefined,
+});
+
+/** A part of a network that shares no trained parameter with the rest, and so can be trained and judged alone. */
 export interface Subnetwork {
   /** How the names of its parameters begin. */
   readonly prefix: string;
@@ -107,7 +127,7 @@ export const WHOLE: Subnetwork = { prefix: "", metric: "LAS", given: [] };
 /** `vectors` come from a transformer in front of the network, with a row for each root and word of the examples. */
 export interface Network {
   /** Checks the examples before training, and runs the parts that are never trained, so that they run only once. */
-  prepare?(tape: Tape, examples: readonly Example[], vectors?: Tensor): unknown[];
+  prepare?(tape: Tape, examples: readonly Example[], vectors?: Tensor): Prepared[];
   /** Shares out a sentence's annotation among several examples, for an optimiser that updates after each one. */
   divide?(example: Example, subnetwork: Subnetwork): Example[];
   /** The loss of one subnetwork or of all, summed over the examples. `tape.backward()` then adds its gradient. */
@@ -115,50 +135,9 @@ export interface Network {
   predict(tape: Tape, examples: readonly Example[], options: PredictOptions, vectors?: Tensor): Prediction[];
 }
 
-/** Everything but the parameters' values. */
-export interface ModelDefinition<Settings = FamilySettings> {
-  settings: Settings;
-  vocabularies: Vocabularies;
-  /** The size of the pre-trained word vectors; 0 if there are none. */
-  vectorSize: number;
-  /** What plain text showed of each word. A pruner's is that of the model that it prunes for. */
-  knownWords?: KnownWords;
-  /** The language whose capitals the lemmatizer follows, if it is not Unicode's default. */
-  language?: string;
-  /** A pruner's is that of the model that it prunes for, which runs it once for both. */
-  transformer?: TransformerDefinition;
-  /** A separate, frozen model that proposes candidate arcs. */
-  pruner?: ModelDefinition;
-}
-
-/** The scope of the pruner's parameters. */
-export const PRUNER_SCOPE = "pruner";
-
 export interface FamilySettings {
   family: string;
   order: 1 | 2;
   /** What a model of both orders parses with unless it is told. */
   defaultOrder?: 1 | 2;
-}
-
-/** The names under which a network finds pre-trained word vectors, and their words. */
-export const VECTORS = { table: "vectors.table", vocabulary: "vectors" } as const;
-
-export interface Family<Settings extends FamilySettings = FamilySettings> {
-  readonly settings: z.ZodType<Settings>;
-  /** The settings that may be changed after training. */
-  parseTimeSettings(settings: Settings): string[];
-  /** Whether a model with these settings needs a separate pruner. */
-  needsPruner(settings: Settings): boolean;
-  readonly readsTransformer: boolean;
-  /** Whether its network can use what `learnConventions` finds: stand-ins, sets of tags, UD's rules and a speller. */
-  readonly followsConventions: boolean;
-  /** Whether it can learn from a sentence with several roots, as treebanks before UD have. */
-  readonly learnsSeveralRoots: boolean;
-  /** Pre-trained vectors, as the network wants them stored. */
-  prepareVectors(vectors: WordVectors, settings: Settings, notify: (message: string) => void): WordVectors;
-  collectVocabularies(examples: readonly Example[], settings: Settings, vectors: WordVectors | null): Vocabularies;
-  /** The slowest to train comes first. */
-  subnetworksOf(definition: ModelDefinition<Settings>): Subnetwork[];
-  build(definition: ModelDefinition<Settings>, parameters: Parameters): Network;
 }

@@ -2,6 +2,9 @@ import type { Example } from "../models/network.ts";
 
 export const wordCount = (example: Example): number => example.forms.length;
 
+export const totalWords = (examples: readonly Example[]): number =>
+  examples.reduce((total, example) => total + wordCount(example), 0);
+
 /** Cuts a list into runs whose sizes add up to at most `limit`. An item over the limit goes alone. */
 export function cutIntoBatches<Item>(items: readonly Item[], sizeOf: (item: Item) => number, limit: number): Item[][] {
   const batches: Item[][] = [];

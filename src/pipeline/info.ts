@@ -1,6 +1,5 @@
-import { FAMILIES, parameterSpecsOf } from "../models/families.ts";
-import { learntLemmas } from "../models/lemmatizer/lemmatizer.ts";
-import { TAG_COLUMNS } from "../models/network.ts";
+import { componentsIn } from "../models/components.ts";
+import { networkSpecsOf, segmenterSpecsOf } from "../models/families.ts";
 import type { TransformerSource } from "../models/transformer/definition.ts";
 import type { Kernels } from "../nn/kernels.ts";
 import { FORMAT_VERSION, type Model } from "./model-file.ts";
@@ -15,18 +14,18 @@ export interface ParserInfo {
   model: {
     formatVersion: number;
     family: string;
-    /** The highest order that it can parse with. */
+    /** The highest order that the model can parse with. */
     order: 1 | 2;
-    /** The order that it parses with unless it is told. */
+    /** The order that the model parses with unless it is given one. */
     defaultOrder: 1 | 2;
-    /** Whether it can split raw text into sentences and words. */
+    /** Whether the model can split raw text into sentences and words. */
     readsText: boolean;
-    /** The CoNLL-U columns that it fills. */
+    /** The CoNLL-U columns that the model fills. */
     columns: string[];
     /** The UPOS tags that its parser has learnt to read, or null if it reads only the words. */
     inputTags: string[] | null;
     parameters: number;
-    /** The names of the files that it was made from. `dev` is null where sentences were held out instead. */
+    /** The names of the files that the model was made from. `dev` is null where sentences were held out instead. */
     data: {
       train: string[];
       dev: string | null;
@@ -35,6 +34,8 @@ export interface ParserInfo {
       init: string | null;
       text?: string[];
       lexicon?: string[];
+      /** The treebanks that were given by name. */
+      treebanks?: { name: string; language: string | null; weight: number }[];
     };
     /** The pre-trained checkpoint. Unless it was fine-tuned, the model needs it to load. */
     transformer: (TransformerSource & { fineTuned: boolean }) | null;
@@ -54,29 +55,26 @@ export function describeBackend({ handle }: Kernels): BackendInfo {
     : { name: "wasm", instructionSet: "simd128" };
 }
 
+const COLUMN_ORDER = ["lemma", "upos", "xpos", "feats", "head", "deprel"];
+
 export function describeModel(
-  { formatVersion = FORMAT_VERSION, definition, provenance, segmenter }: Model,
+  { formatVersion = FORMAT_VERSION, definition, provenance }: Model,
   kernels: Kernels,
   precision: "int8" | "fp32",
 ): ParserInfo {
-  const { settings, vocabularies, transformer } = definition;
+  const { settings, windows, transformer } = definition;
   const { trainingSettings, ...origin } = provenance;
-  const readsTags = FAMILIES[settings.family].subnetworksOf(definition).some(({ given }) => given.includes("upos"));
+  const columns = componentsIn(definition).flatMap(([, component, data]) => component.columns?.(data) ?? []);
   return {
     model: {
       formatVersion,
       family: settings.family,
       order: settings.order,
       defaultOrder: settings.defaultOrder === 1 ? 1 : settings.order,
-      readsText: segmenter !== undefined,
-      columns: [
-        ...(learntLemmas(vocabularies) ? ["lemma"] : []),
-        ...TAG_COLUMNS.filter((column) => vocabularies[column]?.length > 0),
-        "head",
-        "deprel",
-      ],
-      inputTags: readsTags ? [...vocabularies.upos] : null,
-      parameters: parameterSpecsOf(definition).reduce((total, { rows, cols }) => total + rows * cols, 0),
+      readsText: segmenterSpecsOf(definition).length > 0,
+      columns: [...new Set([...COLUMN_ORDER.filter((column) => columns.includes(column)), ...columns])],
+      inputTags: windows ? [...windows.upos] : null,
+      parameters: networkSpecsOf(definition).reduce((total, { rows, cols }) => total + rows * cols, 0),
       transformer: transformer ? { ...transformer.source, fineTuned: transformer.fineTuned } : null,
       ...origin,
       settings: structuredClone({ ...settings, ...trainingSettings }),

@@ -1,7 +1,14 @@
 // One thread's share of parsing.
 import { isBadData } from "../document/passed-over.ts";
+import type { ModelDefinition } from "../models/components.ts";
 import { buildNetwork } from "../models/families.ts";
-import type { Example, ModelDefinition, Prediction, PredictOptions } from "../models/network.ts";
+import {
+  type Example,
+  emptyPrediction,
+  type Prediction,
+  type PredictOptions,
+  type Prepared,
+} from "../models/network.ts";
 import { Arena } from "../nn/arena.ts";
 import type { Kernels } from "../nn/kernels.ts";
 import type { ParameterValues } from "../nn/parameters.ts";
@@ -19,7 +26,7 @@ export interface SharedNetwork {
 export type ParsingTasks = {
   /** With `reportsFaults`, a sentence whose constraints cannot be met does not fail the others. */
   predict(input: { examples: readonly Example[]; options: PredictOptions; reportsFaults?: boolean }): Prediction[];
-  prepare(input: { examples: readonly Example[] }): unknown[];
+  prepare(input: { examples: readonly Example[] }): Prepared[];
 };
 
 export function parsingTasks(
@@ -49,7 +56,7 @@ export function parsingTasks(
     } catch (error) {
       if (!isBadData(error)) throw error;
       if (batch.length > 1) return batch.flatMap((example) => predictEach([example], options));
-      return [{ heads: [], deprels: [], fault: { code: error.code, message: error.message } }];
+      return [{ ...emptyPrediction(), fault: { code: error.code, message: error.message } }];
     }
   }
 
@@ -59,7 +66,7 @@ export function parsingTasks(
         inBatches(examples, (batch) =>
           reportsFaults ? predictEach(batch, options) : network.predict(tape, batch, options),
         ),
-        (prediction) => prediction ?? { heads: [], deprels: [] },
+        (prediction) => prediction ?? emptyPrediction(),
       ),
     prepare: ({ examples }) => inBatches(examples, (batch) => network.prepare?.(tape, batch) ?? []),
   };

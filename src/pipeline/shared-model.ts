@@ -1,14 +1,14 @@
 // A model whose weights are in shared memory, and the components that any thread makes from it.
 import type { ByteSource } from "../formats/safetensors.ts";
-import { parameterSpecsOf } from "../models/families.ts";
+import { parameterSpecsOf, segmenterOf } from "../models/families.ts";
 import type { FamilySettings } from "../models/network.ts";
 import { nameOf } from "../models/transformer/definition.ts";
 import { loadSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
 import { Arena } from "../nn/arena.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
-import { loadParameters } from "../nn/parameters.ts";
+import { loadParameters, parametersFrom } from "../nn/parameters.ts";
 import { findIn, type WordFinder } from "../text/forms/known-words.ts";
-import { type LoadedSegmenter, loadSegmenter, type SharedSegmenter, shareSegmenter } from "../text/segmenter/load.ts";
+import { type LoadedSegmenter, loadSegmenter } from "../text/segmenter/load.ts";
 import type { Calibration } from "./calibration.ts";
 import type { Backend, DownloadControls, Host } from "./host.ts";
 import { describeModel, type ParserInfo } from "./info.ts";
@@ -17,9 +17,7 @@ import { type ParsingTasks, parsingTasks, type SharedNetwork } from "./predictor
 import { completedBy, openPretrained, type Pretrained } from "./pretrained.ts";
 
 /** Plain data over shared memory, which can be posted to a worker without copying the weights. */
-export interface SharedModel extends SharedNetwork {
-  segmenter: SharedSegmenter | undefined;
-}
+export type SharedModel = SharedNetwork;
 
 /** A model as the calling thread holds it. */
 export interface LoadedModel {
@@ -41,7 +39,8 @@ export interface Components extends Pick<ParsingTasks, "predict"> {
 export function componentsOf(kernels: Kernels, shared: SharedModel): Components {
   const arena = new Arena(kernels);
   const { predict } = parsingTasks(kernels, shared, { arena });
-  return { predict, segmenter: shared.segmenter && loadSegmenter(kernels, shared.segmenter, arena) };
+  const segmenter = segmenterOf(shared.definition, parametersFrom(shared.values));
+  return { predict, segmenter: segmenter && loadSegmenter(segmenter, kernels, arena) };
 }
 
 function shareModel(
@@ -52,15 +51,14 @@ function shareModel(
 ): LoadedModel {
   const { definition, calibrations, floats } = model;
   const values = loadParameters(kernels, parameterSpecsOf(definition), floats, Precision[precision]);
-  const segmenter = model.segmenter && shareSegmenter(kernels, { definition: model.segmenter, floats }, precision);
   return {
     info: describeModel(model, kernels, precision),
     settings: definition.settings,
     calibrations,
-    words: findIn(model.segmenter?.knownWords),
+    words: findIn(definition.segmenter && definition.knownWords),
     subwordsOf,
     kernels,
-    shared: { definition, values, segmenter },
+    shared: { definition, values },
   };
 }
 

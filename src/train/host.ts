@@ -1,14 +1,14 @@
 import type { Sentence } from "../document/sentence.ts";
 import type { DownloadControls, Host, TransformerFiles } from "../pipeline/host.ts";
 
-/** Training also needs files. */
+/** What training needs from its platform, beyond what parsing does. */
 export interface TrainingHost extends Host {
   checkReadable(path: string): void;
   checkWritable(path: string): void;
   readBytes(path: string): AsyncIterable<Uint8Array>;
   readText(path: string, options?: { encoding?: string }): AsyncIterable<string>;
   readSentences(path: string, options: { encoding?: string }): AsyncIterable<Sentence>;
-  /** Leaves any earlier file whole until the new one is complete. */
+  /** Leaves an existing file whole until its replacement is complete. */
   writeFile(path: string, chunks: Iterable<Uint8Array | string>): Promise<void>;
   appendFile(path: string, text: string): Promise<void>;
   /** Whether both paths exist and lead to one file, however they are spelt. */

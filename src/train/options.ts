@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { RootwardError, UsageError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
+import { languageCode } from "../document/setting-types.ts";
 import { flatten, override, type SettingValues, validate } from "../document/settings.ts";
 import { FAMILIES } from "../models/families.ts";
+import { RENAMED_SETTINGS } from "../models/legacy/checkpoint.ts";
 import type { FamilySettings } from "../models/network.ts";
 import type { Backend } from "../pipeline/host.ts";
 import { backendOption } from "../pipeline/load-parser.ts";
@@ -15,7 +17,7 @@ import { type TrainingSettings, trainingSettings } from "./settings.ts";
 /** The options that decide the settings. Each of these overrides those before it. */
 export interface SettingOptions {
   preset?: PresetName;
-  /** A model to start from, with its settings, vectors and transformer: a path, or `english` for the bundled one. */
+  /** A model to start from, with its settings, vectors and transformer: a path, or the language of a ready model. */
   init?: string;
   /** A JSON file of settings. */
   config?: string;
@@ -32,13 +34,31 @@ export interface SettingOptions {
   seed?: number;
 }
 
+/** A file of trees, several, or the sentences themselves. */
+export type Trees = string | readonly string[] | readonly Sentence[];
+
+export interface TreebankOptions {
+  /** Entries with the same name are parts of one treebank. */
+  name: string;
+  train: Trees;
+  dev?: Trees;
+  /** An ISO 639 code. A treebank in another language than the first teaches the network, but lends no lemmas or tokens. */
+  language?: string;
+  /** How many times each sentence counts. The default is 1. */
+  weight?: number;
+  /** Whether another model made the trees, which then join those of the option `silver`. */
+  silver?: boolean;
+}
+
 export interface TrainingOptions extends SettingOptions {
-  /** A treebank file, several, or the sentences themselves. */
-  train: string | readonly string[] | readonly Sentence[];
-  /** What the best weights are chosen on, then any dev file of each further treebank. By default some is held out. */
-  dev?: string | readonly string[] | readonly Sentence[];
-  /** Trees that another model made, to learn from beside `train`. The run ends on `train` alone. */
-  silver?: string | readonly string[] | readonly Sentence[];
+  /** The treebank that the model follows. Without it, that is the first of `treebanks`. */
+  train?: Trees;
+  /** What the best weights are chosen on. By default some sentences of the first treebank are held out. */
+  dev?: Trees;
+  /** Treebanks that the network tells apart, so that it can learn from all and still answer as the first would. */
+  treebanks?: readonly TreebankOptions[];
+  /** Trees that another model made, to learn from beside the others. The run ends without them. */
+  silver?: Trees;
   /** Files of plain text in the treebank's language, which show what words, abbreviations and openings there are. */
   text?: string | readonly string[];
   /** Files whose lines are a form, its UPOS and its lemma, parted by tabs, for forms that the treebank lacks. */
@@ -65,16 +85,27 @@ const paths = z.union([path, z.array(path)], "expected a path or paths");
 const sentences = z.array(z.looseObject({ words: z.array(z.unknown()) }));
 const asSetting = z.unknown().optional();
 
-const treebank = z.union([path, z.array(path), sentences], "expected a path, paths or sentences");
+const trees = z.union([path, z.array(path), sentences], "expected a path, paths or sentences");
+const treebank = z
+  .strictObject({
+    name: z.string().min(1),
+    train: trees,
+    dev: trees.optional(),
+    language: languageCode.optional(),
+    weight: z.number().positive().max(1000).optional(),
+    silver: z.boolean().optional(),
+  })
+  .refine(({ silver, dev }) => !(silver && dev), "a silver treebank is never scored, so it takes no dev");
 
 const trainingOptions = z.strictObject({
-  train: treebank,
-  silver: treebank.optional(),
+  train: trees.optional(),
+  treebanks: z.array(treebank).optional(),
+  silver: trees.optional(),
   text: paths.optional(),
   lexicon: paths.optional(),
   abbreviations: path.optional(),
   init: path.optional(),
-  dev: treebank.optional(),
+  dev: trees.optional(),
   out: path,
   encoding: z.string().optional(),
   vectors: path.optional(),
@@ -94,13 +125,20 @@ const trainingOptions = z.strictObject({
   seed: asSetting,
 });
 
+export const pathsOf = (source: Trees | undefined): string[] =>
+  [source].flat().filter((item) => typeof item === "string");
+
+export const fileName = (path: string): string => path.replace(/^.*[/\\]/, "");
+
 export function checkTrainingOptions(options: TrainingOptions): void {
   validate(trainingOptions, options, "option");
+  if (options.train === undefined && !options.treebanks?.some(({ silver }) => !silver))
+    throw new UsageError("BAD_OPTION", "The option `train` is missing. Give it the treebank to learn from.");
   const clash = (["vectors", "transformer"] as const).find((option) => options[option] !== undefined);
   if (options.init !== undefined && clash) {
     throw new UsageError(
       "BAD_OPTION",
-      `A model keeps the inputs that it was trained with. Leave out --${clash} or --init.`,
+      `A model keeps the inputs that it was trained with. Leave out \`${clash}\` or \`init\`.`,
     );
   }
 }
@@ -110,23 +148,27 @@ export interface Settings {
   training: TrainingSettings;
 }
 
-/** `earlier` is the model that `options.init` names. */
+/** `start` is the model that `options.init` names. */
 export async function resolveSettings(
   host: TrainingHost,
-  options: SettingOptions,
-  earlier: Model | null,
+  options: SettingOptions & Pick<TrainingOptions, "train" | "treebanks">,
+  start: Model | null = null,
 ): Promise<Settings> {
   const { config, set = {}, loss, order, maxBatches, maxMinutes, seed } = options;
-  const inherited = earlier?.definition;
+  const inherited = start?.definition;
   if (options.fineTune && options.transformer === undefined) {
-    throw new UsageError("BAD_OPTION", "--fine-tune needs a transformer to tune. Name one with --transformer.");
+    throw new UsageError("BAD_OPTION", "`fineTune` needs a transformer to tune. Name one with `transformer`.");
   }
-  const chosen = [config ? await readConfig(host, config) : {}, set, { loss, order, maxBatches, maxMinutes, seed }];
+  const layers = [config ? await readConfig(host, config) : {}, set, { loss, order, maxBatches, maxMinutes, seed }];
+  const chosen = layers
+    .flatMap((layer) => flatten(layer))
+    .map(([key, value]) => ({ [RENAMED_SETTINGS.get(key) ?? key]: value }));
   const given = new Map([{ ...inherited?.settings }, ...chosen].flatMap((layer) => flatten(layer)));
+  const language = options.train === undefined ? options.treebanks?.find(({ silver }) => !silver)?.language : undefined;
   const preset = choosePreset(options, given.get("family"));
   const family = FAMILIES[preset.family];
-  if (options.transformer !== undefined && !family.readsTransformer) {
-    throw new UsageError("BAD_OPTION", `The ${preset.family} parser reads no transformer. Use another --preset.`);
+  if (options.transformer !== undefined && !family.hasEncoder) {
+    throw new UsageError("BAD_OPTION", `The ${preset.family} parser reads no transformer. Use another \`preset\`.`);
   }
 
   const modelDefaults = family.settings.parse({ family: preset.family });
@@ -135,7 +177,8 @@ export async function resolveSettings(
     given.get("order") === 2 && preset.secondOrder,
     (options.transformer || inherited?.transformer) && preset.transformer,
     (options.fineTune || inherited?.transformer?.fineTuned) && preset.fineTune,
-    earlier && adapting(earlier, given),
+    start && adapting(start, given),
+    { language },
   ].map((layer) => layer || {});
   const values = Object.entries(override(defaults, preset.values, ...variants, ...chosen));
   const part = (ofModel: boolean): SettingValues =>
@@ -146,7 +189,7 @@ export async function resolveSettings(
   };
 }
 
-/** The earlier model's own settings and licence, and a short run unless another limit is given. */
+/** The starting model's own settings and licence, and a short run unless another limit is given. */
 function adapting(
   { definition: { settings }, provenance, storage }: Model,
   given: Map<string, unknown>,
@@ -168,7 +211,7 @@ function choosePreset(options: SettingOptions, family: unknown): Preset {
   if (!fitting || PRESETS[preset].family === family) return PRESETS[preset];
   throw new UsageError(
     "BAD_OPTION",
-    `The settings are of the ${family} family, but ${preset} is not. Leave out --preset.`,
+    `The settings are of the ${family} family, but ${preset} is not. Leave out \`preset\`.`,
   );
 }
 

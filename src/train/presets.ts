@@ -4,17 +4,17 @@ export interface Preset {
   family: string;
   /** These are the values in which the preset differs from the defaults. */
   values: SettingValues;
-  /** Further values for a second-order model. */
+  /** These further values are for a second-order model. */
   secondOrder?: SettingValues;
-  /** Then those for a model with a transformer, and then those for fine-tuning it. */
+  /** These are for a model with a transformer, and `fineTune` for one that trains it too. */
   transformer?: SettingValues;
   fineTune?: SettingValues;
 }
 
-/** A full rate at the start would undo the pre-training, and each checkpoint is gigabytes. */
+/** A full rate at the start would undo a transformer's pre-training, and each of its checkpoints takes gigabytes. */
 const FINE_TUNING = { warmupBatches: 100, checkpointMinutes: 15 };
 
-/** A run that starts from an earlier model is short and gentle, so that a few sentences do not undo what it knows. */
+/** A run that starts from a trained model is short and gentle, so that a few sentences do not undo what it knows. */
 export const ADAPTING: Record<string, SettingValues> = {
   biaffine: {
     maxEpochs: 15,

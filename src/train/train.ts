@@ -1,81 +1,147 @@
-// A whole run: its checks, its data, and one stage or two.
-import { UsageError } from "../document/errors.ts";
+// A whole run: its checks, its data, and its model, with a pruner first if that needs one.
+import { RootwardError, UsageError } from "../document/errors.ts";
+import { count } from "../document/messages.ts";
 import { FAMILIES } from "../models/families.ts";
-import { prunerOf, readWholeModel } from "./adapt/init.ts";
+import { frozenSegmenterOf, trainable } from "../models/legacy/model-file.ts";
+import { prunerOf } from "../models/lists.ts";
+import { areSameFrozen, nameOf, type TransformerDefinition } from "../models/transformer/definition.ts";
+import type { Model } from "../pipeline/model-file.ts";
 import { devCaveat } from "./adapt/learnt.ts";
-import { REFIT_FIRST } from "./data/define.ts";
+import { readStart, readWholeModel, withDataOf } from "./adapt/start.ts";
 import { loadData } from "./data/read.ts";
+import { goldSourcesOf } from "./data/treebanks.ts";
 import type { TrainingHost } from "./host.ts";
-import { checkTrainingOptions, resolveSettings, type Settings, type TrainingOptions } from "./options.ts";
-import { holdsAllSilver, isPooledCheckpoint } from "./run/checkpoint.ts";
+import { trainModel } from "./model.ts";
+import type { Run, Stage, TrainingControls, TrainingResult } from "./network.ts";
+import {
+  checkTrainingOptions,
+  pathsOf,
+  resolveSettings,
+  type Settings,
+  type TrainingOptions,
+  type TreebankOptions,
+} from "./options.ts";
+import { pinnedBy, readCheckpoint } from "./run/checkpoint.ts";
 import { checkFiles, checkpointPath, prunerPath } from "./run/files.ts";
-import { loadPruner } from "./run/pruner.ts";
-import { type Run, readCheckpoint, type TrainingControls, type TrainingResult, trainStage } from "./run/stage.ts";
 import { inheritTransformer, openTransformer, withSubwords } from "./transformer.ts";
 
 export async function train(
   host: TrainingHost,
-  options: TrainingOptions,
+  given: TrainingOptions,
   controls: TrainingControls = {},
 ): Promise<TrainingResult> {
-  checkTrainingOptions(options);
-  const earlier = options.init === undefined ? null : await readWholeModel(host, options.init);
-  const settings = await resolveSettings(host, options, earlier);
+  checkTrainingOptions(given);
+  const { out, init } = given;
+  const notify = (message: string): void => controls.onNotice?.(message);
+  const resumed = given.resume && [out, prunerPath(out)].map(checkpointPath).find(host.exists);
+  const pinned = (resumed && (await readCheckpoint(host, resumed, (own) => pinnedBy(own, pathsOf(given.train))))) || {
+    set: {},
+  };
+  const options = { ...given, set: { ...given.set, ...pinned.set } };
+
+  const start = await readStart(host, init);
+  const settings = await resolveSettings(host, options, start);
   const needsPruner = FAMILIES[settings.model.family].needsPruner(settings.model);
-  const ownPruner = needsPruner && !options.pruner ? prunerPath(options.out) : null;
-  checkFiles(host, options, ownPruner ? [options.out, ownPruner] : [options.out]);
-  if (options.pruner && !needsPruner) {
-    throw new UsageError("BAD_OPTION", "Only a model with --order 2 and --loss hinge takes a pruner.");
-  }
+  const ownPruner = needsPruner && !options.pruner ? prunerPath(out) : null;
+  checkFiles(host, options, ownPruner ? [out, ownPruner] : [out]);
+  if (options.pruner && !needsPruner)
+    throw new UsageError("BAD_OPTION", "Only a model with `order` 2 and `loss` hinge takes a pruner.");
+  const sources = goldSourcesOf(options, pinned.treebanks);
+  [...noticesOnStart(start, options, settings, sources), ...noticesOnTreebanks(sources, settings)].forEach(notify);
 
-  const { refit } = settings.training;
-  if (refit && !earlier) throw new UsageError("BAD_OPTION", "refit needs a model to refit. Name it with --init.");
-  if (!refit && earlier?.segmenter?.version === 1 && (options.text ?? options.abbreviations) !== undefined) {
-    const problem = "The segmenter of --init is of format 1, which learns nothing from --text or --abbreviations.";
-    throw new UsageError("BAD_OPTION", `${problem} ${REFIT_FIRST}`);
-  }
-
-  // A run that pooled its files, or held all its silver data, must go on as it began.
-  for (const out of [options.out, ownPruner ?? []].flat()) {
-    settings.training.treebanks.pooled ||= (await readCheckpoint({ host }, out, isPooledCheckpoint)) ?? false;
-    if (await readCheckpoint({ host }, out, holdsAllSilver)) settings.training.silver.maxWords = null;
-  }
-  const data = await loadData(host, options, settings, earlier, (message) => controls.onNotice?.(message));
-  const caveat = earlier?.learnt && devCaveat(earlier.learnt, data.dev);
-  if (caveat) controls.onNotice?.(caveat);
-  const transformer = earlier
-    ? await inheritTransformer(host, earlier, options.init as string, controls)
+  let data = await loadData(host, options, sources, settings, start?.learnt, notify);
+  if (start) data = withDataOf(start, data, settings.training.refit);
+  const caveat = start?.learnt && devCaveat(start.learnt, data.dev);
+  if (caveat) notify(caveat);
+  const transformer = start
+    ? await inheritTransformer(host, start, init as string, controls)
     : await openTransformer(host, options, settings.training, controls);
   try {
-    const run = {
-      ...controls,
-      host,
-      options,
-      earlier,
-      transformer,
-      data: transformer ? await withSubwords(data, transformer) : data,
-    };
+    if (transformer) data = await withSubwords(data, transformer);
+    const run: Run = { ...controls, host, options, pinned, threads: options.threads ?? host.defaultThreads, data };
+    const stage: Stage = { name: "parser", settings, out, start, transformer, pruner: null };
     // Only the parser's checkpoint vouches for a pruner that is lying there: it names the data, settings and pruner.
-    if (ownPruner && !host.exists(checkpointPath(options.out))) await trainPruner(run, ownPruner, settings);
+    if (ownPruner && !host.exists(checkpointPath(out))) await trainPruner(run, stage, ownPruner);
     const path = options.pruner ?? ownPruner;
-    const pruner = path ? await loadPruner(host, path, transformer?.definition) : null;
-    const result = await trainStage(run, "parser", settings, options.out, pruner);
+    const result = await trainModel(run, {
+      ...stage,
+      pruner: path ? await readPruner(host, path, transformer?.definition) : null,
+    });
     // The first warning has long scrolled away when the scores appear.
-    if (caveat) controls.onNotice?.(caveat);
+    if (caveat) notify(caveat);
     return result;
   } finally {
     transformer?.close();
   }
 }
 
+/** Throws if the options ask for what the starting model cannot do. */
+function* noticesOnStart(
+  start: Model | null,
+  options: TrainingOptions,
+  { training: { refit } }: Settings,
+  [first]: readonly TreebankOptions[],
+): Iterable<string> {
+  if (!start) {
+    if (refit) throw new UsageError("BAD_OPTION", "refit needs a model to refit. Name it with `init`.");
+    return;
+  }
+  if (!refit && frozenSegmenterOf(start.definition)) {
+    const problem = "The segmenter of `init` is of format 1, which cannot be trained";
+    const remedy = "To get a new one, give the model its whole treebank and set refit=true.";
+    if (options.text ?? options.abbreviations)
+      throw new UsageError("BAD_OPTION", `${problem} on plain text. ${remedy}`);
+    yield `${problem}, so it stays as it is. ${remedy}`;
+  }
+  for (const option of ["text", "lexicon"] as const) {
+    if (refit && start.provenance.data[option] && !options[option])
+      yield `The model had \`${option}\`, and without it forgets what that taught.`;
+  }
+  if (!start.learnt && first.dev === undefined) {
+    const problem = "The model of `init` does not record which sentences it has learnt.";
+    yield `${problem} If \`train\` has some of them, the dev scores will be too high, so give \`dev\`.`;
+  }
+}
+
+function* noticesOnTreebanks(sources: readonly TreebankOptions[], { model, training }: Settings): Iterable<string> {
+  if (training.treebanks.pooled) return;
+  const [files, names] = [pathsOf(sources[0].train), new Set(sources.map(({ name }) => name))];
+  if (names.size > 1) {
+    yield FAMILIES[model.family].hasEncoder
+      ? `There are ${names.size} treebanks, and the model will annotate as ${files[0] ?? "the first"} does.`
+      : `There are ${names.size} treebanks, but this parser cannot tell them apart, and will mix their ways of annotating.`;
+  } else if (files.length > 1)
+    yield `The ${count(files.length, "file")} are read as one treebank. To keep treebanks apart, name each with \`treebanks\`.`;
+}
+
 /** A pruner shares a frozen transformer. One that is being fine-tuned would shift under it, so then it has none. */
-async function trainPruner(run: Run, out: string, { training: { silver } }: Settings): Promise<void> {
-  const { fineTune, transformer, ...options } = run.options;
-  const own = { ...options, order: 1, loss: "marginal", transformer: fineTune ? undefined : transformer } as const;
-  const isTuned = run.transformer?.definition.fineTuned;
-  const earlier = run.earlier && (prunerOf(run.earlier) ?? (isTuned ? null : run.earlier));
-  const stage = { ...run, earlier, transformer: isTuned ? null : run.transformer };
-  const { model, training } = await resolveSettings(run.host, own, earlier);
-  await trainStage(stage, "pruner", { model, training: { ...training, silver } }, out, null);
-  if (!isTuned) run.data = stage.data;
+async function trainPruner(run: Run, parser: Stage, out: string): Promise<void> {
+  const { fineTune, transformer: name, ...options } = run.options;
+  const isTuned = parser.transformer?.definition.fineTuned;
+  const known = parser.start && prunerOf(parser.start);
+  const ofStart =
+    parser.start &&
+    known &&
+    trainable({ ...parser.start, ...known, calibrations: parser.start.calibrations.slice(0, 1), learnt: undefined });
+  const start = ofStart ?? (isTuned ? null : parser.start);
+  const own = { ...options, order: 1, loss: "marginal", transformer: fineTune ? undefined : name } as const;
+  const { model, training } = await resolveSettings(run.host, own, start);
+  const settings = { model, training: { ...training, silver: parser.settings.training.silver } };
+  const transformer = isTuned ? null : parser.transformer;
+  await trainModel(isTuned ? { ...run } : run, { name: "pruner", settings, out, start, transformer, pruner: null });
+}
+
+async function readPruner(host: TrainingHost, path: string, ours?: TransformerDefinition): Promise<Model> {
+  const model = await readWholeModel(host, path);
+  const { settings, transformer: theirs } = model.definition;
+  // A model runs one transformer at most, so its pruner must share that or do without.
+  if (theirs && !(ours && areSameFrozen(theirs, ours))) {
+    const problem = `${path} cannot prune for this model: it reads the transformer ${nameOf(theirs.source)}.`;
+    const remedy =
+      "A pruner must have no transformer, or the same frozen one as the parser. Leave out `pruner` to train one.";
+    throw new RootwardError("NOT_A_PRUNER", `${problem} ${remedy}`);
+  }
+  if (settings.order === 1 && "loss" in settings && settings.loss === "marginal") return model;
+  const remedy = "Train one with `order` 1 and `loss` marginal, or leave out `pruner`.";
+  throw new RootwardError("NOT_A_PRUNER", `${path} cannot prune: it is not a first-order marginal model. ${remedy}`);
 }

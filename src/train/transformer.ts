@@ -1,14 +1,13 @@
 // The pre-trained transformer of a run.
-import { RootwardError } from "../document/errors.ts";
-import type { Example, ModelDefinition } from "../models/network.ts";
-import { areSameFrozen, nameOf, type TransformerDefinition } from "../models/transformer/definition.ts";
+import type { Example } from "../models/network.ts";
+import { nameOf, type TransformerDefinition } from "../models/transformer/definition.ts";
 import { loadSplitter } from "../models/transformer/subwords.ts";
 import type { DownloadControls } from "../pipeline/host.ts";
 import type { Model } from "../pipeline/model-file.ts";
 import { openPretrained, type Pretrained } from "../pipeline/pretrained.ts";
-import { fileName, type TrainingData } from "./data/read.ts";
+import type { TrainingData } from "./data/read.ts";
 import type { TrainingHost } from "./host.ts";
-import type { TrainingOptions } from "./options.ts";
+import { fileName, type TrainingOptions } from "./options.ts";
 import type { TrainingSettings } from "./settings.ts";
 
 export interface RunTransformer extends Pretrained {
@@ -53,7 +52,7 @@ export async function inheritTransformer(
 export async function withSubwords(data: TrainingData, pretrained: Pretrained): Promise<TrainingData> {
   const split = await loadSplitter(pretrained.tokenizer, pretrained.architecture.subwords, nameOf(pretrained.source));
   const add = (example: Example): Example => ({ ...example, subwords: split(example.forms) });
-  const otherDev = data.otherDev.map(({ file, examples }) => ({ file, examples: examples.map(add) }));
+  const otherDev = data.otherDev.map(({ name, examples }) => ({ name, examples: examples.map(add) }));
   const whole = data.portions;
   const portions = { ...whole, read: async (portion: number) => (await whole.read(portion)).map(add) };
   return {
@@ -64,14 +63,4 @@ export async function withSubwords(data: TrainingData, pretrained: Pretrained): 
     silver: data.silver.map(add),
     dev: data.dev.map(add),
   };
-}
-
-/** A model runs one transformer at most, so its pruner must share that or do without. */
-export function checkPrunerTransformer(path: string, pruner: ModelDefinition, ours?: TransformerDefinition): void {
-  const theirs = pruner.transformer;
-  if (!theirs || (ours && areSameFrozen(theirs, ours))) return;
-  const problem = `${path} cannot prune for this model: it reads the transformer ${nameOf(theirs.source)}.`;
-  const remedy =
-    "A pruner must have no transformer, or the same frozen one as the parser. Leave out --pruner to train one.";
-  throw new RootwardError("NOT_A_PRUNER", `${problem} ${remedy}`);
 }

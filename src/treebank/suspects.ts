@@ -1,5 +1,5 @@
-// The annotations that are likeliest to be mistakes. A model finds them unlikely, but so it does every convention that
-// its own treebank lacks. So the treebank that is being checked has a say too: a slip is unusual there as well.
+// The annotations that are likeliest to be mistakes. A model finds a mistake unlikely, but also every way of annotating
+// that its own treebank lacks. So an annotation is a suspect only if it is unusual in the checked treebank too.
 import { quote } from "../document/messages.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
 import type { Example, Prediction } from "../models/network.ts";
@@ -8,9 +8,9 @@ import { type Finding, placeIn, type ReadSentence } from "./findings.ts";
 
 /** An annotation that the model finds likelier than this is no suspect. */
 const MAX_PROBABILITY = 0.05;
-/** What each excuse counts beside the log probability. These were fitted on mistakes planted in GUM's training set. */
+/** The weight of each excuse beside the log probability. The weights were fitted on mistakes planted in GUM's training set. */
 const WEIGHTS = { construction: 3, label: 4, neighbours: 6 };
-/** So many words on each side are a word's neighbours. */
+/** This many words on each side count as a word's neighbours. */
 const REACH = 3;
 const BATCH_SENTENCES = 200;
 
@@ -77,7 +77,7 @@ export function createSuspectList(predict: (examples: readonly Example[]) => Pre
 } {
   const waiting: ReadSentence[] = [];
   const candidates: Candidate[] = [];
-  /** These count constructions and labels. */
+  /** `uses` counts each construction and label, and `disputes` how often the model disagrees with each label. */
   const [uses, disputes] = [new Map<string, number>(), new Map<string, number>()];
   const countIn = (counts: Map<string, number>, key: string): unknown => counts.set(key, (counts.get(key) ?? 0) + 1);
 

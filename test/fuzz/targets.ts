@@ -6,9 +6,11 @@ import { checkTree } from "../../src/document/check-tree.ts";
 import { decodeSentences, formatConllu, loadParser, parseConllu, RootwardError } from "../../src/entries/index.ts";
 import * as readers from "../../src/entries/markup.ts";
 import { decodeInput } from "../../src/formats/input.ts";
+import { bytesSource } from "../../src/formats/safetensors.ts";
 import { readVectors } from "../../src/formats/vectors.ts";
 import { decodeText } from "../../src/io/encodings.ts";
 import { Random } from "../../src/nn/random.ts";
+import { encodeModel, readModel } from "../../src/pipeline/model-file.ts";
 import { toyConllu } from "../toy-treebank.ts";
 
 const below = (random, limit) => Math.floor(random.uniform() * limit);
@@ -119,9 +121,16 @@ async function vectors(random) {
   deepStrictEqual([values.length, values.every(Number.isFinite)], [words.length * dimension, true]);
 }
 
-const MODELS = ["compact", "biaffine", "convolutional"].map((name) =>
-  readFileSync(new URL(`../released/version-1/${name}.safetensors`, import.meta.url)),
+const RELEASED = [1, 2].flatMap((version) =>
+  ["compact", "biaffine", "convolutional"].map((name) =>
+    readFileSync(new URL(`../released/version-${version}/${name}.safetensors`, import.meta.url)),
+  ),
 );
+/** Files of formats 1 and 2, and the same models in format 3. */
+const MODELS = [
+  ...RELEASED,
+  ...RELEASED.map((file) => Buffer.concat([...encodeModel(readModel(bytesSource(file, "f")), "fp32")])),
+];
 const ODD_VALUES = [
   null,
   true,
@@ -167,7 +176,7 @@ function withOddDescription(model, random) {
     random.uniform() < 0.3 &&
     pick(
       random,
-      names.filter((name) => name.endsWith("vocabularies")),
+      names.filter((name) => /vocabularies$|components\./.test(name)),
     );
   let offset = 0;
   const data = names

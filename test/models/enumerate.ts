@@ -15,14 +15,14 @@ function withStates({ definition, weights, onTape }, example, work) {
   return onTape((tape) => {
     const batch = batchOf([example], definition.settings);
     const encoder = createEncoder(weights, definition);
-    return work(tape, encoder.forTask("parser").encode(tape, encoder.encode(tape, batch), batch), batch);
+    return work(tape, encoder.branch("parser").encode(tape, encoder.encode(tape, batch), batch), batch);
   });
 }
 
 /** `arc(head, dep)`, and `label(head, dep)` by name. Labels that are modelled apart come as log probabilities. */
 export function firstOrderScores(model, example) {
-  const { settings, vocabularies } = model.definition;
-  const names = vocabularies.deprels;
+  const { settings, parser } = model.definition;
+  const names = parser.deprels;
   return withStates(model, example, (tape, states, batch) => {
     const scores = createArcModel(model.weights, settings, states.value.cols, names.length)(tape, states, batch);
     const { size, arcs } = scores.ofSentence(0);

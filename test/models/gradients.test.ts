@@ -1,8 +1,8 @@
 import { describe, expect, test, vi } from "vitest";
 import { elementsOf } from "../../src/nn/matrix.ts";
 import { Random } from "../../src/nn/random.ts";
-import { referenceKernels } from "../../src/nn/reference-kernels.ts";
 import { packForTraining } from "../../src/nn/trainable.ts";
+import { referenceKernels } from "../nn/reference-kernels.ts";
 import { PARTIAL_TREES, TREEBANK } from "./examples.ts";
 import { COMPACT, NO_NOISE, PAPER, tinyDefinition, tinyModel } from "./tiny-model.ts";
 

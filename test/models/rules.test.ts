@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { chuLiuEdmonds } from "../../src/decode/chu-liu-edmonds.ts";
 import { parseConllu } from "../../src/entries/index.ts";
-import { searchWithin } from "../../src/models/rules/search.ts";
+import { searchWithin } from "../../src/models/constraints/search.ts";
 import { Random } from "../../src/nn/random.ts";
 import { createChecker, RULES, whatRulesSee } from "../../src/trees/ud-rules.ts";
 import { allTrees } from "../decode/enumerate.ts";

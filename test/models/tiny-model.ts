@@ -7,11 +7,11 @@ import { Precision } from "../../src/nn/kernels.ts";
 import { elementsOf } from "../../src/nn/matrix.ts";
 import { loadParameters, parametersFrom } from "../../src/nn/parameters.ts";
 import { Random } from "../../src/nn/random.ts";
-import { referenceKernels } from "../../src/nn/reference-kernels.ts";
 import { Tape } from "../../src/nn/tape.ts";
 import { createTrainable, forTraining, packForTraining } from "../../src/nn/trainable.ts";
 import { nodeTrainingHost } from "../../src/node/training-host.ts";
 import { resolveSettings } from "../../src/train/options.ts";
+import { referenceKernels } from "../nn/reference-kernels.ts";
 import { TREEBANK, VECTOR_WORDS } from "./examples.ts";
 
 /** No two sizes that could be mistaken for each other are equal. */
@@ -75,11 +75,11 @@ export async function tinyDefinition(base, { vectors = false, ...changes } = {})
   const family = FAMILIES[settings.family];
   return {
     settings,
-    vocabularies: {
-      ...family.collectVocabularies(TREEBANK, settings, vectors ? { words: VECTOR_WORDS } : null),
-      ...(vectors && { vectors: VECTOR_WORDS }),
-    },
-    vectorSize: vectors ? 4 : 0,
+    ...family.collect(
+      { examples: TREEBANK, gold: TREEBANK, treebanks: [], vectors: vectors ? { words: VECTOR_WORDS } : null },
+      settings,
+    ),
+    vectors: vectors ? { words: VECTOR_WORDS, size: 4 } : undefined,
     pruner: family.needsPruner(settings) ? await tinyDefinition(COMPACT) : undefined,
   };
 }

@@ -17,10 +17,10 @@ function edited(edit) {
 
 test("the file says what it is", async () => {
   const { info } = await loadParser(model);
-  expect(info.model).toMatchObject({ formatVersion: 2, licence: "CC0", columns: ["upos", "feats", "head", "deprel"] });
+  expect(info.model).toMatchObject({ formatVersion: 3, licence: "CC0", columns: ["upos", "feats", "head", "deprel"] });
   expect(info.model.settings).toMatchObject({ encoder: { size: 24 }, optimizer: { rate: 0.01 } });
   await expect(async () => (await loadParser(model)).annotate([], { order: 2 })).rejects.toThrow(
-    /Train one with --order 2/,
+    /Train one with .*order/,
   );
 });
 
@@ -36,11 +36,11 @@ test("int8 storage is far smaller, and parses nearly the same", async () => {
 });
 
 const inNetwork = (from, to) => (metadata) => {
-  metadata.network = metadata.network.replace(from, to);
+  metadata.settings = metadata.settings.replace(from, to);
 };
 
 test.each([
-  ["a newer format", (metadata) => Object.assign(metadata, { formatVersion: "3" }), /format version 3.*Upgrade/],
+  ["a newer format", (metadata) => Object.assign(metadata, { formatVersion: "4" }), /format version 4.*Upgrade/],
   ["another program's file", (metadata) => delete metadata.format, /not a Rootward model/],
   [
     "a checkpoint",
@@ -50,6 +50,15 @@ test.each([
   ["an unknown family", inNetwork('"biaffine"', '"constructor"'), /damaged.*family/],
   ["sizes that the tensors lack", inNetwork('"size":24', '"size":8000'), /damaged: it lacks the \d+ × \d+ tensor/],
   ["an absurd size", inNetwork('"size":24', '"size":1e12'), /damaged/],
+  [
+    "an unknown component",
+    (_, tensors) =>
+      Object.assign(
+        tensors.find(({ name }) => name === "components.constraints"),
+        { name: "components.oracle" },
+      ),
+    /damaged.*oracle/,
+  ],
   ["a missing tensor", (_, tensors) => tensors.shift(), /damaged/],
   ["NaN", (_, tensors) => tensors.find(({ dtype }) => dtype === "F32").data.fill(255), /not a finite number/],
 ])("%s is refused", async (_, edit, message) => {

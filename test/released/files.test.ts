@@ -5,10 +5,14 @@ import { describe, expect, test } from "vitest";
 import { formatConllu, loadParser, parseConllu } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
 import { bytesSource, openSafetensors } from "../../src/formats/safetensors.ts";
+import { encodeModel, readModel } from "../../src/pipeline/model-file.ts";
 import { scratch } from "../node/scratch.ts";
 
 const VERSIONS = [1, 2];
 const folderOf = (version) => (name) => fileURLToPath(new URL(`version-${version}/${name}`, import.meta.url));
+
+/** The model, written again in the present format. */
+const rewritten = (file) => Buffer.concat([...encodeModel(readModel(bytesSource(readFileSync(file), file)), "fp32")]);
 
 test.each(VERSIONS)("version %i of a segmenter and a lemmatizer read text as they did", async (version) => {
   const saved = folderOf(version);
@@ -16,8 +20,10 @@ test.each(VERSIONS)("version %i of a segmenter and a lemmatizer read text as the
   const text = parseConllu(expected)
     .map(({ text }) => text)
     .join(" ");
-  const parser = await loadParser(saved("compact.safetensors"), { precision: "fp32" });
-  expect(parser.parse(text).sentences.map(formatConllu).join("")).toBe(expected);
+  for (const model of [saved("compact.safetensors"), rewritten(saved("compact.safetensors"))]) {
+    const parser = await loadParser(model, { precision: "fp32" });
+    expect(parser.parse(text).sentences.map(formatConllu).join("")).toBe(expected);
+  }
 });
 
 describe.each(
@@ -40,6 +46,8 @@ describe.each(
   }
 
   test("the model parses as it did", () => expectSavedParse(saved(`${preset}.safetensors`)));
+
+  test("and still does once it is rewritten", () => expectSavedParse(rewritten(saved(`${preset}.safetensors`))));
 
   test("the checkpoint gives that model, and trains on", async () => {
     const path = scratch();

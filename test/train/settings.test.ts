@@ -36,13 +36,17 @@ test("printed settings give the same settings back, whatever the preset then is"
   });
 });
 
+test("a setting still answers to the name that an earlier manual gave it", async () => {
+  expect((await resolve({ set: { segmenter: { maxCues: 7 } } })).training.segmenter.maxFeatures).toBe(7);
+});
+
 test("printed settings name their family, so they need no preset", async () => {
   const settings = await resolve({ preset: "convolutional" });
   expect(await resolve({ set: { ...settings.model, ...settings.training } })).toEqual(settings);
 });
 
 test.each([
-  [{ preset: "compact", set: { family: "convolutional" } }, /Leave out --preset/],
+  [{ preset: "compact", set: { family: "convolutional" } }, /Leave out `preset`/],
   [{ preset: "convolutional", set: { "tagger.window": 4 } }, /tagger\.window cannot be 4: .* odd/],
   [{ preset: "convolutional", order: 2 }, /order cannot be 2: .* only the first/],
   [{ set: { "encoder.sise": 8 } }, /no setting encoder\.sise\. Did you mean encoder\.size\?/],

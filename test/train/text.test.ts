@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { sentenceOf } from "../../src/document/sentence.ts";
 import { loadParser, parseConllu } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
-import { applyRule, ruleBetween } from "../../src/models/lemmatizer/rules.ts";
+import { applyRule, ruleBetween } from "../../src/models/lemmatizer/edits.ts";
 import { english, formsOf } from "../english.ts";
 import { scratch } from "../node/scratch.ts";
 import { NO_SEGMENTER, TINY, TINY_CONVOLUTIONAL, toyTreebank } from "../toy-treebank.ts";
@@ -145,7 +145,8 @@ describe("--init", () => {
   test("gives the same model whether or not its notices are heard", async () => {
     const { sentences } = english.parse(PROSE);
     const notices = [];
-    const options = { init: "english", maxBatches: 3 };
+    // The average of the weights first moves at batch 5, and before that a blend would change nothing.
+    const options = { init: "english", maxBatches: 5 };
     const heard = await trained(sentences, options, { onNotice: (notice) => notices.push(notice) });
     const unheard = await trained(sentences, options);
     expect(notices.join()).toContain("are blended");
@@ -206,6 +207,6 @@ describe("--init", () => {
     const second = await trained(sentences, { init, order: 2, maxBatches: 2 });
     expect([second.parser.info.model.order, second.result.dev.LAS > result.dev.LAS - 10]).toEqual([2, true]);
     await expect(trained(sentences, { init, set: { "encoder.size": 25 } })).rejects.toThrow(/Leave the sizes/);
-    await expect(trained(sentences, { init, out: init })).rejects.toThrow(/is the model of --init/);
+    await expect(trained(sentences, { init, out: init })).rejects.toThrow(/is the model of `init`/);
   });
 });

@@ -134,7 +134,7 @@ test("a checkpoint is never overwritten, or resumed with other settings or data"
   const path = scratch();
   const options = toy(path("model.safetensors"));
   await interrupted(options, 7);
-  await expect(train(options)).rejects.toThrow(/unfinished run. Add --resume/);
+  await expect(train(options)).rejects.toThrow(/unfinished run. Add `resume`/);
   await expect(train({ ...options, resume: true, seed: 2 })).rejects.toThrow(/made with seed=1, not 2/);
   await expect(train({ ...options, resume: true, train: trees.slice(1) })).rejects.toThrow(/other data/);
   // A smaller budget is allowed, and ends the run where it stands.

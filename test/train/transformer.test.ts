@@ -48,7 +48,7 @@ describe("a frozen transformer", () => {
   ])("is learnt from, and not stored, %s", async (_, more) => {
     const options = toy(more);
     await train(options);
-    expect([...tensorsOf(options.out).tensors.keys()].filter((name) => name.includes("transformer"))).toEqual([]);
+    expect([...tensorsOf(options.out).tensors.keys()].filter((name) => name.includes("transformer."))).toEqual([]);
     const parser = await loadParser(options.out);
     expect(lasOf(parser)).toBeGreaterThan(85);
     expect(parser.info.model.transformer).toMatchObject({ folder: options.transformer, fineTuned: false });
@@ -139,7 +139,7 @@ describe("fine-tuning", () => {
   });
 
   test("needs a transformer", async () => {
-    await expect(train(toy({ fineTune: true, transformer: undefined }))).rejects.toThrow("Name one with --transformer");
+    await expect(train(toy({ fineTune: true, transformer: undefined }))).rejects.toThrow("Name one with `transformer`");
   });
 });
 

@@ -2,9 +2,12 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { formatConllu, loadParser } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
-import { collectRules } from "../../src/models/rules/collect.ts";
-import { noticesOf, sourcesOf, tempered } from "../../src/train/data/treebanks.ts";
+import { bytesSource } from "../../src/formats/safetensors.ts";
+import { collectRules } from "../../src/models/constraints/data.ts";
+import { readModel } from "../../src/pipeline/model-file.ts";
+import { goldSourcesOf, tempered } from "../../src/train/data/treebanks.ts";
 import { checkpointPath } from "../../src/train/run/files.ts";
+import { run } from "../cli/run.ts";
 import { example } from "../models/examples.ts";
 import { scratch } from "../node/scratch.ts";
 import { NO_SEGMENTER, TINY, toyConllu, toyTreebank } from "../toy-treebank.ts";
@@ -42,7 +45,7 @@ async function trained(set) {
   return { result, article: words[0] };
 }
 
-test("a model answers in the first treebank's conventions, and learns the other's beside them", async () => {
+test("a model answers in the first treebank's way, and learns the other's beside it", async () => {
   const { result, article } = await trained({});
   expect(article).toMatchObject({ deprel: "det", xpos: "det", lemma: "the" });
   const [other] = Object.values(result.otherDev);
@@ -55,16 +58,87 @@ test("pooled, the larger treebank outvotes the first", async () => {
   expect(article).toMatchObject({ deprel: "article", xpos: null, lemma: "the_" });
 });
 
-test("numbered and lettered files are parts of one treebank, and dev files go to the treebanks in turn", () => {
-  const sources = (files, dev?) => sourcesOf({ train: files, dev }, { treebanks: { pooled: false } });
-  expect(sources(["ru/train-a.conllu", "uk/train.conllu.gz", "ru/train-b.conllu"], "dev")).toEqual([
-    { train: ["ru/train-a.conllu", "ru/train-b.conllu"], dev: "dev" },
-    { train: ["uk/train.conllu.gz"], dev: undefined },
+test("files are one treebank, whatever their names and number, unless each has its own dev file", () => {
+  const files = ["art", "bio", "court", "essay", "news", "vlog"].map((name) => `gum/${name}.conllu`);
+  for (const train of [files, files.slice(0, 2)])
+    expect(goldSourcesOf({ train, dev: "dev" })).toEqual([{ name: "1", train, dev: "dev" }]);
+  expect(goldSourcesOf({ train: ["gsd", "pud"], dev: ["a", "b"] })).toEqual([
+    { name: "1", train: ["gsd"], dev: "a" },
+    { name: "2", train: ["pud"], dev: "b" },
   ]);
-  expect(sources(["batch9.conllu", "batch10.conllu"])).toHaveLength(1);
-  expect(sources(["train-a.conllup", "train-b.jsonl.gz"])).toHaveLength(1);
-  expect(sources(["train.conllu", "train-pud.conllu"])).toHaveLength(2);
-  expect(() => sources(["one", "two"], ["a", "b", "c"])).toThrow("3 dev files for 2 treebanks");
+});
+
+const BRIEF = { threads: 1, maxBatches: 1, set: { ...TINY, ...NO_SEGMENTER } };
+const modelIn = (file) => readModel(bytesSource(readFileSync(file), file));
+const inLanguage = (lemma) => treebank(5, 2, (word) => Object.assign(word, { form: `${lemma}x`, lemma }));
+
+test("named treebanks stay apart however small, and one in another language lends no lemmas", async () => {
+  const path = scratch({ a: treebank(9, 1, ours), b: inLanguage("near"), c: inLanguage("far"), d: toyConllu(3) });
+  const treebanks = [
+    { name: "main", language: "pt", train: path("a"), dev: path("a") },
+    { name: "news", train: path("b"), dev: path("b") },
+    { name: "galician", language: "gl", weight: 0.5, train: path("c") },
+    { name: "news", train: path("d") },
+  ];
+  const { otherDev } = await train({ ...BRIEF, treebanks, out: path("m") });
+  const { definition, provenance } = modelIn(path("m"));
+  expect([definition.encoder.treebanks, provenance.trainingSettings.language, Object.keys(otherDev)]).toEqual([
+    ["news", "galician"],
+    "pt",
+    [path("b")],
+  ]);
+  expect(["near", "far"].map((lemma) => definition.lemmatizer.lexicon.some((line) => line.endsWith(lemma)))).toEqual([
+    true,
+    false,
+  ]);
+
+  await train({
+    ...BRIEF,
+    init: path("m"),
+    treebanks: [treebanks[0], { name: "web", train: path("d") }, treebanks[2]],
+    out: path("n"),
+  });
+  expect(modelIn(path("n")).definition.encoder.treebanks).toEqual(["news", "galician", "web"]);
+});
+
+test("a weight multiplies a treebank's share of an epoch", () => {
+  const examples = Array.from({ length: 30 }, (_, at) => ({
+    forms: ["a"],
+    treebank: at % 3,
+    weight: [1, 3, 0.5][at % 3],
+  }));
+  const epoch = tempered(examples, 2);
+  expect([0, 1, 2].map((own) => epoch.filter(({ treebank }) => treebank === own).length)).toEqual([10, 30, 5]);
+});
+
+test("the command takes named treebanks, and a silver one counts as often as its weight says", async () => {
+  const path = scratch({ a: toyConllu(9), b: toyConllu(4, 2), c: JSON.stringify(BRIEF.set) });
+  const command = [
+    "train",
+    "--out",
+    path("m"),
+    "--config",
+    path("c"),
+    "--max-batches",
+    "1",
+    "--threads",
+    "1",
+    "--treebanks",
+  ];
+  const { stderr } = await run([
+    ...command,
+    "name=gsd",
+    "language=de",
+    path("a"),
+    "--treebanks",
+    "name=lesson",
+    "silver=true",
+    "weight=3",
+    path("b"),
+  ]);
+  expect(stderr).toContain(`${3 * toyTreebank(4, 2).flatMap(({ words }) => words).length} silver words`);
+  expect((await run(["info", path("m")])).stdout).toMatch(/gsd \(de\), weight 1\n.*lesson, weight 3/);
+  expect((await run([...command, path("a")])).stderr).toContain("Begin each treebank with name=");
 });
 
 test.each([
@@ -77,69 +151,56 @@ test.each([
   expect([epoch.length - 100, new Set(epoch).size]).toEqual([expected, 125]);
 });
 
-test("the user is told which files were joined, and is promised no conventions that the parser cannot keep", () => {
-  const settings = { treebanks: { pooled: false } };
-  const notices = (files, followsFirst) => noticesOf(sourcesOf({ train: files }, settings), settings, followsFirst);
-  expect(notices(["only.conllu"], true)).toEqual([]);
-  expect(notices(["bank1.conllu", "bank2.conllu"], true)).toEqual([expect.stringContaining("parts of one treebank")]);
-  expect(notices(["gsd", "pud"], true)).toEqual([expect.stringContaining("in the conventions of gsd.")]);
-  expect(notices(["gsd", "pud"], false)).toEqual([expect.stringContaining("cannot tell them apart")]);
+test("the user is told that files were joined, and is promised nothing that the parser cannot keep", async () => {
+  const path = scratch({ gsd: toyConllu(9), pud: toyConllu(9, 2) });
+  async function firstNotice(options) {
+    const notices = [];
+    await train(
+      { ...BRIEF, train: [path("gsd"), path("pud")], out: path("m"), ...options },
+      { onNotice: (own) => notices.push(own) },
+    );
+    return notices[0];
+  }
+  const dev = [path("gsd"), path("pud")];
+  expect(await firstNotice({})).toContain("2 files are read as one treebank");
+  expect(await firstNotice({ dev })).toMatch(/will annotate as .*gsd does/);
+  expect(await firstNotice({ dev, preset: "convolutional", set: NO_SEGMENTER })).toContain("cannot tell them apart");
 });
 
-test("a checkpoint from before treebanks were told apart goes on with its files pooled", async () => {
-  const path = scratch({ "ours.conllu": treebank(10, 1, ours), "theirs.conllu": treebank(10, 2, theirs) });
-  const [files, out] = [[path("ours.conllu"), path("theirs.conllu")], path("model.safetensors")];
-  const options = { train: files, out, threads: 1, maxBatches: 4, set: { ...TINY, ...NO_SEGMENTER } };
-  const stop = new AbortController();
-  const pooled = { ...options, set: { ...options.set, "treebanks.pooled": true } };
-  await expect(train(pooled, { signal: stop.signal, onProgress: () => stop.abort() })).rejects.toThrow();
+test.each([
+  ["goes on with the treebanks that the names of its files made", ["a-1", "a-2", "b"], (bytes) => bytes],
   // Spaces take the settings' place, so that the file's header keeps its length.
-  const bytes = readFileSync(checkpointPath(out), "latin1");
-  const older = bytes.replace(/\\"treebanks\\":\{.*?\},/, (settings) => " ".repeat(settings.length));
-  expect(older).not.toBe(bytes);
-  writeFileSync(checkpointPath(out), older, "latin1");
+  [
+    "from before treebanks were told apart goes on pooled",
+    ["a-1", "a-2", "b"],
+    (bytes) => bytes.replace(/\\"treebanks\\":\{.*?\},/, (own) => " ".repeat(own.length)),
+  ],
+])("a checkpoint of format 2 %s", async (title, names, change) => {
+  const path = scratch(Object.fromEntries(names.map((name, seed) => [name, treebank(20, seed + 1, ours)])));
+  const [files, out] = [names.map((name) => path(name)), path("model.safetensors")];
+  const options = { ...BRIEF, train: files, out, maxBatches: 4 };
+  const apart = title.includes("pooled")
+    ? {}
+    : { train: files.slice(0, 2), treebanks: [{ name: "2", train: files[2] }] };
+  async function interrupted(own) {
+    const stop = new AbortController();
+    await expect(train(own, { signal: stop.signal, onProgress: () => stop.abort() })).rejects.toMatchObject({
+      name: "AbortError",
+    });
+  }
+  await interrupted({ ...options, ...apart });
+  const older = readFileSync(checkpointPath(out), "latin1").replace('"formatVersion":"3"', '"formatVersion":"2"');
+  writeFileSync(checkpointPath(out), change(older), "latin1");
+  // The first resume writes the checkpoint in format 3, which must remember the same.
+  await interrupted({ ...options, resume: true });
   expect(await train({ ...options, resume: true })).toMatchObject({ batches: 4 });
-});
-
-test("many documents in a folder, or files of a few sentences, are still one treebank", async () => {
-  const documents = ["art", "bio", "court", "essay", "news", "vlog"].map((name) => `gum/${name}.conllu`);
-  expect(sourcesOf({ train: [...documents, "ewt/train.conllu"] }, { treebanks: {} }).map(({ train }) => train)).toEqual(
-    [documents, ["ewt/train.conllu"]],
-  );
-
-  const path = scratch({
-    "tiny.conllu": treebank(1, 1, ours),
-    "empty.conllu": "",
-    "large.conllu": treebank(40, 2, ours),
-  });
-  const [files, notices] = [["tiny", "empty", "large"].map((name) => path(`${name}.conllu`)), []];
-  const options = {
-    train: files,
-    out: path("model.safetensors"),
-    threads: 1,
-    maxBatches: 1,
-    set: { ...TINY, ...NO_SEGMENTER },
-  };
-  await train(options, { onNotice: (notice) => notices.push(notice) });
-  expect(notices.join()).toMatch(/3 training sentences will be held out.* on 38 sentences/);
 });
 
 test("an auxiliary that only a further treebank has may still be one", () => {
   const withAuxiliary = (lemma) =>
     Array(3).fill({ ...example(`${lemma}/AUX/2/aux go/VERB/0/root`), lemmas: [lemma, "go"] });
-  expect(collectRules(withAuxiliary("will"), undefined, false, withAuxiliary("would")).auxiliaries).toEqual([
-    "will",
-    "would",
-  ]);
-});
-
-test("a file that is too small to be a treebank is named as the reason for pooling", async () => {
-  const path = scratch({ gsd: toyConllu(30), pud: toyConllu(30, 2), tiny: toyConllu(5, 3) });
-  const notices = [];
-  const options = { out: path("model.safetensors"), maxBatches: 1, threads: 1, set: { ...TINY, ...NO_SEGMENTER } };
-  await train(
-    { ...options, train: ["gsd", "pud", "tiny"].map((name) => path(name)) },
-    { onNotice: (own) => notices.push(own) },
-  );
-  expect(notices[0]).toMatch(/tiny has fewer than 20 trees/);
+  expect(
+    collectRules([...withAuxiliary("will"), ...withAuxiliary("would").map((own) => ({ ...own, treebank: 0 }))], false)
+      .auxiliaries,
+  ).toEqual(["will", "would"]);
 });

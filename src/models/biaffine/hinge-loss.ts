@@ -1,7 +1,7 @@
 import { chuLiuEdmonds } from "../../decode/chu-liu-edmonds.ts";
 import { elementsOf, indexOf, type Matrix } from "../../nn/matrix.ts";
 import type { Tape } from "../../nn/tape.ts";
-import { constrain } from "../constraints.ts";
+import { constrain } from "../constraints/given.ts";
 import type { Labels } from "../labels.ts";
 import type { ArcWeights, Example } from "../network.ts";
 import type { SentenceScores } from "./arc-model.ts";

@@ -2,7 +2,7 @@ import { type TreeMarginals, treeMarginals } from "../../decode/matrix-tree.ts";
 import { elementsOf, indexOf } from "../../nn/matrix.ts";
 import { softmax } from "../../nn/softmax.ts";
 import type { Tape } from "../../nn/tape.ts";
-import { constrain } from "../constraints.ts";
+import { constrain } from "../constraints/given.ts";
 import type { Labels } from "../labels.ts";
 import type { ArcWeights, Example } from "../network.ts";
 import type { SentenceScores } from "./arc-model.ts";

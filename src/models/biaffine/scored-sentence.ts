@@ -2,7 +2,7 @@ import { treeMarginals } from "../../decode/matrix-tree.ts";
 import type { Matrix } from "../../nn/matrix.ts";
 import { softmax } from "../../nn/softmax.ts";
 import type { Tape } from "../../nn/tape.ts";
-import { checkConstraints, constrain, hasConstraints } from "../constraints.ts";
+import { checkConstraints, constrain, hasConstraints } from "../constraints/given.ts";
 import type { Labels } from "../labels.ts";
 import type { ArcWeights, Example } from "../network.ts";
 import type { BatchScores } from "./arc-model.ts";

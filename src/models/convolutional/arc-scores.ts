@@ -3,8 +3,8 @@ import { blockDots } from "../../nn/operations.ts";
 import { Tape, type Tensor, view } from "../../nn/tape.ts";
 import type { PairVectors } from "./pair-encoder.ts";
 
-/** So many pairs go through the hidden layer at a time: few enough for the cache, however long the sentence. */
-const BLOCK = 144;
+/** This many pairs go through the hidden layer at a time: few enough for the cache, however long the sentence. */
+const PAIRS_AT_ONCE = 144;
 
 /**
  * s(h, m) = output · vector(h, m), with a row for each of the modifiers and a column for each word as its head.
@@ -29,31 +29,31 @@ export function scoreHeads(
     );
   }
 
-  /** Each block is a list of places among the scores, which comes with their pairs. */
-  function inBlocks(places: Int32Array, visit: (block: Int32Array, pairs: Int32Array) => void): void {
-    for (let first = 0; first < places.length; first += BLOCK) {
-      const block = places.subarray(first, first + BLOCK);
-      const pairs = new Int32Array(2 * block.length);
-      for (let i = 0; i < block.length; i++) {
-        pairs[2 * i] = block[i] % words;
-        pairs[2 * i + 1] = modifiers[Math.floor(block[i] / words)];
+  /** Visits the places among the scores a few at a time, along with their pairs of words. */
+  function inSlices(places: Int32Array, visit: (slice: Int32Array, pairs: Int32Array) => void): void {
+    for (let first = 0; first < places.length; first += PAIRS_AT_ONCE) {
+      const slice = places.subarray(first, first + PAIRS_AT_ONCE);
+      const pairs = new Int32Array(2 * slice.length);
+      for (let i = 0; i < slice.length; i++) {
+        pairs[2 * i] = slice[i] % words;
+        pairs[2 * i + 1] = modifiers[Math.floor(slice[i] / words)];
       }
-      arena.scoped(() => visit(block, pairs));
+      arena.scoped(() => visit(slice, pairs));
     }
   }
 
   const scores = tape.tensor(modifiers.length, words);
   const places = new Int32Array(modifiers.length * words).map((_, place) => place);
   const forgetful = new Tape(kernels, arena);
-  inBlocks(places, ([first], pairs) => elementsOf(scores.value).set(elementsOf(score(forgetful, pairs).value), first));
+  inSlices(places, ([first], pairs) => elementsOf(scores.value).set(elementsOf(score(forgetful, pairs).value), first));
 
   return tape.record(scores, (dScores) => {
     const gradients = elementsOf(dScores);
     const worthwhile = places.filter((place) => Math.abs(gradients[place]) > negligible);
-    inBlocks(worthwhile, (block, pairs) => {
+    inSlices(worthwhile, (slice, pairs) => {
       const again = new Tape(kernels, arena, tape.random);
       const { gradient } = score(again, pairs);
-      for (let i = 0; gradient && i < block.length; i++) gradient.values[indexOf(gradient, i, 0)] = gradients[block[i]];
+      for (let i = 0; gradient && i < slice.length; i++) gradient.values[indexOf(gradient, i, 0)] = gradients[slice[i]];
       again.backward();
     });
   });

@@ -1,10 +1,29 @@
 // What the networks know of a word besides its vector: its tag, its capitals and its affixes.
+import * as z from "zod";
 import { gatherRows } from "../../nn/operations.ts";
 import type { Parameters } from "../../nn/parameters.ts";
-import { frequent, lookupIn } from "../../text/forms/vocabulary.ts";
+import { frequent, labelList, lookupIn, wordList } from "../../text/forms/vocabulary.ts";
+import type { Component } from "../component.ts";
 import type { Example } from "../network.ts";
+import type { VectorTable } from "../vectors.ts";
 import { EMBEDDING_VALUES } from "./layers.ts";
+import type { ConvolutionalSettings } from "./settings.ts";
 import { type Feature, gatherRuns } from "./windows.ts";
+
+/** The words, affixes and tags that have a vector. The tags are also the classes of the window tagger. */
+const windowData = z.object({ words: wordList(), affixes: wordList(), upos: labelList() });
+type WindowData = z.infer<typeof windowData>;
+
+export const windows: Component<WindowData> = {
+  data: windowData,
+  columns: ({ upos }) => (upos.length > 0 ? ["upos"] : []),
+};
+
+/** What each of the three networks is built from. */
+export interface WindowInputs extends WindowData {
+  settings: ConvolutionalSettings;
+  pretrained: VectorTable | null;
+}
 
 const [PADDING, OTHER, RESERVED] = [0, 1, 2];
 

@@ -1,54 +1,73 @@
-// Three networks in a row, which share nothing that is trained: tags, then arcs, then labels.
+// The convolutional family (Fonseca & Aluísio 2015): three networks in a row, for tags, arcs and labels, which share
+// nothing that is trained.
 import { type Parameters, within } from "../../nn/parameters.ts";
-import { checkConstraints, hasConstraints } from "../constraints.ts";
-import { labelsOf } from "../labels.ts";
-import { type ModelDefinition, type Network, type Prediction, type Subnetwork, VECTORS, WHOLE } from "../network.ts";
-import { secondThoughts } from "./second-thoughts.ts";
-import type { ConvolutionalSettings } from "./settings.ts";
+import { frequent } from "../../text/forms/vocabulary.ts";
+import type { Corpus } from "../component.ts";
+import { type ComponentData, type ModelDefinition, required } from "../components.ts";
+import { checkConstraints, hasConstraints } from "../constraints/given.ts";
+import { describeDistribution } from "../distribution.ts";
+import { collectLabels, labelsOf } from "../labels.ts";
+import { emptyPrediction, type Network, type Subnetwork, WHOLE } from "../network.ts";
+import { buildVectorTable } from "../vectors.ts";
+import { collectAffixes } from "./features.ts";
+import { type ConvolutionalSettings, convolutionalSettings } from "./settings.ts";
 import { createArcStage, createLabelStage } from "./stages.ts";
 import { createWindowTagger } from "./tagger.ts";
-import { inGroups, inPieces } from "./updates.ts";
+import { inGroups, inRuns } from "./updates.ts";
+import { collectWords, fitVectors } from "./words.ts";
 
 const ARCS: Subnetwork = { prefix: "arcs.", metric: "UAS", given: ["upos"] };
 const LABELS: Subnetwork = { prefix: "labels.", metric: "LAS", given: ["upos", "heads"] };
 /** The tagger never reads the heads. Giving them spares the search for them. */
 const TAGGER: Subnetwork = { prefix: "tagger.", metric: "UPOS", given: ["heads"] };
 
-/** A treebank without UPOS has no tagger, and the parser sees one tag everywhere. */
-export const subnetworksOf = ({ vocabularies }: ModelDefinition): Subnetwork[] =>
-  vocabularies.upos.length > 0 ? [ARCS, LABELS, TAGGER] : [ARCS, LABELS];
+export const convolutional = {
+  settings: convolutionalSettings,
+  parseTimeSettings: (): string[] => [],
+  needsPruner: (): boolean => false,
+  hasEncoder: false,
+  learnsSeveralRoots: true,
+  prepareVectors: fitVectors,
+  collect: ({ examples, vectors }: Corpus, { words, tagger }: ConvolutionalSettings): ComponentData => ({
+    windows: {
+      words: collectWords(examples, words.minCount, vectors),
+      affixes: collectAffixes(examples, tagger.affixLength),
+      upos: frequent(examples.flatMap(({ upos }) => upos)),
+    },
+    parser: collectLabels(examples),
+  }),
+  // A treebank without UPOS has no tagger, and the parser sees one tag everywhere.
+  subnetworksOf: ({ windows }: ComponentData): Subnetwork[] =>
+    windows?.upos.length ? [ARCS, LABELS, TAGGER] : [ARCS, LABELS],
+  build: buildConvolutionalNetwork,
+};
 
 export function buildConvolutionalNetwork(
   definition: ModelDefinition<ConvolutionalSettings>,
   parameters: Parameters,
 ): Network {
-  const { vocabularies, vectorSize } = definition;
-  const labels = labelsOf(vocabularies);
-  const pretrained =
-    vectorSize > 0 ? parameters.table(VECTORS.table, vocabularies[VECTORS.vocabulary].length, vectorSize, null) : null;
-  const arcStage = createArcStage(within(parameters, "arcs"), definition, labels, pretrained);
-  const labelStage = createLabelStage(within(parameters, "labels"), definition, labels, pretrained);
-  const tagger = subnetworksOf(definition).includes(TAGGER)
-    ? createWindowTagger(within(parameters, "tagger"), definition, pretrained)
-    : null;
-  const learners = [
-    [ARCS, arcStage],
-    [LABELS, labelStage],
-    [TAGGER, tagger],
-  ] as const;
+  const { settings, vectors } = definition;
+  const labels = labelsOf(required(definition, "parser"));
+  const inputs = {
+    ...required(definition, "windows"),
+    settings,
+    pretrained: vectors ? buildVectorTable(parameters, vectors) : null,
+  };
+  const arcStage = createArcStage(within(parameters, "arcs"), inputs, labels);
+  const labelStage = createLabelStage(within(parameters, "labels"), inputs, labels);
+  const tagger = inputs.upos.length > 0 ? createWindowTagger(within(parameters, "tagger"), inputs) : null;
 
   return {
     divide(example, { prefix }) {
-      if (prefix === TAGGER.prefix) return inPieces(example, definition.settings.tagger.wordsPerUpdate);
-      return inGroups(example, definition.settings[prefix === ARCS.prefix ? "arcs" : "labels"].wordsPerUpdate);
+      if (prefix === TAGGER.prefix) return inRuns(example, settings.tagger.wordsPerUpdate);
+      return inGroups(example, settings[prefix === ARCS.prefix ? "arcs" : "labels"].wordsPerUpdate);
     },
 
-    loss: (tape, examples, { prefix } = WHOLE) =>
-      learners.reduce(
-        (total, [subnetwork, learner]) =>
-          total + (learner && subnetwork.prefix.startsWith(prefix) ? learner.loss(tape, examples) : 0),
-        0,
-      ),
+    loss(tape, examples, { prefix } = WHOLE) {
+      const lossOf = (own: Subnetwork, stage: Pick<Network, "loss"> | null): number =>
+        stage && own.prefix.startsWith(prefix) ? stage.loss(tape, examples) : 0;
+      return lossOf(ARCS, arcStage) + lossOf(LABELS, labelStage) + lossOf(TAGGER, tagger);
+    },
 
     predict(tape, examples, options) {
       for (const example of examples) if (hasConstraints(example)) checkConstraints(example, labels);
@@ -56,20 +75,17 @@ export function buildConvolutionalNetwork(
       const tagged = examples.map((example, sentence) => ({ ...example, upos: tags?.[sentence] ?? example.upos }));
       const trees = tape.transient(() => arcStage.predict(tape, tagged, options));
       const attached = tagged.map((example, sentence) => ({ ...example, heads: trees[sentence].choices }));
-      return labelStage
-        .predict(tape, attached, options)
-        .map(({ choices: deprels, chances: deprel }, sentence): Prediction => {
-          const { choices: heads, chances: head } = trees[sentence];
-          const found = {
-            upos: tags?.[sentence],
-            heads,
-            deprels,
-            ...(head && deprel && { confidence: { head, deprel } }),
-          };
-          if (!options.alternatives && !examples[sentence].annotation) return found;
-          const stages = { arcStage, labelStage, labels };
-          return { ...found, ...tape.transient(() => secondThoughts(tape, stages, tagged[sentence], options)) };
+      return labelStage.predict(tape, attached, options).map(({ choices: deprels, chances: deprel }, sentence) => {
+        const [example, { choices: heads, chances: head }] = [tagged[sentence], trees[sentence]];
+        const prediction = Object.assign(emptyPrediction(), { upos: tags?.[sentence], heads, deprels });
+        if (head && deprel) prediction.confidence = { head, deprel };
+        if (!options.alternatives && !example.annotation) return prediction;
+        tape.transient(() => {
+          const [weights, labelScoresOf] = [arcStage.weights(tape, example), labelStage.scorer(tape, example)];
+          describeDistribution(tape, prediction, example, options.alternatives, { weights, labels, labelScoresOf });
         });
+        return prediction;
+      });
     },
   };
 }

@@ -4,8 +4,8 @@ import { rowsOf } from "../../nn/matrix.ts";
 import { activate, poolPairs } from "../../nn/operations.ts";
 import { type Parameters, within } from "../../nn/parameters.ts";
 import { type Tape, type Tensor, view } from "../../nn/tape.ts";
-import type { Example, ModelDefinition } from "../network.ts";
-import { createCapitalsFeature, createTagFeature } from "./features.ts";
+import type { Example } from "../network.ts";
+import { createCapitalsFeature, createTagFeature, type WindowInputs } from "./features.ts";
 import { createDense, EMBEDDING_VALUES } from "./layers.ts";
 import type { ConvolutionalSettings } from "./settings.ts";
 import { gatherRuns, sizeOf, startsOf, windowsOf } from "./windows.ts";
@@ -23,14 +23,14 @@ export type PairEncoder = (tape: Tape, examples: readonly Example[]) => PairVect
  */
 export function createPairEncoder(
   parameters: Parameters,
-  { settings, vocabularies, vectorSize }: ModelDefinition<ConvolutionalSettings>,
+  inputs: WindowInputs,
   { filters, hiddenSize }: ConvolutionalSettings["arcs"],
-  pretrained: Tensor | null,
 ): PairEncoder {
+  const { settings } = inputs;
   const { window, distances } = settings;
   const features = [
-    createWordFeature(parameters, vocabularies, vectorSize || settings.words.size, pretrained),
-    createTagFeature(parameters, vocabularies.upos, settings.tags.size),
+    createWordFeature(parameters, inputs, settings.words.size),
+    createTagFeature(parameters, inputs.upos, settings.tags.size),
     ...(settings.words.capitals ? [createCapitalsFeature(parameters)] : []),
   ];
   const fanIn = window * (sizeOf(features) + 2 * distances.size);

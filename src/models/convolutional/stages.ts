@@ -6,13 +6,13 @@ import { indexOf, type Matrix, rowOf, rowsOf } from "../../nn/matrix.ts";
 import { type Parameters, within } from "../../nn/parameters.ts";
 import { crossEntropy, softmax } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
-import { constrain, hasConstraints, underConstraints } from "../constraints.ts";
+import { constrain, hasConstraints, underConstraints } from "../constraints/given.ts";
 import type { Labels } from "../labels.ts";
-import type { ArcWeights, Example, ModelDefinition, PredictOptions } from "../network.ts";
+import type { ArcWeights, Example, PredictOptions } from "../network.ts";
 import { scoreHeads } from "./arc-scores.ts";
+import type { WindowInputs } from "./features.ts";
 import { createDense, scaledBy } from "./layers.ts";
 import { createPairEncoder, type PairVectors } from "./pair-encoder.ts";
-import type { ConvolutionalSettings } from "./settings.ts";
 
 /** What a stage chose for each word, and how likely each choice is where that was asked for. */
 interface Choices<Choice> {
@@ -42,24 +42,19 @@ function lossOfUnsure(tape: Tape, scores: Tensor, targets: Int32Array, sure: num
   return loss;
 }
 
-export interface ArcStage extends Stage<number> {
+interface ArcStage extends Stage<number> {
   /** The weights of the arcs that the example's given cells allow. */
   weights(tape: Tape, example: Example): ArcWeights;
 }
 
-export interface LabelStage extends Stage<string> {
+interface LabelStage extends Stage<string> {
   /** Gives the scores of an arc's labels. Words count from 0, and heads from 1. */
-  scorer(tape: Tape, example: Example): (word: number, head: number) => Matrix;
+  scorer(tape: Tape, example: Example): (word: number) => (head: number) => Matrix;
 }
 
-export function createArcStage(
-  parameters: Parameters,
-  definition: ModelDefinition<ConvolutionalSettings>,
-  labels: Labels,
-  pretrained: Tensor | null,
-): ArcStage {
-  const { arcs: sizes, skip } = definition.settings;
-  const encode = createPairEncoder(parameters, definition, sizes, pretrained);
+export function createArcStage(parameters: Parameters, inputs: WindowInputs, labels: Labels): ArcStage {
+  const { arcs: sizes, skip } = inputs.settings;
+  const encode = createPairEncoder(parameters, inputs, sizes);
   const output = parameters.table("output", 1, sizes.hiddenSize, scaledBy(sizes.hiddenSize));
   const score = (tape: Tape, vectorsOf: PairVectors, { forms }: Example, modifiers = [...forms.keys()]): Tensor =>
     scoreHeads(tape, vectorsOf, output, { words: forms.length, modifiers }, skip.gradient);
@@ -89,21 +84,9 @@ export function createArcStage(
         const example = examples[sentence];
         const arcs = knownArcs(example);
         if (arcs.length === 0) return total;
-        const scores = score(
-          tape,
-          vectorsOf,
-          example,
-          arcs.map(([, modifier]) => modifier),
-        );
-        return (
-          total +
-          lossOfUnsure(
-            tape,
-            scores,
-            Int32Array.from(arcs, ([head]) => head),
-            skip.probability,
-          )
-        );
+        const modifiers = arcs.map(([, modifier]) => modifier);
+        const targets = Int32Array.from(arcs, ([head]) => head);
+        return total + lossOfUnsure(tape, score(tape, vectorsOf, example, modifiers), targets, skip.probability);
       }, 0),
     predict: (tape, examples, options) =>
       encode(tape, examples).map((vectorsOf, sentence) =>
@@ -123,14 +106,9 @@ function withRootNode(scores: Matrix): ArcWeights {
 }
 
 /** Labels the arcs that the examples give. */
-export function createLabelStage(
-  parameters: Parameters,
-  definition: ModelDefinition<ConvolutionalSettings>,
-  labels: Labels,
-  pretrained: Tensor | null,
-): LabelStage {
-  const { labels: sizes, skip } = definition.settings;
-  const encode = createPairEncoder(parameters, definition, sizes, pretrained);
+export function createLabelStage(parameters: Parameters, inputs: WindowInputs, labels: Labels): LabelStage {
+  const { labels: sizes, skip } = inputs.settings;
+  const encode = createPairEncoder(parameters, inputs, sizes);
   const output = createDense(within(parameters, "output"), sizes.hiddenSize, labels.names.length);
 
   const score = (tape: Tape, vectorsOf: PairVectors, example: Example): Tensor =>
@@ -155,7 +133,7 @@ export function createLabelStage(
       }, 0),
     scorer(tape, example) {
       const [vectorsOf] = encode(tape, [example]);
-      return (word, head) => output(tape, vectorsOf(tape, Int32Array.of(head === 0 ? word : head - 1, word))).value;
+      return (word) => (head) => output(tape, vectorsOf(tape, Int32Array.of(head === 0 ? word : head - 1, word))).value;
     },
     predict: (tape, examples, { confidence }) =>
       encode(tape, examples).map((vectorsOf, sentence) => {

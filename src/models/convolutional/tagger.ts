@@ -4,12 +4,11 @@ import { Activation } from "../../nn/kernels.ts";
 import { elementsOf, type Matrix, rowsOf } from "../../nn/matrix.ts";
 import { activate } from "../../nn/operations.ts";
 import { all, type Parameters, within } from "../../nn/parameters.ts";
-import type { Tape, Tensor } from "../../nn/tape.ts";
+import type { Tape } from "../../nn/tape.ts";
 import { lookupIn } from "../../text/forms/vocabulary.ts";
-import type { Example, ModelDefinition } from "../network.ts";
-import { createAffixFeature, createCapitalsFeature } from "./features.ts";
+import type { Example } from "../network.ts";
+import { createAffixFeature, createCapitalsFeature, type WindowInputs } from "./features.ts";
 import { createDense } from "./layers.ts";
-import type { ConvolutionalSettings } from "./settings.ts";
 import { sizeOf, startsOf, windowsOf } from "./windows.ts";
 import { createWordFeature } from "./words.ts";
 
@@ -19,18 +18,14 @@ export interface WindowTagger {
   predict(tape: Tape, examples: readonly Example[]): string[][];
 }
 
-export function createWindowTagger(
-  parameters: Parameters,
-  { settings, vocabularies, vectorSize }: ModelDefinition<ConvolutionalSettings>,
-  pretrained: Tensor | null,
-): WindowTagger {
+export function createWindowTagger(parameters: Parameters, inputs: WindowInputs): WindowTagger {
+  const { settings, upos: names, affixes } = inputs;
   const { wordSize, window, hiddenSize, capitals, affixLength } = settings.tagger;
-  const names = vocabularies.upos;
   const [tags, classOf] = [names.length, lookupIn(names)];
   const features = [
-    createWordFeature(parameters, vocabularies, vectorSize || wordSize, pretrained),
+    createWordFeature(parameters, inputs, wordSize),
     ...(capitals ? [createCapitalsFeature(parameters)] : []),
-    ...(affixLength > 0 ? [createAffixFeature(parameters, vocabularies.affixes, affixLength)] : []),
+    ...(affixLength > 0 ? [createAffixFeature(parameters, affixes, affixLength)] : []),
   ];
   const hidden = createDense(within(parameters, "hidden"), window * sizeOf(features), hiddenSize);
   const output = createDense(within(parameters, "output"), hiddenSize, tags);

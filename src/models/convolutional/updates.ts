@@ -11,10 +11,10 @@ export function inGroups(example: Example, size: number): Example[] {
 }
 
 /** Runs of at most `size` words, with their tags. A chain's loss is no sum over words, so the sentence itself is cut. */
-export function inPieces({ forms, upos }: Example, size: number): Example[] {
-  const pieces = Math.ceil(forms.length / size);
-  return Array.from({ length: pieces }, (_, piece) => {
-    const [start, end] = [piece, piece + 1].map((edge) => Math.round((edge * forms.length) / pieces));
+export function inRuns({ forms, upos }: Example, size: number): Example[] {
+  const runs = Math.ceil(forms.length / size);
+  return Array.from({ length: runs }, (_, run) => {
+    const [start, end] = [run, run + 1].map((edge) => Math.round((edge * forms.length) / runs));
     const unknown = new Array<null>(end - start).fill(null);
     const unread = { xpos: unknown, feats: unknown, heads: unknown, deprels: unknown };
     return { forms: forms.slice(start, end), upos: upos.slice(start, end), ...unread };

@@ -3,9 +3,9 @@ import type { WordVectors } from "../../formats/vectors.ts";
 import { add, gatherRows } from "../../nn/operations.ts";
 import { all, type Parameters } from "../../nn/parameters.ts";
 import { principalComponents, project } from "../../nn/principal-components.ts";
-import type { Tensor } from "../../nn/tape.ts";
-import { frequent, lookupIn, type Vocabularies } from "../../text/forms/vocabulary.ts";
-import { type Example, VECTORS } from "../network.ts";
+import { frequent, lookupIn } from "../../text/forms/vocabulary.ts";
+import type { Example } from "../network.ts";
+import type { WindowInputs } from "./features.ts";
 import { EMBEDDING_VALUES } from "./layers.ts";
 import type { ConvolutionalSettings } from "./settings.ts";
 import type { Feature } from "./windows.ts";
@@ -68,17 +68,16 @@ const [LEFT, RIGHT, RARE, RESERVED] = [0, 1, 2, 3];
  */
 export function createWordFeature(
   parameters: Parameters,
-  vocabularies: Vocabularies,
-  size: number,
-  pretrained: Tensor | null,
+  { words, pretrained }: WindowInputs,
+  ownSize: number,
 ): Feature {
-  const { words } = vocabularies;
+  const size = pretrained?.size ?? ownSize;
   const reserved = parameters.table("words.reserved", RESERVED, size, EMBEDDING_VALUES);
   const learnt = parameters.table("words.table", words.length, size, pretrained ? all(0) : EMBEDDING_VALUES, {
     sparse: true,
   });
   const sources = [{ table: learnt, rowOf: lookupIn(words) }];
-  if (pretrained) sources.push({ table: pretrained, rowOf: lookupIn(vocabularies[VECTORS.vocabulary]) });
+  if (pretrained) sources.push(pretrained);
   return {
     size,
     embed(tape, examples) {

@@ -57,7 +57,7 @@ export function createCharacterEncoder(
     project(tape, dropout(tape, pool(tape, forms.map(spell)), settings.dropout));
 
   const encodeOnce = onceInBatch(encode);
-  // The paper draws fresh masks for every occurrence of a word.
+  // Fonseca & Martins (2020) draw fresh dropout masks for every occurrence of a word, so their LSTM cannot share work.
   return (tape, forms) => (tape.training && settings.encoder === "lstm" ? encode : encodeOnce)(tape, forms);
 }
 

@@ -9,9 +9,11 @@ import { add, concatenate, gatherRows, scaleRows } from "../../nn/operations.ts"
 import { normal, type Parameters, within } from "../../nn/parameters.ts";
 import { cached, type RowFunction } from "../../nn/row-cache.ts";
 import { constant, type Tape, type Tensor, view } from "../../nn/tape.ts";
-import { standInsFor } from "../../text/forms/stand-ins.ts";
-import { frequent, lookupIn, type Vocabularies } from "../../text/forms/vocabulary.ts";
-import { type Example, type ModelDefinition, VECTORS } from "../network.ts";
+import { collectMarks, standInsFor } from "../../text/forms/stand-ins.ts";
+import { frequent, labelList, lookupIn, wordList } from "../../text/forms/vocabulary.ts";
+import type { Corpus } from "../component.ts";
+import type { TransformerDefinition } from "../transformer/definition.ts";
+import { buildVectorTable, type VectorData } from "../vectors.ts";
 import type { Batch } from "./batch.ts";
 import { characterSettings, createCharacterEncoder } from "./characters.ts";
 
@@ -29,7 +31,26 @@ export const embeddingSettings = z.strictObject({
 });
 type EmbeddingSettings = z.infer<typeof embeddingSettings>;
 
-export interface Embedding {
+export const encoderData = z.object({
+  /** The words, in lower case, and the characters that have a trainable vector. */
+  words: wordList(),
+  characters: labelList(),
+  /** The marks that need no stand-in, or null if none does. */
+  marks: labelList().nullable(),
+  /** The names of the treebanks after the first, each of which has a vector. */
+  treebanks: labelList(),
+});
+type EncoderData = z.infer<typeof encoderData>;
+
+/** What the encoder reads of a model's definition. */
+export interface EncoderInputs<Settings = EmbeddingSettings> {
+  settings: Settings;
+  encoder: EncoderData;
+  vectors?: VectorData;
+  transformer?: TransformerDefinition;
+}
+
+interface Embedding {
   readonly size: number;
   /** A row for each position, in sequence order. */
   embed(tape: Tape, batch: Batch): Tensor;
@@ -43,11 +64,11 @@ interface FormEmbedding {
 
 const [UNKNOWN, ROOT, RESERVED] = [0, 1, 2];
 
-export function collectSpellings(examples: readonly Example[], settings: EmbeddingSettings): Vocabularies {
+export function collectSpellings({ examples, gold, treebanks }: Corpus, settings: EmbeddingSettings): EncoderData {
   const forms = examples.flatMap((example) => example.forms);
-  const others = examples.reduce((count, { treebank = -1 }) => Math.max(count, treebank + 1), 0);
   return {
-    ...(others > 0 && { treebanks: Array.from({ length: others }, (_, place) => String(place + 2)) }),
+    treebanks,
+    marks: collectMarks(gold.flatMap((example) => example.forms)),
     words: frequent(
       forms.map((form) => form.toLowerCase()),
       settings.words.minCount,
@@ -69,25 +90,26 @@ export function withUnitScale(vectors: WordVectors): WordVectors {
   return vectors;
 }
 
-export function createEmbedding(parameters: Parameters, definition: ModelDefinition<EmbeddingSettings>): Embedding {
-  const { settings, vocabularies, vectorSize, transformer } = definition;
-  const spell = createCharacterEncoder(within(parameters, "characters"), settings.characters, vocabularies.characters);
-  const pieces: FormEmbedding[] = [{ size: settings.characters.size, embed: spell }];
-  if (vectorSize > 0) pieces.push(createPretrainedVectors(parameters, definition));
-  if (settings.words.size > 0 && (vectorSize === 0 || settings.words.besideVectors)) {
-    pieces.push(createWordVectors(parameters, definition));
-  }
-  const { withStandIns } = standInsFor(vocabularies.marks, vocabularies.characters);
+export function createEmbedding(
+  parameters: Parameters,
+  { settings, encoder, vectors, transformer }: EncoderInputs,
+): Embedding {
+  const spell = createCharacterEncoder(within(parameters, "characters"), settings.characters, encoder.characters);
+  const parts: FormEmbedding[] = [{ size: settings.characters.size, embed: spell }];
+  if (vectors) parts.push(createPretrainedVectors(parameters, settings.vectors, vectors));
+  if (settings.words.size > 0 && (!vectors || settings.words.besideVectors))
+    parts.push(createWordVectors(parameters, settings.words, encoder.words));
+  const { withStandIns } = standInsFor(encoder.marks, encoder.characters);
   const embedForms: FormEmbedding["embed"] = (tape, forms) => {
     const read = forms.map((form) => form && withStandIns(form));
     return concatenate(
       tape,
-      pieces.map((piece) => piece.embed(tape, read)),
+      parts.map((part) => part.embed(tape, read)),
     );
   };
   const recall = cached(embedForms);
   const joined: Embedding = {
-    size: pieces.reduce((total, piece) => total + piece.size, transformer?.architecture.size ?? 0),
+    size: parts.reduce((total, part) => total + part.size, transformer?.architecture.size ?? 0),
     embed(tape, { forms, vectors }) {
       const own = (tape.training ? embedForms : recall)(tape, forms);
       if (!transformer) return own;
@@ -96,10 +118,10 @@ export function createEmbedding(parameters: Parameters, definition: ModelDefinit
     },
   };
   const dropped = settings.wordDropout > 0 ? withWordDropout(parameters, joined, settings.wordDropout) : joined;
-  return vocabularies.treebanks ? withTreebanks(parameters, dropped, vocabularies.treebanks.length) : dropped;
+  return encoder.treebanks.length > 0 ? withTreebanks(parameters, dropped, encoder.treebanks.length) : dropped;
 }
 
-/** Each treebank but the first adds a vector to its words, so that its own conventions need not leak into the first's. */
+/** Each treebank but the first adds a vector to its words, so that its way of annotating need not leak into the first's. */
 function withTreebanks(parameters: Parameters, { size, embed }: Embedding, count: number): Embedding {
   const table = parameters.table("treebanks", count, size, normal(0.5));
   return {
@@ -117,13 +139,11 @@ const forgets = (tape: Tape, rate: number): boolean => rate > 0 && tape.random !
 
 function createPretrainedVectors(
   parameters: Parameters,
-  definition: ModelDefinition<EmbeddingSettings>,
+  { size, dropout }: EmbeddingSettings["vectors"],
+  data: VectorData,
 ): FormEmbedding {
-  const { size, dropout } = definition.settings.vectors;
-  const words = definition.vocabularies[VECTORS.vocabulary];
-  const table = parameters.table(VECTORS.table, words.length, definition.vectorSize, null);
-  const project = createLinear(within(parameters, "vectors.projection"), definition.vectorSize, size, { bias: null });
-  const placeOf = lookupIn(words);
+  const { table, rowOf: placeOf } = buildVectorTable(parameters, data);
+  const project = createLinear(within(parameters, "vectors.projection"), data.size, size, { bias: null });
 
   function rowOf(form: string): number {
     const place = placeOf(form.toLowerCase());
@@ -140,9 +160,11 @@ function createPretrainedVectors(
   };
 }
 
-function createWordVectors(parameters: Parameters, definition: ModelDefinition<EmbeddingSettings>): FormEmbedding {
-  const { size, deviation, dropout } = definition.settings.words;
-  const { words } = definition.vocabularies;
+function createWordVectors(
+  parameters: Parameters,
+  { size, deviation, dropout }: EmbeddingSettings["words"],
+  words: readonly string[],
+): FormEmbedding {
   const table = parameters.table("words.table", RESERVED + words.length, size, normal(deviation));
   const placeOf = lookupIn(words);
 

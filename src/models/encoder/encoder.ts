@@ -1,4 +1,4 @@
-// Shared BiLSTM layers, then the tagger's and the parser's own.
+// A state for each word: shared BiLSTM layers, and then one branch of layers for the parser and one for the heads.
 import * as z from "zod";
 import { flag, group, layerCount, probability, size } from "../../document/setting-types.ts";
 import { Activation } from "../../nn/kernels.ts";
@@ -7,9 +7,8 @@ import { createLstm } from "../../nn/lstm.ts";
 import { activate, add, addTo, gatherRows, multiplyElements } from "../../nn/operations.ts";
 import { all, type Parameters, within } from "../../nn/parameters.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
-import type { ModelDefinition } from "../network.ts";
 import type { Batch } from "./batch.ts";
-import { createEmbedding, embeddingSettings } from "./embeddings.ts";
+import { createEmbedding, type EncoderInputs, embeddingSettings } from "./embeddings.ts";
 
 export const encoderSettings = embeddingSettings.extend({
   dropout: probability(0.3),
@@ -26,8 +25,8 @@ export const encoderSettings = embeddingSettings.extend({
 });
 type EncoderSettings = z.infer<typeof encoderSettings>;
 
-/** What a task reads: a row for each position, in sequence order. */
-export interface TaskEncoder {
+/** Turns the output of the shared layers into a state for each position, in sequence order. */
+interface Branch {
   readonly size: number;
   encode(tape: Tape, shared: Tensor, batch: Batch): Tensor;
 }
@@ -35,12 +34,12 @@ export interface TaskEncoder {
 export interface Encoder {
   /** The output of the shared layers, in time order. */
   encode(tape: Tape, batch: Batch): Tensor;
-  forTask(task: "tagger" | "parser"): TaskEncoder;
+  branch(name: "tagger" | "parser"): Branch;
 }
 
 type Layer = (tape: Tape, x: Tensor, batch: Batch) => Tensor;
 
-export function createEncoder(parameters: Parameters, definition: ModelDefinition<EncoderSettings>): Encoder {
+export function createEncoder(parameters: Parameters, definition: EncoderInputs<EncoderSettings>): Encoder {
   const settings = definition.settings.encoder;
   const embedding = createEmbedding(parameters, definition);
   const outputs = 2 * settings.size;
@@ -69,8 +68,8 @@ export function createEncoder(parameters: Parameters, definition: ModelDefinitio
   const shared = createStack("shared", embedding.size);
   return {
     encode: (tape, batch) => shared.run(tape, gatherRows(tape, embedding.embed(tape, batch), batch.toTimeOrder), batch),
-    forTask(task) {
-      const { size, run } = createStack(task, shared.size);
+    branch(name) {
+      const { size, run } = createStack(name, shared.size);
       return { size, encode: (tape, x, batch) => gatherRows(tape, run(tape, x, batch), batch.toSequenceOrder) };
     },
   };

@@ -2,164 +2,221 @@
 // speller for the rest.
 import * as z from "zod";
 import { editDistance } from "../../document/edit-distance.ts";
-import { flag, group, size } from "../../document/setting-types.ts";
-import { createLinear } from "../../nn/linear.ts";
+import { flag, group, languageCode, size } from "../../document/setting-types.ts";
+import { createLinear, type Layer } from "../../nn/linear.ts";
 import { type Floats, rowOf, rowsOf } from "../../nn/matrix.ts";
-import type { Parameters } from "../../nn/parameters.ts";
+import { within } from "../../nn/parameters.ts";
 import { crossEntropy } from "../../nn/softmax.ts";
 import { type Tape, type Tensor, view } from "../../nn/tape.ts";
 import { isAddress } from "../../text/forms/addresses.ts";
-import { linearScore } from "../../text/forms/hashed.ts";
-import { findIn } from "../../text/forms/known-words.ts";
+import { linearScore, type Scorer } from "../../text/forms/hashed.ts";
+import { findIn, type KnownWords, type WordFinder } from "../../text/forms/known-words.ts";
 import { detached, memoized } from "../../text/forms/memo.ts";
-import { casingOf, plainSpelling } from "../../text/forms/spelling.ts";
+import { type Casing, casingOf, plainSpelling } from "../../text/forms/spelling.ts";
 import { standInsFor } from "../../text/forms/stand-ins.ts";
-import { frequent, lookupIn, type Vocabularies } from "../../text/forms/vocabulary.ts";
-import { type Batch, perRow } from "../encoder/batch.ts";
-import type { Example, ModelDefinition } from "../network.ts";
-import { collectLexicon, lexiconOf, trustedLemmas } from "./lexicon.ts";
-import { applyRule, NO_EDIT, parseRule, ruleBetween } from "./rules.ts";
-import { createSpeller, SPELLER_TABLE, spellLemma, type TaggedWord } from "./speller.ts";
+import { frequent, labelList, lookupIn, wordList } from "../../text/forms/vocabulary.ts";
+import { relationOf } from "../../trees/ud-rules.ts";
+import type { Head, Pass } from "../component.ts";
+import { type Constrained, type ConstraintData, obeysRules } from "../constraints/data.ts";
+import { perRow } from "../encoder/batch.ts";
+import type { Prediction } from "../network.ts";
+import { NO_EDIT, ruleBetween } from "./edits.ts";
+import { type Lexicon, lexiconOf, NO_TAG, trustedLemmas } from "./lexicon.ts";
+import { createSpeller, SPELLER_TABLE, type Speller, spellLemma, type TaggedWord } from "./speller.ts";
 
-export const lemmatizerSettings = group({
-  enabled: flag(true),
-  maxRules: size(1000),
-  weight: z.number().min(0).default(0.3),
+const lemmatizerSettings = group({ enabled: flag(true), maxRules: size(1000), weight: z.number().min(0).default(0.3) });
+
+const lemmatizerData = z.object({
+  /** The edit rules that the network scores to tell homographs apart. `trainLemmatizer` learns all the other fields. */
+  lemmaRules: wordList(),
+  /** `Lexicon` reads these three. */
+  lexicon: wordList(),
+  homographs: wordList(),
+  listedLemmas: wordList(),
+  /** The edits that the speller chooses among. */
+  edits: wordList(),
+  /** The marks that are never taken for apostrophes. */
+  marks: labelList(),
+  /** The language whose capitals the lemmas follow, if they are not Unicode's default ones. */
+  language: languageCode.optional(),
 });
-type LemmatizerSettings = z.infer<typeof lemmatizerSettings>;
+export type LemmatizerData = z.infer<typeof lemmatizerData>;
 
-/** Takes a word and its row of the batch. `allowed` lists the lemmas of a closed class, which win if one fits. */
-export type LemmaFinder = (word: TaggedWord, row: number, allowed?: readonly string[]) => string;
-
-export interface Lemmatizer {
-  loss(tape: Tape, states: Tensor, batch: Batch): number;
-  over(tape: Tape, states: Tensor): LemmaFinder;
-}
-
-/** In format 1, this is added to the log probability of a rule whose result is a word that training showed. */
-const KNOWN_WORD_BONUS = 2;
+/** The fields that `trainLemmatizer` fills, as they are before it has. */
+export const UNTRAINED = { lexicon: [], homographs: [], listedLemmas: [], edits: [], marks: [] };
 
 /** A word that plain text shows this often is no misspelling. */
 const REAL_WORD_FREQUENCY = 5;
 
 /** Takes a form and a lemma with a tab between them. */
-function ruleNameOf(pair: string): string | null {
+const ruleNameOf = memoized((pair): string | null => {
   const [form, lemma] = pair.split("\t");
   const rule = ruleBetween(form, plainSpelling(lemma));
   return rule && JSON.stringify(rule);
+});
+
+const ruleNames = (forms: string[], lemmas: (string | null)[]): (string | null)[] =>
+  forms.map((form, word) => (lemmas[word] ? ruleNameOf(`${form}\t${lemmas[word]}`) : null));
+
+interface Reads extends Constrained {
+  settings: { lemmatizer: z.infer<typeof lemmatizerSettings> };
+  knownWords?: KnownWords;
 }
 
-const ruleNames = (forms: string[], lemmas: (string | null)[], nameOf: typeof ruleNameOf): (string | null)[] =>
-  forms.map((form, word) => (lemmas[word] ? nameOf(`${form}\t${lemmas[word]}`) : null));
+export const lemmatizer: Head<LemmatizerData, Reads> = {
+  data: lemmatizerData,
+  settings: { lemmatizer: lemmatizerSettings },
+  columns: () => ["lemma"],
 
-export function collectLemmas(
-  examples: readonly Example[],
-  settings: LemmatizerSettings,
-  tagged: boolean,
-): Vocabularies {
-  const annotated = examples.filter(({ lemmas }) => lemmas);
-  if (!settings.enabled || annotated.length === 0) return {};
-  const nameOf = memoized(ruleNameOf);
-  // The rules of misspelt words are never taught, but they keep their rows, which checkpoints have.
-  const names = annotated.flatMap(({ forms, lemmas = [] }) => ruleNames(forms, lemmas, nameOf));
-  const lemmaRules = [...new Set([NO_EDIT, ...frequent(names, 2)])].slice(0, settings.maxRules);
-  return { ...collectLexicon(annotated, tagged), lemmaRules };
+  collect({ examples }, { lemmatizer: { enabled, maxRules } }) {
+    if (!enabled || !examples.some(({ lemmas }) => lemmas)) return undefined;
+    // The rules of misspelt words are never taught, but they keep their rows, which checkpoints have.
+    const names = examples.flatMap(({ forms, lemmas = [] }) => ruleNames(forms, lemmas));
+    return { lemmaRules: [...new Set([NO_EDIT, ...frequent(names, 2)])].slice(0, maxRules), ...UNTRAINED };
+  },
+
+  build(parameters, inputs, data, { settings, knownWords, constraints }) {
+    const scoreRules = createLinear(within(parameters, "lemmatizer"), inputs, data.lemmaRules.length);
+    const table = parameters.table(SPELLER_TABLE.name, SPELLER_TABLE.rows, SPELLER_TABLE.cols, null);
+    const casing = casingOf(data.language);
+    const lexicon = lexiconOf(data, casing.lower);
+    const tables: Tables = {
+      casing,
+      lexicon,
+      speller: createSpeller(data.edits, lexicon, knownWords, casing),
+      score: (features) => linearScore(table.value, features),
+      words: findIn(knownWords),
+      withApostrophes: standInsFor(data.marks).withApostrophes,
+      scoreRules,
+      classOf: lookupIn(data.lemmaRules),
+      answersFor: memoized(() => []),
+    };
+    const limits = limitsOf(constraints);
+    return {
+      loss(tape, states, batch) {
+        const names = perRow(batch.examples, (example) => ruleNames(example.forms, trustedLemmas(example)), null);
+        const scores = scoreRules(tape, batch.drop(tape, states));
+        return crossEntropy(tape, scores, Int32Array.from(names.map(tables.classOf)), settings.lemmatizer.weight);
+      },
+      predict(pass, states) {
+        const own = obeysRules(pass.options.settings) ? limits : NO_LIMITS;
+        pass.lemmatize = (sentence, analysis) => lemmatize(tables, own, pass, states, sentence, analysis);
+        for (let sentence = 0; sentence < pass.batch.count; sentence++)
+          pass.lemmatize(sentence, pass.predictions[sentence]);
+      },
+    };
+  },
+};
+
+interface Tables {
+  readonly casing: Casing;
+  readonly lexicon: Lexicon;
+  readonly speller: Speller;
+  readonly score: Scorer;
+  readonly words: WordFinder;
+  withApostrophes(form: string): string;
+  readonly scoreRules: Layer;
+  classOf(rule: string | null): number;
+  /** The lemmas that a form has already been given without a look at its context, to which new ones are added. */
+  answersFor(form: string): Record<"tag" | "xpos" | "feats" | "lemma", string>[];
 }
 
-export const learntLemmas = (vocabularies: Vocabularies): boolean => vocabularies.lemmaRules?.length > 0;
+/** What UD's rules allow: the lemmas of auxiliaries and of copulas, and none for the later parts of a broken word. */
+interface Limits extends Record<"auxiliaries" | "copulas", readonly string[] | undefined> {
+  hasBareGoeswith: boolean;
+}
 
-export function createLemmatizer(
-  parameters: Parameters,
-  inputs: number,
-  { settings, vocabularies, knownWords, language }: ModelDefinition<{ lemmatizer: LemmatizerSettings }>,
-): Lemmatizer {
-  const { lemmaRules, edits, words, marks } = vocabularies;
-  const scoreRules = createLinear(parameters, inputs, lemmaRules.length);
-  const table = edits && parameters.table("speller", SPELLER_TABLE.rows, SPELLER_TABLE.cols, null);
-  const rules = lemmaRules.map(parseRule);
-  const [classOf, placeOfWord, nameOf] = [lookupIn(lemmaRules), lookupIn(words), memoized(ruleNameOf)];
-  const casing = casingOf(language);
-  const lexicon = lexiconOf(vocabularies, casing.lower);
-  const speller = createSpeller(edits ?? [], lexicon, knownWords, casing);
-  const { factsOf } = findIn(knownWords);
-  const { withApostrophes } = standInsFor(marks);
+function limitsOf(constraints?: ConstraintData): Limits {
+  const holds = (rule: string): boolean => constraints?.rules.includes(rule) ?? false;
+  const auxiliaries = holds("lemma-of-AUX") ? constraints?.auxiliaries : undefined;
+  const copulas = holds("lemma-of-cop") ? constraints?.copulas : auxiliaries;
+  return { auxiliaries, copulas, hasBareGoeswith: holds("goeswith-is-bare") };
+}
+const NO_LIMITS = limitsOf();
 
-  const spell = (word: TaggedWord, allowed?: readonly string[]): string =>
-    isAddress(word.form)
-      ? word.form
-      : spellLemma(speller, (features) => linearScore(table.value, features), word, allowed);
-  /** This remembers the lemmas that each form has been given without a look at the context. */
-  const earlierAnswers = memoized((): Record<"tag" | "xpos" | "feats" | "lemma", string>[] => []);
-
-  /** A word that is tagged as one of a closed class, but is none of its forms and no common word, misspells one. */
-  function nearestLemma(lower: string, tag: string, allowed: readonly string[]): string | undefined {
-    if (factsOf(lower).frequency >= REAL_WORD_FREQUENCY) return undefined;
-    let [best, least]: [string | undefined, number] = [undefined, Math.min(lower.length / 2, 8)];
-    for (const entry of lexicon.entriesWithTag(tag)) {
-      if (Math.abs(entry.form.length - lower.length) >= least || !allowed.includes(entry.lemma)) continue;
-      const distance = editDistance(lower, entry.form);
-      if (distance < least) [best, least] = [entry.lemma, distance];
+function lemmatize(
+  tables: Tables,
+  limits: Limits,
+  { tape, batch }: Pass,
+  states: Tensor,
+  sentence: number,
+  analysis: Prediction,
+): void {
+  const { forms, upos: given } = batch.examples[sentence];
+  const { deprels, upos, xpos, feats } = analysis;
+  const lemmas: string[] = [];
+  for (let word = 0; word < forms.length; word++) {
+    const tag = given[word] ?? upos?.[word] ?? NO_TAG;
+    const isBare = limits.hasBareGoeswith && deprels[word] === "goeswith";
+    let lemma = isBare ? "_" : tables.lexicon.lemmaOf(forms[word], tag);
+    if (lemma === undefined) {
+      const allowed =
+        tag !== "AUX" ? undefined : relationOf(deprels[word]) === "cop" ? limits.copulas : limits.auxiliaries;
+      const tagged = { form: forms[word], tag, xpos: xpos?.[word] ?? NO_TAG, feats: feats?.[word] ?? NO_TAG };
+      lemma = findLemma(tables, tagged, allowed, tape, states, batch.starts[sentence] + word + 1);
     }
-    return best;
+    lemmas.push(lemma);
+  }
+  analysis.lemma = lemmas;
+}
+
+/** The scores of the edit rules for one row of the states. */
+export function ruleScoresAt(scoreRules: Layer, tape: Tape, states: Tensor, row: number): Floats {
+  const state = view(states, (matrix) => rowsOf(matrix, row, 1));
+  return tape.transient(() => rowOf(scoreRules(tape, state).value, 0).slice());
+}
+
+/** The lemma of a word that the lexicon lacks as it is written. `allowed` lists a closed class, whose lemmas win if one fits. */
+function findLemma(
+  tables: Tables,
+  word: TaggedWord,
+  allowed: readonly string[] | undefined,
+  tape: Tape,
+  states: Tensor,
+  row: number,
+): string {
+  const { lexicon } = tables;
+  const { tag, xpos, feats } = word;
+  const answers = allowed ? [] : tables.answersFor(word.form);
+  for (const own of answers) if (own.tag === tag && own.xpos === xpos && own.feats === feats) return own.lemma;
+
+  const form = tables.withApostrophes(word.form);
+  const lower = tables.casing.lower(form);
+  const single = lexicon.lemmaOf(form, tag) ?? lexicon.lemmaOf(lower, tag);
+  const own = lexicon.homographsOf(form, tag);
+  const several = own.length > 0 || single !== undefined ? own : lexicon.homographsOf(lower, tag);
+  // The networks see both “ and ” as ", so nothing here could choose between them.
+  if (several.length > 1 && several.every((lemma) => plainSpelling(lemma) === form)) return form;
+  if (several.length > 0) {
+    const fitting = several.filter((lemma) => allowed?.includes(lemma));
+    const scores = ruleScoresAt(tables.scoreRules, tape, states, row);
+    const scoreOf = (lemma: string): number => scores[tables.classOf(ruleNameOf(`${form}\t${lemma}`))] ?? -Infinity;
+    return (fitting.length > 0 ? fitting : several).reduce((best, lemma) =>
+      scoreOf(lemma) > scoreOf(best) ? lemma : best,
+    );
   }
 
-  function likeliest(form: string, lemmas: readonly string[], scores: Floats): string {
-    const scoreOf = (lemma: string): number => scores[classOf(nameOf(`${form}\t${lemma}`))] ?? -Infinity;
-    return lemmas.reduce((best, lemma) => (scoreOf(lemma) > scoreOf(best) ? lemma : best));
+  const lemma =
+    single ?? (isAddress(form) ? form : spellLemma(tables.speller, tables.score, { form, tag, xpos, feats }, allowed));
+  if (allowed && single === undefined && !allowed.includes(lemma))
+    return nearestLemma(tables, lower, tag, allowed) ?? lemma;
+  answers.push({ tag, xpos, feats, lemma: detached(lemma) });
+  return lemma;
+}
+
+/** A word that is tagged as one of a closed class, but is none of its forms and no common word, misspells one. */
+function nearestLemma(
+  { lexicon, words }: Tables,
+  lower: string,
+  tag: string,
+  allowed: readonly string[],
+): string | undefined {
+  if (words.factsOf(lower).frequency >= REAL_WORD_FREQUENCY) return undefined;
+  let [best, least]: [string | undefined, number] = [undefined, Math.min(lower.length / 2, 8)];
+  for (const entry of lexicon.entriesWithTag(tag)) {
+    if (Math.abs(entry.form.length - lower.length) >= least || !allowed.includes(entry.lemma)) continue;
+    const distance = editDistance(lower, entry.form);
+    if (distance < least) [best, least] = [entry.lemma, distance];
   }
-
-  /** A model of format 1 has no speller, and lets the encoder choose among all rules. */
-  function byBestRule(form: string, scores: Floats): string {
-    const lower = form.toLowerCase();
-    const isKnown = (lemma: string): boolean =>
-      placeOfWord(lemma.toLowerCase()) >= 0 ||
-      lexicon.entriesOf(lemma.toLowerCase()).some((entry) => entry.lemma === lemma);
-    let [best, bestScore] = [form, -Infinity];
-    for (const [place, rule] of rules.entries()) {
-      const lemma = scores[place] + KNOWN_WORD_BONUS > bestScore ? applyRule(rule, form, lower) : null;
-      const score = lemma === null ? -Infinity : scores[place] + KNOWN_WORD_BONUS * Number(isKnown(lemma));
-      if (lemma !== null && score > bestScore) [best, bestScore] = [lemma, score];
-    }
-    return best.normalize("NFC");
-  }
-
-  return {
-    loss(tape, states, batch) {
-      const names = perRow(batch.examples, (example) => ruleNames(example.forms, trustedLemmas(example), nameOf), null);
-      const scores = scoreRules(tape, batch.drop(tape, states));
-      return crossEntropy(tape, scores, Int32Array.from(names.map(classOf)), settings.lemmatizer.weight);
-    },
-
-    over(tape, states) {
-      function scoresAt(row: number): Floats {
-        const state = view(states, (matrix) => rowsOf(matrix, row, 1));
-        return tape.transient(() => rowOf(scoreRules(tape, state).value, 0).slice());
-      }
-
-      return (word, row, allowed) => {
-        const { tag, xpos, feats } = word;
-        const exact = lexicon.lemmaOf(word.form, tag);
-        if (exact !== undefined) return exact;
-        const answers = allowed ? [] : earlierAnswers(word.form);
-        for (const own of answers) if (own.tag === tag && own.xpos === xpos && own.feats === feats) return own.lemma;
-
-        const form = withApostrophes(word.form);
-        const lower = casing.lower(form);
-        const single = lexicon.lemmaOf(form, tag) ?? lexicon.lemmaOf(lower, tag);
-        if (!edits) return single ?? byBestRule(form, scoresAt(row));
-        const own = lexicon.homographsOf(form, tag);
-        const several = own.length > 0 || single !== undefined ? own : lexicon.homographsOf(lower, tag);
-        // The networks see both “ and ” as ", so nothing here could choose between them.
-        if (several.length > 1 && several.every((lemma) => plainSpelling(lemma) === form)) return form;
-        const fitting = several.filter((lemma) => allowed?.includes(lemma));
-        if (several.length > 0) return likeliest(form, fitting.length > 0 ? fitting : several, scoresAt(row));
-
-        const lemma = single ?? spell({ form, tag, xpos, feats }, allowed);
-        if (allowed && single === undefined && !allowed.includes(lemma))
-          return nearestLemma(lower, tag, allowed) ?? lemma;
-        answers.push({ tag, xpos, feats, lemma: detached(lemma) });
-        return lemma;
-      };
-    },
-  };
+  return best;
 }

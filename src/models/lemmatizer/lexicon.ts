@@ -1,24 +1,26 @@
 // The lemmas that a model has been told. Each entry of its lists is a form, a tag and a lemma, parted by tabs.
 
 import { lazily, memoized } from "../../text/forms/memo.ts";
-import { frequent, indexBy, type Vocabularies } from "../../text/forms/vocabulary.ts";
+import { frequent, indexBy } from "../../text/forms/vocabulary.ts";
 import type { Example } from "../network.ts";
 
 export const NO_TAG = "_";
 
+type LexiconLists = Record<"lexicon" | "homographs" | "listedLemmas", readonly string[]>;
+
 /** A form and tag have one lemma if it has this share of their uses. Otherwise the context must decide. */
 const DOMINANT_SHARE = 0.9;
-/** A rarer mark is its own lemma, whatever its few uses say. */
+/** A punctuation mark or symbol with fewer uses than this gets no entry, and so is its own lemma. */
 const MIN_USES_OF_MARK = 10;
 
 /** The lemma of a misspelt word, or of one that is written in pieces, is that of a word which is not there. */
 export function trustedLemmas({ lemmas = [], feats, heads, deprels }: Example): (string | null)[] {
-  const pieces = deprels.flatMap((deprel, word) => (deprel === "goeswith" ? [word + 1, heads[word]] : []));
-  return lemmas.map((lemma, word) => (pieces.includes(word + 1) || feats[word]?.includes("Typo=Yes") ? null : lemma));
+  const broken = deprels.flatMap((deprel, word) => (deprel === "goeswith" ? [word + 1, heads[word]] : []));
+  return lemmas.map((lemma, word) => (broken.includes(word + 1) || feats[word]?.includes("Typo=Yes") ? null : lemma));
 }
 
 /** `lexicon` has the forms with one lemma, and `homographs` those with several, the commonest first. */
-export function collectLexicon(examples: readonly Example[], tagged: boolean): Vocabularies {
+export function collectLexicon(examples: readonly Example[], tagged: boolean): Omit<LexiconLists, "listedLemmas"> {
   const uses = new Map<string, string[]>();
   for (const example of examples) {
     for (const [word, lemma] of trustedLemmas(example).entries()) {
@@ -64,7 +66,7 @@ export interface Lexicon {
 
 /** `listedLemmas` is sorted, and has its forms in lower case. The other lists are indexed when first needed. */
 export function lexiconOf(
-  { lexicon = [], homographs = [], listedLemmas = [] }: Vocabularies,
+  { lexicon, homographs, listedLemmas }: LexiconLists,
   lower: (word: string) => string,
 ): Lexicon {
   const [singleFor, severalFor] = [memoized(entriesBy(lexicon, formIn)), entriesBy(homographs, formIn)];
@@ -87,7 +89,11 @@ export function lexiconOf(
   }
 
   return {
-    lemmaOf: (form, tag) => singleFor(form).findLast((entry) => entry.tag === tag)?.lemma,
+    lemmaOf(form, tag) {
+      const entries = singleFor(form);
+      for (let at = entries.length - 1; at >= 0; at--) if (entries[at].tag === tag) return entries[at].lemma;
+      return undefined;
+    },
     homographsOf: (form, tag) => severalFor(form).flatMap((entry) => (entry.tag === tag ? entry.lemma : [])),
     listedFor,
     entriesOf: everyEntryBy((line) => lower(line.slice(line.lastIndexOf("\t") + 1))),

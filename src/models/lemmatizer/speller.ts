@@ -4,8 +4,8 @@ import { hashOf, mix, mix2, mix3, type Scorer, tableShape } from "../../text/for
 import { findIn, type KnownWords } from "../../text/forms/known-words.ts";
 import { memoized } from "../../text/forms/memo.ts";
 import type { Casing } from "../../text/forms/spelling.ts";
+import { applyRule, parseRule, type Rule } from "./edits.ts";
 import type { Entry, Lexicon } from "./lexicon.ts";
-import { applyRule, parseRule, type Rule } from "./rules.ts";
 
 export const SPELLER_TABLE = { name: "lemmatizer.speller", ...tableShape(2 ** 17) } as const;
 
@@ -19,7 +19,7 @@ export interface Option {
 }
 
 /** What an edit makes of a word in lower case. */
-export interface Stem {
+interface Stem {
   lemma: string;
   /** Stands for the edit in features. */
   id: number;
@@ -28,7 +28,7 @@ export interface Stem {
   source: "edit" | "cut" | "list";
 }
 
-/** The two choices. A list of options is in the order of its stems or spellings. */
+/** The speller chooses a stem, and then a spelling of it. A list of options is in the order of its stems or spellings. */
 export interface Speller {
   stemsOf(word: TaggedWord): Stem[];
   optionsOfStems(word: TaggedWord, stems: readonly Stem[]): Option[];
@@ -39,14 +39,14 @@ export interface Speller {
 /** In place of an edit, this lets a word be cut back to any known lemma that it begins with. */
 export const ANY_CUT = "cut";
 
-/** These hold even where the treebank has too few words in common with the text or the list to show their worth. */
+/** Fixed scores for the evidence of plain text and word lists, with which a treebank may share too few words to learn them. */
 const PRIOR = { frequency: 0.3, headword: 3, listed: 8, doubles: -2, kept: 2 };
 /** The weights overfit the endings of the treebank's words, so on other words the priors of a stem count this much more. */
 const TRUST = 2;
-/** Beyond this frequency a word is no more real. */
+/** A word of this frequency surely exists, so a higher frequency adds nothing to its prior. */
 const SURE_FREQUENCY = 8;
 const MAX_STEM_LENGTH = 20;
-/** So many of an edit's features, at their end, say whether its lemma is a known word. */
+/** This many features, at the end of an edit's list, say whether its lemma is a known word. */
 export const WORD_FEATURES = 10;
 const ENDING_LENGTHS = [1, 2, 3, 4, 5];
 

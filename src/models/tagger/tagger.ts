@@ -2,22 +2,23 @@
 import * as z from "zod";
 import { flag, group, optionalSize } from "../../document/setting-types.ts";
 import { Activation } from "../../nn/kernels.ts";
-import { createLinear } from "../../nn/linear.ts";
-import { rowOf } from "../../nn/matrix.ts";
-import { activate, add } from "../../nn/operations.ts";
+import { createLinear, type Layer } from "../../nn/linear.ts";
+import { type Floats, indexOf, type Matrix, rowOf } from "../../nn/matrix.ts";
+import { activate, add, pairwiseDots } from "../../nn/operations.ts";
 import { type Parameters, within } from "../../nn/parameters.ts";
 import { bestColumns, crossEntropy } from "../../nn/softmax.ts";
-import type { Tape, Tensor } from "../../nn/tape.ts";
+import { constant, type Tape, type Tensor } from "../../nn/tape.ts";
 import { lazily } from "../../text/forms/memo.ts";
-import { frequent, lookupIn, type Vocabularies } from "../../text/forms/vocabulary.ts";
+import { frequent, labelList, lookupIn } from "../../text/forms/vocabulary.ts";
 import { whatRulesSee } from "../../trees/ud-rules.ts";
-import { logChanceOf } from "../appraisal.ts";
+import type { Choice, Head, Pass, WordTags } from "../component.ts";
+import { type Constrained, obeysRules } from "../constraints/data.ts";
+import { type Agreement, agreementOf, type ScoredSet } from "../constraints/tag-sets.ts";
+import { logChanceOf } from "../distribution.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
 import { type Example, TAG_COLUMNS, type TagColumn } from "../network.ts";
-import { agreementOf, type ScoredSet } from "./agreement.ts";
-import { createFeatureScorer, featuresIn } from "./features.ts";
 
-export const taggerSettings = group({
+const taggerSettings = group({
   enabled: flag(true),
   factored: flag(true),
   hiddenSize: optionalSize(0),
@@ -25,124 +26,184 @@ export const taggerSettings = group({
 });
 type TaggerSettings = z.infer<typeof taggerSettings>;
 
-export type Tags = Partial<Record<TagColumn, string[]>>;
+/** The classes of each column, and the single features in those of FEATS. A column without classes is not learnt. */
+const taggerData = z.object({ upos: labelList(), xpos: labelList(), feats: labelList(), features: labelList() });
+export type TaggerData = z.infer<typeof taggerData>;
 
-export type WordTags = Partial<Record<TagColumn, string>>;
+export const featuresIn = (feats: readonly string[]): string[] => frequent(feats.flatMap((cell) => cell.split("|")));
 
-export interface BatchTags {
-  ofSentences: Tags[];
-  /** A word's best tags but for those that UD's rules see as one of `banned`, with the score that they give up. */
-  bestWithout(sentence: number, word: number, banned: readonly string[]): { item: WordTags; regret: number } | null;
-  /** It is 0 for a tag that the model does not know. */
-  logChanceOfUpos(sentence: number, word: number, upos: string | null): number;
+const learntColumns = (data: TaggerData): TagColumn[] => TAG_COLUMNS.filter((column) => data[column].length > 0);
+
+export const tagger: Head<TaggerData, Constrained & { settings: { tagger: TaggerSettings } }> = {
+  data: taggerData,
+  settings: { tagger: taggerSettings },
+  columns: learntColumns,
+
+  collect({ examples }, settings) {
+    const [upos, xpos, feats] = TAG_COLUMNS.map((column) => {
+      const classes = frequent(examples.flatMap((example) => example[column]));
+      return classes.some((tag) => tag !== "_") ? classes : [];
+    });
+    const data = { upos, xpos, feats, features: featuresIn(feats) };
+    return settings.tagger.enabled && learntColumns(data).length > 0 ? data : undefined;
+  },
+
+  build(parameters, inputs, data, { settings, constraints }) {
+    const classifiers = learntColumns(data).map((column) =>
+      createClassifier(within(parameters, "tagger"), settings.tagger, inputs, data, column),
+    );
+    const agreement = constraints && lazily(() => agreementOf(constraints.tagSets, data));
+    return {
+      loss(tape, states, batch) {
+        let loss = 0;
+        for (const { column, classOf, score } of classifiers) {
+          const targets = Int32Array.from(perRow(batch.examples, (example) => example[column], null).map(classOf));
+          loss += crossEntropy(tape, score(tape, states, batch), targets, settings.tagger.weight);
+        }
+        return loss;
+      },
+      predict: (pass, states) =>
+        predictTags(pass, states, classifiers, (obeysRules(pass.options.settings) && agreement?.()) || null),
+    };
+  },
+};
+
+interface Classifier {
+  readonly column: TagColumn;
+  readonly classes: readonly string[];
+  classOf(tag: string | null): number;
+  score(tape: Tape, states: Tensor, batch: Batch): Tensor;
 }
 
-export interface Tagger {
-  loss(tape: Tape, states: Tensor, batch: Batch): number;
-  /** With `agreeing`, a word's tags are a set that training showed, and one that has the word's given tags. */
-  predict(tape: Tape, states: Tensor, batch: Batch, agreeing: boolean): BatchTags;
+function createClassifier(
+  parameters: Parameters,
+  { hiddenSize, factored }: TaggerSettings,
+  inputs: number,
+  data: TaggerData,
+  column: TagColumn,
+): Classifier {
+  const classes = data[column];
+  const hidden = hiddenSize > 0 && createLinear(within(parameters, `${column}.hidden`), inputs, hiddenSize);
+  const output = createLinear(within(parameters, column), hiddenSize || inputs, classes.length);
+  const byFeature =
+    factored && column === "feats" && createFeatureScorer(within(parameters, "features"), hiddenSize || inputs, data);
+  function score(tape: Tape, states: Tensor, batch: Batch): Tensor {
+    let x = batch.drop(tape, states);
+    if (hidden) x = batch.drop(tape, activate(tape, hidden(tape, x), Activation.relu));
+    return byFeature ? add(tape, output(tape, x), byFeature(tape, x)) : output(tape, x);
+  }
+  return { column, classes, classOf: lookupIn(classes), score };
+}
+
+/**
+ * Scores a FEATS class as the sum of its features' scores. A rare class such as `Case=Ine|Number=Plur` then learns
+ * from every word that shares a feature with it.
+ */
+function createFeatureScorer(parameters: Parameters, inputs: number, { feats, features }: TaggerData): Layer {
+  const featuresOf = lazily(() => feats.map((cell) => cell.split("|").map(lookupIn(features))));
+  const scoreFeatures = createLinear(parameters, inputs, features.length);
+  return (tape, x) => {
+    const membership = tape.zeros(feats.length, features.length);
+    for (const [row, own] of featuresOf().entries())
+      for (const feature of own) membership.values[indexOf(membership, row, feature)] = 1;
+    return pairwiseDots(tape, scoreFeatures(tape, x), constant(membership));
+  };
+}
+
+/** One batch's scores, with a matrix for each classifier. */
+interface TagScores {
+  readonly classifiers: readonly Classifier[];
+  readonly batch: Batch;
+  readonly scores: readonly Matrix[];
+}
+
+/** With an `agreement`, a word's tags are a set that training showed, and one that has the word's given tags. */
+function predictTags(
+  pass: Pass,
+  states: Tensor,
+  classifiers: readonly Classifier[],
+  agreement: Agreement | null,
+): void {
+  const { tape, batch, predictions } = pass;
+  const scores = classifiers.map(({ score }) => score(tape, states, batch).value);
+  const best = scores.map((own) => bestColumns(tape, own));
+  const tags: TagScores = { classifiers, batch, scores };
+  for (let sentence = 0; sentence < batch.count; sentence++) {
+    if (agreement) makeAgree(tags, agreement, sentence, best);
+    const first = batch.starts[sentence] + 1;
+    for (let at = 0; at < classifiers.length; at++)
+      predictions[sentence][classifiers[at].column] = named(
+        classifiers[at].classes,
+        best[at],
+        first,
+        batch.starts[sentence + 1],
+      );
+    const annotated = batch.examples[sentence].annotation?.upos;
+    if (!annotated || classifiers[0]?.column !== "upos") continue;
+    const upos = annotated
+      .map(classifiers[0].classOf)
+      .map((own, word) => logChanceOf(rowOf(scores[0], first + word), own < 0 ? [] : [own]));
+    predictions[sentence].appraisal = { head: [], deprel: [], upos };
+  }
+  if (agreement)
+    pass.bestTagsWithout = (sentence, word, banned) => bestWithout(tags, agreement, sentence, word, banned);
+}
+
+function named(classes: readonly string[], best: Floats, first: number, end: number): string[] {
+  const tags: string[] = [];
+  for (let row = first; row < end; row++) tags.push(classes[best[row]]);
+  return tags;
+}
+
+/** A cell of `_` is filled in, as an empty one is. */
+const givenClasses = (classifiers: readonly Classifier[], example: Example, word: number): number[] =>
+  classifiers.map(({ column, classOf }) => (example[column][word] === "_" ? -1 : classOf(example[column][word])));
+
+function bestSet(
+  { classifiers, batch, scores }: TagScores,
+  agreement: Agreement,
+  sentence: number,
+  word: number,
+  fits?: (classes: readonly number[]) => boolean,
+): ScoredSet | null {
+  const own = scores.map((matrix) => rowOf(matrix, batch.starts[sentence] + word + 1));
+  return agreement.best(own, givenClasses(classifiers, batch.examples[sentence], word), fits);
+}
+
+/** Changes the `best` class of each column wherever they make no known set, or contradict a given tag. */
+function makeAgree(tags: TagScores, agreement: Agreement, sentence: number, best: readonly Floats[]): void {
+  const { classifiers, batch } = tags;
+  const example = batch.examples[sentence];
+  const hasGiven = classifiers.some(({ column }) => example[column].some((cell) => cell !== null));
+  const chosen = classifiers.map(() => 0);
+  for (let word = 0, row = batch.starts[sentence] + 1; word < example.forms.length; word++, row++) {
+    for (let column = 0; column < chosen.length; column++) chosen[column] = best[column][row] | 0;
+    const keepsGiven =
+      !hasGiven || givenClasses(classifiers, example, word).every((own, at) => own < 0 || own === chosen[at]);
+    if (keepsGiven && agreement.allows(chosen)) continue;
+    const set = bestSet(tags, agreement, sentence, word);
+    for (let column = 0; set && column < chosen.length; column++) best[column][row] = set.classes[column];
+  }
 }
 
 /** The columns say much the same, so the sum of their scores overstates the evidence against a change of tags. */
 const REGRET_WEIGHT = 0.5;
+const seenByRules = new WeakMap<readonly number[], string>();
 
-/** The classes of each column. A column that holds nothing but `_` has none, and is not learnt. */
-export function collectTags(examples: readonly Example[], { enabled }: TaggerSettings): Vocabularies {
-  const tags = Object.fromEntries(
-    TAG_COLUMNS.map((column) => {
-      const classes = frequent(examples.flatMap((example) => example[column]));
-      return [column, enabled && classes.some((tag) => tag !== "_") ? classes : []];
-    }),
-  );
-  return { ...tags, features: featuresIn(tags.feats) };
-}
-
-export const learntColumns = (vocabularies: Vocabularies): TagColumn[] =>
-  TAG_COLUMNS.filter((column) => vocabularies[column].length > 0);
-
-export function createTagger(
-  parameters: Parameters,
-  { hiddenSize, weight, factored }: TaggerSettings,
-  inputs: number,
-  vocabularies: Vocabularies,
-): Tagger {
-  const classifiers = learntColumns(vocabularies).map((column) => {
-    const classes = vocabularies[column];
-    const hidden = hiddenSize > 0 && createLinear(within(parameters, `${column}.hidden`), inputs, hiddenSize);
-    const output = createLinear(within(parameters, column), hiddenSize || inputs, classes.length);
-    const byFeature =
-      factored &&
-      column === "feats" &&
-      createFeatureScorer(within(parameters, "features"), hiddenSize || inputs, vocabularies);
-    function score(tape: Tape, states: Tensor, batch: Batch): Tensor {
-      let x = batch.drop(tape, states);
-      if (hidden) x = batch.drop(tape, activate(tape, hidden(tape, x), Activation.relu));
-      return byFeature ? add(tape, output(tape, x), byFeature(tape, x)) : output(tape, x);
-    }
-    return { column, classes, classOf: lookupIn(classes), score };
-  });
-
-  const agreement = vocabularies.tagSets ? lazily(() => agreementOf(vocabularies, learntColumns(vocabularies))) : null;
-  const named = (own: readonly number[]): WordTags =>
-    Object.fromEntries(classifiers.map(({ column, classes }, at) => [column, classes[own[at]]]));
-
-  const sights = new WeakMap<readonly number[], string>();
-  function seenByRules(classes: readonly number[]): string {
-    if (!sights.has(classes)) sights.set(classes, whatRulesSee(named(classes).upos, named(classes).feats));
-    return sights.get(classes) as string;
+/** A word's best tags among those that UD's rules do not see as one of `banned`. */
+function bestWithout(
+  tags: TagScores,
+  agreement: Agreement,
+  sentence: number,
+  word: number,
+  banned: readonly string[],
+): Choice<WordTags> | null {
+  const tagsOf = (own: readonly number[]): WordTags =>
+    Object.fromEntries(tags.classifiers.map(({ column, classes }, at) => [column, classes[own[at]]]));
+  function fits(classes: readonly number[]): boolean {
+    if (!seenByRules.has(classes)) seenByRules.set(classes, whatRulesSee(tagsOf(classes).upos, tagsOf(classes).feats));
+    return !banned.includes(seenByRules.get(classes) as string);
   }
-
-  return {
-    loss(tape, states, batch) {
-      let loss = 0;
-      for (const { column, classOf, score } of classifiers) {
-        const targets = Int32Array.from(perRow(batch.examples, (example) => example[column], null).map(classOf));
-        loss += crossEntropy(tape, score(tape, states, batch), targets, weight);
-      }
-      return loss;
-    },
-    predict(tape, states, batch, agreeing) {
-      const scores = classifiers.map(({ score }) => score(tape, states, batch).value);
-      const best = scores.map((own) => bestColumns(tape, own));
-
-      /** A cell of `_` is filled in, as an empty one is. */
-      const givenOf = (example: Example, word: number): number[] =>
-        classifiers.map(({ column, classOf }) => (example[column][word] === "_" ? -1 : classOf(example[column][word])));
-
-      function bestSet(sentence: number, word: number, banned: readonly string[] = []): ScoredSet | null {
-        const own = scores.map((matrix) => rowOf(matrix, batch.starts[sentence] + word + 1));
-        const fits = (classes: readonly number[]): boolean =>
-          banned.length === 0 || !banned.includes(seenByRules(classes));
-        return agreement?.().best(own, givenOf(batch.examples[sentence], word), fits) ?? null;
-      }
-
-      const chosen = classifiers.map(() => 0);
-      for (const [sentence, example] of agreement && agreeing ? batch.examples.entries() : []) {
-        const hasGiven = classifiers.some(({ column }) => example[column].some((cell) => cell !== null));
-        for (let word = 0, row = batch.starts[sentence] + 1; word < example.forms.length; word++, row++) {
-          for (let column = 0; column < chosen.length; column++) chosen[column] = best[column][row];
-          const keepsGiven = !hasGiven || givenOf(example, word).every((own, at) => own < 0 || own === chosen[at]);
-          if (keepsGiven && agreement?.().allows(chosen)) continue;
-          for (const [column, own] of bestSet(sentence, word)?.classes.entries() ?? []) best[column][row] = own;
-        }
-      }
-
-      return {
-        ofSentences: batch.examples.map(({ forms }, sentence) => {
-          const tags: Tags = {};
-          for (const [at, { column, classes }] of classifiers.entries())
-            tags[column] = forms.map((_, word) => classes[best[at][batch.starts[sentence] + word + 1]]);
-          return tags;
-        }),
-        logChanceOfUpos(sentence, word, upos) {
-          const own = classifiers[0]?.column === "upos" ? classifiers[0].classOf(upos) : -1;
-          return own < 0 ? 0 : logChanceOf(rowOf(scores[0], batch.starts[sentence] + word + 1), [own]);
-        },
-        bestWithout(sentence, word, banned) {
-          const [free, left] = [bestSet(sentence, word), bestSet(sentence, word, banned)];
-          return free && left && { item: named(left.classes), regret: REGRET_WEIGHT * (free.score - left.score) };
-        },
-      };
-    },
-  };
+  const [free, left] = [bestSet(tags, agreement, sentence, word), bestSet(tags, agreement, sentence, word, fits)];
+  return free && left && { item: tagsOf(left.classes), regret: REGRET_WEIGHT * (free.score - left.score) };
 }

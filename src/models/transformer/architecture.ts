@@ -22,7 +22,7 @@ export const architectureSchema = z
   .refine(({ size, heads }) => size % heads === 0, "the size must be a multiple of the number of heads");
 export type Architecture = z.infer<typeof architectureSchema>;
 
-/** The defaults are those of `transformers`. */
+/** The defaults are those of the Python library `transformers`. */
 const configSchema = z.object({
   vocab_size: z.int(),
   max_position_embeddings: z.int(),

@@ -6,12 +6,7 @@ import type { Example, Network } from "../network.ts";
 import { TRANSFORMER_SCOPE, type TransformerDefinition } from "./definition.ts";
 import { createTransformer } from "./transformer.ts";
 
-interface Prepared {
-  /** What a frozen transformer gave the root and the words. It is shared memory, so posting it copies nothing. */
-  vectors?: Float32Array;
-}
-
-const savedVectors = ({ prepared }: Example): Float32Array | undefined => (prepared as Prepared | undefined)?.vectors;
+const savedVectors = ({ prepared }: Example): Float32Array | undefined => prepared?.vectors;
 const rowCount = ({ forms }: Example): number => forms.length + 1;
 
 export function withTransformer(network: Network, definition: TransformerDefinition, parameters: Parameters): Network {
@@ -37,9 +32,7 @@ export function withTransformer(network: Network, definition: TransformerDefinit
       if (fineTuned) return network.prepare?.(tape, examples) ?? [];
       const ready = examples.every(savedVectors) ? examples : withSaved(examples, vectorsOf(tape, examples));
       const others = network.prepare?.(tape, ready, vectorsOf(tape, ready)) ?? [];
-      return ready.map(
-        (example, index): Prepared => ({ ...(others[index] as object), vectors: savedVectors(example) }),
-      );
+      return ready.map((example, index) => ({ ...others[index], vectors: savedVectors(example) }));
     },
   };
 }
@@ -52,7 +45,7 @@ function withSaved(examples: readonly Example[], { value }: Tensor): Example[] {
   return examples.map((example) => {
     const start = next;
     next += rowCount(example) * value.cols;
-    return { ...example, prepared: { vectors: saved.subarray(start, next) } satisfies Prepared };
+    return { ...example, prepared: { vectors: saved.subarray(start, next) } };
   });
 }
 

@@ -49,9 +49,9 @@ export async function loadSplitter(json: Uint8Array, tableSize: number, name: st
   }
 
   return (forms) => {
-    const pieces = [[markers[0]], ...forms.map(split), [markers[1]]];
+    const byWord = [[markers[0]], ...forms.map(split), [markers[1]]];
     const firsts = new Int32Array(forms.length + 1);
-    for (let word = 1; word < firsts.length; word++) firsts[word] = firsts[word - 1] + pieces[word - 1].length;
-    return { ids: Int32Array.from(pieces.flat()), firsts };
+    for (let word = 1; word < firsts.length; word++) firsts[word] = firsts[word - 1] + byWord[word - 1].length;
+    return { ids: Int32Array.from(byWord.flat()), firsts };
   };
 }

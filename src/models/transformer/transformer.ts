@@ -31,7 +31,7 @@ export function createTransformer(
   layersAveraged: number,
 ): Transformer {
   const { size, epsilon } = architecture;
-  // This table is half of the parameters, and a treebank would move a few of its rows away from all the rest.
+  // The table of subwords is never trained: it is half of the parameters, and a treebank would move only a few of its rows.
   const subwords = parameters.table("subwords", architecture.subwords, size, null);
   const positions = parameters.table("positions", architecture.positions, size, TRAINABLE);
   const normalize = createLayerNorm(within(parameters, "norm"), size, epsilon);
@@ -64,7 +64,7 @@ function createLayer(parameters: Parameters, architecture: Architecture): Transf
   }
 
   /** norm(x + drop(output(inner(input(x))))), where `inner` takes `before` columns and gives `after`. */
-  function createBlock(name: string, before: number, after: number, inner: TransformerLayer): TransformerLayer {
+  function createSublayer(name: string, before: number, after: number, inner: TransformerLayer): TransformerLayer {
     const input = createProjection(within(parameters, `${name}.input`), size, before);
     const output = createProjection(within(parameters, `${name}.output`), after, size);
     const normalize = createLayerNorm(within(parameters, `${name}.norm`), size, epsilon);
@@ -74,10 +74,10 @@ function createLayer(parameters: Parameters, architecture: Architecture): Transf
     };
   }
 
-  const attend = createBlock("attention", 3 * size, size, (tape, x, lengths) =>
+  const attend = createSublayer("attention", 3 * size, size, (tape, x, lengths) =>
     selfAttention(tape, x, lengths, { heads, dropout: attentionDropout }),
   );
-  const feedForward = createBlock("feedForward", innerSize, innerSize, gelu);
+  const feedForward = createSublayer("feedForward", innerSize, innerSize, gelu);
   return (tape, x, lengths) => feedForward(tape, attend(tape, x, lengths), lengths);
 }
 

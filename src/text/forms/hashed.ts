@@ -4,7 +4,7 @@ import type { Matrix } from "../../nn/matrix.ts";
 /** A table's size is a power of two. Short rows lose little to int8 storage. */
 export const tableShape = (size: number): Record<"rows" | "cols", number> => ({ rows: size / 128, cols: 128 });
 
-/** Given a list of features, whether the answer is yes: a positive score. */
+/** Scores a list of features. For a yes-or-no decision, a positive score means yes. */
 export type Scorer = (features: ArrayLike<number>) => number;
 
 export function mix(hash: number, value: number): number {

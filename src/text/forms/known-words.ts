@@ -10,11 +10,11 @@ export const Stop = {
   either: 2,
   /** An abbreviation that can close a sentence, such as "etc". */
   abbreviation: 3,
-  /** One that hardly ever does, such as "Prof". */
+  /** An abbreviation that hardly ever closes a sentence, such as "Prof". */
   leadsOn: 4,
 } as const;
 
-/** Each is a small number, and 0 where the text says too little. */
+/** Each fact is a small number, which is 0 where the text says too little. */
 export interface WordFacts {
   /** 1 + log₂ of the word's count, up to 15. */
   frequency: number;
@@ -28,7 +28,7 @@ export interface WordFacts {
 
 /** The sorted hashes of the words as little-endian 32-bit numbers, and then the facts of each in 16 bits. */
 export type KnownWords = Uint8Array;
-export const NO_WORDS: KnownWords = new Uint8Array(0);
+const NO_WORDS: KnownWords = new Uint8Array(0);
 export const BYTES_PER_WORD = 6;
 
 /** Words count as one whatever their case or digits. The dot of an i depends on the language, so it is ignored. */
@@ -84,16 +84,7 @@ export function findIn(table: KnownWords = NO_WORDS): WordFinder {
   return { factsOf, stopAfter: (word) => stopIn(factsOf(word), word), frequencyByHash: (hash) => bitsOf(hash) & 15 };
 }
 
-/** An earlier table keeps what it knows of a word, but learns that it is an abbreviation. */
-export function tableOf(factsByKey: ReadonlyMap<string, WordFacts>, earlier: KnownWords = NO_WORDS): KnownWords {
-  const byHash = new Map(Array.from(factsByKey, ([key, facts]) => [hashOf(key), facts]));
-  const [before, known] = [viewOf(earlier), earlier.length / BYTES_PER_WORD];
-  for (let place = 0; place < known; place++) {
-    const [hash, facts] = [before.getInt32(4 * place, true), unpacked(before.getUint16(4 * known + 2 * place, true))];
-    for (const stop of ["lowerStop", "capitalStop"] as const)
-      facts[stop] = Math.max(facts[stop], byHash.get(hash)?.[stop] ?? 0);
-    byHash.set(hash, facts);
-  }
+function tableByHash(byHash: ReadonlyMap<number, WordFacts>): KnownWords {
   const table = new Uint8Array(BYTES_PER_WORD * byHash.size);
   const view = viewOf(table);
   for (const [place, [hash, facts]] of [...byHash].sort(([a], [b]) => a - b).entries()) {
@@ -101,4 +92,22 @@ export function tableOf(factsByKey: ReadonlyMap<string, WordFacts>, earlier: Kno
     view.setUint16(4 * byHash.size + 2 * place, packed(facts), true);
   }
   return table;
+}
+
+export const tableOf = (factsByKey: ReadonlyMap<string, WordFacts>): KnownWords =>
+  tableByHash(new Map(Array.from(factsByKey, ([key, facts]) => [hashOf(key), facts])));
+
+/** A word of the `base` table keeps its facts, but the `added` table can still show it to be an abbreviation. */
+export function mergedTables(added: KnownWords, base: KnownWords = NO_WORDS): KnownWords {
+  const byHash = new Map<number, WordFacts>();
+  for (const table of [added, base]) {
+    const [view, count] = [viewOf(table), table.length / BYTES_PER_WORD];
+    for (let place = 0; place < count; place++) {
+      const [hash, facts] = [view.getInt32(4 * place, true), unpacked(view.getUint16(4 * count + 2 * place, true))];
+      for (const stop of ["lowerStop", "capitalStop"] as const)
+        facts[stop] = Math.max(facts[stop], byHash.get(hash)?.[stop] ?? 0);
+      byHash.set(hash, facts);
+    }
+  }
+  return tableByHash(byHash);
 }

@@ -6,7 +6,7 @@ const UNUSUAL = /[^ -_a-~]/;
 const APOSTROPHES = /[´`ʼʹ′‛＇]/gu;
 const EMOJI = /\p{Extended_Pictographic}|\p{Regional_Indicator}|\p{Emoji_Modifier}/u;
 
-/** The first class to fit counts. Its stand-ins come in order of preference. */
+/** A mark belongs to the first class that matches it. The stand-ins of a class come in order of preference. */
 const CLASSES: readonly [members: RegExp, standIns: string[]][] = [
   [/[‐‑−﹣－]/u, ["-"]],
   [/[\p{Pd}―]/u, ["—", "-"]],
@@ -40,15 +40,15 @@ export function collectMarks(forms: readonly string[]): string[] {
 export interface StandIns {
   /** Mends accents and primes that were typed for apostrophes. The length stays as it is. */
   withApostrophes(form: string): string;
-  /** That, and then a stand-in for every other rare mark. */
+  /** Mends apostrophes, and puts a stand-in for every other rare mark. */
   withStandIns(form: string): string;
 }
 
 /**
- * `marks` is missing in format 1, which reads every mark as itself. A reader that has an alphabet of its own takes
- * the first stand-in that it knows. The segmenter has none: it is trained on the first of each class.
+ * `marks` are those that are read as themselves, and null says that all are. A reader with an `alphabet` takes the first
+ * stand-in that it knows. The segmenter has no alphabet, because it is trained on the first stand-in of each class.
  */
-export function standInsFor(marks: readonly string[] | undefined, alphabet?: readonly string[]): StandIns {
+export function standInsFor(marks: readonly string[] | null, alphabet?: readonly string[]): StandIns {
   if (!marks) return { withApostrophes: (form) => form, withStandIns: (form) => form };
   const [common, known] = [new Set(marks), new Set([...marks, ...(alphabet ?? [])])];
 

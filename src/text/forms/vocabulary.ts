@@ -1,8 +1,27 @@
+// Lists of strings. A string's place in its list is its row in a table, or its class.
+import * as z from "zod";
 import { hashOf } from "./hashed.ts";
 import { lazily } from "./memo.ts";
 
-/** Lists of strings by name. A string's place in its list is its row in a table, or its class. */
-export type Vocabularies = Record<string, readonly string[]>;
+type ListSchema = z.ZodType<readonly string[]>;
+
+/** For a list's schema, this matches the entries that cannot be words from the training data. */
+const wordlessEntries = new WeakMap<object, RegExp>();
+
+/** Declares a list that holds words from the training data, in all its entries but those that match `except`. */
+export function wordList(except?: RegExp): ListSchema {
+  // z.array would copy the tens of thousands of entries, which delays loading.
+  const isList = (list: unknown): boolean => Array.isArray(list) && list.every((item) => typeof item === "string");
+  const schema = z.custom<readonly string[]>(isList, "expected a list of strings");
+  if (except) wordlessEntries.set(schema, except);
+  return schema;
+}
+
+/** Declares a list of tags, labels or single characters, which is never scrubbed. */
+export const labelList = (): ListSchema => wordList(/^/);
+
+/** A list that was declared in any other way counts as one of words, so that no list escapes scrubbing. */
+export const mayHoldWord = (schema: object, entry: string): boolean => !wordlessEntries.get(schema)?.test(entry);
 
 /** The distinct items seen at least `minCount` times, commonest first. */
 export function frequent(items: Iterable<string | null>, minCount = 1): string[] {
@@ -50,7 +69,7 @@ export function lookupIn(items: readonly string[]): (item: string | null) => num
   return (item) => (item === null ? -1 : (placesOf(item).at(-1) ?? -1));
 }
 
-/** The earlier items in their places, and then the new ones. */
-export const extended = (earlier: readonly string[], items: readonly string[]): string[] => [
-  ...new Set([...earlier, ...items]),
+/** The known items in their places, and then the new ones. */
+export const extended = (known: readonly string[] = [], items: readonly string[] = []): string[] => [
+  ...new Set([...known, ...items]),
 ];

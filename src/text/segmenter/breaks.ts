@@ -12,10 +12,10 @@ import { crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import { memoized } from "../forms/memo.ts";
 import { frequent, lookupIn } from "../forms/vocabulary.ts";
-import type { CueFinder } from "./cues.ts";
+import type { FeatureFinder } from "./token-features.ts";
 
 export const breakSettings = z.object({ size: size(48), layers: layerCount(2), dropout: probability(0.2) });
-export type BreakSettings = z.infer<typeof breakSettings>;
+type BreakSettings = z.infer<typeof breakSettings>;
 
 /** Tokens in their plain spelling, and whether white space follows each. */
 export interface TokenRun {
@@ -34,12 +34,12 @@ export interface BreakNetwork {
 export const WINDOW = 96;
 const CONTEXT = 16;
 const BATCH_TOKENS = 2000;
-/** How often training hides a token's own word, so that the rest of its cues can stand in for an unknown one. */
+/** How often training hides a token's own word, so that the rest of its features can stand in for an unknown one. */
 const WORD_DROPOUT = 0.1;
 const [GLUED, SPACED, RESERVED] = [0, 1, 2];
 
-export function collectCues(runs: readonly TokenRun[], cuesOf: CueFinder): string[] {
-  const remembered = memoized(cuesOf, 200_000);
+export function collectFeatures(runs: readonly TokenRun[], featuresOf: FeatureFinder): string[] {
+  const remembered = memoized(featuresOf, 200_000);
   function* all(): Iterable<string> {
     for (const { forms } of runs) for (const form of forms) yield* remembered(form);
   }
@@ -49,29 +49,29 @@ export function collectCues(runs: readonly TokenRun[], cuesOf: CueFinder): strin
 export function createBreakNetwork(
   parameters: Parameters,
   settings: BreakSettings,
-  cues: readonly string[],
-  cuesOf: CueFinder,
+  features: readonly string[],
+  featuresOf: FeatureFinder,
 ): BreakNetwork {
   const { size, layers, dropout: rate } = settings;
-  const table = parameters.table("cues", RESERVED + cues.length, size, normal(0.1));
+  const table = parameters.table("features", RESERVED + features.length, size, normal(0.1));
   const stack = Array.from({ length: layers }, (_, depth) => {
     const options = { inputs: depth === 0 ? size : 2 * size, size, bidirectional: true, recurrentDropout: 0 };
     return createLstm(within(parameters, `lstm.${depth}`), options);
   });
   const classify = createLinear(within(parameters, "output"), layers > 0 ? 2 * size : size, 2);
-  const placeOf = lookupIn(cues);
+  const placeOf = lookupIn(features);
   const rowsOf = memoized((form) =>
-    cuesOf(form)
+    featuresOf(form)
       .map(placeOf)
       .map((place) => (place < 0 ? -1 : RESERVED + place)),
   );
 
-  /** The sum of each form's cues. Where `hidden` says so, the word itself is left out. */
+  /** The sum of each form's features. Where `hidden` says so, the word itself is left out. */
   function embed(tape: Tape, forms: readonly (string | null)[], hidden?: readonly boolean[]): Tensor {
     const columns = rowsOf("").map(() => new Int32Array(forms.length));
     for (let token = 0; token < forms.length; token++) {
       const rows = rowsOf(forms[token] as string);
-      for (let cue = 0; cue < rows.length; cue++) columns[cue][token] = rows[cue];
+      for (let feature = 0; feature < rows.length; feature++) columns[feature][token] = rows[feature];
       if (hidden?.[token]) columns[0][token] = -1;
     }
     return columns.map((rows) => gatherRows(tape, table, rows)).reduce((sum, other) => addTo(tape, sum, other));
@@ -92,8 +92,8 @@ export function createBreakNetwork(
         spaces[row] = spaced[token] ? SPACED : GLUED;
       }
     }
-    const cued = tape.training ? embed(tape, inTimeOrder, hidden) : recall(tape, inTimeOrder);
-    const input = addTo(tape, cued, gatherRows(tape, table, spaces));
+    const embedded = tape.training ? embed(tape, inTimeOrder, hidden) : recall(tape, inTimeOrder);
+    const input = addTo(tape, embedded, gatherRows(tape, table, spaces));
     const states = stack.reduce((x, lstm) => lstm(tape, dropout(tape, x, rate), sequences), input);
     return gatherRows(tape, classify(tape, dropout(tape, states, rate)), sequences.toSequenceOrder);
   }
@@ -135,7 +135,7 @@ export function createBreakNetwork(
   };
 }
 
-/** The scores of its tokens, after the first `skipped`, go to `kept`. */
+/** The scores of a window's tokens, after the first `skipped`, go to `kept`. */
 interface Window extends TokenRun {
   skipped: number;
   kept: Float32Array;

@@ -6,7 +6,7 @@ import { type Graphemes, Kind, MARGIN } from "./graphemes.ts";
 
 export const DICTIONARY_FEATURES = 16;
 
-/** In graphemes. */
+/** A word of the dictionary has at most this many graphemes. */
 const LONGEST = 7;
 /** A word costs this less its frequency, which is about −log₂ of its probability in a text of a million words. */
 const WORD_COST = 21;
@@ -23,7 +23,7 @@ export function readWithDictionary(text: string, graphemes: Graphemes, words: Wo
   const { end, starts, kinds, codes } = graphemes;
   const [scripts, costs, from, to] = [0, 1, 2, 3].map(() => new Int32Array(end + MARGIN + 1));
   const frequencies = new Uint8Array((end + 1) * LONGEST);
-  /** That of the word from one entry up to another, or 0 if there is none. */
+  /** The frequency of the word from one entry up to another, or 0 if the dictionary has no such word. */
   const frequencyOf = (start: number, stop: number): number =>
     start < MARGIN || stop - start > LONGEST ? 0 : frequencies[start * LONGEST + stop - start - 1];
 
@@ -44,10 +44,10 @@ export function readWithDictionary(text: string, graphemes: Graphemes, words: Wo
   }
   // From here on, `from` and `to` give the word of that cut in which each entry lies.
   for (let stop = end, start = from[end]; stop > MARGIN; ) {
-    const earlier = from[start];
+    const before = from[start];
     from.fill(start, start, stop);
     to.fill(stop, start, stop);
-    [stop, start] = [start, earlier];
+    [stop, start] = [start, before];
   }
 
   function hashBetween(start: number, stop: number): number {

@@ -12,7 +12,7 @@ export const MARGIN = 3;
 
 /** An entry for each grapheme, and a fixed number for each run of white space between two. */
 export interface Graphemes {
-  /** The entries from MARGIN up to here are real. */
+  /** The entries from MARGIN up to `end` stand for the text, and the rest are padding. */
   end: number;
   /** Where each entry begins in the text, and then where the last one ends. */
   starts: number[];
@@ -39,69 +39,49 @@ function describe(grapheme: string, withStandIns: (form: string) => string): { c
 
 let segmenter: Intl.Segmenter | undefined;
 
-/** A grapheme of each kind. */
-export const KIND_SAMPLES = ["", "a", "A", "ª", "0", "."] as const;
-
-export interface GraphemeReader {
-  graphemesOf(text: string, entriesForSpace: number): Graphemes;
-  /** The kind of the first visible grapheme from `start` on. */
-  kindAt(text: string, start: number): number;
-}
+/** Each run of white space becomes `entriesForSpace` entries. */
+export type GraphemeReader = (text: string, entriesForSpace: number) => Graphemes;
 
 type Describer = (grapheme: string) => ReturnType<typeof describe>;
 
 export function createGraphemeReader(withStandIns: (form: string) => string): GraphemeReader {
   const described = memoized((grapheme) => describe(grapheme, withStandIns));
-  return {
-    graphemesOf: (text, entriesForSpace) => graphemesOf(text, entriesForSpace, described),
-    kindAt: (text, start) => kindAt(text, start, described),
-  };
+  return (text, entriesForSpace) => graphemesOf(text, entriesForSpace, described);
 }
 
-function kindAt(text: string, start: number, described: Describer): number {
-  const unit = text.charCodeAt(start);
-  if (unit >= 0x61 && unit <= 0x7a) return Kind.lower;
-  const own = described(String.fromCodePoint(text.codePointAt(start) ?? 0));
-  return (
-    own?.kind ?? described(/\P{Default_Ignorable_Code_Point}/u.exec(text.slice(start))?.[0] ?? ".")?.kind ?? Kind.other
-  );
+function add({ starts, codes, kinds }: Graphemes, start: number, code: number, kind: number): void {
+  starts.push(start);
+  codes.push(code);
+  kinds.push(kind);
 }
 
 function graphemesOf(text: string, entriesForSpace: number, described: Describer): Graphemes {
-  const [starts, codes, kinds]: number[][] = [[], [], []];
-  let lastEnd = 0;
-
-  function add(start: number, code: number, kind: number): void {
-    starts.push(start);
-    codes.push(code);
-    kinds.push(kind);
-  }
-  function addSpaces(count: number): void {
-    for (let entry = 0; entry < count; entry++) add(lastEnd, 0, Kind.space);
-  }
-
+  const found: Graphemes = { end: 0, starts: [], codes: [], kinds: [] };
   const runs = runsIn(text);
+  let lastEnd = 0;
   for (let next = 0; next < runs.length; next += 2) {
-    const [index, run] = [runs[next], text.slice(runs[next], runs[next + 1])];
-    addSpaces(starts.length === 0 ? MARGIN : entriesForSpace);
-    const first = starts.length;
+    const index = runs[next];
+    const run = text.slice(index, runs[next + 1]);
+    for (let left = next === 0 ? MARGIN : entriesForSpace; left > 0; left--) add(found, lastEnd, 0, Kind.space);
+    const first = found.starts.length;
     if (SIMPLE.test(run)) {
       for (let at = 0; at < run.length; at++) {
         const own = described(run[at]);
-        if (own) add(index + at, own.code, own.kind);
+        if (own) add(found, index + at, own.code, own.kind);
       }
     } else {
       for (const [grapheme, at] of split(run)) {
         const own = described(grapheme);
-        if (own) add(index + at, own.code, own.kind);
+        if (own) add(found, index + at, own.code, own.kind);
       }
     }
     // Invisible characters go with the grapheme before them, or at the start with the one after.
-    starts[first] = index;
+    found.starts[first] = index;
     lastEnd = index + run.length;
   }
-  addSpaces(MARGIN + 1);
-  return { end: starts.length - MARGIN - 1, starts, codes, kinds };
+  found.end = found.starts.length;
+  for (let left = MARGIN + 1; left > 0; left--) add(found, lastEnd, 0, Kind.space);
+  return found;
 }
 
 function* split(run: string): Iterable<[grapheme: string, at: number]> {
@@ -109,7 +89,7 @@ function* split(run: string): Iterable<[grapheme: string, at: number]> {
   for (let start = 0; start < run.length; ) {
     const length = SLICE_LENGTH + Number((run.codePointAt(start + SLICE_LENGTH - 1) ?? 0) > 0xffff);
     const graphemes = Array.from(segmenter.segment(run.slice(start, start + length)), ({ segment }) => segment);
-    // The last one may go on in the next slice.
+    // The last grapheme may go on in the next slice.
     if (start + length < run.length && graphemes.length > 1) graphemes.pop();
     for (const grapheme of graphemes) {
       yield [grapheme, start];

@@ -14,13 +14,15 @@ const wordList = z.array(z.string().min(1));
 const ruleSchema = z.tuple([z.string(), z.string(), wordList, wordList, z.boolean()]);
 
 /** A word of a token. `start` and `end` are its place in the token, or the whole token if it is not spelt there. */
-export interface Piece {
+export interface WordSpan {
   form: string;
   start: number;
   end: number;
 }
 
-export interface Expansion {
+export type Piece = WordSpan;
+
+interface Expansion {
   words: string[];
   features: Int32Array;
 }
@@ -115,17 +117,17 @@ export const areSameWords = ({ words }: Expansion, gold: readonly string[]): boo
   words.length === gold.length && words.every((word, place) => word === folded(gold[place]));
 
 /** The words of the best proposal, or null if the token is one word. `token` is spelt as in the text. */
-export function expand(token: string, proposals: readonly Expansion[], score: Scorer): Piece[] | null {
+export function expand(token: string, proposals: readonly Expansion[], score: Scorer): WordSpan[] | null {
   let [best, bestScore]: [string[] | null, number] = [null, 0];
   for (const { words, features } of proposals) {
     const own = score(features);
     if (own > bestScore) [best, bestScore] = [words, own];
   }
-  return best && piecesOf(token, best);
+  return best && spansOf(token, best);
 }
 
 /** A word that the token spells out is cut from it, letter for letter. Any other follows the token's capitals. */
-function piecesOf(token: string, words: readonly string[]): Piece[] {
+function spansOf(token: string, words: readonly string[]): WordSpan[] {
   const isUpper = token.length > 1 && token === token.toUpperCase() && token !== token.toLowerCase();
   const isCapital = token !== token.toLowerCase() && token === capitalized(token);
   const tiles = words.join("") === folded(token);

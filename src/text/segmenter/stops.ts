@@ -3,7 +3,7 @@
 import { hashOf, mix2, mix3 } from "../forms/hashed.ts";
 import { Stop, type WordFinder } from "../forms/known-words.ts";
 import type { TokenRun } from "./breaks.ts";
-import { shapeOf } from "./cues.ts";
+import { shapeOf } from "./token-features.ts";
 
 export const isStop = (form: string): boolean => form === "." || form === "!" || form === "?";
 export const takesStop = (form: string): boolean => /[\p{L}\p{M}\p{N}]$/u.test(form);

@@ -104,7 +104,7 @@ export function forEachVerdict(
   }
 }
 
-/** How far a verdict moves the log odds of a break. One on an abbreviation that leads on counts twice. */
+/** A verdict moves the log odds of a break by this much, or by twice as much after a title such as "Prof." */
 const WEIGHT = 3;
 
 /** Whether a number with a stop has its neighbour in a list nearby. Only the network can tell if it opens an item. */
@@ -114,7 +114,7 @@ function mayNumberItem({ forms }: TokenRun, token: number): boolean {
   return near.some((form, at) => near[at + 1] === "." && Math.abs(Number(form) - Number(forms[token])) === 1);
 }
 
-/** The network may never have seen such a mark inside a paragraph, and then it is sure of the wrong answer. */
+/** This change of the log odds overrules the network, which can be sure and wrong about what it never saw. */
 const DECISIVE = 30;
 const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]/u;
 /** A Japanese particle goes on with the sentence, as after the name "Yahoo!" or a question that is reported. */

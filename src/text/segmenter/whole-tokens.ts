@@ -31,7 +31,7 @@ function withAddressesWhole(text: string, bounds: readonly number[]): number[] {
   return whole;
 }
 
-/** No date or amount is longer. */
+/** Joined digits that would be longer than this are no date or amount, and stay apart. */
 const MAX_NUMBER_LENGTH = 32;
 
 /** Some treebanks cut "14:30" in three and some keep it whole, but none cuts on only one side of the mark. */

@@ -1,10 +1,10 @@
 // A few hundred sentences teach a model their style, but also shake loose some of what it knew. Weights that lie
-// between the earlier model's and the adapted ones usually beat both (Wortsman et al. 2022).
+// between the starting model's and the adapted ones usually beat both (Wortsman et al. 2022).
 import { type Example, type Prediction, TAG_COLUMNS } from "../../models/network.ts";
 import { startFrom, type Trainable } from "../../nn/trainable.ts";
 import type { Trainer } from "../optimize/trainer.ts";
 
-/** One-sided, at 5%. A dev set of a few sentences must not overrule the blend by chance. */
+/** This makes a one-sided test at 5%, since a dev set of a few sentences must not overrule the blend by chance. */
 const SIGNIFICANT_DEVIATIONS = 1.645;
 
 type Check = (gold: Example, found: Prediction, word: number) => boolean;
@@ -20,7 +20,7 @@ const CHECKS: Check[] = [
 
 /**
  * Moves `weights` back towards their start by `share`, and returns true; or leaves them, and returns
- * false, if that would clearly lose arcs, lemmas or tags. Rows that the earlier model lacks stay as they were learnt.
+ * false, if that would clearly lose arcs, lemmas or tags. Rows that the starting model lacks stay as they were learnt.
  */
 export async function blendWithStart(
   trainer: Trainer,
@@ -47,7 +47,7 @@ export async function blendWithStart(
   return true;
 }
 
-/** Compares the two by McNemar's test. */
+/** Compares which words two models get right, by McNemar's test. */
 function isClearlyWorse(ours: readonly boolean[], theirs: readonly boolean[]): boolean {
   const lost = ours.filter((isRight, word) => !isRight && theirs[word]).length;
   const won = ours.filter((isRight, word) => isRight && !theirs[word]).length;

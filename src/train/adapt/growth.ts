@@ -1,29 +1,29 @@
-// First values for the words, tags and labels that an earlier model lacks. Only the differences between classes'
+// First values for the words, tags and labels that the starting model lacks. Only the differences between classes'
 // scores mean anything, so a new class that began at zero could outscore all the others, or lie far below them.
-import { parameterSpecsOf } from "../../models/families.ts";
-import { type Example, type ModelDefinition, TAG_COLUMNS } from "../../models/network.ts";
+import type { ComponentData, ModelDefinition } from "../../models/components.ts";
+import { itemsIn, listsIn, widthsOf } from "../../models/lists.ts";
+import { type Example, TAG_COLUMNS } from "../../models/network.ts";
 import { elementsOf } from "../../nn/matrix.ts";
-import type { ParameterSpec } from "../../nn/parameters.ts";
 import { startFrom } from "../../nn/trainable.ts";
-import { frequent, type Vocabularies } from "../../text/forms/vocabulary.ts";
+import { frequent } from "../../text/forms/vocabulary.ts";
 import type { Trainer } from "../optimize/trainer.ts";
 
 const CLASS_LISTS = ["deprels", ...TAG_COLUMNS] as const;
-/** So many sentences with a new class are enough to tell what it is taken for. */
+/** This many sentences with a new class are enough to tell what it is taken for. */
 const SAMPLE_SENTENCES = 20;
 
-/** A new class starts as a copy of the one that the earlier model takes it for, and any other item as the mean. */
+/** A new class starts as a copy of the one that the starting model takes it for, and any other item as the mean. */
 export async function startNewItems(
   trainer: Trainer,
-  earlier: ModelDefinition,
-  vocabularies: Vocabularies,
+  start: ModelDefinition,
+  definition: ComponentData,
   examples: readonly Example[],
 ): Promise<void> {
-  const grown = Object.keys(earlier.vocabularies).flatMap((list) => {
-    const known = earlier.vocabularies[list];
-    const added = vocabularies[list].slice(known.length);
+  const grown = listsIn(start).flatMap((list) => {
+    const [known, added] = [list.items, itemsIn(definition, list).slice(list.items.length)];
     if (known.length === 0 || added.length === 0) return [];
-    return [{ list, known, added, widths: widthsOf(earlier, list, parameterSpecsOf) }];
+    const widths = new Map(Array.from(widthsOf(start, list), ([{ name }, width]) => [name, width]));
+    return [{ list: list.name, known, added, widths }];
   });
 
   /** `donors` has, for each added item, the place of a known one, or −1 for their mean. */
@@ -59,21 +59,4 @@ export async function startNewItems(
     });
     fill(growth, donors);
   }
-}
-
-/** Finds the parameters that end with a run of values for every item of the list, and the length of such a run. */
-export function widthsOf<Definition extends { vocabularies: Vocabularies }>(
-  definition: Definition,
-  list: string,
-  specsOf: (definition: Definition) => ParameterSpec[],
-): Map<string, number> {
-  const items = definition.vocabularies[list];
-  const longer = { ...definition, vocabularies: { ...definition.vocabularies, [list]: [...items, items[0]] } };
-  const after = specsOf(longer);
-  return new Map(
-    specsOf(definition).flatMap(({ name, rows, cols }, index) => {
-      const width = after[index].rows * after[index].cols - rows * cols;
-      return width > 0 && (rows === after[index].rows || cols === after[index].cols) ? [[name, width]] : [];
-    }),
-  );
 }

@@ -1,11 +1,12 @@
 // A model remembers which sentences it was trained on, so that a later run does not measure it on them.
 import { count } from "../../document/messages.ts";
 import type { Example } from "../../models/network.ts";
+import { totalWords } from "../../pipeline/batches.ts";
 import { hashOf } from "../../text/forms/hashed.ts";
 
-/** So short a hash tells sentences apart, but is too little to work one out from. */
+/** A hash of this length tells sentences apart, but is too short to work a sentence out from. */
 const HASH_BYTES = 3;
-/** Any two sets share a few short sentences, such as "Thanks." */
+/** A dev set counts as new if this share of its words is, since any two sets share short sentences such as "Thanks." */
 const MIN_UNSEEN_SHARE = 0.95;
 
 /** Words that were split or joined since still make the same sentence. */
@@ -18,7 +19,7 @@ function fingerprintsIn(record: Uint8Array): Set<number> {
   return fingerprints;
 }
 
-/** An earlier record with more sentences in it, as sorted big-endian hashes. */
+/** The record with more sentences in it, as sorted big-endian hashes. */
 export function withLearnt(record: Uint8Array | undefined, examples: readonly Example[]): Uint8Array {
   const all = new Set([...fingerprintsIn(record ?? new Uint8Array()), ...examples.map(fingerprintOf)]);
   const sorted = Uint32Array.from(all).sort();
@@ -36,8 +37,7 @@ export function notLearnt(record: Uint8Array, examples: readonly Example[]): Exa
 /** A warning if the model has learnt enough of the dev set to spoil its scores. */
 export function devCaveat(record: Uint8Array, dev: readonly Example[]): string | null {
   const unseen = notLearnt(record, dev);
-  const wordsIn = (examples: readonly Example[]): number => examples.reduce((sum, { forms }) => sum + forms.length, 0);
-  if (wordsIn(unseen) >= MIN_UNSEEN_SHARE * wordsIn(dev)) return null;
-  const problem = `The model of --init has already learnt ${dev.length - unseen.length} of the ${count(dev.length, "dev sentence")}`;
-  return `Warning: ${problem}, so the dev scores are too high. Give --dev with sentences that it has never seen.`;
+  if (totalWords(unseen) >= MIN_UNSEEN_SHARE * totalWords(dev)) return null;
+  const problem = `The model of \`init\` has already learnt ${dev.length - unseen.length} of the ${count(dev.length, "dev sentence")}`;
+  return `Warning: ${problem}, so the dev scores are too high. Give \`dev\` with sentences that it has never seen.`;
 }

@@ -1,8 +1,8 @@
 // What an epoch holds, when there are trees that another model made (silver) beside the treebank's own (gold).
 import type { Example } from "../../models/network.ts";
 import { Random } from "../../nn/random.ts";
+import { totalWords } from "../../pipeline/batches.ts";
 import type { TrainingSettings } from "../settings.ts";
-import { totalWords } from "./read.ts";
 
 /** Every silver sentence once, and the gold ones as often as it takes to give them their share. */
 export function mixed(
@@ -16,7 +16,7 @@ export function mixed(
   return silver.concat(...Array.from({ length: Math.min(copies, 10_000) }, () => gold));
 }
 
-/** The batch with some sentences in all capitals or in none. Those that a transformer or pruner has read must stay. */
+/** The batch with some sentences in all capitals or in none. A sentence that a transformer or pruner has already read cannot change. */
 export function recased(batch: readonly Example[], { seed, recase }: TrainingSettings, number: number): Example[] {
   const random = new Random(seed, "recase", number);
   return batch.map((example) => {

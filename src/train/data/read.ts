@@ -10,63 +10,58 @@ import { type LexiconEntry, readAbbreviations, readLexicon } from "../../formats
 import { FAMILIES } from "../../models/families.ts";
 import type { Example } from "../../models/network.ts";
 import { Random } from "../../nn/random.ts";
-import { wordCount } from "../../pipeline/batches.ts";
-import { exampleOf, KEEPABLE_COLUMNS } from "../../pipeline/examples.ts";
-import type { Model, Provenance } from "../../pipeline/model-file.ts";
+import { totalWords } from "../../pipeline/batches.ts";
+import type { Provenance } from "../../pipeline/model-file.ts";
 import { type KnownWords, tableOf } from "../../text/forms/known-words.ts";
-import { extended } from "../../text/forms/vocabulary.ts";
 import { LabelCounts } from "../../treebank/labels.ts";
-import { vectorsOf } from "../adapt/init.ts";
 import { notLearnt } from "../adapt/learnt.ts";
 import type { TrainingHost } from "../host.ts";
-import type { Settings, TrainingOptions } from "../options.ts";
-import type { SurfaceData } from "../segmenter/segmenter.ts";
+import {
+  fileName,
+  pathsOf,
+  type Settings,
+  type TrainingOptions,
+  type TreebankOptions,
+  type Trees,
+} from "../options.ts";
 import { recordsSpacing, type Surface, surfaceOf, withGuessedSpacing } from "../segmenter/surface.ts";
 import type { TrainingSettings } from "../settings.ts";
 import { readPlainText } from "../text/plain-text.ts";
 import { createInterner, forgetBlankColumns, trainingExampleOf } from "./examples.ts";
 import { firstPortion, laterPortion, type SilverPortions } from "./silver.ts";
-import { deferLemmas, MIN_TREEBANK_SENTENCES, noticesOf, sourcesOf, tooSmallNotice } from "./treebanks.ts";
+import { copiesAt, deferLemmas } from "./treebanks.ts";
 
 export interface TrainingData {
   train: Example[];
+  /** The names of the treebanks after the first, by which an example's `treebank` counts. */
+  treebanks: readonly string[];
   /** This is the first of the `portions`, which is all of the silver data unless that is too large to hold. */
   silver: Example[];
   portions: SilverPortions;
   dev: Example[];
-  /** The dev sets of the treebanks after the first, by file. They choose nothing. */
-  otherDev: { file: string; examples: Example[] }[];
-  surfaces: SurfaceData;
+  /** The dev sets of the further treebanks. They are scored at the end, and take no part in choosing the weights. */
+  otherDev: { name: string; examples: Example[] }[];
+  surfaces: Record<"train" | "silver" | "dev", readonly Surface[]>;
   /** A sample of the plain text, and what all of it showed. */
   paragraphs: string[];
-  knownWords: KnownWords | undefined;
+  knownWords: KnownWords;
   lexicon: (LexiconEntry & { file: string })[];
   vectors: WordVectors | null;
   names: Provenance["data"];
 }
 
-/** More would slow every evaluation, and take data from training, without choosing any better. */
+/** Holding out more sentences would slow every evaluation, and take data from training, without choosing any better. */
 const MAX_HELD_OUT = 2000;
 const FEW_DEV_WORDS = 500;
 const MAX_TYPOS_NAMED = 10;
 
-const UNKNOWN_PAST =
-  "The model of --init does not record which sentences it has learnt. If --train has some of them, the dev scores " +
-  "will be too high, so give --dev.";
-
-export const totalWords = (examples: readonly Example[]): number =>
-  examples.reduce((total, example) => total + wordCount(example), 0);
-
-export const fileName = (path: string): string => path.replace(/^.*[/\\]/, "");
-
-export const pathsOf = (source: TrainingOptions["train"] | undefined): string[] =>
-  [source].flat().filter((item) => typeof item === "string");
-
+/** `sources` are the gold treebanks. `learnt` is the record of the sentences that the starting model already knows. */
 export async function loadData(
   host: TrainingHost,
   options: TrainingOptions,
+  sources: readonly TreebankOptions[],
   { model, training: settings }: Settings,
-  earlier: Model | null,
+  learnt: Uint8Array | undefined,
   notify: (message: string) => void,
 ): Promise<TrainingData> {
   const family = FAMILIES[model.family];
@@ -74,7 +69,8 @@ export async function loadData(
   const intern = createInterner();
   const labels = new LabelCounts<string>();
 
-  async function* sentencesIn(source: TrainingOptions["train"], role: string | null): AsyncIterable<Sentence> {
+  /** Sentences that an earlier parse passed over are left out. Without a `role`, the user has already been told so. */
+  async function* sentencesIn(source: Trees, role: string | null): AsyncIterable<Sentence> {
     let passedOver = 0;
     for (const item of [source].flat()) {
       for await (const sentence of typeof item === "string" ? host.readSentences(item, options) : [item]) {
@@ -87,146 +83,154 @@ export async function loadData(
       notify(`Left out ${count(passedOver, "sentence")} of the ${role} data marked "# parse_error".`);
   }
 
-  function withSurface(example: Example, sentence: Sentence): Example {
+  const exampleOf = (sentence: Sentence, own = intern): Example =>
+    trainingExampleOf(sentence, family.learnsSeveralRoots, own);
+  function withSurface(sentence: Sentence): Example {
+    const example = exampleOf(sentence);
     surfaces.set(example, surfaceOf(sentence, intern));
     return example;
   }
 
-  async function examplesIn(source: TrainingOptions["train"], role: string): Promise<Example[]> {
+  async function read(source: Trees, role: "training" | "dev"): Promise<Example[]> {
     const examples: Example[] = [];
     for await (const sentence of sentencesIn(source, role)) {
       if (role === "training") for (const word of sentence.words) labels.add(word, () => locate(sentence, word.id));
-      examples.push(withSurface(trainingExampleOf(sentence, family.learnsSeveralRoots, intern), sentence));
+      examples.push(withSurface(sentence));
     }
+    return withTrees(examples, pathsOf(source), role);
+  }
+
+  const names = [...new Set(sources.map(({ name }) => name))].slice(0, settings.treebanks.pooled ? 1 : undefined);
+  const language = sources[0].language ?? settings.language;
+  let [train, dev, others, ofLanguage]: Example[][] = [[], [], [], []];
+  const otherDev: TrainingData["otherDev"] = [];
+  for (const source of sources) {
+    const [own, ownDev] = [
+      await read(source.train, "training"),
+      source.dev === undefined ? [] : await read(source.dev, "dev"),
+    ];
+    if ((source.weight ?? 1) !== 1) for (const example of own) example.weight = source.weight;
+    const treebank = names.indexOf(source.name) - 1;
+    if (treebank < 0) {
+      [train, dev] = [train.concat(own), dev.concat(ownDev)];
+      continue;
+    }
+    for (const examples of [own, ownDev]) forgetBlankColumns(examples);
+    for (const example of own.concat(ownDev)) example.treebank = treebank;
+    if (ownDev.length > 0) otherDev.push({ name: pathsOf(source.dev)[0] ?? source.name, examples: ownDev });
+    others = others.concat(own);
+    if (!language || (source.language ?? language) === language) ofLanguage = ofLanguage.concat(own);
+    else for (const example of own) example.lemmas = undefined;
+  }
+  labelWarnings(labels).forEach(notify);
+  const partial = train.concat(others).filter(({ heads, deprels }) => heads.includes(null) || deprels.includes(null));
+  if (partial.length > 0)
+    notify(`Heads or labels are missing in ${count(partial.length, "sentence")}; learning from what is given.`);
+
+  if (dev.length === 0) {
+    ({ train, dev } = holdOut(train, settings, learnt));
+    notify(`No dev data was given, so ${count(dev.length, "training sentence")} will be held out.`);
+    if (totalWords(dev) < FEW_DEV_WORDS) notify("Scores on so few words say little. Give `dev` for a real measure.");
+  }
+
+  const silverSources = [
+    { train: options.silver, weight: 1 },
+    ...(options.treebanks ?? []).filter(({ silver }) => silver),
+  ];
+  const silverPaths = silverSources.flatMap((source) => pathsOf(source.train));
+  async function* silverSentences(role: string | null): AsyncIterable<Sentence> {
+    let place = 0;
+    for (const source of silverSources) {
+      for await (const sentence of sentencesIn(source.train ?? [], role))
+        for (let copies = copiesAt(place++, source.weight); copies > 0; copies--) yield sentence;
+    }
+  }
+  const check = (sentence: Sentence): unknown => exampleOf(sentence, (text) => text);
+  const { first: silver, ...dealt } = await firstPortion(
+    silverSentences("silver"),
+    settings.silver.maxWords ?? Infinity,
+    withSurface,
+    check,
+  );
+  if (silverSources.some((source) => source.train !== undefined)) withTrees(silver, silverPaths, "silver");
+  async function readPortion(portion: number): Promise<Example[]> {
+    const own = createInterner();
+    const examples = await laterPortion(silverSentences(null), dealt, portion, (sentence) => exampleOf(sentence, own));
+    forgetBlankColumns(examples);
     return examples;
   }
 
-  async function readSilver(source: TrainingOptions["train"]): Promise<Pick<TrainingData, "silver" | "portions">> {
-    const hold = (sentence: Sentence, own = intern): Example =>
-      trainingExampleOf(sentence, family.learnsSeveralRoots, own);
-    const { first, ...dealt } = await firstPortion(
-      sentencesIn(source, "silver"),
-      settings.silver.maxWords ?? Infinity,
-      (sentence) => withSurface(hold(sentence), sentence),
-      (sentence) => exampleOf(sentence, KEEPABLE_COLUMNS, family.learnsSeveralRoots),
-    );
-    const silver = options.silver === undefined ? [] : withTrees(first, source, "silver");
-    async function read(portion: number): Promise<Example[]> {
-      const own = createInterner();
-      const examples = await laterPortion(sentencesIn(source, null), dealt, portion, (sentence) => hold(sentence, own));
-      forgetBlankColumns(examples);
-      return examples;
-    }
-    return { silver, portions: { ...dealt, read } };
-  }
-
-  function withTrees(examples: Example[], source: TrainingOptions["train"], role: string): Example[] {
-    if (examples.some(hasLabelledArc)) return examples;
-    const problem = examples.length === 0 ? "has no sentences" : "has no word with both HEAD and DEPREL";
-    const name = pathsOf(source).join(", ") || `The ${role} data`;
-    throw new RootwardError("NO_TREES", `${name} ${problem}. The ${role} data must be annotated trees.`);
-  }
-  const read = async (source: TrainingOptions["train"], role: string): Promise<Example[]> =>
-    withTrees(await examplesIn(source, role), source, role);
-
-  let sources = sourcesOf(options, settings);
-  let treebanks: Example[][] = [];
-  for (const source of sources) treebanks.push(await examplesIn(source.train, "training"));
-  const small = treebanks.findIndex((own) => own.filter(hasLabelledArc).length < MIN_TREEBANK_SENTENCES);
-  const notices =
-    small >= 0 && sources.length > 1
-      ? [tooSmallNotice(sources[small])]
-      : noticesOf(sources, settings, family.followsConventions);
-  if (small >= 0) [sources, treebanks] = [[options], [treebanks.flat()]];
-  const others: Example[] = [];
-  const otherDev: TrainingData["otherDev"] = [];
-  let train = withTrees(treebanks[0], sources[0].train, "training");
-  for (const [treebank, source] of sources.slice(1).entries()) {
-    const own = treebanks[treebank + 1];
-    const dev = source.dev === undefined ? [] : await read(source.dev, "dev");
-    for (const examples of [own, dev]) forgetBlankColumns(examples);
-    for (const example of own.concat(dev)) example.treebank = treebank;
-    for (const example of own) others.push(example);
-    if (typeof source.dev === "string") otherDev.push({ file: source.dev, examples: dev });
-  }
-  notices.forEach(notify);
-  labelWarnings(labels).forEach(notify);
-  const partial = train
-    .concat(others)
-    .filter(({ heads, deprels }) => heads.includes(null) || deprels.includes(null)).length;
-  if (partial > 0) notify(`Heads or labels are missing in ${count(partial, "sentence")}; learning from what is given.`);
-
-  let dev: Example[];
-  if (sources[0].dev === undefined) {
-    ({ train, dev } = holdOut(train, settings, earlier?.learnt));
-    notify(`No dev data was given, so ${count(dev.length, "training sentence")} will be held out.`);
-    if (earlier && !earlier.learnt) notify(UNKNOWN_PAST);
-    if (totalWords(dev) < FEW_DEV_WORDS) notify("Scores on so few words say little. Give --dev for a real measure.");
-  } else dev = await read(sources[0].dev, "dev");
-  const { silver, portions } = await readSilver(options.silver ?? []);
-  if (earlier || silver.length > 0 || others.length > 0) [train, silver, dev].forEach(forgetBlankColumns);
+  if (options.init !== undefined || silver.length > 0 || others.length > 0)
+    [train, silver, dev].forEach(forgetBlankColumns);
   deferLemmas(train, others);
 
   function surfacesOf(examples: readonly Example[]): Surface[] {
     const own = examples.map((example) => surfaces.get(example) as Surface);
     if (recordsSpacing(own)) return own;
-    if (examples === train && settings.segmenter.enabled) {
+    if (examples === train && settings.segmenter.enabled)
       notify("The treebank records no spacing, in # text or SpaceAfter, so the segmenter learns from a guess at it.");
-    }
     return own.map(withGuessedSpacing);
   }
 
   const file = options.vectors;
-  let vectors = earlier && vectorsOf(earlier);
+  let vectors: WordVectors | null = null;
   if (file) {
     const { words, ...table } = await readVectors(host.readBytes(file), { file, limit: settings.vectorLimit });
     vectors = family.prepareVectors({ ...table, words: words.map((word) => word.normalize("NFC")) }, model, notify);
   }
-  const [textFiles, lexiconFiles] = [options.text, options.lexicon].map(pathsOf);
-  const lexicon: TrainingData["lexicon"] = [];
-  for (const file of lexiconFiles)
-    for await (const entry of readLexicon(host.readText(file, options), { file })) lexicon.push({ ...entry, file });
-  const abbreviations: string[] = [];
-  for (const file of pathsOf(options.abbreviations))
-    for await (const entry of readAbbreviations(host.readText(file, options), { file })) abbreviations.push(entry);
-  if (textFiles.length > 0) notify(`Reading ${count(textFiles.length, "file")} of plain text.`);
-  const { facts, paragraphs } = await readPlainText(
-    textFiles,
-    abbreviations,
-    (file) => host.readText(file, options),
-    new Random(settings.seed, "text"),
-  );
-
-  const namesOf = (kind: "text" | "lexicon", files: string[]): Partial<Provenance["data"]> => {
-    const all = extended((settings.refit ? null : earlier)?.provenance.data[kind] ?? [], files.map(fileName));
-    return all.length > 0 ? { [kind]: all } : {};
-  };
-  const names = {
-    train: pathsOf(options.train).map(fileName),
-    dev: pathsOf(options.dev).map(fileName)[0] ?? null,
-    vectors: file ? fileName(file) : (earlier?.provenance.data.vectors ?? null),
-    silver: pathsOf(options.silver).map(fileName),
-    init: options.init === undefined ? null : fileName(options.init),
-    ...namesOf("text", textFiles),
-    ...namesOf("lexicon", lexiconFiles),
-  };
+  const namesOf = (paths: readonly string[]): string[] | undefined =>
+    paths.length > 0 ? paths.map(fileName) : undefined;
   return {
     train: train.concat(others),
+    treebanks: names.slice(1),
     silver,
-    portions,
+    portions: { ...dealt, read: readPortion },
     dev,
     otherDev,
     surfaces: {
-      train: surfacesOf(train).concat(settings.treebanks.shareTokens ? surfacesOf(others) : []),
+      train: surfacesOf(train).concat(settings.treebanks.shareTokens ? surfacesOf(ofLanguage) : []),
       silver: surfacesOf(silver),
       dev: surfacesOf(dev),
     },
-    paragraphs,
-    knownWords: tableOf(facts, settings.refit ? undefined : earlier?.definition.knownWords),
-    lexicon,
+    ...(await readWordLists(host, options, settings.seed, notify)),
     vectors,
-    names,
+    names: {
+      train: sources.flatMap((source) => pathsOf(source.train)).map(fileName),
+      dev: pathsOf(sources[0].dev).map(fileName)[0] ?? null,
+      vectors: file ? fileName(file) : null,
+      silver: silverPaths.map(fileName),
+      init: options.init === undefined ? null : fileName(options.init),
+      text: namesOf(pathsOf(options.text)),
+      lexicon: namesOf(pathsOf(options.lexicon)),
+      treebanks: options.treebanks?.map(({ name, language = null, weight = 1 }) => ({ name, language, weight })),
+    },
   };
+}
+
+async function readWordLists(
+  host: TrainingHost,
+  options: TrainingOptions,
+  seed: number,
+  notify: (message: string) => void,
+): Promise<Pick<TrainingData, "lexicon" | "paragraphs" | "knownWords">> {
+  const readText = (file: string): AsyncIterable<string> => host.readText(file, options);
+  const lexicon: TrainingData["lexicon"] = [];
+  for (const file of pathsOf(options.lexicon))
+    for await (const entry of readLexicon(readText(file), { file })) lexicon.push({ ...entry, file });
+  const abbreviations: string[] = [];
+  for (const file of pathsOf(options.abbreviations))
+    for await (const entry of readAbbreviations(readText(file), { file })) abbreviations.push(entry);
+  const textFiles = pathsOf(options.text);
+  if (textFiles.length > 0) notify(`Reading ${count(textFiles.length, "file")} of plain text.`);
+  const { facts, paragraphs } = await readPlainText(textFiles, abbreviations, readText, new Random(seed, "text"));
+  return { lexicon, paragraphs, knownWords: tableOf(facts) };
+}
+
+function withTrees(examples: Example[], paths: readonly string[], role: string): Example[] {
+  if (examples.some(hasLabelledArc)) return examples;
+  const problem = examples.length === 0 ? "has no sentences" : "has no word with both HEAD and DEPREL";
+  const name = paths.join(", ") || `The ${role} data`;
+  throw new RootwardError("NO_TREES", `${name} ${problem}. The ${role} data must be annotated trees.`);
 }
 
 const hasLabelledArc = ({ heads, deprels }: Example): boolean =>
@@ -254,7 +258,7 @@ function holdOut(
 ): Record<"train" | "dev", Example[]> {
   const scorable = examples.filter(hasLabelledArc);
   if (scorable.length < 2) {
-    throw new RootwardError("TOO_FEW_TREES", "One tree is too few to hold any out. Give more, or give --dev.");
+    throw new RootwardError("TOO_FEW_TREES", "One tree is too few to hold any out. Give more, or give `dev`.");
   }
   const unseen = learnt ? notLearnt(learnt, scorable) : scorable;
   // New sentences are there to be learnt, so at least half of them stay.
@@ -264,12 +268,17 @@ function holdOut(
   return { train: examples.filter((example) => !held.has(example)), dev: [...held] };
 }
 
+/** Checkpoints keep a digest of the examples' JSON, so the order of these keys must never change. */
+const COLUMN_ORDER = Object.fromEntries(
+  "forms upos xpos feats heads deprels lemmas treebank".split(" ").map((key) => [key, undefined]),
+);
+
 /** Everything in the data that bears on the parser, and nothing about where it came from. */
 export function* contentOf({ train, silver, portions, dev, vectors }: TrainingData): Iterable<string | Uint8Array> {
   if (portions.count > 1) yield `${portions.count} portions with the hash ${portions.hash}`;
   for (const examples of silver.length > 0 ? [train, dev, silver] : [train, dev]) {
     for (const { location: _location, prepared: _prepared, subwords: _subwords, ...columns } of examples)
-      yield JSON.stringify(columns);
+      yield JSON.stringify({ ...COLUMN_ORDER, ...columns });
     yield "\n";
   }
   if (!vectors) return;

@@ -7,9 +7,9 @@ import { hashOf, mix } from "../../text/forms/hashed.ts";
 
 interface Deal {
   count: number;
-  /** These are the words of all the portions together. */
+  /** The number of words in all the portions together. */
   words: number;
-  /** It changes with any cell of any sentence. */
+  /** This hash changes with any cell of any sentence, which shows if a file is not the same when it is read again. */
   hash: number;
 }
 
@@ -18,15 +18,7 @@ export interface SilverPortions extends Deal {
 }
 
 function hashWith(hash: number, { words }: Sentence): number {
-  const cells = words.map(({ form, lemma, upos, xpos, feats, head, deprel }) => [
-    form,
-    lemma,
-    upos,
-    xpos,
-    feats,
-    head,
-    deprel,
-  ]);
+  const cells = words.map((word) => [word.form, word.lemma, word.upos, word.xpos, word.feats, word.head, word.deprel]);
   return mix(hash, hashOf(JSON.stringify(cells)));
 }
 
@@ -68,6 +60,6 @@ export async function laterPortion<Held>(
     if (seen++ % dealt.count === portion) kept.push(hold(sentence));
   }
   if (hash === dealt.hash) return kept;
-  const remedy = "Give files that stay as they are, and no pipe, or hold it all with --set silver.maxWords=null.";
+  const remedy = "Give files that stay as they are, and no pipe, or hold it all by setting silver.maxWords to null.";
   throw new RootwardError("SILVER_CHANGED", `The silver data was not the same when it was read again. ${remedy}`);
 }

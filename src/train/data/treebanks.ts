@@ -1,71 +1,32 @@
-// Several treebanks in one run. The model answers in the conventions of the first, and borrows from the others.
-
+// Several treebanks in one run. The model answers as the first treebank would, and borrows from the others.
 import { UsageError } from "../../document/errors.ts";
-import { count } from "../../document/messages.ts";
 import type { Example } from "../../models/network.ts";
-import type { TrainingOptions } from "../options.ts";
-import type { TrainingSettings } from "../settings.ts";
-import { pathsOf, totalWords } from "./read.ts";
+import { totalWords } from "../../pipeline/batches.ts";
+import { pathsOf, type TrainingOptions, type TreebankOptions } from "../options.ts";
 
-/** What ends the name of a treebank's part, as in train-a.conllu or batch12.conllu.gz. */
-const PART = /(?:[-_.][a-z]|[-_.]?\d+)?(?:\.(?:conll(?:up?|x)?|jsonl|vrt))?(?:\.gz)?$/i;
-
-/** More files than this in one folder are taken for the documents of one treebank. */
-const MAX_TREEBANKS_IN_FOLDER = 5;
-/** Fewer sentences show no conventions, so files that are this small are taken for pieces of one treebank. */
-export const MIN_TREEBANK_SENTENCES = 20;
-
-/** The files of each treebank. Those whose paths differ only in a last number or letter are parts of one. */
-function treebanksIn(paths: readonly string[]): string[][] {
-  const folderOf = (path: string): string => path.replace(/[^/\\]*$/, "");
-  const names = [...new Set(paths.map((path) => path.replace(PART, "")))];
-  const holdsDocuments = (folder: string): boolean =>
-    names.filter((name) => folderOf(name) === folder).length > MAX_TREEBANKS_IN_FOLDER;
-  const stems = paths.map((path) => (holdsDocuments(folderOf(path)) ? folderOf(path) : path.replace(PART, "")));
-  return [...new Set(stems)].map((stem) => paths.filter((_, file) => stems[file] === stem));
-}
-
-/** The training and dev data of each treebank. Dev files belong to the treebanks in turn. */
-export function sourcesOf(
-  { train, dev }: TrainingOptions,
-  { treebanks: { pooled } }: TrainingSettings,
-): Pick<TrainingOptions, "train" | "dev">[] {
-  const [treebanks, devFiles] = [treebanksIn(pathsOf(train)), pathsOf(dev)];
-  if (pooled || treebanks.length < 2) return [{ train, dev }];
-  if (devFiles.length > treebanks.length) {
-    const problem = `There are ${count(devFiles.length, "dev file")} for ${count(treebanks.length, "treebank")}.`;
-    throw new UsageError("BAD_OPTION", `${problem} Give one for each, in the order of --train.`);
+/**
+ * The gold treebanks, of which the option `train` is the first. Its files are one treebank, unless each has a dev file of
+ * its own, or `numbers` gives each the number of its treebank. Those treebanks are named 1, 2 and so on.
+ */
+export function goldSourcesOf(
+  { train, dev, treebanks = [] }: TrainingOptions,
+  numbers?: readonly number[],
+): TreebankOptions[] {
+  const named = treebanks.filter(({ silver }) => !silver);
+  const [files, devFiles] = [pathsOf(train), pathsOf(dev)];
+  if (train === undefined) {
+    if (dev === undefined) return named;
+    if (named[0].dev === undefined) return named.with(0, { ...named[0], dev });
+    throw new UsageError("BAD_OPTION", `The treebank ${named[0].name} has dev data of its own. Leave out \`dev\`.`);
   }
-  return treebanks.map((files, place) => ({
-    train: files,
-    dev: place === 0 && devFiles.length === 0 ? dev : devFiles[place],
+  const numberOf = numbers ?? files.map((_, place) => (devFiles.length === files.length ? place : 0));
+  if (!numberOf.includes(1)) return [{ name: "1", train, dev }, ...named];
+  const unnamed = [...new Set(numberOf)].map((number) => ({
+    name: String(number + 1),
+    train: files.filter((_, place) => numberOf[place] === number),
+    dev: number === 0 && devFiles.length === 0 ? dev : devFiles[number],
   }));
-}
-
-/** Files are told apart by their names alone, so the user is told what was made of them. */
-export function noticesOf(
-  sources: ReturnType<typeof sourcesOf>,
-  { treebanks: { pooled } }: TrainingSettings,
-  followsFirst: boolean,
-): string[] {
-  if (pooled) return [];
-  const treebanks = sources.map(({ train }) => pathsOf(train));
-  const nameOf = ([first, ...rest]: string[]): string =>
-    rest.length > 0 ? `${first} and ${count(rest.length, "more file")}` : first;
-  const notices = treebanks
-    .filter((files) => files.length > 1)
-    .map((files) => `${nameOf(files)} are read as parts of one treebank, as their names or their number suggest.`);
-  if (treebanks.length < 2) return notices;
-  const effect = followsFirst
-    ? `and the model will answer in the conventions of ${nameOf(treebanks[0])}`
-    : "but this parser cannot tell them apart, and will mix their conventions";
-  const remedy = "If they are really one, add --set treebanks.pooled=true.";
-  return [...notices, `There are ${treebanks.length} treebanks, ${effect}. ${remedy}`];
-}
-
-export function tooSmallNotice({ train }: Pick<TrainingOptions, "train">): string {
-  const problem = `${pathsOf(train)[0]} has fewer than ${MIN_TREEBANK_SENTENCES} trees, so all the files are read as one treebank.`;
-  return `${problem} To keep the others apart, add its trees to one of them.`;
+  return [...unnamed, ...named];
 }
 
 export const inFirstTreebank = ({ treebank }: Example): boolean => treebank === undefined;
@@ -84,9 +45,13 @@ export function deferLemmas(first: readonly Example[], others: readonly Example[
   }
 }
 
+/** How often to take the item at a place in its list, so that on average each is taken `weight` times. */
+export const copiesAt = (place: number, weight = 1): number =>
+  Math.ceil((place + 1) * weight) - Math.ceil(place * weight);
+
 /**
  * One pass over the largest treebank, and as much of each other as makes its share of the words proportional to
- * size^(1 / temperature).
+ * size^(1 / temperature). The weights then multiply those shares.
  */
 export function tempered(examples: readonly Example[], temperature: number): readonly Example[] {
   const treebanks = [...new Set(examples.map(({ treebank }) => treebank))].map((name) =>
@@ -95,6 +60,7 @@ export function tempered(examples: readonly Example[], temperature: number): rea
   const largest = Math.max(...treebanks.map(totalWords));
   return treebanks.flatMap((own) => {
     const passes = (largest / totalWords(own)) ** (1 - 1 / temperature);
-    return Array.from({ length: Math.round(passes * own.length) }, (_, at) => own[Math.floor(at / passes)]);
+    const weighted = own.flatMap((example, place) => new Array<Example>(copiesAt(place, example.weight)).fill(example));
+    return Array.from({ length: Math.round(passes * weighted.length) }, (_, at) => weighted[Math.floor(at / passes)]);
   });
 }

@@ -1,8 +1,7 @@
 // How each optimiser shares a batch between threads.
 import type { Example, Subnetwork } from "../../models/network.ts";
-import { dealEvenly } from "../../pipeline/batches.ts";
+import { dealEvenly, totalWords } from "../../pipeline/batches.ts";
 import { rowCount } from "../data/batching.ts";
-import { totalWords } from "../data/read.ts";
 import type { TrainingSettings } from "../settings.ts";
 import type { TrainingTasks } from "./tasks.ts";
 

@@ -1,6 +1,7 @@
-// The pieces of a training step. Any thread can do any share of any piece, and the result is the same.
+// The tasks of a training step. Any thread can do any share of any task, and the result is the same.
+import type { ModelDefinition } from "../../models/components.ts";
 import { buildNetwork } from "../../models/families.ts";
-import type { Example, ModelDefinition, Network, Subnetwork } from "../../models/network.ts";
+import type { Example, Network, Subnetwork } from "../../models/network.ts";
 import { inTransformer } from "../../models/transformer/definition.ts";
 import { Arena } from "../../nn/arena.ts";
 import type { Kernels } from "../../nn/kernels.ts";
@@ -23,11 +24,11 @@ export interface SharedTraining {
   definition: ModelDefinition;
   /** The parameters that are not trained. */
   fixed: ParameterValues;
-  /** The others, in as many lists of about equal size as there are threads. */
+  /** The trained parameters, in as many lists of about equal size as there are threads. */
   byThread: Trainable[][];
 }
 
-interface Work {
+interface Share {
   examples: readonly Example[];
   subnetworks: readonly Subnetwork[];
   /** These seed the random numbers of one batch, such as its dropout masks. */
@@ -36,12 +37,12 @@ interface Work {
 
 export type TrainingTasks = ParsingTasks & {
   /** Adds the examples' gradient to this thread's, and returns the loss of each subnetwork. */
-  gradient(input: Work & { thread: number }): number[];
+  gradient(input: Share & { thread: number }): number[];
   /** Returns the squared length of the gradient of this thread's parameters. */
   merge(input: { thread: number }): number;
   update(input: { thread: number; step: AdamStep; transformerRate: number; averageShare: number }): void;
   /** Updates the subnetworks after each example in turn, and returns the loss of each subnetwork. */
-  descend(input: Work & { rate: number; transformerRate: number; averageShare: number }): number[];
+  descend(input: Share & { rate: number; transformerRate: number; averageShare: number }): number[];
   pack(input: { thread: number; use: "training" | "evaluation" }): void;
 };
 

@@ -1,9 +1,9 @@
 // A network under training, on all its threads.
 import { RootwardError } from "../../document/errors.ts";
-import { FAMILIES, parameterSpecsOf } from "../../models/families.ts";
+import { FAMILIES, networkSpecsOf } from "../../models/families.ts";
+import type { BareModel } from "../../models/lists.ts";
 import {
   type Example,
-  type ModelDefinition,
   type Prediction,
   type PredictOptions,
   type Subnetwork,
@@ -11,7 +11,7 @@ import {
 } from "../../models/network.ts";
 import { inTransformer } from "../../models/transformer/definition.ts";
 import { type Kernels, Precision } from "../../nn/kernels.ts";
-import { loadParameters, type ParameterSpec } from "../../nn/parameters.ts";
+import { loadParameters } from "../../nn/parameters.ts";
 import { createTrainable, startFrom, type Trainable } from "../../nn/trainable.ts";
 import { dealEvenly } from "../../pipeline/batches.ts";
 import type { Host } from "../../pipeline/host.ts";
@@ -36,41 +36,36 @@ export interface Trainer {
   close(): Promise<void>;
 }
 
-export interface TrainerSetup {
-  definition: ModelDefinition;
-  settings: TrainingSettings;
-  threads: number;
-  /** The values of the parameters that are not trained, and the first values of a transformer's. */
-  given(spec: ParameterSpec): Float32Array;
-}
-
+/** The model gives the values of the parameters that are not trained, and the first values of a transformer's. */
 export async function startTrainer(
   host: Host,
   kernels: Kernels,
-  { definition, settings, threads, given }: TrainerSetup,
+  { definition, floats }: BareModel,
+  settings: TrainingSettings,
+  threads: number,
 ): Promise<Trainer> {
   const { seed, products, averaging, optimizer } = settings;
   const precision = products === "auto" ? kernels.trainingPrecision : Precision[products];
-  const specs = parameterSpecsOf(definition);
+  const specs = networkSpecsOf(definition);
   const isAdam = optimizer.name === "adam";
   const options = { seed, threads: isAdam ? threads : 1, precision, averaged: averaging > 0, withMoments: isAdam };
   const parameters = specs
     .filter(({ initializer }) => initializer)
     .map((spec) => {
       const parameter = createTrainable(kernels, spec, options);
-      if (inTransformer(spec)) startFrom(parameter, given(spec));
+      if (inTransformer(spec)) startFrom(parameter, floats(spec));
       return parameter;
     });
-  const work = ({ value, packed }: Trainable): number => value.rows * value.cols * (packed ? 1.4 : 1);
+  const cost = ({ value, packed }: Trainable): number => value.rows * value.cols * (packed ? 1.4 : 1);
   const shared: SharedTraining = {
     definition,
     fixed: loadParameters(
       kernels,
       specs.filter(({ initializer }) => !initializer),
-      given,
+      floats,
       precision,
     ),
-    byThread: dealEvenly(parameters, work, threads).map((indices) => indices.map((index) => parameters[index])),
+    byThread: dealEvenly(parameters, cost, threads).map((indices) => indices.map((index) => parameters[index])),
   };
   const local = trainingTasks(kernels, shared);
   const workers =
@@ -137,6 +132,6 @@ export async function startTrainer(
 }
 
 function diverged(batch: number): RootwardError {
-  const remedy = "Start again with a lower rate, such as --set optimizer.rate=0.0005.";
+  const remedy = "Start again with a lower rate, such as optimizer.rate=0.0005.";
   return new RootwardError("TRAINING_DIVERGED", `The loss is no longer a finite number at batch ${batch}. ${remedy}`);
 }

@@ -2,32 +2,35 @@
 import * as z from "zod";
 import { RootwardError } from "../../document/errors.ts";
 import { flatten } from "../../document/settings.ts";
-import { type ByteSource, encodeSafetensors, type NamedTensor, openSafetensors } from "../../formats/safetensors.ts";
+import { encodeSafetensors, type NamedTensor, openSafetensors, type Safetensors } from "../../formats/safetensors.ts";
+import { type Pinned, pinnedByOld } from "../../models/legacy/checkpoint.ts";
 import { elementsOf, type Floats } from "../../nn/matrix.ts";
 import type { Trainable } from "../../nn/trainable.ts";
 import { checkFormat } from "../../pipeline/model-file.ts";
+import type { TrainingHost } from "../host.ts";
 import type { Settings } from "../options.ts";
 import { type RunState, runState } from "./state.ts";
 
 const FORMAT = "rootward-checkpoint";
-/** The two hold the same things. A run that began in version 1 stays in it, and gives the model that it would have. */
-export const CHECKPOINT_VERSION = 2;
+const VERSION = 3;
 
 /**
- * These say when to stop and what to write, not what the parser learns, so a resumed run may change them. Pooling shows
- * in the digest of the data.
+ * These settings say when to stop and what to write, not what the parser learns, so a resumed run may change them. A change
+ * of `treebanks.pooled` that matters shows in the digest of the data.
  */
 const FREE_SETTINGS =
   /^(?:max(?:Batches|Epochs|Minutes)|patience|checkpointMinutes|storage|language|licence|defaultOrder|segmenter\..*|treebanks\.(?:pooled|shareTokens))$/;
 
+const pinnedSchema = z.object({ set: z.record(z.string(), z.unknown()), treebanks: z.array(z.int()).optional() });
+
 /** What makes two runs the same run. */
-export interface RunIdentity {
-  version: number;
+interface RunIdentity {
   settings: Settings;
   dataDigest: string;
+  pinned: Pinned;
 }
 
-export interface RunTensors {
+interface RunTensors {
   parameters: readonly Trainable[];
   /** The weights that scored best so far, by name. */
   best: ReadonlyMap<string, Float32Array>;
@@ -43,7 +46,7 @@ function* tensorsOf({ parameters, best }: RunTensors): Iterable<[name: string, s
 }
 
 export function encodeCheckpoint(
-  { version, settings, dataDigest }: RunIdentity,
+  { settings, dataDigest, pinned }: RunIdentity,
   state: RunState,
   run: RunTensors,
 ): Iterable<Uint8Array> {
@@ -53,60 +56,77 @@ export function encodeCheckpoint(
   );
   return encodeSafetensors(tensors, {
     format: FORMAT,
-    formatVersion: String(version),
+    formatVersion: String(VERSION),
     settings: JSON.stringify({ ...settings.model, ...settings.training }),
+    pinned: JSON.stringify(pinned),
     dataDigest,
     state: JSON.stringify(state),
   });
 }
 
-/** Throws unless the file is a checkpoint that this release can read. */
-export function versionOfCheckpoint(source: ByteSource): number {
-  const file = openSafetensors(source);
-  checkFormat(file, source.name, FORMAT, CHECKPOINT_VERSION);
-  return Number(file.metadata.formatVersion);
+interface Checkpoint {
+  readonly path: string;
+  readonly file: Safetensors;
+  readonly version: number;
+  /** The run's settings, by dotted key. */
+  readonly settings: ReadonlyMap<string, unknown>;
 }
 
-/** A run from before treebanks were told apart has no such setting, and pooled its files. */
-export const isPooledCheckpoint = (source: ByteSource): boolean =>
-  !/"pooled":false/.test(openSafetensors(source).metadata.settings);
+const refusal = (code: string, path: string, problem: string): RootwardError =>
+  new RootwardError(code, `${path} ${problem}, or delete the checkpoint to start afresh.`);
+const damaged = (path: string): RootwardError =>
+  refusal("CHECKPOINT_DAMAGED", path, "is damaged. Restore it from a copy");
 
-/** A run from before silver data came in portions has no such setting, and held it all. */
-export const holdsAllSilver = (source: ByteSource): boolean =>
-  !/"maxWords":\d/.test(openSafetensors(source).metadata.settings);
+function fieldOf<Value>(
+  { path, file }: Pick<Checkpoint, "path" | "file">,
+  key: string,
+  schema: z.ZodType<Value>,
+): Value {
+  try {
+    return schema.parse(JSON.parse(file.metadata[key]));
+  } catch {
+    throw damaged(path);
+  }
+}
+
+/** Returns undefined if there is no such file. */
+export async function readCheckpoint<Result>(
+  host: TrainingHost,
+  path: string,
+  read: (checkpoint: Checkpoint) => Result,
+): Promise<Result | undefined> {
+  if (!host.exists(path)) return undefined;
+  const source = await host.openModel(path);
+  try {
+    const file = openSafetensors(source);
+    const version = checkFormat(file, path, FORMAT, VERSION);
+    const settings = new Map(flatten(fieldOf({ path, file }, "settings", z.record(z.string(), z.unknown()))));
+    return read({ path, file, version, settings });
+  } finally {
+    source.close();
+  }
+}
+
+/** `paths` are the files of the option `train`. */
+export const pinnedBy = (checkpoint: Checkpoint, paths: readonly string[]): Pinned =>
+  checkpoint.version < 3
+    ? pinnedByOld(checkpoint.settings, checkpoint.file.tensors, paths)
+    : fieldOf(checkpoint, "pinned", pinnedSchema);
 
 /** Fills the run's tensors from the checkpoint, and returns where it stood. */
-export function restoreCheckpoint(
-  source: ByteSource,
-  { settings, dataDigest }: RunIdentity,
-  run: RunTensors,
-): RunState {
-  const file = openSafetensors(source);
-  const refusal = (code: string, problem: string): RootwardError =>
-    new RootwardError(code, `${source.name} ${problem}, or delete the checkpoint to start afresh.`);
-  const damaged = (): RootwardError => refusal("CHECKPOINT_DAMAGED", "is damaged. Restore it from a copy");
-  function read<T>(key: string, schema: z.ZodType<T>): T {
-    try {
-      return schema.parse(JSON.parse(file.metadata[key]));
-    } catch {
-      throw damaged();
-    }
-  }
-
+export function restore(checkpoint: Checkpoint, { settings, dataDigest }: RunIdentity, run: RunTensors): RunState {
+  const { path, file } = checkpoint;
+  const mismatch = (problem: string): RootwardError => refusal("CHECKPOINT_MISMATCH", path, `was made ${problem}`);
   const current = new Map(flatten({ ...settings.model, ...settings.training }));
-  for (const [key, saved] of flatten(read("settings", z.record(z.string(), z.unknown())))) {
+  for (const [key, saved] of checkpoint.settings) {
     if (FREE_SETTINGS.test(key) || current.get(key) === saved) continue;
-    throw refusal("CHECKPOINT_MISMATCH", `was made with ${key}=${saved}, not ${current.get(key)}. Repeat its settings`);
+    throw mismatch(`with ${key}=${saved}, not ${current.get(key)}. Repeat its settings`);
   }
-  if (file.metadata.dataDigest !== dataDigest) {
-    throw refusal(
-      "CHECKPOINT_MISMATCH",
-      "was made from other data, or from another transformer, pruner or --init model. Give the same ones",
-    );
-  }
+  if (file.metadata.dataDigest !== dataDigest)
+    throw mismatch("from other data, or from another transformer, pruner or `init` model. Give the same ones");
   for (const [name, shape, elements] of tensorsOf(run)) {
-    if (String(file.tensors.get(name)?.shape) !== String(shape)) throw damaged();
+    if (String(file.tensors.get(name)?.shape) !== String(shape)) throw damaged(path);
     elements.set(file.floats(name));
   }
-  return read("state", runState);
+  return fieldOf(checkpoint, "state", runState);
 }

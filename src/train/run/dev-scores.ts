@@ -1,6 +1,6 @@
 import { type Example, type Prediction, TAG_COLUMNS } from "../../models/network.ts";
+import { totalWords } from "../../pipeline/batches.ts";
 import { type Calibration, fitScaling } from "../../pipeline/calibration.ts";
-import { totalWords } from "../data/read.ts";
 
 /**
  * Every score but `HeadsPerWord` is a percentage. A tag column is scored if the model fills it, and a pruner if the

@@ -1,8 +1,7 @@
 // The files of a run: what goes beside the model, and what must not be overwritten.
 import { RootwardError, UsageError } from "../../document/errors.ts";
-import { pathsOf } from "../data/read.ts";
 import type { TrainingHost } from "../host.ts";
-import type { TrainingOptions } from "../options.ts";
+import { pathsOf, type TrainingOptions } from "../options.ts";
 
 const beside = (out: string, ending: string): string => `${out.replace(/\.safetensors$/, "")}.${ending}`;
 
@@ -13,7 +12,8 @@ export const prunerPath = (out: string): string => beside(out, "pruner.safetenso
 /** `models` are all the model files that the run will write. */
 export function checkFiles(host: TrainingHost, options: TrainingOptions, models: readonly string[]): void {
   const { train, dev, silver, text, lexicon, abbreviations, vectors, pruner, config } = options;
-  const inputs = [train, dev, silver, text, lexicon, abbreviations, vectors, pruner, config].flatMap(pathsOf);
+  const named = options.treebanks?.flatMap((treebank) => [treebank.train, treebank.dev]) ?? [];
+  const inputs = [train, dev, ...named, silver, text, lexicon, abbreviations, vectors, pruner, config].flatMap(pathsOf);
   for (const path of inputs) host.checkReadable(path);
   const isData = (path: string): boolean =>
     /\.(conll[ux]?|txt|vec|gz)$/i.test(path) || inputs.some((input) => host.isSameFile(input, path));
@@ -21,19 +21,17 @@ export function checkFiles(host: TrainingHost, options: TrainingOptions, models:
   if (data !== undefined) {
     throw new UsageError(
       "BAD_OPTION",
-      `${data} names data, not a model. Give --out a new name that ends in .safetensors.`,
+      `${data} names data, not a model. Give \`out\` a new name that ends in .safetensors.`,
     );
   }
-  if (
-    options.init !== undefined &&
-    models.some((out) => host.isSameFile(out, host.modelPath(options.init as string)))
-  ) {
-    throw new UsageError("BAD_OPTION", `${options.out} is the model of --init. Give --out another name.`);
+  const { init } = options;
+  if (init !== undefined && models.some((out) => host.isSameFile(out, host.modelPath(init)))) {
+    throw new UsageError("BAD_OPTION", `${options.out} is the model of \`init\`. Give \`out\` another name.`);
   }
   for (const out of models) {
     host.checkWritable(out);
     if (options.resume || !host.exists(checkpointPath(out))) continue;
-    const remedy = "Add --resume to continue it, or delete the file to start afresh.";
+    const remedy = "Add `resume` to continue it, or delete the file to start afresh.";
     throw new RootwardError("CHECKPOINT_EXISTS", `${checkpointPath(out)} holds an unfinished run. ${remedy}`);
   }
 }

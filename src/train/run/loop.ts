@@ -1,8 +1,8 @@
 import type { Example } from "../../models/network.ts";
 import { elementsOf } from "../../nn/matrix.ts";
+import { totalWords } from "../../pipeline/batches.ts";
 import { batchesOfEpoch } from "../data/batching.ts";
 import { mixed, recased } from "../data/curriculum.ts";
-import { totalWords } from "../data/read.ts";
 import type { SilverPortions } from "../data/silver.ts";
 import { tempered } from "../data/treebanks.ts";
 import { budgetOf, learningRate, nearestLimit } from "../optimize/schedule.ts";
@@ -35,7 +35,7 @@ export interface Loop {
   silver: readonly Example[];
   portions: SilverPortions;
   dev: readonly Example[];
-  /** Both are brought up to date as the run goes. */
+  /** The loop keeps the state and the best weights up to date. */
   state: RunState;
   best: ReadonlyMap<string, Float32Array>;
   saveCheckpoint(): Promise<void>;
@@ -76,7 +76,7 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
     return nearestLimit(budget, { batches: state.batches, epochs, minutes: state.seconds / 60 });
   }
   const spent = (): number => nearest().spent;
-  // The time left follows the pace since this start: an earlier one may have had other threads or another machine.
+  // The time left follows the pace since this start: the run before a resume may have had other threads or another machine.
   const start = { seconds: state.seconds, done: spent() };
 
   while (spent() < 1 && !isStale()) {

@@ -4,20 +4,15 @@ import { Arena } from "../../nn/arena.ts";
 import type { Kernels } from "../../nn/kernels.ts";
 import { elementsOf } from "../../nn/matrix.ts";
 import { applyAdam } from "../../nn/optimizers.ts";
-import { type ParameterSpec, parametersFrom, within } from "../../nn/parameters.ts";
+import { declareParameters, type Parameters, parametersFrom, within } from "../../nn/parameters.ts";
 import { Random } from "../../nn/random.ts";
 import { Tape } from "../../nn/tape.ts";
 import { createTrainable, forTraining, mergeGradients, packForTraining, startFrom } from "../../nn/trainable.ts";
-import { createBreakNetwork } from "../../text/segmenter/breaks.ts";
-import {
-  readingOf,
-  SEGMENTER_SCOPE,
-  type SegmenterDefinition,
-  segmenterSpecsOf,
-} from "../../text/segmenter/segmenter.ts";
+import { type BreakNetwork, createBreakNetwork } from "../../text/segmenter/breaks.ts";
+import { type FeatureExtractors, SEGMENTER_SCOPE, type SegmenterData } from "../../text/segmenter/segmenter.ts";
+import { augmented, OF_SENTENCES } from "./augmentation.ts";
 import { doubtfulPassages, madeUpPassages, realPassages } from "./passages.ts";
 import type { SentenceRun, Surface } from "./surface.ts";
-import { OF_SENTENCES, varied } from "./variants.ts";
 
 export const BATCH_TOKENS = 1500;
 const ADAM = { beta1: 0.9, beta2: 0.98, epsilon: 1e-8, weightDecay: 0.05 };
@@ -30,49 +25,42 @@ const SHARES = {
   withOthers: { early: [0.15, 0.07, 0.15, 0.5, 0.13], closing: [0.6, 0.05, 0.18, 0.05, 0.12] },
 };
 
-export interface BreakLesson {
+interface BreakLesson {
   gold: readonly Surface[];
   /** The sentences of silver trees and of plain text. */
   others: readonly Surface[];
   batches: number;
   rate: number;
   seed: number;
-  /** The leading values of a parameter, where an earlier model has them. */
-  inherited(spec: ParameterSpec): Float32Array | undefined;
 }
 
-/** Yields after each batch, and leaves each parameter's values in `learnt`. */
+/** Yields after each batch. `learnt` has the leading values of any parameter that is not to start at random, and gets all. */
 export function* learnBreaks(
   kernels: Kernels,
-  definition: SegmenterDefinition,
-  { gold, others, batches, rate, seed, inherited }: BreakLesson,
+  { settings, features }: SegmenterData,
+  { featuresOf, words }: FeatureExtractors,
+  { gold, others, batches, rate, seed }: BreakLesson,
   learnt: Map<string, Float32Array>,
 ): Iterable<void> {
   const options = { seed, threads: 1, precision: kernels.trainingPrecision, averaged: false, withMoments: true };
-  const parameters = segmenterSpecsOf(definition)
-    .filter(({ initializer }) => initializer)
-    .map((spec) => {
-      const parameter = createTrainable(kernels, spec, options);
-      startFrom(parameter, inherited(spec) ?? new Float32Array(0));
-      return parameter;
-    });
+  const build = (own: Parameters): BreakNetwork =>
+    createBreakNetwork(within(own, SEGMENTER_SCOPE), settings, features, featuresOf);
+  const parameters = declareParameters(build).map((spec) => {
+    const parameter = createTrainable(kernels, spec, options);
+    startFrom(parameter, learnt.get(spec.name) ?? new Float32Array(0));
+    return parameter;
+  });
   const values = parametersFrom(new Map(parameters.map((parameter) => [parameter.name, forTraining(parameter, 0)])));
-  const network = createBreakNetwork(
-    within(values, SEGMENTER_SCOPE),
-    definition.settings,
-    definition.vocabularies.cues,
-    readingOf(definition).cuesOf,
-  );
+  const network = build(values);
   const [arena, random] = [new Arena(kernels), new Random(seed, "sentence breaks")];
   const sources = [gold, others].flatMap((own) => [realPassages(own, random), madeUpPassages(own, random)]);
-  sources.push(doubtfulPassages(others, readingOf(definition).words, random));
-  const variants = definition.version > 1 ? OF_SENTENCES : [];
+  sources.push(doubtfulPassages(others, words, random));
 
   function nextPassage(isClosing: boolean): SentenceRun {
     const shares = SHARES[others.length > 0 ? "withOthers" : "goldAlone"][isClosing ? "closing" : "early"];
     let source = 0;
     for (let draw = random.uniform(); source + 1 < shares.length && draw >= shares[source]; ) draw -= shares[source++];
-    return varied(sources[source].next().value, variants, random);
+    return augmented(sources[source].next().value, OF_SENTENCES, random);
   }
 
   for (let number = 1; number <= batches; number++) {

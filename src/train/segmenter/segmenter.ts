@@ -1,129 +1,119 @@
-// Trains a segmenter, from nothing or from an earlier one, and scores it.
-
+// Trains a segmenter, afresh or from another, and scores it.
 import { surfaceTokens } from "../../document/metadata.ts";
 import type { Sentence } from "../../document/sentence.ts";
-import type { Kernels } from "../../nn/kernels.ts";
+import { segmenterOf, segmenterSpecsOf } from "../../models/families.ts";
+import { frozenSegmenterOf } from "../../models/legacy/model-file.ts";
+import type { BareModel } from "../../models/lists.ts";
+import { Arena } from "../../nn/arena.ts";
+import { type Kernels, Precision } from "../../nn/kernels.ts";
 import { matrixOf } from "../../nn/matrix.ts";
-import type { ParameterSpec } from "../../nn/parameters.ts";
+import { loadParameters, parametersFrom } from "../../nn/parameters.ts";
 import { Random } from "../../nn/random.ts";
 import { sentencesIn } from "../../pipeline/block-output.ts";
 import { splitText } from "../../pipeline/sources.ts";
 import { splitPieces } from "../../text/block.ts";
-import type { KnownWords } from "../../text/forms/known-words.ts";
 import { collectMarks, standInsFor } from "../../text/forms/stand-ins.ts";
 import { extended, frequent } from "../../text/forms/vocabulary.ts";
 import type { TextPiece } from "../../text/pieces.ts";
-import { collectCues } from "../../text/segmenter/breaks.ts";
-import { loadSegmenter, type StoredSegmenter, shareSegmenter } from "../../text/segmenter/load.ts";
+import { collectFeatures } from "../../text/segmenter/breaks.ts";
+import { type LoadedSegmenter, loadSegmenter } from "../../text/segmenter/load.ts";
 import { collectExpansions } from "../../text/segmenter/multiword.ts";
-import { LINEAR_TABLE, readingOf, type SegmenterDefinition, segmenterSpecsOf } from "../../text/segmenter/segmenter.ts";
+import {
+  extractorsOf,
+  LINEAR_TABLE,
+  SEGMENTER_SCOPE,
+  type Segmenter,
+  type SegmenterData,
+} from "../../text/segmenter/segmenter.ts";
+import type { TrainingData } from "../data/read.ts";
 import type { TrainingSettings } from "../settings.ts";
 import { sentencesOfParagraph } from "../text/free-labels.ts";
 import { BATCH_TOKENS, learnBreaks } from "./breaks.ts";
 import { gluedWords, joined, paragraphsOf, type Surface, spelled, withStopsApart } from "./surface.ts";
 import { learnTokens } from "./tokens.ts";
 
-export type SurfaceData = Record<"train" | "silver" | "dev", readonly Surface[]>;
+/** F1 on the dev set, in percent. */
+type Scores = Record<"Tokens" | "Sentences", number>;
 
-export interface SegmenterData extends SurfaceData {
-  /** These paragraphs are plain text, without annotation. */
-  paragraphs: readonly string[];
-  knownWords: KnownWords | undefined;
-}
-
-/** `scores` are F1 on the dev set, in percent. */
-export interface TrainedSegmenter extends StoredSegmenter {
-  scores: Record<"Tokens" | "Sentences", number>;
-}
-
-/** A few tokens with spaces in them are more likely slips than a convention. */
+/** Tokens with spaces in them count as slips unless the treebank has at least this many, and this share. */
 const MIN_SPACED = { count: 3, share: 1e-4 };
 /** Below this share, words that run together are typos, and learning to split them would split sound words too. */
 const MIN_GLUED_SHARE = 0.005;
-/** The rates, and the number of batches, are this much lower when an earlier segmenter is adapted. */
+/** The rates, and the number of batches, are this much lower when a segmenter is adapted. */
 const ADAPTING = 0.2;
 
+/** Returns the model with a segmenter. If `start` has one, that is adapted, and stays as it is unless adapting helps. */
 export async function trainSegmenter(
   kernels: Kernels,
-  data: SegmenterData,
+  model: BareModel,
+  { surfaces, paragraphs }: TrainingData,
   settings: TrainingSettings,
-  earlier: StoredSegmenter | undefined,
+  start: BareModel | null,
   signal?: AbortSignal,
-): Promise<TrainedSegmenter> {
+): Promise<{ model: BareModel; scores: Scores }> {
   async function finish(steps: Iterable<void>): Promise<void> {
     for (const _step of steps) {
       await new Promise(setImmediate);
       signal?.throwIfAborted();
     }
   }
+  const withSegmenter = (component: object, values: ReadonlyMap<string, Float32Array>): BareModel => ({
+    definition: { ...model.definition, ...component },
+    floats: (spec) =>
+      spec.name.startsWith(`${SEGMENTER_SCOPE}.`)
+        ? (values.get(spec.name) ?? new Float32Array(spec.rows * spec.cols))
+        : model.floats(spec),
+  });
+  const scored = (own: BareModel): { model: BareModel; scores: Scores } => ({
+    model: own,
+    scores: scoreSegmenter(load(kernels, own), surfaces.dev),
+  });
 
-  const definition = define(data, settings, earlier?.definition);
-  const [gold, silver] = [data.train, data.silver].map((own) =>
-    definition.version > 1 ? own.map(withStopsApart) : own,
-  );
-  const earlierSpecs = new Map(earlier && segmenterSpecsOf(earlier.definition).map((spec) => [spec.name, spec]));
-  const inherited = ({ name }: Pick<ParameterSpec, "name">): Float32Array | undefined =>
-    earlier?.floats(earlierSpecs.get(name) as ParameterSpec);
+  const inherited = new Map(start && segmenterSpecsOf(start.definition).map((spec) => [spec.name, start.floats(spec)]));
+  const frozen = start && frozenSegmenterOf(start.definition);
+  if (frozen) return scored(withSegmenter(frozen, inherited));
+
+  const known = start?.definition.segmenter;
+  const [gold, silver] = [surfaces.train, surfaces.silver].map((own) => own.map(withStopsApart));
+  const data = collectData(surfaces.train, gold, settings, known);
+  const extractors = extractorsOf(data, model.definition.knownWords);
   const { seed } = settings;
-  const pace = earlier ? ADAPTING : 1;
-  const { rows, cols } = LINEAR_TABLE;
-  const weights = Float32Array.from(inherited(LINEAR_TABLE) ?? new Float32Array(rows * cols));
-  const learnt = new Map<string, Float32Array>([[LINEAR_TABLE.name, weights]]);
-  const floats = (spec: ParameterSpec): Float32Array =>
-    learnt.get(spec.name) ?? new Float32Array(spec.rows * spec.cols);
-  await finish(
-    learnTokens(
-      matrixOf(weights, rows, cols),
-      definition,
-      gold,
-      data.paragraphs,
-      0.25 * pace,
-      new Random(seed, "tokens"),
-    ),
-  );
+  const pace = known ? ADAPTING : 1;
+  const { name, rows, cols } = LINEAR_TABLE;
+  const weights = Float32Array.from(inherited.get(name) ?? new Float32Array(rows * cols));
+  const learnt = new Map(inherited).set(name, weights);
+  const table = matrixOf(weights, rows, cols);
+  await finish(learnTokens(table, data, extractors, gold, paragraphs, 0.25 * pace, new Random(seed, "tokens")));
 
-  // The plain text is read in the tokens that have just been learnt.
-  const { tokensOf } = loadSegmenter(kernels, shareSegmenter(kernels, { definition, floats }, "int8"));
-  const { words, cuesOf } = readingOf(definition);
-  const others = silver.concat(data.paragraphs.flatMap((text) => sentencesOfParagraph(tokensOf(text), words)));
-  const cues = extended(
-    definition.vocabularies.cues,
-    collectCues([...gold, ...others], cuesOf).slice(0, settings.segmenter.maxCues),
-  );
-  const own: StoredSegmenter = {
-    definition: { ...definition, vocabularies: { ...definition.vocabularies, cues } },
-    floats,
-  };
-  const lesson = {
-    gold,
-    others,
-    batches: batchesFor(gold, others, settings, pace),
-    rate: 0.01 * pace,
-    seed,
-    inherited,
-  };
-  await finish(learnBreaks(kernels, own.definition, lesson, learnt));
+  // The plain text is read in the tokens that have just been learnt, and only then are its features known.
+  const { tokensOf } = load(kernels, withSegmenter({ segmenter: data }, learnt));
+  const others = silver.concat(paragraphs.flatMap((text) => sentencesOfParagraph(tokensOf(text), extractors.words)));
+  const found = collectFeatures([...gold, ...others], extractors.featuresOf).slice(0, settings.segmenter.maxFeatures);
+  const segmenter = { ...data, features: extended(data.features, found) };
+  const lesson = { gold, others, batches: batchesFor(gold, others, settings, pace), rate: 0.01 * pace, seed };
+  await finish(learnBreaks(kernels, segmenter, extractors, lesson, learnt));
 
-  // The earlier one may stay, but it reads the new table of words, since a model has only one.
-  const kept = earlier && { ...earlier, definition: { ...earlier.definition, knownWords: data.knownWords } };
-  const total = ({ scores }: TrainedSegmenter): number => scores.Tokens + scores.Sentences;
-  return (kept ? [own, kept] : [own])
-    .map((segmenter) => ({ ...segmenter, scores: scoreSegmenter(kernels, segmenter, data.dev) }))
-    .reduce((best, other) => (total(other) > total(best) ? other : best));
+  const trained = scored(withSegmenter({ segmenter }, learnt));
+  const kept = known ? scored(withSegmenter({ segmenter: known }, inherited)) : trained;
+  return kept.scores.Tokens + kept.scores.Sentences > trained.scores.Tokens + trained.scores.Sentences ? kept : trained;
 }
 
-/** All but the new cues, which depend on the tokens of the plain text. */
-function define(
-  { train, knownWords }: SegmenterData,
+function load(kernels: Kernels, { definition, floats }: BareModel): LoadedSegmenter {
+  const values = loadParameters(kernels, segmenterSpecsOf(definition), floats, Precision.int8);
+  return loadSegmenter(segmenterOf(definition, parametersFrom(values)) as Segmenter, kernels, new Arena(kernels));
+}
+
+/** `apart` has the sentences of `train` with their stops apart. The result has no features but the `known` ones. */
+function collectData(
+  train: readonly Surface[],
+  apart: readonly Surface[],
   { segmenter: { size, layers, dropout } }: TrainingSettings,
-  earlier?: SegmenterDefinition,
-): SegmenterDefinition {
-  const version = earlier?.version ?? 2;
+  known?: SegmenterData,
+): SegmenterData {
   const forms = train.flatMap((sentence) => sentence.forms);
-  const { cues = [], expansions = [], runTogether = [], marks: earlierMarks = [] } = earlier?.vocabularies ?? {};
-  const marks = version > 1 ? extended(earlierMarks, collectMarks(forms)) : undefined;
+  const marks = extended(known?.marks, collectMarks(forms));
   const { withApostrophes } = standInsFor(marks);
-  const multiword = (version > 1 ? train.map(withStopsApart) : train).flatMap((sentence) =>
+  const multiword = apart.flatMap((sentence) =>
     Array.from(sentence.multiword ?? [], ([place, words]) => ({
       form: withApostrophes(sentence.forms[place]),
       words: words.map(withApostrophes),
@@ -131,23 +121,19 @@ function define(
   );
   const spaced = forms.filter((form) => /\s/.test(form)).length;
   const glued = gluedWords(train);
-  const betweenLetters = earlier?.betweenLetters || glued.share >= MIN_GLUED_SHARE;
-  const unspaced = version > 1 && glued.share > 0.5;
+  const betweenLetters = known?.betweenLetters || glued.share >= MIN_GLUED_SHARE;
+  const unspaced = glued.share > 0.5;
   return {
-    version,
-    settings: { size, layers, ...earlier?.settings, dropout },
-    acrossSpaces: earlier?.acrossSpaces || spaced >= Math.max(MIN_SPACED.count, MIN_SPACED.share * forms.length),
+    settings: { size, layers, ...known?.settings, dropout },
+    acrossSpaces: known?.acrossSpaces || spaced >= Math.max(MIN_SPACED.count, MIN_SPACED.share * forms.length),
     betweenLetters,
+    runTogether: betweenLetters ? [] : extended(known?.runTogether, frequent(glued.words, 2)),
     unspaced,
-    readsDictionary: earlier?.readsDictionary ?? unspaced,
-    readsSyllables: earlier?.readsSyllables ?? true,
-    knownWords,
-    vocabularies: {
-      cues,
-      expansions: extended(expansions, collectExpansions(multiword)),
-      runTogether: betweenLetters ? [] : extended(runTogether, frequent(glued.words, 2)),
-      ...(marks && { marks }),
-    },
+    readsDictionary: known?.readsDictionary ?? unspaced,
+    readsSyllables: known?.readsSyllables ?? true,
+    features: known?.features ?? [],
+    expansions: extended(known?.expansions, collectExpansions(multiword)),
+    marks,
   };
 }
 
@@ -165,12 +151,7 @@ function batchesFor(
   return settings.segmenter.batches ?? Math.min(Math.ceil(pace * fitted), settings.maxBatches ?? Infinity);
 }
 
-function scoreSegmenter(
-  kernels: Kernels,
-  stored: StoredSegmenter,
-  dev: readonly Surface[],
-): TrainedSegmenter["scores"] {
-  const segmenter = loadSegmenter(kernels, shareSegmenter(kernels, stored, "int8"));
+function scoreSegmenter(segmenter: LoadedSegmenter, dev: readonly Surface[]): Scores {
   const split = (piece: TextPiece): Sentence[] => sentencesIn(piece, splitPieces(segmenter, [piece], [])[0], false);
   const paragraphs = paragraphsOf(dev, () => Infinity).map((paragraph) => {
     const passage = joined(paragraph);

@@ -3,25 +3,22 @@
 import { elementsOf, type Matrix } from "../../nn/matrix.ts";
 import type { Random } from "../../nn/random.ts";
 import { linearLearner, linearScore, logisticGradient } from "../../text/forms/hashed.ts";
-import { findIn, Stop } from "../../text/forms/known-words.ts";
+import { Stop, type WordFinder } from "../../text/forms/known-words.ts";
 import { frequent } from "../../text/forms/vocabulary.ts";
 import { areSameWords, cliticsOf, createProposer } from "../../text/segmenter/multiword.ts";
-import { readingOf, type SegmenterDefinition } from "../../text/segmenter/segmenter.ts";
+import type { FeatureExtractors, SegmenterData } from "../../text/segmenter/segmenter.ts";
 import { joiningOf, mayJoin } from "../../text/segmenter/stops.ts";
 import { coarser } from "../../text/segmenter/tokenizer.ts";
-import { joined, paragraphsOf, type SentenceRun, type Surface, spelled } from "./surface.ts";
 import {
-  codes,
+  type Augmentation,
+  type Augmentations,
+  augmented,
   dottedWords,
-  fileNames,
-  identifiers,
-  mailAddresses,
+  NAMES,
   OF_TOKENS,
   stacking,
-  type Variant,
-  type Variants,
-  varied,
-} from "./variants.ts";
+} from "./augmentation.ts";
+import { joined, paragraphsOf, type SentenceRun, type Surface, spelled } from "./surface.ts";
 
 const EPOCHS = 10;
 /** A large treebank gets fewer epochs. */
@@ -32,38 +29,34 @@ const RECASED_SHARE = 0.05;
 const DOTTED_WORD = /(?<![\p{L}.])\p{L}{1,3}(?:\.\p{L}{1,3})+(?=\.)/gu;
 
 /** Made-up names are kept whole only where the treebank does not mostly split such names. */
-function variantsFor(
-  definition: SegmenterDefinition,
+function augmentationsFor(
+  { unspaced, expansions }: SegmenterData,
+  { stopAfter }: WordFinder,
   sentences: readonly Surface[],
   paragraphs: readonly string[],
-): Variants {
-  const { version, unspaced, vocabularies, knownWords } = definition;
-  if (version === 1) return [];
+): Augmentations {
   const { text, tokenEnds } = spelled(joined(sentences));
   const ends = new Set(tokenEnds);
   function keepsWhole(beforeGap: RegExp): boolean {
     const gaps = Array.from(text.matchAll(beforeGap), ({ index }) => index + 1);
     return !unspaced && gaps.filter((gap) => ends.has(gap)).length <= gaps.length / 2;
   }
-  const { stopAfter } = findIn(knownWords);
   const dotted = frequent(paragraphs.flatMap((paragraph) => paragraph.match(DOTTED_WORD) ?? [])).filter(
     (word) => stopAfter(word) > Stop.endsSentence,
   );
-  const own: [Variant, boolean][] = [
-    [codes, keepsWhole(/\p{L}(?=\d)/gu)],
-    [fileNames, keepsWhole(/\p{Ll}(?=\.\p{Ll}{2})/gu)],
-    [identifiers, keepsWhole(/\p{L}(?=_\p{L})/gu)],
-    [mailAddresses, keepsWhole(/\p{L}(?=@\p{L})/gu)],
+  const own: [Augmentation, boolean][] = [
+    ...NAMES.map(([augmentation, beforeGap]): [Augmentation, boolean] => [augmentation, keepsWhole(beforeGap)]),
     [dottedWords(dotted), dotted.length > 0 && keepsWhole(/\p{L}(?=\.\p{L}\.)/gu)],
-    [stacking(cliticsOf(vocabularies.expansions)), true],
+    [stacking(cliticsOf(expansions)), true],
   ];
-  return [...OF_TOKENS, ...own.flatMap(([variant, fits]): Variants => (fits ? [[variant, 0.15]] : []))];
+  return [...OF_TOKENS, ...own.flatMap(([augmentation, fits]): Augmentations => (fits ? [[augmentation, 0.15]] : []))];
 }
 
 /** Yields after each epoch. */
 export function* learnTokens(
   table: Matrix,
-  definition: SegmenterDefinition,
+  data: SegmenterData,
+  { tokenize, words, withApostrophes }: FeatureExtractors,
   sentences: readonly Surface[],
   paragraphs: readonly string[],
   rate: number,
@@ -72,9 +65,8 @@ export function* learnTokens(
   const update = linearLearner(table, rate);
   const learn = (features: ArrayLike<number>, answer: boolean, prior = 0): void =>
     update(features, logisticGradient(linearScore(table, features) + prior, answer));
-  const { tokenize, words, withApostrophes } = readingOf(definition);
-  const propose = createProposer(definition.vocabularies.expansions);
-  const variants = variantsFor(definition, sentences, paragraphs);
+  const propose = createProposer(data.expansions);
+  const augmentations = augmentationsFor(data, words, sentences, paragraphs);
 
   function learnBounds(passage: SentenceRun): void {
     const [isRecased, toUpper] = [random.uniform() < RECASED_SHARE, random.uniform() < 0.5];
@@ -95,8 +87,7 @@ export function* learnTokens(
       const gold = sentence.multiword?.get(token)?.map(withApostrophes) ?? [];
       const proposals = sentence.misspelt?.includes(sentence.forms[token]) ? [] : propose(forms, token);
       for (const proposal of proposals) learn(proposal.features, areSameWords(proposal, gold));
-      const joining =
-        definition.version > 1 && mayJoin(sentence, token) && joiningOf(sentence, token, endsSentence, words);
+      const joining = mayJoin(sentence, token) && joiningOf(sentence, token, endsSentence, words);
       if (joining) learn(joining.features, sentence.joinedStops?.includes(token) ?? false, joining.prior);
     }
   }
@@ -111,8 +102,8 @@ export function* learnTokens(
   for (let epoch = epochs; epoch > 0; epoch--) {
     for (const paragraph of random.shuffled(paragraphsOf(sentences, () => 200 * random.uniform()))) {
       const passage = joined(paragraph);
-      const retyped = varied(passage, variants, random);
-      if (retyped !== passage) learnBounds(retyped);
+      const rewritten = augmented(passage, augmentations, random);
+      if (rewritten !== passage) learnBounds(rewritten);
       learnBounds(passage);
       paragraph.forEach(learnStopsAndExpansions);
     }

@@ -32,8 +32,8 @@ function paragraphsIn(text: AsyncIterable<string>, file: string): AsyncIterable<
       .trim()
       .split(/\r*\n|\r/);
     if (lines.some((line) => /^\d+(?:\t[^\t]+){9}$/.test(line))) {
-      const remedy = "Give trees to --train or --silver, or turn them into text with `rootward convert --to text`.";
-      throw new RootwardError("NOT_TEXT", `${file} is a treebank, but --text takes plain text. ${remedy}`);
+      const remedy = "Give trees to `train` or `silver`, or turn them into text with `rootward convert --to text`.";
+      throw new RootwardError("NOT_TEXT", `${file} is a treebank, but \`text\` takes plain text. ${remedy}`);
     }
     const blanks = lines.filter((line) => line.trim() === "").length;
     const cutter = new PassageCutter(blanks > lines.length / 50 ? "text" : "paragraphs");
@@ -69,7 +69,7 @@ export async function readPlainText(
       }
     }
     if (isEmpty)
-      throw new RootwardError("NO_TEXT", `${file} has no words. Give --text plain text in the treebank's language.`);
+      throw new RootwardError("NO_TEXT", `${file} has no words. Give \`text\` plain text in the treebank's language.`);
     samples.push(sample);
   }
   const listed = abbreviations

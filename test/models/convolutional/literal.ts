@@ -6,7 +6,7 @@ const dot = (a, b) => a.reduce((total, element, i) => total + element * b[i], 0)
 
 /** `stage` is "arcs" or "labels". Returns the outputs for a head and a modifier, which count words from 0. */
 export function literalNetwork(definition, stage) {
-  const { settings, vocabularies, vectorSize } = definition;
+  const { settings, windows: lists, vectors } = definition;
   const matrices = new Map(
     parameterSpecsOf(definition).map((spec) => {
       const values = Array.from(randomWeights(spec));
@@ -20,15 +20,15 @@ export function literalNetwork(definition, stage) {
     const [left, right, rare] = own("words.reserved");
     if (i < 0 || i >= forms.length) return i < 0 ? left : right;
     const form = forms[i].toLowerCase().replace(/\d/g, "9");
-    const learnt = own("words.table")[vocabularies.words.indexOf(form)];
-    if (vectorSize === 0) return learnt ?? rare;
-    const given = matrices.get("vectors.table")[vocabularies.vectors.indexOf(form)];
+    const learnt = own("words.table")[lists.words.indexOf(form)];
+    if (!vectors) return learnt ?? rare;
+    const given = matrices.get("vectors.table")[vectors.words.indexOf(form)];
     return given?.map((element, j) => element + (learnt?.[j] ?? 0)) ?? rare;
   }
 
   function tagVector(upos, i) {
     const [padding, unseen, ...seen] = own("tags.table");
-    return i < 0 || i >= upos.length ? padding : (seen[vocabularies.upos.indexOf(upos[i])] ?? unseen);
+    return i < 0 || i >= upos.length ? padding : (seen[lists.upos.indexOf(upos[i])] ?? unseen);
   }
 
   const limit = settings.distances.threshold + 1;

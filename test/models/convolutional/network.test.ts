@@ -4,13 +4,14 @@ import { buildConvolutionalNetwork } from "../../../src/models/convolutional/net
 import { createPairEncoder } from "../../../src/models/convolutional/pair-encoder.ts";
 import { labelsOf } from "../../../src/models/labels.ts";
 import { unannotated } from "../../../src/models/network.ts";
+import { buildVectorTable } from "../../../src/models/vectors.ts";
 import { elementsOf } from "../../../src/nn/matrix.ts";
 import { within } from "../../../src/nn/parameters.ts";
 import { Random } from "../../../src/nn/random.ts";
-import { referenceKernels } from "../../../src/nn/reference-kernels.ts";
 import { allTrees } from "../../decode/enumerate.ts";
 import { backends } from "../../nn/backends.ts";
 import { checkGradients } from "../../nn/gradient-check.ts";
+import { referenceKernels } from "../../nn/reference-kernels.ts";
 import { example, PARTIAL_TREES, TREEBANK } from "../examples.ts";
 import { CONVOLUTIONAL, tinyDefinition, tinyModel } from "../tiny-model.ts";
 import { literalNetwork } from "./literal.ts";
@@ -30,10 +31,10 @@ function chainOf(length) {
 
 /** For each example, s(h, m) at m · n + h. */
 function fastScores({ definition, weights, onTape }, examples) {
-  const { settings, vocabularies, vectorSize } = definition;
+  const { settings, windows, vectors } = definition;
   const own = within(weights, "arcs");
-  const pretrained = vectorSize ? weights.table("vectors.table", vocabularies.vectors.length, vectorSize, null) : null;
-  const encode = createPairEncoder(own, definition, settings.arcs, pretrained);
+  const pretrained = vectors ? buildVectorTable(weights, vectors) : null;
+  const encode = createPairEncoder(own, { ...windows, settings, pretrained }, settings.arcs);
   const output = own.table("output", 1, settings.arcs.hiddenSize, null);
   return onTape((tape) =>
     encode(tape, examples).map((vectorsOf, i) => [
@@ -90,7 +91,7 @@ const crossEntropy = (scores, gold) => Math.log(scores.reduce((total, x) => tota
 test("each word's head and label have a softmax of their own, with the root as its own head", async () => {
   const definition = await tinyDefinition(CONVOLUTIONAL, { vectors: true });
   const [arcs, labels] = ["arcs", "labels"].map((stage) => literalNetwork(definition, stage));
-  const { classOf } = labelsOf(definition.vocabularies);
+  const { classOf } = labelsOf(definition.parser);
   const expected = { "arcs.": 0, "labels.": 0 };
   for (const own of TREEBANK) {
     for (const [m, head] of own.heads.entries()) {

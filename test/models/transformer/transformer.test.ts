@@ -4,9 +4,9 @@ import { describe, expect, test } from "vitest";
 import { createTransformer } from "../../../src/models/transformer/transformer.ts";
 import { arrangeWindows } from "../../../src/models/transformer/windows.ts";
 import { Precision } from "../../../src/nn/kernels.ts";
-import { referenceKernels } from "../../../src/nn/reference-kernels.ts";
 import { backends } from "../../nn/backends.ts";
 import { checkGradients } from "../../nn/gradient-check.ts";
+import { referenceKernels } from "../../nn/reference-kernels.ts";
 import { frozenTransformer, openCheckpoint, relativeError, tinyCheckpoint, VOCABULARY } from "./tiny-checkpoint.ts";
 
 const tiny = openCheckpoint(tinyCheckpoint());

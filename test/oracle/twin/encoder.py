@@ -45,11 +45,11 @@ class Characters(nn.Module):
 class Inputs(nn.Module):
     def __init__(self, weights, definition):
         super().__init__()
-        settings, vocabularies = definition["settings"], definition["vocabularies"]
+        settings, vocabularies = definition["settings"], definition["encoder"]
         self.characters = Characters(weights.within("characters"), settings["characters"], vocabularies["characters"])
         self.vectors = self.words = None
-        if definition["vectorSize"] > 0:
-            self.vector_index = index_of(vocabularies["vectors"], first=1)
+        if "vectors" in definition:
+            self.vector_index = index_of(definition["vectors"]["words"], first=1)
             self.vectors = F.pad(weights.matrices["vectors.table"], (0, 0, 1, 0))
             self.projection = Affine(weights.within("vectors.projection"), bias=False)
         if self.vectors is None or settings["words"]["besideVectors"]:

@@ -42,7 +42,7 @@ class Network(nn.Module):
     def __init__(self, weights, definition):
         super().__init__()
         self.settings = settings = definition["settings"]
-        self.vocabularies = definition["vocabularies"]
+        self.vocabularies = {"upos": [], "xpos": [], "feats": [], **definition.get("tagger", {}), **definition["parser"]}
         self.indexes = {name: index_of(self.vocabularies[name]) for name in ("upos", "xpos", "feats", "deprels")}
         self.inputs = Inputs(weights, definition)
         self.shared, self.tagger, self.parser = (Stack(weights, settings, n) for n in ("shared", "tagger", "parser"))

@@ -6,13 +6,15 @@ import { train } from "../../src/entries/train.ts";
 import { bytesSource, openSafetensors } from "../../src/formats/safetensors.ts";
 import { Random } from "../../src/nn/random.ts";
 import { packagePath } from "../../src/node/package.ts";
+import { readModel } from "../../src/pipeline/model-file.ts";
 import { findIn, Stop, tableOf } from "../../src/text/forms/known-words.ts";
 import { readPlainText } from "../../src/train/text/plain-text.ts";
 import { formsOf, written } from "../english.ts";
 import { scratch } from "../node/scratch.ts";
 import { toyModel } from "../pipeline/toy-model.ts";
-import { toyTreebank } from "../toy-treebank.ts";
+import { TINY, toyTreebank } from "../toy-treebank.ts";
 
+const definitionIn = (file) => readModel(bytesSource(readFileSync(file), file)).definition;
 const NO_SEGMENTER = { "segmenter.enabled": false };
 const trained = async (sentences, options = {}) =>
   loadParser(await toyModel({ train: sentences, dev: sentences.slice(0, 10), ...options }));
@@ -180,9 +182,31 @@ describe("refit", () => {
     expect([...after.tensors.keys()]).toEqual(expect.arrayContaining(["knownWords", "lemmatizer.speller"]));
   });
 
+  test("keeps the sets of tags that only the silver trees showed", async () => {
+    const [path, gold, silver] = [scratch(), toyTreebank(30), toyTreebank(30, 2)];
+    for (const word of silver.flatMap(({ words }) => words)) if (word.form === "the") word.upos = "INTJ";
+    const run = { train: gold, dev: gold, threads: 1, maxBatches: 1 };
+    await train({ ...run, silver, out: path("a"), set: { ...TINY, ...NO_SEGMENTER } });
+    await train({ ...run, init: path("a"), out: path("b"), set: { refit: true, ...NO_SEGMENTER } });
+    const [before, after] = ["a", "b"].map((name) => definitionIn(path(name)).constraints.tagSets);
+    expect(before.some((set) => set.startsWith("INTJ"))).toBe(true);
+    expect(after).toEqual(before);
+  });
+
+  test("is needed for a new segmenter, since adapting keeps that of format 1 and renews only the lemmatizer", async () => {
+    const out = scratch()("new.safetensors");
+    await train({ ...options, train: toyTreebank(3), out, maxBatches: 1 });
+    const [before, after] = [await loadParser(options.init), await loadParser(out)];
+    const text = "The gull's ferry sees New York. Zorks pass.";
+    expect(after.segment(text)).toEqual(before.segment(text));
+    const { lemmatizer, constraints } = definitionIn(out);
+    expect([lemmatizer.edits.length > 0, constraints]).toEqual([true, undefined]);
+    expect(lemmatizer.lexicon).toEqual(expect.arrayContaining(definitionIn(options.init).lemmatizer1.lexicon));
+  });
+
   test("needs a model, and adds nothing to its network", async () => {
     const [out, set] = [scratch()("new.safetensors"), { refit: true }];
-    await expect(train({ ...options, init: undefined, out, set })).rejects.toThrow(/Name it with --init/);
+    await expect(train({ ...options, init: undefined, out, set })).rejects.toThrow(/Name it with `init`/);
     const deeper = { ...set, "encoder.taggerLayers": 1 };
     await expect(train({ ...options, out, set: deeper })).rejects.toThrow(/refit trains no network/);
   });

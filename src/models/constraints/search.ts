@@ -1,20 +1,8 @@
 // The likeliest analysis that obeys the rules, by branch and bound. Each step takes a breach, and for each of its causes
 // solves the sentence again with that choice banned. A solution's cost is the score that it gives up.
 import { type Breach, type Cause, whatRulesSee } from "../../trees/ud-rules.ts";
+import type { Choice, DecodedTree, WordTags } from "../component.ts";
 import { type ArcWeights, type Example, type Prediction, TAG_COLUMNS } from "../network.ts";
-import type { WordTags } from "../tagger/tagger.ts";
-
-/** `regret` is how much less it scores than the best choice of all. */
-export interface Choice<Item> {
-  item: Item;
-  regret: number;
-}
-
-export interface DecodedTree {
-  /** The head of each node. */
-  heads: Int32Array;
-  score: number;
-}
 
 /** What a network offers for one sentence. Words count from 1, and null means that nothing is left to choose. */
 export interface Offers {
@@ -23,7 +11,7 @@ export interface Offers {
   decode(weights: ArcWeights): DecodedTree | null;
   /** What `decode` gives for `weights`, if that is known already. */
   bestTree?: DecodedTree;
-  /** So many calls of `decode` are worth their time. After them, only labels and tags change. */
+  /** The search calls `decode` at most this often, and after that changes only labels and tags. */
   maxDecodings: number;
   bestLabel(word: number, head: number, banned: readonly string[]): Choice<string> | null;
   /** `banned` holds results of `whatRulesSee`. */
@@ -36,7 +24,7 @@ type Ban = { word: number } & ({ head: number | null; label: string | null } | {
 interface Solution {
   bans: readonly Ban[];
   heads: number[];
-  /** The score that its heads and labels give up, and that with its tags' too. */
+  /** `treeCost` is the score that the heads and labels give up, and `cost` adds what the tags give up. */
   treeCost: number;
   cost: number;
 }

@@ -1,8 +1,8 @@
 // What given heads and labels rule out.
-import { chuLiuEdmonds } from "../decode/chu-liu-edmonds.ts";
-import { RootwardError } from "../document/errors.ts";
-import type { Labels } from "./labels.ts";
-import type { ArcWeights, Example } from "./network.ts";
+import { chuLiuEdmonds } from "../../decode/chu-liu-edmonds.ts";
+import { RootwardError } from "../../document/errors.ts";
+import type { Labels } from "../labels.ts";
+import type { ArcWeights, Example } from "../network.ts";
 
 export const hasConstraints = ({ heads, deprels }: Example): boolean =>
   heads.some((head) => head !== null) || deprels.some((deprel) => deprel !== null);
@@ -58,7 +58,7 @@ export function underConstraints<Tree>(example: Example, search: () => Tree): Tr
   } catch (error) {
     if (!(error instanceof RootwardError && error.code === "DECODE_NO_TREE" && hasConstraints(example))) throw error;
     const problem = "No tree of the kind asked for has all the given heads and labels.";
-    const remedy = "If arcs cross, leave out --projective.";
+    const remedy = "If arcs cross, leave out `projective`.";
     throw new RootwardError("CONTRADICTORY_CONSTRAINTS", `${example.location}: ${problem} ${remedy}`);
   }
 }

@@ -1,4 +1,4 @@
-// A treebank shows few of the ways in which people type. Each variant here retypes a passage in one such way, with
+// A treebank shows few of the ways in which people type. Each augmentation rewrites a passage in one such way, with
 // tokens and breaks that follow from the passage's own. They rest on Unicode's classes, and on no language.
 
 import type { Random } from "../../nn/random.ts";
@@ -14,10 +14,10 @@ interface Token {
 }
 
 /** Gives what stands in place of a token. */
-type Retyping = (token: Token, place: number, tokens: readonly Token[]) => Token | Token[];
+type Rewrite = (token: Token, place: number, tokens: readonly Token[]) => Token | Token[];
 
-/** Sets itself up for one passage. */
-export type Variant = (dice: Dice) => Retyping;
+/** An augmentation makes its random choices once for each passage. */
+export type Augmentation = (dice: Dice) => Rewrite;
 
 class Dice {
   readonly #random: Random;
@@ -45,7 +45,7 @@ const followedBy = (token: Token, forms: readonly string[], spaced = false): Tok
   { ...token, form: forms[forms.length - 1] },
 ];
 
-const dashes: Variant = ({ chance, pick }) => {
+const dashes: Augmentation = ({ chance, pick }) => {
   const [dash, spaced] = [pick("——–"), chance(0.2)];
   const isPause = ({ form }: Token): boolean => form === "," || /^\p{Pd}+$/u.test(form);
   let isNext = false;
@@ -66,7 +66,7 @@ const dashes: Variant = ({ chance, pick }) => {
 const { withStandIns } = standInsFor([]);
 
 /** Each class's first stand-in must be known, whichever of its members the treebank uses. */
-const standIns: Variant = ({ chance }) => {
+const standIns: Augmentation = ({ chance }) => {
   const [hasOtherStops, isSpaced] = [chance(0.3), chance(0.4)];
   return (token) => {
     if (hasOtherStops && token.form === "." && token.ends) return { ...token, form: "。", spaced: isSpaced };
@@ -74,7 +74,7 @@ const standIns: Variant = ({ chance }) => {
   };
 };
 
-const emoji: Variant =
+const emoji: Augmentation =
   ({ chance, pick }) =>
   (token, place, tokens) => {
     const faces = pick([["☺"], ["☺"], ["☺", "☺"], ["☺", "☺", "☺"]]);
@@ -88,7 +88,7 @@ const emoji: Variant =
     );
   };
 
-const missingSpaces: Variant =
+const missingSpaces: Augmentation =
   ({ chance }) =>
   (token, place, tokens) => {
     const isBeforeCapital = /^\p{Lu}(?:\p{Ll}|$)/u.test(tokens[place + 1]?.form ?? "");
@@ -98,7 +98,7 @@ const missingSpaces: Variant =
       : token;
   };
 
-const citations: Variant = ({ chance, pick, number, letters, below }) => {
+const citations: Augmentation = ({ chance, pick, number, letters, below }) => {
   const raised = (): string[] => [number().replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)])];
   const note = (): string => (chance(0.85) ? number() : letters(1 + below(8)));
   const bracketed = (): string[] => Array.from({ length: pick([1, 1, 1, 2, 3]) }, () => ["[", note(), "]"]).flat();
@@ -111,7 +111,7 @@ const citations: Variant = ({ chance, pick, number, letters, below }) => {
 };
 
 /** Makes tokens with brackets, such as 4.2(b). */
-const brackets: Variant =
+const brackets: Augmentation =
   ({ chance, letters, number }) =>
   (token) =>
     !token.ends && /^[\p{N}.]*\p{N}$/u.test(token.form) && chance(0.4)
@@ -119,7 +119,7 @@ const brackets: Variant =
       : token;
 
 /** One or more sentences go between quotes or brackets. What follows a quoted question may be its speech tag. */
-const quotations: Variant = ({ chance, pick }) => {
+const quotations: Augmentation = ({ chance, pick }) => {
   const [open, close] = pick(['""', '""', '""', "''", "()", "«»"]);
   let [isOpen, isTag] = [false, false];
   return (token, place, tokens) => {
@@ -136,7 +136,7 @@ const quotations: Variant = ({ chance, pick }) => {
 };
 
 /** What follows a comma and a closing quote is surely a speech tag, and is still one after a question mark. */
-const speechTags: Variant =
+const speechTags: Augmentation =
   ({ pick }) =>
   (token, place, tokens) => {
     const quote = tokens[place + 1];
@@ -145,7 +145,7 @@ const speechTags: Variant =
     return { ...token, form: pick(/^\p{Ll}/u.test(tokens[place + 2]?.form ?? "") ? "?!?!." : "?!") };
   };
 
-const lists: Variant = ({ chance, pick, below }) => {
+const lists: Augmentation = ({ chance, pick, below }) => {
   const [before, after] = pick([
     ["", "."],
     ["", "."],
@@ -169,7 +169,7 @@ const lists: Variant = ({ chance, pick, below }) => {
 };
 
 /** An abbreviation that the text never showed must be told by its place and length. */
-const newAbbreviations: Variant =
+const newAbbreviations: Augmentation =
   ({ chance, letters, below }) =>
   (token, place, tokens) => {
     const stop = tokens[place + 1];
@@ -179,7 +179,7 @@ const newAbbreviations: Variant =
   };
 
 /** Makes asides such as "(dir. Varda)", in which any short word may be an abbreviation. */
-const asides: Variant =
+const asides: Augmentation =
   ({ chance, pick }) =>
   (token, place, tokens) => {
     const [short, name] = [pick(tokens), pick(tokens)];
@@ -191,7 +191,7 @@ const asides: Variant =
   };
 
 /** Makes codes such as p53, v2.1.0, or the 6c of a figure. */
-export const codes: Variant =
+const codes: Augmentation =
   ({ chance, pick, letters, number, below }) =>
   (token) => {
     if (!isWord(token) || !chance(0.05)) return token;
@@ -202,7 +202,7 @@ export const codes: Variant =
   };
 
 /** Makes names such as package.json. Two words with a missing space between them differ in that both are known. */
-export const fileNames: Variant =
+const fileNames: Augmentation =
   ({ chance, pick, letters, below }) =>
   (token, place, tokens) => {
     if (!isWord(token) || token.form.length < 3 || !chance(0.06)) return token;
@@ -214,14 +214,14 @@ export const fileNames: Variant =
   };
 
 /** Makes identifiers such as max_size and __init__. */
-export const identifiers: Variant =
+const identifiers: Augmentation =
   ({ chance, pick, letters }) =>
   (token) => {
     if (!isWord(token) || !chance(0.03)) return token;
     return { ...token, form: pick([`${token.form}_${letters(4)}`, `__${token.form.toLowerCase()}__`]) };
   };
 
-export const mailAddresses: Variant =
+const mailAddresses: Augmentation =
   ({ chance, pick, letters, number }) =>
   (token, _place, tokens) => {
     if (!isWord(token) || !chance(0.02)) return token;
@@ -236,26 +236,34 @@ export const mailAddresses: Variant =
     return { ...token, form: `${pick(words)}${rest}@${pick(words)}.${letters(pick([2, 3]))}` };
   };
 
+/** Each maker of names, with a pattern for the letter after which a treebank might split such a name. */
+export const NAMES: readonly [Augmentation, RegExp][] = [
+  [codes, /\p{L}(?=\d)/gu],
+  [fileNames, /\p{Ll}(?=\.\p{Ll}{2})/gu],
+  [identifiers, /\p{L}(?=_\p{L})/gu],
+  [mailAddresses, /\p{L}(?=@\p{L})/gu],
+];
+
 /** `words` are abbreviations with stops inside them, such as Ph.D, that the plain text showed. */
 export const dottedWords =
-  (words: readonly string[]): Variant =>
+  (words: readonly string[]): Augmentation =>
   ({ chance, pick }) =>
   (token) =>
     isWord(token) && token.ends === false && chance(0.04) ? followedBy({ ...token, form: pick(words) }, ["."]) : token;
 
 /** `clitics` are the endings of the treebank's multiword tokens that begin with an apostrophe or a hyphen. */
 export const stacking =
-  (clitics: readonly string[]): Variant =>
+  (clitics: readonly string[]): Augmentation =>
   ({ chance, pick }) =>
   (token) =>
     clitics.some((clitic) => token.form.endsWith(clitic)) && chance(0.5)
       ? { ...token, form: token.form + pick(clitics) }
       : token;
 
-/** Each with the share of passages that it retypes. */
-export type Variants = readonly [variant: Variant, share: number][];
+/** Each augmentation comes with the share of passages that it rewrites. */
+export type Augmentations = readonly [augmentation: Augmentation, share: number][];
 
-export const OF_TOKENS: Variants = [
+export const OF_TOKENS: Augmentations = [
   [dashes, 0.25],
   [standIns, 0.15],
   [emoji, 0.15],
@@ -266,7 +274,7 @@ export const OF_TOKENS: Variants = [
   [lists, 0.03],
 ];
 
-export const OF_SENTENCES: Variants = [
+export const OF_SENTENCES: Augmentations = [
   [speechTags, 0.5],
   [newAbbreviations, 0.1],
   [asides, 0.03],
@@ -279,12 +287,12 @@ export const OF_SENTENCES: Variants = [
   [lists, 0.04],
 ];
 
-export function varied(passage: SentenceRun, variants: Variants, random: Random): SentenceRun {
-  const chosen = variants.filter(([, share]) => random.uniform() < share);
+export function augmented(passage: SentenceRun, augmentations: Augmentations, random: Random): SentenceRun {
+  const chosen = augmentations.filter(([, share]) => random.uniform() < share);
   if (chosen.length === 0) return passage;
   const dice = new Dice(random);
   const tokens = chosen.reduce(
-    (sofar, [variant]) => sofar.flatMap(variant(dice)),
+    (sofar, [augmentation]) => sofar.flatMap(augmentation(dice)),
     passage.forms.map((form, place): Token => ({ form, spaced: passage.spaced[place], ends: passage.ends[place] })),
   );
   return {

@@ -15,7 +15,7 @@ export type Rule = [
 /** The rule that changes nothing fits every form. */
 export const NO_EDIT = JSON.stringify(["kept", "", "", "", ""]);
 
-/** Reads a rule from the name that it has in a vocabulary. */
+/** Reads a rule from the name that it has in a list. */
 export function parseRule(name: string): Rule {
   const rule = JSON.parse(name);
   if (rule.length === 5 && CASINGS.includes(rule[0]) && rule.every((part: unknown) => typeof part === "string"))

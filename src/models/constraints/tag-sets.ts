@@ -1,18 +1,17 @@
 // UPOS, XPOS and FEATS are chosen together, among the sets of them that training showed.
 import type { Floats } from "../../nn/matrix.ts";
-import { extended, frequent, lookupIn, type Vocabularies } from "../../text/forms/vocabulary.ts";
+import { extended, frequent, lookupIn } from "../../text/forms/vocabulary.ts";
 import { type Example, TAG_COLUMNS, type TagColumn } from "../network.ts";
 
 /** Stands for a column that a word was not annotated with, in which any class will do. */
 const ANY = -1;
 
-/** Each set is its cells, parted by tabs. A cell that was not annotated is empty. */
-export function collectTagSets(examples: readonly Example[], earlier: readonly string[] = []): string[] {
+export function collectTagSets(examples: readonly Example[], known?: readonly string[]): string[] {
   function* cells(): Iterable<string> {
     for (const { upos, xpos, feats } of examples)
       for (let word = 0; word < upos.length; word++) yield [upos[word], xpos[word], feats[word]].join("\t");
   }
-  const sets = extended(earlier, frequent(cells())).map((set) => set.split("\t"));
+  const sets = extended(known, frequent(cells())).map((set) => set.split("\t"));
   const whole = sets.filter((set) => !set.includes(""));
   // A set with gaps would allow anything in them, so it counts only where no whole one can fill them.
   const addsNothing = (set: string[]): boolean =>
@@ -36,20 +35,26 @@ export interface Agreement {
   ): ScoredSet | null;
 }
 
-export function agreementOf(vocabularies: Vocabularies, columns: readonly TagColumn[]): Agreement {
-  const lookups = columns.map((column) => lookupIn(vocabularies[column]));
-  const sets = vocabularies.tagSets.flatMap((set) => {
+function keyOf(classes: readonly number[], sizes: readonly number[]): number {
+  let key = 0;
+  for (let column = 0; column < sizes.length; column++) key = key * sizes[column] + classes[column];
+  return key;
+}
+
+export function agreementOf(tagSets: readonly string[], tags: Record<TagColumn, readonly string[]>): Agreement {
+  const columns = TAG_COLUMNS.filter((column) => tags[column].length > 0);
+  const lookups = columns.map((column) => lookupIn(tags[column]));
+  const sets = tagSets.flatMap((set) => {
     const all = set.split("\t");
     const cells = columns.map((column) => all[TAG_COLUMNS.indexOf(column)]);
     const classes = cells.map((cell, column) => lookups[column](cell));
     return classes.every((own, column) => own !== ANY || cells[column] === "") ? [classes] : [];
   });
-  const keyOf = (classes: readonly number[]): number =>
-    classes.reduce((key, own, column) => key * vocabularies[columns[column]].length + own, 0);
-  const whole = new Set(sets.filter((set) => !set.includes(ANY)).map(keyOf));
+  const sizes = columns.map((column) => tags[column].length);
+  const whole = new Set(sets.filter((set) => !set.includes(ANY)).map((set) => keyOf(set, sizes)));
 
   return {
-    allows: (classes) => whole.has(keyOf(classes)),
+    allows: (classes) => whole.has(keyOf(classes, sizes)),
     best(scores, given, fits = () => true) {
       let free: number[] | undefined;
       const freeChoice = (): number[] =>
