@@ -1,23 +1,15 @@
 // A search of files: the calling thread cuts them into batches, and writes what the threads find, in order.
 import { count } from "../../document/messages.ts";
-import { readConllu } from "../../formats/conllu.ts";
 import { mapInOrder } from "../../io/streams.ts";
 import { reportOf } from "../../render/matches/reports.ts";
 import { compilePattern } from "../../trees/patterns/pattern.ts";
 import { nodeHost } from "../host.ts";
-import type { FileInputOptions, Warn } from "../input.ts";
+import type { Warn } from "../input.ts";
 import { startPool, type Workers } from "../pool.ts";
-import { batchesOf, type Parse, type SearchBatch } from "./batches.ts";
+import type { SearchBatch } from "./batches.ts";
 import { type Findings, type SearchSetup, type SearchTasks, searchTasks } from "./tasks.ts";
 
-export { batchesOf };
-
-export const blocksOf = (
-  paths: readonly string[],
-  options: FileInputOptions,
-  parse: (...items: Parameters<Parse>) => AsyncIterable<string>,
-  warn: Warn,
-): AsyncIterable<SearchBatch> => batchesOf(paths, options, (items) => readConllu(parse(items)), warn);
+export { batchesOf } from "./batches.ts";
 
 /** Workers start only after this many batches, since a short input is done before they would be ready. */
 const BATCHES_BEFORE_WORKERS = 16;

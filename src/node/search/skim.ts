@@ -4,13 +4,14 @@ import { type Sentence, sentenceOf, type Word } from "../../document/sentence.ts
 import { addFullRow, checkLastToken, list, optional } from "../../formats/conllu-rows.ts";
 import { parseFeats } from "../../formats/feats.ts";
 
-/** A cell that needs no cleaning: it has no space, and no quoting by a spreadsheet. */
-const CELL = String.raw`(?:"|[^\0- "][^\0- ]*)`;
+/** A cell that needs no cleaning: it has no space at either end, and no quoting by a spreadsheet. */
+const CELL = String.raw`(?:"|[^\0- "][^\0-\x1f]*(?<! ))`;
 /** The match is the first cell alone, and the groups are the other nine, so the result is the array of the cells. */
 const PLAIN_ROW = RegExp(String.raw`${CELL}(?=${`\t(${CELL})`.repeat(9)}\r?\n)`, "y");
 /** A sentence that opens a document or states a language is never left out, since that holds for later ones too. */
 const COMMENTS = /(?:#(?!\s*(?:newdoc|language))[^\0\r\n]*\r?\n)*/y;
 const BLANK_LINE = /\r?\n/y;
+const AFTER_ROW = /(?<=\n\d[^\n]*\n\r?\n)/y;
 const NEXT_BLANK_LINE = /\n\r?\n|$/g;
 /** A skimmed sentence with a fault is read again in full, so no fault is ever reported at this place. */
 const NOWHERE = { file: "", line: 0 };
@@ -93,7 +94,7 @@ export function skim(text: string, isWanted: (sentence: Sentence) => boolean): S
   if (text.includes("global.columns") || (text.includes("\r") && /\r(?!\n)/.test(text)))
     return { passages: [{ text, line: 0 }], skipped: 0 };
   const skimmed: Skimmed = { passages: [], skipped: 0 };
-  let [line, counted, passageStart, followsPlain] = [0, 0, 0, true];
+  let [line, counted, passageStart, followsRow] = [0, 0, 0, true];
   function endPassage(end: number): void {
     if (end === passageStart) return;
     line += lineCount(text.slice(counted, passageStart));
@@ -103,14 +104,14 @@ export function skim(text: string, isWanted: (sentence: Sentence) => boolean): S
 
   for (let start = 0; start < text.length; ) {
     const plain = skimSentence(text, start);
-    // What is not plain may be comments that a stray blank line has parted from these words.
-    if (plain && followsPlain && !isWanted(plain.sentence)) {
+    // Comments above a stray blank line belong to these words, and must not be read without them.
+    if (plain && followsRow && !isWanted(plain.sentence)) {
       endPassage(start);
       passageStart = plain.end;
       skimmed.skipped++;
     }
-    followsPlain = plain !== null;
     start = plain?.end ?? endOfMatch(NEXT_BLANK_LINE, text, start);
+    followsRow = plain !== null || endOfMatch(AFTER_ROW, text, start) > 0;
   }
   endPassage(text.length);
   return skimmed;
