@@ -51,9 +51,7 @@ export default defineConfig([
         server: "src/server/server.ts",
         cli: "src/cli/main.ts",
         worker: "src/node/worker.ts",
-        "server-worker": "src/server/worker.ts",
         "search-worker": "src/node/search/worker.ts",
-        "corpus-worker": "src/corpus/worker.ts",
         // As entries these get files of their own, which an app's bundler drops whole, with what they import lazily.
         "input-formats": "src/formats/input.ts",
         "html-reader": "src/formats/markup/html.ts",

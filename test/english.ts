@@ -1,6 +1,6 @@
 import { encodeSentences, loadParser } from "../src/entries/index.ts";
 
-export const english = await loadParser();
+export const english = await loadParser("en", { onNotice() {} });
 
 export async function collect(items) {
   const all = [];

@@ -37,7 +37,10 @@ export const setOption = (description: string): Option =>
   new Option("--set <key=value>", description).argParser(addSetting);
 
 export const modelOption = (): Option =>
-  new Option("--model <file>", "a model file, a language such as de or german, or auto (default: english)");
+  new Option(
+    "--model <file>",
+    "a model file, a language such as de or german, or auto (default: English, unless the text is plainly another language)",
+  );
 
 export const orderOption = (description: string): Option =>
   new Option("--order <1|2>", description).argParser(numberOf);

@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
-import { certificateOf } from "../document/comments.ts";
 import { count } from "../document/messages.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
-import type { LoadOptions, Parser, StreamOptions } from "../entries/index.ts";
+import type { LoadOptions, StreamOptions } from "../entries/index.ts";
 import { readAbbreviationFile, readInput } from "../node/files.ts";
 import { readJoined } from "../node/input.ts";
-import { DEFAULT_MODEL, filesOfModel } from "../node/languages/ready-models.ts";
+import { filesOfModel } from "../node/languages/ready-models.ts";
 import { onceBegun, writeSentences, writeText } from "../node/output.ts";
+import type { Written } from "../node/parsing.ts";
 import { addInputOutputOptions, chooseOutputFormat, givesBack, type InputOutputOptions, prepareInput } from "./io.ts";
 import {
   addNames,
@@ -55,7 +55,7 @@ What --from reads (the default follows each file's ending):
 
 Examples:
   echo "The ferry leaves at noon." | rootward parse
-  echo "Die Fähre legt mittags ab." | rootward parse --model de
+  echo "Die Fähre legt mittags ab." | rootward parse
   rootward parse docs/ -o docs.conllu
   rootward parse reviews.csv --text-field review -o words.csv
   rootward parse page.html --elements article --to jsonl
@@ -115,7 +115,7 @@ export async function fixedTokensOf(
 async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
   const { files, fixed } = await fixedTokensOf(operands, flags);
   const options = { ...flags, to: chooseOutputFormat(files, flags) };
-  const { model = DEFAULT_MODEL, backend, precision, output: _output, to, ...bearing } = options;
+  const { model, backend, precision, output: _output, to, ...bearing } = options;
   const { from: _from, encoding: _encoding, textField: _text, idField: _id, ...parsing } = bearing;
   const { abbreviations: _file, protect: _words, ...given } = parsing;
   const { enhanced, keep, onError } = given;
@@ -130,16 +130,24 @@ async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
   // Sentences that wait for a worker reach the old generation, which V8 would let grow fourfold between collections.
   // Twofold spares a quarter of the memory for a twentieth of the time. Any less, and it collects all the time.
   setFlagsFromString("--heap-growing-percent=100");
-  const parser = await loadShowingProgress(model, { backend, precision });
+  const [{ loadPipeline, parserOf }, { createProgressDisplay }] = await Promise.all([
+    import("../node/parsing.ts"),
+    import("./progress.ts"),
+  ]);
+  const display = createProgressDisplay();
+  const loading = { backend, precision, onProgress: display.update, onNotice: warn };
+  const pipeline = await loadPipeline(model, loading).finally(display.close);
+  const parser = parserOf(pipeline);
   try {
     const source = keep?.includes("deps") || enhanced ? input : warningOfGraphs(input);
     const chosen = { ...given, ...fixed };
     const inputTags = keep?.includes("upos") && parser.info.model.inputTags;
     // Only sentences can be looked at for errors and tags. Without them, the workers write the CoNLL-U themselves.
     if (to === "conllu" && onError !== "keep" && !inputTags) {
-      const inText = (text: string): number => text.split(`\n${certificateOf(false)}\n`).length - 1;
-      const texts = countingUncertified(parser.parseToConllu(source, chosen), inText);
-      return await onceBegun(texts, (all) => writeText(all, options));
+      const written = countingUncertified(pipeline.write(source, chosen), (parts) =>
+        parts.reduce((sum, { uncertified }) => sum + uncertified, 0),
+      );
+      return await onceBegun(written, (all) => writeText(conlluIn(all), options));
     }
     const parsed = parser.parseStream(source, chosen);
     const checked = inputTags && inputTags.length > 0 ? countingUnknownTags(parsed, inputTags) : parsed;
@@ -150,10 +158,8 @@ async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
   }
 }
 
-async function loadShowingProgress(model: string, options: LoadOptions): Promise<Parser> {
-  const { loadParser } = await import("../entries/index.ts");
-  const display = (await import("./progress.ts")).createProgressDisplay();
-  return loadParser(model, { ...options, onProgress: display.update, onNotice: warn }).finally(display.close);
+async function* conlluIn(jobs: AsyncIterable<Written[]>): AsyncIterable<string> {
+  for await (const parts of jobs) yield parts.map(({ conllu }) => conllu).join("");
 }
 
 async function* warningOfGraphs(items: AsyncIterable<Sentence | TextDocument>): AsyncIterable<Sentence | TextDocument> {

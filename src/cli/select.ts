@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { count } from "../document/messages.ts";
 import { readInput, readSentences } from "../node/files.ts";
 import { readJoined } from "../node/input.ts";
-import { DEFAULT_MODEL, filesOfModel } from "../node/languages/ready-models.ts";
+import { filesOfModel } from "../node/languages/ready-models.ts";
 import { writeSentences } from "../node/output.ts";
 import { addInputOutputOptions, chooseOutputFormat, prepareInput } from "./io.ts";
 import { modelOption, threadsOption, wholeNumber } from "./options.ts";
@@ -25,7 +25,7 @@ export function addSelectCommand(program: Command): void {
 }
 
 async function select(operands: string[], flags: Options): Promise<void> {
-  const { count: wanted, model = DEFAULT_MODEL, exclude = [], threads, onError, encoding } = flags;
+  const { count: wanted, model, exclude = [], threads, onError, encoding } = flags;
   const { files, fixed } = await fixedTokensOf(operands, flags);
   const options = { ...flags, to: chooseOutputFormat(files, flags) };
   const alsoRead = [...exclude, ...filesOfModel(model), flags.abbreviations];

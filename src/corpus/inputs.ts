@@ -20,12 +20,13 @@ export function listInputs(paths: readonly string[], out: string, gzip: boolean,
   for (const path of given) if (!existsSync(path)) checkReadable(path);
   const inputs = [...new Set(given.flatMap((path) => [...filesIn(path, existsSync(out) ? [realpathSync(out)] : [])]))];
   inputs.forEach(checkCuttable);
-  if (inputs.length === 0) throw new UsageError("NO_INPUT", `There is no file in ${paths.join(", ")}, outside --out.`);
+  if (inputs.length === 0)
+    throw new UsageError("NO_INPUT", `There is no file in ${paths.join(", ")}, outside \`out\`.`);
   const root = folderHolding(given, earlierRoot);
   if (earlierRoot !== undefined && root !== earlierRoot) {
     throw new UsageError(
       "OUTPUT_CLASH",
-      `${out} mirrors ${earlierRoot}, and these inputs are not all in there. Give --out a new folder.`,
+      `${out} mirrors ${earlierRoot}, and these inputs are not all in there. Give \`out\` a new folder.`,
     );
   }
 
@@ -35,7 +36,7 @@ export function listInputs(paths: readonly string[], out: string, gzip: boolean,
     const rival = inputOf.get(output);
     if (rival) throw new UsageError("OUTPUT_CLASH", `${rival} and ${input} would both become ${output}. Rename one.`);
     if (isSameFile(input, join(out, output))) {
-      throw new UsageError("OUTPUT_CLASH", `${input} would be its own output. Give --out another folder.`);
+      throw new UsageError("OUTPUT_CLASH", `${input} would be its own output. Give \`out\` another folder.`);
     }
     inputOf.set(output, input);
     return { input, output, bytes: existsSync(input) ? statSync(input).size : 0 };

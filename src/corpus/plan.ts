@@ -2,21 +2,32 @@
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { opensParagraph } from "../document/comments.ts";
+import { opensDocument, statesLanguage } from "../document/documents.ts";
 import { isBadData } from "../document/passed-over.ts";
-import { isLayout, isSentence, type TextLayout } from "../document/text-document.ts";
+import { isLayout, isSentence, type Layout } from "../document/text-document.ts";
 import { firstWordIn } from "../document/white-space.ts";
 import { COLUMNS_COMMENT, columnOrderOf } from "../formats/conllu-plus.ts";
 import { decodeInput, type InputFormat } from "../formats/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
 import { inspectInput, readRange, readText } from "../node/read-files.ts";
-import { PassageCutter } from "../text/passages.ts";
-import { codePointCount } from "../text/pieces.ts";
+import { languageStatedBy } from "../pipeline/document-header.ts";
+import type { Languages } from "../pipeline/languages.ts";
+import { proseOf } from "../pipeline/sentence-reader.ts";
+import { positionAfter, START } from "../text/paragraphs.ts";
+import { type Passage, PassageCutter } from "../text/passages.ts";
+import { SeamFinder } from "./seams.ts";
 import { type CorpusFile, type CorpusSettings, digest, type FilePlan, type Shard } from "./store.ts";
 
 /** Where a shard could begin: at the start of `line`. */
 type Cut = Omit<Shard, "start" | "end" | "hash">;
 
-const BEGINNING: Cut = { line: 1, sentences: 0, documents: 0, position: { units: 0, codePoints: 0, paragraphs: 0 } };
+/** Finding a language takes time, so `isSafe` is asked only of the cuts that would otherwise be chosen. */
+interface PossibleCut {
+  cut: Cut;
+  isSafe(): boolean;
+}
+
+const BEGINNING: Cut = { line: 1, sentences: 0, documents: 0, position: START };
 
 export function stampOf(path: string): string {
   const { size, mtimeNs, ctimeNs } = statSync(path, { bigint: true });
@@ -29,7 +40,7 @@ export async function hashOf(bytes: AsyncIterable<Uint8Array>): Promise<string> 
   return hash.digest("hex");
 }
 
-export const hashOfModel = (model: string): Promise<string> =>
+export const hashOfModel = (model: string | undefined): Promise<string> =>
   hashOf(
     (async function* () {
       for (const file of filesOfModel(model)) yield* readRange(file, 0, Infinity);
@@ -43,37 +54,53 @@ function lineFeedsIn(text: string): number {
 }
 
 /** A cut counts only once a word has followed it, since closing white space belongs to the last sentence. */
-async function* cutsInText(text: AsyncIterable<string>, layout: TextLayout): AsyncIterable<Cut[]> {
-  const cutter = new PassageCutter(layout);
-  const position = { ...BEGINNING.position };
-  let [line, isInParagraph] = [1, false];
+async function* cutsInText(
+  text: AsyncIterable<string>,
+  layout: Layout,
+  languages: Languages,
+): AsyncIterable<Iterable<PossibleCut>> {
+  const [cutter, seams] = [new PassageCutter(layout), new SeamFinder(languages, layout === "lines")];
+  let [position, line, isInParagraph] = [START, 1, false];
   let pending: Cut | undefined;
-  const cutsAmong = (passages: ReturnType<PassageCutter["push"]>): Cut[] =>
-    passages.flatMap(({ text, endsParagraph }) => {
-      const opens = !isInParagraph && firstWordIn(text) >= 0;
-      const confirmed = opens && pending ? [pending] : [];
-      if (opens) [pending, position.paragraphs] = [undefined, position.paragraphs + 1];
-      position.units += text.length;
-      position.codePoints += codePointCount(text);
+  function* cutsAmong(passages: readonly Passage[]): Iterable<PossibleCut> {
+    for (const { text, endsParagraph } of passages) {
+      const [prose, opens] = [{ text, stated: null }, !isInParagraph && firstWordIn(text) >= 0];
+      if (opens && pending) yield { cut: pending, isSafe: () => seams.isSafeBefore(prose) };
+      if (opens) pending = undefined;
+      if (opens || isInParagraph) seams.add(prose);
+      position = positionAfter(position, text, Number(opens));
       line += lineFeedsIn(text);
       isInParagraph = (isInParagraph || opens) && !endsParagraph;
-      if (endsParagraph && text.endsWith("\n")) pending = { ...BEGINNING, line, position: { ...position } };
-      return confirmed;
-    });
+      if (endsParagraph && text.endsWith("\n")) pending = { ...BEGINNING, line, position };
+    }
+  }
   for await (const chunk of text) yield cutsAmong(cutter.push(chunk));
   yield cutsAmong(cutter.end());
 }
 
 /** A shard may begin between two sentences or documents if both can be read, since bad lines may belong together. */
-async function* cutsInItems(text: AsyncIterable<string>, options: CorpusSettings["read"]): AsyncIterable<Cut[]> {
+async function* cutsInItems(
+  text: AsyncIterable<string>,
+  options: CorpusSettings["read"],
+  languages: Languages,
+): AsyncIterable<Iterable<PossibleCut>> {
   let [sentences, documents, wasSound] = [0, 0, false];
+  let seams = new SeamFinder(languages, true);
   for await (const item of decodeInput(text, { ...options, onError: "keep" })) {
     const isSound = !isSentence(item) || item.error === undefined;
     const line = item.source?.line;
     // The blank line above a sentence would be left behind.
     const needsLineAbove = options.format === "horizontal" && isSentence(item) && opensParagraph(item);
-    if (isSound && wasSound && line && !needsLineAbove) yield [{ ...BEGINNING, line, sentences, documents }];
+    const prose = isSentence(item) ? { text: proseOf(item), stated: languageStatedBy(languages, item) } : null;
+    const opens = !isSentence(item) || item.comments.some(opensDocument);
+    // What is stated further up in the document would be lost to a shard.
+    const standsAlone = !prose?.stated || (isSentence(item) && item.comments.some(statesLanguage));
+    const isSafe = (): boolean => opens || (prose !== null && standsAlone && seams.isSafeBefore(prose));
+    if (isSound && wasSound && line && !needsLineAbove)
+      yield [{ cut: { ...BEGINNING, line, sentences, documents }, isSafe }];
     wasSound = isSound;
+    if (opens) seams = new SeamFinder(languages, true);
+    if (prose) seams.add(prose);
     if (isSentence(item)) sentences++;
     else documents++;
   }
@@ -83,7 +110,7 @@ async function* cutsInItems(text: AsyncIterable<string>, options: CorpusSettings
 async function chooseCuts(
   path: string,
   size: number,
-  cuts: AsyncIterable<Cut[]>,
+  cuts: AsyncIterable<Iterable<PossibleCut>>,
   shardBytes: number,
 ): Promise<(Cut & { start: number })[]> {
   const chosen = [{ ...BEGINNING, start: 0 }];
@@ -91,7 +118,7 @@ async function chooseCuts(
   let [chunk, chunkStart, at, line]: [Uint8Array, number, number, number] = [new Uint8Array(0), 0, 0, 1];
   try {
     for await (const batch of cuts) {
-      for (const cut of batch) {
+      for (const { cut, isSafe } of batch) {
         while (line < cut.line) {
           at = chunk.indexOf(0x0a, at) + 1;
           if (at > 0) line++;
@@ -101,7 +128,7 @@ async function chooseCuts(
             [chunkStart, chunk] = [chunkStart + chunk.length, next.value];
           }
         }
-        if (chunkStart + at - chosen[chosen.length - 1].start >= shardBytes)
+        if (chunkStart + at - chosen[chosen.length - 1].start >= shardBytes && isSafe())
           chosen.push({ ...cut, start: chunkStart + at });
       }
     }
@@ -151,6 +178,7 @@ async function describe(
 export async function planFile(
   { input, output }: CorpusFile,
   settings: CorpusSettings,
+  languages: Languages,
   shardBytes: number,
 ): Promise<FilePlan> {
   const stamp = stampOf(input);
@@ -166,7 +194,9 @@ export async function planFile(
   if (described) {
     const { format, encoding } = described;
     const text = readText(input, { encoding, onBadBytes() {} });
-    const cuts = isLayout(format) ? cutsInText(text, format) : cutsInItems(text, { ...settings.read, format });
+    const cuts = isLayout(format)
+      ? cutsInText(text, format, languages)
+      : cutsInItems(text, { ...settings.read, format }, languages);
     starts = await chooseCuts(input, size, cuts, shardBytes);
   }
   const shards: Shard[] = [];

@@ -5,10 +5,10 @@ import { unescape as unescaped } from "node:querystring";
 import type { Queue, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import { RootwardError, UsageError } from "../document/errors.ts";
+import { isTransient, isUnfit, MAX_ATTEMPTS, recordFailure, startShardRunner } from "./runner.ts";
 import type { ShardJob } from "./shard.ts";
 import type { Fault } from "./store.ts";
 import { digest } from "./store.ts";
-import { isTransient, isUnfit, MAX_ATTEMPTS, recordFailure, startShardThreads } from "./threads.ts";
 
 const QUEUE = "rootward";
 /** The set of the output folders that have been submitted, for `corpus status`. */
@@ -27,7 +27,7 @@ function serverAt(address: string): URL {
   if (!url?.hostname || !["redis:", "rediss:"].includes(url.protocol) || !/^\/?\d*$/.test(url.pathname)) {
     throw new UsageError(
       "BAD_OPTION",
-      "--queue takes an address such as redis://:PASSWORD@HOST:6379, or rediss:// for TLS. It may end in /0, the number of a database.",
+      "`queue` takes an address such as redis://:PASSWORD@HOST:6379, or rediss:// for TLS. It may end in /0, the number of a database.",
     );
   }
   // A % that begins no escape is meant as it stands, and the client would fail on it.
@@ -141,13 +141,13 @@ export function runWorker(
   { threads, untilEmpty, stopped, report, warn }: WorkOptions,
 ): Promise<number> {
   return withQueue(address, warn, async ({ bullmq, connection, queue }) => {
-    const pool = startShardThreads(threads);
+    const runner = startShardRunner(threads, warn);
     const records: Promise<void>[] = [];
     const unfit = new AbortController();
     const worker: Worker<ShardJob> = new bullmq.Worker<ShardJob>(
       QUEUE,
       async ({ data }) => {
-        const fault = await pool.run(data);
+        const fault = await runner.run(data);
         report(data, fault);
         if (fault && isUnfit(fault)) {
           await worker.pause(true);
@@ -189,7 +189,7 @@ export function runWorker(
     clearInterval(timer);
     // Without its server, a worker could neither hand in its shards nor stop waiting to.
     await worker.close(connection.status !== "ready");
-    await Promise.all([...records, pool.close()]);
+    await Promise.all([...records, runner.close()]);
     unfit.signal.throwIfAborted();
     return records.length;
   });

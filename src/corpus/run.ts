@@ -7,17 +7,17 @@ import { UsageError } from "../document/errors.ts";
 import { validate } from "../document/settings.ts";
 import { nodeHost } from "../node/host.ts";
 import type { FileInputOptions } from "../node/input.ts";
-import { loadPipeline } from "../node/languages/load.ts";
-import { DEFAULT_MODEL, fileOfModel, isAuto, readyModelNamed } from "../node/languages/ready-models.ts";
+import { createModelLoader, pipelineOf } from "../node/languages/load.ts";
+import { fileOfModel, isAuto, readyModelNamed } from "../node/languages/ready-models.ts";
+import type { Languages } from "../pipeline/languages.ts";
 import type { LoadOptions } from "../pipeline/load-parser.ts";
 import { type ParseOptions, threadCount } from "../pipeline/parse-options.ts";
-import { hashOfModel } from "./plan.ts";
 import { enqueue, type QueueStatus, queueStatus, runWorker } from "./queue.ts";
+import { hashesOf, runLocally, startShardRunner } from "./runner.ts";
 import type { ShardJob } from "./shard.ts";
 import { type CorpusStatus, statusOf } from "./status.ts";
 import { type CorpusSettings, type Fault, settingsPath } from "./store.ts";
 import { pendingShards } from "./submit.ts";
-import { runLocally } from "./threads.ts";
 
 export interface CorpusControls {
   /** Hears of each shard as it ends. A file that cannot be cut into shards has no `shard`. */
@@ -49,7 +49,7 @@ export interface CorpusOptions
 const runOptions = z.looseObject({
   paths: z.array(z.string()).min(1),
   out: z.string().min(1),
-  model: z.string().default(DEFAULT_MODEL),
+  model: z.string().optional(),
   // The settings are stored as JSON, which cannot hold a RegExp.
   protect: z.array(z.string()).optional(),
   signal: z.never("give it in the third argument").optional(),
@@ -64,7 +64,11 @@ const runOptions = z.looseObject({
 });
 
 /** Defaults are spelt out, so that giving one by name is no change. The model and options are tried first. */
-async function settingsOf(model: string, options: CorpusOptions): Promise<CorpusSettings> {
+async function settingsOf(
+  model: string | undefined,
+  languages: Languages,
+  options: CorpusOptions,
+): Promise<CorpusSettings> {
   const {
     out: _out,
     model: _model,
@@ -77,13 +81,13 @@ async function settingsOf(model: string, options: CorpusOptions): Promise<Corpus
   const { backend = "auto", precision = "int8", gzip = false, ...reading } = bearing;
   const { from: format, encoding, textField = "text", idField = "id", ...given } = reading;
   const { projective = false, confidence = false, ranges = false, onError = "stop", keep = [] } = given;
-  const pipeline = await loadPipeline(model, { backend, precision });
-  const order = given.order ?? (projective ? 1 : pipeline.info.model.defaultOrder);
+  const order = given.order ?? (projective ? 1 : languages.main.info.model.defaultOrder);
   const parse = { ...given, order, projective, confidence, ranges, onError, keep };
-  pipeline.annotate([], parse);
+  // A stream refuses wrong options before it is read.
+  pipelineOf(languages, {}).stream([], parse);
   return {
     version: manifest.version,
-    modelHash: await hashOfModel(model),
+    ...(await hashesOf(model)),
     load: { backend, precision },
     read: { format, encoding, textField, idField },
     parse: { ...parse, keep: keep.toSorted() },
@@ -109,18 +113,30 @@ export async function submitCorpus(
   const { shardBytes, part, threads = nodeHost.defaultThreads } = checked;
   const out = resolve(checked.out);
   // A worker on another computer has the ready models in a place of its own.
-  const isReady = isAuto(checked.model) || readyModelNamed(checked.model) !== undefined;
-  const model = isReady ? checked.model : resolve(fileOfModel(checked.model));
+  const { model: named } = checked;
+  const model = named === undefined || isAuto(named) || readyModelNamed(named) ? named : resolve(fileOfModel(named));
   const { onShard, signal, onNotice: notify = () => {} } = controls;
   let failed = 0;
   function onUnreadable(file: string, { code, message }: Fault): void {
     failed++;
     onShard?.({ file, fault: { code, message } });
   }
-  const settings = await settingsOf(model, options);
-  const jobs = pendingShards({ paths, out, model, settings, shardBytes, part, notify, onUnreadable, signal });
+  const languages = await createModelLoader({ backend: options.backend, precision: options.precision })(model);
+  const settings = await settingsOf(model, languages, options);
+  const jobs = pendingShards({
+    paths,
+    out,
+    model,
+    languages,
+    settings,
+    shardBytes,
+    part,
+    notify,
+    onUnreadable,
+    signal,
+  });
   if (options.queue !== undefined) return { queued: await enqueue(options.queue, jobs, out, notify), failed };
-  await runLocally(jobs, threads, (job, fault) => {
+  await runLocally(jobs, startShardRunner(threads, notify, languages), threads, (job, fault) => {
     if (fault) failed++;
     reporter(controls)(job, fault);
   });
@@ -150,7 +166,7 @@ export async function corpusStatus(
 ): Promise<{ queue?: QueueStatus; corpora: CorpusStatus[] }> {
   validate(z.strictObject({ out: z.string().optional(), queue: z.string().optional() }), options, "option");
   if (options.out === undefined && options.queue === undefined)
-    throw new UsageError("BAD_OPTION", "Give the output folder, or --queue.");
+    throw new UsageError("BAD_OPTION", "Give the output folder, or `queue`.");
   const { queue, folders = [] } = options.queue === undefined ? {} : await queueStatus(options.queue, onNotice);
   const shown =
     options.out === undefined ? folders.filter((out) => existsSync(settingsPath(out))) : [resolve(options.out)];

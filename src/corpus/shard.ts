@@ -14,6 +14,7 @@ import { nameWithin } from "../node/folders.ts";
 import { fromFile } from "../node/input.ts";
 import { readBytes, readRange } from "../node/read-files.ts";
 import { writeFileAtomically } from "../node/write-files.ts";
+import { checkNotAllForeign } from "../pipeline/foreign.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
 import { hashOf } from "./plan.ts";
 import {
@@ -34,7 +35,7 @@ import {
 /** What goes into a queue. The plan in `out` has the rest. */
 export interface ShardJob extends Pick<FilePlan, "input" | "output" | "id"> {
   out: string;
-  model: string;
+  model: string | undefined;
   shard: number;
   bytes: [start: number, end: number];
 }
@@ -45,9 +46,13 @@ export const partPath = (out: string, plan: FilePlan, shard: number): string =>
 export const hasPart = (out: string, plan: FilePlan, shard: number): boolean =>
   existsSync(shardPath(out, plan, shard, "done")) && existsSync(partPath(out, plan, shard));
 
+/** No shard can know that its whole file is in a language without a model, so their results are put together. */
+const languagesIn = (out: string, plan: FilePlan): (string | null)[] =>
+  plan.shards.flatMap((_, shard) => readRecord<ShardResult>(shardPath(out, plan, shard, "done"))?.languages ?? [null]);
+
 export async function runShard(
   job: ShardJob,
-  pipelineFor: (settings: CorpusSettings) => Promise<Pipeline>,
+  pipelineFor: (model: string | undefined, settings: CorpusSettings) => Promise<Pipeline>,
 ): Promise<void> {
   const { out, shard } = job;
   const settings = readRecord<CorpusSettings>(settingsPath(out));
@@ -63,12 +68,18 @@ export async function runShard(
   try {
     if (!hasPart(out, plan, shard)) {
       makeFolder(workFolder(out, plan));
-      const result = await parseShard(plan, shard, settings, await pipelineFor(settings), partPath(out, plan, shard));
+      const pipeline = await pipelineFor(job.model, settings);
+      const result = await parseShard(plan, shard, settings, pipeline, partPath(out, plan, shard));
       await writeRecord(shardPath(out, plan, shard, "done"), result);
     }
     rmSync(shardPath(out, plan, shard, "failed"), { force: true });
     // The last shard is the likeliest to be missing.
-    if (plan.shards.findLastIndex((_, other) => !hasPart(out, plan, other)) < 0) await joinParts(out, plan);
+    if (plan.shards.findLastIndex((_, other) => !hasPart(out, plan, other)) < 0) {
+      const languages = languagesIn(out, plan);
+      if (!languages.includes(null) && settings.parse.onError !== "keep")
+        checkNotAllForeign((await pipelineFor(job.model, settings)).languages, languages);
+      await joinParts(out, plan);
+    }
   } catch (error) {
     // Another worker has finished the file, and cleared away what this one was using.
     if (!isFinished(out, plan)) throw error;
@@ -88,6 +99,7 @@ async function parseShard(
   const { input: file, format = read.format, encoding = read.encoding } = plan;
   const { start, end, hash, line, sentences, documents, position } = plan.shards[index];
   const result: ShardResult = { words: 0, passedOver: 0, began: Date.now(), ended: 0 };
+  const languages = new Set<string | null>();
   const isWhole = plan.shards.length === 1;
   // The outputs mirror the inputs' folders.
   const name = nameWithin(".", join(dirname(plan.output), basename(file)));
@@ -114,8 +126,10 @@ async function parseShard(
 
   async function* trees(): AsyncIterable<string> {
     await checkUnchanged();
-    for await (const job of pipeline.write(items(), { ...parse, threads: 1 }, { sentences, documents, position })) {
-      for (const { conllu, words, passedOver } of job) {
+    const shardStart = isWhole ? undefined : { sentences, documents, position };
+    for await (const written of pipeline.write(items(), parse, shardStart)) {
+      for (const { conllu, words, passedOver, foreignLanguage } of written) {
+        languages.add(foreignLanguage);
         result.words += words;
         result.passedOver += passedOver;
         yield conllu;
@@ -125,7 +139,7 @@ async function parseShard(
   }
 
   await writeFileAtomically(part, buffered(trees()));
-  return { ...result, ended: Date.now() };
+  return { ...result, languages: [...languages], ended: Date.now() };
 }
 
 /** The joining is done among the parts, so that a kill leaves nothing in the output tree. */

@@ -65,7 +65,7 @@ export function statusOf(out: string): CorpusStatus {
   if (!existsSync(settingsPath(out))) {
     throw new RootwardError(
       "NOT_A_CORPUS",
-      `No corpus was submitted with --out ${out}. Give the folder that --out named.`,
+      `No corpus was submitted to ${out}. Give the folder that took its outputs.`,
     );
   }
   const files = (readRecord<Inventory>(inventoryPath(out))?.files ?? []).map((file) => ({

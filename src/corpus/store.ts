@@ -10,7 +10,7 @@ import { explained } from "../node/file-errors.ts";
 import { writeFileAtomically } from "../node/files.ts";
 import type { LoadOptions } from "../pipeline/load-parser.ts";
 import type { ParseOptions } from "../pipeline/parse-options.ts";
-import type { TextPosition } from "../text/pieces.ts";
+import type { TextPosition } from "../text/paragraphs.ts";
 
 export const STATE_FOLDER = ".rootward";
 
@@ -18,6 +18,11 @@ export const STATE_FOLDER = ".rootward";
 export interface CorpusSettings {
   version: string;
   modelHash: string;
+  /**
+   * With no model named, this is the hash of all the ready models, and otherwise null. A folder that an earlier release
+   * began has none, and may go on either way.
+   */
+  otherModelsHash?: string | null;
   load: Pick<LoadOptions, "backend" | "precision">;
   read: JsonlOptions & { format?: InputFormat; encoding?: string };
   parse: Omit<ParseOptions, "from">;
@@ -37,7 +42,7 @@ export interface Shard {
 
 export interface CorpusFile {
   input: string;
-  /** From the output folder. */
+  /** The output's path starts from the output folder. */
   output: string;
 }
 
@@ -52,7 +57,7 @@ export interface FilePlan extends CorpusFile {
   shardBytes: number;
   /** The file's size and times, which vouch for the plan until they change. */
   stamp: string;
-  /** It changes with the content and the cuts. */
+  /** The id changes with the content and the cuts. */
   id: string;
   format?: InputFormat;
   encoding?: string;
@@ -68,8 +73,10 @@ export interface Fault {
 export interface ShardResult {
   words: number;
   passedOver: number;
+  /** These are the languages without a model that the shard had, and null stands for any that has one. */
+  languages?: (string | null)[];
   warning?: string;
-  /** In milliseconds since 1970. */
+  /** Both times are in milliseconds since 1970. */
   began: number;
   ended: number;
 }

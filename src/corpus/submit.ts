@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { RootwardError } from "../document/errors.ts";
 import { flatten } from "../document/settings.ts";
 import { explained } from "../node/file-errors.ts";
+import type { Languages } from "../pipeline/languages.ts";
 import { listInputs } from "./inputs.ts";
 import { planFile, stampOf } from "./plan.ts";
 import { hasPart, partPath, type ShardJob } from "./shard.ts";
@@ -29,9 +30,10 @@ import {
 
 export interface Submission {
   paths: readonly string[];
-  /** Absolute, as `model` is unless it is the bundled one. */
+  /** This path is absolute, and so is `model` unless it names a ready model. */
   out: string;
-  model: string;
+  model: string | undefined;
+  languages: Languages;
   settings: CorpusSettings;
   shardBytes: number;
   /** Takes one of `count` shares of the shards. The first is 1. */
@@ -44,7 +46,8 @@ export interface Submission {
 
 /** Settings may change only where that mixes nothing. */
 async function claimFolder(out: string, settings: CorpusSettings): Promise<void> {
-  const earlier = readRecord<CorpusSettings>(settingsPath(out));
+  const stored = readRecord<CorpusSettings>(settingsPath(out));
+  const earlier = stored && { otherModelsHash: settings.otherModelsHash, ...stored };
   const [before, now] = [earlier ?? settings, settings].map(
     (own) => new Map(flatten({ ...own }).map(([key, value]) => [key, JSON.stringify(value)])),
   );
@@ -55,15 +58,15 @@ async function claimFolder(out: string, settings: CorpusSettings): Promise<void>
     const { shards } = statusOf(out);
     if (shards.done > 0 || shards.failed < shards.total) {
       const setting = `${key.replace(/^\w+\./, "")} ${before.get(key) ?? "unset"}, not ${now.get(key) ?? "unset"}`;
-      const problem = `${out} was begun with ${key === "modelHash" ? "another model" : setting}.`;
+      const problem = `${out} was begun with ${key.endsWith("Hash") ? "another model" : setting}.`;
       throw new RootwardError(
         "CORPUS_MISMATCH",
-        `${problem} Repeat its model and options, or give --out a new folder.`,
+        `${problem} Repeat its model and options, or give \`out\` a new folder.`,
       );
     }
     rmSync(join(out, STATE_FOLDER), { recursive: true });
   }
-  if (!earlier || changed.length > 0) await writeRecord(settingsPath(out), settings);
+  if (stored?.otherModelsHash === undefined || changed.length > 0) await writeRecord(settingsPath(out), settings);
 }
 
 /** Files of earlier submissions stay in the corpus for as long as they or their outputs exist. */
@@ -94,22 +97,23 @@ function salvage(out: string, old: FilePlan, plan: FilePlan): void {
 }
 
 /** The stored plan, unless the file has changed. */
-async function currentPlan(file: CorpusFile, { out, settings, shardBytes, notify }: Submission): Promise<FilePlan> {
+async function currentPlan(file: CorpusFile, submission: Submission): Promise<FilePlan> {
+  const { out, settings, languages, shardBytes, notify } = submission;
   const stored = readRecord<FilePlan>(planPath(out, file.output));
   if (stored?.input === file.input && stored.stamp === stampOf(file.input)) return stored;
   // Another part of the same submission writes the plan before any output.
   if (!stored && existsSync(join(out, file.output)) && !existsSync(planPath(out, file.output))) {
     throw new RootwardError(
       "OUTPUT_CLASH",
-      `${join(out, file.output)} is there already, and no run made it. Move it, or give --out a new folder.`,
+      `${join(out, file.output)} is there already, and no run made it. Move it, or give \`out\` a new folder.`,
     );
   }
-  const plan = await planFile(file, settings, stored?.shardBytes ?? shardBytes);
+  const plan = await planFile(file, settings, languages, stored?.shardBytes ?? shardBytes);
   const isChanged = stored && stored.id !== plan.id;
   if (isChanged && stored.input !== file.input && existsSync(stored.input)) {
     throw new RootwardError(
       "OUTPUT_CLASH",
-      `${stored.input} and ${file.input} would both become ${file.output}. Give --out a new folder.`,
+      `${stored.input} and ${file.input} would both become ${file.output}. Give \`out\` a new folder.`,
     );
   }
   await writeRecord(planPath(out, file.output), plan);

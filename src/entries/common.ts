@@ -15,7 +15,7 @@ export type {
   Word,
 } from "../document/sentence.ts";
 export type { Deprel, Upos } from "../document/suggestions.ts";
-export type { TextDocument, TextLayout } from "../document/text-document.ts";
+export type { TextDocument } from "../document/text-document.ts";
 export { formatConllu, parseConllu, readConllu } from "../formats/conllu.ts";
 export { decodeSentences } from "../formats/input.ts";
 export { encodeSentences } from "../formats/output.ts";

@@ -3,9 +3,8 @@ import type { Sentence } from "../document/sentence.ts";
 import { validate } from "../document/settings.ts";
 import { checkReadable, readText } from "../node/files.ts";
 import { nodeHost } from "../node/host.ts";
-import { withLanguages } from "../node/languages/auto.ts";
-import { isAuto } from "../node/languages/ready-models.ts";
-import { type LoadOptions, loadEngine } from "../pipeline/load-parser.ts";
+import { predictorOf } from "../pipeline/job-maker.ts";
+import { type LoadOptions, openModel } from "../pipeline/load-parser.ts";
 import type { StreamOptions } from "../pipeline/parse-options.ts";
 import type { StreamSource } from "../pipeline/sources.ts";
 import { findFaults, type TreebankFile } from "../treebank/check.ts";
@@ -53,8 +52,7 @@ export async function checkTreebank(
     encoding,
   } = validate(checkOptions, { ...options, files: [paths].flat() }, "option");
   files.forEach(checkReadable);
-  const engine = model === undefined ? null : await loadEngine(nodeHost, model);
-  const suspects = engine && createSuspectList(engine.predict);
+  const suspects = model === undefined ? null : createSuspectList(predictorOf(await openModel(nodeHost, model)));
   const fileAt = (path: string): TreebankFile => ({
     name: path === "-" ? "<stdin>" : path,
     read: (onBadBytes) => readText(path, { encoding, onBadBytes }),
@@ -70,10 +68,15 @@ export async function checkTreebank(
 export interface SelectOptions extends Omit<StreamOptions, "confidence">, Pick<LoadOptions, "onNotice"> {
   /** How many sentences to choose. */
   count: number;
-  /** The model whose doubts decide, as `loadParser` takes it. The default is English. */
+  /** The model whose doubts decide, as `loadParser` takes it. By default each paragraph gets a ready model. */
   model?: string | URL | Uint8Array;
   /** Sentences that are already corrected, and must not be chosen again. */
   exclude?: AsyncIterable<Sentence> | Iterable<Sentence>;
+}
+
+/** Text in a language without a model has no parse to correct, and so no confidence. */
+async function* withoutForeign(sentences: AsyncIterable<Sentence>): AsyncIterable<Sentence> {
+  for await (const sentence of sentences) if (sentence.confidence !== undefined || sentence.error) yield sentence;
 }
 
 /** Parses the source, and gives the sentences that are most worth correcting, best first, with their confidence. */
@@ -85,7 +88,7 @@ export async function selectSentences(source: StreamSource, options: SelectOptio
   const parser = await loadParser(model, { onNotice });
   try {
     const parsed = parser.parseStream(source, { ...parsing, confidence: true });
-    return await mostWorthCorrecting(isAuto(model) ? withLanguages(parsed) : parsed, count, done);
+    return await mostWorthCorrecting(withoutForeign(parsed), count, done);
   } finally {
     await parser.close();
   }

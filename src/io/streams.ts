@@ -14,17 +14,17 @@ function abandon(iterator: AsyncIterator<unknown>): void {
   iterator.return?.().catch(() => {});
 }
 
-/** The items, with a null wherever the source falls silent while `isWaiting()`. */
+/** The items, with a null wherever the source falls silent for as many milliseconds as `patience` gives. */
 export async function* withPauses<Item>(
   source: AsyncIterable<Item>,
-  isWaiting: () => boolean,
+  patience: () => number | null,
 ): AsyncIterable<Item | null> {
   const iterator = source[Symbol.asyncIterator]();
   try {
     for (;;) {
-      const next = stepOf(iterator);
+      const [next, ms] = [stepOf(iterator), patience()];
       // Node runs timers before it looks at reads, so a single late timer may only mean that this thread was busy.
-      if (isWaiting() && (await isLate(next)) && (await isLate(next))) yield null;
+      if (ms !== null && (await isLate(next, ms / 2)) && (await isLate(next, ms / 2))) yield null;
       const step = await next;
       if ("error" in step) throw step.error;
       if (step.done) return;
@@ -35,9 +35,9 @@ export async function* withPauses<Item>(
   }
 }
 
-function isLate(step: Promise<unknown>): Promise<boolean> {
+function isLate(step: Promise<unknown>, ms: number): Promise<boolean> {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, 3 * PATIENCE_MS, true);
+    const timer = setTimeout(resolve, ms, true);
     step.then(() => {
       clearTimeout(timer);
       resolve(false);

@@ -1,5 +1,5 @@
 // What the commands and the server need of files and bytes.
-export { decodeFile as decodeText, encodingNamed } from "./encodings.ts";
+export { decodeFile, encodingNamed } from "./encodings.ts";
 export {
   checkReadable,
   displayName,

@@ -41,10 +41,11 @@ export const nodeHost: Host = {
     ),
   // `parse` is synchronous, and plain text should not wait for these libraries to load.
   loadReaders: () => (packageRoot() ? createRequire(import.meta.url)(packagePath("dist", "markup.js")) : {}),
-  async startWorkers(setup, threads) {
-    // In a bundle the pool's library may fail to load, with an error that names no remedy. This one comes first.
+  async startWorkers(setup, threads, options) {
+    // In a bundle the pool's library may fail to load, with an error that names no remedy. So packagePath is asked first, whose error does.
     packagePath("dist", "worker.js");
     return (await import("./pool.ts")).startPool({
+      ...options,
       script: "worker.js",
       setup,
       threads,

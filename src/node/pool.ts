@@ -1,7 +1,9 @@
 // The pool of threads that `parse`, `train`, `serve` and `corpus` all work on, and the half of it that a thread runs.
+import { once } from "node:events";
+import { MessageChannel, type MessagePort, parentPort } from "node:worker_threads";
 import { Piscina, workerData } from "piscina";
 import { RootwardError, UsageError } from "../document/errors.ts";
-import type { Tasks, Workers } from "../pipeline/host.ts";
+import type { Tasks, WorkerOptions, Workers } from "../pipeline/host.ts";
 import { packagePath } from "./package.ts";
 
 export type { Workers };
@@ -16,16 +18,19 @@ export interface TaskRequest {
 /** Posting an error loses its class and code, so faults that the user can mend travel as data. */
 export type Reply = { result: unknown } | { fault: { code: string; message: string; isUsage: boolean } };
 
-export interface PoolOptions {
+export interface PoolOptions extends WorkerOptions {
   /** A file in dist/ whose default export comes from `offerTasks`. */
   script: string;
   /** What each thread makes its tasks from. */
   setup?: unknown;
   threads: number;
-  /** Up to this many further threads start when all are busy, and stop when they have long been idle. */
-  spareThreads?: number;
   /** The size of the heap's young generation in each thread, if not V8's own. */
   nurseryMegabytes?: number;
+}
+
+interface LoanRequest {
+  key: number;
+  port: MessagePort;
 }
 
 const SPARE_IDLE_MS = 60_000;
@@ -49,6 +54,7 @@ export function startPool<Offered extends Tasks>({
   script,
   setup,
   threads,
+  lend,
   spareThreads = 0,
   nurseryMegabytes,
 }: PoolOptions): Workers<Offered> {
@@ -78,6 +84,7 @@ export function startPool<Offered extends Tasks>({
         void started.destroy();
       }),
     );
+    started.on("message", ({ key, port }: LoanRequest) => port.postMessage(lend?.(key)));
     return started.on("error", () => {});
   }
 
@@ -102,6 +109,15 @@ export function startPool<Offered extends Tasks>({
       await running?.destroy();
     },
   };
+}
+
+/** In a worker, this fetches what the pool's `lend` gives for the key. */
+export async function borrow<Loan>(key: number): Promise<Loan> {
+  const { port1: own, port2: port } = new MessageChannel();
+  parentPort?.postMessage({ key, port } satisfies LoanRequest, [port]);
+  const [loan] = await once(own, "message");
+  own.close();
+  return loan;
 }
 
 /** The tasks are made for the first request. If that fails, so does the request, and the next one tries again. */

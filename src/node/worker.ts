@@ -1,12 +1,40 @@
 // What each thread of a parser or a training run does.
+import type { ProseReader, Stretch } from "../formats/markup/prose.ts";
 import type { WorkerSetup } from "../pipeline/host.ts";
-import { jobTasks } from "../pipeline/jobs.ts";
-import { trainingTasks } from "../train/optimize/tasks.ts";
+import { runJob } from "../pipeline/run-job.ts";
+import { type Components, componentsOf } from "../pipeline/shared-model.ts";
+import type { LentModel, ParsingTasks } from "../pipeline/threads.ts";
+import { nodeHost } from "./host.ts";
 import { joinKernels } from "./kernels.ts";
-import { offerTasks } from "./pool.ts";
+import { borrow, offerTasks } from "./pool.ts";
 
-const ROLES = { parse: jobTasks, train: trainingTasks };
+const models = new Map<number, Components>();
 
-export default offerTasks(({ role, kernels, shared }: WorkerSetup) =>
-  ROLES[role](joinKernels(kernels), shared as never),
-);
+const parsingTasks: ParsingTasks = {
+  async runJob({ model, job }) {
+    if (!models.has(model)) {
+      const { kernels, shared } = await borrow<LentModel>(model);
+      models.set(model, componentsOf(joinKernels(kernels), shared));
+    }
+    return runJob(models.get(model) as Components, job);
+  },
+
+  async readProse({ text, from, options }) {
+    const stretches: Stretch[] = [];
+    const reader = nodeHost.loadReaders?.()[from] as ProseReader;
+    const reading = reader((stretch) => stretches.push(stretch), {
+      ...options,
+      file: "<input>",
+      isKnownWord: () => false,
+    });
+    reading.push(text);
+    reading.end();
+    return { stretches, whyEmpty: reading.whyEmpty?.() ?? "" };
+  },
+};
+
+export default offerTasks(async (setup: WorkerSetup) => {
+  if (setup.role === "parse") return parsingTasks;
+  const { trainingTasks } = await import("../train/optimize/tasks.ts");
+  return trainingTasks(joinKernels(setup.kernels), setup.shared as never);
+});

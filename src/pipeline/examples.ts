@@ -16,7 +16,7 @@ export const MAX_SENTENCE_WORDS = 1500;
 export const KEEPABLE_COLUMNS = ["lemma", "upos", "xpos", "feats", "head", "deprel", "deps"] as const;
 export type Column = (typeof KEEPABLE_COLUMNS)[number];
 
-/** The sentence's words, and what it gives of the columns in `given`. */
+/** Takes the sentence's words, and what it has of the columns in `given`. */
 export function exampleOf(sentence: Sentence, given: readonly Column[], severalRoots = false): Example {
   const { words } = sentence;
   if (words.length > MAX_SENTENCE_WORDS) {
@@ -47,9 +47,13 @@ export const withoutGraph = (sentence: Sentence): Sentence => ({
 
 const EARLIER_REPORT = /^#\s*parse_(confidence|certified|error|alternative_\d+)\s*=/;
 const isStillTrue = (entry: string): boolean => !/^(?:Head|Deprel)Confidence=/.test(entry);
+const keyOf = (entry: string): string => entry.split("=")[0];
+/** An entry that a component adds to MISC replaces any with the same key. */
+const withEntries = (misc: string[], added: readonly string[] | undefined): string[] =>
+  added ? [...misc.filter((entry) => !added.some((own) => keyOf(own) === keyOf(entry))), ...added] : misc;
 const featsOf = memoized(parseFeats, 3000, 300);
 
-/** A copy of the sentence with the prediction in every cell that is not kept. */
+/** Gives a copy of the sentence with the prediction in every cell that is not kept. */
 export function annotated(
   sentence: Sentence,
   prediction: Prediction,
@@ -78,7 +82,7 @@ export function annotated(
     copy.head = heads[index];
     copy.deprel = deprels[index];
     copy.deps = keepsGraph ? word.deps : null;
-    copy.misc = word.misc.filter(isStillTrue);
+    copy.misc = withEntries(word.misc.filter(isStillTrue), prediction.misc?.[index]);
     if (confidence) {
       copy.confidence = {
         head: chance("head", word, confidence.head),

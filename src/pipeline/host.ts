@@ -18,12 +18,8 @@ export interface Workers<Offered extends Tasks> {
   close(): Promise<void>;
 }
 
-export interface WorkerSetup {
-  role: "parse" | "train";
-  kernels: KernelsHandle;
-  /** What the role makes its tasks from. */
-  shared: unknown;
-}
+/** A worker that parses borrows each model when a job first needs it. One that trains has its model from the start. */
+export type WorkerSetup = { role: "parse" } | { role: "train"; kernels: KernelsHandle; shared: unknown };
 
 export interface DownloadProgress {
   stage: "download";
@@ -40,7 +36,7 @@ export interface DownloadControls {
 
 /** Where `openModel` finds each file of a pre-trained transformer. */
 export interface TransformerFiles extends Record<"config" | "tokenizer", string> {
-  /** One file, or the shards. */
+  /** The weights are in one file, or in several shards. */
   weights: string[];
   source: TransformerSource;
 }
@@ -51,16 +47,27 @@ export interface Host {
   /** `weightBytes` is the most that the model will take, for a host whose memory cannot grow. */
   loadKernels(backend: Backend, weightBytes?: number): Promise<Kernels>;
   openModel(model: string | URL, controls?: DownloadControls): Promise<ByteSource & { close(): void }>;
-  /** The frozen transformer of a model. `model` is where that was opened from, or null for bytes. */
+  /** Finds the frozen transformer of a model. `model` is where that was opened from, or null for bytes. */
   findTransformerAgain(
     source: TransformerSource,
     model: string | URL | null,
     controls: DownloadControls,
   ): Promise<TransformerFiles>;
-  /** For a platform that can load the readers of markup without waiting. */
+  /** Only a platform that can load the readers of markup without waiting has this. */
   loadReaders?(): ProseReaders;
   /** Lets timers and I/O have their turn, on a platform where that costs no time. */
   yieldTurn?(): Promise<void>;
   /** Idle workers never keep a process alive. */
-  startWorkers<Offered extends Tasks>(setup: WorkerSetup, count: number): Promise<Workers<Offered>>;
+  startWorkers<Offered extends Tasks>(
+    setup: WorkerSetup,
+    count: number,
+    options?: WorkerOptions,
+  ): Promise<Workers<Offered>>;
+}
+
+export interface WorkerOptions {
+  /** Gives a worker what it asks for by key, so that something large is posted once to each and not with every task. */
+  lend?(key: number): unknown;
+  /** Up to this many further threads start when all are busy, and stop when they have long been idle. */
+  spareThreads?: number;
 }

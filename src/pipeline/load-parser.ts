@@ -3,11 +3,11 @@ import { UsageError } from "../document/errors.ts";
 import { validate } from "../document/settings.ts";
 import type { ProseReaders } from "../formats/markup/prose.ts";
 import { bytesSource } from "../formats/safetensors.ts";
-import { createEngine, type Engine } from "./engine.ts";
 import type { Backend, DownloadProgress, Host } from "./host.ts";
+import type { Languages } from "./languages.ts";
 import { type Parser, parserOf } from "./parser.ts";
-import { createPipeline, oneEngine } from "./pipeline.ts";
-import { loadModel } from "./shared-model.ts";
+import { createPipeline } from "./pipeline.ts";
+import { type LoadedModel, loadModel } from "./shared-model.ts";
 
 export interface LoadOptions {
   /** `auto`, the default, takes the native kernels where they run and WebAssembly elsewhere. */
@@ -16,7 +16,7 @@ export interface LoadOptions {
   precision?: "int8" | "fp32";
   /** Called as files arrive: the model in a browser, and in Node a transformer that is not yet in the cache. */
   onProgress?(progress: DownloadProgress): void;
-  /** In Node, called once if text is plainly not in the model's language. The default is `process.emitWarning`. */
+  /** Hears of text in the wrong language, and of markup without words. In Node the default is `process.emitWarning`. */
   onNotice?(message: string): void;
   signal?: AbortSignal;
   /** In a browser, the readers from `rootward/markup` that the app uses. Node has them all. */
@@ -40,15 +40,23 @@ const loadOptions = z.strictObject({
 export const checkLoadOptions = (options: LoadOptions): z.infer<typeof loadOptions> =>
   validate(loadOptions, options, "option");
 
-export const loadParser = async (...loading: Parameters<typeof loadEngine>): Promise<Parser> =>
-  parserOf(createPipeline(oneEngine(await loadEngine(...loading))));
+/** One model that takes all text, whatever its language. */
+export function onlyModel(main: LoadedModel): Languages {
+  const { language } = main.info.model.settings;
+  const own = typeof language === "string" && language !== "" ? language : null;
+  return { main, own, choice: "named", detector: null, modelOf: () => main, remedyFor: () => "" };
+}
 
-export async function loadEngine(
+export async function loadParser(host: Host, model: string | URL | Uint8Array, options?: LoadOptions): Promise<Parser> {
+  return parserOf(createPipeline(host, onlyModel(await openModel(host, model, options)), options));
+}
+
+export async function openModel(
   host: Host,
   model: string | URL | Uint8Array,
   options: LoadOptions = {},
-): Promise<Engine> {
-  const { backend, precision, onProgress, signal, readers } = checkLoadOptions(options);
+): Promise<LoadedModel> {
+  const { backend, precision, onProgress, signal } = checkLoadOptions(options);
   if (!(typeof model === "string" || model instanceof URL || model instanceof Uint8Array)) {
     const problem = "Give the model as a path, a URL or a Uint8Array. In a browser, no ready model is the default";
     const remedy = "serve a file such as rootward/models/english.safetensors, and give its URL.";
@@ -61,8 +69,7 @@ export async function loadEngine(
   try {
     signal?.throwIfAborted();
     const location = model instanceof Uint8Array ? null : model;
-    const loaded = await loadModel(host, source, location, { backend, precision, onProgress, signal });
-    return createEngine(host, loaded, readers);
+    return await loadModel(host, source, location, { backend, precision, onProgress, signal });
   } finally {
     source.close();
   }

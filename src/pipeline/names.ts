@@ -2,13 +2,13 @@
 import type { Example, Prediction } from "../models/network.ts";
 import { STAND_IN_NAME } from "../text/fixed-tokens.ts";
 
-/** The MISC entry that marks such a token, so that it is a name in any later parse too. */
+/** This entry in MISC marks a token as a name, so that it is a name in any later parse too. */
 export const VERBATIM = "Verbatim=Yes";
 
-/** Each one's place among the words of its sentence, from 0, and its form. */
+/** Each name has its place among the words of its sentence, from 0, and its form. */
 export type Names = [word: number, form: string][];
 
-export function withStandIns(example: Example, names: Names): Example {
+export function withNamesHidden(example: Example, names: Names): Example {
   if (names.length === 0) return example;
   const [forms, upos] = [[...example.forms], [...example.upos]];
   for (const [word] of names) [forms[word], upos[word]] = [STAND_IN_NAME, upos[word] ?? "PROPN"];

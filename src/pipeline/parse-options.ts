@@ -2,8 +2,9 @@ import * as z from "zod";
 import { UsageError } from "../document/errors.ts";
 import { ERROR_POLICIES, type ErrorPolicy } from "../document/passed-over.ts";
 import { flatten, override, validate } from "../document/settings.ts";
-import { TEXT_FORMATS, type TextFormat } from "../document/text-document.ts";
+import { isLayout, TEXT_FORMATS, type TextFormat } from "../document/text-document.ts";
 import type { ReadingOptions } from "../formats/markup/prose.ts";
+import { anyOf } from "../formats/markup/selectors.ts";
 import { FAMILIES } from "../models/families.ts";
 import type { FamilySettings, PredictOptions } from "../models/network.ts";
 import { compileFixed, type FixedPatterns } from "../text/fixed-tokens.ts";
@@ -76,68 +77,58 @@ const streamOptions = z.strictObject({
   signal: z.instanceof(AbortSignal).optional(),
 });
 
-export interface ResolvedOptions
-  extends Required<Pick<ParseOptions, "from" | "skip" | "onError" | "keep" | "enhanced">> {
-  reading: ReadingOptions;
-  text: TextOptions;
-  predict: PredictOptions;
+export type ResolvedOptions = z.infer<typeof streamOptions> & { reading: ReadingOptions; patterns: FixedPatterns };
+
+const badOption = (message: string): UsageError => new UsageError("BAD_OPTION", message);
+
+/** Checks the options against each other, and fills in their defaults. */
+export function resolveOptions(given: StreamOptions): ResolvedOptions {
+  const options = validate(streamOptions, given, "option");
+  const { elements, skipElements, dehyphenate, skipEmphasis, projective, order, alternatives } = options;
+  if (projective && order === 2)
+    throw badOption("Projective parsing is of the first order. Leave out `projective` or `order`.");
+  if (projective && alternatives)
+    throw badOption("Alternative trees may have crossing arcs. Leave out `projective` or `alternatives`.");
+  if (options.enhanced && options.keep.includes("deps"))
+    throw badOption("An enhanced graph would replace the kept deps. Leave out one of the two.");
+  // A reader would refuse a bad selector too, but only once some document reaches it.
+  anyOf(elements ?? [], "elements");
+  anyOf(skipElements ?? [], "skipElements");
+  const reading = { elements, skipElements, dehyphenate, skipEmphasis };
+  return { ...options, reading, patterns: compileFixed(options.abbreviations, options.protect) };
 }
 
-/** What a worker needs to split raw text. */
-export interface TextOptions {
-  ranges: boolean;
-  patterns: FixedPatterns;
+function refuse(options: ResolvedOptions, names: readonly (keyof ResolvedOptions)[], input: string): void {
+  const name = names.find((own) => (Array.isArray(options[own]) ? options[own].length > 0 : options[own]));
+  if (name) throw badOption(`The option \`${name}\` does not apply to ${input}. Leave it out.`);
 }
 
-/** Checks the options against each other and against the model. */
-export function resolveParseOptions(options: StreamOptions, settings: FamilySettings): ResolvedOptions {
-  const {
-    from,
-    skip,
-    elements,
-    skipElements,
-    dehyphenate,
-    skipEmphasis,
-    ranges,
-    abbreviations,
-    protect,
-    onError,
-    projective,
-    confidence,
-    alternatives,
-    enhanced,
-    keep,
-    set,
-    order = projective || settings.defaultOrder === 1 ? 1 : settings.order,
-  } = validate(streamOptions, options, "option");
-  if (order > settings.order) {
-    throw new UsageError(
-      "BAD_OPTION",
-      "This model is of the first order. Train one with --order 2, from the preset compact or biaffine.",
-    );
-  }
-  if (projective && order === 2) {
-    throw new UsageError("BAD_OPTION", "Projective parsing is of the first order. Leave out one of the two options.");
-  }
-  if (enhanced && keep.includes("deps")) {
-    throw new UsageError("BAD_OPTION", "An enhanced graph would replace the kept deps. Leave out one of the two.");
-  }
-  if (projective && alternatives) {
-    throw new UsageError(
-      "BAD_OPTION",
-      "Alternative trees may have crossing arcs. Leave out projective or alternatives.",
-    );
-  }
-  return {
-    from,
-    skip,
-    reading: { elements, skipElements, dehyphenate, skipEmphasis },
-    text: { ranges, patterns: compileFixed(abbreviations, protect) },
-    onError,
-    keep,
-    enhanced,
-    predict: { order, projective, confidence, alternatives, settings: changedSettings(settings, set) },
-  };
+/** Refuses the options that would do nothing to one raw text in the format `from`. */
+export function checkTextOptions(options: ResolvedOptions): void {
+  const { from } = options;
+  refuse(options, ["keep"], "raw text");
+  if (from !== "html" && from !== "xml") refuse(options, ["elements", "skipElements"], `${from}, but to html and xml`);
+  if (!isLayout(from)) refuse(options, ["dehyphenate", "skipEmphasis"], `${from}, but to plain text`);
+}
+
+/** Refuses the options that would do nothing to sentences whose words are given. */
+export function checkSentenceOptions(options: ResolvedOptions): void {
+  const input = "sentences whose words are given";
+  if (options.from !== "text") refuse(options, ["from"], input);
+  refuse(options, ["skip", "elements", "skipElements", "dehyphenate", "skipEmphasis"], input);
+  refuse(options, ["ranges", "abbreviations", "protect"], input);
+}
+
+export const checkOptionsFor = (input: "text" | "sentences", options: ParseOptions): void =>
+  (input === "text" ? checkTextOptions : checkSentenceOptions)(resolveOptions(options));
+
+/** Checks the options against a model, whose own order is the default. */
+export function predictOptionsFor(options: ResolvedOptions, settings: FamilySettings): PredictOptions {
+  const { projective, confidence, alternatives, set } = options;
+  const { order = projective || settings.defaultOrder === 1 ? 1 : settings.order } = options;
+  if (order > settings.order)
+    throw badOption("This model is of the first order. Train one with `order` 2, from the preset compact or biaffine.");
+  return { order, projective, confidence, alternatives, settings: changedSettings(settings, set) };
 }
 
 function changedSettings(settings: FamilySettings, set: Record<string, unknown>): FamilySettings {

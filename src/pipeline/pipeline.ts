@@ -1,178 +1,167 @@
-// Cuts the input into jobs, has an engine do each, and keeps their order.
-
+// The one path that all parsing takes: source → units, each with its language → jobs → `runJob` → sentences or CoNLL-U.
 import { withIdAndText } from "../document/metadata.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { formatConllu } from "../formats/conllu.ts";
-import { inChunks, mapInOrder, withPauses } from "../io/streams.ts";
-import type { Splitter, TextPiece } from "../text/pieces.ts";
-import type { Work } from "./annotator.ts";
-import { cutterMaker } from "./cutters.ts";
-import { type Engine, type EngineCall, wordsIn } from "./engine.ts";
-import type { ParserInfo } from "./info.ts";
-import type { Written } from "./jobs.ts";
-import type { ParseOptions, StreamOptions } from "./parse-options.ts";
+import type { ProseReaders } from "../formats/markup/prose.ts";
+import { inChunks, mapInOrder } from "../io/streams.ts";
+import { cutIntoBatches } from "./batches.ts";
+import { DocumentReader, type ReaderContext, type Unit } from "./document-reader.ts";
+import { ForeignWatch } from "./foreign.ts";
+import type { Host } from "./host.ts";
+import { type Entry, type Goal, JobMaker, wordsIn } from "./job-maker.ts";
+import { createNotices, type Languages } from "./languages.ts";
 import {
-  asSentence,
-  type CutterMaker,
-  type Earlier,
-  FIRST_DOCUMENT,
-  isPiece,
-  notSentences,
-  type Portion,
-  portionsOf,
-  type StreamSource,
-  type Words,
-} from "./sources.ts";
+  checkSentenceOptions,
+  checkTextOptions,
+  type ParseOptions,
+  resolveOptions,
+  type StreamOptions,
+} from "./parse-options.ts";
+import { type JobResult, runJob, type Written } from "./run-job.ts";
+import { asSentence, notSentences, SentenceReader, type Words } from "./sentence-reader.ts";
+import type { LoadedModel } from "./shared-model.ts";
+import { type ShardStart, type StreamSource, unitsOf } from "./sources.ts";
+import { componentsHere, startThreads, type Threads } from "./threads.ts";
 
 export interface Pipeline {
-  readonly info: ParserInfo;
-  segment(text: string, options: ParseOptions): Sentence[];
-  annotate(input: Iterable<Words>, options: ParseOptions): Sentence[];
-  /** The sentences of each job in turn. Wrong options are refused at once, and not when the first is asked for. */
-  stream(source: StreamSource, options: StreamOptions): AsyncIterable<Sentence[]>;
-  /** Their CoNLL-U. If the source is the rest of a file, `earlier` says how much of it came before. */
-  write(
-    source: StreamSource,
-    options: StreamOptions,
-    earlier?: Earlier & { sentences: number },
-  ): AsyncIterable<Written[]>;
+  readonly languages: Languages;
+  /** Takes raw text or given sentences to the goal, on the calling thread. */
+  run(input: string | Iterable<Words>, options: ParseOptions, goal: "words" | "trees"): Sentence[];
+  /** Gives the sentences of each job in turn. Wrong options are refused at once, and not when the first is asked for. */
+  stream(source: StreamSource, options: StreamOptions, goal?: "words" | "trees"): AsyncIterable<Sentence[]>;
+  /** Gives their CoNLL-U. If the source is a shard of a file, `start` says how much of the file came before. */
+  write(source: StreamSource, options: StreamOptions, start?: ShardStart): AsyncIterable<Written[]>;
   close(): Promise<void>;
 }
 
-export type Routed<Kind = Portion> = [engine: Engine, portion: Kind];
-
-/** Says which engine takes each portion of one call. It may hold some back until it has seen enough of their document. */
-export interface Router {
-  readonly isHolding: boolean;
-  push(portion: Portion): Routed[];
-  release(): Routed[];
-  /** For the start of a long paragraph, which is split before the portions ahead of it have been pushed. */
-  atOnce(piece: TextPiece): Routed<TextPiece>;
+export interface PipelineOptions {
+  readers?: ProseReaders;
+  onNotice?(message: string): void;
+  /** A caller that has several streams at once gives them one set of threads, which then does all their jobs. */
+  threads?: Threads;
 }
 
-export interface Engines {
-  /** It checks the options, and stands for all in `info`. */
-  readonly first: Engine;
-  createRouter(): Router;
-  close(): Promise<void>;
-}
+const JOB_WORDS = 2500;
+/** A transformer takes so long over each word that smaller jobs repay their posting. */
+const TRANSFORMER_JOB_WORDS = 300;
+/** An input of no more jobs than this is done before workers could have started. */
+const JOBS_BEFORE_WORKERS = 2;
 
-export function oneEngine(first: Engine): Engines {
-  const router: Router = {
-    isHolding: false,
-    push: (portion) => [[first, portion]],
-    release: () => [],
-    atOnce: (piece) => [first, piece],
-  };
-  return { first, createRouter: () => router, close: first.close };
-}
+const sizeOf = (entry: Entry): number => wordsIn(entry) + 1;
 
-type Assigned = [call: EngineCall, work: Work];
+export function createPipeline(host: Host, languages: Languages, given: PipelineOptions = {}): Pipeline {
+  const notices = createNotices(given.onNotice ?? (() => {}));
+  const readerOf: ReaderContext["readerOf"] = (name) => given.readers?.[name] ?? host.loadReaders?.()[name];
+  const jobWords = languages.main.subwordsOf ? TRANSFORMER_JOB_WORDS : JOB_WORDS;
+  const started = new Map<number, Threads>();
 
-/** Neighbours that go to the same engine make one job. */
-function jobsOf(assigned: readonly Assigned[]): [EngineCall, Work[]][] {
-  const jobs: [EngineCall, Work[]][] = [];
-  for (const [call, work] of assigned) {
-    if (jobs.at(-1)?.[0] !== call) jobs.push([call, []]);
-    jobs[jobs.length - 1][1].push(work);
-  }
-  return jobs;
-}
-
-interface Call {
-  router: Router;
-  threads: number;
-  cutterFor: CutterMaker;
-  routeAll(portions: readonly Portion[]): Routed[];
-  callOn(engine: Engine): EngineCall;
-  assign(routed: Routed): Assigned[];
-}
-
-export function createPipeline({ first, createRouter, close }: Engines): Pipeline {
-  function begin(options: StreamOptions): Call {
-    const [router, calls] = [createRouter(), new Map<Engine, EngineCall>()];
-    function callOn(engine: Engine): EngineCall {
-      const call = calls.get(engine) ?? engine.begin(options);
-      calls.set(engine, call);
-      return call;
-    }
-    const split: Splitter = (given) => {
-      const [engine, piece] = router.atOnce(given);
-      return callOn(engine).split(piece);
-    };
-    const { resolved, threads } = callOn(first);
-    return {
-      router,
-      threads,
-      callOn,
-      cutterFor: cutterMaker(resolved, split, first.aids),
-      routeAll: (portions) => [...portions.flatMap((portion) => router.push(portion)), ...router.release()],
-      assign([engine, portion]) {
-        const call = callOn(engine);
-        return call.workOf(portion).map((work) => [call, work]);
-      },
-    };
+  function begin(chosen: StreamOptions, goal: Goal, isShard = false) {
+    const context: ReaderContext = { languages, notices, options: resolveOptions(chosen), readerOf };
+    const mayRefuse = !isShard && context.options.onError !== "keep";
+    const watch = new ForeignWatch(languages, notices, mayRefuse);
+    return { context, watch, maker: new JobMaker(context.options, goal, languages.main) };
   }
 
-  function runJobs(
-    source: StreamSource,
-    options: StreamOptions,
-    asConllu: boolean,
-    earlier?: Earlier,
-  ): AsyncIterable<(Sentence | Written)[]> {
-    const { router, threads, cutterFor, assign } = begin(options);
+  function threadsFor(count: number, words: number): Threads | undefined {
+    if (!given.threads && !started.has(count) && count > 1 && words > JOBS_BEFORE_WORKERS * jobWords)
+      started.set(count, startThreads(host, count));
+    return given.threads ?? started.get(count);
+  }
+
+  function runJobs(source: StreamSource, options: StreamOptions, goal: Goal, start?: ShardStart) {
+    const { context, watch, maker } = begin(options, goal, start !== undefined);
     if (!(Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source))) throw notSentences();
+    const { threads: count = given.threads?.count ?? host.defaultThreads, signal } = options;
+    let words = 0;
 
-    async function* work(): AsyncIterable<Assigned> {
-      try {
-        for await (const portion of withPauses(portionsOf(source, cutterFor, earlier), () => router.isHolding))
-          for (const routed of portion ? router.push(portion) : router.release()) yield* assign(routed);
-      } catch (error) {
-        // What came before a fault in the input is still parsed.
-        for (const routed of router.release()) yield* assign(routed);
-        throw error;
-      }
-      for (const routed of router.release()) yield* assign(routed);
+    async function* allEntries(): AsyncIterable<Entry> {
+      for await (const unit of unitsOf(context, source, start))
+        for (const own of watch.push(unit)) yield* maker.entriesOf(own);
+      for (const own of watch.end()) yield* maker.entriesOf(own);
     }
 
-    const run = async (chunk: Assigned[]): Promise<(Sentence | Written)[]> =>
-      (await Promise.all(jobsOf(chunk).map(([call, own]) => call.parse(own, asConllu)))).flat();
-    const chunks = inChunks(work(), ([, own]) => wordsIn(own) + 1, first.jobWords);
-    return mapInOrder(chunks, run, 2 * threads, options.signal);
+    async function parseEntries(entries: Entry[]): Promise<[Entry, Sentence[] | Written][]> {
+      // A text that is in memory never waits for anything, so its stream would hold up the whole program.
+      await host.yieldTurn?.();
+      signal?.throwIfAborted();
+      for (const entry of entries) words += wordsIn(entry);
+      const threads = threadsFor(count, words);
+      const results = maker.jobsOf(entries).map(async ([model, job]): Promise<[LoadedModel, JobResult]> => {
+        return [model, threads ? await threads.run(model, job, signal) : runJob(componentsHere(model), job)];
+      });
+      return maker
+        .outcomesOf(entries, new Map(await Promise.all(results)))
+        .map((outcome, at) => [entries[at], outcome]);
+    }
+
+    return mapInOrder(inChunks(allEntries(), sizeOf, jobWords), parseEntries, 2 * count, signal);
   }
 
   return {
-    info: first.info,
-    close,
+    languages,
 
-    segment(text, options) {
-      const { cutterFor, routeAll, callOn } = begin(options);
-      const cutter = cutterFor({ text }, FIRST_DOCUMENT);
-      return routeAll([...cutter.push(text), ...cutter.end()]).flatMap(([engine, portion]) =>
-        isPiece(portion) ? callOn(engine).split(portion).sentences : portion,
-      );
+    run(input, options, goal) {
+      const { context, watch, maker } = begin(options, goal);
+      const units = [...unitsIn(context, input)].flatMap((unit) => watch.push(unit)).concat(watch.end());
+      const all = units.flatMap((unit) => [...maker.entriesOf(unit)]);
+      return cutIntoBatches(all, sizeOf, 4 * jobWords).flatMap((entries) => {
+        const results = maker
+          .jobsOf(entries)
+          .map(([model, job]) => [model, runJob(componentsHere(model), job)] as const);
+        return (maker.outcomesOf(entries, new Map(results)) as Sentence[][]).flat();
+      });
     },
 
-    annotate(input, options) {
-      const { routeAll, assign } = begin(options);
-      const assigned = routeAll(Array.from(input, asSentence)).flatMap(assign);
-      return jobsOf(assigned).flatMap(([call, work]) => call.parseHere(work));
-    },
-
-    stream: (source, options) => runJobs(source, options, false) as AsyncIterable<Sentence[]>,
-
-    write(source, options, earlier) {
-      const jobs = runJobs(source, options, true, earlier);
-      let ordinal = earlier?.sentences ?? 0;
-      function written(result: Sentence | Written): Written {
-        ordinal += "conllu" in result ? result.sentences : 1;
-        if ("conllu" in result) return result;
-        const conllu = formatConllu(withIdAndText(result, ordinal));
-        return { conllu, sentences: 1, words: result.words.length, passedOver: Number(result.error !== undefined) };
-      }
+    stream(source, options, goal = "trees") {
+      const jobs = runJobs(source, options, goal);
       return (async function* () {
-        for await (const results of jobs) yield results.map(written);
+        for await (const outcomes of jobs) yield outcomes.flatMap(([, sentences]) => sentences as Sentence[]);
       })();
     },
+
+    write(source, options, start) {
+      const jobs = runJobs(source, options, "conllu", start);
+      let ordinal = start?.sentences ?? 0;
+      function written([{ language }, outcome]: [Entry, Sentence[] | Written]): Written[] {
+        if (Array.isArray(outcome))
+          return outcome.map((sentence) => writeSentence(sentence, ++ordinal, language.isForeign));
+        ordinal += outcome.sentences;
+        return [outcome];
+      }
+      return (async function* () {
+        for await (const outcomes of jobs) yield outcomes.flatMap(written);
+      })();
+    },
+
+    async close() {
+      const running = [...started.values()];
+      started.clear();
+      await Promise.all(running.map((threads) => threads.close()));
+    },
+  };
+}
+
+function* unitsIn(context: ReaderContext, input: string | Iterable<Words>): Iterable<Unit> {
+  if (typeof input === "string") {
+    checkTextOptions(context.options);
+    const reader = new DocumentReader(context, { text: input }, 1);
+    yield* reader.push(input);
+    yield* reader.end();
+  } else {
+    checkSentenceOptions(context.options);
+    const reader = new SentenceReader(context);
+    for (const words of input) yield* reader.push(asSentence(words));
+    yield* reader.end();
+  }
+}
+
+function writeSentence(sentence: Sentence, ordinal: number, isForeign: boolean): Written {
+  return {
+    conllu: formatConllu(withIdAndText(sentence, ordinal)),
+    sentences: 1,
+    words: sentence.words.length,
+    passedOver: Number(sentence.error !== undefined),
+    uncertified: Number(sentence.certified === false),
+    foreignLanguage: isForeign ? (sentence.language ?? null) : null,
   };
 }

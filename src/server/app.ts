@@ -3,18 +3,17 @@ import { once } from "node:events";
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
-import type { ContentfulStatusCode } from "hono/utils/http-status";
 import manifest from "../../package.json" with { type: "json" };
 import { RootwardError, UsageError } from "../document/errors.ts";
 import { validate } from "../document/settings.ts";
+import type { Threads } from "../node/parsing.ts";
+import { answer, type ParseRequest } from "./answers.ts";
 import { type CallerPolicy, objectionTo } from "./callers.ts";
-import { acknowledgementsOf, findModel, type OfferedModel } from "./catalogue.ts";
-import type { Dispatch } from "./dispatcher.ts";
+import { acknowledgementsOf, type Catalogue, findModel, modelThatAnswered, type OfferedModel } from "./catalogue.ts";
 import { parametersOf, utf8 } from "./forms.ts";
-import type { Job } from "./jobs.ts";
 import { openApi, parseRequest } from "./openapi.ts";
 import { addPlayground } from "./playground.ts";
-import { udpipeJob } from "./udpipe-request.ts";
+import { udpipeRequest } from "./udpipe-request.ts";
 import { MAX_REQUEST_BYTES, queueFull, type Uploads } from "./uploads.ts";
 
 /** This bounds the bodies in the queue, each of which takes several times its size in memory until it is answered. */
@@ -27,8 +26,8 @@ const SMALL_REQUEST_BYTES = 2 ** 16;
 export const STALL_MS = 30_000;
 
 export interface AppOptions {
-  models: readonly OfferedModel[];
-  dispatch: Dispatch;
+  catalogue: Catalogue;
+  threads: Threads;
   uploads: Uploads;
   /** How many requests may be in hand at once, from the last byte of their body to the last of their answer. */
   maxQueue: number;
@@ -38,12 +37,17 @@ export interface AppOptions {
 
 type Exchange = Context<{ Bindings: HttpBindings }>;
 
-const STATUS_OF = { NOT_FOUND: 404, REQUEST_TOO_LARGE: 413, SERVER_FAULT: 500, QUEUE_FULL: 503 } as const;
+const STATUS_OF = {
+  FORBIDDEN: 403,
+  NOT_FOUND: 404,
+  REQUEST_TOO_LARGE: 413,
+  SERVER_FAULT: 500,
+  QUEUE_FULL: 503,
+} as const;
 
-const statusOf = ({ code }: RootwardError) => STATUS_OF[code as keyof typeof STATUS_OF] ?? 400;
-
-function refusal(context: Exchange, error: RootwardError, status: ContentfulStatusCode = statusOf(error)): Response {
+function refusal(context: Exchange, error: RootwardError): Response {
   const { code, message } = error;
+  const status = STATUS_OF[code as keyof typeof STATUS_OF] ?? 400;
   if (status === 503) context.header("Retry-After", "1");
   context.header("X-Content-Type-Options", "nosniff");
   return context.req.path === "/parse"
@@ -82,7 +86,8 @@ function jsonOf(body: Uint8Array): object {
 }
 
 export function createApp(options: AppOptions): Hono<{ Bindings: HttpBindings }> {
-  const { models, dispatch, uploads, maxQueue, policy, isStopping } = options;
+  const { catalogue, threads, uploads, maxQueue, policy, isStopping } = options;
+  const { models } = catalogue;
   const app = new Hono<{ Bindings: HttpBindings }>();
   let [queued, queuedBytes] = [0, 0];
   const hasRoomFor = (bytes: number): boolean =>
@@ -100,8 +105,8 @@ export function createApp(options: AppOptions): Hono<{ Bindings: HttpBindings }>
       queued++;
       queuedBytes += bytes;
       try {
-        const answer = await handle(context, body, end);
-        return context.body(answer, 200, { "Content-Type": "application/json" });
+        const json = await handle(context, body, end);
+        return context.body(json, 200, { "Content-Type": "application/json" });
       } finally {
         // An answer is many times the size of its request, so it keeps its place until it is read or times out.
         context.env.outgoing.setTimeout(STALL_MS);
@@ -112,15 +117,24 @@ export function createApp(options: AppOptions): Hono<{ Bindings: HttpBindings }>
       }
     };
 
-  async function run(job: Job, end: AbortSignal): Promise<string> {
-    const outcome = await dispatch(job, end);
-    if ("json" in outcome) return outcome.json;
-    throw "fault" in outcome ? new RootwardError(outcome.fault.code, outcome.fault.message) : new Error(outcome.bug);
+  /** Writes an answer whose main value has the given key, after the fields that `describe` gives for its model. */
+  async function run(
+    request: ParseRequest,
+    wanted = "",
+    key: string,
+    end: AbortSignal,
+    describe = (_model: OfferedModel) => ({}),
+  ) {
+    const asked = wanted === "" ? null : findModel(models, wanted);
+    const { json, warnings, languages } = await answer(request, await catalogue.load(asked), threads, end);
+    const model = asked ?? modelThatAnswered(catalogue, languages);
+    const fields = { model: model.name, ...describe(model), ...(warnings.length > 0 && { warnings }) };
+    return `${JSON.stringify(fields).slice(0, -1)},"${key}":${json}}`;
   }
 
   app.use(async (context, next) => {
     const objection = objectionTo(context.env.incoming.headers, context.req.path, policy);
-    return objection === null ? next() : refusal(context, new UsageError("BAD_OPTION", objection), 403);
+    return objection === null ? next() : refusal(context, new RootwardError("FORBIDDEN", objection));
   });
   const { origins } = policy;
   if (origins.length > 0) app.use(cors({ origin: origins.includes("*") ? "*" : [...origins] }));
@@ -140,9 +154,8 @@ export function createApp(options: AppOptions): Hono<{ Bindings: HttpBindings }>
     "/process",
     queuing(async (context, body, end) => {
       const parameters = await parametersOf(context.req.url, context.req.header("Content-Type") ?? "", body);
-      const model = findModel(models, parameters.get("model"));
-      const result = await run(udpipeJob(parameters, model.name), end);
-      return `{"model":${JSON.stringify(model.name)},"acknowledgements":${JSON.stringify(acknowledgementsOf(model))},"result":${result}}`;
+      const describe = (model: OfferedModel) => ({ acknowledgements: acknowledgementsOf(model) });
+      return run(udpipeRequest(parameters), parameters.get("model"), "result", end, describe);
     }),
   );
   app.post(
@@ -152,8 +165,7 @@ export function createApp(options: AppOptions): Hono<{ Bindings: HttpBindings }>
       const input = text ?? sentences;
       if (input === undefined || (text !== undefined && sentences))
         throw new UsageError("BAD_OPTION", "Give either text or sentences.");
-      const model = findModel(models, wanted).name;
-      return `{"model":${JSON.stringify(model)},"sentences":${await run({ model, input, options }, end)}}`;
+      return run({ input, options }, wanted, "sentences", end);
     }),
   );
   addPlayground(app as unknown as Hono);
@@ -167,7 +179,8 @@ export function createApp(options: AppOptions): Hono<{ Bindings: HttpBindings }>
   );
   app.onError((error, context) => {
     if (error instanceof RootwardError) return refusal(context, error);
-    if (!context.env.incoming.readableAborted) console.error(error);
+    // A client that has gone has aborted its own request, which is no fault of the server.
+    if (!context.env.incoming.readableAborted && error.name !== "AbortError") console.error(error);
     return refusal(context, new RootwardError("SERVER_FAULT", "The server failed. Its log says why."));
   });
   return app;

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { UsageError } from "../document/errors.ts";
 import { quote } from "../document/messages.ts";
-import { type LoadOptions, loadParser } from "../entries/index.ts";
+import type { LoadOptions } from "../entries/index.ts";
 import {
   AUTO,
   fileOf,
@@ -14,24 +14,32 @@ import {
   type ReadyModel,
   readyModelNamed,
 } from "../node/languages/ready-models.ts";
+import { createModelLoader, type Languages } from "../node/parsing.ts";
 
 export interface OfferedModel {
   name: string;
-  /** What `loadParser` takes. */
+  /** This is the model as `loadParser` takes it. */
   path: string;
   language: string | null;
   /** The treebank as UDPipe spells it, if this is a ready model or its name has the form LANGUAGE-TREEBANK. */
   treebank: string | null;
   stages: string[];
   licence: string | null;
-  /** Whether it is left until a request first asks for it. */
-  isLazy: boolean;
+}
+
+export interface Catalogue {
+  /** The first model is the default. */
+  models: readonly OfferedModel[];
+  /** Whether a request that names no model gets the ready model for each paragraph, and not just the default. */
+  isChoosing: boolean;
+  /** Gives a model, or with null what a request that names none gets. A ready model is loaded when first asked for. */
+  load(model: OfferedModel | null): Promise<Languages>;
 }
 
 const udpipeName = ({ name, treebank }: ReadyModel): string => `${name}-${treebank}`;
 
-/** Every ready model, and `auto`. Only the default is loaded at the start. */
-export function readyModels(): OfferedModel[] {
+/** Lists every ready model, and `auto`. */
+function readyModels(): OfferedModel[] {
   const stages = ["tokenizer", "tagger", "parser"];
   const names = installedModels().map((model) => ({
     name: udpipeName(model),
@@ -39,11 +47,10 @@ export function readyModels(): OfferedModel[] {
     language: model.code,
     treebank: model.treebank,
   }));
-  return [...names, { name: AUTO, path: AUTO, language: null, treebank: null }].map((own, place) => ({
+  return [...names, { name: AUTO, path: AUTO, language: null, treebank: null }].map((own) => ({
     ...own,
     stages,
     licence: READY_LICENCE,
-    isLazy: place > 0,
   }));
 }
 
@@ -56,19 +63,41 @@ function namedPath(given: string): [name: string, path: string] {
 }
 
 /** Loading each here reports a bad file at once, and downloads any transformer only once. */
-export async function modelsNamed(given: readonly string[], options: LoadOptions): Promise<OfferedModel[]> {
+async function modelsNamed(
+  given: readonly string[],
+  load: (path: string) => Promise<Languages>,
+): Promise<OfferedModel[]> {
   const models: OfferedModel[] = [];
   for (const [name, path] of given.map(namedPath)) {
     if (models.some((model) => model.name === name)) {
       throw new UsageError("BAD_OPTION", `Two models are called ${name}. Name them apart in \`model\`, as NAME=PATH.`);
     }
-    const { settings, readsText, columns, licence } = (await loadParser(path, options)).info.model;
+    const { settings, readsText, columns, licence } = (await load(path)).main.info.model;
     const language = isAuto(path) ? null : (languageCode(settings.language) ?? languageCode(name.split(/[-_]/)[0]));
     const stages = [...(readsText ? ["tokenizer"] : []), ...(columns.includes("upos") ? ["tagger"] : []), "parser"];
     const treebank = readyModelNamed(path)?.treebank ?? name.toLowerCase().split(/[-_]/)[1] ?? null;
-    models.push({ name, path, language, treebank, stages, licence, isLazy: false });
+    models.push({ name, path, language, treebank, stages, licence });
   }
   return models;
+}
+
+export async function openCatalogue(given: readonly string[] | undefined, options: LoadOptions): Promise<Catalogue> {
+  const [loadOnce, loaded] = [createModelLoader(options), new Map<string | undefined, Languages>()];
+  async function load(path: string | undefined): Promise<Languages> {
+    const languages = loaded.get(path) ?? (await loadOnce(path));
+    loaded.set(path, languages);
+    return languages;
+  }
+  const models = given ? await modelsNamed(given, load) : readyModels();
+  // An installation without English has no language to prefer.
+  const unnamed = given ? models[0].path : models[0].language === "en" ? undefined : AUTO;
+  return { models, isChoosing: !given, load: (model) => load(model ? model.path : unnamed) };
+}
+
+/** A request that names no model is told the one that parsed its text, or `auto` if that took several. */
+export function modelThatAnswered({ models, isChoosing }: Catalogue, languages: ReadonlySet<unknown>): OfferedModel {
+  const used = isChoosing ? models.filter(({ language }) => languages.has(language)) : [];
+  return used.length > 1 ? findModel(models, AUTO) : (used[0] ?? models[0]);
 }
 
 /** Finds a model by its language, or by its language and treebank as in `fr_gsd`. No other treebank will do. */

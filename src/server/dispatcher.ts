@@ -1,70 +1,120 @@
-// Decides which jobs go to the threads next. Short ones that have queued up go out together, and ahead of long ones.
-import type { Workers } from "../node/pool.ts";
-import { ABANDONED, isLong, type Job, type Outcome, SLICE_CHARACTERS, sizeOf } from "./jobs.ts";
-import type { ServerTasks } from "./worker.ts";
+// Decides what the threads do next. Short jobs that have queued up go out together, and ahead of long ones.
+import { type Job, type JobResult, type LoadedModel, type Threads, wordsInJob } from "../node/parsing.ts";
 
-/** An abort drops a job that is waiting, and stops a long one that is running at the end of its slice. */
-export type Dispatch = (job: Job, signal: AbortSignal) => Promise<Outcome>;
-
-interface Waiting {
-  job: Job;
-  signal: AbortSignal;
-  settle(outcome: Outcome): void;
-}
-
-/** A few characters can be slow to parse, as one long sentence is. After this time a short job counts as long. */
+/** A short job is done in about a tenth of a second, so that several together hold up no other request. */
+const SHORT_WORDS = 2000;
+/** A few words can be slow to parse, as one long sentence is. After this time a short job counts as long. */
 const SHORT_MS = 500;
 
-/** The pool must have a spare thread, which takes the short jobs while all the others have long ones. */
-export function createDispatcher(pool: Pick<Workers<ServerTasks>, "run">, threads: number): Dispatch {
-  const waiting: Record<"short" | "long", Waiting[]> = { short: [], long: [] };
+type Lane = "short" | "long";
+
+interface Waiting {
+  /** A short job is here so that others like it can join it. */
+  short?: { model: LoadedModel; job: Job; key: string };
+  runAlone(): Promise<unknown>;
+  settle(result: unknown): void;
+}
+
+const keyOf = ({ options }: Job): string =>
+  JSON.stringify(options, (_key, value: unknown) => (value instanceof RegExp ? String(value) : value));
+
+/** Takes the first job of the queue, and as many later ones with the same model and options as make a short job. */
+function takeBatch(queue: Waiting[]): Waiting[] {
+  const batch = queue.splice(0, 1);
+  const { short: first } = batch[0];
+  let words = first ? wordsInJob(first.job) : Infinity;
+  for (const other of first ? [...queue] : []) {
+    const { short } = other;
+    if (!short || short.model !== first?.model || short.key !== first.key) continue;
+    words += wordsInJob(short.job);
+    if (words > SHORT_WORDS) break;
+    batch.push(...queue.splice(queue.indexOf(other), 1));
+  }
+  return batch;
+}
+
+/** The threads must have a spare one, which takes the short jobs while all the others have long ones. */
+export function createDispatcher(threads: Threads): Threads {
+  const { count } = threads;
+  const waiting: Record<Lane, Waiting[]> = { short: [], long: [] };
   const running = { short: 0, long: 0 };
 
-  function takeBatch(queue: Waiting[]): Waiting[] {
-    let [length, size] = [1, sizeOf(queue[0].job)];
-    for (; length < queue.length && size + sizeOf(queue[length].job) <= SLICE_CHARACTERS; length++)
-      size += sizeOf(queue[length].job);
-    return queue.splice(0, length);
+  /** No result depends on the rest of its job, so jobs can be joined. One's fault must not fail the others. */
+  async function runTogether(batch: readonly Waiting[]): Promise<void> {
+    const shorts = batch.flatMap(({ short }) => short ?? []);
+    if (shorts.length > 1) {
+      const [paragraphs, examples] = [
+        shorts.flatMap(({ job }) => job.paragraphs),
+        shorts.flatMap(({ job }) => job.examples),
+      ];
+      const all = await threads.run(shorts[0].model, { ...shorts[0].job, paragraphs, examples }).catch(() => null);
+      const shareOf = (
+        { paragraphs: own, examples: given }: Job,
+        { ofParagraphs, ofExamples }: JobResult,
+      ): JobResult => ({
+        ofParagraphs: ofParagraphs.splice(0, own.length),
+        ofExamples: ofExamples.splice(0, given.length),
+      });
+      if (all) return void shorts.forEach(({ job }, index) => void batch[index].settle(shareOf(job, all)));
+    }
+    for (const { runAlone, settle } of batch) {
+      const result = runAlone();
+      settle(result);
+      await result.catch(() => {});
+    }
   }
 
-  async function start(kind: "short" | "long"): Promise<void> {
-    const batch = takeBatch(waiting[kind]);
-    const jobs = batch.map(({ job }) => job);
-    const signal = batch.length === 1 ? batch[0].signal : undefined;
-    let counted = kind;
-    running[kind]++;
+  async function start(lane: Lane): Promise<void> {
+    let counted = lane;
+    running[lane]++;
     const overdue = setTimeout(() => {
       running[counted]--;
       counted = "long";
       running.long++;
       fillThreads();
     }, SHORT_MS);
-    const outcomes = await pool
-      .run("runJobs", jobs, signal)
-      .catch((error: unknown) => jobs.map(() => (signal?.aborted ? ABANDONED : { bug: String(error) })));
+    await runTogether(takeBatch(waiting[lane]));
     clearTimeout(overdue);
     running[counted]--;
-    for (const [index, { settle }] of batch.entries()) settle(outcomes[index]);
     fillThreads();
   }
 
   function fillThreads(): void {
     const busy = (): number => running.short + running.long;
     // Long jobs may always have one thread, so that a steady flow of short ones cannot starve them.
-    if (waiting.long.length > 0 && running.long === 0 && busy() <= threads) void start("long");
-    while (waiting.short.length > 0 && (busy() < threads || (running.short === 0 && busy() === threads)))
+    if (waiting.long.length > 0 && running.long === 0 && busy() <= count) void start("long");
+    while (waiting.short.length > 0 && (busy() < count || (running.short === 0 && busy() === count)))
       void start("short");
-    while (waiting.long.length > 0 && running.long < threads && busy() < threads) void start("long");
+    while (waiting.long.length > 0 && running.long < count && busy() < count) void start("long");
   }
 
-  return (job, signal) =>
-    new Promise((settle) => {
-      if (signal.aborted) return settle(ABANDONED);
-      const [queue, entry] = [waiting[isLong(job) ? "long" : "short"], { job, signal, settle }];
-      signal.addEventListener("abort", () => {
-        if (queue.includes(entry)) queue.splice(queue.indexOf(entry), 1)[0].settle(ABANDONED);
-      });
+  function enqueue<Result>(runAlone: () => Promise<Result>, signal?: AbortSignal, short?: Waiting["short"]) {
+    signal?.throwIfAborted();
+    return new Promise<Result>((resolve, reject) => {
+      const queue = waiting[short ? "short" : "long"];
+      const entry: Waiting = { short, runAlone, settle };
+      function drop(): void {
+        if (!queue.includes(entry)) return;
+        queue.splice(queue.indexOf(entry), 1);
+        reject(signal?.reason);
+      }
+      function settle(result: unknown): void {
+        signal?.removeEventListener("abort", drop);
+        resolve(result as Result);
+      }
+      signal?.addEventListener("abort", drop);
       queue.push(entry);
       fillThreads();
     });
+  }
+
+  return {
+    count,
+    close: threads.close,
+    readProse: async (source, signal) => enqueue(() => threads.readProse(source, signal), signal),
+    async run(model, job, signal) {
+      const short = wordsInJob(job) <= SHORT_WORDS ? { model, job, key: keyOf(job) } : undefined;
+      return enqueue(() => threads.run(model, job, signal), signal, short);
+    },
+  };
 }

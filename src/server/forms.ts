@@ -2,7 +2,7 @@
 import { Readable } from "node:stream";
 import { Busboy } from "@fastify/busboy";
 import { RootwardError } from "../document/errors.ts";
-import { decodeText } from "../node/files.ts";
+import { decodeFile } from "../node/files.ts";
 
 const badForm = (problem: string): RootwardError => new RootwardError("BAD_FORM", problem);
 
@@ -24,7 +24,7 @@ function urlEncoded(text: string): [string, string][] {
 /** Like any file: with or without a byte-order mark, and named for what it is if it is not text. */
 async function textOf(bytes: AsyncIterable<Uint8Array>, name: string): Promise<string> {
   let text = "";
-  for await (const chunk of decodeText(bytes, { file: name })) text += chunk;
+  for await (const chunk of decodeFile(bytes, { file: name, format: "text" })) text += chunk;
   return text;
 }
 

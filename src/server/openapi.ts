@@ -32,10 +32,12 @@ const token = { form: z.string(), feats: z.record(z.string(), z.string()), misc:
 
 export const parseAnswer = z.object({
   model: z.string(),
+  warnings: z.array(z.string()).optional().describe("Such as that some text is in a language without a model."),
   sentences: z.array(
     z.object({
       text: cell,
       ...placed,
+      language: z.string().optional(),
       comments: z.array(z.string()),
       words: z.array(
         z.object({

@@ -8,13 +8,13 @@ import { RootwardError } from "../document/errors.ts";
 import { validate } from "../document/settings.ts";
 import type { LoadOptions } from "../entries/index.ts";
 import { nodeHost } from "../node/host.ts";
-import { startPool } from "../node/pool.ts";
+import { type Languages, startThreads, type Threads } from "../node/parsing.ts";
+import { answer } from "./answers.ts";
 import { createApp, STALL_MS, stopping } from "./app.ts";
 import { isLoopback, normalOrigin } from "./callers.ts";
-import { modelsNamed, readyModels } from "./catalogue.ts";
+import { openCatalogue } from "./catalogue.ts";
 import { createDispatcher } from "./dispatcher.ts";
 import { createUploads, MAX_REQUEST_BYTES } from "./uploads.ts";
-import type { ServerTasks, WorkerModels } from "./worker.ts";
 
 /** Once the server is stopping, an upload may pause for this long, and must be whole within the second time. */
 const [LAST_PAUSE_MS, LAST_UPLOAD_MS] = [1000, 5000];
@@ -53,6 +53,17 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
+/** A thread builds a model for its first job, so each gets one before any request must wait for that. */
+async function warmThreads(models: Languages, count: number): Promise<Threads> {
+  const threads = startThreads(nodeHost, count, 1);
+  const warm = () => answer({ input: [["1"]], options: {} }, models, threads, new AbortController().signal);
+  await Promise.all(Array.from({ length: count }, warm)).catch(async (error: unknown) => {
+    await threads.close();
+    throw error;
+  });
+  return threads;
+}
+
 /** Loads the models, and resolves once the server is listening. */
 export async function serve(given: ServerOptions = {}): Promise<RunningServer> {
   const {
@@ -64,14 +75,8 @@ export async function serve(given: ServerOptions = {}): Promise<RunningServer> {
     threads = nodeHost.defaultThreads,
     ...options
   } = validate(serverOptions, given, "option");
-  const models = model ? await modelsNamed(model, options) : readyModels();
-  const setup: WorkerModels = { models, options };
-  const pool = startPool<ServerTasks>({ script: "server-worker.js", setup, threads, spareThreads: 1 });
-  // A thread loads its models for its first task.
-  await Promise.all(Array.from({ length: threads }, () => pool.run("runJobs", []))).catch(async (error: unknown) => {
-    await pool.close();
-    throw error;
-  });
+  const catalogue = await openCatalogue(model, options);
+  const pool = await warmThreads(await catalogue.load(null), threads);
   const open = new Set<ServerResponse>();
   const limits = {
     maxHeaderSize: MAX_REQUEST_BYTES / 16,
@@ -107,8 +112,8 @@ export async function serve(given: ServerOptions = {}): Promise<RunningServer> {
   const bound = server.address() as AddressInfo;
   const uploads = createUploads();
   const app = createApp({
-    models,
-    dispatch: createDispatcher(pool, threads),
+    catalogue,
+    threads: createDispatcher(pool),
     uploads,
     maxQueue,
     policy: { origins: cors.map(normalOrigin), loopbackHost: isLoopback(bound.address) ? host : null },
@@ -124,7 +129,7 @@ export async function serve(given: ServerOptions = {}): Promise<RunningServer> {
 
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${bound.port}`,
-    models: models.map(({ name }) => name),
+    models: catalogue.models.map(({ name }) => name),
     async close() {
       // http.Server's close() would cut off answers that are written but not yet sent, so net.Server's is called.
       const closed = once(Server.prototype.close.call(server), "close");

@@ -1,7 +1,7 @@
-// The parameters of UDPipe's /process, as a job.
+// The parameters of UDPipe's /process, as a request to parse.
 import { UsageError } from "../document/errors.ts";
 import { quote } from "../document/messages.ts";
-import type { Job } from "./jobs.ts";
+import type { ParseRequest } from "./answers.ts";
 import { OUTPUT_OPTIONS, type UdpipeOutput } from "./udpipe-output.ts";
 
 const INPUT_FORMATS = ["conllu", "horizontal", "vertical"] as const;
@@ -27,7 +27,7 @@ function outputOf(text: string): UdpipeOutput {
   return { format, options: optionsIn(options, OUTPUT_OPTIONS[format], `option of ${format}`) };
 }
 
-export function udpipeJob(parameters: ReadonlyMap<string, string>, model: string): Job {
+export function udpipeRequest(parameters: ReadonlyMap<string, string>): ParseRequest {
   const input = parameters.get("data")?.replace(/^\ufeff/, "");
   if (input === undefined)
     throw new UsageError("BAD_OPTION", "The parameter data is required: the text or sentences to process.");
@@ -36,13 +36,11 @@ export function udpipeJob(parameters: ReadonlyMap<string, string>, model: string
   );
   const own = tokenizer ? optionsIn(parameters.get("tokenizer") ?? "", TOKENIZER_OPTIONS, "tokenizer option") : [];
   return {
-    model,
     input,
     format: tokenizer ? undefined : oneOf(splitFormat(parameters.get("input") ?? "")[0], INPUT_FORMATS, "input format"),
     options: {
       from: own.includes("presegmented") ? "lines" : "text",
       ranges: own.includes("ranges"),
-      keep: tagger ? [] : ["upos"],
     },
     udpipe: {
       tagger,

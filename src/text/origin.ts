@@ -1,4 +1,4 @@
-// The way back from a piece of prose to the source that it was read from.
+// The way back from prose to the source that it was read from.
 import type { Stretch } from "../formats/markup/prose.ts";
 
 /** A stretch whose text is in the document's prose, from `at` on. */
@@ -7,7 +7,7 @@ export interface PlacedStretch extends Omit<Stretch, "text"> {
   length: number;
 }
 
-/** It is plain data, so that it can be posted to a worker. */
+/** An origin is plain data, so that it can be posted to a worker. */
 export interface Origin {
   stretches: PlacedStretch[];
   /** Where the source has surrogate pairs among those stretches, and how many it has before them. */

@@ -1,5 +1,5 @@
 // Cuts raw text into paragraphs, and a long paragraph into passages. Where the chunks of a stream end changes nothing.
-import type { TextLayout } from "../document/text-document.ts";
+import type { Layout } from "../document/text-document.ts";
 import { firstWordIn, isSpace } from "../document/white-space.ts";
 
 /** Passages in a row spell the text exactly, white space included. */
@@ -10,12 +10,12 @@ export interface Passage {
 
 const MAX_PASSAGE_LENGTH = 32_768;
 
-/** A form feed is not among them: text from a PDF has one in mid-sentence, after each page's last line. */
+/** A form feed is no line break, because text from a PDF has one in mid-sentence, after each page's last line. */
 const LINE_BREAK = String.raw`(?:\r{0,2}\n|\r(?!\r?\n)|[\v\x85\u2028])`;
 /** No character may fit both branches, or a run of it would take exponential time to rule out. */
 const BLANK = String.raw`(?:[^\S\n\r\v\u2028\u2029\ufeff]|\p{Default_Ignorable_Code_Point})*`;
 const ANY_BREAK = RegExp(`${LINE_BREAK}|\u2029`, "u");
-const PARAGRAPH_END: Record<TextLayout, RegExp> = {
+const PARAGRAPH_END: Record<Layout, RegExp> = {
   text: RegExp(`${LINE_BREAK}${BLANK}${LINE_BREAK}|\u2029`, "u"),
   paragraphs: ANY_BREAK,
   lines: ANY_BREAK,
@@ -30,13 +30,13 @@ export class PassageCutter {
   #isInParagraph = false;
   #endsInCarriageReturn = false;
 
-  constructor(layout: TextLayout) {
+  constructor(layout: Layout) {
     this.#paragraphEnd = PARAGRAPH_END[layout];
   }
 
-  /** Whether a word has come that is in no passage yet. */
-  get holdsWord(): boolean {
-    return firstWordIn(this.#rest) >= 0;
+  /** This text has come, and is in no passage yet. */
+  get rest(): string {
+    return this.#rest;
   }
 
   /** Gives up what has come since the last passage. */
@@ -79,7 +79,7 @@ export class PassageCutter {
   }
 }
 
-/** After the last whole word, or failing that before the last grapheme. */
+/** A long paragraph is cut after its last whole word, or failing that before its last grapheme. */
 function gentlestCut(text: string): number {
   for (let at = text.length - 1; at > text.length / 2; at--) if (isSpace(text[at]) && !isSpace(text[at - 1])) return at;
   const whole = text.replace(/[\ud800-\udbff]$/, "");

@@ -1,8 +1,7 @@
-// Cuts the prose within a source into pieces, each of which knows its way back to the source.
+// Takes the prose out of a source, and remembers where in the source each stretch of it stands.
 import { UsageError } from "../document/errors.ts";
 import { BLOCK_END, type ProseSink, type Reading } from "../formats/markup/prose.ts";
 import { countWhile, type Origin } from "./origin.ts";
-import { CHUNK_LENGTH, type Cutter, type DocumentStart, PieceCutter, type Splitter, type TextPiece } from "./pieces.ts";
 
 /** A part of the source that is not prose. It counts as nothing, or as a space, a paragraph's end or one name. */
 export type Skip = readonly [start: number, end: number, as?: "space" | "break" | "name"];
@@ -38,70 +37,50 @@ function skipping(skips: readonly Skip[], sink: ProseSink): ProseSink {
   };
 }
 
-/** Without a reader, all of the source that is not skipped is prose. */
-export function proseCutter(
-  start: DocumentStart,
-  split: Splitter,
-  skips: readonly Skip[],
-  read?: (sink: ProseSink) => Reading,
-): Cutter {
-  /** This maps all the prose that has come, except what lies before the latest piece. */
-  const all: Origin = { stretches: [], pairs: [], pairsBefore: 0 };
-  let [prose, proseLength, sourceLength, lastUnit] = ["", 0, 0, ""];
+export interface Prose {
+  /** Takes the next chunk of the source, and gives the prose that it completes. */
+  push(chunk: string): string;
+  end(): string;
+  /** Maps some of the prose back to the source. What lies before `at` is forgotten, so `at` must never go back. */
+  originOf(at: number, length: number): Origin;
+}
 
-  let sink: ProseSink = ({ text, ...place }) => {
-    if (text !== "") all.stretches.push({ ...place, at: proseLength, length: text.length });
+/** Without a reader, all of the source that is not skipped is prose. */
+export function createProse(skips: readonly Skip[], read?: (sink: ProseSink) => Reading): Prose {
+  const { stretches, pairs }: Origin = { stretches: [], pairs: [], pairsBefore: 0 };
+  let [prose, proseLength, sourceLength, lastUnit] = ["", 0, 0, ""];
+  let [spentStretches, spentPairs, pairsBefore] = [0, 0, 0];
+
+  const keep: ProseSink = ({ text, ...place }) => {
+    if (text !== "") stretches.push({ ...place, at: proseLength, length: text.length });
     prose += text;
     proseLength += text.length;
   };
   const sorted = skips.toSorted(([a], [b]) => a - b);
-  if (skips.length > 0) sink = skipping(sorted, sink);
+  const sink = skips.length > 0 ? skipping(sorted, keep) : keep;
   const reading = read?.(sink);
-  let spent = { stretches: 0, pairs: 0 };
 
-  function withOrigin(piece: TextPiece): TextPiece {
-    const { units } = piece.position;
-    const first = countWhile(all.stretches, ({ at, length }) => at + length <= units);
-    const stretches = all.stretches.slice(
-      first,
-      countWhile(all.stretches, ({ at }) => at < units + piece.text.length),
-    );
-    const [from, to] = [stretches[0].start, stretches[stretches.length - 1].end].map((offset) =>
-      countWhile(all.pairs, (pair) => pair < offset),
-    );
-    spent = { stretches: first, pairs: from };
-    return { ...piece, origin: { stretches, pairs: all.pairs.slice(from, to), pairsBefore: all.pairsBefore + from } };
-  }
-
-  const cutter = new PieceCutter(start, split, withOrigin);
-
-  function cutProse(): ReturnType<Cutter["push"]> {
-    all.stretches.splice(0, spent.stretches);
-    all.pairsBefore += all.pairs.splice(0, spent.pairs).length;
-    spent = { stretches: 0, pairs: 0 };
-    const ready: ReturnType<Cutter["push"]> = [];
-    for (let at = 0; at < prose.length; at += CHUNK_LENGTH)
-      ready.push(...cutter.push(prose.slice(at, at + CHUNK_LENGTH)));
-    prose = "";
-    return ready;
+  function takeProse(): string {
+    stretches.splice(0, spentStretches);
+    pairsBefore += pairs.splice(0, spentPairs).length;
+    const taken = prose;
+    [spentStretches, spentPairs, prose] = [0, 0, ""];
+    return taken;
   }
 
   return {
-    get isHolding() {
-      return cutter.isHolding;
-    },
-    release: () => cutter.release(),
     push(chunk) {
-      // A chunk may end between the halves of a pair.
+      // A chunk may end between the halves of a surrogate pair.
       for (const { index } of (lastUnit + chunk).matchAll(/[\ud800-\udbff][\udc00-\udfff]/g))
-        all.pairs.push(sourceLength - lastUnit.length + index);
+        pairs.push(sourceLength - lastUnit.length + index);
       lastUnit = chunk.at(-1) ?? lastUnit;
-      const from = sourceLength;
+      const start = sourceLength;
       sourceLength += chunk.length;
       if (reading) reading.push(chunk);
-      else sink({ text: chunk, start: from, end: sourceLength });
-      return cutProse();
+      else sink({ text: chunk, start, end: sourceLength });
+      return takeProse();
     },
+
     end() {
       const beyond = skips.find(([, end]) => end > sourceLength);
       if (beyond) {
@@ -109,7 +88,20 @@ export function proseCutter(
         throw new UsageError("BAD_OPTION", `${problem} Count UTF-16 units, as slice() does.`);
       }
       reading?.end();
-      return [...cutProse(), ...cutter.end()];
+      return takeProse();
+    },
+
+    originOf(from, length) {
+      spentStretches = countWhile(stretches, (stretch) => stretch.at + stretch.length <= from);
+      const own = stretches.slice(
+        spentStretches,
+        countWhile(stretches, ({ at }) => at < from + length),
+      );
+      const [first, last] = [own[0].start, own[own.length - 1].end].map((offset) =>
+        countWhile(pairs, (pair) => pair < offset),
+      );
+      spentPairs = first;
+      return { stretches: own, pairs: pairs.slice(first, last), pairsBefore: pairsBefore + first };
     },
   };
 }

@@ -3,7 +3,7 @@ import { createProgressDisplay } from "../../src/cli/progress.ts";
 
 test("off a terminal, training that is not evaluated still prints a line a minute", () => {
   vi.useFakeTimers();
-  const print = vi.spyOn(console, "error").mockImplementation(() => {});
+  const print = vi.spyOn(process.stderr, "write").mockImplementation(() => true);
   onTestFinished(() => vi.useRealTimers().restoreAllMocks());
   const display = createProgressDisplay();
   for (let batches = 1; batches <= 7; batches++) {

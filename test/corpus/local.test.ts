@@ -44,7 +44,7 @@ test("each output is that of a single parse, in a tree that mirrors the inputs",
   const flags = ["--ranges", "--on-error", "keep"];
   expect(submit(...flags).status).toBe(0);
   for (const name of Object.keys(files)) {
-    const alone = run(["parse", path(`in/${name}`), ...flags]).stdout;
+    const alone = run(["parse", path(`in/${name}`), ...(name.endsWith(".conllu") ? flags.slice(1) : flags)]).stdout;
     // A document is named by its path within the inputs.
     expect(output(name.replace(/\..*/, ".conllu")), name).toBe(alone.replace("id = c.txt", "id = deep/c.txt"));
   }

@@ -4,31 +4,10 @@ import { describe, expect, test } from "vitest";
 import { loadParser } from "../../src/entries/index.ts";
 import { packagePath } from "../../src/node/package.ts";
 import { cli, run } from "../cli/run.ts";
-import { collect, english, formsOf, written } from "../english.ts";
-import { startServer } from "../server/start.ts";
+import { formsOf } from "../english.ts";
+import { FRENCH, SAMPLES } from "./samples.ts";
 import { scratch } from "./scratch.ts";
 
-/** Each has its root and that word's subject. */
-const SAMPLES = {
-  en: ["The old captain sold his boat in the spring.", "sold", "captain"],
-  de: ["Der alte Kapitän verkaufte sein Boot im Frühling.", "verkaufte", "Kapitän"],
-  es: ["El viejo capitán vendió su barco en la primavera.", "vendió", "capitán"],
-  fr: ["Le vieux capitaine a vendu son bateau au printemps.", "vendu", "capitaine"],
-  it: ["Il vecchio capitano ha venduto la sua barca in primavera.", "venduto", "capitano"],
-  nl: ["De oude kapitein verkocht zijn boot in het voorjaar.", "verkocht", "kapitein"],
-  pt: ["O velho capitão vendeu o seu barco na primavera.", "vendeu", "capitão"],
-  ru: ["Старый капитан продал свою лодку прошлой весной.", "продал", "капитан"],
-  sv: ["Den gamle kaptenen sålde sin båt på våren.", "sålde", "kaptenen"],
-  ja: ["船長は春に自分の船を売った。", "売っ", "船長"],
-  ko: ["선장은 봄에 자신의 배를 팔았다.", "팔았다", "선장은"],
-  zh: ["政府在春天出售了这些土地。", "出售", "政府"],
-};
-const [[ENGLISH], [GERMAN], [FRENCH]] = [SAMPLES.en, SAMPLES.de, SAMPLES.fr];
-const POLISH = "Stary kapitan sprzedał swoją łódź wiosną, ponieważ nie miał już siły pływać.";
-
-const languagesIn = (sentences) =>
-  sentences.flatMap(({ comments }) => comments.flatMap((comment) => /^# language = (.*)/.exec(comment)?.[1] ?? []));
-const treesOf = (sentences) => sentences.map(({ words }) => words);
 const runIn = (cwd, args, input = "", command = cli) =>
   spawnSync(process.execPath, [command, ...args], { cwd, input, encoding: "utf8" });
 
@@ -85,7 +64,7 @@ describe("the ready models", () => {
     const own = (input, ...args) => runIn(path(), args, input, path("dist/cli.js"));
     expect(JSON.parse(own("", "models", "--json").stdout).map(({ code }) => code)).toEqual(["de"]);
     expect(own(FRENCH, "parse", "--model", "fr").stderr).toContain("french has been left out");
-    expect(own(FRENCH, "parse", "--model", "auto").stderr).toContain("French, whose model is not installed");
+    expect(own(FRENCH, "parse", "--model", "auto").stderr).toContain("French. Its model has been left out");
   });
 });
 
@@ -105,128 +84,6 @@ test("a full stop after a short Korean word ends its sentence, before a number t
     "당시 사람이 적었다.",
   ];
   expect((await loadParser("ko")).segment(sentences.join(" ")).sentences.map(({ text }) => text)).toEqual(sentences);
-});
-
-describe("auto", async () => {
-  const { parser: auto, notices } = await withNotices("auto");
-  const documents = Object.values(SAMPLES).map(([text]) => ({ text }));
-
-  test("gives each document what its own model gives, and says which", async () => {
-    const sentences = await collect(auto.parseStream(documents, { threads: 1 }));
-    expect(languagesIn(sentences)).toEqual(Object.keys(SAMPLES));
-    for (const [place, [code, [text]]] of Object.entries(SAMPLES).entries()) {
-      const own = treesOf((await loadParser(code)).parse(text).sentences);
-      expect(treesOf(auto.parse(text).sentences)).toEqual(own);
-      expect(sentences[place].words.map(({ head }) => head)).toEqual(own[0].map(({ head }) => head));
-    }
-    const conllu = (await collect(auto.parseToConllu(documents, { threads: 1 }))).join("");
-    expect(conllu).toBe(await written(sentences));
-  });
-
-  test("keeps to one model within a document, however it opens and however long its paragraphs are", async () => {
-    const german = await loadParser("de");
-    for (const text of [`Chapter 1\n\n${`${GERMAN}\n\n`.repeat(12)}${ENGLISH}`, `${`${GERMAN} `.repeat(700)}\n\nOK.`]) {
-      const chunks = text.match(/.{1,30}/gs);
-      const source = [
-        { text: FRENCH },
-        {
-          text: (async function* () {
-            yield* chunks;
-          })(),
-        },
-        { text: ENGLISH },
-      ];
-      const sentences = await collect(auto.parseStream(source, { threads: 1 }));
-      expect(languagesIn(sentences)).toEqual(["fr", "de", "en"]);
-      const tagsOf = ({ words }) => words.map(({ xpos }) => xpos).join();
-      expect(sentences.slice(1, -1).map(tagsOf)).toEqual(german.parse(text).sentences.map(tagsOf));
-    }
-  });
-
-  test("reads the prose of markup, and the words of given sentences", () => {
-    const html = `<html><head><style>${"body { color: red; margin: auto } ".repeat(60)}</style></head><p>${FRENCH}</p>`;
-    expect(languagesIn(auto.parse(html, { from: "html" }).sentences)).toEqual(["fr"]);
-    expect(auto.annotate([GERMAN.split(" ")])[0].words[0].xpos).toBe("ART");
-  });
-
-  test("obeys a language that the input states", () => {
-    const [sentence] = auto.segment(GERMAN).sentences;
-    const comments = sentence.comments.map((comment) => comment.replace("language = de", "language = en"));
-    const stated = treesOf(auto.annotate([{ ...sentence, comments }]));
-    expect(stated).toEqual(treesOf(english.annotate([sentence])));
-    expect(stated).not.toEqual(treesOf(auto.annotate([sentence])));
-  });
-
-  test("looks past addresses and numbers at a document's start", () => {
-    const links = "https://example.org/the/old/captain/sold/his/boat\n12 345 678\n\n".repeat(30);
-    expect(languagesIn(auto.parse(links + GERMAN).sentences)).toEqual(["de"]);
-  });
-
-  test("chooses anew in each file of given words, and `select` keeps every sentence's language", () => {
-    const path = scratch({ "a.txt": `${GERMAN} ${GERMAN.replace("Boot", "Haus")}`, "b.txt": FRENCH });
-    const codesOf = (...args) =>
-      runIn(path(), [...args, "--model", "auto", "a.txt", "b.txt"]).stdout.match(/(?<=language = )../g);
-    expect(codesOf("parse", "--from", "horizontal")).toEqual(["de", "fr"]);
-    expect(codesOf("select", "--count", "3").sort()).toEqual(["de", "de", "fr"]);
-  });
-
-  test("takes text with no letters, and warns once of a language that has no model", () => {
-    expect(formsOf(auto.parse("12 + 7").sentences[0])).toEqual(["12", "+", "7"]);
-    expect(notices).toEqual([]);
-    for (const _time of [1, 2]) auto.parse(POLISH);
-    expect(notices).toEqual([expect.stringContaining("Polish, for which there is no ready model")]);
-  });
-
-  test("works on the rows of a table, and in a corpus run", () => {
-    const path = scratch({ "rows.csv": `text\n${GERMAN}\n${FRENCH}\n`, "a.txt": GERMAN });
-    expect(run(["parse", "--model", "auto", path("rows.csv")]).stdout.match(/(?<=language = )../g)).toEqual([
-      "de",
-      "fr",
-    ]);
-    expect(
-      runIn(path(), ["corpus", "submit", "a.txt", "--out", "out", "--model", "auto", "--threads", "1"]).status,
-    ).toBe(0);
-    expect(runIn(path(), ["search", "{xpos:VVFIN}", "out", "--to", "kwic"]).stdout).toContain("verkaufte");
-  });
-});
-
-describe("text in another language", () => {
-  test("gets one warning, which names the model, and is parsed all the same", () => {
-    const path = scratch({ "a.txt": ENGLISH, "b.txt": GERMAN, "c.txt": FRENCH });
-    const { status, stdout, stderr } = runIn(path(), ["parse", "a.txt", "b.txt", "c.txt"]);
-    expect([status, stdout.match(/^# text/gm).length]).toEqual([0, 3]);
-    expect(stderr).toMatch(/^Warning: The text seems to be German, .* English\. Use --model de,[^\n]*\n$/);
-  });
-
-  test("is told if there is no model for it, but names and scraps are let be", async () => {
-    const { parser, notices } = await withNotices("de");
-    for (const text of [
-      "Danke.",
-      "Universidad Nacional Autónoma de México",
-      "https://example.org/the/old/captain/sold/it",
-    ])
-      parser.parse(text);
-    expect(notices).toEqual([]);
-    parser.annotate([POLISH.split(" ")]);
-    expect(notices).toEqual([expect.stringMatching(/Polish.*no ready model/)]);
-  });
-});
-
-test("the server offers every ready model, by UDPipe's names too, and never mixes the requests for auto", async () => {
-  const server = await startServer();
-  try {
-    const post = async (body) =>
-      (await fetch(`${server.url}/parse`, { method: "POST", body: JSON.stringify(body) })).json();
-    const { models, default_model } = await (await fetch(`${server.url}/models`)).json();
-    expect([Object.keys(models).length, default_model]).toEqual([13, "english-ewt"]);
-    for (const model of ["de", "German", "german-gsd-ud-2.15-241121"])
-      expect((await post({ text: GERMAN, model })).model).toBe("german-gsd");
-    const texts = [GERMAN, ENGLISH, GERMAN, ENGLISH];
-    const answers = await Promise.all(texts.map((text) => post({ sentences: [text.split(" ")], model: "auto" })));
-    expect(answers.map(({ sentences }) => sentences[0].words[0].xpos)).toEqual(["ART", "DT", "ART", "DT"]);
-  } finally {
-    await server.stop();
-  }
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { findModel, modelsNamed, readyModels } from "../../src/server/catalogue.ts";
+import { findModel, openCatalogue } from "../../src/server/catalogue.ts";
 
-const models = readyModels();
+const models = (await openCatalogue(undefined, {})).models;
 
 test.each([
   "fr",
@@ -24,10 +24,10 @@ test.each(["fr_sequoia", "FR_SEQUOIA", "french-sequoia-ud-2.15-241121", "en_gum"
 
 test("auto may be written in capitals", async () => {
   expect(findModel(models, "AUTO").name).toBe("auto");
-  expect(await modelsNamed(["AUTO"], {})).toMatchObject([{ name: "auto" }]);
+  expect((await openCatalogue(["AUTO"], {})).models).toMatchObject([{ name: "auto" }]);
 });
 
 test("a model's treebank is known if it is a ready one, and is otherwise read from its name", async () => {
-  const named = await modelsNamed(["main=fr", "french-sequoia=models/french.safetensors"], {});
+  const { models: named } = await openCatalogue(["main=fr", "french-sequoia=models/french.safetensors"], {});
   expect(["fr_gsd", "fr_sequoia"].map((wanted) => findModel(named, wanted).name)).toEqual(["main", "french-sequoia"]);
 });

@@ -1,37 +1,110 @@
-// Loading in Node, where a model can also be a language or `auto`.
+// Loading in Node, where a model can also be a language, or `auto`, or not be named at all.
 import { RootwardError } from "../../document/errors.ts";
-import { createEngine, type Engine } from "../../pipeline/engine.ts";
-import { checkLoadOptions, type LoadOptions, loadEngine } from "../../pipeline/load-parser.ts";
-import { createPipeline, oneEngine, type Pipeline } from "../../pipeline/pipeline.ts";
-import { loadModelSync } from "../../pipeline/shared-model.ts";
+import type { Languages } from "../../pipeline/languages.ts";
+import { checkLoadOptions, type LoadOptions, onlyModel, openModel } from "../../pipeline/load-parser.ts";
+import { createPipeline, type Pipeline, type PipelineOptions } from "../../pipeline/pipeline.ts";
+import { type LoadedModel, loadModelSync } from "../../pipeline/shared-model.ts";
 import { nodeHost } from "../host.ts";
 import { packageRoot } from "../package.ts";
 import { openByteSource } from "../read-files.ts";
-import { choosingEngines } from "./auto.ts";
-import { fileOf, installedModels, isAuto, type ReadyModel } from "./ready-models.ts";
-import { watched } from "./watch.ts";
+import { createDetector, isDetectable } from "./detector.ts";
+import {
+  defaultModelFile,
+  fileOf,
+  fileOfModel,
+  installedModels,
+  isAuto,
+  languageCode,
+  READY_MODELS,
+  readyModelNamed,
+} from "./ready-models.ts";
 
-const emitWarning = (message: string): void => process.emitWarning(message, "RootwardWarning");
+export type ModelChoice = string | URL | Uint8Array | undefined;
 
-export async function loadPipeline(model: string | URL | Uint8Array, options: LoadOptions = {}): Promise<Pipeline> {
-  const { backend, precision, readers, onNotice = emitWarning } = checkLoadOptions(options);
-  if (!isAuto(model)) {
-    const engine = await loadEngine(nodeHost, model, options);
-    // A bundle has left the detector behind.
-    return createPipeline(packageRoot() ? watched(engine, onNotice) : oneEngine(engine));
-  }
+/** Loads the models that a choice stands for. One loader holds one copy of each ready model, however it is asked for. */
+export type ModelLoader = (model: ModelChoice) => Promise<Languages>;
 
-  const models = installedModels();
-  if (models.length === 0)
-    throw new RootwardError("FILE_UNREADABLE", "auto needs a ready model, and all were left out. Install them again.");
-  const kernels = await nodeHost.loadKernels(backend);
-  function load(ready: ReadyModel): Engine {
-    const source = openByteSource(fileOf(ready));
+const isInstalled = (code: string): boolean => installedModels().some((model) => model.code === code);
+
+function remedyFor(code: string): string {
+  if (isInstalled(code)) return `Use \`model\` ${code}, or name no model, so that each paragraph gets its own.`;
+  if (READY_MODELS.some((model) => model.code === code)) return "Its model has been left out of this installation.";
+  return "There is no ready model for it. Train one on a treebank with rootward train, and name that with `model`.";
+}
+
+function named(main: LoadedModel): Languages {
+  const languages = onlyModel(main);
+  const own = languageCode(languages.own);
+  // A program that has been bundled has lost the detector's file.
+  if (own === null || !packageRoot() || !isDetectable(own)) return languages;
+  const { words } = main;
+  const detector = createDetector({
+    own,
+    words,
+    prefersOwn: true,
+    wordsOfLanguage: () => undefined,
+    hasModel: isInstalled,
+  });
+  return { ...languages, own, detector, remedyFor };
+}
+
+export function createModelLoader(options: LoadOptions = {}): ModelLoader {
+  const { backend, precision, signal } = checkLoadOptions(options);
+  const ready = new Map<string, LoadedModel>();
+  let kernels: LoadedModel["kernels"] | undefined;
+
+  /** `parse` is synchronous, so a ready model is loaded without waiting when its language first comes. */
+  function readyModel(file: string): LoadedModel {
+    if (ready.has(file)) return ready.get(file) as LoadedModel;
+    const source = openByteSource(file);
     try {
-      return createEngine(nodeHost, loadModelSync(kernels, source, precision), readers);
+      const model = loadModelSync(kernels as LoadedModel["kernels"], source, precision);
+      ready.set(file, model);
+      return model;
     } finally {
       source.close();
     }
   }
-  return createPipeline(choosingEngines(models, load, onNotice));
+
+  function choosing(choice: "default" | "auto"): Languages {
+    const files = new Map(installedModels().map((model) => [model.code, fileOf(model)]));
+    if (choice === "default") defaultModelFile();
+    const [own] = files.keys();
+    if (own === undefined)
+      throw new RootwardError(
+        "FILE_UNREADABLE",
+        "auto needs a ready model, and all were left out. Install them again.",
+      );
+    const hasModel = (code: string): boolean => files.has(code);
+    const modelOf = (code: string) => (hasModel(code) ? readyModel(files.get(code) as string) : undefined);
+    const main = modelOf(own) as LoadedModel;
+    const wordsOfLanguage = (code: string) => modelOf(code)?.words;
+    const detector = createDetector({
+      own,
+      words: main.words,
+      prefersOwn: choice === "default",
+      wordsOfLanguage,
+      hasModel,
+    });
+    return { main, own, choice, detector, modelOf, remedyFor };
+  }
+
+  return async (model) => {
+    const isReady = model === undefined || isAuto(model) || (typeof model === "string" && readyModelNamed(model));
+    if (!isReady) return named(await openModel(nodeHost, model, options));
+    signal?.throwIfAborted();
+    kernels ??= await nodeHost.loadKernels(backend);
+    if (model === undefined || isAuto(model)) return choosing(model === undefined ? "default" : "auto");
+    return named(readyModel(fileOfModel(model as string)));
+  };
+}
+
+export const pipelineOf = (languages: Languages, options: PipelineOptions): Pipeline =>
+  createPipeline(nodeHost, languages, options);
+
+const emitWarning = (message: string): void => process.emitWarning(message, "RootwardWarning");
+
+export async function loadPipeline(model: ModelChoice, options: LoadOptions = {}): Promise<Pipeline> {
+  const languages = await createModelLoader(options)(model);
+  return pipelineOf(languages, { readers: options.readers, onNotice: options.onNotice ?? emitWarning });
 }

@@ -11,9 +11,10 @@ export interface ReadyModel {
   treebank: string;
 }
 
+/** With no model named, this one takes all text that is not plainly in another language. */
 export const DEFAULT_MODEL = "english";
 export const READY_LICENCE = "CC BY-SA 4.0";
-/** This stands for whichever ready model suits each document. */
+/** This stands for whichever ready model suits each paragraph. */
 export const AUTO = "auto";
 
 export const READY_MODELS: readonly ReadyModel[] = [
@@ -33,7 +34,7 @@ export const READY_MODELS: readonly ReadyModel[] = [
 
 export const fileOf = ({ name }: ReadyModel): string => packagePath("models", `${name}.safetensors`);
 
-/** A deployment may have left some out. */
+/** A deployment may have left some of the ready models out. */
 export const installedModels = (): ReadyModel[] => READY_MODELS.filter((model) => existsSync(fileOf(model)));
 
 /** Makes `de`, `ger`, `deu`, `de-AT` and `de_AT` one, or gives null for what is no language tag. */
@@ -48,31 +49,33 @@ const isFile = (path: string): boolean => existsSync(path) && !statSync(path).is
 export const isAuto = (model: unknown): boolean =>
   typeof model === "string" && model.toLowerCase() === AUTO && !isFile(model);
 
-/** The ready model that a code or name stands for, unless a file is called that. A file `english` is `./english`. */
+/** The ready model that a code or name stands for, unless a file is called that. */
 export function readyModelNamed(word: string): ReadyModel | undefined {
-  if (word !== DEFAULT_MODEL && isFile(word)) return undefined;
+  if (isFile(word)) return undefined;
   return READY_MODELS.find(({ code, name }) => name === word.toLowerCase() || code === languageCode(word));
+}
+
+function fileOfReady(ready: ReadyModel): string {
+  if (existsSync(fileOf(ready))) return fileOf(ready);
+  const problem = `The model ${ready.name} has been left out of this installation.`;
+  const remedy = `Name one that rootward models lists, or put ${fileOf(ready)} back.`;
+  throw new RootwardError("FILE_UNREADABLE", `${problem} ${remedy}`);
 }
 
 /** The file of a model that is given by its code, name or path. */
 export function fileOfModel(word: string): string {
   if (isAuto(word))
-    throw new UsageError("BAD_OPTION", "auto picks a model for each document, but here one is needed, such as de.");
+    throw new UsageError("BAD_OPTION", "auto picks a model for each paragraph, but here one is needed, such as de.");
   const ready = readyModelNamed(word);
-  if (ready && existsSync(fileOf(ready))) return fileOf(ready);
-  if (ready) {
-    const problem = `The model ${ready.name} has been left out of this installation.`;
-    throw new RootwardError(
-      "FILE_UNREADABLE",
-      `${problem} Name one that rootward models lists, or put ${fileOf(ready)} back.`,
-    );
-  }
+  if (ready) return fileOfReady(ready);
   if (existsSync(word) || !/^\p{L}+$/u.test(word)) return word;
   const codes = READY_MODELS.map(({ code }) => code).join(", ");
   const problem = `Cannot read ${word}: there is no such file, and no ready model is called ${quote(word)}.`;
   throw new RootwardError("FILE_UNREADABLE", `${problem} Give a model's path, or one of ${codes}, or ${AUTO}.`);
 }
 
-/** Every file that parsing with the model may read. */
-export const filesOfModel = (word: string): string[] =>
-  isAuto(word) ? installedModels().map(fileOf) : [fileOfModel(word)];
+export const defaultModelFile = (): string => fileOfReady(READY_MODELS[0]);
+
+/** Every file that parsing with the model may read. With no model named, those are all the ready ones. */
+export const filesOfModel = (word: string | undefined): string[] =>
+  word === undefined || isAuto(word) ? installedModels().map(fileOf) : [fileOfModel(word)];

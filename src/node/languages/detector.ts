@@ -1,0 +1,189 @@
+// What a text shows of its language. The thresholds were chosen on Wikipedia, questions and answers, dialogues and the
+// treebanks' training and dev sentences; `bench/languages.ts` measures them on other kinds of text.
+import { createRequire } from "node:module";
+import { firstWordIn } from "../../document/white-space.ts";
+import { type Detector, type Evidence, UNDETERMINED } from "../../pipeline/languages.ts";
+import type { WordFinder } from "../../text/forms/known-words.ts";
+import { memoized } from "../../text/forms/memo.ts";
+import { packagePath } from "../package.ts";
+import type * as detect from "./detect.ts";
+import { languageCode, READY_MODELS } from "./ready-models.ts";
+
+/** A text can tell its language if it has this many words, of which some lack a capital, since names are often foreign. */
+const ENOUGH = { words: 4, uncapitalised: 2 };
+/** Text is taken for the main model's language, without loading ELD, if this share of its words was common in training. */
+const FAMILIAR = { share: 0.7, frequency: 9 };
+/** A language is ruled out if it trails the likeliest by this weight, divided by the root of the number of words. */
+const MARGIN = { ordinary: 50, preferred: 120 };
+/** ELD reads only about this many words of a text. */
+const MAX_WEIGHED_WORDS = 60;
+/**
+ * ELD takes a language that it does not know for the nearest one that it does. Given enough lower-case words, that
+ * shows in a low weight, or in a low share of words that the language's model knows.
+ */
+const UNKNOWN = { words: 8, weight: 30, share: 0.5 };
+/** A paragraph is judged in windows of whole sentences, each at least this long. */
+const WINDOW_LENGTH = 200;
+const MAX_WINDOW_LENGTH = 1000;
+
+/** Addresses, numbers and names from code belong to no language. The first pattern keeps the second's time linear. */
+const [LONG_RUN, NOT_PROSE] = [/[!-~]{40,}/g, /[!-~]*(?:[\d_@\\]|\w[./]\w)[!-~]*/g];
+/** A letter of these scripts says as much as a short word of others. */
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}]|\p{L}[\p{L}\p{M}]*/gu;
+const SENTENCE_END = /[.!?…]["'”’»)]?\s+|[。！？\n]\s*/g;
+const [CAPITALISED, LOWER_CASE, LATIN] = [/^\p{Lu}/u, /^\p{Ll}/u, /^\p{sc=Latin}/u];
+
+const proseOf = (text: string): string =>
+  text.trimStart().slice(0, MAX_WINDOW_LENGTH).normalize().replace(LONG_RUN, " ").replace(NOT_PROSE, " ");
+const wordsOf = (prose: string): string[] => prose.match(WORD) ?? [];
+
+let loaded: typeof detect | undefined;
+
+/** `parse` is synchronous, so ELD is required and not imported. */
+function eld(): typeof detect {
+  loaded ??= createRequire(import.meta.url)(packagePath("dist", "detect-language.cjs")) as typeof detect;
+  return loaded;
+}
+
+export const isDetectable = (code: string): boolean =>
+  READY_MODELS.some((model) => model.code === code) || eld().KNOWN_LANGUAGES.includes(code);
+
+/** Cuts a text after sentences, into parts that are all at least `length` long unless the text is shorter. */
+function cutAfterSentences(text: string, length: number): string[] {
+  const parts: string[] = [];
+  let start = 0;
+  for (const { index, 0: mark } of text.length < 2 * length ? [] : text.matchAll(SENTENCE_END)) {
+    const end = index + mark.length;
+    if (end - start < length || text.length - end < length) continue;
+    parts.push(text.slice(start, end));
+    start = end;
+  }
+  return [...parts, text.slice(start)];
+}
+
+/** Finds the end of the sentence at which a text is likeliest to turn from one language to another. */
+function turningPoint(text: string, from: string, to: string): number {
+  let [best, bestLead, lead, end] = [0, 0, 0, 0];
+  for (const sentence of cutAfterSentences(text, 1).slice(0, -1)) {
+    const prose = proseOf(sentence);
+    const weights = eld().weighLanguages(prose);
+    const weightOf = (code: string): number => (code === UNDETERMINED ? UNKNOWN.weight : (weights.get(code) ?? 0));
+    lead += (weightOf(from) - weightOf(to)) * wordsOf(prose).length;
+    end += sentence.length;
+    if (lead > bestLead) [best, bestLead] = [end, lead];
+  }
+  return best;
+}
+
+const ownName = (code: string): string => new Intl.DisplayNames(code, { type: "language" }).of(code) ?? code;
+
+function statedCode(stated: string): string | null {
+  const tag = stated.trim().toLowerCase();
+  const code = languageCode(tag.split(/[-_]/)[0]);
+  const ready = READY_MODELS.find((model) => model.code === code || model.name === tag);
+  if (ready) return ready.code;
+  const english = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
+  // These codes stand for an undetermined language, for several and for none.
+  if (code && !["und", "mul", "mis", "zxx"].includes(code) && english.of(code)) return code;
+  const name = tag.replace(/\s*\(.*/, "");
+  const isCalled = (own: string): boolean => [english.of(own), ownName(own)].some((one) => one?.toLowerCase() === name);
+  return eld().KNOWN_LANGUAGES.find(isCalled) ?? null;
+}
+
+export interface DetectorOptions {
+  /** This is the main model's language, and `words` is what that model knows. */
+  own: string;
+  words: WordFinder;
+  /** Whether text stays with the main model's language unless it is plainly in another. */
+  prefersOwn: boolean;
+  /** Gives what the model of a language knows, if there is one. */
+  wordsOfLanguage(code: string): WordFinder | undefined;
+  hasModel(code: string): boolean;
+}
+
+export function createDetector({
+  own,
+  words: known,
+  prefersOwn,
+  wordsOfLanguage,
+  hasModel,
+}: DetectorOptions): Detector {
+  const isCommon = memoized((word: string) => known.factsOf(word).frequency >= FAMILIAR.frequency, 3000, 50);
+  const codeOf = memoized(statedCode, 200, 50);
+
+  function isUnknown(words: readonly string[], likeliest: string | undefined, weight: number): boolean {
+    const lower = words.filter((word) => LOWER_CASE.test(word));
+    if (likeliest === undefined) return words.length >= UNKNOWN.words && !words.some((word) => LATIN.test(word));
+    if (lower.length < Math.max(UNKNOWN.words, words.length / 2)) return false;
+    const list = wordsOfLanguage(likeliest);
+    if (!list) return weight < UNKNOWN.weight;
+    return lower.filter((word) => list.factsOf(word).frequency > 0).length < UNKNOWN.share * lower.length;
+  }
+
+  /** The preferred language comes first among the candidates, and then those that have a model. */
+  function candidatesOf(prose: string, words: readonly string[]): string[] {
+    if (words.filter(isCommon).length >= FAMILIAR.share * words.length) return [own];
+    // ELD counts bytes, so a few words of another script would outweigh the Latin text around them.
+    const latin = words.filter((word) => LATIN.test(word));
+    const weights = eld().weighLanguages(2 * latin.length >= words.length ? latin.join(" ") : prose);
+    const [[likeliest, best] = [undefined, 0]] = weights;
+    if (isUnknown(words, likeliest, best)) return [UNDETERMINED];
+    const root = Math.sqrt(Math.min(words.length, MAX_WEIGHED_WORDS));
+    const isWithin = (margin: number, code: string): boolean => (best - (weights.get(code) ?? 0)) * root <= margin;
+    const near = [...weights.keys()].filter((code) => isWithin(MARGIN.ordinary, code));
+    const preferred = prefersOwn && isWithin(MARGIN.preferred, own) ? [own] : [];
+    return likeliest === undefined ? [] : [...new Set([...preferred, ...near.filter(hasModel), ...near])];
+  }
+
+  function judge(text: string): string[] {
+    const prose = proseOf(text);
+    const words = wordsOf(prose);
+    if (words.length < ENOUGH.words) return [];
+    const uncapitalised = words.reduce((count, word) => count + Number(!CAPITALISED.test(word)), 0);
+    // A paragraph that is all in capitals is no list of names.
+    const isShouted = uncapitalised === 0 && words.length >= UNKNOWN.words && prose === prose.toUpperCase();
+    return uncapitalised >= ENOUGH.uncapitalised || isShouted ? candidatesOf(prose, words) : [];
+  }
+
+  return {
+    codeOf: (stated) => (typeof stated === "string" && stated !== "" ? codeOf(stated) : null),
+
+    isFamiliar(text) {
+      const words = wordsOf(proseOf(text));
+      const areKnown = words.every((word) => known.factsOf(word).frequency > 0);
+      return prefersOwn && words.length > 1 && areKnown && 2 * words.filter(isCommon).length > words.length;
+    },
+
+    guess(text) {
+      const prose = proseOf(text);
+      const words = wordsOf(prose);
+      const areNames = words.filter((word) => !CAPITALISED.test(word)).length < ENOUGH.uncapitalised;
+      if (words.length === 0 || (prefersOwn && areNames && words.some((word) => LATIN.test(word)))) return own;
+      const candidates = candidatesOf(prose, words);
+      // A few words are no ground for refusing a text.
+      return (words.length < ENOUGH.words ? candidates.find(hasModel) : candidates[0]) ?? own;
+    },
+
+    evidenceIn(text) {
+      const parts: Evidence[] = [];
+      /** The current part begins at `start`, and the latest window that had evidence at `since`. */
+      let [start, since, end, candidates] = [0, 0, 0, [] as string[]];
+      for (const window of cutAfterSentences(text.trimEnd(), WINDOW_LENGTH)) {
+        const found = judge(window);
+        const common = candidates.length === 0 ? found : candidates.filter((code) => found.includes(code));
+        end += window.length;
+        if (found.length === 0) continue;
+        if (common.length === 0) {
+          const turn = since + turningPoint(text.slice(since, end), candidates[0], found[0]);
+          if (firstWordIn(text.slice(start, turn)) >= 0) {
+            parts.push({ text: text.slice(start, turn), candidates });
+            start = turn;
+          }
+        }
+        candidates = common.length > 0 ? common : found;
+        since = Math.max(start, end - window.length);
+      }
+      return [...parts, { text: text.slice(start), candidates }];
+    },
+  };
+}

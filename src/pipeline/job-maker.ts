@@ -1,0 +1,143 @@
+// The calling thread's share of parsing: what to ask of each model, and what to make of its answers.
+import { RootwardError } from "../document/errors.ts";
+import { isBadData, passedOver, UNREAD_COMMENT } from "../document/passed-over.ts";
+import type { Sentence } from "../document/sentence.ts";
+import type { Example, Prediction, PredictOptions } from "../models/network.ts";
+import type { Paragraph } from "../text/paragraphs.ts";
+import { enhance } from "../trees/enhanced/enhance.ts";
+import { sentencesIn } from "./column-output.ts";
+import { columnsHere, type Unit } from "./document-reader.ts";
+import { annotated, exampleOf, withoutGraph } from "./examples.ts";
+import { foreignAnalysis } from "./foreign.ts";
+import type { Language } from "./languages.ts";
+import { type Names, restoreLemmas, VERBATIM, withNamesHidden } from "./names.ts";
+import { predictOptionsFor, type ResolvedOptions, resolveOptions } from "./parse-options.ts";
+import { type Job, type JobResult, type Written, wordsInText } from "./run-job.ts";
+import type { LoadedModel } from "./shared-model.ts";
+import { componentsHere } from "./threads.ts";
+
+/** A call gives sentences with `words` alone, or with `trees`, or gives `conllu` wherever a worker can write that. */
+export type Goal = "words" | "trees" | "conllu";
+
+/** A unit that is ready for a job. A sentence that needs nothing of a network has no example. */
+export interface Entry {
+  language: Language;
+  paragraph: Paragraph | undefined;
+  sentence: Sentence | undefined;
+  example: Example | undefined;
+}
+
+export const wordsIn = ({ paragraph, sentence }: Entry): number =>
+  paragraph ? wordsInText(paragraph.text) : (sentence?.words.length ?? 0);
+
+const isUnread = (comment: string): boolean => UNREAD_COMMENT.test(comment);
+
+const namesOf = ({ words }: Sentence): Names =>
+  words.filter(({ misc }) => misc.includes(VERBATIM)).map(({ id, form }) => [id - 1, form]);
+
+const withSubwords = (example: Example, { subwordsOf }: LoadedModel): Example =>
+  subwordsOf ? { ...example, subwords: subwordsOf(example.forms) } : example;
+
+/** Gives a network's own first-order answers, on the calling thread. */
+export function predictorOf(model: LoadedModel): (examples: readonly Example[]) => Prediction[] {
+  const options = predictOptionsFor(resolveOptions({ order: 1 }), model.settings);
+  return (given) => componentsHere(model).predict({ examples: given.map((own) => withSubwords(own, model)), options });
+}
+
+export class JobMaker {
+  readonly #options: ResolvedOptions;
+  readonly #goal: Goal;
+  readonly #predictOptions = new Map<LoadedModel, PredictOptions>();
+
+  /** Options that do not suit the main model are refused at once. */
+  constructor(options: ResolvedOptions, goal: Goal, main: LoadedModel) {
+    this.#options = options;
+    this.#goal = goal;
+    this.#predictOptionsOf(main);
+  }
+
+  *entriesOf({ language, paragraph, sentence }: Unit): Iterable<Entry> {
+    if (sentence) yield this.#entryOf(language, sentence);
+    // Foreign text needs no network, and only the calling thread has a transformer's tokenizer, which needs the words.
+    else if (language.isForeign || language.model.subwordsOf) {
+      const columns = columnsHere(language, paragraph, this.#options);
+      for (const own of sentencesIn(paragraph, columns, this.#options.ranges)) yield this.#entryOf(language, own);
+    } else yield { language, paragraph, sentence, example: undefined };
+  }
+
+  /** All the entries for one model make one job, even if other languages stand between them. */
+  jobsOf(entries: readonly Entry[]): [LoadedModel, Job][] {
+    const { patterns, ranges, onError, confidence, alternatives, enhanced } = this.#options;
+    const asked = entries.filter(({ paragraph, example }) => paragraph ?? example);
+    return [...new Set(asked.map(({ language }) => language.model))].map((model) => {
+      const own = asked.filter(({ language }) => language.model === model);
+      const options = {
+        patterns,
+        ranges,
+        predict: this.#goal === "words" ? null : this.#predictOptionsOf(model),
+        reportsFaults: onError === "keep",
+        asConllu: this.#goal === "conllu" && !confidence && !alternatives && !enhanced,
+      };
+      const paragraphs = own.flatMap(({ paragraph }) => paragraph ?? []);
+      return [model, { paragraphs, examples: own.flatMap(({ example }) => example ?? []), options }];
+    });
+  }
+
+  /** Gives each entry's outcome, and uses up the results of the entries' jobs. */
+  outcomesOf(entries: readonly Entry[], results: ReadonlyMap<LoadedModel, JobResult>): (Sentence[] | Written)[] {
+    return entries.map(({ language: { model }, paragraph, sentence, example }) => {
+      const result = results.get(model) as JobResult;
+      if (sentence) return [this.#finished(sentence, example && result.ofExamples.shift(), model)];
+      const parsed = result.ofParagraphs.shift() as JobResult["ofParagraphs"][number];
+      if ("conllu" in parsed) return parsed;
+      const sentences = sentencesIn(paragraph as Paragraph, parsed.columns, this.#options.ranges);
+      return sentences.map((own, at) => this.#finished(own, parsed.predictions[at], model));
+    });
+  }
+
+  #predictOptionsOf(model: LoadedModel): PredictOptions {
+    const options = this.#predictOptions.get(model) ?? predictOptionsFor(this.#options, model.settings);
+    this.#predictOptions.set(model, options);
+    return options;
+  }
+
+  #entryOf(language: Language, sentence: Sentence): Entry {
+    const { keep, onError } = this.#options;
+    const done = (finished: Sentence): Entry => ({
+      language,
+      paragraph: undefined,
+      sentence: finished,
+      example: undefined,
+    });
+    // Words that were only guessed at must not come to look like a sound sentence.
+    const isBad = sentence.comments.some(isUnread) || (sentence.error !== undefined && onError === "keep");
+    if (isBad || this.#goal === "words") return done(sentence);
+    try {
+      const plain = exampleOf(sentence, keep);
+      if (language.isForeign)
+        return done(annotated(sentence, foreignAnalysis(plain), keep, language.model.calibrations[0]));
+      const example = withSubwords(withNamesHidden(plain, namesOf(sentence)), language.model);
+      return { language, paragraph: undefined, sentence, example };
+    } catch (error) {
+      if (onError === "stop" || !isBadData(error)) throw error;
+      return done(this.#flat(sentence, error));
+    }
+  }
+
+  #flat(sentence: Sentence, error: RootwardError): Sentence {
+    return passedOver(this.#options.keep.includes("deps") ? sentence : withoutGraph(sentence), error);
+  }
+
+  #finished(sentence: Sentence, prediction: Prediction | undefined, model: LoadedModel): Sentence {
+    const parsed = prediction ? this.#withTree(sentence, prediction, model) : sentence;
+    return this.#options.enhanced && this.#goal !== "words" ? enhance(parsed) : parsed;
+  }
+
+  #withTree(sentence: Sentence, prediction: Prediction, model: LoadedModel): Sentence {
+    const { fault } = prediction;
+    if (fault) return this.#flat(sentence, new RootwardError(fault.code as RootwardError["code"], fault.message));
+    restoreLemmas(prediction, namesOf(sentence));
+    const calibration = model.calibrations[this.#predictOptionsOf(model).order - 1];
+    return annotated(sentence, prediction, this.#options.keep, calibration);
+  }
+}

@@ -1,0 +1,160 @@
+// Splits paragraphs into tokens and sentences, as columns. No paragraph affects another.
+import { languageComment } from "../document/documents.ts";
+import { formOf } from "../formats/spacing.ts";
+import { type FixedPatterns, type FixedTokens, findFixed, STAND_IN_NAME } from "./fixed-tokens.ts";
+import { stretchAt } from "./origin.ts";
+import type { Paragraph } from "./paragraphs.ts";
+import { hasLineBreak } from "./passages.ts";
+import type { LoadedSegmenter } from "./segmenter/load.ts";
+import type { Tokens } from "./segmenter/segmenter.ts";
+
+/** A longer stretch without a sentence break is split at the likeliest one. */
+const MAX_SENTENCE_TOKENS = 250;
+/** Such a split leaves no fewer tokens than this on either side. */
+const MIN_SPLIT_TOKENS = 20;
+/** A longer line of `lines` is treated as a paragraph. */
+const MAX_LINE_WORDS = 1000;
+
+/** A stop with higher log odds of a break is likelier to be a missed one than an abbreviation's. */
+const NEAR_BREAK = -1.5;
+
+/** A paragraph's tokens, with offsets into its text. The columns are plain data, so that a worker can post them. */
+export interface TokenColumns {
+  /** The forms are spelt as in CoNLL-U. */
+  forms: string[];
+  starts: number[];
+  ends: number[];
+  /** A multiword token has its words here, and any other token has null. */
+  words: Tokens["pieces"];
+  sentences: SentenceSpan[];
+  /** These tokens are read as names. Most paragraphs have none. */
+  names: Set<number> | null;
+}
+
+export interface SentenceSpan {
+  /** The sentence has the tokens from `first` up to `end`. */
+  first: number;
+  end: number;
+  /** The sentence's text, with the white space that belongs to it, lies between these offsets. */
+  from: number;
+  to: number;
+  /** These are all of its comments but `# text`. */
+  comments: string[];
+}
+
+/** The sentence network reads all the paragraphs at once, which is faster than one by one. */
+export function segmentParagraphs(
+  segmenter: LoadedSegmenter,
+  paragraphs: readonly Paragraph[],
+  patterns: FixedPatterns,
+): TokenColumns[] {
+  const fixed = paragraphs.map((paragraph) => fixedTokensOf(paragraph, patterns));
+  const tokens = paragraphs.map(({ text }, index) => tokenize(segmenter, text, fixed[index]));
+  const odds = segmenter.breaksOf(tokens);
+  return paragraphs.map((paragraph, index) =>
+    columnsOf(segmenter, paragraph, tokens[index], fixed[index], odds[index]),
+  );
+}
+
+function fixedTokensOf({ text, origin, position: { units } }: Paragraph, patterns: FixedPatterns): FixedTokens | null {
+  const names = (origin?.stretches ?? []).flatMap(({ isName, at, length }) =>
+    isName && at >= units ? { start: at - units, end: at + length - units } : [],
+  );
+  return patterns.length + names.length > 0 ? findFixed(text, patterns, names) : null;
+}
+
+function tokenize(segmenter: LoadedSegmenter, text: string, fixed: FixedTokens | null): Tokens {
+  const tokens = segmenter.tokensOf(text, fixed?.bounds);
+  if (fixed)
+    for (const [token, start] of tokens.starts.entries())
+      if (fixed.names.has(start)) tokens.forms[token] = STAND_IN_NAME;
+  if (tokens.ends.at(-1) === text.length) tokens.spaced[tokens.spaced.length - 1] = false;
+  return tokens;
+}
+
+const wordCountOf = ({ pieces }: Tokens): number => pieces.reduce((count, words) => count + (words?.length ?? 1), 0);
+
+/** `odds` are the log odds of a sentence break after each token. */
+function columnsOf(
+  segmenter: LoadedSegmenter,
+  paragraph: Paragraph,
+  tokens: Tokens,
+  fixed: FixedTokens | null,
+  odds: Float32Array,
+): TokenColumns {
+  const [{ text, document, sentencesBefore }, { forms, starts, ends, pieces }] = [paragraph, tokens];
+  if (fixed) for (const [token, end] of ends.entries()) if (fixed.leadingOn.has(end)) odds[token] = -Infinity;
+  const fixedBounds = fixed && new Set(fixed.bounds);
+  // A line of `lines` may hold several sentences, whose stops are still tokens.
+  const endsSentence = (token: number): boolean => token + 1 === forms.length || odds[token] > NEAR_BREAK;
+  const isOneSentence =
+    document.layout === "lines" && sentencesBefore === null && wordCountOf(tokens) <= MAX_LINE_WORDS;
+  const firsts = isOneSentence ? [0] : [0, ...sentenceStarts(odds)];
+
+  const columns: TokenColumns = { forms: [], starts: [], ends: [], words: [], sentences: [], names: null };
+  for (let index = 0; index < firsts.length; index++) {
+    const first = columns.forms.length;
+    const start = firsts[index];
+    const end = index + 1 < firsts.length ? firsts[index + 1] : forms.length;
+    for (let token = start; token < end; token++) {
+      const isJoined =
+        token + 1 < end &&
+        starts[token + 1] === ends[token] &&
+        !pieces[token] &&
+        !fixedBounds?.has(ends[token]) &&
+        segmenter.joins(tokens, token + 1, endsSentence);
+      const last = isJoined ? token + 1 : token;
+      // The segmenter's own string is found faster in every later table than an equal one.
+      const isPlain =
+        ends[last] - starts[token] === forms[token].length && text.startsWith(forms[token], starts[token]);
+      if (fixed?.names.has(starts[token]))
+        columns.names = (columns.names ?? new Set<number>()).add(columns.forms.length);
+      columns.forms.push(formOf(isPlain ? forms[token] : segmenter.unwrap(text.slice(starts[token], ends[last]))));
+      columns.starts.push(starts[token]);
+      columns.ends.push(ends[last]);
+      columns.words.push(pieces[token]);
+      token = last;
+    }
+    const from = index === 0 ? 0 : starts[start];
+    const to = end < forms.length ? starts[end] : text.length;
+    const comments = commentsFor(paragraph, index, starts[start], ends[end - 1]);
+    columns.sentences.push({ first, end: columns.forms.length, from, to, comments });
+  }
+  return columns;
+}
+
+/** `index` counts the sentence in this text from 0, and its tokens lie between `start` and `end`. */
+function commentsFor(paragraph: Paragraph, index: number, start: number, end: number): string[] {
+  const { document, position, text, origin, language, isLabelled } = paragraph;
+  const sentence = (paragraph.sentencesBefore ?? 0) + index;
+  const opensDocument = sentence === 0 && position.paragraphs === 0;
+  const comments = opensDocument ? [...document.comments] : [];
+  // Each line of `lines` counts as a paragraph in ids, but only a blank line starts a real one.
+  if (opensDocument || (sentence === 0 && (document.layout !== "lines" || hasLineBreak(text.slice(0, start)))))
+    comments.push("# newpar");
+  comments.push(`# sent_id = ${document.number}-${position.paragraphs + 1}-${sentence + 1}`);
+  if (index === 0 && isLabelled && language) comments.push(languageComment(language));
+  if (origin) {
+    comments.push(...(stretchAt(origin, position.units + start).notes?.first ?? []));
+    comments.push(...(stretchAt(origin, position.units + end - 1).notes?.last ?? []));
+  }
+  return comments;
+}
+
+/** Where each sentence but the first begins, given the log odds of a break after each token. */
+function sentenceStarts(odds: Float32Array): number[] {
+  const starts: number[] = [];
+  for (let start = 0, next = 1; next <= odds.length; next++) {
+    if (next < odds.length && odds[next - 1] <= 0) continue;
+    while (next - start > MAX_SENTENCE_TOKENS) {
+      const limit = Math.min(start + MAX_SENTENCE_TOKENS, next - MIN_SPLIT_TOKENS);
+      let best = start + MIN_SPLIT_TOKENS;
+      for (let other = best; other <= limit; other++) if (odds[other - 1] > odds[best - 1]) best = other;
+      starts.push(best);
+      start = best;
+    }
+    if (next < odds.length) starts.push(next);
+    start = next;
+  }
+  return starts;
+}
