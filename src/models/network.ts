@@ -31,7 +31,9 @@ export interface Example extends Record<TagColumn | "deprels", (string | null)[]
 
 /** What the frozen parts of a network say about a sentence, in a form that can be posted between threads. */
 export interface Prepared {
-  /** The rows that a frozen transformer gave the root and the words. They are shared memory, so posting copies nothing. */
+  /**
+   * The rows that a frozen transformer gave the root and the words. They are shared memory, so posting copies nothing.
+   */
   vectors?: Float32Array;
   /** The arcs that a separate pruner proposes, each as `dep * (words + 1) + head`, and its probabilities of all arcs. */
   candidates?: Int32Array;

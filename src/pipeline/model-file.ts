@@ -163,7 +163,10 @@ export function readModel(source: ByteSource): Model {
   return { ...described, tokenizer: file.bytes(TOKENIZER), floats };
 }
 
-/** Returns the version of the file. Throws unless the file is of the expected kind, in a version that this release knows. */
+/**
+ * Returns the version of the file. Throws unless the file is of the expected kind, in a version that this release
+ * knows.
+ */
 export function checkFormat({ metadata }: Safetensors, name: string, format: string, newest: number): number {
   if (metadata.format !== format) {
     const kind = (text: string): string => text.replace("rootward-", "Rootward ");

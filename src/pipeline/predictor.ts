@@ -15,7 +15,7 @@ import type { ParameterValues } from "../nn/parameters.ts";
 import { Tape } from "../nn/tape.ts";
 import { cutIntoBatches, wordCount } from "./batches.ts";
 
-/** Enough rows to repay each pass over the weights, and few enough to keep activations in the cache. */
+/** A batch has enough words to repay each pass over the weights, and few enough to keep activations in the cache. */
 const BATCH_WORDS = 750;
 
 export interface SharedNetwork {

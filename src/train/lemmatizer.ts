@@ -154,7 +154,9 @@ function languageOfCapitals(examples: readonly Example[]): string | undefined {
   return countOf("İi", "Iı") > countOf("Ii") ? "tr" : undefined;
 }
 
-/** Learns each sample as though the lexicon lacked it. Weights that are given to `start` from are changed only a little. */
+/**
+ * Learns each sample as though the lexicon lacked it. Weights that are given to `start` from are changed only a little.
+ */
 function learnSpeller(
   data: LemmatizerData,
   knownWords: KnownWords | undefined,

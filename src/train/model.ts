@@ -13,7 +13,9 @@ import { startTrainer } from "./optimize/trainer.ts";
 import { checkpointPath, logPath } from "./run/files.ts";
 import { trainSegmenter } from "./segmenter/segmenter.ts";
 
-/** The network's definition, with the values of the parameters that come from outside: vectors, transformer and pruner. */
+/**
+ * The network's definition, with the values of the parameters that come from outside: vectors, transformer and pruner.
+ */
 function untrained(data: TrainingData, { settings, start, transformer, pruner }: Stage): BareModel {
   if (start) checkSizes(start, settings.model);
   const model: BareModel = {

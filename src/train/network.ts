@@ -35,7 +35,10 @@ export interface TrainingControls {
 export interface TrainingResult {
   /** The scores of the weights that were saved, which are those after batch `bestBatch`. */
   dev: DevScores;
-  /** With several treebanks, this maps each further dev file, or the name of its treebank if it is no file, to its scores. */
+  /**
+   * With several treebanks, this maps each further dev file, or the name of its treebank if it is no file, to its
+   * scores.
+   */
   otherDev?: Record<string, DevScores>;
   bestBatch: number;
   batches: number;

@@ -42,7 +42,9 @@ export interface TreebankOptions {
   name: string;
   train: Trees;
   dev?: Trees;
-  /** An ISO 639 code. A treebank in another language than the first teaches the network, but lends no lemmas or tokens. */
+  /**
+   * An ISO 639 code. A treebank in another language than the first teaches the network, but lends no lemmas or tokens.
+   */
   language?: string;
   /** How many times each sentence counts. The default is 1. */
   weight?: number;

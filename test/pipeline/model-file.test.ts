@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { loadParser, RootwardError } from "../../src/entries/index.ts";
 import { bytesSource, encodeSafetensors, openSafetensors } from "../../src/formats/safetensors.ts";
 import { Random } from "../../src/nn/random.ts";
+import { encodeModel, readModel } from "../../src/pipeline/model-file.ts";
 import { toyTreebank } from "../toy-treebank.ts";
 import { toyModel } from "./toy-model.ts";
 
@@ -63,6 +64,18 @@ test.each([
   ["NaN", (_, tensors) => tensors.find(({ dtype }) => dtype === "F32").data.fill(255), /not a finite number/],
 ])("%s is refused", async (_, edit, message) => {
   await expect(loadParser(edited(edit))).rejects.toThrow(message);
+});
+
+test("a set of tags that lacks cells does not crash the tagger", async () => {
+  const model = readModel(
+    bytesSource(
+      edited(() => {}),
+      "toy",
+    ),
+  );
+  const constraints = { ...model.definition.constraints, tagSets: ["DET"] };
+  const bytes = Buffer.concat([...encodeModel({ ...model, definition: { ...model.definition, constraints } }, "fp32")]);
+  expect((await loadParser(bytes)).annotate([["the"]])[0].words[0].upos).toBe("DET");
 });
 
 test("a file cut short, or with a damaged header, loads or is refused, and never crashes", async () => {

@@ -10,14 +10,14 @@ import type { BiaffineSettings } from "./settings.ts";
 
 /** The structure that most violates the margin. */
 export interface Violation {
-  /** z for each arc, between 0 and 1. */
+  /** The structure's share z of each arc, which a relaxed search can leave between 0 and 1. */
   readonly arcs: Float64Array;
   /** Σ s · (z − z*) over the parts larger than an arc. */
   readonly partLoss: number;
   addPartGradients(): void;
 }
 
-/** Finds it under the noisy, cost-augmented weights. `goldHeads` has an entry for each node. */
+/** Finds the violation under the noisy, cost-augmented weights. `goldHeads` has an entry for each node. */
 export type Search = (weights: ArcWeights, goldHeads: Int32Array) => Violation;
 
 export const firstOrderSearch: Search = (weights) => {
@@ -74,7 +74,7 @@ export function hingeLoss(
   for (const [arc, label, share] of terms) {
     loss += share * (arcs[arc] + (labelScores ? labelScore(labelScores, arc, label) : 0));
   }
-  // Only a search that stopped early can do worse than the gold tree.
+  // The loss is below zero only if the search stopped early, at a structure that scores less than the gold tree.
   if (loss < 0) return 0;
   for (const [arc, label, share] of terms) {
     addAt(scores.arcTensor.gradient, arc, 0, share);

@@ -6,13 +6,13 @@ import { all, type Parameters } from "../../nn/parameters.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import type { Batch } from "../encoder/batch.ts";
 
-/** The bucket of each distance from 0 up; longer ones share the next. */
+/** The bucket of each distance from 0 up. All longer distances share the bucket FARTHEST. */
 const BUCKET_OF_DISTANCE = [0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9, 9];
 const FARTHEST = 10;
-export const OFFSET_BUCKETS = 2 * FARTHEST + 1;
+const OFFSET_BUCKETS = 2 * FARTHEST + 1;
 
 /** No arc has length zero, so the root takes that bucket. */
-export function offsetBucket(head: number, dep: number): number {
+function offsetBucket(head: number, dep: number): number {
   const distance = Math.abs(head - dep);
   const bucket = head === 0 ? 0 : distance < BUCKET_OF_DISTANCE.length ? BUCKET_OF_DISTANCE[distance] : FARTHEST;
   return head < dep ? FARTHEST - bucket : FARTHEST + bucket;

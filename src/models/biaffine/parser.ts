@@ -10,7 +10,7 @@ import type { DecodedTree, Pass, TreeScores } from "../component.ts";
 import { checkConstraints, underConstraints } from "../constraints/given.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
 import { type LabelData, type Labels, labelsOf } from "../labels.ts";
-import { type ArcWeights, type Example, emptyPrediction, type Prediction, type PredictOptions } from "../network.ts";
+import { type ArcWeights, type Example, emptyPrediction, type PredictOptions } from "../network.ts";
 import { candidatesOf } from "../second-order/candidates.ts";
 import { createSecondOrderHead, type SecondOrderBatch } from "../second-order/head.ts";
 import { type BatchScores, createArcModel } from "./arc-model.ts";
@@ -143,15 +143,12 @@ function attach(search: Search, sentence: number, chosen: Matrix | null): void {
   prediction.confidence = { head: prediction.heads.map((head, word) => values[(word + 1) * size + head]), deprel: [] };
 }
 
-/** Writes a sentence's labels. Its words' label scores begin at row `first`. */
-function label(
-  { heads, deprels, confidence }: Prediction,
-  given: Example["deprels"],
-  labels: Labels,
-  scores: Matrix,
-  probabilities: Matrix | null,
-  first: number,
-): void {
+/** Writes a sentence's labels. `scores` has those of the chosen arc for each row of the batch. */
+function label(search: Search, sentence: number, scores: Matrix, probabilities: Matrix | null): void {
+  const { batch, labels } = search;
+  const { heads, deprels, confidence } = search.predictions[sentence];
+  const given = batch.examples[sentence].deprels;
+  const first = batch.starts[sentence] + 1;
   for (let word = 0; word < heads.length; word++) {
     const best = labels.best(scores, first + word, heads[word] === 0);
     deprels.push(given[word] ?? labels.names[best]);
@@ -166,8 +163,7 @@ function predictTrees(search: Search, isJoint: boolean): void {
   for (let sentence = 0; sentence < batch.count; sentence++) tape.transient(() => attach(search, sentence, joint));
   const scores = joint ?? search.scores.labelsOfArcs(predictions.map(({ heads }) => heads)).value;
   const probabilities = search.options.confidence ? softmax(tape, scores).probabilities : null;
-  for (let at = 0; at < batch.count; at++)
-    label(predictions[at], batch.examples[at].deprels, labels, scores, probabilities, batch.starts[at] + 1);
+  for (let sentence = 0; sentence < batch.count; sentence++) label(search, sentence, scores, probabilities);
 }
 
 function decodeAgain({ options, parts, predictions }: Search, sentence: number, weights: ArcWeights): DecodedTree {

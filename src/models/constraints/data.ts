@@ -5,7 +5,10 @@ import { type Analysis, type ClosedLists, createChecker, RULES, relationOf } fro
 import type { Example } from "../network.ts";
 
 export const constraintData = z.object({
-  /** The combinations of UPOS, XPOS and FEATS that training showed, parted by tabs. A cell that was not annotated is empty. */
+  /**
+   * The combinations of UPOS, XPOS and FEATS that training showed, parted by tabs. A cell that was not annotated is
+   * empty.
+   */
   tagSets: labelList(),
   /** The names of those of UD's rules that hold. */
   rules: labelList(),
@@ -57,7 +60,8 @@ export function collectRules(
 
   const leeway = new Map<string, number>();
   const add = (rule: string, amount: number): unknown => leeway.set(rule, (leeway.get(rule) ?? 0) + amount);
-  // The share of lemmas that are seen once estimates that of unseen ones (Good 1953), so they count against a closed list.
+  // The share of lemmas that are seen once estimates that of unseen ones (Good 1953), so they count against a closed
+  // list.
   const check = createChecker(RULES, listsOf(2), (rule) => add(rule, SLIP_RATE));
   for (const { rule } of analyses.flatMap(check)) add(rule, -1);
   // With no AUX to go by, a list of none would forbid them all.

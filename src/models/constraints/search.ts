@@ -76,14 +76,8 @@ export function searchWithin(first: Prediction, offers: Offers, check: (analysis
   function tagsOf(word: number, bans: readonly Ban[]): Choice<WordTags> | null {
     const own = bans.filter((ban) => "tags" in ban).filter((ban) => ban.word === word);
     const key = own.at(-1) ?? word;
-    if (!tagsUnder.has(key))
-      tagsUnder.set(
-        key,
-        offers.bestTags(
-          word,
-          own.map(({ tags }) => tags),
-        ),
-      );
+    const banned = own.map(({ tags }) => tags);
+    if (!tagsUnder.has(key)) tagsUnder.set(key, offers.bestTags(word, banned));
     return tagsUnder.get(key) ?? null;
   }
 

@@ -46,7 +46,7 @@ export function agreementOf(tagSets: readonly string[], tags: Record<TagColumn, 
   const lookups = columns.map((column) => lookupIn(tags[column]));
   const sets = tagSets.flatMap((set) => {
     const all = set.split("\t");
-    const cells = columns.map((column) => all[TAG_COLUMNS.indexOf(column)]);
+    const cells = columns.map((column) => all[TAG_COLUMNS.indexOf(column)] ?? "");
     const classes = cells.map((cell, column) => lookups[column](cell));
     return classes.every((own, column) => own !== ANY || cells[column] === "") ? [classes] : [];
   });

@@ -39,7 +39,7 @@ export function createTagFeature(parameters: Parameters, tags: readonly string[]
 }
 
 const CAPITALS_SIZE = 5;
-/** No letters, no capitals, and a capital only at the start. */
+/** These match a word without letters, one without capitals, and one with a capital only at its start. */
 const CAPITAL_PATTERNS = [/^\P{L}*$/u, /^[^\p{Lu}\p{Lt}]*$/u, /^[\p{Lu}\p{Lt}][^\p{Lu}\p{Lt}]*$/u];
 
 export function createCapitalsFeature(parameters: Parameters): Feature {

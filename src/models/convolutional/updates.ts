@@ -1,5 +1,5 @@
 // An update sums its words' gradients, and a sum over too many is a step that makes SGD diverge.
-import type { Example } from "../network.ts";
+import { type Example, unknownCells } from "../network.ts";
 
 /** Copies of the whole sentence that each know the heads of at most `size` words. */
 export function inGroups(example: Example, size: number): Example[] {
@@ -15,7 +15,7 @@ export function inRuns({ forms, upos }: Example, size: number): Example[] {
   const runs = Math.ceil(forms.length / size);
   return Array.from({ length: runs }, (_, run) => {
     const [start, end] = [run, run + 1].map((edge) => Math.round((edge * forms.length) / runs));
-    const unknown = new Array<null>(end - start).fill(null);
+    const unknown = unknownCells(end - start);
     const unread = { xpos: unknown, feats: unknown, heads: unknown, deprels: unknown };
     return { forms: forms.slice(start, end), upos: upos.slice(start, end), ...unread };
   });

@@ -4,8 +4,8 @@ import { concatenate, gatherRows } from "../../nn/operations.ts";
 import { type Tape, type Tensor, view } from "../../nn/tape.ts";
 import type { Example } from "../network.ts";
 
-/** What lies to the left of a sentence, and to its right. */
-export const PADDINGS = 2;
+/** A feature's first two rows stand for what lies to the left of a sentence, and to its right. */
+const PADDINGS = 2;
 
 export interface Feature {
   readonly size: number;

@@ -94,11 +94,8 @@ function createLstmPooler(parameters: Parameters, settings: CharacterSettings, t
   return (tape, spellings) => {
     const words = arrangeSequences(spellings.map(({ length }) => length));
     const rows = spellings.flat();
-    const embedded = gatherRows(
-      tape,
-      table,
-      words.toTimeOrder.map((item) => rows[item]),
-    );
+    const inTimeOrder = words.toTimeOrder.map((item) => rows[item]);
+    const embedded = gatherRows(tape, table, inTimeOrder);
     const states = lstm(tape, dropout(tape, embedded, settings.dropout), words);
     // c = Σⱼ σ(a · oⱼ) oⱼ
     const gates = activate(tape, gate(tape, dropout(tape, states, settings.dropout)), Activation.sigmoid);

@@ -121,7 +121,9 @@ export function createEmbedding(
   return encoder.treebanks.length > 0 ? withTreebanks(parameters, dropped, encoder.treebanks.length) : dropped;
 }
 
-/** Each treebank but the first adds a vector to its words, so that its way of annotating need not leak into the first's. */
+/**
+ * Each treebank but the first adds a vector to its words, so that its way of annotating need not leak into the first's.
+ */
 function withTreebanks(parameters: Parameters, { size, embed }: Embedding, count: number): Embedding {
   const table = parameters.table("treebanks", count, size, normal(0.5));
   return {
@@ -180,7 +182,9 @@ function createWordVectors(
   };
 }
 
-/** In training, a learnt vector d replaces a position's whole input at the given rate. Otherwise they mix at that rate. */
+/**
+ * In training, a learnt vector d replaces a position's whole input at the given rate. Otherwise they mix at that rate.
+ */
 function withWordDropout(parameters: Parameters, { size, embed }: Embedding, rate: number): Embedding {
   const replacement = parameters.table("dropped", 1, size, normal(1 / Math.sqrt(size)));
   return {

@@ -16,9 +16,9 @@ import { type Casing, casingOf, plainSpelling } from "../../text/forms/spelling.
 import { standInsFor } from "../../text/forms/stand-ins.ts";
 import { frequent, labelList, lookupIn, wordList } from "../../text/forms/vocabulary.ts";
 import { relationOf } from "../../trees/ud-rules.ts";
-import type { Head, Pass } from "../component.ts";
+import type { Head } from "../component.ts";
 import { type Constrained, type ConstraintData, obeysRules } from "../constraints/data.ts";
-import { perRow } from "../encoder/batch.ts";
+import { type Batch, perRow } from "../encoder/batch.ts";
 import type { Prediction } from "../network.ts";
 import { NO_EDIT, ruleBetween } from "./edits.ts";
 import { type Lexicon, lexiconOf, NO_TAG, trustedLemmas } from "./lexicon.ts";
@@ -87,7 +87,6 @@ export const lemmatizer: Head<LemmatizerData, Reads> = {
       score: (features) => linearScore(table.value, features),
       words: findIn(knownWords),
       withApostrophes: standInsFor(data.marks).withApostrophes,
-      scoreRules,
       classOf: lookupIn(data.lemmaRules),
       answersFor: memoized(() => []),
     };
@@ -99,8 +98,12 @@ export const lemmatizer: Head<LemmatizerData, Reads> = {
         return crossEntropy(tape, scores, Int32Array.from(names.map(tables.classOf)), settings.lemmatizer.weight);
       },
       predict(pass, states) {
-        const own = obeysRules(pass.options.settings) ? limits : NO_LIMITS;
-        pass.lemmatize = (sentence, analysis) => lemmatize(tables, own, pass, states, sentence, analysis);
+        const own: Lookup = {
+          tables,
+          limits: obeysRules(pass.options.settings) ? limits : NO_LIMITS,
+          scoresAt: (row) => ruleScoresAt(scoreRules, pass.tape, states, row),
+        };
+        pass.lemmatize = (sentence, analysis) => lemmatize(own, pass.batch, sentence, analysis);
         for (let sentence = 0; sentence < pass.batch.count; sentence++)
           pass.lemmatize(sentence, pass.predictions[sentence]);
       },
@@ -115,7 +118,6 @@ interface Tables {
   readonly score: Scorer;
   readonly words: WordFinder;
   withApostrophes(form: string): string;
-  readonly scoreRules: Layer;
   classOf(rule: string | null): number;
   /** The lemmas that a form has already been given without a look at its context, to which new ones are added. */
   answersFor(form: string): Record<"tag" | "xpos" | "feats" | "lemma", string>[];
@@ -134,14 +136,15 @@ function limitsOf(constraints?: ConstraintData): Limits {
 }
 const NO_LIMITS = limitsOf();
 
-function lemmatize(
-  tables: Tables,
-  limits: Limits,
-  { tape, batch }: Pass,
-  states: Tensor,
-  sentence: number,
-  analysis: Prediction,
-): void {
+/** What finding the lemmas of one batch takes. `scoresAt` scores the edit rules for a row of the batch. */
+interface Lookup {
+  readonly tables: Tables;
+  readonly limits: Limits;
+  scoresAt(row: number): Floats;
+}
+
+function lemmatize(lookup: Lookup, batch: Batch, sentence: number, analysis: Prediction): void {
+  const { tables, limits } = lookup;
   const { forms, upos: given } = batch.examples[sentence];
   const { deprels, upos, xpos, feats } = analysis;
   const lemmas: string[] = [];
@@ -153,7 +156,7 @@ function lemmatize(
       const allowed =
         tag !== "AUX" ? undefined : relationOf(deprels[word]) === "cop" ? limits.copulas : limits.auxiliaries;
       const tagged = { form: forms[word], tag, xpos: xpos?.[word] ?? NO_TAG, feats: feats?.[word] ?? NO_TAG };
-      lemma = findLemma(tables, tagged, allowed, tape, states, batch.starts[sentence] + word + 1);
+      lemma = findLemma(lookup, tagged, allowed, batch.starts[sentence] + word + 1);
     }
     lemmas.push(lemma);
   }
@@ -166,15 +169,12 @@ export function ruleScoresAt(scoreRules: Layer, tape: Tape, states: Tensor, row:
   return tape.transient(() => rowOf(scoreRules(tape, state).value, 0).slice());
 }
 
-/** The lemma of a word that the lexicon lacks as it is written. `allowed` lists a closed class, whose lemmas win if one fits. */
-function findLemma(
-  tables: Tables,
-  word: TaggedWord,
-  allowed: readonly string[] | undefined,
-  tape: Tape,
-  states: Tensor,
-  row: number,
-): string {
+/**
+ * The lemma of a word that the lexicon lacks as it is written. `allowed` lists a closed class, whose lemmas win if one
+ * fits.
+ */
+function findLemma(lookup: Lookup, word: TaggedWord, allowed: readonly string[] | undefined, row: number): string {
+  const { tables, scoresAt } = lookup;
   const { lexicon } = tables;
   const { tag, xpos, feats } = word;
   const answers = allowed ? [] : tables.answersFor(word.form);
@@ -189,7 +189,7 @@ function findLemma(
   if (several.length > 1 && several.every((lemma) => plainSpelling(lemma) === form)) return form;
   if (several.length > 0) {
     const fitting = several.filter((lemma) => allowed?.includes(lemma));
-    const scores = ruleScoresAt(tables.scoreRules, tape, states, row);
+    const scores = scoresAt(row);
     const scoreOf = (lemma: string): number => scores[tables.classOf(ruleNameOf(`${form}\t${lemma}`))] ?? -Infinity;
     return (fitting.length > 0 ? fitting : several).reduce((best, lemma) =>
       scoreOf(lemma) > scoreOf(best) ? lemma : best,

@@ -13,7 +13,7 @@ const DOMINANT_SHARE = 0.9;
 /** A punctuation mark or symbol with fewer uses than this gets no entry, and so is its own lemma. */
 const MIN_USES_OF_MARK = 10;
 
-/** The lemma of a misspelt word, or of one that is written in pieces, is that of a word which is not there. */
+/** Leaves out the lemmas of misspelt words and of words with a stray space, which do not follow from their forms. */
 export function trustedLemmas({ lemmas = [], feats, heads, deprels }: Example): (string | null)[] {
   const broken = deprels.flatMap((deprel, word) => (deprel === "goeswith" ? [word + 1, heads[word]] : []));
   return lemmas.map((lemma, word) => (broken.includes(word + 1) || feats[word]?.includes("Typo=Yes") ? null : lemma));

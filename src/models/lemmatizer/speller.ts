@@ -21,7 +21,7 @@ export interface Option {
 /** What an edit makes of a word in lower case. */
 interface Stem {
   lemma: string;
-  /** Stands for the edit in features. */
+  /** This hash stands for the edit in features. */
   id: number;
   /** The lemma with the word's own capitals. */
   kept: string | null;
@@ -39,9 +39,14 @@ export interface Speller {
 /** In place of an edit, this lets a word be cut back to any known lemma that it begins with. */
 export const ANY_CUT = "cut";
 
-/** Fixed scores for the evidence of plain text and word lists, with which a treebank may share too few words to learn them. */
+/**
+ * Fixed scores for the evidence of plain text and word lists, with which a treebank may share too few words to learn
+ * them.
+ */
 const PRIOR = { frequency: 0.3, headword: 3, listed: 8, doubles: -2, kept: 2 };
-/** The weights overfit the endings of the treebank's words, so on other words the priors of a stem count this much more. */
+/**
+ * The weights overfit the endings of the treebank's words, so on other words the priors of a stem count this much more.
+ */
 const TRUST = 2;
 /** A word of this frequency surely exists, so a higher frequency adds nothing to its prior. */
 const SURE_FREQUENCY = 8;
@@ -102,7 +107,9 @@ export function createSpeller(
     return isLowerCase && capitals === 5 ? Math.min(frequency, 1) : frequency;
   }
 
-  /** 2 if the treebank has the lemma with this tag, and 1 with another. In training the word must not vouch for itself. */
+  /**
+   * 2 if the treebank has the lemma with this tag, and 1 with another. In training the word must not vouch for itself.
+   */
   function attestationOf(entries: readonly Entry[], { form, tag }: TaggedWord, spelling?: string): number {
     let level = 0;
     for (const entry of entries) {
@@ -177,7 +184,7 @@ export function createSpeller(
         mix2(tag, hashOf(lemma.slice(-3))),
         mix2(kind, Math.min(lemma.length, 5)),
         mix2(kind, Math.min(lower.length - lemma.length, 9)),
-        // Whether it is a real word. These are the last WORD_FEATURES.
+        // Whether the lemma is a known word. These are the last WORD_FEATURES.
         mix2(isSame, frequency >> 1),
         mix3(isSame, Math.sign(frequency), Math.sign(ownFrequency)),
         mix3(kind, gain, Math.sign(frequency)),
@@ -189,7 +196,7 @@ export function createSpeller(
         mix3(kind, attested, details),
         mix3(kind, hasListed + isListed, details),
       ];
-      // The form itself is always a word, so it is neither more nor less real than its best lemma.
+      // The form itself surely exists, so leaving it unchanged gets the prior of the commonest other stem.
       const reality = Math.min(isSame ? commonest : frequency, SURE_FREQUENCY);
       const prior = PRIOR.frequency * reality + PRIOR.headword * isHeadword + PRIOR.listed * isListed;
       return { features, prior: doubles ? prior + PRIOR.doubles : prior };

@@ -44,22 +44,10 @@ export function createPartScorer(
   function foldedWeights(tape: Tape, sentences: number): Tensor {
     const rows = Int32Array.from({ length: TERMS * sentences }, (_, row) => row);
     const masks = rows.map((row) => row / TERMS);
-    const dropped = dropout(
-      tape,
-      view(w, (row) => repeated(row, rows.length)),
-      rate,
-      masks,
-    );
+    const terms = rows.map((row) => row % TERMS);
+    const copies = view(w, (row) => repeated(row, rows.length));
     const column = view(lambdas, (row) => reshaped(row, TERMS, 1));
-    return scaleRows(
-      tape,
-      dropped,
-      gatherRows(
-        tape,
-        column,
-        rows.map((row) => row % TERMS),
-      ),
-    );
+    return scaleRows(tape, dropout(tape, copies, rate, masks), gatherRows(tape, column, terms));
   }
 
   /** The root is nobody's sibling, so v_∅ can take its row. */

@@ -110,11 +110,12 @@ function createFeatureScorer(parameters: Parameters, inputs: number, { feats, fe
   };
 }
 
-/** One batch's scores, with a matrix for each classifier. */
+/** One batch's scores, with a matrix for each classifier, and the sets of tags to choose among. */
 interface TagScores {
   readonly classifiers: readonly Classifier[];
   readonly batch: Batch;
   readonly scores: readonly Matrix[];
+  readonly agreement: Agreement;
 }
 
 /** With an `agreement`, a word's tags are a set that training showed, and one that has the word's given tags. */
@@ -127,31 +128,26 @@ function predictTags(
   const { tape, batch, predictions } = pass;
   const scores = classifiers.map(({ score }) => score(tape, states, batch).value);
   const best = scores.map((own) => bestColumns(tape, own));
-  const tags: TagScores = { classifiers, batch, scores };
+  const tags: TagScores | null = agreement && { classifiers, batch, scores, agreement };
   for (let sentence = 0; sentence < batch.count; sentence++) {
-    if (agreement) makeAgree(tags, agreement, sentence, best);
+    if (tags) makeAgree(tags, sentence, best);
     const first = batch.starts[sentence] + 1;
+    const prediction = predictions[sentence];
     for (let at = 0; at < classifiers.length; at++)
-      predictions[sentence][classifiers[at].column] = named(
-        classifiers[at].classes,
-        best[at],
-        first,
-        batch.starts[sentence + 1],
-      );
+      prediction[classifiers[at].column] = named(classifiers[at].classes, best[at], first, prediction.heads.length);
     const annotated = batch.examples[sentence].annotation?.upos;
     if (!annotated || classifiers[0]?.column !== "upos") continue;
     const upos = annotated
       .map(classifiers[0].classOf)
       .map((own, word) => logChanceOf(rowOf(scores[0], first + word), own < 0 ? [] : [own]));
-    predictions[sentence].appraisal = { head: [], deprel: [], upos };
+    prediction.appraisal = { head: [], deprel: [], upos };
   }
-  if (agreement)
-    pass.bestTagsWithout = (sentence, word, banned) => bestWithout(tags, agreement, sentence, word, banned);
+  if (tags) pass.bestTagsWithout = (sentence, word, banned) => bestWithout(tags, sentence, word, banned);
 }
 
-function named(classes: readonly string[], best: Floats, first: number, end: number): string[] {
+function named(classes: readonly string[], best: Floats, first: number, count: number): string[] {
   const tags: string[] = [];
-  for (let row = first; row < end; row++) tags.push(classes[best[row]]);
+  for (let row = first; row < first + count; row++) tags.push(classes[best[row]]);
   return tags;
 }
 
@@ -160,19 +156,19 @@ const givenClasses = (classifiers: readonly Classifier[], example: Example, word
   classifiers.map(({ column, classOf }) => (example[column][word] === "_" ? -1 : classOf(example[column][word])));
 
 function bestSet(
-  { classifiers, batch, scores }: TagScores,
-  agreement: Agreement,
+  tags: TagScores,
   sentence: number,
   word: number,
-  fits?: (classes: readonly number[]) => boolean,
+  fits?: (set: readonly number[]) => boolean,
 ): ScoredSet | null {
+  const { classifiers, batch, scores, agreement } = tags;
   const own = scores.map((matrix) => rowOf(matrix, batch.starts[sentence] + word + 1));
   return agreement.best(own, givenClasses(classifiers, batch.examples[sentence], word), fits);
 }
 
 /** Changes the `best` class of each column wherever they make no known set, or contradict a given tag. */
-function makeAgree(tags: TagScores, agreement: Agreement, sentence: number, best: readonly Floats[]): void {
-  const { classifiers, batch } = tags;
+function makeAgree(tags: TagScores, sentence: number, best: readonly Floats[]): void {
+  const { classifiers, batch, agreement } = tags;
   const example = batch.examples[sentence];
   const hasGiven = classifiers.some(({ column }) => example[column].some((cell) => cell !== null));
   const chosen = classifiers.map(() => 0);
@@ -181,7 +177,7 @@ function makeAgree(tags: TagScores, agreement: Agreement, sentence: number, best
     const keepsGiven =
       !hasGiven || givenClasses(classifiers, example, word).every((own, at) => own < 0 || own === chosen[at]);
     if (keepsGiven && agreement.allows(chosen)) continue;
-    const set = bestSet(tags, agreement, sentence, word);
+    const set = bestSet(tags, sentence, word);
     for (let column = 0; set && column < chosen.length; column++) best[column][row] = set.classes[column];
   }
 }
@@ -193,7 +189,6 @@ const seenByRules = new WeakMap<readonly number[], string>();
 /** A word's best tags among those that UD's rules do not see as one of `banned`. */
 function bestWithout(
   tags: TagScores,
-  agreement: Agreement,
   sentence: number,
   word: number,
   banned: readonly string[],
@@ -204,6 +199,6 @@ function bestWithout(
     if (!seenByRules.has(classes)) seenByRules.set(classes, whatRulesSee(tagsOf(classes).upos, tagsOf(classes).feats));
     return !banned.includes(seenByRules.get(classes) as string);
   }
-  const [free, left] = [bestSet(tags, agreement, sentence, word), bestSet(tags, agreement, sentence, word, fits)];
+  const [free, left] = [bestSet(tags, sentence, word), bestSet(tags, sentence, word, fits)];
   return free && left && { item: tagsOf(left.classes), regret: REGRET_WEIGHT * (free.score - left.score) };
 }

@@ -9,7 +9,7 @@ const share = z.number().min(0).lt(1);
 export const architectureSchema = z
   .object({
     subwords: z.int().min(1).max(10_000_000),
-    /** The most subwords that it reads at once. */
+    /** The most subwords that the transformer reads at once. */
     positions: width.min(4),
     size: width,
     innerSize: width,

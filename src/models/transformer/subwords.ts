@@ -11,7 +11,7 @@ export interface Subwords {
 
 export type SubwordSplitter = (forms: readonly string[]) => Subwords;
 
-/** Most words come again and again, but a corpus has no end of rare ones. */
+/** The subwords of recent words are remembered, up to this many, since a corpus has no end of rare words. */
 const MAX_REMEMBERED_WORDS = 200_000;
 
 /** Byte-level BPE knows the start of a word by the space before it, which a word on its own lacks. */

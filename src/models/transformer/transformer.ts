@@ -18,10 +18,13 @@ export type Transformer = (tape: Tape, sentences: readonly Subwords[]) => Tensor
 /** The rows of x are windows of the given lengths. */
 type TransformerLayer = (tape: Tape, x: Tensor, lengths: readonly number[]) => Tensor;
 
-/** Enough rows to repay each pass over a layer's weights, and few enough to keep its activations in the cache. */
+/**
+ * A group has enough rows to repay each pass over a layer's weights, and few enough to keep its activations in the
+ * cache.
+ */
 const GROUP_ROWS = 192;
 
-/** A checkpoint gives every first value. An initializer only says that the parameter may be trained. */
+/** The pre-trained weights give every first value, so this initializer only marks a parameter as trainable. */
 const TRAINABLE = all(0);
 
 /** A word's vector is that of its first subword, averaged over the outputs of the last `layersAveraged` layers. */
@@ -31,7 +34,8 @@ export function createTransformer(
   layersAveraged: number,
 ): Transformer {
   const { size, epsilon } = architecture;
-  // The table of subwords is never trained: it is half of the parameters, and a treebank would move only a few of its rows.
+  // The table of subwords is never trained: it is half of the parameters, and a treebank would move only a few of its
+  // rows.
   const subwords = parameters.table("subwords", architecture.subwords, size, null);
   const positions = parameters.table("positions", architecture.positions, size, TRAINABLE);
   const normalize = createLayerNorm(within(parameters, "norm"), size, epsilon);

@@ -1,4 +1,5 @@
-// Where a script has no spaces, the words of the plain text serve as a dictionary, and tell the tokenizer what they cover.
+// Where a script has no spaces, the words of the plain text serve as a dictionary, and tell the tokenizer what they
+// cover.
 import { hashOf, mix, mix2, mix3 } from "../forms/hashed.ts";
 import type { WordFinder } from "../forms/known-words.ts";
 import { memoized } from "../forms/memo.ts";

@@ -128,7 +128,9 @@ export function writeGapFeatures(f: Int32Array, scan: Scan, i: number, beyond: n
 export interface TokenEdges {
   /** Whether a token can hold a space. If not, white space also hides all that lies beyond it from the features. */
   readonly acrossSpaces: boolean;
-  /** Whether a token can end between any two letters. If not, it can only in the words of `runTogether`, such as "alot". */
+  /**
+   * Whether a token can end between any two letters. If not, it can only in the words of `runTogether`, such as "alot".
+   */
   readonly betweenLetters: boolean;
   readonly runTogether: readonly string[];
 }

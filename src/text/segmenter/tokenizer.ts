@@ -12,7 +12,10 @@ const withDictionary = new Int32Array(DICTIONARY_FEATURES + WORD_FEATURES + GAP_
 const all = withDictionary.subarray(DICTIONARY_FEATURES);
 const ofGraphemes = all.subarray(WORD_FEATURES);
 
-/** How many features of the graphemes each level keeps. Level 1 drops particular letters, and level 2 particular marks too. */
+/**
+ * How many features of the graphemes each level keeps. Level 1 drops particular letters, and level 2 particular marks
+ * too.
+ */
 const LEVELS = [GAP_FEATURES, 17, 3] as const;
 
 export const coarser = (features: Int32Array, level: number): Int32Array =>

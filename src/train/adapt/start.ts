@@ -38,7 +38,10 @@ export function valuesIn(
   };
 }
 
-/** The data, with the vectors and the treebanks of the starting model, and what that knows from text unless it is refitted. */
+/**
+ * The data, with the vectors and the treebanks of the starting model, and what that knows from text unless it is
+ * refitted.
+ */
 export function withDataOf(start: Model, data: TrainingData, refit: boolean): TrainingData {
   const { definition, provenance } = start;
   const treebanks = extended(definition.encoder?.treebanks, data.treebanks);

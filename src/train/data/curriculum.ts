@@ -16,7 +16,10 @@ export function mixed(
   return silver.concat(...Array.from({ length: Math.min(copies, 10_000) }, () => gold));
 }
 
-/** The batch with some sentences in all capitals or in none. A sentence that a transformer or pruner has already read cannot change. */
+/**
+ * The batch with some sentences in all capitals or in none. A sentence that a transformer or pruner has already read
+ * cannot change.
+ */
 export function recased(batch: readonly Example[], { seed, recase }: TrainingSettings, number: number): Example[] {
   const random = new Random(seed, "recase", number);
   return batch.map((example) => {

@@ -36,7 +36,7 @@ function averageShareAt(number: number, averaging: number): number {
   return averaging > 0 && number % AVERAGE_EVERY === 0 ? 1 - kept : 0;
 }
 
-/** One update for the batch. Each thread takes a share of its sentences, then a share of the parameters. */
+/** Adam makes one update for the batch. Each thread takes a share of its sentences, then a share of the parameters. */
 function adam(threads: Threads, settings: TrainingSettings): Step {
   const { seed, optimizer, averaging } = settings;
   return async ({ batch, number, rate, subnetworks }) => {
@@ -62,7 +62,10 @@ function adam(threads: Threads, settings: TrainingSettings): Step {
   };
 }
 
-/** One update for each sentence in turn, so only subnetworks go side by side. The last thread takes those left over. */
+/**
+ * SGD makes an update for each sentence in turn, so only subnetworks go side by side. The last thread takes those left
+ * over.
+ */
 function sgd(threads: Threads, { seed, optimizer, transformer, averaging }: TrainingSettings): Step {
   return async ({ batch, number, rate, subnetworks }) => {
     const losses = await threads.run("descend", (thread) => ({

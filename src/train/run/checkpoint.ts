@@ -15,8 +15,8 @@ const FORMAT = "rootward-checkpoint";
 const VERSION = 3;
 
 /**
- * These settings say when to stop and what to write, not what the parser learns, so a resumed run may change them. A change
- * of `treebanks.pooled` that matters shows in the digest of the data.
+ * These settings say when to stop and what to write, not what the parser learns, so a resumed run may change them. A
+ * change of `treebanks.pooled` that matters shows in the digest of the data.
  */
 const FREE_SETTINGS =
   /^(?:max(?:Batches|Epochs|Minutes)|patience|checkpointMinutes|storage|language|licence|defaultOrder|segmenter\..*|treebanks\.(?:pooled|shareTokens))$/;

@@ -76,7 +76,7 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
     return nearestLimit(budget, { batches: state.batches, epochs, minutes: state.seconds / 60 });
   }
   const spent = (): number => nearest().spent;
-  // The time left follows the pace since this start: the run before a resume may have had other threads or another machine.
+  // The time left follows the pace since this start, because a resumed run may have other threads or another machine.
   const start = { seconds: state.seconds, done: spent() };
 
   while (spent() < 1 && !isStale()) {

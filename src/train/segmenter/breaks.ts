@@ -34,7 +34,10 @@ interface BreakLesson {
   seed: number;
 }
 
-/** Yields after each batch. `learnt` has the leading values of any parameter that is not to start at random, and gets all. */
+/**
+ * Yields after each batch. `learnt` has the leading values of any parameter that is not to start at random, and gets
+ * all.
+ */
 export function* learnBreaks(
   kernels: Kernels,
   { settings, features }: SegmenterData,

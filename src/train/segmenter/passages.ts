@@ -51,8 +51,8 @@ export function* madeUpPassages(sentences: readonly Surface[], random: Random): 
 }
 
 /**
- * The few hard marks, more often than text has them: a stop that ends no sentence, one that ends a sentence after what
- * could be an abbreviation, and a quoted question with or without a speech tag.
+ * Makes passages that have the hard marks more often than text does: a stop that ends no sentence, one that ends a
+ * sentence after what could be an abbreviation, and a quoted question with or without a speech tag.
  */
 export function* doubtfulPassages(
   sentences: readonly Surface[],

@@ -21,7 +21,7 @@ import {
 import { joined, paragraphsOf, type SentenceRun, type Surface, spelled } from "./surface.ts";
 
 const EPOCHS = 10;
-/** A large treebank gets fewer epochs. */
+/** A large treebank gets only as many epochs as it takes to see this many tokens. */
 const MAX_TOKENS_SEEN = 3_000_000;
 /** The share of decisions that are learnt from the coarser features alone, which must serve for unknown words. */
 const COARSE_SHARES = [0.015, 0.07];

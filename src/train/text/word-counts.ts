@@ -6,7 +6,7 @@ import type { Random } from "../../nn/random.ts";
 import { endsInHangul, hasCapital, keyOf, Stop, type WordFacts } from "../../text/forms/known-words.ts";
 import { detached } from "../../text/forms/memo.ts";
 
-/** Counts belong to one spelling, or to several together. */
+/** What the text showed of one spelling, or of all the spellings with one key. */
 interface Counts {
   all: number;
   /** These count the places where a sentence surely opens, and where one surely does not. */
@@ -26,7 +26,7 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}
 const SLICE = /.{1,200}/gsu;
 const MAX_WORD_LENGTH = 40;
 const MAX_FOLLOWERS = 300;
-/** When so many spellings are held, the rarer half is forgotten. */
+/** When this many spellings are held, the rarer half is forgotten. */
 const MAX_SPELLINGS = 2_000_000;
 /** The table keeps the commonest words, and every abbreviation. */
 const MAX_WORDS = 120_000;
@@ -49,7 +49,8 @@ function stopJudge(usual: readonly number[]): (key: string, counts: Counts, isLi
     if (endsInHangul(key) && !isListed) return Stop.endsSentence;
     const { all, stopped, followers } = counts;
     const own = meanOf(openingShares(counts));
-    // The first is about the share of its stops that end sentences, and the second is how sure the shortfall is.
+    // `ending` estimates the share of the word's stops that end sentences, and `deviations` how surely it is below the
+    // usual.
     const [ending, deviations] = [own / mean, ((mean - own) * Math.sqrt(followers.length)) / deviation];
     const clings = stopped >= 0.25 * all && key.normalize("NFD").replaceAll(".", "").length <= 7;
     const sureOpenings = openingShares(counts).filter((share) => share > 0.5).length;
