@@ -13,6 +13,12 @@ test.each<[string, string, Record<string, string>]>([
     "ran/VERB/0/root from/ADP/4/case behind/ADP/4/case sheds/NOUN/1/obl",
     { sheds: "1:obl:from_behind" },
   ],
+  [
+    "a participle before a preposition",
+    "chose/VERB/0/root based/VERB/4/case on/ADP/4/case price/NOUN/1/obl",
+    { price: "1:obl:on" },
+  ],
+  ["a participle alone", "left/VERB/0/root following/VERB/3/case tea/NOUN/1/obl", { tea: "1:obl:following" }],
   ["two markers", "kwam/VERB/0/root om/ADP/4/mark te/ADP/4/mark eten/VERB/1/advcl", { eten: "1:advcl:om_te" }],
   [
     "a marker before a predicate's preposition",

@@ -18,11 +18,20 @@ function conjunctionsOf(word: Word, head: Word | undefined, below: Below): Word[
   return all.filter((cc) => !hasRelation(cc, "cc:preconj")).slice(0, 1);
 }
 
+/**
+ * Only adpositions and subordinators stack in a label, as in "from under". Any other marker, such as the participle of
+ * "based on", names the label only if there is none of those.
+ */
+function stackedOf(markers: Word[]): Word[] {
+  const stacked = markers.filter(({ upos }) => upos === "ADP" || upos === "SCONJ" || upos === null);
+  return stacked.length > 0 ? stacked : markers.slice(-1);
+}
+
 /** In "while at school", the `mark` links the clause to its head, and the `case` belongs to the predicate. */
 function markersOf(relation: string, word: Word, below: Below): Word[] {
   const [marks, cases] = [below(word, "mark"), below(word, "case")];
   const [usual, other] = isClausal(relation) ? [marks, cases] : [cases, marks];
-  return usual.length > 0 ? usual : other;
+  return stackedOf(usual.length > 0 ? usual : other);
 }
 
 /**
