@@ -8,7 +8,7 @@ import type { LoadOptions, StreamOptions } from "../entries/index.ts";
 import { readAbbreviationFile, readInput } from "../node/files.ts";
 import { readJoined } from "../node/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
-import { onceBegun, writeSentences, writeText } from "../node/output.ts";
+import { writeSentences, writeText } from "../node/output.ts";
 import type { Written } from "../node/parsing.ts";
 import { addInputOutputOptions, chooseOutputFormat, givesBack, type InputOutputOptions, prepareInput } from "./io.ts";
 import {
@@ -147,12 +147,12 @@ async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
       const written = countingUncertified(pipeline.write(source, chosen), (parts) =>
         parts.reduce((sum, { uncertified }) => sum + uncertified, 0),
       );
-      return await onceBegun(written, (all) => writeText(conlluIn(all), options));
+      return await writeText(conlluIn(written), options);
     }
     const parsed = parser.parseStream(source, chosen);
     const checked = inputTags && inputTags.length > 0 ? countingUnknownTags(parsed, inputTags) : parsed;
     const counted = countingUncertified(checked, ({ certified }) => Number(certified === false));
-    await onceBegun(counted, (all) => writeSentences(all, options, warn));
+    await writeSentences(counted, options, warn);
   } finally {
     await parser.close();
   }

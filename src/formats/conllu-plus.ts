@@ -1,9 +1,10 @@
 // CoNLL-U Plus, whose first line names its columns.
 import { errorAt, quote } from "../document/messages.ts";
 import { withIdAndText } from "../document/metadata.ts";
-import type { Sentence, SourceLine } from "../document/sentence.ts";
+import type { SourceLine } from "../document/sentence.ts";
 import { formatConllu } from "./conllu-writer.ts";
 import { COLUMNS, ColumnOrder, furtherColumnsIn, isFurtherColumnsComment, takeEntries } from "./further-columns.ts";
+import type { Writer } from "./writer.ts";
 
 export const COLUMNS_COMMENT = /^\s*#\s*global\.columns\s*=\s*/;
 
@@ -20,12 +21,11 @@ export function columnOrderOf(comment: string, at: SourceLine): ColumnOrder | un
 }
 
 /** Writes the ten columns of CoNLL-U, and then the further ones that the first sentence lists. */
-export function conlluPlusWriter(): { write(sentence: Sentence, ordinal: number): string } {
+export function conlluPlusWriter(): Writer {
   let further: string[] | undefined;
   return {
     write(given, ordinal) {
       const sentence = withIdAndText(given, ordinal);
-      const isFirst = further === undefined;
       further ??= furtherColumnsIn(sentence.comments);
       const names = further;
       function withFurtherCells(line: string): string {
@@ -37,7 +37,7 @@ export function conlluPlusWriter(): { write(sentence: Sentence, ordinal: number)
         (line) => !COLUMNS_COMMENT.test(line) && !isFurtherColumnsComment(line),
       );
       const lines = formatConllu({ ...sentence, comments }).split("\n");
-      const header = isFirst ? `# global.columns = ${[...COLUMNS, ...names].join(" ")}\n` : "";
+      const header = ordinal === 1 ? `# global.columns = ${[...COLUMNS, ...names].join(" ")}\n` : "";
       return header + lines.map((line) => (/^\d/.test(line) ? withFurtherCells(line) : line)).join("\n");
     },
   };

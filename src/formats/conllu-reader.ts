@@ -3,7 +3,7 @@ import { createDocumentTracker } from "../document/documents.ts";
 import { count, errorAt } from "../document/messages.ts";
 import { readOrPassOver } from "../document/passed-over.ts";
 import { type Sentence, type SourceLine, sentenceOf } from "../document/sentence.ts";
-import { type Block, blockReader, type LineReader, type ReadOptions } from "../io/lines.ts";
+import { type LineGroup, type LineReader, lineGroupReader, type ReadOptions } from "../io/lines.ts";
 import { COLUMNS_COMMENT, columnOrderOf } from "./conllu-plus.ts";
 import { addRow, checkLastToken, isComment, splitCells } from "./conllu-rows.ts";
 import { type ColumnOrder, furtherColumnsComment } from "./further-columns.ts";
@@ -49,17 +49,17 @@ export function conlluReader(options: ReadOptions, usual: CellAdapter = (cells) 
     );
   }
 
-  function* readBlock(block: Block): Iterable<Sentence> {
-    const lines = withoutQuoting(block.lines);
+  function* readGroup(group: LineGroup): Iterable<Sentence> {
+    const lines = withoutQuoting(group.lines);
     // Comments that name a sentence of their own must not slide onto the next one.
-    if ([comments, lines].every((group) => commentValue(group, SENT_ID_COMMENT) !== null)) throw noWords();
+    if ([comments, lines].every((own) => commentValue(own, SENT_ID_COMMENT) !== null)) throw noWords();
     for (let next = 0; next < lines.length; ) {
-      for (; next < lines.length && isComment(lines[next]); next++) addComment(lines[next], block.line + next);
+      for (; next < lines.length && isComment(lines[next]); next++) addComment(lines[next], group.line + next);
       const first = next;
       while (next < lines.length && !isComment(lines[next])) next++;
       if (next === first) return;
-      if (next < lines.length) checkSentenceBegins(lines.slice(next), { file, line: block.line + next });
-      const wordsLine = block.line + first;
+      if (next < lines.length) checkSentenceBegins(lines.slice(next), { file, line: group.line + next });
+      const wordsLine = group.line + first;
       const source = { file, line: comments.length > 0 ? start : wordsLine, wordsLine };
       yield buildSentence(comments, lines.slice(first, next), source, adapt);
       comments = [];
@@ -79,11 +79,11 @@ export function conlluReader(options: ReadOptions, usual: CellAdapter = (cells) 
     for (const sentence of sentences) yield withDocument(sentence);
   }
 
-  const blocks = blockReader(options, (block) => orPassOver(block.lines, block.line, () => readBlock(block)));
+  const groups = lineGroupReader(options, (group) => orPassOver(group.lines, group.line, () => readGroup(group)));
   return {
-    read: blocks.read,
+    read: groups.read,
     *end() {
-      yield* blocks.end();
+      yield* groups.end();
       yield* orPassOver([], start, () => {
         if (comments.length > 0) throw noWords();
         return [];

@@ -172,7 +172,7 @@ function wrongColumnCount(cells: string[]): string {
   if (isSeparatedBy(/\s+/)) return "spaces stand in place of tabs. Separate the 10 columns with one tab each.";
   if (isSeparatedBy(/[,;]/)) return "commas or semicolons separate the columns. Save the file as tab-separated text.";
   if (cells.length === 1 && !/^\d+$/.test(line)) {
-    const remedy = "Start a comment with #. If the file holds words separated by spaces, use --from horizontal.";
+    const remedy = "Start a comment with #. If the file holds words separated by spaces, use `from` horizontal.";
     return `${quote(line)} is neither a comment nor a line of 10 columns. ${remedy}`;
   }
   const remedy = "Put one tab between columns, and _ where there is no value.";

@@ -1,5 +1,4 @@
 // The output formats that need no drawing.
-import { checkSentence } from "../document/check-shape.ts";
 import { UsageError } from "../document/errors.ts";
 import { withIdAndText } from "../document/metadata.ts";
 import type { Sentence } from "../document/sentence.ts";
@@ -9,13 +8,7 @@ import { formatConllx } from "./conllx.ts";
 import { formatJsonl } from "./jsonl.ts";
 import { textWriter } from "./spacing.ts";
 import { formatHorizontal, formatVertical } from "./words.ts";
-
-/** Makes the text of one output. `ordinal` counts its sentences from 1. */
-export interface Writer {
-  write(sentence: Sentence, ordinal: number): string;
-  /** An ending that may be too long for one string comes in parts. */
-  end?(): string | Iterable<string>;
-}
+import { type Writer, writtenBy } from "./writer.ts";
 
 const WRITERS = {
   conllu: () => ({ write: (sentence, ordinal) => formatConllu(withIdAndText(sentence, ordinal)) }),
@@ -42,23 +35,6 @@ export async function* encodeSentences(
     throw new UsageError("UNKNOWN_FORMAT", `"${format}" is no output format. Use one of ${OUTPUT_FORMATS.join(", ")}.`);
   }
   yield* writtenBy(await WRITERS[format](), sentences);
-}
-
-export async function* writtenBy(
-  writer: Writer,
-  sentences: AsyncIterable<Sentence> | Iterable<Sentence>,
-): AsyncIterable<string> {
-  let ordinal = 0;
-  for await (const sentence of sentences) {
-    checkSentence(sentence);
-    yield writer.write(sentence, ++ordinal);
-  }
-  yield* endOf(writer);
-}
-
-export function endOf(writer: Writer): Iterable<string> {
-  const ending = writer.end?.() || [];
-  return typeof ending === "string" ? [ending] : ending;
 }
 
 export const BUFFERED_LENGTH = 1 << 16;

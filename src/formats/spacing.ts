@@ -1,8 +1,8 @@
 // The MISC entries from which raw text can be restored exactly. All but `OriginalForm` are UDPipe's.
 import { opensParagraph } from "../document/comments.ts";
 import { NO_SPACE_AFTER, surfaceTokens } from "../document/metadata.ts";
-import type { Sentence } from "../document/sentence.ts";
 import { withPlainSpaces } from "../document/white-space.ts";
+import type { Writer } from "./writer.ts";
 
 const SHORT_ESCAPES: Readonly<Record<string, string>> = {
   " ": "s",
@@ -47,7 +47,7 @@ export function spacingEntries(form: string, { before, after, spelling }: Spacin
 }
 
 /** Writes sentences as running text. Where nothing is recorded, a blank line comes before each paragraph. */
-export function textWriter(): { write(sentence: Sentence): string; end(): string } {
+export function textWriter(): Writer {
   /** What follows the latest token, unless its white space is recorded and so already written. */
   let implied: "" | " " | null = null;
   return {
@@ -65,7 +65,7 @@ export function textWriter(): { write(sentence: Sentence): string; end(): string
       }
       return text;
     },
-    end: () => (implied === " " ? "\n" : ""),
+    end: () => (implied === " " ? ["\n"] : []),
   };
 }
 

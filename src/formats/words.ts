@@ -1,7 +1,7 @@
 import { errorAt } from "../document/messages.ts";
 import { readOrPassOver } from "../document/passed-over.ts";
 import { type Sentence, sentenceOf } from "../document/sentence.ts";
-import { type Block, blockReader, type ReadOptions, readLines, type TextChunks } from "../io/lines.ts";
+import { type LineGroup, lineGroupReader, type ReadOptions, readLines, type TextChunks } from "../io/lines.ts";
 import { checkForms } from "./conllu-writer.ts";
 import { spacingEntries } from "./spacing.ts";
 
@@ -56,7 +56,7 @@ export function readVertical(
   chunks: TextChunks,
   { file = "<input>", firstLine, onError }: ReadOptions = {},
 ): AsyncIterable<Sentence> {
-  function readBlock({ lines, line }: Block): Sentence[] {
+  function readGroup({ lines, line }: LineGroup): Sentence[] {
     const forms = lines.map((text) => text.trim());
     const withColumns = forms.findIndex((form) => form.includes("\t"));
     if (withColumns >= 0) {
@@ -66,9 +66,9 @@ export function readVertical(
     }
     return [{ ...inNfc(forms), source: { file, line, wordsLine: line } }];
   }
-  const read = (block: Block): Iterable<Sentence> =>
-    readOrPassOver(block.lines, { file, line: block.line }, onError, () => readBlock(block));
-  return readLines(chunks, blockReader({ file, onError }, read), { file, firstLine, onError });
+  const read = (group: LineGroup): Iterable<Sentence> =>
+    readOrPassOver(group.lines, { file, line: group.line }, onError, () => readGroup(group));
+  return readLines(chunks, lineGroupReader({ file, onError }, read), { file, firstLine, onError });
 }
 
 export function formatVertical(sentence: Sentence): string {

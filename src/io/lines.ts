@@ -3,7 +3,7 @@ import type { ErrorPolicy } from "../document/passed-over.ts";
 import type { Sentence, SourceLine } from "../document/sentence.ts";
 
 export const MAX_LINE_LENGTH = 1_000_000;
-export const MAX_BLOCK_LINES = 100_000;
+export const MAX_GROUP_LINES = 100_000;
 
 /** CR CR LF is what a second conversion to Windows line ends leaves. */
 const LINE_BREAK = /\r{0,2}\n|\r/;
@@ -94,28 +94,28 @@ export async function* readLines<Item>(
 }
 
 /** Consecutive lines that are not blank. `line` is the number of the first. */
-export interface Block extends SourceLine {
+export interface LineGroup extends SourceLine {
   lines: string[];
 }
 
 /** A reader for formats in which blank lines, however many, separate sentences. */
-export function blockReader(
+export function lineGroupReader(
   { file = "<input>", onError }: ReadOptions,
-  readBlock: (block: Block) => Iterable<Sentence>,
+  readGroup: (group: LineGroup) => Iterable<Sentence>,
 ): LineReader & { end(): Iterable<Sentence> } {
-  let block: Block | undefined;
+  let group: LineGroup | undefined;
   function end(): Iterable<Sentence> {
-    const finished = block;
-    block = undefined;
-    return finished ? readBlock(finished) : [];
+    const finished = group;
+    group = undefined;
+    return finished ? readGroup(finished) : [];
   }
   function read(text: string, line: number): Iterable<Sentence> | undefined {
     if (isBlank(text)) return end();
-    block ??= { file, line, lines: [] };
-    if (block.lines.push(text) <= MAX_BLOCK_LINES) return undefined;
+    group ??= { file, line, lines: [] };
+    if (group.lines.push(text) <= MAX_GROUP_LINES) return undefined;
     if (onError === "keep") return end();
-    const problem = `the sentence is longer than the limit of ${count(MAX_BLOCK_LINES, "line")}.`;
-    throw errorAt(block, "SENTENCE_TOO_LONG", `${problem} Put a blank line after each sentence.`);
+    const problem = `the sentence is longer than the limit of ${count(MAX_GROUP_LINES, "line")}.`;
+    throw errorAt(group, "SENTENCE_TOO_LONG", `${problem} Put a blank line after each sentence.`);
   }
   return { read, end };
 }

@@ -6,14 +6,8 @@ import { count } from "../document/messages.ts";
 import { type ErrorPolicy, isBadData, passedOver, UNREAD_COMMENT } from "../document/passed-over.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { MARKUP_FORMATS } from "../document/text-document.ts";
-import {
-  BUFFERED_LENGTH,
-  buffered,
-  encodeSentences,
-  OUTPUT_FORMATS,
-  type OutputFormat,
-  writtenBy,
-} from "../formats/output.ts";
+import { BUFFERED_LENGTH, buffered, encodeSentences, OUTPUT_FORMATS, type OutputFormat } from "../formats/output.ts";
+import { writtenBy } from "../formats/writer.ts";
 import { endingOf, formatNamedBy } from "../io/endings.ts";
 import { afterPeeking } from "../io/peek.ts";
 import { eachAlternative } from "../render/trees/alternatives.ts";
@@ -116,22 +110,15 @@ export async function writeSentences(
   return writeText(texts, options);
 }
 
-export const writeText = (texts: AsyncIterable<string>, { output = "-" }: FileOutputOptions): Promise<void> =>
-  output === "-" ? print(texts) : writeFileAtomically(output, buffered(texts));
-
-/**
- * Calls `write` only when the first item is ready. While a temporary file exists, a signal is handled in JavaScript and
- * must wait for the running job, so Ctrl-C would be slow to end a long first job.
- */
-export async function onceBegun<Item>(
-  items: AsyncIterable<Item>,
-  write: (all: AsyncIterable<Item>) => Promise<void>,
-): Promise<void> {
+export async function writeText(texts: AsyncIterable<string>, { output = "-" }: FileOutputOptions): Promise<void> {
+  if (output === "-") return print(texts);
+  // While a temporary file exists, a signal is handled in JavaScript and must wait for the running job. The file is
+  // therefore made only when the first text is ready, so that Ctrl-C ends a long first job at once.
   const writing = afterPeeking(
-    items,
+    texts,
     (first) => first.length > 0,
     async function* (_first, all) {
-      yield await write(all);
+      yield await writeFileAtomically(output, buffered(all));
     },
   );
   for await (const _done of writing);

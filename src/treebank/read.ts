@@ -3,7 +3,7 @@ import { commentValue, TEXT_COMMENT } from "../document/comments.ts";
 import { sentenceOf } from "../document/sentence.ts";
 import { addRow, checkLastToken, isComment, type OnFault, splitCells } from "../formats/conllu-rows.ts";
 import { withoutQuoting } from "../formats/spreadsheet.ts";
-import { type Block, blockReader, readLines, streamOf, type TextChunks } from "../io/lines.ts";
+import { type LineGroup, lineGroupReader, readLines, streamOf, type TextChunks } from "../io/lines.ts";
 import { abridged, type Finding, Occurrences, placeIn, type ReadSentence } from "./findings.ts";
 
 const CONVERT = "`rootward convert` mends this.";
@@ -19,10 +19,10 @@ export async function* readForChecking(text: TextChunks, file: string, faults: F
   const found: ReadSentence[] = [];
   let [blankLines, lastLine, hasReturns, end] = [1, 0, false, ""];
 
-  const blocks = blockReader({ file }, (block) => {
-    const lines = withoutQuoting(block.lines);
-    if (lines !== block.lines) forgive(block.line, "a spreadsheet has put quotation marks around cells.");
-    found.push(...sentencesIn({ ...block, lines }, faults));
+  const groups = lineGroupReader({ file }, (group) => {
+    const lines = withoutQuoting(group.lines);
+    if (lines !== group.lines) forgive(group.line, "a spreadsheet has put quotation marks around cells.");
+    found.push(...sentencesIn({ ...group, lines }, faults));
     return [];
   });
 
@@ -36,7 +36,7 @@ export async function* readForChecking(text: TextChunks, file: string, faults: F
       forgive(number, "the line is not in Unicode's composed form, NFC.", "Normalise the file.");
     if (line.includes("\ufffd"))
       forgive(number, "the line has bytes that are not text, or U+FFFD in their place.", ENCODING);
-    blocks.read(line, number);
+    groups.read(line, number);
     yield* found.splice(0);
   }
 
@@ -49,7 +49,7 @@ export async function* readForChecking(text: TextChunks, file: string, faults: F
   }
 
   yield* readLines(watched(), { read }, { file });
-  blocks.end();
+  groups.end();
   yield* found;
   const endsLine = /[\r\n]$/.test(end);
   // The splitter takes two carriage returns at the very end for one line break.
@@ -59,8 +59,8 @@ export async function* readForChecking(text: TextChunks, file: string, faults: F
   for (const { first, count } of forgiven.kinds.values()) faults.push(...abridged(first, count));
 }
 
-/** A block holds several sentences if blank lines are missing. */
-function* sentencesIn({ file, line, lines }: Block, faults: Finding[]): Iterable<ReadSentence> {
+/** A group holds several sentences if blank lines are missing. */
+function* sentencesIn({ file, line, lines }: LineGroup, faults: Finding[]): Iterable<ReadSentence> {
   let [start, hasSecondRow] = [0, false];
   for (let at = 1; at <= lines.length; at++) {
     const followsRow = !isComment(lines[at - 1]);
@@ -80,7 +80,7 @@ function beginsSentence(lines: readonly string[], from: number): boolean {
   return /^1[\t-]/.test(lines[at] ?? "") && (at > from || /^[12][\t-]/.test(lines[at + 1] ?? ""));
 }
 
-function* sentenceIn({ file, line, lines }: Block, faults: Finding[]): Iterable<ReadSentence> {
+function* sentenceIn({ file, line, lines }: LineGroup, faults: Finding[]): Iterable<ReadSentence> {
   const sentence = sentenceOf([]);
   sentence.comments = lines.filter(isComment).map((comment) => comment.trim());
   sentence.text = commentValue(sentence.comments, TEXT_COMMENT);

@@ -130,7 +130,7 @@ describe("an untidy file reads like the clean one", () => {
 test.each([
   [`# c\n${row(1)}`, /^in:2: spaces stand in place of tabs/],
   [row(1).replaceAll(" ", ";"), /^in:1: commas or semicolons/],
-  ["The ferry leaves.", /^in:1: .*--from horizontal/],
+  ["The ferry leaves.", /^in:1: .*`from` horizontal/],
   [conllu("1 w _ _"), /^in:1: the line has 4 columns/],
   [conllu("1 w  _ _ _ _ _ _ _"), /^in:1: LEMMA is empty/],
   [conllu(row(1), row(3)), /^in:2: ID is "3" where 2/],

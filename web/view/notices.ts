@@ -9,15 +9,14 @@ export interface NoticeOptions {
   action?: { label: string; run(): void };
 }
 
-/** The library's messages name flags, commands and lines of its input, none of which a page has. */
+/** The library's messages name options, commands and lines of its input, none of which a page has. */
 export const withoutFlags = (message: string): string =>
   message
     .replace(/^<input>:\d+(?: \(.*?\))?: /, "")
-    .replace(/Name the file's encoding with --encoding.*/, "Save the file as UTF-8.")
     .replace(/, or with --[a-z-]+| Check the path\./, "")
     .replace(/Give CoNLL-U, or words.*/, "Open a CoNLL-U file, or choose another model.")
     .split(/(?<=\.) (?=[A-Z`])/)
-    .filter((sentence, at) => at === 0 || !/ --[a-z]|`rootward /.test(sentence))
+    .filter((sentence, at) => at === 0 || !/`\w+`|`rootward | --[a-z]/.test(sentence))
     .join(" ");
 
 const shown = new Map<string, Element>();

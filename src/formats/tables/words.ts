@@ -4,7 +4,7 @@ import { withIdAndText } from "../../document/metadata.ts";
 import { miscWithConfidence } from "../conllu-writer.ts";
 import { formatFeats } from "../feats.ts";
 import { COLUMNS } from "../further-columns.ts";
-import type { Writer } from "../output.ts";
+import type { Writer } from "../writer.ts";
 import { formatRows, type Row, type TableFormat } from "./rows.ts";
 
 const HEADER: Row = ["document", "sent_id", ...COLUMNS.map((name) => name.toLowerCase()), "source_file"];
@@ -13,9 +13,9 @@ const SOURCE_FILE = /^#\s*meta::source_file\s*=\s*/;
 
 /** A cell without a value is empty. Multiword tokens and empty nodes have no rows. */
 export function wordTableWriter(format: TableFormat): Writer {
-  let header = formatRows([HEADER], format);
   let [document, file] = ["", ""];
   return {
+    start: formatRows([HEADER], format),
     write(sentence, ordinal) {
       const opened = commentValue(sentence.comments, NEW_DOCUMENT);
       if (opened !== null) [document, file] = [opened, commentValue(sentence.comments, SOURCE_FILE) ?? ""];
@@ -26,10 +26,7 @@ export function wordTableWriter(format: TableFormat): Writer {
         const misc = miscWithConfidence(word).join("|");
         return [...place, id, form, lemma, upos, xpos, feats, head, deprel, deps, misc, file];
       });
-      const text = header + formatRows(rows, format);
-      header = "";
-      return text;
+      return formatRows(rows, format);
     },
-    end: () => header,
   };
 }

@@ -5,7 +5,7 @@ import { count, errorAt } from "../../document/messages.ts";
 import { NO_SPACE_AFTER } from "../../document/metadata.ts";
 import { readOrPassOver } from "../../document/passed-over.ts";
 import { type Sentence, type SourceLine, sentenceOf } from "../../document/sentence.ts";
-import { MAX_BLOCK_LINES, type ReadOptions, readLines, type TextChunks } from "../../io/lines.ts";
+import { MAX_GROUP_LINES, type ReadOptions, readLines, type TextChunks } from "../../io/lines.ts";
 import { addRow } from "../conllu-rows.ts";
 import { COLUMNS, ColumnOrder, furtherColumnsComment, miscEntry } from "../further-columns.ts";
 import { formOf } from "../spacing.ts";
@@ -135,8 +135,8 @@ export function readVrt(chunks: TextChunks, options: ReadOptions = {}): AsyncIte
 
   function addLine(text: string, line: number): undefined {
     if (lines.length === 0) start = line;
-    if (lines.push(text) <= MAX_BLOCK_LINES) return;
-    const problem = `the sentence is longer than the limit of ${count(MAX_BLOCK_LINES, "line")}.`;
+    if (lines.push(text) <= MAX_GROUP_LINES) return;
+    const problem = `the sentence is longer than the limit of ${count(MAX_GROUP_LINES, "line")}.`;
     throw errorAt({ file, line: start }, "SENTENCE_TOO_LONG", `${problem} Put <s> and </s> around each sentence.`);
   }
 

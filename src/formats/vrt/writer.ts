@@ -5,7 +5,7 @@ import type { Sentence, Word } from "../../document/sentence.ts";
 import { checkForms, miscWithConfidence } from "../conllu-writer.ts";
 import { formatFeats } from "../feats.ts";
 import { furtherColumnsIn, takeEntries } from "../further-columns.ts";
-import type { Writer } from "../output.ts";
+import type { Writer } from "../writer.ts";
 import {
   addAttribute,
   escaped,
@@ -105,19 +105,17 @@ export function vrtWriter(): Writer {
     write(given, ordinal) {
       checkForms(given);
       const sentence = withIdAndText(given, ordinal);
-      const isFirst = further === undefined;
       further ??= furtherColumnsIn(sentence.comments);
       const lines = [
-        ...(isFirst ? [`<!-- #vrt positional-attributes: ${escaped([...ATTRIBUTES, ...further].join(" "))} -->`] : []),
+        ...(ordinal === 1
+          ? [`<!-- #vrt positional-attributes: ${escaped([...ATTRIBUTES, ...further].join(" "))} -->`]
+          : []),
         ...tagsAbove(sentence).flatMap(linesFor),
         ...tokenLines(sentence, further),
         ...closingFrom(open.length - 1),
       ];
       return `${lines.join("\n")}\n`;
     },
-    end: () =>
-      closingFrom(0)
-        .map((line) => `${line}\n`)
-        .join(""),
+    end: () => closingFrom(0).map((line) => `${line}\n`),
   };
 }

@@ -135,7 +135,7 @@ function excerpts(): MatchReport<Excerpt> {
 export function reportOf(pattern: Pattern, { format, countBy, color, columns }: MatchReportOptions): MatchReport {
   if (countBy) {
     if (format !== "tree" && format !== "html" && format !== "conllu") return frequencies(countBy, pattern, format);
-    throw new UsageError("BAD_OPTION", `Counts cannot be written as ${format}. Use --to kwic, csv, tsv or jsonl.`);
+    throw new UsageError("BAD_OPTION", `Counts cannot be written as ${format}. Use \`to\` kwic, csv, tsv or jsonl.`);
   }
   const heading = ({ file, sentence }: Hit): string => shown(`${file} ${sentenceId(sentence) ?? ""}`.trim());
   const reports: Record<MatchFormat, () => MatchReport> = {

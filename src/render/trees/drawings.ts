@@ -1,7 +1,7 @@
 import { checkSentence } from "../../document/check-shape.ts";
 import { UsageError } from "../../document/errors.ts";
 import type { Sentence } from "../../document/sentence.ts";
-import { endOf, type Writer } from "../../formats/output.ts";
+import type { Writer } from "../../formats/writer.ts";
 import type { DrawingFormat } from "./formats.ts";
 import { figureOf, pageWriter } from "./html.ts";
 import { LATEX_END, LATEX_START, latexWriter } from "./latex.ts";
@@ -15,26 +15,14 @@ export interface DrawOptions {
   color?: boolean;
 }
 
-function framed(start: string, write: (sentence: Sentence) => string, end: string): Writer {
-  let opening = start;
-  return {
-    write(sentence) {
-      const text = opening + write(sentence);
-      opening = "";
-      return text;
-    },
-    end: () => opening + end,
-  };
-}
-
 const WRITERS: Record<DrawingFormat, (color: boolean) => Writer> = {
   tree: (color) => ({ write: (sentence) => drawInTerminal(sentence, color) }),
   svg: () => svgWriter(),
   html() {
     const page = pageWriter();
-    return { write: (sentence) => page.write([figureOf(sentence)]), end: page.end };
+    return { write: (sentence) => page.write([figureOf(sentence)]), end: () => [page.end()] };
   },
-  latex: () => framed(LATEX_START, latexWriter(), LATEX_END),
+  latex: () => ({ start: LATEX_START, write: latexWriter(), end: () => [LATEX_END] }),
 };
 
 export function drawingWriter({ format = "tree", color = false }: DrawOptions): Writer {
@@ -49,5 +37,5 @@ export function renderTrees(sentences: Sentence | readonly Sentence[], options: 
     checkSentence(sentence);
     return writer.write(sentence, index + 1);
   });
-  return [...drawn, ...endOf(writer)].join("");
+  return [writer.start ?? "", ...drawn, ...(writer.end?.() ?? [])].join("");
 }

@@ -1,7 +1,7 @@
 // One SVG file of any number of sentences. Its size comes first in the file, so nothing can be written before the end.
 import { RootwardError } from "../../document/errors.ts";
 import { count } from "../../document/messages.ts";
-import type { Writer } from "../../formats/output.ts";
+import type { Writer } from "../../formats/writer.ts";
 import { frameOf, groupOf, pictureOf } from "./svg.ts";
 
 /** With its frame, a picture of so many characters is the longest string that V8 can make. */
