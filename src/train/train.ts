@@ -37,7 +37,9 @@ export async function train(
   const pinned = (resumed && (await readCheckpoint(host, resumed, (own) => pinnedBy(own, pathsOf(given.train))))) || {
     set: {},
   };
-  const options = { ...given, set: { ...given.set, ...pinned.set } };
+  const { text = pinned.files?.text, lexicon = pinned.files?.lexicon } = given;
+  const files = { text, lexicon, abbreviations: given.abbreviations ?? pathsOf(pinned.files?.abbreviations)[0] };
+  const options = { ...given, ...files, set: { ...given.set, ...pinned.set } };
 
   const start = await readStart(host, init);
   const settings = await resolveSettings(host, options, start);
@@ -58,7 +60,14 @@ export async function train(
     : await openTransformer(host, options, settings.training, controls);
   try {
     if (transformer) data = await withSubwords(data, transformer);
-    const run: Run = { ...controls, host, options, pinned, threads: options.threads ?? host.defaultThreads, data };
+    const run: Run = {
+      ...controls,
+      host,
+      options,
+      pinned: { ...pinned, files },
+      threads: options.threads ?? host.defaultThreads,
+      data,
+    };
     const stage: Stage = { name: "parser", settings, out, start, transformer, pruner: null };
     // Only the parser's checkpoint vouches for a pruner that is lying there: it names the data, settings and pruner.
     if (ownPruner && !host.exists(checkpointPath(out))) await trainPruner(run, stage, ownPruner);
@@ -93,10 +102,8 @@ function* noticesOnStart(
       throw new UsageError("BAD_OPTION", `${problem} on plain text. ${remedy}`);
     yield `${problem}, so it stays as it is. ${remedy}`;
   }
-  for (const option of ["text", "lexicon"] as const) {
-    if (refit && start.provenance.data[option] && !options[option])
-      yield `The model had \`${option}\`, and without it forgets what that taught.`;
-  }
+  if (refit && start.provenance.data.text && !options.text)
+    yield "The model keeps the words that it learnt from plain text. Give `text` again for the segmenter to learn its sentences too.";
   if (!start.learnt && first.dev === undefined) {
     const problem = "The model of `init` does not record which sentences it has learnt.";
     yield `${problem} If \`train\` has some of them, the dev scores will be too high, so give \`dev\`.`;

@@ -161,6 +161,29 @@ test("in a script without spaces, wrapping changes no word or sentence, and the 
   expect(await written(parseConllu(await written(found)), "text")).toBe(text);
 });
 
+test("neither resuming nor refitting forgets the text and the lexicon that it is not given again", async () => {
+  const path = scratch({ text: "They glorp here. ".repeat(50), list: "went\tVERB\tgo\n" });
+  const trees = oneWordEach("VERB", ["walked walk", "asked ask"]);
+  const run = {
+    train: trees,
+    dev: trees,
+    threads: 1,
+    maxBatches: 3,
+    out: path("a"),
+    set: { ...TINY, ...NO_SEGMENTER },
+  };
+  const stop = new AbortController();
+  const begun = train(
+    { ...run, text: path("text"), lexicon: path("list") },
+    { signal: stop.signal, onProgress: () => stop.abort() },
+  );
+  await expect(begun).rejects.toMatchObject({ name: "AbortError" });
+  await train({ ...run, resume: true });
+  await train({ ...run, init: path("a"), out: path("b"), set: { refit: true, ...NO_SEGMENTER } });
+  for (const { knownWords, lemmatizer } of ["a", "b"].map((name) => definitionIn(path(name))))
+    expect([findIn(knownWords).factsOf("glorp").frequency, lemmatizer.listedLemmas]).toEqual([6, ["went\tVERB\tgo"]]);
+});
+
 describe("refit", () => {
   const saved = (name) => packagePath("test/released/version-1", name);
   const options = {

@@ -2,11 +2,13 @@
 // no longer the default, and a run must go on as it began.
 import type { SettingValues } from "../../document/settings.ts";
 
-/** What a resumed run takes from its checkpoint, whatever its options say. */
+/** What a resumed run takes from its checkpoint. */
 export interface Pinned {
   set: SettingValues;
   /** For each file of `train`, the number of its treebank. */
   treebanks?: number[];
+  /** The files of plain text and the word lists, which serve unless the run is given others. */
+  files?: Partial<Record<"text" | "lexicon" | "abbreviations", string | readonly string[]>>;
 }
 
 /** What ends the name of a treebank's part, as in train-a.conllu or batch12.conllu.gz. */

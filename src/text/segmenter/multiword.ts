@@ -20,8 +20,6 @@ export interface WordSpan {
   end: number;
 }
 
-export type Piece = WordSpan;
-
 interface Expansion {
   words: string[];
   features: Int32Array;

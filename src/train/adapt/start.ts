@@ -4,6 +4,7 @@ import { UsageError } from "../../document/errors.ts";
 import { bytesSource } from "../../formats/safetensors.ts";
 import { networkSpecsOf, parameterSpecsOf } from "../../models/families.ts";
 import { trainable } from "../../models/legacy/model-file.ts";
+import { entryOf } from "../../models/lemmatizer/lexicon.ts";
 import type { BareModel } from "../../models/lists.ts";
 import type { FamilySettings } from "../../models/network.ts";
 import { VECTOR_TABLE } from "../../models/vectors.ts";
@@ -39,8 +40,8 @@ export function valuesIn(
 }
 
 /**
- * The data, with the vectors and the treebanks of the starting model, and what that knows from text unless it is
- * refitted.
+ * The data, with the vectors and the treebanks of the starting model, and what it learnt from text and lexicons. Only a
+ * refit that is given new ones replaces those.
  */
 export function withDataOf(start: Model, data: TrainingData, refit: boolean): TrainingData {
   const { definition, provenance } = start;
@@ -49,8 +50,10 @@ export function withDataOf(start: Model, data: TrainingData, refit: boolean): Tr
     if (example.treebank !== undefined) example.treebank = treebanks.indexOf(data.treebanks[example.treebank]);
   const table = valuesIn(start)(VECTOR_TABLE);
   const names = { ...data.names, vectors: provenance.data.vectors };
+  const keeps = (kind: "text" | "lexicon"): boolean => !refit || !data.names[kind];
+  const listed = (refit && keeps("lexicon") && definition.lemmatizer?.listedLemmas) || [];
   for (const kind of ["text", "lexicon"] as const)
-    if (!refit && provenance.data[kind]) names[kind] = extended(provenance.data[kind], names[kind]);
+    if (keeps(kind) && provenance.data[kind]) names[kind] = extended(provenance.data[kind], names[kind]);
   return {
     ...data,
     treebanks,
@@ -58,7 +61,10 @@ export function withDataOf(start: Model, data: TrainingData, refit: boolean): Tr
     vectors: table
       ? { words: [...(definition.vectors?.words ?? [])], dimension: table.spec.cols, values: table.values }
       : null,
-    knownWords: refit ? data.knownWords : mergedTables(data.knownWords, definition.knownWords),
+    knownWords: keeps("text") ? mergedTables(data.knownWords, definition.knownWords) : data.knownWords,
+    lexicon: data.lexicon.concat(
+      listed.map(entryOf).map(({ form, tag, lemma }) => ({ form, upos: tag, lemma, file: "", line: 0 })),
+    ),
   };
 }
 

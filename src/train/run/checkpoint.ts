@@ -21,7 +21,13 @@ const VERSION = 3;
 const FREE_SETTINGS =
   /^(?:max(?:Batches|Epochs|Minutes)|patience|checkpointMinutes|storage|language|licence|defaultOrder|segmenter\..*|treebanks\.(?:pooled|shareTokens))$/;
 
-const pinnedSchema = z.object({ set: z.record(z.string(), z.unknown()), treebanks: z.array(z.int()).optional() });
+const pinnedSchema = z.object({
+  set: z.record(z.string(), z.unknown()),
+  treebanks: z.array(z.int()).optional(),
+  files: z
+    .partialRecord(z.enum(["text", "lexicon", "abbreviations"]), z.union([z.string(), z.array(z.string())]))
+    .optional(),
+});
 
 /** What makes two runs the same run. */
 interface RunIdentity {
