@@ -1,4 +1,4 @@
-// The speed of each ready model beside the English one's, and how well languages are told apart. DATA has
+// The speed of each ready model beside the English one's. DATA has
 // languages/CODE/text/, with a paragraph on each line of its files.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -6,10 +6,10 @@ import { gunzipSync } from "node:zlib";
 import { loadParser } from "../src/entries/index.ts";
 import { Random } from "../src/nn/random.ts";
 import { READY_MODELS } from "../src/node/languages/ready-models.ts";
-import { percent, printTable, readArguments } from "./command.ts";
+import { printTable, readArguments } from "./command.ts";
 import { ratio, type Side, takeTurns } from "./rounds.ts";
 
-const { operands, options } = readArguments(["DATA"], { rounds: 5, paragraphs: 500, english: 10_000 });
+const { operands, options } = readArguments(["DATA"], { rounds: 5 });
 const ROUND_BYTES = 100_000;
 
 /** As many from each file, in a random order. */
@@ -38,25 +38,7 @@ const sides: Record<string, Side> = {};
 for (const { code } of READY_MODELS) sides[code] = await sideOf(code);
 const speeds = await takeTurns(sides, options.rounds);
 
-const auto = await loadParser("auto", { onNotice() {} });
-const isRight = (code: string) => (text: string) =>
-  auto.segment(text).sentences[0]?.comments.includes(`# language = ${code}`);
 printTable(
-  ["Language", "Speed ÷ English", "auto is right"],
-  READY_MODELS.map(({ code, name }) => {
-    const sample = texts[code].slice(0, options.paragraphs);
-    return [name, ratio(speeds[code], speeds.en), percent(sample.filter(isRight(code)).length, sample.length)];
-  }),
+  ["Language", "Speed ÷ English"],
+  READY_MODELS.map(({ code, name }) => [name, ratio(speeds[code], speeds.en)]),
 );
-
-// A parser warns only once, so each warning takes a new one.
-let warnings = 0;
-const loadEnglish = () => loadParser("en", { onNotice: () => warnings++ });
-const documents = texts.en.slice(0, options.english);
-let english = await loadEnglish();
-for (const text of documents) {
-  const before = warnings;
-  english.segment(text);
-  if (warnings > before) english = await loadEnglish();
-}
-console.log(`${warnings} of ${documents.length} English paragraphs were warned of.`);

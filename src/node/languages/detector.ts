@@ -1,5 +1,5 @@
 // What a text shows of its language. The thresholds were chosen on Wikipedia, questions and answers, dialogues and the
-// treebanks' training and dev sentences; `bench/languages.ts` measures them on other kinds of text.
+// treebanks' training and dev sentences and the READMEs of software; `bench/languages.ts` measures them on other kinds of text.
 import { createRequire } from "node:module";
 import { firstWordIn } from "../../document/white-space.ts";
 import { type Detector, type Evidence, UNDETERMINED } from "../../pipeline/languages.ts";
@@ -18,24 +18,36 @@ const MARGIN = { ordinary: 50, preferred: 120 };
 /** ELD reads only about this many words of a text. */
 const MAX_WEIGHED_WORDS = 60;
 /**
- * ELD takes a language that it does not know for the nearest one that it does. Given enough lower-case words, that
- * shows in a low weight, or in a low share of words that the language's model knows.
+ * ELD takes a language that it does not know for the nearest one that it does. That shows in a low weight, or in
+ * words that the language's model has mostly never seen. Only prose with enough plain words is judged by that alone.
  */
-const UNKNOWN = { words: 8, weight: 30, share: 0.5 };
+const UNKNOWN = { words: 8, plainShare: 0.6, weight: 30 };
 /** A paragraph is judged in windows of whole sentences, each at least this long. */
 const WINDOW_LENGTH = 200;
 const MAX_WINDOW_LENGTH = 1000;
 
 /** Addresses, numbers and names from code belong to no language. The first pattern keeps the second's time linear. */
-const [LONG_RUN, NOT_PROSE] = [/[!-~]{40,}/g, /[!-~]*(?:[\d_@\\]|\w[./]\w)[!-~]*/g];
+const [LONG_RUN, NOT_PROSE] = [/[!-~]{40,}/g, /[!-~]*(?:[\d_@\\=<>{}[\]|`]|\w[./(]\w|[a-z][A-Z])[!-~]*/g];
 /** A letter of these scripts says as much as a short word of others. */
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}]|\p{L}[\p{L}\p{M}]*/gu;
+const WORD =
+  /\p{sc=Latin}[\p{sc=Latin}\p{M}]*|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}]|\p{L}[\p{L}\p{M}]*/gu;
+/** Prose is mostly such words, which stand between spaces with at most a stop or comma. Code and tables are not. */
+const PLAIN_WORD = /^\p{Ll}[\p{Ll}\p{M}'’ʻ]*[,.!?]?$/u;
 const SENTENCE_END = /[.!?…]["'”’»)]?\s+|[。！？\n]\s*/g;
 const [CAPITALISED, LOWER_CASE, LATIN] = [/^\p{Lu}/u, /^\p{Ll}/u, /^\p{sc=Latin}/u];
 
 const proseOf = (text: string): string =>
   text.trimStart().slice(0, MAX_WINDOW_LENGTH).normalize().replace(LONG_RUN, " ").replace(NOT_PROSE, " ");
 const wordsOf = (prose: string): string[] => prose.match(WORD) ?? [];
+
+const isMostlyNew = (words: readonly string[], list: WordFinder): boolean =>
+  words.length > 2 && 2 * words.filter((word) => list.factsOf(word).frequency > 0).length <= words.length;
+
+function isLongProse(text: string): boolean {
+  const tokens = text.trim().slice(0, MAX_WINDOW_LENGTH).split(/\s+/);
+  const plain = tokens.filter((token) => PLAIN_WORD.test(token)).length;
+  return plain >= Math.max(UNKNOWN.words, UNKNOWN.plainShare * tokens.length);
+}
 
 let loaded: typeof detect | undefined;
 
@@ -111,28 +123,33 @@ export function createDetector({
   const isCommon = memoized((word: string) => known.factsOf(word).frequency >= FAMILIAR.frequency, 3000, 50);
   const codeOf = memoized(statedCode, 200, 50);
 
-  function isUnknown(words: readonly string[], likeliest: string | undefined, weight: number): boolean {
-    const lower = words.filter((word) => LOWER_CASE.test(word));
-    if (likeliest === undefined) return words.length >= UNKNOWN.words && !words.some((word) => LATIN.test(word));
-    if (lower.length < Math.max(UNKNOWN.words, words.length / 2)) return false;
-    const list = wordsOfLanguage(likeliest);
-    if (!list) return weight < UNKNOWN.weight;
-    return lower.filter((word) => list.factsOf(word).frequency > 0).length < UNKNOWN.share * lower.length;
-  }
-
   /** The preferred language comes first among the candidates, and then those that have a model. */
-  function candidatesOf(prose: string, words: readonly string[]): string[] {
+  function candidatesOf(text: string, prose: string, words: readonly string[]): string[] {
     if (words.filter(isCommon).length >= FAMILIAR.share * words.length) return [own];
     // ELD counts bytes, so a few words of another script would outweigh the Latin text around them.
     const latin = words.filter((word) => LATIN.test(word));
     const weights = eld().weighLanguages(2 * latin.length >= words.length ? latin.join(" ") : prose);
     const [[likeliest, best] = [undefined, 0]] = weights;
-    if (isUnknown(words, likeliest, best)) return [UNDETERMINED];
+    // ELD gives no weight at all to a script that it does not know.
+    if (likeliest === undefined) return latin.length === 0 && words.length >= UNKNOWN.words ? [UNDETERMINED] : [];
+    const lower = words.filter((word) => LOWER_CASE.test(word));
+    const list = lower.length > 2 ? wordsOfLanguage(likeliest) : undefined;
+    const fitsBadly = list ? isMostlyNew(lower, list) : lower.length > 2 && best < UNKNOWN.weight;
+    if (fitsBadly && isLongProse(text)) return [UNDETERMINED];
     const root = Math.sqrt(Math.min(words.length, MAX_WEIGHED_WORDS));
     const isWithin = (margin: number, code: string): boolean => (best - (weights.get(code) ?? 0)) * root <= margin;
     const near = [...weights.keys()].filter((code) => isWithin(MARGIN.ordinary, code));
-    const preferred = prefersOwn && isWithin(MARGIN.preferred, own) ? [own] : [];
-    return likeliest === undefined ? [] : [...new Set([...preferred, ...near.filter(hasModel), ...near])];
+    // The preference lapses for text in another script, and for text whose words the main model has mostly never seen.
+    const looksForeign = (latin.length === 0 && !weights.has(own)) || isMostlyNew(lower, known);
+    const isPreferred = prefersOwn && isWithin(looksForeign ? MARGIN.ordinary : MARGIN.preferred, own);
+    return [
+      ...new Set([
+        ...(isPreferred ? [own] : []),
+        ...near.filter(hasModel),
+        ...near,
+        ...(fitsBadly ? [UNDETERMINED] : []),
+      ]),
+    ];
   }
 
   function judge(text: string): string[] {
@@ -142,7 +159,7 @@ export function createDetector({
     const uncapitalised = words.reduce((count, word) => count + Number(!CAPITALISED.test(word)), 0);
     // A paragraph that is all in capitals is no list of names.
     const isShouted = uncapitalised === 0 && words.length >= UNKNOWN.words && prose === prose.toUpperCase();
-    return uncapitalised >= ENOUGH.uncapitalised || isShouted ? candidatesOf(prose, words) : [];
+    return uncapitalised >= ENOUGH.uncapitalised || isShouted ? candidatesOf(text, prose, words) : [];
   }
 
   return {
@@ -159,7 +176,7 @@ export function createDetector({
       const words = wordsOf(prose);
       const areNames = words.filter((word) => !CAPITALISED.test(word)).length < ENOUGH.uncapitalised;
       if (words.length === 0 || (prefersOwn && areNames && words.some((word) => LATIN.test(word)))) return own;
-      const candidates = candidatesOf(prose, words);
+      const candidates = candidatesOf(text, prose, words);
       // A few words are no ground for refusing a text.
       return (words.length < ENOUGH.words ? candidates.find(hasModel) : candidates[0]) ?? own;
     },
