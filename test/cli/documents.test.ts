@@ -3,11 +3,11 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { scratch } from "../node/scratch.ts";
 import { startServer } from "../server/start.ts";
-import { run } from "./run.ts";
+import { rootward } from "./run.ts";
 
 const valuesOf = (key, conllu) => conllu.match(RegExp(`(?<=^# (?:${key}) = ).*`, "gm"));
 
-test("a folder's files are read by their endings, and named alike by parse and corpus", () => {
+test("a folder's files are read by their endings, and named alike by parse and corpus", async () => {
   const path = scratch();
   mkdirSync(path("in/sub"), { recursive: true });
   const files = {
@@ -16,8 +16,8 @@ test("a folder's files are read by their endings, and named alike by parse and c
     "sub/c.html": "<nav>Home</nav><p>It <b>thaws</b>.",
   };
   for (const [name, content] of Object.entries(files)) writeFileSync(path(`in/${name}`), content);
-  const flags = ["--skip-elements", "nav"];
-  const submitted = run([
+  const flags = ["--model", "en", "--skip-elements", "nav"];
+  const submitted = await rootward([
     "corpus",
     "submit",
     path("in"),
@@ -36,7 +36,7 @@ test("a folder's files are read by their endings, and named alike by parse and c
 
   writeFileSync(path("in/style.css"), "p { color: red }");
   writeFileSync(path("in/paper.pdf"), "%PDF-1.7\n");
-  const { stderr } = run(["parse", path("in"), "-o", path("in/all.conllu"), ...flags]);
+  const { stderr } = await rootward(["parse", path("in"), "-o", path("in/all.conllu"), ...flags]);
   expect(stderr).toMatch(/Passed over 1 file .*style.css[\s\S]*paper.pdf is a PDF/);
   for (const output of [joined, readFileSync(path("in/all.conllu"), "utf8")]) {
     expect(valuesOf("newdoc id|meta::source_file|text", output).join("|")).toBe(
@@ -45,21 +45,21 @@ test("a folder's files are read by their endings, and named alike by parse and c
   }
 });
 
-test("--from text reads markup as prose", () => {
+test("--from text reads markup as prose", async () => {
   const path = scratch({ "a.html": "<p>Hi</p>" });
-  const { status } = run(["parse", path("a.html"), "--from", "text", "-o", path("out.conllu")]);
+  const { status } = await rootward(["parse", path("a.html"), "--from", "text", "-o", path("out.conllu")]);
   expect(status).toBe(0);
   expect(readFileSync(path("out.conllu"), "utf8")).toContain("<p>");
 });
 
-test("parse keeps the further columns of CoNLL-U Plus", () => {
+test("parse keeps the further columns of CoNLL-U Plus", async () => {
   const path = scratch({ "a.conllup": "# global.columns = FORM NE\nAnn\tPER\nleft\tO\n" });
-  const { stdout } = run(["parse", path("a.conllup")]);
+  const { stdout } = await rootward(["parse", path("a.conllup")]);
   expect(stdout).toMatch(/^# global.columns = ID FORM .* MISC NE\n[\s\S]*\tnsubj\t_\t_\tPER\n.*\troot\t_\t_\tO\n/);
 });
 
 test("the server reads markup in short and long requests, and refuses what is malformed", async () => {
-  const { url, stop } = await startServer();
+  const { url, stop } = await startServer(["--model", "en"]);
   onTestFinished(stop);
   const post = async (body) => (await fetch(`${url}/parse`, { method: "POST", body: JSON.stringify(body) })).json();
   for (const padding of ["", `<!-- ${"x".repeat(20_000)} -->`]) {

@@ -3,7 +3,8 @@ import { describe, expect, test } from "vitest";
 import { checkTree } from "../../src/document/check-tree.ts";
 import { parseConllu } from "../../src/entries/index.ts";
 import { scratch } from "../node/scratch.ts";
-import { rootward, run } from "./run.ts";
+import { NO_SEGMENTER, TINY } from "../toy-treebank.ts";
+import { rootward } from "./run.ts";
 
 const TEXT = "# Menu\n\nThe café opens at nine.  Don’t be late!";
 const row = (id, form, head = "_", deprel = "_") => `${id}\t${form}\t_\t_\t_\t_\t${head}\t${deprel}\t_\t_\n`;
@@ -99,10 +100,19 @@ describe("--on-error", () => {
   });
 
   test("training leaves the flat trees out", async () => {
-    const path = scratch();
+    const path = scratch({ "tiny.json": JSON.stringify({ ...TINY, ...NO_SEGMENTER }) });
     await rootward(["parse", "--on-error", "keep", "-o", path("t.conllu")], input);
-    const flags = ["--out", path("m.safetensors"), "--max-batches", "1", "--threads", "1"];
-    expect(run(["train", "--train", path("t.conllu"), ...flags]).stderr).toContain("Left out 2 sentences");
+    const flags = [
+      "--out",
+      path("m.safetensors"),
+      "--max-batches",
+      "1",
+      "--threads",
+      "1",
+      "--config",
+      path("tiny.json"),
+    ];
+    expect((await rootward(["train", "--train", path("t.conllu"), ...flags])).stderr).toContain("Left out 2 sentences");
   });
 
   test("keep marks and counts each bad sentence, and loses nothing of it", async () => {
@@ -127,7 +137,7 @@ describe("--on-error", () => {
 test("--abbreviations and --protect fix tokens, in parse and in corpus, and files may follow the patterns", async () => {
   const list = '\ufeff# Mine\r\n"harbourm.",\r\n\r\nlockk; zz.\r\n';
   const path = scratch({ "list.csv": list, "in.txt": "Ask the harbourm. The lockk. Has key #4-b/7." });
-  const flags = ["--abbreviations", path("list.csv"), "--protect", "nothing", "#\\S*\\d"];
+  const flags = ["--model", "en", "--abbreviations", path("list.csv"), "--protect", "nothing", "#\\S*\\d"];
   const { stdout } = await rootward(["parse", ...flags, path("in.txt")]);
   expect(parseConllu(stdout).map(({ words }) => words.map(({ form }) => form).join(" "))).toEqual([
     "Ask the harbourm. The lockk. Has key #4-b/7 .",

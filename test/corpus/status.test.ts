@@ -9,7 +9,8 @@ test("the library parses a corpus, and its status names a dangling link and an i
   symlinkSync(path("nowhere"), path("in/a.txt"));
   writeFileSync(path("in/b.txt"), "We sail.");
   const [events, out] = [[], path("out")];
-  const submit = () => submitCorpus([path("in")], { out, threads: 1 }, { onShard: (event) => events.push(event) });
+  const submit = () =>
+    submitCorpus([path("in")], { out, model: "en", threads: 1 }, { onShard: (event) => events.push(event) });
   const status = async () => (await corpusStatus({ out })).corpora[0];
 
   expect(await submit()).toEqual({ queued: 0, failed: 1 });
@@ -47,7 +48,7 @@ test.each(["an abort", "an error in onShard"])("after %s, the shards in hand end
     if (cause !== "an abort") throw reason;
     stop.abort(reason);
   }
-  const options = { out, threads: 2, shardBytes: 30 };
+  const options = { out, model: "en", threads: 2, shardBytes: 30 };
   await expect(submitCorpus([path("in.txt")], options, { onShard, signal: stop.signal })).rejects.toBe(reason);
   expect(faults).toEqual([null, null]);
   expect((await corpusStatus({ out })).corpora[0].shards).toMatchObject({ done: 2, failed: 0 });
