@@ -130,6 +130,8 @@ describe("Markdown", () => {
     ],
     ["[Oars]({{ site.url }}/oars){: .button } are long", "Oars are long"],
     ["See https://example.org/_a_/b now", "See https://example.org/_a_/b now"],
+    ["Write to a._b_.@example.org now", "Write to a._b_.@example.org now"],
+    ["Oars\n:-\nSails", "Oars|Sails"],
     ["Oars[^a] float[^12].\n\n[^a]: One\n    two.\n\n    - Three\n\nSails", "Oars float.|One two.|Three|Sails"],
     ["Oars <span hidden>gone</span>float<sup><a href='#n'>1</a></sup> <a\nhref='x'>well</a>", "Oars float well"],
     ["<table>\n<tr><td>\n\nOars\n\n</td><td>Sails</td><td>Masts</td></tr></table>", "Oars|Sails|Masts"],

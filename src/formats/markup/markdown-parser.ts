@@ -28,6 +28,8 @@ interface Labels {
   gfmFootnotes: string[];
 }
 
+/** This is micromark's code for a line feed. */
+const LINE_FEED = -4;
 const SECTION_LENGTH = 3000;
 /** A paragraph is cut only this far from its start and from the end of the text, so a span of this length stays whole. */
 const PARAGRAPH_MARGIN = 4000;
@@ -84,12 +86,18 @@ function limits(lineOf: (offset: number) => { file: string; line: number }): Ext
   };
 }
 
-/** GitHub's syntax. The search for bare addresses tries every word, so it is left out where there can be none. */
+/**
+ * GitHub's syntax, without what the text cannot hold. Left in, tables would be tried on every line, and bare addresses
+ * at every word. The constructs for addresses are listed under the characters that they begin with.
+ */
 function syntaxFor(text: string): Extension {
   const syntax = gfm();
-  if (/:\/\/|www\.|\w@/i.test(text)) return syntax;
-  const marks = Object.entries(syntax.text ?? {}).filter(([code]) => /[![\]~]/.test(String.fromCharCode(Number(code))));
-  return { ...syntax, text: Object.fromEntries(marks) };
+  const [hasLink, hasEmail] = [/:\/\/|www\./i.test(text), /[\w+.-]@/.test(text)];
+  const beginnings = hasEmail ? /./ : hasLink ? /[![\]~hw]/i : /[![\]~]/;
+  const inline = Object.entries(syntax.text ?? {}).filter(([code]) => beginnings.test(String.fromCharCode(+code)));
+  // The row below a table's header has a dash next to a bar or a colon.
+  const hasTable = /-[ \t]*[|:]|[|:][ \t]*-/.test(text);
+  return { ...syntax, text: Object.fromEntries(inline), flow: hasTable ? syntax.flow : {} };
 }
 
 /** Finds the last line that begins a block or a table's row, or that lies well within a long paragraph. */
@@ -130,7 +138,8 @@ function lastRestart(events: readonly Event[], text: string): Restart {
   return { offset, preamble: lines.join("") };
 }
 
-function* sectionsWith(labels: Labels, source: string, file: string): Iterable<Section> {
+/** With `onlyBlocks`, the text within the blocks is cut into its lines and nothing more. */
+function* sectionsWith(labels: Labels, source: string, file: string, onlyBlocks = false): Iterable<Section> {
   let preamble = "";
   for (let start = 0, length = SECTION_LENGTH; start < source.length; ) {
     const end = source.indexOf("\n", start + length) + 1 || source.length;
@@ -138,6 +147,7 @@ function* sectionsWith(labels: Labels, source: string, file: string): Iterable<S
     const shift = start - preamble.length;
     const lineOf = (offset: number) => ({ file, line: source.slice(0, shift + offset).split("\n").length });
     const parser = Object.assign(parse({ extensions: [syntaxFor(text), limits(lineOf)] }), labels);
+    if (onlyBlocks) parser.constructs.text = { [LINE_FEED]: parser.constructs.text[LINE_FEED] };
     const all = postprocess(parser.document().write(preprocess()(text, undefined, true)));
     // The last block may go on beyond the text, so it is left to the next section.
     const next = end === source.length ? { offset: text.length, preamble } : lastRestart(all, text);
@@ -156,6 +166,8 @@ function* sectionsWith(labels: Labels, source: string, file: string): Iterable<S
 export function sectionsOf(source: string, file: string): Iterable<Section> {
   const labels: Labels = { defined: [], gfmFootnotes: [] };
   // A link may come before its definition, so a first pass collects the labels.
-  if (source.length > SECTION_LENGTH && source.includes("]:")) for (const _ of sectionsWith(labels, source, file));
+  const lastLabel = source.lastIndexOf("]:");
+  if (source.length > SECTION_LENGTH && lastLabel >= 0)
+    for (const { start } of sectionsWith(labels, source, file, true)) if (start > lastLabel) break;
   return sectionsWith(labels, source, file);
 }
