@@ -2,10 +2,10 @@ import type { Command } from "commander";
 import { printable, UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import type { CheckOptions, CheckReport, Finding } from "../entries/treebank.ts";
-import { checkReadable, encodingNamed } from "../node/files.ts";
+import { checkReadable } from "../node/files.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
 import { guardFiles } from "./guard.ts";
-import { wholeNumber } from "./options.ts";
+import { encodingOption, wholeNumber } from "./options.ts";
 import { markFailed, print, withFlags } from "./terminal.ts";
 
 export function addCheckCommand(program: Command): void {
@@ -15,7 +15,7 @@ export function addCheckCommand(program: Command): void {
     .argument("<files...>", "CoNLL-U files, gzipped or not; - for standard input")
     .option("--model <file>", "also list what this model, a language such as de or a file, finds least likely")
     .option("--suspects <n>", "list at most so many of those (default: 500)", wholeNumber(1))
-    .option("--encoding <name>", "encoding of the files, such as windows-1252, if not UTF-8", encodingNamed)
+    .addOption(encodingOption())
     .option("--json", "print { faults, suspects, sentences } as JSON")
     .action(check);
 }

@@ -1,10 +1,16 @@
 import type { Command } from "commander";
-import { isBadData, passedOver } from "../document/passed-over.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { readSentences, startOf } from "../node/files.ts";
 import { contentOf, isStored, readJoined } from "../node/input.ts";
-import { writeSentences } from "../node/output.ts";
-import { addInputOutputOptions, chooseOutputFormat, givesBack, type InputOutputOptions, prepareInput } from "./io.ts";
+import { formatNamedBy, orPassedOver, writeSentences } from "../node/output.ts";
+import {
+  addInputOutputOptions,
+  chooseOutputFormat,
+  givesBack,
+  type InputOutputOptions,
+  prepareInput,
+  warningOfGraphs,
+} from "./io.ts";
 import { warn } from "./terminal.ts";
 
 export function addConvertCommand(program: Command): void {
@@ -15,14 +21,16 @@ export function addConvertCommand(program: Command): void {
 
 async function convert(files: string[], flags: InputOutputOptions & { enhanced?: boolean }): Promise<void> {
   // Only here does a .txt name mean plain text: from `parse`, that would throw the trees away.
-  const asked = flags.to ?? (/\.txt(?:\.gz)?$/i.test(flags.output ?? "") ? "text" : undefined);
+  const asked = flags.to ?? (formatNamedBy(flags.output ?? "", ["txt"]) ? "text" : undefined);
   const options = { ...flags, to: chooseOutputFormat(files, { ...flags, to: asked }) };
   const prepared = await prepareInput(files, options, {
     givesBack: givesBack(options, { replaced: options.enhanced ? ["deps"] : [], keepsText: false }),
     takes: (file) => holdsSentences(file, options),
   });
   const sentences = readJoined(...prepared, readSentences, warn);
-  await writeSentences(options.enhanced ? withGraphs(sentences, options) : sentences, options, warn);
+  const warning = "The input's own DEPS and empty nodes are replaced. To keep them, leave out --enhanced.";
+  const written = options.enhanced ? withGraphs(warningOfGraphs(sentences, warning), options) : sentences;
+  await writeSentences(written, options, warn);
 }
 
 async function holdsSentences(file: string, options: InputOutputOptions): Promise<boolean> {
@@ -36,20 +44,5 @@ async function* withGraphs(
   { onError }: InputOutputOptions,
 ): AsyncIterable<Sentence> {
   const { enhance } = await import("../entries/index.ts");
-  function enhanced(sentence: Sentence): Sentence {
-    try {
-      return enhance(sentence);
-    } catch (error) {
-      if (onError !== "keep" || !isBadData(error)) throw error;
-      return enhance(passedOver(sentence, error));
-    }
-  }
-  let hasWarned = false;
-  for await (const sentence of sentences) {
-    if (!hasWarned && (sentence.emptyNodes.length > 0 || sentence.words.some(({ deps }) => deps !== null))) {
-      warn("The input's own DEPS and empty nodes are replaced. To keep them, leave out --enhanced.");
-      hasWarned = true;
-    }
-    yield enhanced(sentence);
-  }
+  for await (const sentence of sentences) yield orPassedOver(sentence, onError, enhance);
 }

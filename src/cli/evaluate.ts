@@ -1,9 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { printable, RootwardError, UsageError } from "../document/errors.ts";
+import { printable, RootwardError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import type { evaluateSystems } from "../entries/evaluate.ts";
-import { checkReadable, displayName, encodingNamed, readSentences, writeFileAtomically } from "../node/files.ts";
+import { checkReadable, displayName, readSentences, writeFileAtomically } from "../node/files.ts";
 import { guardFiles } from "./guard.ts";
+import { encodingOption } from "./options.ts";
 import { print } from "./terminal.ts";
 
 type NamedSentences = Parameters<typeof evaluateSystems>[0];
@@ -24,7 +25,7 @@ export function addEvaluateCommand(program: Command): void {
     .option("--no-punct", "leave out words made only of punctuation, as in CoNLL 2006")
     .option("--json", "print every figure as JSON instead of the tables")
     .option("--report <file.html>", "also write a page with the error analysis", pageName)
-    .option("--encoding <name>", "encoding of the input, such as windows-1252, if not UTF-8", encodingNamed)
+    .addOption(encodingOption())
     .action(runEvaluate);
 }
 
@@ -36,9 +37,6 @@ function pageName(path: string): string {
 
 async function runEvaluate(goldPath: string, systemPaths: string[], flags: EvaluateFlags): Promise<void> {
   const paths = [goldPath, ...systemPaths];
-  if (paths.indexOf("-") !== paths.lastIndexOf("-")) {
-    throw new UsageError("STDIN_TWICE", "Standard input can be read only once. Give - only once.");
-  }
   paths.forEach(checkReadable);
   for (const output of flags.report ? [flags.report, "-"] : ["-"]) await guardFiles({ inputs: paths, output });
 

@@ -2,9 +2,8 @@
 import { type BigIntStats, existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { UsageError } from "../document/errors.ts";
-import { count } from "../document/messages.ts";
-import { earlierOutputs, listAsOutput } from "../node/earlier-outputs.ts";
-import { checkReadable, checkWritable } from "../node/files.ts";
+import { earlierOutputs, listAsOutput, noticeOfOutputs } from "../node/earlier-outputs.ts";
+import { checkWritable } from "../node/files.ts";
 import { filesIn, isFolder, isReachedFrom } from "../node/folders.ts";
 import { type FileInputOptions, listFiles } from "../node/input.ts";
 import { statOfStream } from "../node/standard-streams.ts";
@@ -31,26 +30,17 @@ function statOf(path: string, stream: "stdin" | "stdout"): BigIntStats | undefin
 const isSame = (a?: BigIntStats, b?: BigIntStats): boolean =>
   a?.isFile() === true && a.dev === b?.dev && a.ino === b.ino;
 
-/** Earlier outputs are left out, unless they are all that the command could read. */
-async function outputsAmong(found: Iterable<string>, paths: string[], { takes }: FileUse): Promise<string[]> {
-  const outputs = await earlierOutputs(found, paths);
-  if (outputs.length === 0) return [];
-  for (const path of paths) if (!outputs.includes(path) && (!takes || (await takes(path)))) return outputs;
-  return [];
-}
-
 /** Refuses an output that would cost an input, or cannot be written. Gives the files of folders that are no inputs. */
 export async function guardFiles(use: FileUse): Promise<Set<string>> {
   const { inputs, alsoRead = [], output = "-", givesBack } = use;
   const { paths, found } = listFiles(inputs, use);
-  paths.forEach(checkReadable);
   const target = statOf(output, "stdout");
   const isTarget = (path: string): boolean => isSame(target, statOf(path, "stdin"));
   const isRedirected = isSame(target, statOfStream("stdout"));
   const named = inputs.filter((path) => !isFolder(path));
 
   const unnamed = [...found].filter((file) => !named.includes(file));
-  const earlier = await outputsAmong(unnamed, paths, use);
+  const earlier = await earlierOutputs(unnamed, paths, use.takes);
   // The shell makes the file of a redirection before the command starts, so an empty one is new.
   const own = unnamed.filter((file) => isTarget(file) && (target?.size === 0n || earlier.includes(file)));
 
@@ -66,10 +56,7 @@ export async function guardFiles(use: FileUse): Promise<Set<string>> {
     output !== "-" && !target && inputs.some((path) => isFolder(path) && isReachedFrom(path, dirname(output)));
   for (const file of isNewInFolder ? [output] : own) onSuccess(() => listAsOutput(file));
   const passedOver = earlier.filter((file) => !own.includes(file));
-  if (passedOver.length > 0) {
-    const files = count(passedOver.length, "earlier output");
-    warn(`Passed over ${files}, such as ${passedOver[0]}, so as to count nothing twice. To read such a file, name it.`);
-  }
+  if (passedOver.length > 0) warn(noticeOfOutputs(passedOver));
   return new Set([...earlier, ...own]);
 }
 

@@ -1,20 +1,17 @@
 // The flags and the first steps of the commands that read sentences or text.
 import { type Command, Option } from "commander";
 import { ERROR_POLICIES } from "../document/passed-over.ts";
-import { displayName, encodingNamed } from "../node/files.ts";
+import type { Sentence } from "../document/sentence.ts";
+import { isSentence, type TextDocument } from "../document/text-document.ts";
+import { displayName } from "../node/files.ts";
 import { type FileInputOptions, INPUT_FORMATS, listFiles } from "../node/input.ts";
-import {
-  areConlluPlus,
-  type FileOutputOptions,
-  formatAskedFor,
-  outputFormatOf,
-  WRITABLE_FORMATS,
-} from "../node/output.ts";
+import { type FileOutputOptions, formatAskedFor, formatNamedBy, isTerminal, WRITABLE_FORMATS } from "../node/output.ts";
 import { isRestorable, type Rewriting } from "../node/restorable.ts";
 import { standardStreams } from "../node/standard-streams.ts";
 import { checkInputFlags, checkOutputFlags, type InputNeed, optionLostIn } from "./applicable.ts";
 import { type FileUse, guardFiles } from "./guard.ts";
-import { say } from "./terminal.ts";
+import { encodingOption } from "./options.ts";
+import { say, warn } from "./terminal.ts";
 
 type WritableFormat = (typeof WRITABLE_FORMATS)[number];
 export type InputOutputOptions = FileInputOptions & FileOutputOptions;
@@ -24,24 +21,30 @@ export function addInputOptions(command: Command): Command {
   const onError = new Option("--on-error <action>", "keep passes a bad sentence through, marked (default: stop)");
   return command
     .addOption(from.choices(INPUT_FORMATS))
-    .option("--encoding <name>", "encoding of the input, such as windows-1252, if not UTF-8", encodingNamed)
+    .addOption(encodingOption())
     .addOption(onError.choices(ERROR_POLICIES));
 }
 
-/** Adds what every command that turns sentences into sentences takes. Its action gets `(files, options)`. */
-export function addInputOutputOptions(command: Command): Command {
-  const to = new Option("--to <format>", "output format, if not that of -o (default: tree on a terminal, else conllu)");
+/** Adds what every command that turns files into one output takes. Its action gets `files` as its last operand. */
+export function addInputOutputOptions(
+  command: Command,
+  formats: readonly string[] = WRITABLE_FORMATS,
+  byDefault = "tree on a terminal, else conllu",
+): Command {
   return addInputOptions(command)
     .argument("[files...]", "input files, gzipped or not, and folders; none, or -, for standard input")
-    .addOption(to.choices(WRITABLE_FORMATS))
+    .addOption(new Option("--to <format>", `output format, if not that of -o (default: ${byDefault})`).choices(formats))
     .option("-o, --output <file>", "write to this file, gzipped if it ends in .gz, instead of standard output");
 }
 
 /** The format in which to write the sentences of `files`. It is refused if it has no place for what a flag asks for. */
 export function chooseOutputFormat(files: readonly string[], options: InputOutputOptions): WritableFormat {
-  const { from, output = "-" } = options;
-  const isDrawn = output === "-" && standardStreams().stdout.isTTY && !optionLostIn("tree", options);
-  const isPlus = from ? from === "conllup" : areConlluPlus(files);
+  const { from, output } = options;
+  const isDrawn = isTerminal(output) && !optionLostIn("tree", options);
+  // If all the input is CoNLL-U Plus, the output keeps its columns.
+  const isPlus = from
+    ? from === "conllup"
+    : files.length > 0 && files.every((file) => formatNamedBy(file, ["conllup"]));
   const format = formatAskedFor(options, WRITABLE_FORMATS) ?? (isDrawn ? "tree" : isPlus ? "conllup" : "conllu");
   checkOutputFlags(format, options);
   return format;
@@ -67,11 +70,28 @@ export async function prepareInput(
 
 /** The test of whether a command may write over one of its inputs. */
 export const givesBack =
-  (options: InputOutputOptions, changes: Pick<Rewriting, "replaced" | "keepsText">): FileUse["givesBack"] =>
+  (
+    options: InputOutputOptions & { to: string },
+    changes: Pick<Rewriting, "replaced" | "keepsText">,
+  ): FileUse["givesBack"] =>
   (input) =>
-    isRestorable(options.output ?? input, {
-      ...options,
-      ...changes,
-      file: displayName(input),
-      to: outputFormatOf(options),
-    });
+    isRestorable(options.output ?? input, { ...options, ...changes, file: displayName(input) });
+
+/** Hands the items on, and gives the warning at the first sentence that has an enhanced graph of its own. */
+export async function* warningOfGraphs<Item extends Sentence | TextDocument>(
+  items: AsyncIterable<Item>,
+  warning: string,
+): AsyncIterable<Item> {
+  let hasWarned = false;
+  for await (const item of items) {
+    if (
+      !hasWarned &&
+      isSentence(item) &&
+      (item.emptyNodes.length > 0 || item.words.some(({ deps }) => deps !== null))
+    ) {
+      warn(warning);
+      hasWarned = true;
+    }
+    yield item;
+  }
+}

@@ -1,5 +1,6 @@
 // Flags that several commands share.
 import { InvalidArgumentError, Option } from "commander";
+import { encodingNamed } from "../node/encodings.ts";
 
 export function numberOf(text: string): number {
   if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError("It must be a number.");
@@ -35,6 +36,9 @@ function addSetting(text: string, earlier: Record<string, unknown> = {}): Record
 
 export const setOption = (description: string): Option =>
   new Option("--set <key=value>", description).argParser(addSetting);
+
+export const encodingOption = (): Option =>
+  new Option("--encoding <name>", "encoding of the input, such as windows-1252, if not UTF-8").argParser(encodingNamed);
 
 export const modelOption = (): Option =>
   new Option(

@@ -3,14 +3,20 @@ import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { count } from "../document/messages.ts";
 import type { Sentence } from "../document/sentence.ts";
-import { isSentence, type TextDocument } from "../document/text-document.ts";
 import type { LoadOptions, StreamOptions } from "../entries/index.ts";
 import { readAbbreviationFile, readInput } from "../node/files.ts";
 import { readJoined } from "../node/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
-import { writeSentences, writeText } from "../node/output.ts";
+import { onceBegun, writeSentences, writeText } from "../node/output.ts";
 import type { Written } from "../node/parsing.ts";
-import { addInputOutputOptions, chooseOutputFormat, givesBack, type InputOutputOptions, prepareInput } from "./io.ts";
+import {
+  addInputOutputOptions,
+  chooseOutputFormat,
+  givesBack,
+  type InputOutputOptions,
+  prepareInput,
+  warningOfGraphs,
+} from "./io.ts";
 import {
   addNames,
   backendOption,
@@ -139,7 +145,8 @@ async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
   const pipeline = await loadPipeline(model, loading).finally(display.close);
   const parser = parserOf(pipeline);
   try {
-    const source = keep?.includes("deps") || enhanced ? input : warningOfGraphs(input);
+    const warning = "DEPS and empty nodes would contradict the new trees, and are left out. --keep deps keeps them.";
+    const source = keep?.includes("deps") || enhanced ? input : warningOfGraphs(input, warning);
     const chosen = { ...given, ...fixed };
     const inputTags = keep?.includes("upos") && parser.info.model.inputTags;
     // Only sentences can be looked at for errors and tags. Without them, the workers write the CoNLL-U themselves.
@@ -147,12 +154,12 @@ async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
       const written = countingUncertified(pipeline.write(source, chosen), (parts) =>
         parts.reduce((sum, { uncertified }) => sum + uncertified, 0),
       );
-      return await writeText(conlluIn(written), options);
+      return await onceBegun(written, (all) => writeText(conlluIn(all), options));
     }
     const parsed = parser.parseStream(source, chosen);
     const checked = inputTags && inputTags.length > 0 ? countingUnknownTags(parsed, inputTags) : parsed;
     const counted = countingUncertified(checked, ({ certified }) => Number(certified === false));
-    await writeSentences(counted, options, warn);
+    await onceBegun(counted, (all) => writeSentences(all, options, warn));
   } finally {
     await parser.close();
   }
@@ -160,17 +167,6 @@ async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
 
 async function* conlluIn(jobs: AsyncIterable<Written[]>): AsyncIterable<string> {
   for await (const parts of jobs) yield parts.map(({ conllu }) => conllu).join("");
-}
-
-async function* warningOfGraphs(items: AsyncIterable<Sentence | TextDocument>): AsyncIterable<Sentence | TextDocument> {
-  let warned = false;
-  for await (const item of items) {
-    if (!warned && isSentence(item) && (item.emptyNodes.length > 0 || item.words.some(({ deps }) => deps !== null))) {
-      warn("DEPS and empty nodes would contradict the new trees, and are left out. --keep deps keeps them.");
-      warned = true;
-    }
-    yield item;
-  }
 }
 
 /** Warns of UPOS tags that the model does not know. Only `--keep` brings such tags, most likely from another tag set. */

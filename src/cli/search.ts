@@ -1,13 +1,20 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { count } from "../document/messages.ts";
 import type { Parser, Sentence, TextDocument } from "../entries/index.ts";
 import type { FileInputOptions } from "../node/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
-import { writeText } from "../node/output.ts";
-import { MATCH_FORMATS, type MatchFormat, matchFormatAskedFor } from "../node/search/format.ts";
+import {
+  formatAskedFor,
+  formatNamedBy,
+  isTerminal,
+  MATCH_FORMATS,
+  type MatchFormat,
+  takesColor,
+  writeText,
+} from "../node/output.ts";
 import { standardStreams } from "../node/standard-streams.ts";
 import type { InputNeed } from "./applicable.ts";
-import { addInputOptions, prepareInput } from "./io.ts";
+import { addInputOutputOptions, prepareInput } from "./io.ts";
 import { addNames, modelOption, threadsOption } from "./options.ts";
 import { say, warn } from "./terminal.ts";
 
@@ -32,15 +39,8 @@ export function addSearchCommand(program: Command): void {
   const command = program
     .command("search")
     .description("find and count a Semgrex pattern in treebanks or raw text")
-    .argument("<pattern>", "such as '{upos:VERB}=verb >obj {}=object', in single quotes")
-    .argument("[files...]", "input files, gzipped or not, and folders; none, or -, for standard input");
-  const to = new Option(
-    "--to <format>",
-    "output format, if not that of -o (default: kwic on a terminal, else conllu, or tsv for counts)",
-  );
-  addInputOptions(command)
-    .addOption(to.choices(MATCH_FORMATS))
-    .option("-o, --output <file>", "write to this file, gzipped if it ends in .gz, instead of standard output")
+    .argument("<pattern>", "such as '{upos:VERB}=verb >obj {}=object', in single quotes");
+  addInputOutputOptions(command, MATCH_FORMATS, "kwic on a terminal, else conllu, or tsv for counts")
     .option("--count-by <fields>", "count the matches by fields such as verb.lemma,object.lemma", addNames)
     .option("--enhanced", "follow the enhanced graph, which has shared and understood arguments")
     .addOption(modelOption())
@@ -75,10 +75,10 @@ const MODEL_NEED: InputNeed = {
 async function search(pattern: string, files: string[], options: SearchOptions): Promise<void> {
   const { output = "-", countBy, enhanced = false, model, threads, onError } = options;
   const { stdout, stderr } = standardStreams();
-  const isTerminal = output === "-" && stdout.isTTY === true;
-  const format = matchFormatAskedFor(options) ?? (isTerminal ? "kwic" : countBy ? "tsv" : "conllu");
-  const color = isTerminal && !process.env.NO_COLOR && process.env.TERM !== "dumb";
-  const columns = (isTerminal && stdout.columns) || undefined;
+  // A .txt file is for reading, like a terminal.
+  const isRead = isTerminal(output) || formatNamedBy(output, ["txt"]);
+  const format = formatAskedFor(options, MATCH_FORMATS) ?? (isRead ? "kwic" : countBy ? "tsv" : "conllu");
+  const [color, columns] = [takesColor(output), (isTerminal(output) && stdout.columns) || undefined];
   const { batchesOf, createSearch } = await import("../node/search/run.ts");
   const { run, totals } = createSearch({ pattern, format, countBy, enhanced, onError, color, columns }, warn, threads);
   const alsoRead = model === undefined ? [] : filesOfModel(model);

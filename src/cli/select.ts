@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import type { Command } from "commander";
 import { count } from "../document/messages.ts";
 import { readInput, readSentences } from "../node/files.ts";
@@ -44,8 +45,5 @@ async function select(operands: string[], flags: Options): Promise<void> {
   if (chosen.length === 0) warn("The input has no new sentence to choose.");
   else if (chosen.length < wanted)
     warn(`The input has only ${count(chosen.length, "different sentence")} to choose from.`);
-  const inOrder = (async function* () {
-    yield* chosen;
-  })();
-  await writeSentences(inOrder, options, warn);
+  await writeSentences(Readable.from(chosen), options, warn);
 }

@@ -1,6 +1,7 @@
 // Tells the outputs of earlier runs from the other files of an input folder, so that no text is counted twice.
 import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
+import { count } from "../document/messages.ts";
 import { isBadData } from "../document/passed-over.ts";
 import { formatNamedBy } from "../io/endings.ts";
 import { explained } from "./file-errors.ts";
@@ -48,8 +49,15 @@ async function isParseOfOthers(file: string, othersNamed: (name: string) => stri
   return !isFirst;
 }
 
-/** Those of the `found` files that were written by a run on their folder, or hold the trees of others of `all`. */
-export async function earlierOutputs(found: Iterable<string>, all: readonly string[]): Promise<string[]> {
+/**
+ * Those of the `found` files that were written by a run on their folder, or hold the trees of others of `all`. There are
+ * none if they are all that the run could read, which is each file that it `takes`.
+ */
+export async function earlierOutputs(
+  found: Iterable<string>,
+  all: readonly string[],
+  takes: (file: string) => Promise<boolean> = async () => true,
+): Promise<string[]> {
   const pathsOfName = new Map<string, string[]>();
   for (const path of all) {
     const paths = pathsOfName.get(basename(path)) ?? [];
@@ -64,5 +72,10 @@ export async function earlierOutputs(found: Iterable<string>, all: readonly stri
       );
     if (isListed(file) || (await isParseOfOthers(file, othersNamed))) outputs.push(file);
   }
-  return outputs;
+  if (outputs.length === 0) return [];
+  for (const path of all) if (!outputs.includes(path) && (await takes(path))) return outputs;
+  return [];
 }
+
+export const noticeOfOutputs = (outputs: readonly string[]): string =>
+  `Passed over ${count(outputs.length, "earlier output")}, such as ${outputs[0]}, so as to count nothing twice. To read such a file, name it.`;

@@ -7,12 +7,12 @@ import type { ErrorPolicy } from "../document/passed-over.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { isLayout, isSentence, type TextDocument } from "../document/text-document.ts";
 import { firstWordIn } from "../document/white-space.ts";
-import { decodeInput, formatOf, INPUT_FORMATS, type InputFormat } from "../formats/input.ts";
+import { decodeInput, formatOf, INPUT_FORMATS, type InputFormat, type InputOptions } from "../formats/input.ts";
 import { joinFiles } from "../formats/join.ts";
 import type { JsonlOptions } from "../formats/jsonl.ts";
 import { formatNamedBy } from "../io/endings.ts";
 import { filesIn, folderHolding, isFolder, nameWithin } from "./folders.ts";
-import { checkReadable, type readInput } from "./read-files.ts";
+import { checkReadable, type TextOptions } from "./read-files.ts";
 import { statOfStream } from "./standard-streams.ts";
 
 export { INPUT_FORMATS };
@@ -35,7 +35,7 @@ const OTHER_ENDING =
 
 /**
  * The paths with each folder replaced by its files. `found` are those that came from a folder, and `others` are the
- * files of the folders whose ending is not that of a text.
+ * files of the folders whose ending is not that of a text. A file that cannot be opened is an error.
  */
 export function listFiles(given: readonly string[], { from, leftOut = new Set() }: FileInputOptions) {
   const [found, others] = [new Set<string>(), [] as string[]];
@@ -51,6 +51,9 @@ export function listFiles(given: readonly string[], { from, leftOut = new Set() 
     }
     return files.filter((file) => found.has(file));
   });
+  if (paths.indexOf("-") !== paths.lastIndexOf("-"))
+    throw new UsageError("STDIN_TWICE", "Standard input can be read only once. Give - only once.");
+  paths.forEach(checkReadable);
   return { paths, found, others };
 }
 
@@ -90,59 +93,71 @@ function isOtherKindOfFile(error: unknown, path: string): error is RootwardError
   return error.code === "UNKNOWN_FORMAT" || (error.code === "NOT_TEXT" && !isNamedAsText);
 }
 
+/** Reads one input. `name` is what a document of the file is called, and `isStored` says that it is no pipe. */
+export type InputReader<Item> = (
+  path: string,
+  options: InputOptions & TextOptions,
+  origin: { name: string | undefined; isStored: boolean },
+) => AsyncIterable<Item>;
+
 /**
- * What `read` finds in all the files and folders in a row. A file that cannot be opened is reported at once. One in a
- * folder that is of a kind that `read` does not take is passed over, with a warning.
+ * What `read` finds in each of the files, and in those of the folders. A file that cannot be opened is reported at
+ * once. One in a folder that is of a kind that `read` does not take is passed over, with a warning.
  */
-export function readJoined<Item extends Sentence | TextDocument>(
+export function readEach<Item>(
   given: readonly string[],
   options: FileInputOptions,
-  read: (...input: Parameters<typeof readInput>) => AsyncIterable<Item>,
+  read: InputReader<Item>,
   warn: Warn,
-): AsyncIterable<Item> {
+): AsyncIterable<Item>[] {
   const { from: format, encoding, onError, textField, idField, onPipeStart } = options;
   const { paths, found, others } = listFiles(given, options);
   if (others.length > 0) {
     const problem = `Passed over ${count(others.length, "file")} whose ending is not that of a text, such as ${others[0]}.`;
     warn(`${problem} To read such a file, name it.`);
   }
-  if (paths.indexOf("-") !== paths.lastIndexOf("-")) {
-    throw new UsageError("STDIN_TWICE", "Standard input can be read only once. Give - only once.");
-  }
-  paths.forEach(checkReadable);
   const onBadBytes =
     onError === "keep" ? ({ message }: Error) => warn(`${message} All such bytes are read as U+FFFD.`) : undefined;
   const root = folderHolding(given.filter((path) => path !== "-"));
-  const warnOnce = createWarnOnce(warn);
-  async function* itemsOf(path: string): AsyncIterable<Item> {
+  return paths.map(async function* (path) {
     const isFile = isStored(path) || (path === "-" && statOfStream("stdin")?.isFile() === true);
     const onStart = onPipeStart && !isStored(path) ? (start: string) => onPipeStart(path, start) : undefined;
     const name = path !== "-" && (isFile || paths.length > 1) ? nameWithin(root, path) : undefined;
-    for await (const item of read(path, { format, encoding, onError, onBadBytes, onStart, textField, idField })) {
-      if (isSentence(item)) yield item;
-      else if (typeof item.text !== "string") yield { ...item, ...fromFile(item, name), isStored: isFile };
-      else {
-        const { file, line } = item.source ?? {};
-        if (firstWordIn(item.text) < 0)
-          warnOnce(`${file}:${line}`, "the text has no word. Such documents give no output.");
-        if (idField !== undefined && item.id === undefined)
-          warnOnce(`${file}:${line}`, `there is no id under "${idField}".`);
-        yield { ...item, ...fromFile(item, name) };
-      }
-    }
-  }
-  async function* itemsIfAnyOf(path: string): AsyncIterable<Item> {
     try {
-      yield* itemsOf(path);
+      yield* read(
+        path,
+        { format, encoding, onError, onBadBytes, onStart, textField, idField },
+        { name, isStored: isFile },
+      );
     } catch (error) {
-      if (!isOtherKindOfFile(error, path)) throw error;
+      if (!found.has(path) || !isOtherKindOfFile(error, path)) throw error;
       warn(`Passed over a file. ${error.message}`);
     }
-  }
-  return joinFiles(
-    paths.map((path) => (found.has(path) ? itemsIfAnyOf(path) : itemsOf(path))),
-    warn,
-  );
+  });
+}
+
+/** The sentences and documents of all the files and folders in a row. */
+export function readJoined<Item extends Sentence | TextDocument>(
+  given: readonly string[],
+  options: FileInputOptions,
+  read: InputReader<Item>,
+  warn: Warn,
+): AsyncIterable<Item> {
+  const warnOnce = createWarnOnce(warn);
+  const withOrigin: InputReader<Item> = async function* (path, own, origin) {
+    for await (const item of read(path, own, origin)) {
+      if (isSentence(item)) yield item;
+      else {
+        const place = `${item.source?.file}:${item.source?.line}`;
+        if (typeof item.text === "string" && firstWordIn(item.text) < 0)
+          warnOnce(place, "the text has no word. Such documents give no output.");
+        if (typeof item.text === "string" && own.idField !== undefined && item.id === undefined)
+          warnOnce(place, `there is no id under "${own.idField}".`);
+        yield { ...item, ...fromFile(item, origin.name), isStored: origin.isStored };
+      }
+    }
+  };
+  return joinFiles(readEach(given, options, withOrigin, warn), warn);
 }
 
 function createWarnOnce(warn: Warn): (place: string, problem: string) => void {

@@ -16,6 +16,9 @@ import type { Warn } from "./input.ts";
 import { standardStreams } from "./standard-streams.ts";
 import { writeFileAtomically } from "./write-files.ts";
 
+export { MATCH_FORMATS, type MatchFormat } from "../render/matches/formats.ts";
+export { formatNamedBy };
+
 export const WRITABLE_FORMATS = [...OUTPUT_FORMATS, ...DRAWING_FORMATS];
 
 export interface FileOutputOptions {
@@ -25,17 +28,23 @@ export interface FileOutputOptions {
   onError?: ErrorPolicy;
 }
 
-async function* drawable(sentences: AsyncIterable<Sentence>): AsyncIterable<Sentence> {
-  for await (const sentence of sentences) {
-    try {
-      checkTree(sentence, { partial: true, severalRoots: true });
-    } catch (error) {
-      if (!isBadData(error)) throw error;
-      yield passedOver(sentence, error);
-      continue;
-    }
-    yield sentence;
+/** What `use` makes of a sentence. With `keep`, a sentence that it refuses is given to it again, marked and flat. */
+export function orPassedOver(
+  sentence: Sentence,
+  onError: ErrorPolicy | undefined,
+  use: (own: Sentence) => Sentence,
+): Sentence {
+  try {
+    return use(sentence);
+  } catch (error) {
+    if (onError !== "keep" || !isBadData(error)) throw error;
+    return use(passedOver(sentence, error));
   }
+}
+
+function drawable(sentence: Sentence): Sentence {
+  checkTree(sentence, { partial: true, severalRoots: true });
+  return sentence;
 }
 
 const MAX_REPORTED_ERRORS = 10;
@@ -43,11 +52,13 @@ const MAX_REPORTED_ERRORS = 10;
 /** Warns of bad sentences. A format without comments can neither mark them nor hold unread lines, so it warns of all. */
 async function* reportingErrors(
   sentences: AsyncIterable<Sentence>,
-  hasComments: boolean,
+  format: string,
   warn: Warn,
 ): AsyncIterable<Sentence> {
+  const hasComments = ["conllu", "conllup", "jsonl"].includes(format);
   let errors = 0;
-  for await (const sentence of sentences) {
+  for await (const given of sentences) {
+    const sentence = isDrawing(format) ? orPassedOver(given, "keep", drawable) : given;
     const isBad = sentence.error !== undefined;
     const unread = isBad && !hasComments ? sentence.comments.filter((comment) => UNREAD_COMMENT.test(comment)) : [];
     if (isBad && (errors++ < MAX_REPORTED_ERRORS || !hasComments)) warn([sentence.error, ...unread].join("\n"));
@@ -56,8 +67,6 @@ async function* reportingErrors(
   const mark = hasComments ? 'each with a flat tree and a "# parse_error" comment' : "all shown above";
   if (errors > 0) warn(`Passed over ${count(errors, "sentence")}, ${mark}.`);
 }
-
-export const outputFormatOf = ({ to }: FileOutputOptions): OutputFormat | DrawingFormat => to ?? "conllu";
 
 const BINARY_ENDING =
   /^(?:xls[xmb]?|od[stp]|docx?|pptx?|numbers|pages|rtf|pdf|epub|png|jpe?g|gif|webp|parquet|feather|arrow|sqlite3?|db|rds|pkl|spacy|safetensors|zip|tar|tgz|7z|bz2|xz|zst)$/;
@@ -80,9 +89,9 @@ export function formatAskedFor<Format extends string>(
   throw new UsageError("UNKNOWN_FORMAT", `${output}: this command does not write .${ending} files. ${remedy}`);
 }
 
-/** Whether all the files are CoNLL-U Plus by their names, so that the output should keep their columns. */
-export const areConlluPlus = (files: readonly string[]): boolean =>
-  files.length > 0 && files.every((file) => formatNamedBy(file, ["conllup"]));
+export const isTerminal = (output = "-"): boolean => output === "-" && standardStreams().stdout.isTTY === true;
+export const takesColor = (output?: string): boolean =>
+  isTerminal(output) && !process.env.NO_COLOR && process.env.TERM !== "dumb";
 
 /** Writes to `output` or standard output. CoNLL-U and JSON Lines get any missing `sent_id` and `text`. */
 export async function writeSentences(
@@ -90,35 +99,33 @@ export async function writeSentences(
   options: FileOutputOptions,
   warn: Warn,
 ): Promise<void> {
-  const [format, { output = "-", onError }] = [outputFormatOf(options), options];
-  const reported =
-    onError === "keep"
-      ? reportingErrors(
-          isDrawing(format) ? drawable(sentences) : sentences,
-          ["conllu", "conllup", "jsonl"].includes(format),
-          warn,
-        )
-      : sentences;
-  const color =
-    output === "-" && standardStreams().stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  const { to: format = "conllu", output = "-", onError } = options;
+  const reported = onError === "keep" ? reportingErrors(sentences, format, warn) : sentences;
   const texts = isDrawing(format)
     ? writtenBy(
-        (await import("../render/trees/drawings.ts")).drawingWriter({ format, color }),
+        (await import("../render/trees/drawings.ts")).drawingWriter({ format, color: takesColor(output) }),
         eachAlternative(reported),
       )
     : encodeSentences(reported, { format });
   return writeText(texts, options);
 }
 
-export async function writeText(texts: AsyncIterable<string>, { output = "-" }: FileOutputOptions): Promise<void> {
-  if (output === "-") return print(texts);
-  // While a temporary file exists, a signal is handled in JavaScript and must wait for the running job. The file is
-  // therefore made only when the first text is ready, so that Ctrl-C ends a long first job at once.
+export const writeText = (texts: AsyncIterable<string>, { output = "-" }: FileOutputOptions): Promise<void> =>
+  output === "-" ? print(texts) : writeFileAtomically(output, buffered(texts));
+
+/**
+ * Calls `write` only when the first item is ready. While a temporary file exists, a signal is handled in JavaScript and
+ * must wait for the running job, so Ctrl-C would be slow to end a long first job.
+ */
+export async function onceBegun<Item>(
+  items: AsyncIterable<Item>,
+  write: (all: AsyncIterable<Item>) => Promise<void>,
+): Promise<void> {
   const writing = afterPeeking(
-    texts,
+    items,
     (first) => first.length > 0,
     async function* (_first, all) {
-      yield await writeFileAtomically(output, buffered(all));
+      yield await write(all);
     },
   );
   for await (const _done of writing);

@@ -1,6 +1,6 @@
 // Finds the files of a pre-trained transformer: in a folder, in the Hugging Face cache, or on the hub.
 import { createHash } from "node:crypto";
-import { createReadStream, existsSync, readFileSync, statSync } from "node:fs";
+import { createReadStream, existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { RootwardError } from "../../document/errors.ts";
@@ -8,6 +8,7 @@ import { damagedTransformer, readArchitecture } from "../../models/transformer/a
 import type { TransformerSource } from "../../models/transformer/definition.ts";
 import type { DownloadControls, TransformerFiles } from "../../pipeline/host.ts";
 import { checkReadable } from "../files.ts";
+import { isFolder } from "../folders.ts";
 import { type Environment, HubCache, isCommit, isOn } from "./cache.ts";
 import type { HubClient } from "./client.ts";
 
@@ -21,8 +22,6 @@ const indexSchema = z.object({ weight_map: z.record(z.string(), z.string().regex
 
 const HUB_NAME = /^(\w[\w.-]*\/)?\w[\w.-]*$/;
 const REVISION = /^\w[\w.-]*(\/\w[\w.-]*)*$/;
-
-const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 /** `wanted` is a folder, or NAME or NAME@REVISION on the hub. */
 export async function findTransformer(

@@ -7,8 +7,8 @@ import { COLUMNS_COMMENT } from "../../formats/conllu-plus.ts";
 import { decodeInput, formatOf } from "../../formats/input.ts";
 import { withoutPadding } from "../../formats/spreadsheet.ts";
 import { afterPeeking } from "../../io/peek.ts";
-import { type FileInputOptions, readJoined, type Warn } from "../input.ts";
-import { type readInput, readText } from "../read-files.ts";
+import { type FileInputOptions, type InputReader, readEach, type Warn } from "../input.ts";
+import { displayName, readText } from "../read-files.ts";
 import { lineCount } from "./skim.ts";
 
 interface BatchPlace {
@@ -110,11 +110,6 @@ function withTrees(
   );
 }
 
-/** `readJoined` lists the files and passes over those of other kinds. It takes each for one document. */
-interface SearchedFile extends TextDocument {
-  batches: AsyncIterable<SearchBatch>;
-}
-
 /** A file that cannot be opened is reported at once. */
 export function batchesOf(
   paths: readonly string[],
@@ -122,25 +117,20 @@ export function batchesOf(
   parse: Parse,
   warn: Warn,
 ): AsyncIterable<SearchBatch> {
-  function read(...[path, readOptions = {}]: Parameters<typeof readInput>): AsyncIterable<SearchedFile> {
-    const file = path === "-" ? "<stdin>" : path;
-    return afterPeeking(
-      readText(path, readOptions),
+  const read: InputReader<SearchBatch> = (path, own, { isStored }) =>
+    afterPeeking<string, SearchBatch>(
+      readText(path, own),
       (first) => first.join("").length >= PEEKED_LENGTH,
-      async function* (first, text) {
-        const start = first.join("");
-        const format = formatOf(start, { ...readOptions, file });
+      (first, text) => {
+        const [file, start] = [displayName(path), first.join("")];
         // A batch of CoNLL-U Plus could not be read without the header that names its columns.
-        const isPlain = format === "conllu" && !COLUMNS_COMMENT.test(start.trimStart());
-        const batches = isPlain
-          ? conlluBatches(text, file)
-          : sentenceBatches(withTrees(decodeInput(text, { ...readOptions, file }), parse, path !== "-"), file);
-        yield { text, batches };
+        if (formatOf(start, { ...own, file }) === "conllu" && !COLUMNS_COMMENT.test(start.trimStart()))
+          return conlluBatches(text, file);
+        return sentenceBatches(withTrees(decodeInput(text, { ...own, file }), parse, isStored), file);
       },
     );
-  }
-  const files = readJoined(paths, options, read, warn);
+  const files = readEach(paths, options, read, warn);
   return (async function* () {
-    for await (const { batches } of files) yield* batches;
+    for (const batches of files) yield* batches;
   })();
 }
