@@ -1,6 +1,9 @@
 // Splits a whole plain text with a segmenter alone, as training does to score one.
 import type { Sentence } from "../document/sentence.ts";
-import { type Paragraph, ParagraphCutter, positionAfter, START } from "../text/paragraphs.ts";
+import { ParagraphCutter, positionAfter, START } from "../text/paragraphs.ts";
+import type { LoadedSegmenter } from "../text/segmenter/load.ts";
+import { segmentParagraphs } from "../text/token-columns.ts";
+import { sentencesIn } from "./column-output.ts";
 
 const PLAIN = {
   document: { layout: "text", number: 1, comments: ["# newdoc"], about: undefined },
@@ -12,12 +15,13 @@ const PLAIN = {
 } as const;
 
 /** The sentences have words, but no annotation. Each passage of a very long paragraph counts as a paragraph. */
-export function segmentText(text: string, split: (paragraph: Paragraph) => Sentence[]): Sentence[] {
+export function segmentText(text: string, segmenter: LoadedSegmenter): Sentence[] {
   const cutter = new ParagraphCutter("text");
   let next = START;
   return [...cutter.push(text), ...cutter.end()].flatMap(({ text: own, endsDocument = false }) => {
     const position = next;
     next = positionAfter(position, own, 1);
-    return split({ ...PLAIN, text: own, position, endsDocument });
+    const paragraph = { ...PLAIN, text: own, position, endsDocument };
+    return sentencesIn(paragraph, segmentParagraphs(segmenter, [paragraph], [])[0], false);
   });
 }

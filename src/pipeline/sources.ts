@@ -9,7 +9,6 @@ import type { Paragraph, TextPosition } from "../text/paragraphs.ts";
 import { DocumentReader, type ReaderContext, type Unit } from "./document-reader.ts";
 import { UNCHANGED } from "./languages.ts";
 import { checkTextOptions } from "./parse-options.ts";
-import { segmentText } from "./segment-text.ts";
 import { asSentence, notSentences, SentenceReader, type Words } from "./sentence-reader.ts";
 
 /** Strings are the chunks of one text. */
@@ -107,6 +106,3 @@ async function* read({ text, isStored }: TextDocument, reader: DocumentReader): 
   }
   yield reader.end();
 }
-
-export const splitText = (text: string, _layout: "text", split: Parameters<typeof segmentText>[1]) =>
-  segmentText(text, split);

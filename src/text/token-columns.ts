@@ -6,7 +6,7 @@ import { stretchAt } from "./origin.ts";
 import type { Paragraph } from "./paragraphs.ts";
 import { hasLineBreak } from "./passages.ts";
 import type { LoadedSegmenter } from "./segmenter/load.ts";
-import type { Tokens } from "./segmenter/segmenter.ts";
+import type { Tokens } from "./segmenter/tokens.ts";
 
 /** A longer stretch without a sentence break is split at the likeliest one. */
 const MAX_SENTENCE_TOKENS = 250;
@@ -25,7 +25,7 @@ export interface TokenColumns {
   starts: number[];
   ends: number[];
   /** A multiword token has its words here, and any other token has null. */
-  words: Tokens["pieces"];
+  words: Tokens["words"];
   sentences: SentenceSpan[];
   /** These tokens are read as names. Most paragraphs have none. */
   names: Set<number> | null;
@@ -72,7 +72,7 @@ function tokenize(segmenter: LoadedSegmenter, text: string, fixed: FixedTokens |
   return tokens;
 }
 
-const wordCountOf = ({ pieces }: Tokens): number => pieces.reduce((count, words) => count + (words?.length ?? 1), 0);
+const wordCountOf = ({ words }: Tokens): number => words.reduce((count, own) => count + (own?.length ?? 1), 0);
 
 /** `odds` are the log odds of a sentence break after each token. */
 function columnsOf(
@@ -82,7 +82,7 @@ function columnsOf(
   fixed: FixedTokens | null,
   odds: Float32Array,
 ): TokenColumns {
-  const [{ text, document, sentencesBefore }, { forms, starts, ends, pieces }] = [paragraph, tokens];
+  const [{ text, document, sentencesBefore }, { forms, starts, ends, words }] = [paragraph, tokens];
   if (fixed) for (const [token, end] of ends.entries()) if (fixed.leadingOn.has(end)) odds[token] = -Infinity;
   const fixedBounds = fixed && new Set(fixed.bounds);
   // A line of `lines` may hold several sentences, whose stops are still tokens.
@@ -100,7 +100,7 @@ function columnsOf(
       const isJoined =
         token + 1 < end &&
         starts[token + 1] === ends[token] &&
-        !pieces[token] &&
+        !words[token] &&
         !fixedBounds?.has(ends[token]) &&
         segmenter.joins(tokens, token + 1, endsSentence);
       const last = isJoined ? token + 1 : token;
@@ -112,7 +112,7 @@ function columnsOf(
       columns.forms.push(formOf(isPlain ? forms[token] : segmenter.unwrap(text.slice(starts[token], ends[last]))));
       columns.starts.push(starts[token]);
       columns.ends.push(ends[last]);
-      columns.words.push(pieces[token]);
+      columns.words.push(words[token]);
       token = last;
     }
     const from = index === 0 ? 0 : starts[start];

@@ -18,8 +18,6 @@ import { addVerdicts, keepPhrasesTogether } from "./verdicts.ts";
 import { withWholeTokens } from "./whole-tokens.ts";
 import { unwrapped } from "./wrapping.ts";
 
-export type { Tokens } from "./tokens.ts";
-
 export const SEGMENTER_SCOPE = "segmenter";
 /** The weights of the tokenizer, and of the classifiers of stops and of multiword tokens. */
 export const LINEAR_TABLE = { name: `${SEGMENTER_SCOPE}.linear`, ...tableShape(2 ** 18) } as const;

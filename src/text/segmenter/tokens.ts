@@ -14,7 +14,7 @@ export interface Tokens extends TokenRun {
   starts: number[];
   ends: number[];
   /** The words of a multiword token, and null for any other. */
-  pieces: (WordSpan[] | null)[];
+  words: (WordSpan[] | null)[];
 }
 
 export interface TokenReader {
@@ -60,7 +60,7 @@ function addToken(tokens: Tokens, form: string, start: number, end: number, spac
   tokens.spaced.push(spaced);
   tokens.starts.push(start);
   tokens.ends.push(end);
-  tokens.pieces.push(null);
+  tokens.words.push(null);
 }
 
 /** A word that is cut from a token may have a clitic of its own, as "shouldn't" has in "shouldn't've". */
@@ -96,10 +96,10 @@ function addStretch(
       addToken(tokens, form, runs[at] + start, runs[at] + end, spaced);
     }
   }
-  const { starts, ends, pieces } = tokens;
+  const { starts, ends, words } = tokens;
   const forms = first === 0 ? tokens.forms : tokens.forms.slice(first);
   for (const token of expandable)
-    pieces[token] = wordsOf(reader, text.slice(starts[token], ends[token]), forms, token - first);
+    words[token] = wordsOf(reader, text.slice(starts[token], ends[token]), forms, token - first);
 
   const original = text.length === written.length ? null : offsetsBeforeUnwrapping(written);
   for (let token = first; token < starts.length; token++) {
@@ -107,7 +107,7 @@ function addStretch(
     starts[token] = offset + (original ? original[start] : start);
     ends[token] = offset + (original ? original[ends[token] - 1] + 1 : ends[token]);
     if (!original) continue;
-    for (const word of pieces[token] ?? []) {
+    for (const word of words[token] ?? []) {
       word.start = original[start + word.start] - original[start];
       word.end = original[start + word.end - 1] + 1 - original[start];
     }
@@ -121,7 +121,7 @@ export function createTokenFinder(reader: TokenReader): TokenFinder {
   const findAfresh = (text: string): Found[] => findTokens(reader, text);
   const find = reader.splitsRunsAlone ? memoized(findAfresh) : findAfresh;
   return (text, fixed = []) => {
-    const tokens: Tokens = { forms: [], spaced: [], starts: [], ends: [], pieces: [] };
+    const tokens: Tokens = { forms: [], spaced: [], starts: [], ends: [], words: [] };
     let from = 0;
     for (let at = 0; at < fixed.length; at += 2) {
       addStretch(tokens, reader, find, text.slice(from, fixed[at]), from);

@@ -1,6 +1,5 @@
 // Trains a segmenter, afresh or from another, and scores it.
 import { surfaceTokens } from "../../document/metadata.ts";
-import type { Sentence } from "../../document/sentence.ts";
 import { segmenterOf, segmenterSpecsOf } from "../../models/families.ts";
 import { frozenSegmenterOf } from "../../models/legacy/model-file.ts";
 import type { BareModel } from "../../models/lists.ts";
@@ -9,12 +8,9 @@ import { type Kernels, Precision } from "../../nn/kernels.ts";
 import { matrixOf } from "../../nn/matrix.ts";
 import { loadParameters, parametersFrom } from "../../nn/parameters.ts";
 import { Random } from "../../nn/random.ts";
-import { sentencesIn } from "../../pipeline/block-output.ts";
-import { splitText } from "../../pipeline/sources.ts";
-import { splitPieces } from "../../text/block.ts";
+import { segmentText } from "../../pipeline/segment-text.ts";
 import { collectMarks, standInsFor } from "../../text/forms/stand-ins.ts";
 import { extended, frequent } from "../../text/forms/vocabulary.ts";
-import type { TextPiece } from "../../text/pieces.ts";
 import { collectFeatures } from "../../text/segmenter/breaks.ts";
 import { type LoadedSegmenter, loadSegmenter } from "../../text/segmenter/load.ts";
 import { collectExpansions } from "../../text/segmenter/multiword.ts";
@@ -152,11 +148,10 @@ function batchesFor(
 }
 
 function scoreSegmenter(segmenter: LoadedSegmenter, dev: readonly Surface[]): Scores {
-  const split = (piece: TextPiece): Sentence[] => sentencesIn(piece, splitPieces(segmenter, [piece], [])[0], false);
   const paragraphs = paragraphsOf(dev, () => Infinity).map((paragraph) => {
     const passage = joined(paragraph);
     const { text, tokenEnds } = spelled(passage);
-    const found = splitText(text, "text", split);
+    const found = segmentText(text, segmenter);
     return {
       Tokens: [tokenEnds, found.flatMap(surfaceTokens).map(({ end }) => end)],
       Sentences: [tokenEnds.filter((_, token) => passage.ends[token]), found.map(({ end }) => end)],

@@ -1,1 +1,0 @@
-export { sentencesIn } from "./column-output.ts";

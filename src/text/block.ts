@@ -1,1 +1,0 @@
-export { segmentParagraphs as splitPieces } from "./token-columns.ts";

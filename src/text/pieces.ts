@@ -1,1 +1,0 @@
-export type { Paragraph as TextPiece } from "./paragraphs.ts";
