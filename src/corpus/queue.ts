@@ -6,7 +6,7 @@ import type { Queue, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import { RootwardError, UsageError } from "../document/errors.ts";
 import { isTransient, isUnfit, MAX_ATTEMPTS, recordFailure, startShardRunner } from "./runner.ts";
-import type { ShardJob } from "./shard.ts";
+import type { ShardTicket } from "./shard.ts";
 import type { Fault } from "./store.ts";
 import { digest } from "./store.ts";
 
@@ -19,7 +19,7 @@ const LOCK_MS = 15_000;
 interface Link {
   bullmq: typeof import("bullmq");
   connection: Redis;
-  queue: Queue<ShardJob>;
+  queue: Queue<ShardTicket>;
 }
 
 function serverAt(address: string): URL {
@@ -74,7 +74,7 @@ async function withQueue<Result>(
         `${problem} Check that Valkey or Redis runs there, the password and the number of the database.`,
       );
     });
-    const queue = new bullmq.Queue<ShardJob>(QUEUE, { connection }).on("error", () => {});
+    const queue = new bullmq.Queue<ShardTicket>(QUEUE, { connection }).on("error", () => {});
     return await use({ bullmq, connection, queue }).finally(() => queue.close());
   } catch (cause) {
     if (!isRefusal(cause)) throw cause;
@@ -89,7 +89,7 @@ async function withQueue<Result>(
 /** Returns how many shards there were. One that is in the queue already is not added again. */
 export function enqueue(
   address: string,
-  jobs: AsyncIterable<ShardJob>,
+  jobs: AsyncIterable<ShardTicket>,
   out: string,
   warn: (message: string) => void,
 ): Promise<number> {
@@ -108,7 +108,7 @@ export function enqueue(
 /** `workers` is null for a user who may not list the server's clients. */
 export type QueueStatus = Record<"waiting" | "running", number> & { workers: number | null };
 
-async function countJobs(queue: Queue<ShardJob>): Promise<Omit<QueueStatus, "workers">> {
+async function countJobs(queue: Queue<ShardTicket>): Promise<Omit<QueueStatus, "workers">> {
   const { waiting, delayed, active } = await queue.getJobCounts("waiting", "delayed", "active");
   return { waiting: waiting + delayed, running: active };
 }
@@ -131,7 +131,7 @@ export interface WorkOptions {
   untilEmpty: boolean;
   /** Resolves when the worker should finish the shards in hand and stop. */
   stopped: Promise<unknown>;
-  report(job: ShardJob, fault: Fault | null): void;
+  report(job: ShardTicket, fault: Fault | null): void;
   warn(message: string): void;
 }
 
@@ -144,7 +144,7 @@ export function runWorker(
     const runner = startShardRunner(threads, warn);
     const records: Promise<void>[] = [];
     const unfit = new AbortController();
-    const worker: Worker<ShardJob> = new bullmq.Worker<ShardJob>(
+    const worker: Worker<ShardTicket> = new bullmq.Worker<ShardTicket>(
       QUEUE,
       async ({ data }) => {
         const fault = await runner.run(data);

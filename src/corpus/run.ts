@@ -14,7 +14,7 @@ import type { LoadOptions } from "../pipeline/load-parser.ts";
 import { type ParseOptions, threadCount } from "../pipeline/parse-options.ts";
 import { enqueue, type QueueStatus, queueStatus, runWorker } from "./queue.ts";
 import { hashesOf, runLocally, startShardRunner } from "./runner.ts";
-import type { ShardJob } from "./shard.ts";
+import type { ShardTicket } from "./shard.ts";
 import { type CorpusStatus, statusOf } from "./status.ts";
 import { type CorpusSettings, type Fault, settingsPath } from "./store.ts";
 import { pendingShards } from "./submit.ts";
@@ -27,7 +27,7 @@ export interface CorpusControls {
   signal?: AbortSignal;
 }
 
-/** These mirror the flags of `rootward corpus submit`. */
+/** These options mirror the flags of `rootward corpus submit`. */
 export interface CorpusOptions
   extends FileInputOptions,
     Pick<LoadOptions, "backend" | "precision">,
@@ -97,7 +97,7 @@ async function settingsOf(
 
 const reporter =
   ({ onShard }: CorpusControls) =>
-  ({ input, shard }: ShardJob, fault: Fault | null): void =>
+  ({ input, shard }: ShardTicket, fault: Fault | null): void =>
     onShard?.({ file: input, shard, fault });
 
 /**
@@ -123,7 +123,7 @@ export async function submitCorpus(
   }
   const languages = await createModelLoader({ backend: options.backend, precision: options.precision })(model);
   const settings = await settingsOf(model, languages, options);
-  const jobs = pendingShards({
+  const tickets = pendingShards({
     paths,
     out,
     model,
@@ -135,10 +135,10 @@ export async function submitCorpus(
     onUnreadable,
     signal,
   });
-  if (options.queue !== undefined) return { queued: await enqueue(options.queue, jobs, out, notify), failed };
-  await runLocally(jobs, startShardRunner(threads, notify, languages), threads, (job, fault) => {
+  if (options.queue !== undefined) return { queued: await enqueue(options.queue, tickets, out, notify), failed };
+  await runLocally(tickets, startShardRunner(threads, notify, languages), threads, (ticket, fault) => {
     if (fault) failed++;
-    reporter(controls)(job, fault);
+    reporter(controls)(ticket, fault);
   });
   return { queued: 0, failed };
 }

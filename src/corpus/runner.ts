@@ -9,14 +9,14 @@ import type { Languages } from "../pipeline/languages.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
 import { startThreads, type Threads } from "../pipeline/threads.ts";
 import { hashOfModel } from "./plan.ts";
-import { runShard, type ShardJob } from "./shard.ts";
+import { runShard, type ShardTicket } from "./shard.ts";
 import { type CorpusSettings, type Fault, settingsPath, shardPath, writeRecord } from "./store.ts";
 
 export const MAX_ATTEMPTS = 3;
 
 export interface ShardRunner {
   /** The promise never rejects, since a crash is a fault too. */
-  run(job: ShardJob): Promise<Fault | null>;
+  run(ticket: ShardTicket): Promise<Fault | null>;
   close(): Promise<void>;
 }
 
@@ -65,7 +65,10 @@ export function startShardRunner(count: number, onNotice: (message: string) => v
     return pipeline;
   }
 
-  return { run: (job) => runShard(job, pipelineFor).then(() => null, faultOf), close: async () => threads?.close() };
+  return {
+    run: (ticket) => runShard(ticket, pipelineFor).then(() => null, faultOf),
+    close: async () => threads?.close(),
+  };
 }
 
 /** A fault of the machine or its disks may pass, or spare the next worker. One in the data will not. */
@@ -74,12 +77,11 @@ export const isTransient = ({ code }: Fault): boolean => /^(?:FILE_|WORKER_|OUT_
 /** Such a worker would fail every shard, and faster than the others parse them. */
 export const isUnfit = ({ code }: Fault): boolean => code === "FILE_NOT_SHARED" || code === "WORKER_DIFFERS";
 
-export async function recordFailure(job: ShardJob, fault: Fault, attempts: number): Promise<void> {
-  if (!existsSync(settingsPath(job.out))) return;
+export async function recordFailure(ticket: ShardTicket, fault: Fault, attempts: number): Promise<void> {
+  if (!existsSync(settingsPath(ticket.out))) return;
   // The disk that failed the shard may fail this too, and the caller has already said why.
-  await (async () => writeRecord(shardPath(job.out, job, job.shard, "failed"), { ...fault, attempts }))().catch(
-    () => {},
-  );
+  await (async () =>
+    writeRecord(shardPath(ticket.out, ticket, ticket.shard, "failed"), { ...fault, attempts }))().catch(() => {});
 }
 
 /**
@@ -87,18 +89,18 @@ export async function recordFailure(job: ShardJob, fault: Fault, attempts: numbe
  * begun, so nothing is still being written when this rejects.
  */
 export async function runLocally(
-  jobs: AsyncGenerator<ShardJob>,
+  tickets: AsyncGenerator<ShardTicket>,
   runner: ShardRunner,
   threads: number,
-  report: (job: ShardJob, fault: Fault | null) => void,
+  report: (ticket: ShardTicket, fault: Fault | null) => void,
 ): Promise<void> {
   async function takeShards(): Promise<void> {
     // A taker that leaves this loop early ends the generator that all of them share.
-    for await (const job of jobs) {
-      let [fault, attempts] = [await runner.run(job), 1];
-      for (; fault && isTransient(fault) && attempts < MAX_ATTEMPTS; attempts++) fault = await runner.run(job);
-      if (fault) await recordFailure(job, fault, attempts);
-      report(job, fault);
+    for await (const ticket of tickets) {
+      let [fault, attempts] = [await runner.run(ticket), 1];
+      for (; fault && isTransient(fault) && attempts < MAX_ATTEMPTS; attempts++) fault = await runner.run(ticket);
+      if (fault) await recordFailure(ticket, fault, attempts);
+      report(ticket, fault);
     }
   }
   const takers = Array.from({ length: threads }, takeShards);

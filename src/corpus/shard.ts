@@ -32,8 +32,8 @@ import {
   writeRecord,
 } from "./store.ts";
 
-/** What goes into a queue. The plan in `out` has the rest. */
-export interface ShardJob extends Pick<FilePlan, "input" | "output" | "id"> {
+/** A ticket names a shard to parse, and is what goes into a queue. The plan in `out` has the rest. */
+export interface ShardTicket extends Pick<FilePlan, "input" | "output" | "id"> {
   out: string;
   model: string | undefined;
   shard: number;
@@ -51,12 +51,12 @@ const languagesIn = (out: string, plan: FilePlan): (string | null)[] =>
   plan.shards.flatMap((_, shard) => readRecord<ShardResult>(shardPath(out, plan, shard, "done"))?.languages ?? [null]);
 
 export async function runShard(
-  job: ShardJob,
+  ticket: ShardTicket,
   pipelineFor: (model: string | undefined, settings: CorpusSettings) => Promise<Pipeline>,
 ): Promise<void> {
-  const { out, shard } = job;
+  const { out, shard } = ticket;
   const settings = readRecord<CorpusSettings>(settingsPath(out));
-  const plan = readRecord<FilePlan>(planPath(out, job.output));
+  const plan = readRecord<FilePlan>(planPath(out, ticket.output));
   if (!settings || !plan) {
     throw new RootwardError(
       "FILE_NOT_SHARED",
@@ -64,11 +64,11 @@ export async function runShard(
     );
   }
   // A later submission has found the input changed.
-  if (plan.id !== job.id || isFinished(out, plan)) return;
+  if (plan.id !== ticket.id || isFinished(out, plan)) return;
   try {
     if (!hasPart(out, plan, shard)) {
       makeFolder(workFolder(out, plan));
-      const pipeline = await pipelineFor(job.model, settings);
+      const pipeline = await pipelineFor(ticket.model, settings);
       const result = await parseShard(plan, shard, settings, pipeline, partPath(out, plan, shard));
       await writeRecord(shardPath(out, plan, shard, "done"), result);
     }
@@ -77,7 +77,7 @@ export async function runShard(
     if (plan.shards.findLastIndex((_, other) => !hasPart(out, plan, other)) < 0) {
       const languages = languagesIn(out, plan);
       if (!languages.includes(null) && settings.parse.onError !== "keep")
-        checkNotAllForeign((await pipelineFor(job.model, settings)).languages, languages);
+        checkNotAllForeign((await pipelineFor(ticket.model, settings)).languages, languages);
       await joinParts(out, plan);
     }
   } catch (error) {

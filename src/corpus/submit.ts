@@ -7,7 +7,7 @@ import { explained } from "../node/file-errors.ts";
 import type { Languages } from "../pipeline/languages.ts";
 import { listInputs } from "./inputs.ts";
 import { planFile, stampOf } from "./plan.ts";
-import { hasPart, partPath, type ShardJob } from "./shard.ts";
+import { hasPart, partPath, type ShardTicket } from "./shard.ts";
 import { statusOf } from "./status.ts";
 import {
   type CorpusFile,
@@ -125,7 +125,7 @@ async function currentPlan(file: CorpusFile, submission: Submission): Promise<Fi
 }
 
 /** Each file's shards come as soon as it is planned. */
-export async function* pendingShards(submission: Submission): AsyncGenerator<ShardJob> {
+export async function* pendingShards(submission: Submission): AsyncGenerator<ShardTicket> {
   const { out, model, part, signal } = submission;
   signal?.throwIfAborted();
   for (const file of await takeInventory(submission)) {

@@ -25,7 +25,7 @@ export interface CheckOptions {
 }
 
 export interface CheckReport {
-  /** In the order of the files and their lines. */
+  /** The faults are in the order of the files and their lines. */
   faults: Finding[];
   /** The likeliest mistake comes first. */
   suspects: Finding[];
