@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { packagePath } from "../src/node/package.ts";
-import { run } from "./cli/run.ts";
+import { rootward } from "./cli/run.ts";
 import { blocksOf, project } from "./manual.ts";
 import { toyConllu } from "./toy-treebank.ts";
 
@@ -16,10 +16,10 @@ test("the README's first command and its three lines parse the ferry", () => {
   );
 });
 
-test("its drawings are what the product draws", () => {
+test("its drawings are what the product draws", async () => {
   const [command, ...output] = blocksOf("README.md", "console")[0].split("\n");
   expect(project().shell(command.slice(2)).trimEnd()).toBe(output.join("\n").trimEnd());
-  expect(run(["parse", "--to", "svg"], "The ferry leaves at noon.").stdout).toBe(
+  expect((await rootward(["parse", "--to", "svg"], "The ferry leaves at noon.")).stdout).toBe(
     readFileSync(packagePath("docs/images/tree.svg"), "utf8"),
   );
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { loadParser, parseConllu } from "../../src/entries/index.ts";
-import { run } from "../cli/run.ts";
+import { rootward } from "../cli/run.ts";
 import { english } from "../english.ts";
 import { TINY_CONVOLUTIONAL } from "../toy-treebank.ts";
 import { toyModel } from "./toy-model.ts";
@@ -43,17 +43,20 @@ test("an ambiguous phrase has both readings, each with its own label", () => {
   expect(alternatives.map(({ heads, deprels }) => `${heads[6]} ${deprels[6]}`).sort()).toEqual(["2 obl", "4 nmod"]);
 });
 
-test("the command writes them as comments and as JSON, and a later parse removes them", () => {
-  const { stdout } = run(["parse", "--alternatives", "3"], "It rains.");
+test("the command writes them as comments and as JSON, and a later parse removes them", async () => {
+  const { stdout } = await rootward(["parse", "--alternatives", "3"], "It rains.");
   expect(stdout).toMatch(/^# parse_alternative_1 = [\d.]+ 2:\w+ 0:root 2:punct\n.*_2 = .*\n.*_3 = .*\n1\t/m);
   expect(english.annotate(parseConllu(stdout))[0].comments.join()).not.toContain("alternative");
   expect(
-    JSON.parse(run(["parse", "--alternatives", "3", "--to", "jsonl"], "It rains.").stdout).alternatives,
+    JSON.parse((await rootward(["parse", "--alternatives", "3", "--to", "jsonl"], "It rains.")).stdout).alternatives,
   ).toHaveLength(3);
 });
 
-test("a drawing shows each of them", () => {
-  const { stdout } = run(["parse", "--alternatives", "2", "--to", "tree"], "I saw the man with the telescope.");
+test("a drawing shows each of them", async () => {
+  const { stdout } = await rootward(
+    ["parse", "--alternatives", "2", "--to", "tree"],
+    "I saw the man with the telescope.",
+  );
   expect(stdout.match(/\(tree \d, probability 0\.\d+\)/g)).toHaveLength(2);
   expect(stdout.match(/\b(?:obl|nmod)\b/g).sort()).toEqual(["nmod", "obl"]);
 });
@@ -65,8 +68,8 @@ test.each([{ alternatives: 0 }, { alternatives: 1001 }, { alternatives: 2, proje
   },
 );
 
-test("a format that cannot hold them gets a warning", () => {
-  expect(run(["parse", "--alternatives", "2", "--to", "tsv"], "It rains.").stderr).toContain(
+test("a format that cannot hold them gets a warning", async () => {
+  expect((await rootward(["parse", "--alternatives", "2", "--to", "tsv"], "It rains.")).stderr).toContain(
     "no place for --alternatives",
   );
 });

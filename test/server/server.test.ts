@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { afterAll, describe, expect, test } from "vitest";
 import { parseConllu } from "../../src/entries/index.ts";
 import { parseAnswer } from "../../src/server/openapi.ts";
-import { run } from "../cli/run.ts";
+import { rootward } from "../cli/run.ts";
 import { english, written } from "../english.ts";
 import { startServer } from "./start.ts";
 
@@ -139,8 +139,16 @@ test("only the named origins may call it from a page", async () => {
   ]);
 });
 
-test("a port that is taken is named", () => {
-  const { status, stderr } = run(["serve", "--threads", "1", "--port", new URL(server.url).port]);
+test("a port that is taken is named", async () => {
+  const { status, stderr } = await rootward([
+    "serve",
+    "--model",
+    toy,
+    "--threads",
+    "1",
+    "--port",
+    new URL(server.url).port,
+  ]);
   expect([status, stderr]).toEqual([1, expect.stringMatching(/EADDRINUSE.*Choose another \W+port/)]);
 });
 
@@ -154,14 +162,15 @@ test("a second text, or a list of numbers for words, is refused", async () => {
 });
 
 test("SIGTERM waits for a client that is slow to read its answer", async () => {
-  const own = await startServer();
-  const call = request(`${own.url}/process?tokenizer`, { method: "POST" });
-  call.end(`data=${"We+sail+at+noon.%0A%0A".repeat(35_000)}`);
+  const own = await startServer(["--model", toy]);
+  const call = request(`${own.url}/process?input=horizontal`, { method: "POST" });
+  // JSON escapes each quotation mark, so the answer is more than the sockets hold.
+  call.end(`data=${`${'"'.repeat(1000)}noon%0A`.repeat(4000)}`);
   const [answer] = await once(call, "response");
   const stopped = own.stop();
   while (await fetch(`${own.url}/health`, { headers: { Connection: "close" } }).then(Boolean, () => false))
     await sleep(10);
-  expect([(await json(answer)).result.match(/noon\t/g).length, await stopped]).toEqual([35_000, 0]);
+  expect([(await json(answer)).result.match(/noon\t/g).length, await stopped]).toEqual([4000, 0]);
 });
 
 test("a model's name may end as UDPipe's names do", async () => {
