@@ -50,9 +50,15 @@ export const TINY = {
   "characters.hiddenSize": 16,
   "characters.size": 12,
   "encoder.size": 24,
+  "encoder.sharedLayers": 1,
+  "encoder.taggerLayers": 0,
+  "encoder.parserLayers": 0,
   "arcs.size": 24,
   "labels.size": 12,
   "parts.size": 12,
+  // Under a model that has hardly been trained, a full search of the second order takes half a second a sentence.
+  "ad3.maxIterations": 15,
+  "ad3.maxBranches": 1,
   "batch.words": 150,
   "optimizer.rate": 0.01,
   "encoder.recurrentDropout": 0,
@@ -61,7 +67,11 @@ export const TINY = {
   warmupBatches: 5,
   evaluateEvery: 50,
   "segmenter.size": 8,
+  "segmenter.layers": 1,
 };
+
+/** Adds layers of every kind to TINY's one, for the tests in which they matter. Each layer costs as much again. */
+export const DEEP = { "encoder.taggerLayers": 1, "encoder.parserLayers": 1 };
 
 export const TINY_CONVOLUTIONAL = {
   "words.size": 8,
@@ -69,6 +79,7 @@ export const TINY_CONVOLUTIONAL = {
   labels: { filters: 24, hiddenSize: 24 },
   tagger: { wordSize: 8, hiddenSize: 16 },
   "segmenter.size": 8,
+  "segmenter.layers": 1,
   "batch.words": 150,
 };
 

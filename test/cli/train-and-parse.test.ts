@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { scratch } from "../node/scratch.ts";
 import { TINY, toyConllu } from "../toy-treebank.ts";
-import { cli, rootward, run } from "./run.ts";
+import { cli, rootward } from "./run.ts";
 
 function workspace() {
   const path = scratch({
@@ -15,12 +15,12 @@ function workspace() {
     "tiny.json": JSON.stringify({ ...TINY, "segmenter.batches": 10 }),
   });
   const data = ["--train", path("train.conllu.gz"), "--dev", path("dev.conllu"), "--config", path("tiny.json")];
-  return { path, train: (name, ...more) => ["train", ...data, "--out", path(name), "--max-batches", "150", ...more] };
+  return { path, train: (name, ...more) => ["train", ...data, "--out", path(name), "--max-batches", "100", ...more] };
 }
 
 test("train, parse, evaluate and info", async () => {
   const { path, train } = workspace();
-  const trained = run(train("toy.safetensors", "--threads", "2"));
+  const trained = await rootward(train("toy.safetensors", "--threads", "2"));
   expect(trained).toMatchObject({ status: 0, stdout: "" });
   expect(trained.stderr).toMatch(/batch 50, [\d,]+ words\/s, LAS [\d.]+, .* left[\s\S]*Saved/);
   const model = ["--model", path("toy.safetensors")];
@@ -49,7 +49,7 @@ test("train, parse, evaluate and info", async () => {
     stdout: expect.stringContaining("0:root"),
   });
 
-  const { model: described } = JSON.parse(run(["info", "--json", path("toy.safetensors")]).stdout);
+  const { model: described } = JSON.parse((await rootward(["info", "--json", path("toy.safetensors")])).stdout);
   expect(described.data).toEqual({
     train: ["train.conllu.gz"],
     dev: "dev.conllu",
@@ -57,7 +57,7 @@ test("train, parse, evaluate and info", async () => {
     silver: [],
     init: null,
   });
-  expect(run(["info", "--backend", "wasm"]).stdout).toMatch(/Back end +wasm/);
+  expect((await rootward(["info", "--backend", "wasm"])).stdout).toMatch(/Back end +wasm/);
 });
 
 test.skipIf(process.platform === "win32").each([
@@ -65,15 +65,26 @@ test.skipIf(process.platform === "win32").each([
   ["SIGKILL", [null, "SIGKILL"], ["--set", "checkpointMinutes=0"]],
 ])("a run that %s ends resumes to the same model", async (signal, exit, more) => {
   const { path, train } = workspace();
-  const options = ["--threads", "2", "--set", "evaluateEvery=10", "--max-batches", "30"];
-  expect(run(train("whole.safetensors", ...options)).status).toBe(0);
+  const options = [
+    "--threads",
+    "2",
+    "--set",
+    "evaluateEvery=10",
+    "--set",
+    "segmenter.batches=2",
+    "--max-batches",
+    "21",
+  ];
+  expect((await rootward(train("whole.safetensors", ...options))).status).toBe(0);
   // The child signals itself as it reports that batch. A signal from here might come when the run was over.
   const hook = `process.stderr.write = (line) => line.includes("batch 10,") && process.kill(process.pid, "${signal}");`;
   const preload = ["--import", `data:text/javascript,${encodeURIComponent(hook)}`];
   const child = spawn(process.execPath, [...preload, cli, ...train("broken.safetensors", ...options, ...more)]);
   expect(await once(child, "exit")).toEqual(exit);
   expect(existsSync(path("broken.safetensors"))).toBe(false);
-  expect(run(train("broken.safetensors", ...options, "--resume")).stderr).toMatch(/from the checkpoint at batch \d+/);
+  expect((await rootward(train("broken.safetensors", ...options, "--resume"))).stderr).toMatch(
+    /from the checkpoint at batch \d+/,
+  );
   expect(readFileSync(path("broken.safetensors")).equals(readFileSync(path("whole.safetensors")))).toBe(true);
 });
 

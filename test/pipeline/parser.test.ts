@@ -1,10 +1,13 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test, vi } from "vitest";
 import { checkTree } from "../../src/document/check-tree.ts";
 import { formatConllu, loadParser, parseConllu } from "../../src/entries/index.ts";
 import { nodeHost } from "../../src/node/host.ts";
-import { loadParser as loadOnHost } from "../../src/pipeline/load-parser.ts";
-import { NO_SEGMENTER, toyTreebank } from "../toy-treebank.ts";
+import { loadParser as loadOnHost, onlyModel, openModel } from "../../src/pipeline/load-parser.ts";
+import { parserOf } from "../../src/pipeline/parser.ts";
+import { createPipeline } from "../../src/pipeline/pipeline.ts";
+import { startThreads } from "../../src/pipeline/threads.ts";
+import { DEEP, NO_SEGMENTER, toyTreebank } from "../toy-treebank.ts";
 import { toyModel } from "./toy-model.ts";
 
 const models = {
@@ -13,23 +16,20 @@ const models = {
     preset: "biaffine",
     order: 2,
     maxBatches: 10,
-    set: { ...NO_SEGMENTER, ad3: { trainingIterations: 3, maxIterations: 3, maxBranches: 0 } },
+    set: { ...DEEP, ...NO_SEGMENTER, ad3: { trainingIterations: 3, maxIterations: 3, maxBranches: 0 } },
   }),
 };
 const parser = await loadParser(models.compact);
 
-/** A parser that counts the jobs which it hands to workers, and those of them that fail. */
-async function watchedParser(model, options?) {
-  const jobs = { sent: 0, failed: 0 };
+/** A parser that counts the jobs which fail in its workers. */
+async function watchedParser(model) {
+  const jobs = { failed: 0 };
   async function startWorkers(...setup) {
-    const pool = await nodeHost.startWorkers(...setup);
-    function run(...task) {
-      jobs.sent++;
-      return pool.run(...task).catch((error) => Promise.reject(++jobs.failed && error));
-    }
-    return { ...pool, run };
+    const workers = await nodeHost.startWorkers(...setup);
+    const run = (...task) => workers.run(...task).catch((error) => Promise.reject(++jobs.failed && error));
+    return { ...workers, run };
   }
-  return { own: await loadOnHost({ ...nodeHost, startWorkers }, model, options), jobs };
+  return { own: await loadOnHost({ ...nodeHost, startWorkers }, model), jobs };
 }
 
 async function collect(stream) {
@@ -113,17 +113,23 @@ test("composed and decomposed accents parse alike, and keep their spelling", () 
   expect(decomposed.words[1]).toEqual({ ...composed.words[1], form: "cafe\u0301" });
 });
 
+// Threads would start by themselves only for a long input, so these parsers are handed theirs.
+const pool = startThreads(nodeHost, 3);
+afterAll(pool.close);
+
 describe.each(["compact", "biaffine"])("%s parses a sentence the same", (preset) => {
-  const sentences = toyTreebank(600, 5);
+  const sentences = toyTreebank(120, 5);
   test.each([
     { backend: "native", precision: "int8" },
     { backend: "native", precision: "fp32" },
     { backend: "wasm", precision: "int8" },
   ])("alone, in a batch and on any number of threads: %j", async ({ backend, precision }) => {
-    const { own, jobs } = await watchedParser(models[preset], {
+    const model = await openModel(nodeHost, models[preset], {
       backend: backend === "native" ? "auto" : backend,
       precision,
     });
+    const threads = { ...pool, run: vi.fn(pool.run) };
+    const own = parserOf(createPipeline(nodeHost, onlyModel(model), { threads }));
     // Confidences are compared to the last bit, so this sees far smaller differences than the trees would.
     const options = { confidence: true, set: { "pruner.maxHeads": 2, "ad3.maxIterations": 3, "ad3.maxBranches": 0 } };
     const text = (parsed) => parsed.map((sentence) => JSON.stringify(sentence));
@@ -131,9 +137,9 @@ describe.each(["compact", "biaffine"])("%s parses a sentence the same", (preset)
     expect(text(sentences.slice(0, 40).flatMap((sentence) => own.annotate([sentence], options)))).toEqual(
       together.slice(0, 40),
     );
-    expect(text(await collect(own.parseStream(sentences, { ...options, threads: 3 })))).toEqual(together);
-    expect(jobs.sent).toBeGreaterThan(0);
-    await own.close();
+    const streams = [0, 40, 80].map((first) => collect(own.parseStream(sentences.slice(first, first + 40), options)));
+    expect(text((await Promise.all(streams)).flat())).toEqual(together);
+    expect(threads.run.mock.calls.length).toBeGreaterThanOrEqual(3);
   });
 });
 

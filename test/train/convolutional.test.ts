@@ -5,7 +5,7 @@ import { loadParser } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
 import { judge, unfinishedSubnetworks } from "../../src/train/run/rollback.ts";
 import { progressOf, runState } from "../../src/train/run/state.ts";
-import { run } from "../cli/run.ts";
+import { rootward } from "../cli/run.ts";
 import { tree } from "../evaluate/trees.ts";
 import { scratch } from "../node/scratch.ts";
 import { NO_SEGMENTER, TINY_CONVOLUTIONAL, toyConllu, toyTreebank } from "../toy-treebank.ts";
@@ -102,10 +102,10 @@ test("a network stops for good only when its score falls while its loss rises", 
 test("the command warns of kept tags from another tag set", async () => {
   const path = scratch({ "ud.conllu": toyConllu(2), "penn.conllu": toyConllu(2).replaceAll("\tPUNCT\t", "\tSENT\t") });
   await train(toy(path("model.safetensors"), { maxBatches: 1 }));
-  const warningFor = (name) =>
-    run(["parse", "--model", path("model.safetensors"), "--keep", "upos", path(name)]).stderr;
-  expect(warningFor("penn.conllu")).toMatch(/never saw the tags of 2 words, such as SENT/);
-  expect(warningFor("ud.conllu")).toBe("");
+  const warningFor = async (name) =>
+    (await rootward(["parse", "--model", path("model.safetensors"), "--keep", "upos", path(name)])).stderr;
+  expect(await warningFor("penn.conllu")).toMatch(/never saw the tags of 2 words, such as SENT/);
+  expect(await warningFor("ud.conllu")).toBe("");
 });
 
 test("a CoNLL 2006 treebank, with several roots and no UD labels, is learnt from", async () => {

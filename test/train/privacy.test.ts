@@ -41,7 +41,11 @@ function treesWith(contacts) {
 test("training leaves them out, and every other word keeps its own weights", async () => {
   const addresses = ["gull@example.org", "555-0142", "https://example.org/gull", "www.example.org"];
   const sentences = treesWith(addresses);
-  const bytes = await toyModel({ train: sentences, maxBatches: 150, set: { "words.size": 24, "characters.size": 1 } });
+  const bytes = await toyModel({
+    train: sentences,
+    maxBatches: 150,
+    set: { "segmenter.batches": 2, "words.size": 24, "characters.size": 1 },
+  });
   expect(entriesIn(bytes, ADDRESS)).toEqual([]);
 
   const plain = sentences.filter(({ words }) => words.every(({ form }) => !addresses.includes(form)));

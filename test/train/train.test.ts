@@ -5,7 +5,7 @@ import { evaluate } from "../../src/entries/evaluate.ts";
 import { loadParser } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
 import { scratch } from "../node/scratch.ts";
-import { NO_SEGMENTER, TINY, toyConllu, toyTreebank } from "../toy-treebank.ts";
+import { DEEP, NO_SEGMENTER, TINY, toyConllu, toyTreebank } from "../toy-treebank.ts";
 
 const [trees, dev, unseen] = [toyTreebank(200, 1), toyTreebank(30, 2), toyTreebank(40, 3)];
 const toy = (out, { set, ...more } = {}) => ({
@@ -13,7 +13,7 @@ const toy = (out, { set, ...more } = {}) => ({
   dev,
   out,
   threads: 1,
-  maxBatches: 150,
+  maxBatches: 100,
   ...more,
   set: { ...TINY, ...NO_SEGMENTER, ...set },
 });
@@ -22,7 +22,7 @@ const scoresOf = async (model, options) =>
 
 /** A model that has hardly been trained gives the second order a long search. */
 const FEW = dev.slice(0, 3);
-const SHALLOW = { wordDropout: 0.05, "encoder.sharedLayers": 1, "pruner.maxHeads": 4, "ad3.trainingIterations": 10 };
+const BRISK = { wordDropout: 0.05, "pruner.maxHeads": 4, "ad3.trainingIterations": 10 };
 
 /** Runs until the given batch of the given stage, and expects to be stopped there. */
 async function interrupted(options, batch, stage = "parser") {
@@ -33,13 +33,13 @@ async function interrupted(options, batch, stage = "parser") {
 
 describe("every kind of model learns the toy grammar", () => {
   test.each([
-    ["compact", {}],
+    ["compact", { set: { "encoder.sharedLayers": 3 } }],
     ["compact on WebAssembly and two threads", { backend: "wasm", threads: 2 }],
     ["compact with the hinge loss", { loss: "hinge" }],
     ["compact of the second order", { order: 2 }],
     ["compact stored in int8", { set: { storage: "int8" } }],
-    ["biaffine", { preset: "biaffine", set: SHALLOW }],
-    ["biaffine of the second order", { preset: "biaffine", order: 2, set: SHALLOW }],
+    ["biaffine", { preset: "biaffine", set: { ...BRISK, ...DEEP } }],
+    ["biaffine of the second order", { preset: "biaffine", order: 2, set: BRISK }],
   ])("%s", async (_, options) => {
     const out = scratch()("model.safetensors");
     const result = await train(toy(out, options));
@@ -107,7 +107,7 @@ describe("the same run gives the same bytes", () => {
   ])("%s, whole or interrupted", async (_, more, stage) => {
     const path = scratch();
     const options = (name) =>
-      toy(path(`${name}.safetensors`), { dev: FEW, maxBatches: 40, set: { ...SHALLOW, evaluateEvery: 15 }, ...more });
+      toy(path(`${name}.safetensors`), { dev: FEW, maxBatches: 40, set: { ...BRISK, evaluateEvery: 15 }, ...more });
     await train(options("whole"));
     await interrupted(options("broken"), 23, stage);
     expect(existsSync(path("broken.safetensors"))).toBe(false);
@@ -161,7 +161,7 @@ test("after a resume, the time left follows the new pace", async () => {
 test("a pruner that another run left behind is not resumed from", async () => {
   const path = scratch();
   const options = (name, more) =>
-    toy(path(`${name}.safetensors`), { dev: FEW, order: 2, loss: "hinge", maxBatches: 3, set: SHALLOW, ...more });
+    toy(path(`${name}.safetensors`), { dev: FEW, order: 2, loss: "hinge", maxBatches: 3, set: BRISK, ...more });
   await train(options("reused", { train: trees.slice(100) }));
   await train(options("reused", { resume: true }));
   await train(options("fresh"));

@@ -7,7 +7,7 @@ import { collectRules } from "../../src/models/constraints/data.ts";
 import { readModel } from "../../src/pipeline/model-file.ts";
 import { goldSourcesOf, tempered } from "../../src/train/data/treebanks.ts";
 import { checkpointPath } from "../../src/train/run/files.ts";
-import { run } from "../cli/run.ts";
+import { rootward } from "../cli/run.ts";
 import { example } from "../models/examples.ts";
 import { scratch } from "../node/scratch.ts";
 import { NO_SEGMENTER, TINY, toyConllu, toyTreebank } from "../toy-treebank.ts";
@@ -125,7 +125,7 @@ test("the command takes named treebanks, and a silver one counts as often as its
     "1",
     "--treebanks",
   ];
-  const { stderr } = await run([
+  const { stderr } = await rootward([
     ...command,
     "name=gsd",
     "language=de",
@@ -137,8 +137,8 @@ test("the command takes named treebanks, and a silver one counts as often as its
     path("b"),
   ]);
   expect(stderr).toContain(`${3 * toyTreebank(4, 2).flatMap(({ words }) => words).length} silver words`);
-  expect((await run(["info", path("m")])).stdout).toMatch(/gsd \(de\), weight 1\n.*lesson, weight 3/);
-  expect((await run([...command, path("a")])).stderr).toContain("Begin each treebank with name=");
+  expect((await rootward(["info", path("m")])).stdout).toMatch(/gsd \(de\), weight 1\n.*lesson, weight 3/);
+  expect((await rootward([...command, path("a")])).stderr).toContain("Begin each treebank with name=");
 });
 
 test.each([
