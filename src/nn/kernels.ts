@@ -183,8 +183,7 @@ export interface Operations {
 /** A handle holds what another thread needs to compute on the same memory. */
 export type KernelsHandle =
   | { readonly backend: "native"; readonly instructionSet: string }
-  | { readonly backend: "wasm"; readonly module: WebAssembly.Module; readonly memory: WebAssembly.Memory }
-  | { readonly backend: "reference" };
+  | { readonly backend: "wasm"; readonly module: WebAssembly.Module; readonly memory: WebAssembly.Memory };
 
 /** The kernels of one back end may be used on one thread only. */
 export interface Kernels extends Operations {

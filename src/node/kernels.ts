@@ -51,7 +51,6 @@ export function loadKernels(backend: Backend): Kernels {
 
 /** Makes kernels for this thread that compute on the memory of another thread's kernels. */
 export function joinKernels(handle: KernelsHandle): Kernels {
-  if (handle.backend === "reference") throw new TypeError("The reference kernels do not share their memory.");
   return handle.backend === "wasm"
     ? wasmKernels(handle.module, handle.memory)
     : nativeKernels(loadAddon(), handle.instructionSet);
