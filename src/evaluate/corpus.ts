@@ -2,6 +2,7 @@ import { checkSentence } from "../document/check-shape.ts";
 import { checkTree } from "../document/check-tree.ts";
 import { RootwardError, UsageError } from "../document/errors.ts";
 import { locate } from "../document/locate.ts";
+import { surfaceTokens } from "../document/metadata.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
 import { formatFeats } from "../formats/feats.ts";
 import { UNIVERSAL_FEATURES } from "./inventory.ts";
@@ -58,11 +59,18 @@ export function corpusOf(sentences: readonly Sentence[], { punctuation }: { punc
     checkTree(sentence, { severalRoots: true });
     const start = corpus.text.length;
     const nodes: Node[] = [];
-    for (const { form, words, isMultiword } of tokensOf(sentence)) {
+    for (const token of surfaceTokens(sentence)) {
+      const [first, last] = "id" in token ? [token.id, token.id] : [token.first, token.last];
+      const form = withoutSpaces(token.form);
+      if (form === "") {
+        const problem = "FORM holds nothing but spaces, so the token has no place in the text.";
+        throw new RootwardError("EVALUATE_BLANK_FORM", `${locate(sentence, first)}: ${problem} Remove the token.`);
+      }
       const span = { start: corpus.text.length, end: corpus.text.length + form.length };
       corpus.text += form;
       corpus.tokens.push(span);
-      for (const word of words) nodes.push(nodeOf(word, span, isMultiword, punctuation));
+      for (const word of sentence.words.slice(first - 1, last))
+        nodes.push(nodeOf(word, span, "first" in token, punctuation));
     }
     for (const node of nodes) {
       node.head = node.word.head ? nodes[node.word.head - 1] : null;
@@ -72,21 +80,6 @@ export function corpusOf(sentences: readonly Sentence[], { punctuation }: { punc
     corpus.trees.push({ start, end: corpus.text.length, sentence, nodes });
   }
   return corpus;
-}
-
-function* tokensOf(sentence: Sentence): Generator<{ form: string; words: Word[]; isMultiword: boolean }> {
-  const multiwordAt = new Map(sentence.multiwordTokens.map((token) => [token.first, token]));
-  for (let id = 1; id <= sentence.words.length; ) {
-    const multiword = multiwordAt.get(id);
-    const form = withoutSpaces((multiword ?? sentence.words[id - 1]).form);
-    if (form === "") {
-      const problem = "FORM holds nothing but spaces, so the token has no place in the text.";
-      throw new RootwardError("EVALUATE_BLANK_FORM", `${locate(sentence, id)}: ${problem} Remove the token.`);
-    }
-    const last = Math.max(id, multiword?.last ?? id);
-    yield { form, words: sentence.words.slice(id - 1, last), isMultiword: multiword !== undefined };
-    id = last + 1;
-  }
 }
 
 function nodeOf(word: Word, { start, end }: TextRange, inMultiwordToken: boolean, punctuation: boolean): Node {

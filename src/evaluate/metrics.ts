@@ -18,21 +18,8 @@ export interface WordScore extends Score {
 }
 
 /** The metrics of the CoNLL 2018 shared task (Zeman et al. 2018), under their official names. */
-export interface Metrics {
-  Tokens: Score;
-  Sentences: Score;
-  Words: Score;
-  UPOS: WordScore;
-  XPOS: WordScore;
-  UFeats: WordScore;
-  AllTags: WordScore;
-  Lemmas: WordScore;
-  UAS: WordScore;
-  LAS: WordScore;
-  CLAS: WordScore;
-  MLAS: WordScore;
-  BLEX: WordScore;
-}
+export type Metrics = Record<"Tokens" | "Sentences" | "Words", Score> &
+  Record<Exclude<keyof typeof CRITERIA, "Words">, WordScore>;
 
 export interface Evaluation {
   metrics: Metrics;
@@ -64,21 +51,14 @@ export function checkNoOthers(options: object, known: string): void {
 
 export function metricsOf(alignment: Alignment): Metrics {
   const { gold, system } = alignment;
-  const { aligned: _aligned, alignedAccuracy: _accuracy, ...words } = scoreWords(CRITERIA.Words, alignment);
+  const scores = Object.entries(CRITERIA).map(([name, criterion]) => [name, scoreWords(criterion, alignment)]);
+  const { Words, ...others } = Object.fromEntries(scores) as Record<keyof typeof CRITERIA, WordScore>;
   return {
     Tokens: scoreSpans(gold.tokens, system.tokens),
     Sentences: scoreSpans(gold.trees, system.trees),
-    Words: words,
-    UPOS: scoreWords(CRITERIA.UPOS, alignment),
-    XPOS: scoreWords(CRITERIA.XPOS, alignment),
-    UFeats: scoreWords(CRITERIA.UFeats, alignment),
-    AllTags: scoreWords(CRITERIA.AllTags, alignment),
-    Lemmas: scoreWords(CRITERIA.Lemmas, alignment),
-    UAS: scoreWords(CRITERIA.UAS, alignment),
-    LAS: scoreWords(CRITERIA.LAS, alignment),
-    CLAS: scoreWords(CRITERIA.CLAS, alignment),
-    MLAS: scoreWords(CRITERIA.MLAS, alignment),
-    BLEX: scoreWords(CRITERIA.BLEX, alignment),
+    // Words are right exactly if they are aligned, so their accuracy among the aligned ones would say nothing.
+    Words: scoreOf(Words.correct, Words.gold, Words.system),
+    ...others,
   };
 }
 

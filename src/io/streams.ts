@@ -46,34 +46,24 @@ function isLate(step: Promise<unknown>, ms: number): Promise<boolean> {
 }
 
 /** Runs of items whose sizes add up to about `limit`, or fewer where the source pauses. */
-export async function* inChunks<Item>(
+export async function* inChunks<Item extends object>(
   source: AsyncIterable<Item>,
   sizeOf: (item: Item) => number,
   limit: number,
 ): AsyncIterable<Item[]> {
-  const iterator = source[Symbol.asyncIterator]();
-  let next = stepOf(iterator);
+  const chunk: Item[] = [];
+  let size = 0;
   try {
-    for (let step = await next; ; step = await next) {
-      const chunk: Item[] = [];
-      let timer: ReturnType<typeof setTimeout> | undefined;
-      const pause = new Promise<null>((resolve) => {
-        timer = setTimeout(resolve, PATIENCE_MS, null);
-      });
-      let latest: Step<Item> | null = step;
-      for (let size = 0; latest && !latest.done; ) {
-        chunk.push(latest.value);
-        size += sizeOf(latest.value);
-        next = stepOf(iterator);
-        latest = size < limit ? await Promise.race([next, pause]) : null;
-      }
-      clearTimeout(timer);
-      if (chunk.length > 0) yield chunk;
-      if (latest && "error" in latest) throw latest.error;
-      if (latest) return;
+    for await (const item of withPauses(source, () => (chunk.length > 0 ? PATIENCE_MS : null))) {
+      if (item !== null) chunk.push(item);
+      size = item === null ? limit : size + sizeOf(item);
+      if (size < limit) continue;
+      size = 0;
+      yield chunk.splice(0);
     }
   } finally {
-    abandon(iterator);
+    // The items above a fault of the source are handed on before the fault is.
+    if (chunk.length > 0) yield chunk;
   }
 }
 

@@ -1,9 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { accessSync, constants, existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
-import { type FileHandle, open, rename } from "node:fs/promises";
+import { chmod, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
+import { pipeline, Readable } from "node:stream";
 import { createGzip } from "node:zlib";
 import { explained, fileError } from "./file-errors.ts";
 import { removeOnExit } from "./temporary-files.ts";
@@ -38,50 +37,31 @@ export function isSameFile(a: string, b: string): boolean {
  * disk, so `chunks` may fail, or be read from that very file.
  */
 export async function writeFileAtomically(path: string, chunks: Chunks): Promise<void> {
-  const write = (file: FileHandle) => (/\.gz$/i.test(path) ? writeGzipped(file, chunks) : writePlain(file, chunks));
+  const content = /\.gz$/i.test(path) ? gzipped(chunks) : chunks;
   try {
     const target = findTarget(path);
-    if (target.isFile) await replace(target, write);
-    else await closing(await open(path, "a"), write);
+    await (target.isFile ? replace(target, content) : writeFile(path, content, { flag: "a" }));
   } catch (error) {
     throw explained(error, "write", path);
   }
 }
 
-async function replace(
-  { path, mode }: Target & { isFile: true },
-  write: (file: FileHandle) => Promise<void>,
-): Promise<void> {
+async function* gzipped(chunks: Chunks): AsyncIterable<Uint8Array> {
+  // An error at either end destroys the last stream, and so surfaces here rather than in the callback.
+  yield* pipeline(Readable.from(chunks, { objectMode: false }), createGzip(), () => {});
+}
+
+async function replace({ path, mode }: Target & { isFile: true }, content: Chunks): Promise<void> {
   const temporary = temporaryBeside(path);
   const remove = removeOnExit(temporary);
   try {
-    await closing(await open(temporary, "wx", mode), async (file) => {
-      // The umask has narrowed the mode. Some disks have no modes to restore, which is no reason to fail.
-      if (mode !== undefined) await file.chmod(mode).catch(() => {});
-      await write(file);
-      await file.sync();
-    });
+    await writeFile(temporary, content, { flag: "wx", mode, flush: true });
+    // The umask has narrowed the mode. Some disks have no modes to restore, which is no reason to fail.
+    if (mode !== undefined) await chmod(temporary, mode).catch(() => {});
     await rename(temporary, path);
   } finally {
     remove();
   }
-}
-
-async function closing(file: FileHandle, use: (file: FileHandle) => Promise<void>): Promise<void> {
-  try {
-    await use(file);
-  } finally {
-    await file.close();
-  }
-}
-
-async function writePlain(file: FileHandle, chunks: Chunks): Promise<void> {
-  // Unlike `write`, `writeFile` carries on after a partial write. Each call continues where the last one ended.
-  for await (const chunk of chunks) await file.writeFile(chunk);
-}
-
-function writeGzipped(file: FileHandle, chunks: Chunks): Promise<void> {
-  return pipeline(Readable.from(chunks, { objectMode: false }), createGzip(), (packed) => writePlain(file, packed));
 }
 
 function findTarget(path: string): Target {

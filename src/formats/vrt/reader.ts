@@ -14,12 +14,8 @@ import { formatTag, PARAGRAPH_PREFIX, parseTag, STRUCTURE_COMMENT, TAG_ENTRIES, 
 
 const [ID, HEAD, DEPREL] = ["ID", "HEAD", "DEPREL"].map((name) => COLUMNS.indexOf(name));
 const HEADER = /^<!--\s*#vrt\s+positional-attributes:(.*?)-->/;
-const COLUMN_OF = new Map([
-  ...["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"].map(
-    (name): [string, string] => [name, name.toUpperCase()],
-  ),
-  ...Object.entries({ word: "FORM", ref: "ID", dephead: "HEAD" }),
-]);
+/** These are the names that CWB and Korp give to columns of CoNLL-U. */
+const COLUMN_OF = new Map(Object.entries({ WORD: "FORM", REF: "ID", DEPHEAD: "HEAD" }));
 /** Korp spells out the names of the structures that CWB and Sketch Engine abbreviate. */
 const SHORT_NAMES = new Map(Object.entries({ sentence: "s", paragraph: "p" }));
 
@@ -27,7 +23,8 @@ const SHORT_NAMES = new Map(Object.entries({ sentence: "s", paragraph: "p" }));
 function orderOf(header: readonly string[], width: number): ColumnOrder {
   const names = Array.from({ length: Math.max(width, header.length) }, (_, index) => {
     const name = header[index]?.replace(/[/=|]/g, "") || `attribute${index + 1}`;
-    return COLUMN_OF.get(name.toLowerCase()) ?? name;
+    const column = name.toUpperCase();
+    return COLUMN_OF.get(column) ?? (COLUMNS.includes(column) ? column : name);
   });
   // A corpus may have both `id` and `ref`, of which `ref` is the one that its heads refer to.
   if (header.includes("ref") && header.includes("id")) names[header.indexOf("id")] = "token_id";

@@ -7,6 +7,7 @@ import { COLUMNS_COMMENT } from "../../formats/conllu-plus.ts";
 import { decodeInput, formatOf } from "../../formats/input.ts";
 import { withoutPadding } from "../../formats/spreadsheet.ts";
 import { afterPeeking } from "../../io/peek.ts";
+import { inChunks } from "../../io/streams.ts";
 import { type FileInputOptions, type InputReader, readEach, type Warn } from "../input.ts";
 import { displayName, readText } from "../read-files.ts";
 import { lineCount } from "./skim.ts";
@@ -73,19 +74,11 @@ async function* conlluBatches(chunks: AsyncIterable<string>, file: string): Asyn
 }
 
 async function* sentenceBatches(source: AsyncIterable<Sentence>, file: string): AsyncIterable<SentenceBatch> {
-  let batch: SentenceBatch = { file, standing: [], sentences: [] };
-  let [ordinal, standing] = [0, batch.standing];
-  try {
-    for await (const sentence of source) {
-      standing = standingComments(standing, sentence.comments);
-      if (batch.sentences.push(withIdAndText(sentence, ++ordinal)) < SENTENCES_PER_BATCH) continue;
-      const full = batch;
-      batch = { file, standing, sentences: [] };
-      yield full;
-    }
-  } finally {
-    // The sentences above a fault in the input are searched before the fault is reported.
-    if (batch.sentences.length > 0) yield batch;
+  let [ordinal, standing] = [0, [] as readonly string[]];
+  for await (const chunk of inChunks(source, () => 1, SENTENCES_PER_BATCH)) {
+    const batch = { file, standing, sentences: chunk.map((sentence) => withIdAndText(sentence, ++ordinal)) };
+    for (const { comments } of chunk) standing = standingComments(standing, comments);
+    yield batch;
   }
 }
 

@@ -5,7 +5,7 @@ import { UsageError } from "../../document/errors.ts";
 import { textOfTokens } from "../../document/metadata.ts";
 import type { Sentence } from "../../document/sentence.ts";
 import { formatConllu } from "../../formats/conllu.ts";
-import { formatRows, type TableFormat } from "../../formats/tables/rows.ts";
+import { formatRows, type Row, type TableFormat } from "../../formats/tables/rows.ts";
 import type { Pattern } from "../../trees/patterns/pattern.ts";
 import { figureOf, pageWriter } from "../trees/html.ts";
 import { type Marks, shown } from "../trees/layout.ts";
@@ -37,11 +37,10 @@ function jsonOf({ file, sentence, match }: Hit): string {
   return `${JSON.stringify({ ...place, text: textOf(sentence), ...match, matched: match.matched.map(({ id }) => id) })}\n`;
 }
 
+type TableItem = { cells: Row; meta: Record<string, string> };
+
 /** The header goes out first, so only the metadata of the first match's document get a column each. */
-function table(
-  pattern: Pattern,
-  format: TableFormat,
-): MatchReport<{ cells: (string | null)[]; meta: Record<string, string> }> {
+function table(pattern: Pattern, format: TableFormat): MatchReport<TableItem> {
   const words = pattern.wordNames.flatMap((name) => [name, `${name}.lemma`]);
   const names = [...(words.length > 0 ? words : ["form", "lemma"]), ...pattern.relationNames];
   const fields = [...Object.values(PLACES), ...names.map((name) => fieldNamed(name, pattern))];
@@ -54,23 +53,17 @@ function table(
       format,
     );
   }
-  function metaCells(meta: Record<string, string>): string[] {
+  function rowOf({ cells, meta }: TableItem): Row {
     const others = Object.entries(meta).filter(([key]) => !keys?.includes(key));
-    return [
-      ...(keys ?? []).map((key) => meta[key]),
-      others.length > 0 ? JSON.stringify(Object.fromEntries(others)) : "",
-    ];
+    const rest = others.length > 0 ? JSON.stringify(Object.fromEntries(others)) : "";
+    return [...cells, ...(keys ?? []).map((key) => meta[key]), rest];
   }
   return {
     describe: (hit) => ({ cells: [...fields.map((field) => field(hit)), textOf(hit.sentence)], meta: metadataOf(hit) }),
-    write: (items) =>
-      items.length === 0
-        ? ""
-        : header(items[0].meta) +
-          formatRows(
-            items.map(({ cells, meta }) => [...cells, ...metaCells(meta)]),
-            format,
-          ),
+    write(items) {
+      if (items.length === 0) return "";
+      return header(items[0].meta) + formatRows(items.map(rowOf), format);
+    },
     end: () => header({}),
   };
 }

@@ -1,3 +1,4 @@
+import { count } from "../../document/messages.ts";
 import type { AttachmentShares, Bucket } from "../../evaluate/analysis.ts";
 import type { Metrics } from "../../evaluate/metrics.ts";
 import { type Share, scoreOf } from "../../evaluate/score.ts";
@@ -45,8 +46,7 @@ function shareRow(name: string, shares: readonly Share[]): Cell[] {
 }
 
 export function describeGold({ gold, options }: Report): string {
-  const counted = (total: number, noun: string) => `${formatCount(total)} ${noun}${total === 1 ? "" : "s"}`;
-  const size = `${counted(gold.sentences, "sentence")}, ${counted(gold.words, "word")}`;
+  const size = `${count(gold.sentences, "sentence")}, ${count(gold.words, "word")}`;
   return `${size}, punctuation ${options.punctuation ? "included" : "left out"}`;
 }
 
