@@ -2,7 +2,7 @@
 import { UsageError } from "../document/errors.ts";
 import { isBadData } from "../document/passed-over.ts";
 import { displayName, startOf } from "../node/files.ts";
-import { type Content, contentOf, type FileInputOptions, isStored } from "../node/input.ts";
+import { type Content, contentOf, type FileInputOptions, type Inputs, isStored } from "../node/input.ts";
 
 const NAME_OF: Record<Content, string> = {
   plain: "plain text",
@@ -42,7 +42,7 @@ export async function checkInputFlags(
   paths: readonly string[],
   options: FileInputOptions,
   further: readonly InputNeed[] = [],
-): Promise<FileInputOptions["onPipeStart"]> {
+): Promise<Inputs["onPipeStart"]> {
   let unmet = [...INPUT_NEEDS, ...further].filter((need) => need.options.some((name) => isGiven(options, name)));
   let unseen = paths.length;
   let found: string | undefined;

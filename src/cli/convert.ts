@@ -23,11 +23,11 @@ async function convert(files: string[], flags: InputOutputOptions & { enhanced?:
   // Only here does a .txt name mean plain text: from `parse`, that would throw the trees away.
   const asked = flags.to ?? (formatNamedBy(flags.output ?? "", ["txt"]) ? "text" : undefined);
   const options = { ...flags, to: chooseOutputFormat(files, { ...flags, to: asked }) };
-  const prepared = await prepareInput(files, options, {
+  const inputs = await prepareInput(files, options, {
     givesBack: givesBack(options, { replaced: options.enhanced ? ["deps"] : [], keepsText: false }),
     takes: (file) => holdsSentences(file, options),
   });
-  const sentences = readJoined(...prepared, readSentences, warn);
+  const sentences = readJoined(inputs, options, readSentences, warn);
   const warning = "The input's own DEPS and empty nodes are replaced. To keep them, leave out --enhanced.";
   const written = options.enhanced ? withGraphs(warningOfGraphs(sentences, warning), options) : sentences;
   await writeSentences(written, options, warn);

@@ -5,7 +5,7 @@ import { UsageError } from "../document/errors.ts";
 import { earlierOutputs, listAsOutput, noticeOfOutputs } from "../node/earlier-outputs.ts";
 import { checkWritable } from "../node/files.ts";
 import { filesIn, isFolder, isReachedFrom } from "../node/folders.ts";
-import { type FileInputOptions, listFiles } from "../node/input.ts";
+import { type FileInputOptions, type Inputs, listFiles } from "../node/input.ts";
 import { statOfStream } from "../node/standard-streams.ts";
 import { onSuccess, warn } from "./terminal.ts";
 
@@ -30,10 +30,11 @@ function statOf(path: string, stream: "stdin" | "stdout"): BigIntStats | undefin
 const isSame = (a?: BigIntStats, b?: BigIntStats): boolean =>
   a?.isFile() === true && a.dev === b?.dev && a.ino === b.ino;
 
-/** Refuses an output that would cost an input, or cannot be written. Gives the files of folders that are no inputs. */
-export async function guardFiles(use: FileUse): Promise<Set<string>> {
+/** Refuses an output that would cost an input, or cannot be written. Gives the inputs, without any output. */
+export async function guardFiles(use: FileUse): Promise<Inputs> {
   const { inputs, alsoRead = [], output = "-", givesBack } = use;
-  const { paths, found } = listFiles(inputs, use);
+  const listed = listFiles(inputs, use);
+  const { paths, found } = listed;
   const target = statOf(output, "stdout");
   const isTarget = (path: string): boolean => isSame(target, statOf(path, "stdin"));
   const isRedirected = isSame(target, statOfStream("stdout"));
@@ -57,7 +58,8 @@ export async function guardFiles(use: FileUse): Promise<Set<string>> {
   for (const file of isNewInFolder ? [output] : own) onSuccess(() => listAsOutput(file));
   const passedOver = earlier.filter((file) => !own.includes(file));
   if (passedOver.length > 0) warn(noticeOfOutputs(passedOver));
-  return new Set([...earlier, ...own]);
+  const outputs = new Set([...earlier, ...own]);
+  return { ...listed, paths: paths.filter((path) => !outputs.has(path)) };
 }
 
 function clash(input: string, output: string, isRedirected: boolean, isEmpty: boolean): string {

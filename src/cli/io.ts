@@ -4,7 +4,7 @@ import { ERROR_POLICIES } from "../document/passed-over.ts";
 import type { Sentence } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
 import { displayName } from "../node/files.ts";
-import { type FileInputOptions, INPUT_FORMATS, listFiles } from "../node/input.ts";
+import { type FileInputOptions, INPUT_FORMATS, type Inputs } from "../node/input.ts";
 import { type FileOutputOptions, formatAskedFor, formatNamedBy, isTerminal, WRITABLE_FORMATS } from "../node/output.ts";
 import { isRestorable, type Rewriting } from "../node/restorable.ts";
 import { standardStreams } from "../node/standard-streams.ts";
@@ -50,22 +50,17 @@ export function chooseOutputFormat(files: readonly string[], options: InputOutpu
   return format;
 }
 
-/**
- * Checks the files of a command against its output and its flags, before any work. With no files, it reads standard
- * input. The result is what `readJoined` takes.
- */
+/** Checks the files of a command against its output and its flags. With no files, it reads standard input. */
 export async function prepareInput(
   files: readonly string[],
   options: FileInputOptions & { output?: string },
   { needs, ...use }: Omit<FileUse, "inputs"> & { needs?: readonly InputNeed[] } = {},
-): Promise<[inputs: readonly string[], options: FileInputOptions]> {
-  const inputs = files.length > 0 ? files : ["-"];
-  const { from, output } = options;
-  const leftOut = await guardFiles({ inputs, from, output, ...use });
-  const onPipeStart = await checkInputFlags(listFiles(inputs, { from, leftOut }).paths, options, needs);
+): Promise<Inputs> {
+  const inputs = await guardFiles({ ...options, ...use, inputs: files.length > 0 ? files : ["-"] });
+  const onPipeStart = await checkInputFlags(inputs.paths, options, needs);
   if (files.length === 0 && standardStreams().stdin.isTTY)
     say("Reading standard input. End it with Ctrl-D, or name a file.");
-  return [inputs, { ...options, leftOut, onPipeStart }];
+  return { ...inputs, onPipeStart };
 }
 
 /** The test of whether a command may write over one of its inputs. */

@@ -125,14 +125,14 @@ async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
   const { from: _from, encoding: _encoding, textField: _text, idField: _id, ...parsing } = bearing;
   const { abbreviations: _file, protect: _words, ...given } = parsing;
   const { enhanced, keep, onError } = given;
-  const prepared = await prepareInput(files, options, {
+  const inputs = await prepareInput(files, options, {
     alsoRead: [...filesOfModel(model), options.abbreviations],
     givesBack: givesBack(options, {
       replaced: PREDICTED_COLUMNS.filter((column) => !keep?.includes(column)),
       keepsText: files.length <= 1 && !given.dehyphenate && !given.skipEmphasis,
     }),
   });
-  const input = readJoined(...prepared, readInput, warn);
+  const input = readJoined(inputs, options, readInput, warn);
   // Sentences that wait for a worker reach the old generation, which V8 would let grow fourfold between collections.
   // Twofold spares a quarter of the memory for a twentieth of the time. Any less, and it collects all the time.
   setFlagsFromString("--heap-growing-percent=100");

@@ -82,7 +82,7 @@ async function search(pattern: string, files: string[], options: SearchOptions):
   const { batchesOf, createSearch } = await import("../node/search/run.ts");
   const { run, totals } = createSearch({ pattern, format, countBy, enhanced, onError, color, columns }, warn, threads);
   const alsoRead = model === undefined ? [] : filesOfModel(model);
-  const prepared = await prepareInput(files, options, { alsoRead, needs: [MODEL_NEED] });
+  const inputs = await prepareInput(files, options, { alsoRead, needs: [MODEL_NEED] });
 
   let parser: Parser | undefined;
   async function* parse(items: AsyncIterable<Sentence | TextDocument>): AsyncIterable<Sentence> {
@@ -91,7 +91,7 @@ async function search(pattern: string, files: string[], options: SearchOptions):
   }
 
   try {
-    await writeText(run(batchesOf(...prepared, parse, warn)), { output });
+    await writeText(run(batchesOf(inputs, options, parse, warn)), { output });
   } finally {
     await parser?.close();
   }

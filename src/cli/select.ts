@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import type { Command } from "commander";
 import { count } from "../document/messages.ts";
 import { readInput, readSentences } from "../node/files.ts";
-import { readJoined } from "../node/input.ts";
+import { listFiles, readJoined } from "../node/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
 import { writeSentences } from "../node/output.ts";
 import { addInputOutputOptions, chooseOutputFormat, prepareInput } from "./io.ts";
@@ -30,8 +30,8 @@ async function select(operands: string[], flags: Options): Promise<void> {
   const { files, fixed } = await fixedTokensOf(operands, flags);
   const options = { ...flags, to: chooseOutputFormat(files, flags) };
   const alsoRead = [...exclude, ...filesOfModel(model), flags.abbreviations];
-  const source = readJoined(...(await prepareInput(files, options, { alsoRead })), readInput, warn);
-  const done = readJoined(exclude, { encoding }, readSentences, () => {});
+  const source = readJoined(await prepareInput(files, options, { alsoRead }), options, readInput, warn);
+  const done = readJoined(listFiles(exclude), { encoding }, readSentences, () => {});
   const { selectSentences } = await import("../entries/treebank.ts");
   const chosen = await selectSentences(source, {
     ...fixed,

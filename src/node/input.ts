@@ -1,6 +1,5 @@
 // Several input files and folders as one stream of sentences and documents.
 import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
 import { RootwardError, UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import type { ErrorPolicy } from "../document/passed-over.ts";
@@ -21,8 +20,18 @@ export interface FileInputOptions extends JsonlOptions {
   from?: InputFormat;
   encoding?: string;
   onError?: ErrorPolicy;
-  /** Files of the folders that are no inputs, such as the outputs of this run and earlier ones. */
-  leftOut?: ReadonlySet<string>;
+}
+
+/** The files that a command reads. */
+export interface Inputs {
+  /** The given paths, with each folder replaced by its files. */
+  paths: string[];
+  /** Those of the paths that came from a folder. */
+  found: ReadonlySet<string>;
+  /** The files of the folders whose ending is not that of a text. */
+  others: string[];
+  /** Documents are named by their way from this folder. */
+  root: string;
   /** Is shown the first text of standard input and of any other pipe, and may refuse it. */
   onPipeStart?(path: string, start: string): Promise<void>;
 }
@@ -33,18 +42,13 @@ export type Warn = (message: string) => void;
 const OTHER_ENDING =
   /\.(?:[cm]?[jt]sx?|py|sh|css|map|json|ya?ml|toml|lock|svg|png|jpe?g|gif|webp|ico|mp[34]|wav|woff2?|ttf|zip)$/i;
 
-/**
- * The paths with each folder replaced by its files. `found` are those that came from a folder, and `others` are the
- * files of the folders whose ending is not that of a text. A file that cannot be opened is an error.
- */
-export function listFiles(given: readonly string[], { from, leftOut = new Set() }: FileInputOptions) {
+/** A file that cannot be opened is reported here, before any work. */
+export function listFiles(given: readonly string[], { from }: FileInputOptions = {}): Inputs {
   const [found, others] = [new Set<string>(), [] as string[]];
-  const excluded = new Set([...leftOut].map((file) => resolve(file)));
   const paths = given.flatMap((path) => {
     if (!isFolder(path)) return path;
-    const all = [...filesIn(path)];
-    if (all.length === 0) throw new UsageError("NO_INPUT", `There is no file in the folder ${path}.`);
-    const files = all.filter((file) => !excluded.has(resolve(file)));
+    const files = [...filesIn(path)];
+    if (files.length === 0) throw new UsageError("NO_INPUT", `There is no file in the folder ${path}.`);
     for (const file of files) {
       if (from !== "jsonl" && OTHER_ENDING.test(file)) others.push(file);
       else found.add(file);
@@ -54,7 +58,7 @@ export function listFiles(given: readonly string[], { from, leftOut = new Set() 
   if (paths.indexOf("-") !== paths.lastIndexOf("-"))
     throw new UsageError("STDIN_TWICE", "Standard input can be read only once. Give - only once.");
   paths.forEach(checkReadable);
-  return { paths, found, others };
+  return { paths, found, others, root: folderHolding(given.filter((path) => path !== "-")) };
 }
 
 /** Whether a path is a regular file, which unlike a pipe can be read twice. */
@@ -100,25 +104,20 @@ export type InputReader<Item> = (
   origin: { name: string | undefined; isStored: boolean },
 ) => AsyncIterable<Item>;
 
-/**
- * What `read` finds in each of the files, and in those of the folders. A file that cannot be opened is reported at
- * once. One in a folder that is of a kind that `read` does not take is passed over, with a warning.
- */
+/** What `read` finds in each file. One from a folder that is of a kind that `read` does not take is passed over. */
 export function readEach<Item>(
-  given: readonly string[],
+  { paths, found, others, root, onPipeStart }: Inputs,
   options: FileInputOptions,
   read: InputReader<Item>,
   warn: Warn,
 ): AsyncIterable<Item>[] {
-  const { from: format, encoding, onError, textField, idField, onPipeStart } = options;
-  const { paths, found, others } = listFiles(given, options);
+  const { from: format, encoding, onError, textField, idField } = options;
   if (others.length > 0) {
     const problem = `Passed over ${count(others.length, "file")} whose ending is not that of a text, such as ${others[0]}.`;
     warn(`${problem} To read such a file, name it.`);
   }
   const onBadBytes =
     onError === "keep" ? ({ message }: Error) => warn(`${message} All such bytes are read as U+FFFD.`) : undefined;
-  const root = folderHolding(given.filter((path) => path !== "-"));
   return paths.map(async function* (path) {
     const isFile = isStored(path) || (path === "-" && statOfStream("stdin")?.isFile() === true);
     const onStart = onPipeStart && !isStored(path) ? (start: string) => onPipeStart(path, start) : undefined;
@@ -138,12 +137,16 @@ export function readEach<Item>(
 
 /** The sentences and documents of all the files and folders in a row. */
 export function readJoined<Item extends Sentence | TextDocument>(
-  given: readonly string[],
+  inputs: Inputs,
   options: FileInputOptions,
   read: InputReader<Item>,
   warn: Warn,
 ): AsyncIterable<Item> {
-  const warnOnce = createWarnOnce(warn);
+  const warned = new Set<string>();
+  function warnOnce(place: string, problem: string): void {
+    if (!warned.has(problem)) warn(`${place}: ${problem}`);
+    warned.add(problem);
+  }
   const withOrigin: InputReader<Item> = async function* (path, own, origin) {
     for await (const item of read(path, own, origin)) {
       if (isSentence(item)) yield item;
@@ -157,13 +160,5 @@ export function readJoined<Item extends Sentence | TextDocument>(
       }
     }
   };
-  return joinFiles(readEach(given, options, withOrigin, warn), warn);
-}
-
-function createWarnOnce(warn: Warn): (place: string, problem: string) => void {
-  const given = new Set<string>();
-  return (place, problem) => {
-    if (!given.has(problem)) warn(`${place}: ${problem}`);
-    given.add(problem);
-  };
+  return joinFiles(readEach(inputs, options, withOrigin, warn), warn);
 }

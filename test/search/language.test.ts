@@ -4,6 +4,7 @@ import { parseConllu } from "../../src/formats/conllu.ts";
 import { joinFiles } from "../../src/formats/join.ts";
 import { formatJsonl, readJsonl } from "../../src/formats/jsonl.ts";
 import { encodeSentences } from "../../src/formats/output.ts";
+import { listFiles } from "../../src/node/input.ts";
 import { batchesOf, type Parse } from "../../src/node/search/batches.ts";
 import { createSearch } from "../../src/node/search/run.ts";
 import type { SearchSetup } from "../../src/node/search/tasks.ts";
@@ -32,7 +33,7 @@ const languagesOf = (items: object[]): unknown[] => items.map((item) => (item as
 async function search(text: string, setup: Partial<SearchSetup>, parse?: Parse): Promise<string> {
   const file = scratch({ input: text })("input");
   const { run } = createSearch({ pattern: "{}", format: "tsv", enhanced: false, color: false, ...setup }, () => {}, 1);
-  return (await collect(run(batchesOf([file], {}, parse as Parse, () => {})))).join("");
+  return (await collect(run(batchesOf(listFiles([file]), {}, parse as Parse, () => {})))).join("");
 }
 
 test("a stated language holds until the next one, or the end of its document", () => {

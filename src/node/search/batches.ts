@@ -8,7 +8,7 @@ import { decodeInput, formatOf } from "../../formats/input.ts";
 import { withoutPadding } from "../../formats/spreadsheet.ts";
 import { afterPeeking } from "../../io/peek.ts";
 import { inChunks } from "../../io/streams.ts";
-import { type FileInputOptions, type InputReader, readEach, type Warn } from "../input.ts";
+import { type FileInputOptions, type InputReader, type Inputs, readEach, type Warn } from "../input.ts";
 import { displayName, readText } from "../read-files.ts";
 import { lineCount } from "./skim.ts";
 
@@ -103,9 +103,8 @@ function withTrees(
   );
 }
 
-/** A file that cannot be opened is reported at once. */
-export function batchesOf(
-  paths: readonly string[],
+export async function* batchesOf(
+  inputs: Inputs,
   options: FileInputOptions,
   parse: Parse,
   warn: Warn,
@@ -122,8 +121,5 @@ export function batchesOf(
         return sentenceBatches(withTrees(decodeInput(text, { ...own, file }), parse, isStored), file);
       },
     );
-  const files = readEach(paths, options, read, warn);
-  return (async function* () {
-    for (const batches of files) yield* batches;
-  })();
+  for (const batches of readEach(inputs, options, read, warn)) yield* batches;
 }
