@@ -1,6 +1,8 @@
 import { rmSync } from "node:fs";
 import { onExit } from "signal-exit";
 
+function ignore(): void {}
+
 /**
  * Sees that a file is removed if the process ends. A program that handles a signal itself, to save a checkpoint say,
  * still decides when to end. The function returned removes the file now, if it is still there.
@@ -13,11 +15,10 @@ export function removeOnExit(path: string): () => void {
       // A file that cannot be removed must not hide the error that led here.
     }
   }
-  const cancel = onExit((_status, signal) => {
-    remove();
-    // True keeps the process alive, so that a file past the size limit is reported like any other failed write.
-    return signal === "SIGXFSZ" || undefined;
-  });
+  const cancel = onExit(remove);
+  // Node ignores this signal, so that a write past the size limit fails like any other, but signal-exit would let it
+  // end the process unless it has another listener.
+  process.off("SIGXFSZ", ignore).on("SIGXFSZ", ignore);
   return () => {
     remove();
     cancel();
