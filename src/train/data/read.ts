@@ -29,7 +29,7 @@ import type { TrainingSettings } from "../settings.ts";
 import { readPlainText } from "../text/plain-text.ts";
 import { createInterner, forgetBlankColumns, trainingExampleOf } from "./examples.ts";
 import { firstPortion, laterPortion, type SilverPortions } from "./silver.ts";
-import { copiesAt, deferLemmas } from "./treebanks.ts";
+import { copiesAt, deferLemmas, foreignTreebanks } from "./treebanks.ts";
 
 export interface TrainingData {
   train: Example[];
@@ -68,13 +68,16 @@ export async function loadData(
   const surfaces = new WeakMap<Example, Surface>();
   const intern = createInterner();
   const labels = new LabelCounts<string>();
+  const foreign = foreignTreebanks(options, sources[0], settings, notify);
+  const foreignSentences = new WeakSet<Sentence>();
 
   /** Sentences that an earlier parse passed over are left out. Without a `role`, the user has already been told so. */
-  async function* sentencesIn(source: Trees, role: string | null): AsyncIterable<Sentence> {
+  async function* sentencesIn(source: Trees, role: string | null, isForeign: boolean): AsyncIterable<Sentence> {
     let passedOver = 0;
     for (const item of [source].flat()) {
       for await (const sentence of typeof item === "string" ? host.readSentences(item, options) : [item]) {
         checkSentence(sentence);
+        if (isForeign) foreignSentences.add(sentence);
         if (sentence.comments.some((comment) => ERROR_COMMENT.test(comment))) passedOver++;
         else if (sentence.words.length > 0) yield sentence;
       }
@@ -83,17 +86,19 @@ export async function loadData(
       notify(`Left out ${count(passedOver, "sentence")} of the ${role} data marked "# parse_error".`);
   }
 
-  const exampleOf = (sentence: Sentence, own = intern): Example =>
-    trainingExampleOf(sentence, family.learnsSeveralRoots, own);
+  function exampleOf(sentence: Sentence, own = intern): Example {
+    const example = trainingExampleOf(sentence, family.learnsSeveralRoots, own);
+    return foreignSentences.has(sentence) ? { ...example, lemmas: undefined } : example;
+  }
   function withSurface(sentence: Sentence): Example {
     const example = exampleOf(sentence);
-    surfaces.set(example, surfaceOf(sentence, intern));
+    if (!foreignSentences.has(sentence)) surfaces.set(example, surfaceOf(sentence, intern));
     return example;
   }
 
-  async function read(source: Trees, role: "training" | "dev"): Promise<Example[]> {
+  async function read(source: Trees, role: "training" | "dev", isForeign = false): Promise<Example[]> {
     const examples: Example[] = [];
-    for await (const sentence of sentencesIn(source, role)) {
+    for await (const sentence of sentencesIn(source, role, isForeign)) {
       if (role === "training") for (const word of sentence.words) labels.add(word, () => locate(sentence, word.id));
       examples.push(withSurface(sentence));
     }
@@ -101,12 +106,11 @@ export async function loadData(
   }
 
   const names = [...new Set(sources.map(({ name }) => name))].slice(0, settings.treebanks.pooled ? 1 : undefined);
-  const language = sources[0].language ?? settings.language;
-  let [train, dev, others, ofLanguage]: Example[][] = [[], [], [], []];
+  let [train, dev, others]: Example[][] = [[], [], []];
   const otherDev: TrainingData["otherDev"] = [];
   for (const source of sources) {
     const [own, ownDev] = [
-      await read(source.train, "training"),
+      await read(source.train, "training", foreign.includes(source)),
       source.dev === undefined ? [] : await read(source.dev, "dev"),
     ];
     if ((source.weight ?? 1) !== 1) for (const example of own) example.weight = source.weight;
@@ -119,8 +123,6 @@ export async function loadData(
     for (const example of own.concat(ownDev)) example.treebank = treebank;
     if (ownDev.length > 0) otherDev.push({ name: pathsOf(source.dev)[0] ?? source.name, examples: ownDev });
     others = others.concat(own);
-    if (!language || (source.language ?? language) === language) ofLanguage = ofLanguage.concat(own);
-    else for (const example of own) example.lemmas = undefined;
   }
   labelWarnings(labels).forEach(notify);
   const partial = train.concat(others).filter(({ heads, deprels }) => heads.includes(null) || deprels.includes(null));
@@ -133,15 +135,15 @@ export async function loadData(
     if (totalWords(dev) < FEW_DEV_WORDS) notify("Scores on so few words say little. Give `dev` for a real measure.");
   }
 
-  const silverSources = [
-    { train: options.silver, weight: 1 },
+  const silverSources: TreebankOptions[] = [
+    ...(options.silver === undefined ? [] : [{ name: "silver", train: options.silver }]),
     ...(options.treebanks ?? []).filter(({ silver }) => silver),
   ];
   const silverPaths = silverSources.flatMap((source) => pathsOf(source.train));
   async function* silverSentences(role: string | null): AsyncIterable<Sentence> {
     let place = 0;
     for (const source of silverSources) {
-      for await (const sentence of sentencesIn(source.train ?? [], role))
+      for await (const sentence of sentencesIn(source.train, role, foreign.includes(source)))
         for (let copies = copiesAt(place++, source.weight); copies > 0; copies--) yield sentence;
     }
   }
@@ -152,7 +154,7 @@ export async function loadData(
     withSurface,
     check,
   );
-  if (silverSources.some((source) => source.train !== undefined)) withTrees(silver, silverPaths, "silver");
+  if (silverSources.length > 0) withTrees(silver, silverPaths, "silver");
   async function readPortion(portion: number): Promise<Example[]> {
     const own = createInterner();
     const examples = await laterPortion(silverSentences(null), dealt, portion, (sentence) => exampleOf(sentence, own));
@@ -165,7 +167,7 @@ export async function loadData(
   deferLemmas(train, others);
 
   function surfacesOf(examples: readonly Example[]): Surface[] {
-    const own = examples.map((example) => surfaces.get(example) as Surface);
+    const own = examples.flatMap((example) => surfaces.get(example) ?? []);
     if (recordsSpacing(own)) return own;
     if (examples === train && settings.segmenter.enabled)
       notify("The treebank records no spacing, in # text or SpaceAfter, so the segmenter learns from a guess at it.");
@@ -188,7 +190,7 @@ export async function loadData(
     dev,
     otherDev,
     surfaces: {
-      train: surfacesOf(train).concat(settings.treebanks.shareTokens ? surfacesOf(ofLanguage) : []),
+      train: surfacesOf(train).concat(settings.treebanks.shareTokens ? surfacesOf(others) : []),
       silver: surfacesOf(silver),
       dev: surfacesOf(dev),
     },

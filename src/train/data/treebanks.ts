@@ -3,6 +3,7 @@ import { UsageError } from "../../document/errors.ts";
 import type { Example } from "../../models/network.ts";
 import { totalWords } from "../../pipeline/batches.ts";
 import { pathsOf, type TrainingOptions, type TreebankOptions } from "../options.ts";
+import type { TrainingSettings } from "../settings.ts";
 
 /**
  * The gold treebanks, of which the option `train` is the first. Its files are one treebank, unless each has a dev file of
@@ -27,6 +28,24 @@ export function goldSourcesOf(
     dev: number === 0 && devFiles.length === 0 ? dev : devFiles[number],
   }));
   return [...unnamed, ...named];
+}
+
+/** The further treebanks that are not known to be in the model's language. They lend no lemmas or tokens. */
+export function foreignTreebanks(
+  { treebanks = [] }: TrainingOptions,
+  first: TreebankOptions,
+  settings: TrainingSettings,
+  notify: (message: string) => void,
+): TreebankOptions[] {
+  if (settings.treebanks.pooled) return [];
+  const ours = first.language ?? settings.language;
+  const foreign = treebanks.filter(({ name, language = ours }) => name !== first.name && language !== ours);
+  if (ours === null && foreign.length > 0) {
+    const [{ name, language }] = foreign;
+    const problem = `The treebank ${name} is in ${language}, and the first names no language, so it lends no lemmas.`;
+    notify(`${problem} If the first is in ${language} too, set language=${language}.`);
+  }
+  return foreign;
 }
 
 export const inFirstTreebank = ({ treebank }: Example): boolean => treebank === undefined;
