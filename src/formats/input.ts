@@ -66,8 +66,15 @@ export function decodeInput(text: TextChunks, options: InputOptions = {}): Async
 }
 
 /** The format of an input that begins with `start`: the given one, else that of its name, else that of its first lines. */
-export const formatOf = (start: string, { file = "", format }: InputOptions): InputFormat =>
-  format ?? certainFormatOf(file) ?? recognise(start, file);
+export function formatOf(start: string, { file = "", format = certainFormatOf(file) }: InputOptions = {}): InputFormat {
+  if (format) return format;
+  const seeming = SIGNATURES.find(([signature]) => signature.test(start))?.[1] ?? recogniseByLines(start);
+  const table = formatNamedBy(file, TABLES);
+  if (!table) return seeming;
+  // A title may look like a comment, and a table of words like CoNLL-U, so the first row must be a word's.
+  const row = start.split(/[\r\n]/).find(isContent) ?? "";
+  return seeming.startsWith("conll") && (ROW.test(row) || isMisseparatedRow(row)) ? seeming : table;
+}
 
 const TABLES = ["csv", "tsv"] as const;
 
@@ -155,16 +162,6 @@ const SIGNATURES: [RegExp, InputFormat][] = [
   [/^\ufeff?WEBVTT\s|^\s*\d+\s+\d+:\d\d:\d\d,\d+ --> /, "subtitles"],
 ];
 
-/** The format of a file whose name does not settle it. */
-export function recognise(start: string, file = ""): InputFormat {
-  const format = SIGNATURES.find(([signature]) => signature.test(start))?.[1] ?? recogniseByLines(start);
-  const table = formatNamedBy(file, TABLES);
-  if (!table) return format;
-  // A title may look like a comment, and a table of words like CoNLL-U, so the first row must be a word's.
-  const row = start.split(/[\r\n]/).find(isContent) ?? "";
-  return format.startsWith("conll") && (ROW.test(row) || isMisseparatedRow(row)) ? format : table;
-}
-
 /** Words with spaces or line breaks between them look just like prose, so those formats are never guessed. */
 function recogniseByLines(start: string): InputFormat {
   const lines = start.replace(/^\ufeff/, "").split(/[\r\n]/);
@@ -178,12 +175,6 @@ function recogniseByLines(start: string): InputFormat {
   // Rows under a title are still CoNLL-U, whose reader will point at the title.
   const isFirstRow = (line: string): boolean => /^1\t(?:[^\t]+\t){5}(?:\d+|_)(?:\t[^\t]+){3}$/.test(line);
   if (isMisseparatedRow(row) || lines.some(isFirstRow)) return "conllu";
-  return /^\s*(?:\[\s*)?\{\s*"[^"]*"\s*:/.test(
-    lines
-      .slice(first, first + 6)
-      .join(" ")
-      .slice(0, 1000),
-  )
-    ? "jsonl"
-    : "text";
+  const opening = lines.slice(first, first + 6).join(" ");
+  return /^\s*(?:\[\s*)?\{\s*"[^"]*"\s*:/.test(opening.slice(0, 1000)) ? "jsonl" : "text";
 }

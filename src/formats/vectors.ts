@@ -14,7 +14,7 @@ export interface WordVectors {
   values: Float32Array;
 }
 
-export const MAX_DIMENSION = 10_000;
+const MAX_DIMENSION = 10_000;
 const PEEKED_BYTES = 1 << 18;
 const [TAB, LF, CR, SPACE] = [..."\t\n\r "].map((character) => character.charCodeAt(0));
 const HEADER = /^(?:\xef\xbb\xbf)?\s*(\d+)[ \t]+(\d+)[ \t]*(?:\r?\n|\r|$)/;

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadParser } from "../../src/entries/index.ts";
 import * as readers from "../../src/entries/markup.ts";
-import { recognise } from "../../src/formats/input.ts";
+import { formatOf } from "../../src/formats/input.ts";
 import { nodeHost } from "../../src/node/host.ts";
 import { loadParser as loadOn } from "../../src/pipeline/load-parser.ts";
 import { collect, formsOf, written } from "../english.ts";
@@ -376,7 +376,7 @@ describe("sources as their tools write them", () => {
   });
 
   test("a fragment of HTML is recognised without a file's name", () => {
-    expect(["<p>It <b>rains</b>", "<p>\nIt\tPRON\n", "<3 you"].map((start) => recognise(start))).toEqual([
+    expect(["<p>It <b>rains</b>", "<p>\nIt\tPRON\n", "<3 you"].map((start) => formatOf(start))).toEqual([
       "html",
       "text",
       "text",

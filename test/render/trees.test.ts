@@ -71,7 +71,7 @@ test("a partial tree is drawn, and a cycle is named", () => {
 
 test("an SVG is written a sentence at a time, and one that is too large is refused", () => {
   const sentences = [tree(["海", "ist", "😀"], [2, 0, 2]), tree(["a", "b"], [0, 1])];
-  const whole = svgOf(sentences.map(pictureOf)).source;
+  const whole = svgOf(sentences.map((sentence) => pictureOf(sentence))).source;
   const writer = svgWriter(whole.length);
   for (const sentence of sentences) writer.write(sentence);
   const parts = [...writer.end()];

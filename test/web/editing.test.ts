@@ -209,12 +209,13 @@ describe("a file", () => {
     ["one two\n", "a.conllu", /a.conllu:1: .* Start a comment with #.$/],
     ["%PDF-1.7 and so on", "a.pdf", /a PDF document/],
     [" \n", "a.txt", /a.txt is empty/],
+    ["# sent_id = a\nThe ferry leaves.\n", "a.conllu", /neither a comment.*Start a comment with #\.$/],
     ["word ".repeat(300_000), "a.txt", /limit of a million characters/],
     [readFileSync("test/released/version-1/biaffine.safetensors"), "model", /safetensors model/],
   ])("that cannot be read is refused without naming a flag (%#)", async (content, name, expected) => {
     const message = withoutFlags(await read(new File([content], name)).catch((error) => error.message));
     expect(message).toMatch(expected);
-    expect(message).not.toContain("--");
+    expect(message).not.toMatch(/--|`\w+`/);
   });
 });
 

@@ -22,7 +22,7 @@ export interface CardLook extends Pick<TreeLook, "zoom" | "room" | "selected"> {
   matched: readonly number[];
 }
 
-export const CELL_NAMES: Record<Cell, string> = {
+const CELL_NAMES: Record<Cell, string> = {
   head: "head",
   deprel: "label",
   upos: "UPOS",

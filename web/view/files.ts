@@ -1,6 +1,6 @@
 // Text and files on their way into the editor, and out of it.
 import { count } from "../../src/document/messages.ts";
-import { recognise } from "../../src/formats/input.ts";
+import { formatOf } from "../../src/formats/input.ts";
 import { markup } from "../../src/render/markup.ts";
 import { captionOf } from "../../src/render/trees/layout.ts";
 import { svgOf } from "../../src/render/trees/svg.ts";
@@ -127,7 +127,7 @@ export function createFiles(ask: Ask, editor: Editor, finder: Finder, models: Mo
   let lastKeystroke = { text: "", time: -Infinity };
   text.addEventListener("input", ({ timeStamp }) => {
     const { value, selectionEnd } = text;
-    if (value.includes("\t") && value.trim() !== "" && recognise(value) === "conllu") {
+    if (value.includes("\t") && value.trim() !== "" && formatOf(value) === "conllu") {
       text.value = session.draft.text ?? "";
       return open(new File([value], "pasted.conllu"));
     }

@@ -3,7 +3,7 @@ import { type CsvError, type Options, Parser } from "csv-parse/browser/esm";
 import { count, errorAt } from "../../document/messages.ts";
 import { LineSplitter } from "../../io/lines.ts";
 
-export const MAX_ROW_LENGTH = 10_000_000;
+const MAX_ROW_LENGTH = 10_000_000;
 
 export interface TableRow {
   cells: string[];

@@ -3,7 +3,7 @@ import { sentenceId } from "../../document/comments.ts";
 import type { Sentence } from "../../document/sentence.ts";
 import { markup } from "../markup.ts";
 import { captionOf, confidenceOf, DOUBTFUL, type Marks, percentage, runsRightToLeft, shown } from "./layout.ts";
-import { markedPictureOf, svgOf } from "./svg.ts";
+import { pictureOf, svgOf } from "./svg.ts";
 
 const HTML_START = `<!doctype html>
 <html>
@@ -34,7 +34,7 @@ export function figureOf(sentence: Sentence, { marks, file }: { marks?: Marks; f
   const place = [file, sentenceId(sentence)].filter(Boolean).join(" ");
   const { source } = markup`<figure dir="${runsRightToLeft(sentence) ? "rtl" : "ltr"}">
 <figcaption>${place !== "" && markup`<small><bdi>${shown(place)}</bdi></small>`}${captionOf(sentence)}</figcaption>
-<div tabindex="0">${svgOf([markedPictureOf(sentence, marks)])}</div>
+<div tabindex="0">${svgOf([pictureOf(sentence, marks)])}</div>
 </figure>\n`;
   return { html: source, hasPercentages: sentence.words.some((word) => confidenceOf(word) !== null) };
 }

@@ -92,9 +92,7 @@ interface Course {
   path: string;
 }
 
-export const pictureOf = (sentence: Sentence): Picture => markedPictureOf(sentence, undefined);
-
-export function markedPictureOf(sentence: Sentence, marks: Marks | undefined): Picture {
+export function pictureOf(sentence: Sentence, marks?: Marks): Picture {
   const arcs = arcsOf(sentence);
   const feet = feetOf(arcs);
   const middles = placeWords(sentence, feet);
