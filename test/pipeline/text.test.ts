@@ -204,8 +204,10 @@ describe("endless input is cut, and nothing is lost", () => {
     "white space": `a${" ".repeat(70_000)}b${"\n".repeat(70_000)}`,
   };
   test.each(Object.keys(texts))("an endless %s", async (name) => {
-    for (const from of ["text", "lines"]) {
-      const { sentences } = english.segment(texts[name], { from });
+    const segmented = Object.fromEntries(
+      ["text", "lines"].map((from) => [from, english.segment(texts[name], { from }).sentences]),
+    );
+    for (const [from, sentences] of Object.entries(segmented)) {
       expect(await restored(sentences)).toBe(texts[name]);
       expect(Math.max(...sentences.map((sentence) => surfaceTokens(sentence).length))).toBeLessThanOrEqual(
         from === "text" ? 250 : 1000,
@@ -215,7 +217,7 @@ describe("endless input is cut, and nothing is lost", () => {
     const streamed = await collect(
       english.parseStream(cutAt(texts[name], [1, 32_767, 32_769, 50_000]), { threads: 1 }),
     );
-    expect(streamed.map(formsOf)).toEqual(english.segment(texts[name]).sentences.map(formsOf));
+    expect(streamed.map(formsOf)).toEqual(segmented.text.map(formsOf));
   });
 
   test("but a line of 600 words is one sentence", () => {
@@ -228,7 +230,7 @@ describe("endless input is cut, and nothing is lost", () => {
 test("workers split and write raw text as one thread does", async () => {
   const paragraph = (number) => `Dr. Ames didn't find ${number} nets—or did he? See {{a. B}} now.`;
   const short = Array.from({ length: 600 }, (_, number) => paragraph(number));
-  const text = [...short.slice(0, 300), short.join(" "), ...short.slice(300)].join("\n\n");
+  const text = [...short.slice(0, 150), short.join(" "), ...short.slice(450)].join("\n\n");
   const options = { ranges: true, protect: [/\{\{.*?\}\}/] };
   const expected = english.parse(text, options).sentences;
   deepStrictEqual(await collect(english.parseStream(text, { ...options, threads: 2 })), expected);

@@ -91,10 +91,10 @@ describe("lemmas", () => {
 test("a rule that the treebank breaks binds its model only with strictRules", async () => {
   const sentences = toyTreebank(150);
   for (const word of sentences.flatMap(({ words }) => words)) if (word.deprel === "amod") word.deprel = "conj";
-  const parser = await trained(sentences, { maxBatches: 100, set: NO_SEGMENTER });
+  const parser = await trained(sentences, { maxBatches: 70, set: NO_SEGMENTER });
   const [{ words }] = parser.annotate(["the old gull sees the ferry .".split(" ")]);
   expect(words[1]).toMatchObject({ head: 3, deprel: "conj" });
-  const strict = await trained(sentences, { maxBatches: 100, set: { ...NO_SEGMENTER, strictRules: true } });
+  const strict = await trained(sentences, { maxBatches: 70, set: { ...NO_SEGMENTER, strictRules: true } });
   const [{ words: obeying }] = strict.annotate([words.map(({ form }) => form)]);
   expect(obeying.filter(({ id, head, deprel }) => deprel === "conj" && head > id)).toEqual([]);
 });
@@ -129,7 +129,7 @@ describe("plain text", () => {
     const sentences = toyTreebank(150);
     for (const { words } of sentences) words[0].form = "The";
     const path = scratch({ "text.txt": paragraphs.join("\n") });
-    const set = { "segmenter.size": 16, "segmenter.batches": 200 };
+    const set = { "segmenter.size": 16, "segmenter.batches": 100 };
     const parser = await trained(sentences, { text: path("text.txt"), maxBatches: 1, set });
     expect(
       parser.segment("The gull sees Zorb. Marsh now. The ferry passes the harbour.").sentences.map(formsOf),
@@ -153,7 +153,7 @@ test("in a script without spaces, wrapping changes no word or sentence, and the 
   const sentences = toyTreebank(150);
   for (const word of sentences.flatMap(({ words }) => words))
     Object.assign(word, { form: hanOf(word.form), misc: ["SpaceAfter=No"] });
-  const parser = await trained(sentences, { maxBatches: 1, set: { "segmenter.size": 16, "segmenter.batches": 150 } });
+  const parser = await trained(sentences, { maxBatches: 1, set: { "segmenter.size": 16, "segmenter.batches": 80 } });
   const expected = sentences.slice(0, 5).map(formsOf);
   const text = expected.flat().join("").replace(/.{7}/g, "$&\n");
   const found = parser.segment(text).sentences;

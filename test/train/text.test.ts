@@ -27,6 +27,7 @@ async function trained(sentences, options = {}, controls = {}) {
 }
 
 const READS_TEXT = { "segmenter.enabled": true };
+const SEGMENTER_ONLY = { maxBatches: 1, set: { ...READS_TEXT, "segmenter.batches": 30 } };
 
 const PROSE =
   "The ferry doesn't leave until the tide has turned. Nobody could say why it was late, although the wind had dropped. " +
@@ -43,7 +44,8 @@ function agreement(sentences, others) {
 describe("the segmenter learns", () => {
   test("punctuation and spaced names from a treebank that records no spacing", async () => {
     const { parser } = await trained(toyTreebank(200), {
-      set: { ...READS_TEXT, "segmenter.size": 16, "segmenter.batches": 150 },
+      maxBatches: 1,
+      set: { ...READS_TEXT, "segmenter.size": 16, "segmenter.batches": 80 },
     });
     expect(parser.parse("the gull sees the New York. the ferry passes the café.").sentences.map(formsOf)).toEqual([
       ["the", "gull", "sees", "the", "New York", "."],
@@ -54,7 +56,7 @@ describe("the segmenter learns", () => {
   test("a script without spaces", async () => {
     const sentences = toyTreebank(200);
     for (const word of sentences.flatMap(({ words }) => words)) word.misc = ["SpaceAfter=No"];
-    const { parser } = await trained(sentences, { set: READS_TEXT });
+    const { parser } = await trained(sentences, SEGMENTER_ONLY);
     expect(formsOf(parser.parse("theoldgullfollowstheharbours.").sentences[0]).join(" ")).toBe(
       "the old gull follows the harbours .",
     );
@@ -66,7 +68,7 @@ describe("the segmenter learns", () => {
       for (const { id } of words.filter(({ form }) => form === "of"))
         multiwordTokens.push({ first: id, last: id + 1, form: "du", feats: {}, misc: [] });
     }
-    const [sentence] = (await trained(sentences, { set: READS_TEXT })).parser.parse(
+    const [sentence] = (await trained(sentences, SEGMENTER_ONLY)).parser.parse(
       "the gull Du café sees the ferry .",
     ).sentences;
     expect(sentence.multiwordTokens).toMatchObject([{ first: 3, last: 4, form: "Du" }]);
@@ -169,7 +171,7 @@ describe("--init", () => {
   });
 
   test("is blended with its start, unless that would undo a new way of tagging", async () => {
-    const sentences = english.annotate(toyTreebank(50).map(formsOf));
+    const sentences = english.annotate(toyTreebank(20).map(formsOf));
     const adapted = async () => {
       const notices = [];
       const onNotice = (notice) => notices.push(notice);

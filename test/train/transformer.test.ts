@@ -31,7 +31,7 @@ const BLIND = {
 
 function toy({ set, ...more } = {}) {
   const [transformer, out] = [scratch(checkpoint)(), scratch()("model.safetensors")];
-  return { train: trees, dev, out, transformer, threads: 1, maxBatches: 120, ...more, set: { ...BLIND, ...set } };
+  return { train: trees, dev, out, transformer, threads: 1, maxBatches: 90, ...more, set: { ...BLIND, ...set } };
 }
 /** The second order is slow on long sentences for as long as a model has learnt nothing. */
 const SHORT = {

@@ -38,7 +38,7 @@ async function trained(set) {
     dev,
     out,
     threads: 1,
-    maxBatches: 200,
+    maxBatches: 130,
     set: { ...TINY, ...NO_SEGMENTER, ...set },
   });
   const [{ words }] = (await loadParser(out)).annotate(["the gull sees the ferry .".split(" ")]);
