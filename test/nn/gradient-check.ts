@@ -19,6 +19,8 @@ export interface GradientCheckOptions {
   deviation?: number;
   /** Parameters that the loss is not expected to depend on. */
   unused?: string[];
+  /** Only the parameters whose names begin with this are checked. */
+  prefix?: string;
 }
 
 const STEP = 1e-5;
@@ -51,7 +53,7 @@ function chooseElements(gradient: Float64Array, samples: number): number[] {
  */
 export function checkGradients(
   build: (parameters: Parameters) => Forward,
-  { samples = Infinity, deviation = 0.7, unused = [] }: GradientCheckOptions = {},
+  { samples = Infinity, deviation = 0.7, unused = [], prefix = "" }: GradientCheckOptions = {},
 ): void {
   const specs = declareParameters(build);
   const options = { seed: 1, threads: 1, precision: Precision.fp32, averaged: false };
@@ -84,7 +86,7 @@ export function checkGradients(
   const analytic = all.map(({ gradients }) => Float64Array.from(elementsOf(gradients[0]), (sum) => sum - 1));
 
   for (const [index, trainable] of all.entries()) {
-    if (!specs[index].initializer) continue;
+    if (!specs[index].initializer || !trainable.name.startsWith(prefix)) continue;
     const [elements, gradient] = [elementsOf(trainable.value), analytic[index]];
     const isUsed = gradient.some((slope) => slope !== 0);
     expect(isUsed, `whether ${trainable.name} has a gradient`).toBe(!unused.includes(trainable.name));

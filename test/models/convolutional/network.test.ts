@@ -139,16 +139,21 @@ test("the parse is the literal network's best tree, under the tags that were pre
 describe("every parameter's gradient matches central differences", () => {
   test.each([
     // Thirteen words repeat some, reach beyond the clip, and fill more than one block of pairs.
-    ["whole trees", { "words.capitals": true }, [...TREEBANK, chainOf(13)]],
-    ["vectors, and gaps in the annotation", { vectors: true, window: 5 }, PARTIAL_TREES],
-  ])("%s", async (_, changes, examples) => {
+    ...["arcs.", "labels.", "tagger."].map((prefix) => [
+      `whole trees, in ${prefix}`,
+      { "words.capitals": true },
+      [...TREEBANK, chainOf(13)],
+      prefix,
+    ]),
+    ["vectors, and gaps in the annotation", { vectors: true, window: 5 }, PARTIAL_TREES, ""],
+  ])("%s", async (_, changes, examples, prefix) => {
     const definition = await tinyDefinition(CONVOLUTIONAL, changes);
     checkGradients(
       (parameters) => {
         const network = buildConvolutionalNetwork(definition, parameters);
-        return (tape) => network.loss(tape, examples);
+        return (tape) => network.loss(tape, examples, { prefix });
       },
-      { samples: 8, deviation: 0.35 },
+      { samples: 8, deviation: 0.35, prefix },
     );
   });
 });
