@@ -3,7 +3,7 @@ import { copyFileSync, cpSync, mkdirSync, statSync, symlinkSync } from "node:fs"
 import { describe, expect, test } from "vitest";
 import { loadParser } from "../../src/entries/index.ts";
 import { packagePath } from "../../src/node/package.ts";
-import { cli, run } from "../cli/run.ts";
+import { cli, rootward } from "../cli/run.ts";
 import { formsOf } from "../english.ts";
 import { FRENCH, SAMPLES } from "./samples.ts";
 import { scratch } from "./scratch.ts";
@@ -30,15 +30,15 @@ describe("the ready models", () => {
     expect([notices, parser.info.model.licence]).toEqual([[], "CC BY-SA 4.0"]);
   });
 
-  test("`models` lists each with its file's size", () => {
-    const models = JSON.parse(run(["models", "--json"]).stdout);
+  test("`models` lists each with its file's size", async () => {
+    const models = JSON.parse((await rootward(["models", "--json"])).stdout);
     expect(models.map(({ code }) => code).sort()).toEqual(Object.keys(SAMPLES).sort());
     for (const { name, code, size, scores } of models) {
       expect(size).toBe(statSync(packagePath("models", `${name}.safetensors`)).size);
       if (code !== "en") expect(size, name).toBeLessThanOrEqual(5_000_000);
       expect(scores.LAS).toBeLessThan(scores.UAS);
     }
-    expect(run(["models"]).stdout).toMatch(/^de +german +\d\.\d MB( +\d+\.\d){4} {2}CC BY-SA 4\.0$/m);
+    expect((await rootward(["models"])).stdout).toMatch(/^de +german +\d\.\d MB( +\d+\.\d){4} {2}CC BY-SA 4\.0$/m);
   });
 
   test("codes and names are one model, but a file of that name comes first, and a folder does not", async () => {
@@ -53,7 +53,10 @@ describe("the ready models", () => {
 
   test("an unknown language is told the known ones, and auto is refused where one model is needed", async () => {
     await expect(loadParser("polish")).rejects.toThrow(/no ready model is called .polish.*de, /);
-    expect(run(["info", "auto"])).toMatchObject({ status: 2, stderr: expect.stringContaining("such as de") });
+    expect(await rootward(["info", "auto"])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("such as de"),
+    });
   });
 
   test("a model that was left out is not listed, and is named when it is missed", () => {
