@@ -1,4 +1,5 @@
 import type { Tokenizer } from "@huggingface/tokenizers";
+import { memoized } from "../../text/forms/memo.ts";
 import { damagedTransformer } from "./architecture.ts";
 
 /** A sentence as a transformer reads it. */
@@ -35,18 +36,12 @@ export async function loadSplitter(json: Uint8Array, tableSize: number, name: st
   if (markers.length !== 2) throw damagedTransformer(name, "its tokenizer does not mark both ends of a sentence");
   if (!markers.every((id) => id < tableSize)) throw damagedTransformer(name, "its tokenizer is another model's");
   const unknown: number = tokenizer.token_to_id("[UNK]") ?? tokenizer.token_to_id("<unk>") ?? markers[1];
-  const remembered = new Map<string, readonly number[]>();
 
-  function split(form: string): readonly number[] {
-    const known = remembered.get(form);
-    if (known) return known;
+  const split = memoized((form) => {
     const found: number[] = tokenizer.encode(form, { add_special_tokens: false }).ids;
     // Normalising can leave nothing of a word, and a token can have been added to the tokenizer but not to the table.
-    const ids = found.length === 0 ? [unknown] : found.map((id) => (id < tableSize ? id : unknown));
-    if (remembered.size >= MAX_REMEMBERED_WORDS) remembered.clear();
-    remembered.set(form, ids);
-    return ids;
-  }
+    return found.length === 0 ? [unknown] : found.map((id) => (id < tableSize ? id : unknown));
+  }, MAX_REMEMBERED_WORDS);
 
   return (forms) => {
     const byWord = [[markers[0]], ...forms.map(split), [markers[1]]];

@@ -1,6 +1,7 @@
 import { type Example, type Prediction, TAG_COLUMNS } from "../../models/network.ts";
 import { totalWords } from "../../pipeline/batches.ts";
 import { type Calibration, fitScaling } from "../../pipeline/calibration.ts";
+import { relationOf } from "../../trees/ud-rules.ts";
 
 /**
  * Every score but `HeadsPerWord` is a percentage. A tag column is scored if the model fills it, and a pruner if the
@@ -12,9 +13,6 @@ export type DevScores = Record<"UAS" | "LAS", number> &
   >;
 
 const METRIC_OF = { upos: "UPOS", xpos: "XPOS", feats: "Feats" } as const;
-
-/** As in CoNLL 2018, subtypes do not count. */
-const universal = (deprel: string): string => deprel.split(":")[0];
 
 /** Unlike the official scorer, this takes partial trees: it counts only the cells that are annotated. */
 export function scoreDev(gold: readonly Example[], predictions: readonly Prediction[]): DevScores {
@@ -40,7 +38,8 @@ export function scoreDev(gold: readonly Example[], predictions: readonly Predict
       accuracy(({ heads, deprels }, predicted, word) => {
         const deprel = deprels[word];
         if (heads[word] === null || deprel === null) return null;
-        return heads[word] === predicted.heads[word] && universal(deprel) === universal(predicted.deprels[word]);
+        // As in CoNLL 2018, subtypes do not count.
+        return heads[word] === predicted.heads[word] && relationOf(deprel) === relationOf(predicted.deprels[word]);
       }) ?? 0,
   };
   for (const column of TAG_COLUMNS) {
