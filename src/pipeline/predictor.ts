@@ -18,7 +18,8 @@ import { cutIntoBatches, wordCount } from "./batches.ts";
 /** A batch has enough words to repay each pass over the weights, and few enough to keep activations in the cache. */
 const BATCH_WORDS = 750;
 
-export interface SharedNetwork {
+/** Plain data over shared memory, which can be posted to a worker without copying the weights. */
+export interface SharedModel {
   definition: ModelDefinition;
   values: ParameterValues;
 }
@@ -31,7 +32,7 @@ export type ParsingTasks = {
 
 export function parsingTasks(
   kernels: Kernels,
-  { definition, values }: SharedNetwork,
+  { definition, values }: SharedModel,
   { arena = new Arena(kernels), hasFixedWeights = true } = {},
 ): ParsingTasks {
   const network = buildNetwork(definition, values);

@@ -13,11 +13,10 @@ import type { Calibration } from "./calibration.ts";
 import type { Backend, DownloadControls, Host } from "./host.ts";
 import { describeModel, type ParserInfo } from "./info.ts";
 import { type Model, readModel, storedSpecsOf } from "./model-file.ts";
-import { type ParsingTasks, parsingTasks, type SharedNetwork } from "./predictor.ts";
+import { type ParsingTasks, parsingTasks, type SharedModel } from "./predictor.ts";
 import { completedBy, openPretrained, type Pretrained } from "./pretrained.ts";
 
-/** Plain data over shared memory, which can be posted to a worker without copying the weights. */
-export type SharedModel = SharedNetwork;
+export type { SharedModel };
 
 /** A model as the calling thread holds it. */
 export interface LoadedModel {

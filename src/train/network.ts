@@ -1,7 +1,6 @@
 // Trains a network, from its first weights or its checkpoint, and measures it.
 import { UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
-import type { Pinned } from "../models/legacy/checkpoint.ts";
 import type { BareModel } from "../models/lists.ts";
 import type { Example } from "../models/network.ts";
 import { startFrom, type Trainable } from "../nn/trainable.ts";
@@ -16,7 +15,7 @@ import { contentOf, type TrainingData } from "./data/read.ts";
 import type { TrainingHost } from "./host.ts";
 import type { Trainer } from "./optimize/trainer.ts";
 import type { Settings, TrainingOptions } from "./options.ts";
-import { encodeCheckpoint, readCheckpoint, restore } from "./run/checkpoint.ts";
+import { encodeCheckpoint, type Pinned, readCheckpoint, restore } from "./run/checkpoint.ts";
 import { type DevScores, fitCalibration, scoreDev } from "./run/dev-scores.ts";
 import { checkpointPath, logPath } from "./run/files.ts";
 import { runLoop, type TrainingProgress } from "./run/loop.ts";

@@ -34,9 +34,8 @@ export async function train(
   const { out, init } = given;
   const notify = (message: string): void => controls.onNotice?.(message);
   const resumed = given.resume && [out, prunerPath(out)].map(checkpointPath).find(host.exists);
-  const pinned = (resumed && (await readCheckpoint(host, resumed, (own) => pinnedBy(own, pathsOf(given.train))))) || {
-    set: {},
-  };
+  const saved = resumed && (await readCheckpoint(host, resumed, (own) => pinnedBy(own, pathsOf(given.train))));
+  const pinned = saved || { set: {} };
   const { text = pinned.files?.text, lexicon = pinned.files?.lexicon } = given;
   const files = { text, lexicon, abbreviations: given.abbreviations ?? pathsOf(pinned.files?.abbreviations)[0] };
   const options = { ...given, ...files, set: { ...given.set, ...pinned.set } };

@@ -2,15 +2,6 @@
 // no longer the default, and a run must go on as it began.
 import type { SettingValues } from "../../document/settings.ts";
 
-/** What a resumed run takes from its checkpoint. */
-export interface Pinned {
-  set: SettingValues;
-  /** For each file of `train`, the number of its treebank. */
-  treebanks?: number[];
-  /** The files of plain text and the word lists, which serve unless the run is given others. */
-  files?: Partial<Record<"text" | "lexicon" | "abbreviations", string | readonly string[]>>;
-}
-
 /** What ends the name of a treebank's part, as in train-a.conllu or batch12.conllu.gz. */
 const PART = /(?:[-_.][a-z]|[-_.]?\d+)?(?:\.(?:conll(?:up?|x)?|jsonl|vrt))?(?:\.gz)?$/i;
 
@@ -28,7 +19,7 @@ export function pinnedByOld(
   saved: ReadonlyMap<string, unknown>,
   tensors: ReadonlyMap<string, unknown>,
   paths: readonly string[],
-): Pinned {
+): { set: SettingValues; treebanks: number[] } {
   const isBiaffine = saved.get("family") === "biaffine";
   // A run also pooled its files if one had too few trees, and then its network has no vectors for treebanks.
   const isPooled = saved.get("treebanks.pooled") !== false || (isBiaffine && !tensors.has("value/treebanks"));

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { RootwardError } from "../../document/errors.ts";
 import { flatten } from "../../document/settings.ts";
 import { encodeSafetensors, type NamedTensor, openSafetensors, type Safetensors } from "../../formats/safetensors.ts";
-import { type Pinned, pinnedByOld } from "../../models/legacy/checkpoint.ts";
+import { pinnedByOld } from "../../models/legacy/checkpoint.ts";
 import { elementsOf, type Floats } from "../../nn/matrix.ts";
 import type { Trainable } from "../../nn/trainable.ts";
 import { checkFormat } from "../../pipeline/model-file.ts";
@@ -21,13 +21,15 @@ const VERSION = 3;
 const FREE_SETTINGS =
   /^(?:max(?:Batches|Epochs|Minutes)|patience|checkpointMinutes|storage|language|licence|defaultOrder|segmenter\..*|treebanks\.(?:pooled|shareTokens))$/;
 
+/** What a resumed run takes from its checkpoint. */
 const pinnedSchema = z.object({
   set: z.record(z.string(), z.unknown()),
+  /** For each file of `train`, the number of its treebank. */
   treebanks: z.array(z.int()).optional(),
-  files: z
-    .partialRecord(z.enum(["text", "lexicon", "abbreviations"]), z.union([z.string(), z.array(z.string())]))
-    .optional(),
+  /** The files of plain text and the word lists, which serve unless the run is given others. */
+  files: z.record(z.string(), z.union([z.string(), z.array(z.string()).readonly()]).optional()).optional(),
 });
+export type Pinned = z.infer<typeof pinnedSchema>;
 
 /** What makes two runs the same run. */
 interface RunIdentity {
