@@ -11,7 +11,7 @@ export function lexiconFor(code: string, wordnet: string, seen: () => ReadonlySe
   return existsSync(verbs) ? fromList(readFileSync(verbs, "utf8"), seen()) : null;
 }
 
-/** A shorter form ends too many words by chance. */
+/** A form needs this many letters to be looked for after a prefix, since shorter ones end many words by chance. */
 const MIN_PREFIXED_FORM = 4;
 
 /** `pres{o,a}` stands for "preso" and "presa". */
@@ -57,7 +57,7 @@ function fromList(verbs: string, seen: ReadonlySet<string>): string {
   return lines.join("");
 }
 
-/** EWT marks these as typos, so their lemmas are not learnt from it. */
+/** EWT marks clitics without an apostrophe as typos, so their lemmas are not learnt from that treebank. */
 const BARE_CLITICS = [
   "nt PART not",
   "s PART 's",

@@ -2,7 +2,7 @@
 // first person. These rules correct the teacher's tags. They only change what is learnt from, and are not in the model.
 import type { Sentence, Word } from "../../src/entries/index.ts";
 
-/** Each list is in this order. */
+/** Every language's lists of pronouns and endings follow the order of these persons. */
 const PERSONS = [
   { Person: "1", Number: "Sing" },
   { Person: "2", Number: "Sing" },

@@ -19,7 +19,7 @@ export function blankForeignLabels(silver: readonly Sentence[], gold: readonly S
   }
 }
 
-/** The trees that have guillemets, retyped with the marks of a keyboard or a word processor. */
+/** The trees that have guillemets, written again with the marks of a keyboard or a word processor. */
 export function withStraightQuotes(trees: readonly Sentence[]): Sentence[] {
   const quoting = trees.filter(({ words }) => words.some(({ form }) => form === "«" || form === "»"));
   return quoting.map((tree, place) => {

@@ -35,7 +35,7 @@ function treeOf(tree: Sentence, kept: readonly Word[], change: (word: Word, at: 
   return { ...tree, words, multiwordTokens: [], emptyNodes: [], comments: [] };
 }
 
-/** Half have capitals. Silver trees have no lemmas, so a verb's is looked up in the gold ones. */
+/** Half of the headlines have capitals. Silver trees have no lemmas, so a verb's is looked up in the gold ones. */
 function asHeadlines(gold: readonly Sentence[], silver: readonly Sentence[]): Sentence[] {
   const goldVerbs = gold.flatMap(({ words }) => words.filter(({ upos, lemma }) => upos === "VERB" && lemma));
   const lemmas = new Map(goldVerbs.map(({ form, lemma }) => [form, lemma]));

@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { type Parser, parseConllu, type Sentence } from "../../src/entries/index.ts";
 import { Random } from "../../src/nn/random.ts";
 
-/** Shorter ones are mostly headings, and longer ones lists. */
+/** Sentences shorter than this are mostly headings, and longer ones are mostly lists. */
 const SENTENCE_WORDS = { least: 3, most: 50 };
 
 export const readZipped = (path: string): string => gunzipSync(readFileSync(path)).toString();
@@ -71,7 +71,7 @@ export function sampleOf(sources: readonly string[][][]): (from: number, to: num
   };
 }
 
-/** The half of each source's words that the student is least sure of. It is forty times as fast as its teacher. */
+/** The half of each source that the student is least sure of. The student chooses, being forty times as fast. */
 export function doubtfulHalf(sample: readonly Sampled[], student: Parser): string[][] {
   const parsed = student.annotate(
     sample.map(({ forms }) => forms),

@@ -31,7 +31,7 @@ const systemsOn = (records: Records, treebank: string): { name: string; run: Run
     return run ? { name: TITLES[index], run } : [];
   });
 
-/** The paper's three, for each treebank. */
+/** The paper's three charts of error analysis, for each treebank. */
 export function analysisFigures(records: Records): Figure[] {
   return TREEBANKS.flatMap(({ code, name: treebank }) => {
     const systems = systemsOn(records, code);

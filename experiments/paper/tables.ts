@@ -35,7 +35,7 @@ function isShown(records: Records, run: string): boolean {
   return PLANNED[treebank]?.includes(system) || records.has(run);
 }
 
-/** Those with a row in Tables 1 and 2. */
+/** The treebanks that have a row in Tables 1 and 2. */
 export const treebanksShown = (records: Records): Treebank[] =>
   TREEBANKS.filter(({ code }) => SYSTEMS.some((system) => isShown(records, `${code}/${system}`)));
 

@@ -53,7 +53,7 @@ export interface Pass {
   readonly batch: Batch;
   readonly options: PredictOptions;
   readonly predictions: Prediction[];
-  /** With these three, the parser, the tagger and the lemmatizer let a later head have them choose again. */
+  /** The parser, the tagger and the lemmatizer each set one of these three, so that a later head can redo its choice. */
   readonly treeScoresOf: (sentence: number) => TreeScores;
   bestTagsWithout: ((sentence: number, word: number, banned: readonly string[]) => Choice<WordTags> | null) | null;
   lemmatize: ((sentence: number, analysis: Prediction) => void) | null;

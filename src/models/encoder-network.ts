@@ -56,7 +56,7 @@ export const biaffine = {
     const network = buildEncoderNetwork(definition, parameters);
     const pruner = definition.pruner as ModelDefinition<Settings> | undefined;
     if (!pruner) return network;
-    return withPruner(
+    return prunedBy(
       network,
       buildEncoderNetwork(pruner, frozen(within(parameters, PRUNER_SCOPE))),
       definition.settings,
@@ -128,7 +128,7 @@ function describe({ tape, batch, options, predictions, treeScoresOf }: Pass, sen
 }
 
 /** A separate pruner proposes the arcs of the second order and gives their confidence. It also parses at order 1. */
-function withPruner(network: Network, pruner: EncoderNetwork, settings: Settings): Network {
+function prunedBy(network: Network, pruner: EncoderNetwork, settings: Settings): Network {
   return {
     loss: network.loss,
 

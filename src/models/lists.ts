@@ -15,7 +15,7 @@ import { parameterSpecsOf } from "./families.ts";
 /** A definition with the values of its parameters. */
 export interface BareModel {
   readonly definition: ModelDefinition;
-  /** A parameter's values, row after row. It may put them in `room`, which spares a copy. */
+  /** A parameter's values, row after row. A model may write them into `room`, which spares a copy. */
   floats(spec: ParameterSpec, room?: Floats): Float32Array;
 }
 

@@ -1,4 +1,4 @@
-// One thread's share of parsing.
+// Runs a network on one thread, in batches of sentences of about the same length.
 import { isBadData } from "../document/passed-over.ts";
 import type { ModelDefinition } from "../models/components.ts";
 import { buildNetwork } from "../models/families.ts";
@@ -24,7 +24,7 @@ export interface SharedModel {
   values: ParameterValues;
 }
 
-export type ParsingTasks = {
+export type NetworkTasks = {
   /** With `reportsFaults`, a sentence whose constraints cannot be met does not fail the others. */
   predict(input: { examples: readonly Example[]; options: PredictOptions; reportsFaults?: boolean }): Prediction[];
   prepare(input: { examples: readonly Example[] }): Prepared[];
@@ -34,7 +34,7 @@ export function parsingTasks(
   kernels: Kernels,
   { definition, values }: SharedModel,
   { arena = new Arena(kernels), hasFixedWeights = true } = {},
-): ParsingTasks {
+): NetworkTasks {
   const network = buildNetwork(definition, values);
   const tape = new Tape(kernels, arena);
   tape.hasFixedWeights = hasFixedWeights;

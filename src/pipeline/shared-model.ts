@@ -13,7 +13,7 @@ import type { Calibration } from "./calibration.ts";
 import type { Backend, DownloadControls, Host } from "./host.ts";
 import { describeModel, type ParserInfo } from "./info.ts";
 import { type Model, readModel, storedSpecsOf } from "./model-file.ts";
-import { type ParsingTasks, parsingTasks, type SharedModel } from "./predictor.ts";
+import { type NetworkTasks, parsingTasks, type SharedModel } from "./predictor.ts";
 import { completedBy, openPretrained, type Pretrained } from "./pretrained.ts";
 
 export type { SharedModel };
@@ -31,7 +31,7 @@ export interface LoadedModel {
 }
 
 /** What one thread runs of a model. */
-export interface Components extends Pick<ParsingTasks, "predict"> {
+export interface Components extends Pick<NetworkTasks, "predict"> {
   readonly segmenter: LoadedSegmenter | undefined;
 }
 

@@ -34,10 +34,7 @@ export interface TrainingControls {
 export interface TrainingResult {
   /** The scores of the weights that were saved, which are those after batch `bestBatch`. */
   dev: DevScores;
-  /**
-   * With several treebanks, this maps each further dev file, or the name of its treebank if it is no file, to its
-   * scores.
-   */
+  /** The scores on the dev data of each further treebank, by the path of its file, or else by the treebank's name. */
   otherDev?: Record<string, DevScores>;
   bestBatch: number;
   batches: number;

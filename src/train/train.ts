@@ -75,7 +75,7 @@ export async function train(
       ...stage,
       pruner: path ? await readPruner(host, path, transformer?.definition) : null,
     });
-    // The first warning has long scrolled away when the scores appear.
+    // The warning is repeated, since it has long scrolled away when the scores appear.
     if (caveat) notify(caveat);
     return result;
   } finally {
@@ -134,6 +134,7 @@ async function trainPruner(run: Run, parser: Stage, out: string): Promise<void> 
   const { model, training } = await resolveSettings(run.host, own, start);
   const settings = { model, training: { ...training, silver: parser.settings.training.silver } };
   const transformer = isTuned ? null : parser.transformer;
+  // Training leaves its prepared examples in `run`. They serve the parser too only if both read the same transformer.
   await trainModel(isTuned ? { ...run } : run, { name: "pruner", settings, out, start, transformer, pruner: null });
 }
 

@@ -18,9 +18,9 @@ export interface Violation {
 }
 
 /** Finds the violation under the noisy, cost-augmented weights. `goldHeads` has an entry for each node. */
-export type Search = (weights: ArcWeights, goldHeads: Int32Array) => Violation;
+export type ViolationSearch = (weights: ArcWeights, goldHeads: Int32Array) => Violation;
 
-export const firstOrderSearch: Search = (weights) => {
+export const firstOrderSearch: ViolationSearch = (weights) => {
   const { size } = weights;
   const heads = chuLiuEdmonds(weights);
   const arcs = new Float64Array(size * size);
@@ -38,7 +38,7 @@ export function hingeLoss(
   example: Example,
   labels: Labels,
   { gumbel, hinge }: Pick<BiaffineSettings, "gumbel" | "hinge">,
-  search: Search,
+  search: ViolationSearch,
 ): number {
   const { size } = scores;
   const gold = complete(tape, scores, example, labels);

@@ -72,7 +72,7 @@ export function buildBiaffineParser(
       const scores = scoreArcs(tape, states, batch);
       const parts = options.order === 2 && scoreParts ? scoreParts(tape, states, batch, current) : null;
       const predictions = batch.examples.map(emptyPrediction);
-      const search: Search = { tape, batch, options, labels, scores, parts, predictions, bestTrees: [] };
+      const search: TreeSearch = { tape, batch, options, labels, scores, parts, predictions, bestTrees: [] };
       predictTrees(search, settings.labels.joint);
       const treeScoresOf = (sentence: number): TreeScores => treeScoresIn(search, sentence);
       return { tape, batch, options, predictions, treeScoresOf, bestTagsWithout: null, lemmatize: null };
@@ -96,7 +96,7 @@ function labelLoss(tape: Tape, scores: BatchScores, examples: readonly Example[]
 }
 
 /** The search for the trees of one batch. `parts` is null at order 1, and `bestTrees` is filled only at order 2. */
-interface Search extends Pick<Pass, "tape" | "batch" | "options" | "predictions"> {
+interface TreeSearch extends Pick<Pass, "tape" | "batch" | "options" | "predictions"> {
   readonly labels: Labels;
   readonly scores: BatchScores;
   readonly parts: SecondOrderBatch | null;
@@ -109,7 +109,7 @@ const marginalsOf = ({ prepared }: Example, scored: ScoredSentence): ArcWeights 
 
 /** Returns the head of each node. */
 function chooseHeads(
-  { batch, options, parts, predictions, bestTrees }: Search,
+  { batch, options, parts, predictions, bestTrees }: TreeSearch,
   sentence: number,
   scored: ScoredSentence,
 ): Int32Array {
@@ -127,7 +127,7 @@ function chooseHeads(
 }
 
 /** Writes a sentence's heads. With joint labels, it also copies the label scores of their arcs into `chosen`. */
-function attach(search: Search, sentence: number, chosen: Matrix | null): void {
+function attach(search: TreeSearch, sentence: number, chosen: Matrix | null): void {
   const { tape, batch, options } = search;
   const example = batch.examples[sentence];
   const prediction = search.predictions[sentence];
@@ -144,7 +144,7 @@ function attach(search: Search, sentence: number, chosen: Matrix | null): void {
 }
 
 /** Writes a sentence's labels. `scores` has those of the chosen arc for each row of the batch. */
-function label(search: Search, sentence: number, scores: Matrix, probabilities: Matrix | null): void {
+function label(search: TreeSearch, sentence: number, scores: Matrix, probabilities: Matrix | null): void {
   const { batch, labels } = search;
   const { heads, deprels, confidence } = search.predictions[sentence];
   const given = batch.examples[sentence].deprels;
@@ -157,7 +157,7 @@ function label(search: Search, sentence: number, scores: Matrix, probabilities: 
   }
 }
 
-function predictTrees(search: Search, isJoint: boolean): void {
+function predictTrees(search: TreeSearch, isJoint: boolean): void {
   const { tape, batch, labels, predictions } = search;
   const joint = isJoint ? tape.zeros(batch.rows, labels.names.length) : null;
   for (let sentence = 0; sentence < batch.count; sentence++) tape.transient(() => attach(search, sentence, joint));
@@ -166,7 +166,7 @@ function predictTrees(search: Search, isJoint: boolean): void {
   for (let sentence = 0; sentence < batch.count; sentence++) label(search, sentence, scores, probabilities);
 }
 
-function decodeAgain({ options, parts, predictions }: Search, sentence: number, weights: ArcWeights): DecodedTree {
+function decodeAgain({ options, parts, predictions }: TreeSearch, sentence: number, weights: ArcWeights): DecodedTree {
   const { candidates } = predictions[sentence];
   if (parts && candidates) return parts.decode(sentence, candidates, weights);
   const heads = (options.projective ? eisner : chuLiuEdmonds)(weights);
@@ -175,7 +175,7 @@ function decodeAgain({ options, parts, predictions }: Search, sentence: number, 
   return { heads, score };
 }
 
-function treeScoresIn(search: Search, sentence: number): TreeScores {
+function treeScoresIn(search: TreeSearch, sentence: number): TreeScores {
   const { tape, scores, labels } = search;
   const example = search.batch.examples[sentence];
   const scored = scoreSentence(tape, scores, sentence, example, labels);

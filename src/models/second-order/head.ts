@@ -6,7 +6,7 @@ import { bestSecondOrderTree, relaxSecondOrder } from "../../decode/second-order
 import { treeIndicators } from "../../decode/tree-parts.ts";
 import { type Parameters, within } from "../../nn/parameters.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
-import type { Search } from "../biaffine/hinge-loss.ts";
+import type { ViolationSearch } from "../biaffine/hinge-loss.ts";
 import type { Batch } from "../encoder/batch.ts";
 import { type Candidates, restrictTo } from "./candidates.ts";
 import { createPartScorer, type TripleScores, type Triples } from "./part-scorer.ts";
@@ -14,7 +14,7 @@ import { PART_TYPES, type SecondOrderSettings } from "./settings.ts";
 
 export interface SecondOrderBatch {
   /** The relaxed search of the hinge loss. The gold arcs count as candidates. */
-  search(sentence: number, candidates: Candidates): Search;
+  search(sentence: number, candidates: Candidates): ViolationSearch;
   decode(
     sentence: number,
     candidates: Candidates,

@@ -7,7 +7,6 @@ import { TRANSFORMER_SCOPE, type TransformerDefinition } from "./definition.ts";
 import { createTransformer } from "./transformer.ts";
 
 const savedVectors = ({ prepared }: Example): Float32Array | undefined => prepared?.vectors;
-const rowCount = ({ forms }: Example): number => forms.length + 1;
 
 export function withTransformer(network: Network, definition: TransformerDefinition, parameters: Parameters): Network {
   const { architecture, layersAveraged, fineTuned } = definition;
@@ -44,7 +43,7 @@ function withSaved(examples: readonly Example[], { value }: Tensor): Example[] {
   let next = 0;
   return examples.map((example) => {
     const start = next;
-    next += rowCount(example) * value.cols;
+    next += (example.forms.length + 1) * value.cols;
     return { ...example, prepared: { vectors: saved.subarray(start, next) } };
   });
 }

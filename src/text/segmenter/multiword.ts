@@ -10,8 +10,8 @@ import { capitalized, plainSpelling } from "../forms/spelling.ts";
  */
 type Rule = [start: string, end: string, before: string[], after: string[], hasStem: boolean];
 
-const wordList = z.array(z.string().min(1));
-const ruleSchema = z.tuple([z.string(), z.string(), wordList, wordList, z.boolean()]);
+const wordsSchema = z.array(z.string().min(1));
+const ruleSchema = z.tuple([z.string(), z.string(), wordsSchema, wordsSchema, z.boolean()]);
 
 /** A word of a token. `start` and `end` are its place in the token, or the whole token if it is not spelt there. */
 export interface WordSpan {

@@ -18,7 +18,7 @@ import {
   packForTraining,
   type Trainable,
 } from "../../nn/trainable.ts";
-import { type ParsingTasks, parsingTasks } from "../../pipeline/predictor.ts";
+import { type NetworkTasks, parsingTasks } from "../../pipeline/predictor.ts";
 
 export interface SharedTraining {
   definition: ModelDefinition;
@@ -35,7 +35,7 @@ interface Share {
   keys: number[];
 }
 
-export type TrainingTasks = ParsingTasks & {
+export type TrainingTasks = NetworkTasks & {
   /** Adds the examples' gradient to this thread's, and returns the loss of each subnetwork. */
   gradient(input: Share & { thread: number }): number[];
   /** Returns the squared length of the gradient of this thread's parameters. */

@@ -35,8 +35,8 @@ interface BreakLesson {
 }
 
 /**
- * Yields after each batch. `learnt` has the leading values of any parameter that is not to start at random, and gets
- * all.
+ * Yields after each batch. A parameter starts with the leading values that `learnt` has for it, and otherwise at random.
+ * At the end, `learnt` holds the trained values of all of them.
  */
 export function* learnBreaks(
   kernels: Kernels,
