@@ -17,18 +17,8 @@ test("a folder's files are read by their endings, and named alike by parse and c
   };
   for (const [name, content] of Object.entries(files)) writeFileSync(path(`in/${name}`), content);
   const flags = ["--model", "en", "--skip-elements", "nav"];
-  const submitted = await rootward([
-    "corpus",
-    "submit",
-    path("in"),
-    "--out",
-    path("out"),
-    "--shard-bytes",
-    "5",
-    "--threads",
-    "1",
-    ...flags,
-  ]);
+  const inShards = ["--out", path("out"), "--shard-bytes", "5", "--threads", "1"];
+  const submitted = await rootward(["corpus", "submit", path("in"), ...inShards, ...flags]);
   expect(submitted.status).toBe(0);
   const joined = Object.keys(files)
     .map((name) => readFileSync(path(`out/${name}.conllu`), "utf8"))
