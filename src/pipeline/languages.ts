@@ -139,12 +139,15 @@ export class LanguageTracker<Item> {
   end(): [Item, Language][] {
     const undecided = this.#undecided.splice(0);
     if (undecided.length === 0) return [];
-    const { detector, own } = this.#languages;
+    const { detector, own, modelOf } = this.#languages;
     this.#context ??= detector?.guess(undecided.map(([, { text }]) => text).join(" ")) ?? own;
     const context = this.#context as string;
     return undecided.map(([item, { text, candidates }]) => {
       // White space that closes a long paragraph has no sentence that could name a change.
-      const usual = firstWordIn(text) < 0 ? (this.#previous ?? context) : context;
+      if (firstWordIn(text) < 0) return [item, this.#languageOf(this.#previous ?? context)];
+      // A few words of the preferred language are better parsed than marked as foreign for their neighbour's sake.
+      const usual =
+        own !== null && candidates.length === 0 && !modelOf(context) && detector?.isFamiliar(text) ? own : context;
       return [item, this.#languageOf(candidates.length === 0 || candidates.includes(usual) ? usual : candidates[0])];
     });
   }

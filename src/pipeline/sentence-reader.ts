@@ -26,8 +26,9 @@ export function asSentence(words: Words): Sentence {
 
 export const proseOf = (sentence: Sentence): string => sentence.text ?? textOfTokens(sentence);
 
-function withLanguage(sentence: Sentence, { code, isLabelled }: Language): Sentence {
-  if (code === null) return sentence;
+function withLanguage(sentence: Sentence, { code, isLabelled }: Language, isNamed: boolean): Sentence {
+  // A model that was named parses the sentence, but does not contradict the comments that state its language.
+  if (code === null || (isNamed && sentence.language)) return sentence;
   const needsComment = isLabelled && !sentence.comments.some(statesLanguage);
   const comments = needsComment ? [...sentence.comments, languageComment(code)] : sentence.comments;
   return { ...sentence, comments, language: code };
@@ -72,6 +73,7 @@ export class SentenceReader {
 
   #unitsOf(settled: readonly [Sentence, Language][]): Unit[] {
     this.#latest = settled.at(-1)?.[1].code ?? this.#latest;
-    return settled.map(([sentence, language]) => ({ language, sentence: withLanguage(sentence, language) }));
+    const isNamed = this.#context.languages.choice === "named";
+    return settled.map(([sentence, language]) => ({ language, sentence: withLanguage(sentence, language, isNamed) }));
   }
 }

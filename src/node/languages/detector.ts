@@ -10,7 +10,7 @@ import type * as detect from "./detect.ts";
 import { languageCode, READY_MODELS } from "./ready-models.ts";
 
 /** A text can tell its language if it has this many words, of which some lack a capital, since names are often foreign. */
-const ENOUGH = { words: 4, uncapitalised: 2 };
+const ENOUGH = { words: 4, uncapitalised: 2, lettersOfOtherScript: 8 };
 /** Text is taken for the main model's language, without loading ELD, if this share of its words was common in training. */
 const FAMILIAR = { share: 0.7, frequency: 9 };
 /** A language is ruled out if it trails the likeliest by this weight, divided by the root of the number of words. */
@@ -30,15 +30,19 @@ const MAX_WINDOW_LENGTH = 1000;
 const [LONG_RUN, NOT_PROSE] = [/[!-~]{40,}/g, /[!-~]*(?:[\d_@\\=<>{}[\]|`]|\w[./(]\w|[a-z][A-Z])[!-~]*/g];
 /** A letter of these scripts says as much as a short word of others. */
 const WORD =
-  /\p{sc=Latin}[\p{sc=Latin}\p{M}]*|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}]|\p{L}[\p{L}\p{M}]*/gu;
-/** Prose is mostly such words, which stand between spaces with at most a stop or comma. Code and tables are not. */
-const PLAIN_WORD = /^\p{Ll}[\p{Ll}\p{M}'’ʻ]*[,.!?]?$/u;
+  /\p{sc=Latin}[\p{sc=Latin}\p{M}]*|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]|\p{L}[\p{L}\p{M}]*/gu;
+/** Prose is mostly such words, which stand between spaces with at most a stop. Code, tables and lists are not. */
+const PLAIN_WORD = /^\p{Ll}[\p{Ll}\p{M}'’ʻ]*[.!?]?$/u;
 const SENTENCE_END = /[.!?…]["'”’»)]?\s+|[。！？\n]\s*/g;
 const [CAPITALISED, LOWER_CASE, LATIN] = [/^\p{Lu}/u, /^\p{Ll}/u, /^\p{sc=Latin}/u];
 
 const proseOf = (text: string): string =>
   text.trimStart().slice(0, MAX_WINDOW_LENGTH).normalize().replace(LONG_RUN, " ").replace(NOT_PROSE, " ");
-const wordsOf = (prose: string): string[] => prose.match(WORD) ?? [];
+/** A word that recurs is no new evidence, so each counts once. */
+const wordsOf = (prose: string): string[] => [...new Set(prose.match(WORD))];
+/** Fewer words than `ENOUGH` still rule out the languages of the Latin script, if they are all in another. */
+const isInOtherScript = (words: readonly string[]): boolean =>
+  words.length > 1 && words.join("").length >= ENOUGH.lettersOfOtherScript && !words.some((word) => LATIN.test(word));
 
 const isMostlyNew = (words: readonly string[], list: WordFinder): boolean =>
   words.length > 2 && 2 * words.filter((word) => list.factsOf(word).frequency > 0).length <= words.length;
@@ -60,13 +64,16 @@ function eld(): typeof detect {
 export const isDetectable = (code: string): boolean =>
   READY_MODELS.some((model) => model.code === code) || eld().KNOWN_LANGUAGES.includes(code);
 
-/** Cuts a text after sentences, into parts that are all at least `length` long unless the text is shorter. */
+/** Cuts a text after each sentence that ends a line, and after others into parts that are at least `length` long. */
 function cutAfterSentences(text: string, length: number): string[] {
   const parts: string[] = [];
   let start = 0;
-  for (const { index, 0: mark } of text.length < 2 * length ? [] : text.matchAll(SENTENCE_END)) {
+  for (const { index, 0: mark } of text.length < 2 * length && !text.includes("\n")
+    ? []
+    : text.matchAll(SENTENCE_END)) {
     const end = index + mark.length;
-    if (end - start < length || text.length - end < length) continue;
+    const endsLine = mark.indexOf("\n") > 0 && mark.trim() !== "";
+    if (end === text.length || (!endsLine && (end - start < length || text.length - end < length))) continue;
     parts.push(text.slice(start, end));
     start = end;
   }
@@ -95,8 +102,8 @@ function statedCode(stated: string): string | null {
   const ready = READY_MODELS.find((model) => model.code === code || model.name === tag);
   if (ready) return ready.code;
   const english = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
-  // These codes stand for an undetermined language, for several and for none.
-  if (code && !["und", "mul", "mis", "zxx"].includes(code) && english.of(code)) return code;
+  // These codes stand for an undetermined language, for several and for none, and R and pandas write the last two.
+  if (code && !["und", "mul", "mis", "zxx", "na", "nan"].includes(code) && english.of(code)) return code;
   const name = tag.replace(/\s*\(.*/, "");
   const isCalled = (own: string): boolean => [english.of(own), ownName(own)].some((one) => one?.toLowerCase() === name);
   return eld().KNOWN_LANGUAGES.find(isCalled) ?? null;
@@ -121,11 +128,14 @@ export function createDetector({
   hasModel,
 }: DetectorOptions): Detector {
   const isCommon = memoized((word: string) => known.factsOf(word).frequency >= FAMILIAR.frequency, 3000, 50);
+  const isKnown = (word: string): boolean => known.factsOf(word).frequency > 0;
   const codeOf = memoized(statedCode, 200, 50);
 
   /** The preferred language comes first among the candidates, and then those that have a model. */
   function candidatesOf(text: string, prose: string, words: readonly string[]): string[] {
     if (words.filter(isCommon).length >= FAMILIAR.share * words.length) return [own];
+    // The items of a list, like names, are often loan words.
+    if (prefersOwn && 4 * prose.split(", ").length > 3 * words.length + 4) return [];
     // ELD counts bytes, so a few words of another script would outweigh the Latin text around them.
     const latin = words.filter((word) => LATIN.test(word));
     const weights = eld().weighLanguages(2 * latin.length >= words.length ? latin.join(" ") : prose);
@@ -135,13 +145,15 @@ export function createDetector({
     const lower = words.filter((word) => LOWER_CASE.test(word));
     const list = lower.length > 2 ? wordsOfLanguage(likeliest) : undefined;
     const fitsBadly = list ? isMostlyNew(lower, list) : lower.length > 2 && best < UNKNOWN.weight;
-    if (fitsBadly && isLongProse(text)) return [UNDETERMINED];
+    const isNew = isMostlyNew(lower, known);
+    if (fitsBadly && isNew && !(prefersOwn && likeliest === own) && isLongProse(text)) return [UNDETERMINED];
     const root = Math.sqrt(Math.min(words.length, MAX_WEIGHED_WORDS));
     const isWithin = (margin: number, code: string): boolean => (best - (weights.get(code) ?? 0)) * root <= margin;
     const near = [...weights.keys()].filter((code) => isWithin(MARGIN.ordinary, code));
     // The preference lapses for text in another script, and for text whose words the main model has mostly never seen.
-    const looksForeign = (latin.length === 0 && !weights.has(own)) || isMostlyNew(lower, known);
-    const isPreferred = prefersOwn && isWithin(looksForeign ? MARGIN.ordinary : MARGIN.preferred, own);
+    const margin = (latin.length === 0 && !weights.has(own)) || isNew ? MARGIN.ordinary : MARGIN.preferred;
+    // Words that the main model all knows are never given up to a language that has no model.
+    const isPreferred = (prefersOwn && isWithin(margin, own)) || (!hasModel(likeliest) && words.every(isKnown));
     return [
       ...new Set([
         ...(isPreferred ? [own] : []),
@@ -155,7 +167,10 @@ export function createDetector({
   function judge(text: string): string[] {
     const prose = proseOf(text);
     const words = wordsOf(prose);
-    if (words.length < ENOUGH.words) return [];
+    if (words.length < ENOUGH.words) {
+      const possible = isInOtherScript(words) ? [...eld().weighLanguages(prose).keys()] : [];
+      return possible.length > 0 ? [...new Set([...possible.filter(hasModel), ...possible, UNDETERMINED])] : [];
+    }
     const uncapitalised = words.reduce((count, word) => count + Number(!CAPITALISED.test(word)), 0);
     // A paragraph that is all in capitals is no list of names.
     const isShouted = uncapitalised === 0 && words.length >= UNKNOWN.words && prose === prose.toUpperCase();
@@ -167,8 +182,8 @@ export function createDetector({
 
     isFamiliar(text) {
       const words = wordsOf(proseOf(text));
-      const areKnown = words.every((word) => known.factsOf(word).frequency > 0);
-      return prefersOwn && words.length > 1 && areKnown && 2 * words.filter(isCommon).length > words.length;
+      const isPhrase = words.length > 1 && words.some((word) => LOWER_CASE.test(word));
+      return prefersOwn && isPhrase && words.every(isKnown) && 2 * words.filter(isCommon).length > words.length;
     },
 
     guess(text) {
