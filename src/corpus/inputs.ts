@@ -2,8 +2,10 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { UsageError } from "../document/errors.ts";
+import { earlierOutputs, noticeOfOutputs } from "../node/earlier-outputs.ts";
 import { checkReadable, isSameFile } from "../node/files.ts";
 import { filesIn, folderHolding } from "../node/folders.ts";
+import { isStored, type Warn } from "../node/input.ts";
 import type { Inventory } from "./store.ts";
 
 const INPUT_ENDING = /(?:\.(?:txt|text|conllu|conllx|conll|jsonl|horizontal|vertical))?(?:\.gz)?$/i;
@@ -14,12 +16,23 @@ function checkCuttable(path: string): void {
 }
 
 /** The output tree mirrors the inputs from `earlierRoot`, or else from the nearest folder that holds them all. */
-export function listInputs(paths: readonly string[], out: string, gzip: boolean, earlierRoot?: string): Inventory {
+export async function listInputs(
+  paths: readonly string[],
+  out: string,
+  gzip: boolean,
+  notify: Warn,
+  earlierRoot?: string,
+): Promise<Inventory> {
   const given = paths.map((path) => resolve(path));
   // A broken link inside a folder is listed, to fail alone when its turn comes.
   for (const path of given) if (!existsSync(path)) checkReadable(path);
-  const inputs = [...new Set(given.flatMap((path) => [...filesIn(path, existsSync(out) ? [realpathSync(out)] : [])]))];
-  inputs.forEach(checkCuttable);
+  const all = [...new Set(given.flatMap((path) => [...filesIn(path, existsSync(out) ? [realpathSync(out)] : [])]))];
+  all.forEach(checkCuttable);
+  const named = new Set(given);
+  const found = all.filter((path) => !named.has(path) && isStored(path));
+  const outputs = new Set(await earlierOutputs(found, all));
+  if (outputs.size > 0) notify(noticeOfOutputs([...outputs]));
+  const inputs = all.filter((path) => !outputs.has(path));
   if (inputs.length === 0)
     throw new UsageError("NO_INPUT", `There is no file in ${paths.join(", ")}, outside \`out\`.`);
   const root = folderHolding(given, earlierRoot);

@@ -70,8 +70,9 @@ async function claimFolder(out: string, settings: CorpusSettings): Promise<void>
 }
 
 /** Files of earlier submissions stay in the corpus for as long as they or their outputs exist. */
-async function takeInventory({ paths, out, settings }: Submission): Promise<CorpusFile[]> {
-  const { root, files } = listInputs(paths, out, settings.gzip, readRecord<Inventory>(inventoryPath(out))?.root);
+async function takeInventory({ paths, out, settings, notify }: Submission): Promise<CorpusFile[]> {
+  const earlierRoot = readRecord<Inventory>(inventoryPath(out))?.root;
+  const { root, files } = await listInputs(paths, out, settings.gzip, notify, earlierRoot);
   await claimFolder(out, settings);
   const earlier = readRecord<Inventory>(inventoryPath(out))?.files ?? [];
   const staying = earlier.filter(({ input, output }) => existsSync(input) || existsSync(join(out, output)));
