@@ -65,7 +65,7 @@ export const browserHost: Host = {
   openModel: async (url, controls = {}) => ({ ...bytesSource(await download(url, controls), String(url)), close() {} }),
 
   findTransformerAgain() {
-    const remedy = "Use one that was trained without a transformer, or with `fineTune`.";
+    const remedy = "Use one that was trained without a transformer. One that was trained with `fineTune` works too.";
     throw new RootwardError(
       "NEEDS_TRANSFORMER",
       `This model needs a transformer's own files, which only Node can fetch. ${remedy}`,

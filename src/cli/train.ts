@@ -86,14 +86,13 @@ async function runTraining(options: TrainingOptions): Promise<void> {
   const display = createProgressDisplay();
   const stop = new AbortController();
   let batches = 0;
-  for (const [signal, status] of Object.entries(EXIT_STATUS_OF)) {
-    process.on(signal, () => {
-      // Before the first batch there is nothing to save, and a second signal means "now".
-      if (batches === 0 || stop.signal.aborted) process.exit(status);
-      process.exitCode = status;
-      stop.abort();
-    });
+  function interrupt(signal: keyof typeof EXIT_STATUS_OF): void {
+    // Before the first batch there is nothing to save, and a second signal means "now".
+    if (batches === 0 || stop.signal.aborted) process.exit(EXIT_STATUS_OF[signal]);
+    process.exitCode = EXIT_STATUS_OF[signal];
+    stop.abort();
   }
+  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
 
   try {
     const result = await train(options, {
@@ -117,6 +116,7 @@ async function runTraining(options: TrainingOptions): Promise<void> {
     if (error !== stop.signal.reason) throw error;
     display.say("Stopped, with a checkpoint saved. Repeat the command with --resume to continue.");
   } finally {
+    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
     display.close();
   }
 }

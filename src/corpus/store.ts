@@ -1,8 +1,10 @@
 // The state of a corpus run, all in its output folder, so that it outlasts any queue and is the same without one.
 // Every file is renamed into place, and whatever two workers both write is the same.
+
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { ErrorCode } from "../document/error-codes.ts";
 import { RootwardError } from "../document/errors.ts";
 import type { InputFormat } from "../formats/input.ts";
 import type { JsonlOptions } from "../formats/jsonl.ts";
@@ -66,7 +68,7 @@ export interface FilePlan extends CorpusFile {
 
 /** Why a shard failed. */
 export interface Fault {
-  code: string;
+  code: ErrorCode;
   message: string;
 }
 

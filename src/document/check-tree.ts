@@ -1,3 +1,4 @@
+import type { ErrorCode } from "./error-codes.ts";
 import { RootwardError } from "./errors.ts";
 import { locate } from "./locate.ts";
 import type { Sentence, Word } from "./sentence.ts";
@@ -21,8 +22,8 @@ export function checkTree(sentence: Sentence, options: TreeOptions = {}): void {
 export function* treeFaults(
   { words }: Sentence,
   { partial = false, severalRoots = false }: TreeOptions,
-): Iterable<{ code: string; word: number | undefined; problem: string }> {
-  const fault = (code: string, at: Word | undefined, problem: string) => ({ code, word: at?.id, problem });
+): Iterable<{ code: ErrorCode; word: number | undefined; problem: string }> {
+  const fault = (code: ErrorCode, at: Word | undefined, problem: string) => ({ code, word: at?.id, problem });
   const remedy = "Set HEAD to the ID of another word, or to 0 for the root.";
 
   /** In this array a head that is missing or at fault is 0, so that it is part of no cycle. */

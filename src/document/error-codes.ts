@@ -1,7 +1,5 @@
-import type { Suggested } from "./suggestions.ts";
-
 /** The `code` of a `RootwardError`. Later releases may add others. A test compares this list with the source. */
-export type ErrorCode = Suggested<
+export type ErrorCode =
   | "BAD_ENCODING"
   | "BAD_FORM"
   | "BAD_GZIP"
@@ -36,6 +34,8 @@ export type ErrorCode = Suggested<
   | "DECODE_NOT_CANDIDATE"
   | "DECODE_NO_TREE"
   | "DOWNLOAD_FAILED"
+  | "EDIT_REFUSED"
+  | "EMPTY_FILE"
   | "EVALUATE_BLANK_FORM"
   | "EVALUATE_EMPTY_FILE"
   | "EVALUATE_NO_GOLD"
@@ -45,6 +45,7 @@ export type ErrorCode = Suggested<
   | "FILE_NOT_SHARED"
   | "FILE_UNREADABLE"
   | "FILE_UNWRITABLE"
+  | "FORBIDDEN"
   | "HORIZONTAL_NO_BREAK"
   | "HUB_UNREACHABLE"
   | "INPUT_CHANGED"
@@ -56,6 +57,7 @@ export type ErrorCode = Suggested<
   | "LINE_TOO_LONG"
   | "MARKUP_TOO_DEEP"
   | "MARKUP_TOO_LONG"
+  | "MIXED_INPUT"
   | "MODEL_DAMAGED"
   | "MODEL_FOREIGN"
   | "MODEL_TOO_NEW"
@@ -67,7 +69,6 @@ export type ErrorCode = Suggested<
   | "NOT_A_REPORT"
   | "NOT_A_SENTENCE"
   | "NOT_FOUND"
-  | "FORBIDDEN"
   | "NOT_TEXT"
   | "NO_INPUT"
   | "NO_MODEL"
@@ -76,7 +77,6 @@ export type ErrorCode = Suggested<
   | "NO_QUEUE_LIBRARY"
   | "NO_READER"
   | "NO_SEGMENTER"
-  | "UNSUPPORTED_LANGUAGE"
   | "NO_SUCH_ELEMENT"
   | "NO_SUCH_MODEL"
   | "NO_SUCH_WORD"
@@ -105,6 +105,7 @@ export type ErrorCode = Suggested<
   | "TABLE_QUOTE"
   | "TABLE_ROW"
   | "TOO_FEW_TREES"
+  | "TOO_LARGE"
   | "TRAINING_DIVERGED"
   | "TRANSFORMER_CHANGED"
   | "TRANSFORMER_DAMAGED"
@@ -119,6 +120,7 @@ export type ErrorCode = Suggested<
   | "TREE_SEVERAL_ROOTS"
   | "UNKNOWN_ENCODING"
   | "UNKNOWN_FORMAT"
+  | "UNSUPPORTED_LANGUAGE"
   | "UNWRITABLE_FORM"
   | "VECTORS_COUNT"
   | "VECTORS_FORMAT"
@@ -130,5 +132,4 @@ export type ErrorCode = Suggested<
   | "WORKER_DIFFERS"
   | "WORKER_LOST"
   | "XML_ENTITY"
-  | "XML_SYNTAX"
->;
+  | "XML_SYNTAX";

@@ -1,4 +1,5 @@
 // The one reader of the rows of CoNLL-U. Parsing, `check` and the search all build their words here.
+import type { ErrorCode } from "../document/error-codes.ts";
 import { count, errorAt, quote } from "../document/messages.ts";
 import { blankWord, type Sentence, type SourceLine, type Word } from "../document/sentence.ts";
 import { parseFeats } from "./feats.ts";
@@ -25,7 +26,7 @@ export const isComment = (line: string): boolean => line.trimStart().startsWith(
 /** What keeps a row from being written back as it came. */
 export interface RowFault {
   at: SourceLine;
-  code: string;
+  code: ErrorCode;
   problem: string;
   /** The number of the word that the row is taken for, or null for any other row. */
   word: number | null;

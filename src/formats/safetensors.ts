@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../document/error-codes.ts";
 import { RootwardError } from "../document/errors.ts";
 import { quote } from "../document/messages.ts";
 import {
@@ -36,7 +37,7 @@ export function bytesSource(bytes: Uint8Array, name: string): ByteSource {
 
 export function openSafetensors(source: ByteSource): Safetensors {
   const { metadata, entries } = readHeader(source);
-  const fault = (code: string, problem: string) =>
+  const fault = (code: ErrorCode, problem: string) =>
     new RootwardError(code, `${source.name} ${problem}. Check that it is the right model.`);
 
   function entry(name: string): TensorEntry {

@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../document/error-codes.ts";
 import { RootwardError } from "../document/errors.ts";
 import { count, errorAt, quote } from "../document/messages.ts";
 import { binaryKind } from "../io/binary-kinds.ts";
@@ -142,7 +143,7 @@ async function* binaryEntries(reader: ByteReader, { file }: Layout, vector: Floa
     if (spelling.every((byte) => byte === LF || byte === CR)) return;
     const word = utf8.decode(spelling.subarray(spelling[0] === LF ? 1 : 0, -1));
     const values = await reader.take(vectorBytes.length);
-    const fault = (code: string, problem: string) =>
+    const fault = (code: ErrorCode, problem: string) =>
       new RootwardError(code, `${file}: binary vector ${entry}, of ${quote(word)}, ${problem} Fetch the file again.`);
     if (values.length < vectorBytes.length) throw fault("VECTORS_TRUNCATED", "is cut short.");
     vectorBytes.set(values);

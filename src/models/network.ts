@@ -1,4 +1,5 @@
 // What a network takes and gives.
+import type { ErrorCode } from "../document/error-codes.ts";
 import type { Alternative } from "../document/sentence.ts";
 import type { Tape, Tensor } from "../nn/tape.ts";
 import type { Subwords } from "./transformer/subwords.ts";
@@ -95,7 +96,7 @@ export interface Prediction extends Partial<Record<TagColumn | "lemma", string[]
   /** Second order only: the arcs that the search could use, each as `dep * (words + 1) + head`. */
   candidates?: Int32Array;
   /** Why there is no tree, if the caller asked to be told and not stopped. */
-  fault?: { code: string; message: string };
+  fault?: { code: ErrorCode; message: string };
 }
 
 /** Every field is there from the start, so that the code that runs for each word meets objects of one shape. */

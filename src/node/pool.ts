@@ -1,7 +1,9 @@
 // The pool of threads that `parse`, `train`, `serve` and `corpus` all work on, and the half of it that a thread runs.
+
 import { once } from "node:events";
 import { MessageChannel, type MessagePort, parentPort } from "node:worker_threads";
 import { Piscina, workerData } from "piscina";
+import type { ErrorCode } from "../document/error-codes.ts";
 import { RootwardError, UsageError } from "../document/errors.ts";
 import type { Tasks, WorkerOptions, Workers } from "../pipeline/host.ts";
 import { packagePath } from "./package.ts";
@@ -16,7 +18,7 @@ export interface TaskRequest {
 }
 
 /** Posting an error loses its class and code, so faults that the user can mend travel as data. */
-export type Reply = { result: unknown } | { fault: { code: string; message: string; isUsage: boolean } };
+export type Reply = { result: unknown } | { fault: { code: ErrorCode; message: string; isUsage: boolean } };
 
 export interface PoolOptions extends WorkerOptions {
   /** A file in dist/ whose default export comes from `offerTasks`. */

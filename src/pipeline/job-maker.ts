@@ -135,7 +135,7 @@ export class JobMaker {
 
   #withTree(sentence: Sentence, prediction: Prediction, model: LoadedModel): Sentence {
     const { fault } = prediction;
-    if (fault) return this.#flat(sentence, new RootwardError(fault.code as RootwardError["code"], fault.message));
+    if (fault) return this.#flat(sentence, new RootwardError(fault.code, fault.message));
     restoreLemmas(prediction, namesOf(sentence));
     const calibration = model.calibrations[this.#predictOptionsOf(model).order - 1];
     return annotated(sentence, prediction, this.#options.keep, calibration);

@@ -7,8 +7,6 @@ export const cli = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 /** Starts the command as a process, for tests in which the process is the point. */
 export const run = (args, input?) => spawnSync(process.execPath, [cli, ...args], { input, encoding: "utf8" });
 
-const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
-
 /** Runs the command in this process, which is far quicker. Await each call before the next. */
 export async function rootward(args, input: string | Uint8Array = "", streams = {}) {
   const { runProgram } = await import("../../src/cli/program.ts");
@@ -22,10 +20,6 @@ export async function rootward(args, input: string | Uint8Array = "", streams = 
         },
       }),
   );
-  const listeners = STOP_SIGNALS.flatMap((signal) => process.listeners(signal));
   const status = await runProgram(args, { stdin: Readable.from([Buffer.from(input)]), stdout, stderr, ...streams });
-  // `train` listens for these signals until its process ends, which would keep Ctrl-C from ending the tests.
-  for (const signal of STOP_SIGNALS)
-    for (const listener of process.listeners(signal)) if (!listeners.includes(listener)) process.off(signal, listener);
   return { status, ...printed };
 }

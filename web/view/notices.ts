@@ -13,7 +13,7 @@ export interface NoticeOptions {
 export const withoutFlags = (message: string): string =>
   message
     .replace(/^<input>:\d+(?: \(.*?\))?: /, "")
-    .replace(/, or with --[a-z-]+| Check the path\./, "")
+    .replace(" Check the path.", "")
     .replace(/Give CoNLL-U, or words.*/, "Open a CoNLL-U file, or choose another model.")
     .split(/(?<=\.) (?=[A-Z`])/)
     .filter((sentence, at) => at === 0 || !/`\w+`|`rootward | --[a-z]/.test(sentence))

@@ -22,6 +22,8 @@ const MAX_WEIGHED_WORDS = 60;
  * words that the language's model has mostly never seen. Only prose with enough plain words is judged by that alone.
  */
 const UNKNOWN = { words: 8, plainShare: 0.6, weight: 30 };
+/** A text with more commas than this for each word is a list. */
+const LIST_COMMAS = 0.75;
 /** A paragraph is judged in windows of whole sentences, each at least this long. */
 const WINDOW_LENGTH = 200;
 const MAX_WINDOW_LENGTH = 1000;
@@ -135,7 +137,7 @@ export function createDetector({
   function candidatesOf(text: string, prose: string, words: readonly string[]): string[] {
     if (words.filter(isCommon).length >= FAMILIAR.share * words.length) return [own];
     // The items of a list, like names, are often loan words.
-    if (prefersOwn && 4 * prose.split(", ").length > 3 * words.length + 4) return [];
+    if (prefersOwn && prose.split(", ").length - 1 > LIST_COMMAS * words.length) return [];
     // ELD counts bytes, so a few words of another script would outweigh the Latin text around them.
     const latin = words.filter((word) => LATIN.test(word));
     const weights = eld().weighLanguages(2 * latin.length >= words.length ? latin.join(" ") : prose);

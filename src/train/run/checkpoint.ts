@@ -1,5 +1,7 @@
 // A checkpoint holds all that the rest of a run depends on, so that a resumed run ends as an unbroken one would.
+
 import * as z from "zod";
+import type { ErrorCode } from "../../document/error-codes.ts";
 import { RootwardError } from "../../document/errors.ts";
 import { flatten } from "../../document/settings.ts";
 import { encodeSafetensors, type NamedTensor, openSafetensors, type Safetensors } from "../../formats/safetensors.ts";
@@ -80,7 +82,7 @@ interface Checkpoint {
   readonly settings: ReadonlyMap<string, unknown>;
 }
 
-const refusal = (code: string, path: string, problem: string): RootwardError =>
+const refusal = (code: ErrorCode, path: string, problem: string): RootwardError =>
   new RootwardError(code, `${path} ${problem}, or delete the checkpoint to start afresh.`);
 const damaged = (path: string): RootwardError =>
   refusal("CHECKPOINT_DAMAGED", path, "is damaged. Restore it from a copy");
