@@ -58,7 +58,7 @@ const ruleNameOf = memoized((pair): string | null => {
 const ruleNames = (forms: string[], lemmas: (string | null)[]): (string | null)[] =>
   forms.map((form, word) => (lemmas[word] ? ruleNameOf(`${form}\t${lemmas[word]}`) : null));
 
-interface Reads extends Constrained {
+export interface Reads extends Constrained {
   settings: { lemmatizer: z.infer<typeof lemmatizerSettings> };
   knownWords?: KnownWords;
 }
