@@ -11,8 +11,11 @@ import { languageCode, READY_MODELS } from "./ready-models.ts";
 
 /** A text can tell its language if it has this many words, of which some lack a capital, since names are often foreign. */
 const ENOUGH = { words: 4, uncapitalised: 2, lettersOfOtherScript: 8 };
-/** Text is taken for the main model's language, without loading ELD, if this share of its words was common in training. */
-const FAMILIAR = { share: 0.7, frequency: 9 };
+/**
+ * Text is taken for the main model's language, without the half second that loading ELD takes, if this share of its
+ * words was common in training. The lower share will do if none of the other words was rare.
+ */
+const FAMILIAR = { share: 0.7, lowerShare: 0.6, common: 9, notRare: 5 };
 /** A language is ruled out if it trails the likeliest by this weight, divided by the root of the number of words. */
 const MARGIN = { ordinary: 50, preferred: 120 };
 /** ELD reads only about this many words of a text. */
@@ -129,13 +132,15 @@ export function createDetector({
   wordsOfLanguage,
   hasModel,
 }: DetectorOptions): Detector {
-  const isCommon = memoized((word: string) => known.factsOf(word).frequency >= FAMILIAR.frequency, 3000, 50);
+  const isCommon = memoized((word: string) => known.factsOf(word).frequency >= FAMILIAR.common, 3000, 50);
   const isKnown = (word: string): boolean => known.factsOf(word).frequency > 0;
+  const isRare = (word: string): boolean => known.factsOf(word).frequency < FAMILIAR.notRare;
   const codeOf = memoized(statedCode, 200, 50);
 
   /** The preferred language comes first among the candidates, and then those that have a model. */
   function candidatesOf(text: string, prose: string, words: readonly string[]): string[] {
-    if (words.filter(isCommon).length >= FAMILIAR.share * words.length) return [own];
+    const share = words.filter(isCommon).length / words.length;
+    if (share >= FAMILIAR.share || (share >= FAMILIAR.lowerShare && !words.some(isRare))) return [own];
     // The items of a list, like names, are often loan words.
     if (prefersOwn && prose.split(", ").length - 1 > LIST_COMMAS * words.length) return [];
     // ELD counts bytes, so a few words of another script would outweigh the Latin text around them.
