@@ -31,8 +31,8 @@ const LIST_COMMAS = 0.75;
 const WINDOW_LENGTH = 200;
 const MAX_WINDOW_LENGTH = 1000;
 
-/** Addresses, numbers and names from code belong to no language. The first pattern keeps the second's time linear. */
-const [LONG_RUN, NOT_PROSE] = [/[!-~]{40,}/g, /[!-~]*(?:[\d_@\\=<>{}[\]|`]|\w[./(]\w|[a-z][A-Z])[!-~]*/g];
+/** Addresses, numbers and names from code belong to no language. Each is a run of ASCII that has one of these signs. */
+const [ASCII_RUN, NOT_PROSE] = [/[!-~]+/g, /[\d_@\\=<>{}[\]|`]|\w[./(]\w|[a-z][A-Z]/];
 /** A letter of these scripts says as much as a short word of others. */
 const WORD =
   /\p{sc=Latin}[\p{sc=Latin}\p{M}]*|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]|\p{L}[\p{L}\p{M}]*/gu;
@@ -41,8 +41,11 @@ const PLAIN_WORD = /^\p{Ll}[\p{Ll}\p{M}'’ʻ]*[.!?]?$/u;
 const SENTENCE_END = /[.!?…]["'”’»)]?\s+|[。！？\n]\s*/g;
 const [CAPITALISED, LOWER_CASE, LATIN] = [/^\p{Lu}/u, /^\p{Ll}/u, /^\p{sc=Latin}/u];
 
-const proseOf = (text: string): string =>
-  text.trimStart().slice(0, MAX_WINDOW_LENGTH).normalize().replace(LONG_RUN, " ").replace(NOT_PROSE, " ");
+function proseOf(text: string): string {
+  const start = text.trimStart().slice(0, MAX_WINDOW_LENGTH).normalize();
+  return NOT_PROSE.test(start) ? start.replace(ASCII_RUN, (run) => (NOT_PROSE.test(run) ? " " : run)) : start;
+}
+
 /** A word that recurs is no new evidence, so each counts once. */
 const wordsOf = (prose: string): string[] => [...new Set(prose.match(WORD))];
 /** Fewer words than `ENOUGH` still rule out the languages of the Latin script, if they are all in another. */
@@ -132,15 +135,21 @@ export function createDetector({
   wordsOfLanguage,
   hasModel,
 }: DetectorOptions): Detector {
-  const isCommon = memoized((word: string) => known.factsOf(word).frequency >= FAMILIAR.common, 3000, 50);
+  const isCommon = memoized((word: string) => known.factsOf(word).frequency >= FAMILIAR.common);
   const isKnown = (word: string): boolean => known.factsOf(word).frequency > 0;
   const isRare = (word: string): boolean => known.factsOf(word).frequency < FAMILIAR.notRare;
   const codeOf = memoized(statedCode, 200, 50);
 
+  function isUsual(words: readonly string[]): boolean {
+    let common = 0;
+    for (const word of words) if (isCommon(word)) common++;
+    const share = common / words.length;
+    return share >= FAMILIAR.share || (share >= FAMILIAR.lowerShare && !words.some(isRare));
+  }
+
   /** The preferred language comes first among the candidates, and then those that have a model. */
   function candidatesOf(text: string, prose: string, words: readonly string[]): string[] {
-    const share = words.filter(isCommon).length / words.length;
-    if (share >= FAMILIAR.share || (share >= FAMILIAR.lowerShare && !words.some(isRare))) return [own];
+    if (isUsual(words)) return [own];
     // The items of a list, like names, are often loan words.
     if (prefersOwn && prose.split(", ").length - 1 > LIST_COMMAS * words.length) return [];
     // ELD counts bytes, so a few words of another script would outweigh the Latin text around them.
@@ -173,7 +182,9 @@ export function createDetector({
 
   function judge(text: string): string[] {
     const prose = proseOf(text);
-    const words = wordsOf(prose);
+    const all = prose.match(WORD) ?? [];
+    if (all.length >= ENOUGH.words && all.some((word) => LOWER_CASE.test(word)) && isUsual(all)) return [own];
+    const words = [...new Set(all)];
     if (words.length < ENOUGH.words) {
       const possible = isInOtherScript(words) ? [...eld().weighLanguages(prose).keys()] : [];
       return possible.length > 0 ? [...new Set([...possible.filter(hasModel), ...possible, UNDETERMINED])] : [];
