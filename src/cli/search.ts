@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { count } from "../document/messages.ts";
-import type { Parser, Sentence, TextDocument } from "../entries/index.ts";
+import type { Sentence, TextDocument } from "../entries/index.ts";
 import type { FileInputOptions } from "../node/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
 import {
@@ -12,6 +12,8 @@ import {
   takesColor,
   writeText,
 } from "../node/output.ts";
+import type { Pipeline } from "../node/parsing.ts";
+import type { Parse } from "../node/search/batches.ts";
 import { standardStreams } from "../node/standard-streams.ts";
 import type { InputNeed } from "./applicable.ts";
 import { addInputOutputOptions, prepareInput } from "./io.ts";
@@ -84,16 +86,29 @@ async function search(pattern: string, files: string[], options: SearchOptions):
   const alsoRead = model === undefined ? [] : filesOfModel(model);
   const inputs = await prepareInput(files, options, { alsoRead, needs: [MODEL_NEED] });
 
-  let parser: Parser | undefined;
-  async function* parse(items: AsyncIterable<Sentence | TextDocument>): AsyncIterable<Sentence> {
-    parser ??= await (await import("../entries/index.ts")).loadParser(model, { onNotice: warn });
-    yield* parser.parseStream(items, { threads, onError });
+  let loaded: Pipeline | undefined;
+  async function* through(
+    items: AsyncIterable<Sentence | TextDocument>,
+    goal: "words" | "trees",
+  ): AsyncIterable<Sentence> {
+    const { loadPipeline, pipelineOf } = await import("../node/parsing.ts");
+    loaded ??= await loadPipeline(model, { onNotice: warn });
+    // Sentences that only get their language lose nothing if it has no model, so that is no error and needs no notice.
+    const jobs =
+      goal === "trees"
+        ? loaded.stream(items, { threads, onError })
+        : pipelineOf(loaded.languages, {}).stream(items, { threads: 1, onError: "keep" }, goal);
+    for await (const sentences of jobs) yield* sentences;
   }
+  const parse: Parse = (items) => through(items, "trees");
+  const withLanguages: Parse | undefined = countBy?.includes("language")
+    ? (items) => through(items, "words")
+    : undefined;
 
   try {
-    await writeText(run(batchesOf(inputs, options, parse, warn)), { output });
+    await writeText(run(batchesOf(inputs, options, parse, warn, withLanguages)), { output });
   } finally {
-    await parser?.close();
+    await loaded?.close();
   }
   const found = `${totals.matches.toLocaleString("en")} ${totals.matches === 1 ? "match" : "matches"}`;
   const summary = `${found} in ${count(totals.sentences, "sentence")}.`;

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { loadParser } from "../../src/entries/index.ts";
+import { rootward } from "../cli/run.ts";
 import { collect } from "../english.ts";
 import { ENGLISH, GERMAN, HUNGARIAN } from "./samples.ts";
 
@@ -37,4 +38,11 @@ test.each([
 test("a missing value states no language", async () => {
   const documents = ["NA", "nan", "null", "N/A", "unknown"].map((language) => ({ text: ENGLISH, meta: { language } }));
   expect((await collect(parser.parseStream(documents))).map(({ language }) => language)).toEqual(Array(5).fill("en"));
+});
+
+test("stored trees that state no language are counted under the one that their text shows", async () => {
+  const { stdout: trees } = await rootward(["parse"], [ENGLISH, GERMAN, ENGLISH, HUNGARIAN].join("\n\n"));
+  const { stdout: german } = await rootward(["parse", "--model", "de"], GERMAN);
+  const counted = await rootward(["search", "{$}", "--count-by", "language"], trees + german);
+  expect(counted).toMatchObject({ stdout: expect.stringMatching(/\nde\t2\t.*\nen\t2\t.*\nhu\t1\t.*\n$/), stderr: "" });
 });

@@ -103,11 +103,13 @@ function withTrees(
   );
 }
 
+/** If `withLanguages` is given, the sentences of each file go through it, so that those that state no language get one. */
 export async function* batchesOf(
   inputs: Inputs,
   options: FileInputOptions,
   parse: Parse,
   warn: Warn,
+  withLanguages?: Parse,
 ): AsyncIterable<SearchBatch> {
   const read: InputReader<SearchBatch> = (path, own, { isStored }) =>
     afterPeeking<string, SearchBatch>(
@@ -116,9 +118,11 @@ export async function* batchesOf(
       (first, text) => {
         const [file, start] = [displayName(path), first.join("")];
         // A batch of CoNLL-U Plus could not be read without the header that names its columns.
-        if (formatOf(start, { ...own, file }) === "conllu" && !COLUMNS_COMMENT.test(start.trimStart()))
-          return conlluBatches(text, file);
-        return sentenceBatches(withTrees(decodeInput(text, { ...own, file }), parse, isStored), file);
+        const isPlain = formatOf(start, { ...own, file }) === "conllu" && !COLUMNS_COMMENT.test(start.trimStart());
+        if (isPlain && !withLanguages) return conlluBatches(text, file);
+        const items = decodeInput(text, { ...own, file });
+        const sentences = isPlain ? (items as AsyncIterable<Sentence>) : withTrees(items, parse, isStored);
+        return sentenceBatches(withLanguages?.(sentences) ?? sentences, file);
       },
     );
   for (const batches of readEach(inputs, options, read, warn)) yield* batches;
