@@ -8,7 +8,7 @@ import { TINY, toyConllu } from "./toy-treebank.ts";
 const read = (path) => readFileSync(packagePath(path), "utf8");
 const found = (text, pattern) => [...text.matchAll(pattern)].map(([, match]) => match);
 const rowNamesOf = (page) => found(read(page), /^\| `([^`]+)` /gm).sort();
-const unionMembersOf = (source) => found(read(source), /^ {2}\| "(.+)"$/gm).sort();
+const unionMembersOf = (source) => found(read(source), /^ {2}\| "(.+)";?$/gm).sort();
 
 const commands = blocksOf("docs/tutorial.md", "sh").map((block) => block.replaceAll("npx rootward", "rootward"));
 
