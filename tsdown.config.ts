@@ -30,15 +30,10 @@ const BUNDLED = [
   "csv-parse",
   "entities",
 ];
-/**
- * micromark and what it imports are copied into dist/ too. The build that an app's bundler would choose for a browser
- * needs a `document`, which a worker lacks.
- */
-const MICROMARK = readdirSync("node_modules").filter((name) =>
-  /^(?:micromark|decode-named-character-reference$|character-entities$)/.test(name),
-);
-const licences = [...BUNDLED, ...MICROMARK].map((name) => ({
-  from: `node_modules/${name}/{LICENSE,license}`,
+/** markdown-it and what it imports are copied into dist/ too, since its seventy files are slow to load. */
+const MARKDOWN_IT = ["markdown-it", "linkify-it", "mdurl", "punycode.js", "uc.micro"];
+const licences = [...BUNDLED, ...MARKDOWN_IT].map((name) => ({
+  from: `node_modules/${name}/{LICENSE,license}*`,
   to: `dist/licenses/${name}`,
 }));
 
@@ -62,7 +57,7 @@ export default defineConfig([
     platform: "node",
     target: "node20.19",
     // Loading zod's hundred files would take a fifth of the time to a first parse.
-    deps: { alwaysBundle: ["zod", ...MICROMARK], onlyBundle: ["zod", ...MICROMARK] },
+    deps: { alwaysBundle: ["zod", ...MARKDOWN_IT], onlyBundle: ["zod", ...MARKDOWN_IT] },
     copy: licences,
     dts: true,
   },

@@ -246,7 +246,7 @@ test.each([
   ["html", "<div>".repeat(1e5), /limit of 2,000 levels/],
   ["xml", "<a>".repeat(1e5), /limit of 2,000 levels/],
   ["markdown", `${"> ".repeat(1e5)}Hi`, /limit of 400 columns/],
-  ["markdown", "[a *".repeat(1e5), /limit of 5,000 marks/],
+  ["markdown", "[a *".repeat(6e5), /limit of 1,000,000 marks/],
   ["markdown", "a".repeat(2e7 + 1), /limit of 20,000,000 characters/],
 ])("%s past a limit is refused (%#)", (from, source, message) =>
   expect(() => split(source, { from })).toThrow(message),

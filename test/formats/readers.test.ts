@@ -131,6 +131,12 @@ describe("Markdown", () => {
     ["[Oars]({{ site.url }}/oars){: .button } are long", "Oars are long"],
     ["See https://example.org/_a_/b now", "See https://example.org/_a_/b now"],
     ["Write to a._b_.@example.org now", "Write to a._b_.@example.org now"],
+    [
+      "See www.example.org/__init__.py, *or http://example.org/a*",
+      "See www.example.org/__init__.py, or http://example.org/a",
+    ],
+    ["Oars ~sank~ and ~~broke~~ in ~5 or ~6 days", "Oars sank and broke in ~5 or ~6 days"],
+    ["a | b\n-|-\nOars | Sails | Masts", "a|b|Oars|Sails|Masts"],
     ["Oars\n:-\nSails", "Oars|Sails"],
     ["Oars[^a] float[^12].\n\n[^a]: One\n    two.\n\n    - Three\n\nSails", "Oars float.|One two.|Three|Sails"],
     ["Oars <span hidden>gone</span>float<sup><a href='#n'>1</a></sup> <a\nhref='x'>well</a>", "Oars float well"],
@@ -141,7 +147,7 @@ describe("Markdown", () => {
     ['=== "Tab"\n\n    Oars\n\n!!! info inline end\n    Sails', "Oars|Sails"],
   ])("%j", (source, prose) => expect(proseOf("markdown", source)).toBe(prose));
 
-  test("a long document reads as its parts do, wherever its sections meet", () => {
+  test("a long document reads as its parts do, with its definitions at the end", () => {
     const parts = [
       "A [far link][far] and\na note[^far].\n\n",
       "- Oars\n\n  float\n- Sails\n  - tear\n\n",
@@ -167,11 +173,11 @@ describe("Markdown", () => {
     ["a list item", "- #\n", "  - Oars\n    - float\n\n      well\n", ["Oars", "float", "well"]],
     ["a footnote", "[^a]: #\n", "\n    Oars\n", ["Oars"]],
     ["a table in a list", "1. | | |\n   |-|-|\n", "   |Oars|`a\\|b`|\n", ["Oars", "a|b"]],
-  ])("%s may span many sections", (_name, opening, part, blocks) => {
+  ])("%s may have thousands of lines", (_name, opening, part, blocks) => {
     expect(readProse("markdown", opening + part.repeat(700)).blocks).toEqual(Array(700).fill(blocks).flat());
   });
 
-  test("a block longer than a section stays one block", () => {
+  test("a very long block stays one block", () => {
     const lines = "the *old\n     oar* broke\n".repeat(1000);
     expect(readProse("markdown", `${lines}\n~~~\n${lines}~~~\nEnd`).blocks).toEqual([
       wordsOf(lines.replaceAll("*", "")),

@@ -34,15 +34,15 @@ export class Flow {
   /** Adds text that stands at `start`, or that the source spells otherwise between `start` and `end`. */
   add(text: string, start: number, end: number = start + text.length): void {
     const isLiteral = end - start === text.length;
-    let from = 0;
-    const addUpTo = (to: number): void =>
+    for (let from = 0; from < text.length; ) {
+      LOOSE_SPACE.lastIndex = from;
+      const space = LOOSE_SPACE.exec(text);
+      const to = space?.index ?? text.length;
       this.#addWords(text.slice(from, to), isLiteral ? start + from : start, isLiteral ? start + to : end);
-    for (const { index, 0: space } of text.matchAll(LOOSE_SPACE)) {
-      addUpTo(index);
-      this.space(/[\n\r]/.test(space) ? "\n" : " ");
-      from = index + space.length;
+      if (!space) return;
+      this.space(/[\n\r]/.test(space[0]) ? "\n" : " ");
+      from = to + space[0].length;
     }
-    addUpTo(text.length);
   }
 
   /** Whether the latest word ends in a mark that only ever stands inside a broken word. */
@@ -120,16 +120,19 @@ export class Flow {
   }
 }
 
-/** Cuts text that stands at `start` into the matches of a pattern and what lies between them. */
-export function* partsOf(text: string, start: number, pattern: RegExp): Iterable<Part> {
-  let from = 0;
-  for (const { index, 0: match } of text.matchAll(pattern)) {
-    if (index > from) yield { text: text.slice(from, index), start: start + from, end: start + index, isMatch: false };
-    from = index + match.length;
-    yield { text: match, start: start + index, end: start + from, isMatch: true };
+/** Cuts text that stands at `start` into the matches of a global pattern, none of them empty, and what lies between them. */
+export function partsOf(text: string, start: number, pattern: RegExp): Part[] {
+  const parts: Part[] = [];
+  for (let from = 0; from < text.length; ) {
+    pattern.lastIndex = from;
+    const match = pattern.exec(text);
+    const to = match?.index ?? text.length;
+    if (to > from) parts.push({ text: text.slice(from, to), start: start + from, end: start + to, isMatch: false });
+    if (!match) break;
+    from = pattern.lastIndex;
+    parts.push({ text: match[0], start: start + to, end: start + from, isMatch: true });
   }
-  if (from < text.length)
-    yield { text: text.slice(from), start: start + from, end: start + text.length, isMatch: false };
+  return parts;
 }
 
 interface Part extends Stretch {

@@ -5,6 +5,7 @@ import {
   html,
   Parser,
   Token,
+  Tokenizer,
   TokenizerMode,
   type DefaultTreeAdapterTypes as Tree,
 } from "parse5";
@@ -27,6 +28,23 @@ const OVERRUN = /(?:&[#\w]*|<\/?)$/;
 const MAX_OVERRUN = 40;
 const TABLE_PARTS = ["caption", "tr", "td", "th"];
 
+/** Words up to the next tag or entity. Their number is bounded, since parse5 frees its buffer only between tokens. */
+const WORDS = /(?:\s?[^\s<&\0]+){0,200}(?: (?=<))?/y;
+
+/**
+ * parse5 steps through every character, and makes a token of every word and every space. Once a word has begun, the
+ * tree is the same if the words after it join its token. Their text is taken from the source, so they need not be read.
+ */
+class WordSkippingTokenizer extends Tokenizer {
+  protected override _callState(code: number): void {
+    super._callState(code);
+    const { state, preprocessor, currentCharacterToken } = this;
+    if (state > TokenizerMode.SCRIPT_DATA || currentCharacterToken?.type !== Token.TokenType.CHARACTER) return;
+    WORDS.lastIndex = preprocessor.pos + 1;
+    if (WORDS.test(preprocessor.html)) preprocessor.pos = WORDS.lastIndex - 1;
+  }
+}
+
 /**
  * The parser hands over nodes in the order of the source, and then forgets them, so a page of any length can be read.
  * Nodes wait a while, because a later end tag that is misnested, as in `<b><p></b>`, gives them other ancestors.
@@ -44,6 +62,7 @@ export class HtmlParser extends Parser<DefaultTreeAdapterMap> {
 
   constructor(file: string, scriptingEnabled: boolean, onNode: (node: HtmlNode) => void) {
     super({ sourceCodeLocationInfo: true, scriptingEnabled });
+    this.tokenizer = new WordSkippingTokenizer(this.options, this);
     this.#file = file;
     this.#onNode = onNode;
   }
@@ -94,14 +113,16 @@ export class HtmlParser extends Parser<DefaultTreeAdapterMap> {
     defaultTreeAdapter.appendChild(insertion.parent, element);
   }
 
+  #overrunAt(offset: number): number {
+    const to = Math.max(0, offset - this.#sourceStart);
+    if (to === 0 || this.#source[to - 1] === ">") return 0;
+    return OVERRUN.exec(this.#source.slice(Math.max(0, to - MAX_OVERRUN), to))?.[0].length ?? 0;
+  }
+
   override _insertCharacters({ type, location }: Token.CharacterToken): void {
     const { startOffset, endOffset } = location as Token.Location;
-    const overrunAt = (offset: number): number => {
-      const to = Math.max(0, offset - this.#sourceStart);
-      return OVERRUN.exec(this.#source.slice(Math.max(0, to - MAX_OVERRUN), to))?.[0].length ?? 0;
-    };
-    const start = startOffset - overrunAt(startOffset);
-    const end = endOffset - (type === Token.TokenType.WHITESPACE_CHARACTER ? overrunAt(endOffset) : 0);
+    const start = startOffset - this.#overrunAt(startOffset);
+    const end = endOffset - (type === Token.TokenType.WHITESPACE_CHARACTER ? this.#overrunAt(endOffset) : 0);
     const value = this.#source.slice(start - this.#sourceStart, end - this.#sourceStart);
     this.#source = this.#source.slice(end - this.#sourceStart);
     this.#sourceStart = end;

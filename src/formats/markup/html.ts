@@ -35,8 +35,11 @@ export const htmlRoleOf: RoleFinder = (name, attributes, parent) => {
   return role === "block" ? "figure" : "aside";
 };
 
-export const attributesOf = ({ attrs }: Tree.Element): Attributes =>
-  Object.fromEntries(attrs.map(({ name, value }) => [name, value]));
+export function attributesOf({ attrs }: Tree.Element): Attributes {
+  const attributes: Record<string, string> = {};
+  for (const { name, value } of attrs) attributes[name] = value;
+  return attributes;
+}
 
 /** An entity, which in HTML may lack its semicolon, or one of the two things in text that a browser drops. */
 const ENTITY_OR_DROPPED = /&(?:#\d+|#x[\da-f]+|[a-z][a-z\d]*);?|<\/>|\0/gi;

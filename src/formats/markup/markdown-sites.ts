@@ -13,9 +13,9 @@ const TEMPLATE_LINE = /^ {0,3}(?:\{%[^{}\n]*%\}|\{\{[<%][^{}\n]*[>%]\}\})[ \t]*$
 /** MkDocs indents the prose of an admonition or a tab, which a list item with an empty heading keeps from being code. */
 const ADMONITION = /^( *)(?:(?:!!!|\?\?\?\+?) \w[\w -]*(?:".*")?|===\+? ".*") *$/gm;
 /** The target of a link that a template of Jekyll or Hugo fills in. Its spaces would keep CommonMark from seeing a link. */
-const TEMPLATE_TARGET = /(?<=\]\([^\s()]{0,200})\{[{%][^\n{}]{0,200}[%}]\}/g;
+const TEMPLATE_TARGET = /\{[{%](?<=\]\([^\s()]{0,200}..)[^\n{}]{0,200}[%}]\}/g;
 
-const blanked = (text: string): string => text.replace(/[^\n]/g, " ");
+export const blanked = (text: string): string => text.replace(/[^\n]/g, " ");
 
 /** Two rules may also enclose prose, so what lies between them is front matter only if it has the shape of settings. */
 function isSettings(fence: string, content: string): boolean {

@@ -1,38 +1,33 @@
 // CommonMark, with GitHub's tables, task lists, strikethrough, footnotes and alerts, and with front matter.
 import { decodeHTMLStrict } from "entities/decode";
+import type { Token } from "markdown-it";
 import { parseFragment } from "parse5";
+import { count, errorAt } from "../../document/messages.ts";
 import { Elements } from "./elements.ts";
 import { Flow, partsOf, readingWhole } from "./flow.ts";
 import { attributesOf, htmlRoleOf, readEmbeddedHtml } from "./html.ts";
-import { type Event, type Section, sectionsOf } from "./markdown-parser.ts";
-import { withoutSiteSyntax } from "./markdown-sites.ts";
+import { type Block, type Labels, readBlocks } from "./markdown-blocks.ts";
+import { blanked, withoutSiteSyntax } from "./markdown-sites.ts";
+import { spansOf } from "./markdown-spans.ts";
 import type { ProseReader, ReadingContext } from "./prose.ts";
 
-type Token = Event[1];
-
-/** Nothing inside these tokens of micromark is prose. A `resource` or `reference` is the target of a link. */
-const PASSED_OVER = new Set([
-  "codeFenced",
-  "codeIndented",
-  "definition",
-  "image",
-  "resource",
-  "reference",
-  "gfmFootnoteCall",
-  "gfmFootnoteDefinitionLabel",
-  "gfmTaskListCheck",
-  "tableDelimiterRow",
-]);
-const TEXT_BLOCKS = new Set(["paragraph", "atxHeadingText", "setextHeadingText", "tableContent"]);
-const NAMES = new Set(["codeText", "autolink"]);
-/** These tokens read as they are written. */
-const LITERALS = new Set(["data", "characterEscapeValue", "autolinkProtocol", "autolinkEmail", "literalAutolink"]);
-
 const FORMULA = /^\$\$[^$]*\$\$\s*$/;
-/** The kind of an alert, such as `[!NOTE]`, opens its quotation. */
-const ALERT = /^\[![a-z]+\][+-]?/i;
-/** The mark of a numbered footnote that the document does not define, as in one chapter of a book. */
-const UNDEFINED_FOOTNOTE = /^\[\^\d+\]/;
+/** The kind of an alert, such as `[!NOTE]`, opens its quotation, and the box of a task opens its item. */
+const OPENING_MARK = /(?<=>[ \t]{0,3})\[![a-z]+\][+-]?|(?<=[-*+.)][ \t]{1,4})\[[ x]\](?=\s)/iy;
+
+/** Each of these characters may become a token, and all the tokens of a paragraph are in memory at once. */
+const MARK = /[*_~[\]<`&\\\n]/;
+const MAX_MARKS = 1_000_000;
+
+/** The line below the header of a table that has one column and no bars, which markdown-it would take for prose. */
+const LONE_DELIMITER = /^(?::-+:?|-+:) *$(?<=^[^|\n]+\n.*)/gm;
+
+const WHY_CODE = {
+  code_block:
+    "The text is indented by four spaces or a tab, which makes it code in Markdown. Remove the indentation, or set `from` to text.",
+  fence:
+    "The text is inside a fence of ``` or ~~~, which makes it code in Markdown. Remove the fence, or set `from` to text.",
+};
 
 /** The start of HTML whose content is not prose, if the block of HTML does not close it. */
 const LEFT_OPEN =
@@ -52,11 +47,8 @@ class MarkdownReader {
   /** End tags that the rest of the document lacks, so that it is not searched for them again. */
   readonly #absentClosings = new Set<string>();
   #source = "";
-  /** Adding this to the offset of a token gives its offset in the source. */
-  #shift = 0;
   /** Text before this offset is passed over. */
   #skipTo = 0;
-  #isInCell = false;
 
   constructor(flow: Flow, context: ReadingContext) {
     this.#flow = flow;
@@ -66,61 +58,51 @@ class MarkdownReader {
 
   read(written: string): void {
     // A carriage return has become a space, which must not keep a backslash before it from being a line break.
-    this.#source = withoutSiteSyntax(written).replace(/(?<!\\)\\(?= \n)/g, " ");
-    for (const section of sectionsOf(this.#source, this.#context.file)) this.#readSection(section);
-    this.#endBlock();
+    this.#source = withoutSiteSyntax(written)
+      .replace(/(?<!\\)\\(?= \n)/g, " ")
+      .replace(LONE_DELIMITER, blanked);
+    readBlocks(this.#source, this.#context.file, (block, labels) => {
+      const { type, text, start } = block;
+      if (type === "fence" || type === "code_block") this.whyEmpty = WHY_CODE[type];
+      else if (type === "html_block") this.#readHtmlBlock(text, start);
+      else if (!FORMULA.test(text)) this.#readText(block, labels);
+    });
   }
 
-  #endBlock(): void {
+  #readText(block: Block, labels: Labels): void {
+    const { text, start, line } = block;
+    if (text.length > MAX_MARKS && text.split(MARK, MAX_MARKS + 2).length > MAX_MARKS + 1) {
+      const problem = `the paragraph has more than the limit of ${count(MAX_MARKS, "mark")} such as * and [.`;
+      const remedy = "Put blank lines into it, or set `from` to text.";
+      throw errorAt({ file: this.#context.file, line: line + 1 }, "MARKUP_TOO_LONG", `${problem} ${remedy}`);
+    }
+    this.#closedTags = new Set(text.includes("</") ? text.toLowerCase().match(/(?<=<\/)[\w-]+/g) : []);
+    OPENING_MARK.lastIndex = start;
+    if (OPENING_MARK.test(this.#source)) this.#skipTo = Math.max(this.#skipTo, OPENING_MARK.lastIndex);
+    const { tokens, starts } = spansOf(text, labels);
+    for (let index = 0, at = 0; index < tokens.length; index++)
+      at = this.#readSpan(tokens[index], starts[index] ?? at, block);
     while (this.#openTags.pop()) this.#elements.close();
     this.#flow.endBlock();
   }
 
-  #startOf = ({ start }: Token): number => this.#shift + start.offset;
-  #textOf = (token: Token): string => this.#source.slice(this.#startOf(token), this.#shift + token.end.offset);
-
-  #readSection({ events, shift, start }: Section): void {
-    this.#shift = shift;
-    for (let index = 0; index < events.length; index++) {
-      const [kind, token] = events[index];
-      const { type } = token;
-      if (kind === "exit") {
-        if (NAMES.has(type)) this.#flow.closeName();
-        continue;
-      }
-      if (this.#startOf(token) < start) continue;
-      const text = this.#textOf(token);
-      const isFormula = type === "paragraph" && FORMULA.test(text);
-      if (PASSED_OVER.has(type) || LITERALS.has(type) || isFormula || type === "htmlFlow" || type === "htmlText") {
-        const first = index;
-        while (events[++index][1] !== token);
-        if (type === "htmlFlow" || type === "htmlText") this.#readHtml(token, events.slice(first, index));
-      }
-      if (!isFormula) this.#enter(token, text);
+  /** Reads the token that begins `at` this offset in the block. Returns where the next begins, if it has no start of its own. */
+  #readSpan({ type, content, markup }: Token, at: number, block: Block): number {
+    const start = block.start + at;
+    if (type === "text") this.#add(content, start);
+    else if (type === "softbreak" || type === "hardbreak") this.#add("\n", start);
+    else if (type === "html_inline" && start >= this.#skipTo) this.#readTag(content);
+    else if (type === "code_inline") this.#addCode(content, at + markup.length, block);
+    else if (type === "text_special") {
+      const end = start + markup.length;
+      if (markup.startsWith("&")) this.#add(decodeHTMLStrict(markup), start, end);
+      else this.#add(content, end - content.length);
+    } else if (markup === "autolink") {
+      this.#flow[type === "link_open" ? "openName" : "closeName"]();
+      return at + "<".length;
     }
-  }
-
-  #enter(token: Token, text: string): void {
-    const { type } = token;
-    const start = this.#startOf(token);
-    if (TEXT_BLOCKS.has(type)) {
-      this.#endBlock();
-      this.#closedTags = new Set(text.toLowerCase().match(/(?<=<\/)[\w-]+/g));
-      this.#isInCell = (type as string) === "tableContent";
-      const isQuoted = this.#source.slice(Math.max(0, start - 4), start).includes(">");
-      if (isQuoted && start >= this.#skipTo) this.#skipTo = start + (ALERT.exec(text)?.[0].length ?? 0);
-    } else if (NAMES.has(type)) this.#flow.openName();
-    else if (type === "data") this.#addData(text, start);
-    else if (type === "codeTextData" && this.#isInCell) this.#addCodeInCell(text, start);
-    else if (type === "codeTextData" || LITERALS.has(type)) this.#add(text, start);
-    else if (type === "characterReference") this.#add(decodeHTMLStrict(text), start, start + text.length);
-    else if (type === "lineEnding") this.#add("\n", start);
-    else if (type === "codeIndented")
-      this.whyEmpty =
-        "The text is indented by four spaces or a tab, which makes it code in Markdown. Remove the indentation, or set `from` to text.";
-    else if (type === "codeFenced")
-      this.whyEmpty =
-        "The text is inside a fence of ``` or ~~~, which makes it code in Markdown. Remove the fence, or set `from` to text.";
+    // Emphasis has a token for each of its marks, of which strong emphasis empties every second one.
+    return at + (type === "text" ? content : markup).length;
   }
 
   #add(text: string, start: number, end: number = start + text.length): void {
@@ -128,35 +110,20 @@ class MarkdownReader {
     if (end > this.#skipTo && this.#elements.admits(text)) this.#flow.add(text.slice(skipped), start + skipped, end);
   }
 
-  #addData(text: string, start: number): void {
-    const mark = text.startsWith("[") && UNDEFINED_FOOTNOTE.exec(this.#source.slice(start, start + 10));
-    if (mark) this.#skipTo = Math.max(this.#skipTo, start + mark[0].length);
-    this.#add(text, start);
-  }
-
-  /** In a table, even code must escape its bars. */
-  #addCodeInCell(code: string, offset: number): void {
-    for (const { text, start, isMatch } of partsOf(code, offset, /\\(?=\|)/g)) if (!isMatch) this.#add(text, start);
-  }
-
-  #readHtml(token: Token, inner: readonly Event[]): void {
-    // The marks of the quotations around the HTML become spaces, so that no offset moves.
-    let html = "";
-    for (const [kind, line] of inner) {
-      if (kind !== "enter" || (line.type !== "htmlFlowData" && line.type !== "htmlTextData")) continue;
-      const gap = line.start.offset - token.start.offset - html.length;
-      html += (gap > 0 ? "\n".padEnd(gap) : "") + this.#textOf(line);
-    }
-    const start = this.#startOf(token);
-    if (token.type === "htmlFlow") this.#readHtmlBlock(html, start);
-    else if (start >= this.#skipTo) this.#readTag(html);
+  /** Code loses one space at each end if it has both. In a table, even code must escape its bars. */
+  #addCode(code: string, at: number, { type, text, start }: Block): void {
+    const from = at + Number(text.slice(at, at + code.length).replaceAll("\n", " ") !== code);
+    const written = text.slice(from, from + code.length);
+    this.#flow.openName();
+    for (const part of partsOf(written, start + from, type === "cell" ? /\\(?=\|)/g : /(?!)/g))
+      if (!part.isMatch) this.#add(part.text, part.start);
+    this.#flow.closeName();
   }
 
   /** A blank line ends a block of HTML, but not a comment, script, listing or hidden `div` that the block has opened. */
   #readHtmlBlock(whole: string, start: number): void {
     const skipped = Math.max(0, this.#skipTo - start);
     const html = whole.slice(skipped);
-    this.#endBlock();
     readEmbeddedHtml(this.#flow, this.#context, html, start + skipped);
     const opening = LEFT_OPEN.exec(html);
     const closing = opening?.[1] ? `</${opening[1]}>` : "-->";
