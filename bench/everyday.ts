@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { formatConllu, loadParser, type Sentence, type Word } from "../src/entries/index.ts";
 import { Random } from "../src/nn/random.ts";
-import { readSentences, readText } from "../src/node/files.ts";
+import { readSentences, readText } from "../src/node/read-files.ts";
 import { percent, printTable, readArguments } from "./command.ts";
 import { paragraphsOf } from "./prose.ts";
 

@@ -1,5 +1,5 @@
 import { encodeSentences } from "../src/formats/output.ts";
-import { readSentences } from "../src/node/files.ts";
+import { readSentences } from "../src/node/read-files.ts";
 
 /** The text of a treebank file, a paragraph at a time. */
 export async function paragraphsOf(treebank: string): Promise<string[]> {

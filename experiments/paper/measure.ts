@@ -3,8 +3,8 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import type { Report } from "../../src/entries/evaluate.ts";
 import type { ParserInfo, Word } from "../../src/entries/index.ts";
-import { readSentences } from "../../src/node/files.ts";
 import { packagePath } from "../../src/node/package.ts";
+import { readSentences } from "../../src/node/read-files.ts";
 import type { LogEntry } from "../../src/train/run/state.ts";
 import { BUCKETS, type Count, LONG_ARC, type RunRecord, readJsonLines, type SentenceCounts } from "./records.ts";
 

@@ -1,8 +1,8 @@
 // Refuses a flag that no input or output of the run can use.
 import { UsageError } from "../document/errors.ts";
 import { isBadData } from "../document/passed-over.ts";
-import { displayName, startOf } from "../node/files.ts";
 import { type Content, contentOf, type FileInputOptions, type Inputs, isStored } from "../node/input.ts";
+import { displayName, startOf } from "../node/read-files.ts";
 
 const NAME_OF: Record<Content, string> = {
   plain: "plain text",

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { Sentence } from "../document/sentence.ts";
-import { readSentences, startOf } from "../node/files.ts";
 import { contentOf, isStored, readJoined } from "../node/input.ts";
 import { formatNamedBy, orPassedOver, writeSentences } from "../node/output.ts";
+import { readSentences, startOf } from "../node/read-files.ts";
 import {
   addInputOutputOptions,
   chooseOutputFormat,

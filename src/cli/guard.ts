@@ -3,10 +3,10 @@ import { type BigIntStats, existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { UsageError } from "../document/errors.ts";
 import { earlierOutputs, listAsOutput, noticeOfOutputs } from "../node/earlier-outputs.ts";
-import { checkWritable } from "../node/files.ts";
 import { filesIn, isFolder, isReachedFrom } from "../node/folders.ts";
 import { type FileInputOptions, type Inputs, listFiles } from "../node/input.ts";
 import { statOfStream } from "../node/standard-streams.ts";
+import { checkWritable } from "../node/write-files.ts";
 import { onSuccess, warn } from "./terminal.ts";
 
 export interface FileUse extends Pick<FileInputOptions, "from"> {

@@ -4,11 +4,11 @@ import type { Command } from "commander";
 import { count } from "../document/messages.ts";
 import type { Sentence } from "../document/sentence.ts";
 import type { LoadOptions, StreamOptions } from "../entries/index.ts";
-import { readAbbreviationFile, readInput } from "../node/files.ts";
 import { readJoined } from "../node/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
 import { onceBegun, writeSentences, writeText } from "../node/output.ts";
 import type { Written } from "../node/parsing.ts";
+import { readAbbreviationFile, readInput } from "../node/read-files.ts";
 import {
   addInputOutputOptions,
   chooseOutputFormat,

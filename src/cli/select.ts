@@ -1,10 +1,10 @@
 import { Readable } from "node:stream";
 import type { Command } from "commander";
 import { count } from "../document/messages.ts";
-import { readInput, readSentences } from "../node/files.ts";
 import { listFiles, readJoined } from "../node/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
 import { writeSentences } from "../node/output.ts";
+import { readInput, readSentences } from "../node/read-files.ts";
 import { addInputOutputOptions, chooseOutputFormat, prepareInput } from "./io.ts";
 import { modelOption, threadsOption, wholeNumber } from "./options.ts";
 import { fixedTokensOf, type ParsingOptions } from "./parse.ts";

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { UsageError } from "../document/errors.ts";
 import type { TrainingOptions, TreebankOptions } from "../entries/train.ts";
-import { encodingNamed } from "../node/files.ts";
+import { encodingNamed } from "../node/encodings.ts";
 import { backendOption, numberOf, orderOption, setOption, threadsOption } from "./options.ts";
 import { print } from "./terminal.ts";
 

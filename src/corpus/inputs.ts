@@ -3,9 +3,10 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { UsageError } from "../document/errors.ts";
 import { earlierOutputs, noticeOfOutputs } from "../node/earlier-outputs.ts";
-import { checkReadable, isSameFile } from "../node/files.ts";
 import { filesIn, folderHolding } from "../node/folders.ts";
 import { isStored, type Warn } from "../node/input.ts";
+import { checkReadable } from "../node/read-files.ts";
+import { isSameFile } from "../node/write-files.ts";
 import type { Inventory } from "./store.ts";
 
 const INPUT_ENDING = /(?:\.(?:txt|text|conllu|conllx|conll|jsonl|horizontal|vertical))?(?:\.gz)?$/i;

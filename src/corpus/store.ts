@@ -9,7 +9,7 @@ import { RootwardError } from "../document/errors.ts";
 import type { InputFormat } from "../formats/input.ts";
 import type { JsonlOptions } from "../formats/jsonl.ts";
 import { explained } from "../node/file-errors.ts";
-import { writeFileAtomically } from "../node/files.ts";
+import { writeFileAtomically } from "../node/write-files.ts";
 import type { LoadOptions } from "../pipeline/load-parser.ts";
 import type { ParseOptions } from "../pipeline/parse-options.ts";
 import type { TextPosition } from "../text/paragraphs.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { Sentence } from "../document/sentence.ts";
 import { validate } from "../document/settings.ts";
-import { checkReadable, readText } from "../node/files.ts";
 import { nodeHost } from "../node/host.ts";
+import { checkReadable, readText } from "../node/read-files.ts";
 import { predictorOf } from "../pipeline/job-maker.ts";
 import { type LoadOptions, openModel } from "../pipeline/load-parser.ts";
 import type { StreamOptions } from "../pipeline/parse-options.ts";

@@ -3,10 +3,10 @@ import { fileURLToPath } from "node:url";
 import { UsageError } from "../document/errors.ts";
 import type { Host } from "../pipeline/host.ts";
 import { usableCores } from "./cores.ts";
-import { openByteSource } from "./files.ts";
 import { loadKernels } from "./kernels.ts";
 import { fileOfModel } from "./languages/ready-models.ts";
 import { packagePath, packageRoot } from "./package.ts";
+import { openByteSource } from "./read-files.ts";
 
 /** Beyond this, the one thread that reads and writes cannot keep the others busy. */
 const MAX_DEFAULT_THREADS = 8;

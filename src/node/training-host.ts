@@ -3,16 +3,9 @@ import { existsSync } from "node:fs";
 import { appendFile, rm } from "node:fs/promises";
 import type { TrainingHost } from "../train/host.ts";
 import { explained } from "./file-errors.ts";
-import {
-  checkReadable,
-  checkWritable,
-  isSameFile,
-  readBytes,
-  readSentences,
-  readText,
-  writeFileAtomically,
-} from "./files.ts";
 import { modelPath, nodeHost } from "./host.ts";
+import { checkReadable, readBytes, readSentences, readText } from "./read-files.ts";
+import { checkWritable, isSameFile, writeFileAtomically } from "./write-files.ts";
 
 export const nodeTrainingHost: TrainingHost = {
   ...nodeHost,

@@ -2,7 +2,7 @@
 import { Readable } from "node:stream";
 import { Busboy } from "@fastify/busboy";
 import { RootwardError } from "../document/errors.ts";
-import { decodeFile } from "../node/files.ts";
+import { decodeFile } from "../node/encodings.ts";
 
 const badForm = (problem: string): RootwardError => new RootwardError("BAD_FORM", problem);
 

@@ -3,14 +3,8 @@ import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync 
 import { readFile } from "node:fs/promises";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import {
-  checkWritable,
-  openByteSource,
-  readBytes,
-  readSentences,
-  readText,
-  writeFileAtomically,
-} from "../../src/node/files.ts";
+import { openByteSource, readBytes, readSentences, readText } from "../../src/node/read-files.ts";
+import { checkWritable, writeFileAtomically } from "../../src/node/write-files.ts";
 import { collect, treebank } from "../formats/support.ts";
 import { scratch } from "./scratch.ts";
 

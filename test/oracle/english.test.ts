@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { evaluate } from "../../src/entries/evaluate.ts";
-import { readSentences } from "../../src/node/files.ts";
+import { readSentences } from "../../src/node/read-files.ts";
 import { run } from "../cli/run.ts";
 import { collect, english, written } from "../english.ts";
 import { scratch } from "../node/scratch.ts";

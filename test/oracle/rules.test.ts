@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { formatConllu, subtreeOf } from "../../src/entries/index.ts";
 import { formatFeats } from "../../src/formats/feats.ts";
 import { Random } from "../../src/nn/random.ts";
-import { readSentences } from "../../src/node/files.ts";
+import { readSentences } from "../../src/node/read-files.ts";
 import { createChecker, RULES } from "../../src/trees/ud-rules.ts";
 import { collect } from "../english.ts";
 import { scratch } from "../node/scratch.ts";

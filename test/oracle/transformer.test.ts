@@ -13,9 +13,9 @@ import { declareParameters, parametersFrom } from "../../src/nn/parameters.ts";
 import { Random } from "../../src/nn/random.ts";
 import { Tape } from "../../src/nn/tape.ts";
 import { createTrainable, forTraining, packForTraining, startFrom } from "../../src/nn/trainable.ts";
-import { readSentences } from "../../src/node/files.ts";
 import { findTransformer } from "../../src/node/hub/transformers.ts";
 import { loadKernels } from "../../src/node/kernels.ts";
+import { readSentences } from "../../src/node/read-files.ts";
 import { filesIn, frozenTransformer, openCheckpoint, relativeError } from "../models/transformer/tiny-checkpoint.ts";
 import { dataPath, lacks, runPython } from "./environment.ts";
 

@@ -7,8 +7,8 @@ import { RootwardError } from "../../document/errors.ts";
 import { damagedTransformer, readArchitecture } from "../../models/transformer/architecture.ts";
 import type { TransformerSource } from "../../models/transformer/definition.ts";
 import type { DownloadControls, TransformerFiles } from "../../pipeline/host.ts";
-import { checkReadable } from "../files.ts";
 import { isFolder } from "../folders.ts";
+import { checkReadable } from "../read-files.ts";
 import { type Environment, HubCache, isCommit, isOn } from "./cache.ts";
 import type { HubClient } from "./client.ts";
 
