@@ -25,7 +25,7 @@ Result attend(Matrix workspace, Matrix out, Matrix scratch, Matrix x, Indices st
   int64_t longest = 0;
   for (int i = 1; i < starts.length; i++) longest = greatest<int64_t>(longest, starts[i] - starts[i - 1]);
   // src/nn/kernels.ts has the same sum.
-  REQUIRE(scratch.is(1, longest * (longest + 2) + (longest + 64) * (size + 64)));
+  REQUIRE(scratch.is(1, longest * (longest + 2) + (longest + 72) * (size + 72)));
   for (int i = 1; i < starts.length; i++) {
     for (int col = 0; col < out.cols; col += size) {
       auto own = [&](Matrix whole, int third) {

@@ -25,22 +25,43 @@ INLINE Ints dotPairs(Ints sum, Ints a, Ints b) {
 #endif
 }
 
-struct Unscaled {
-  using Sum = Floats;
-  static constexpr bool SCALED = false;
-  static constexpr int RIGHT_OFFSET = 0;
+// Each 32-bit lane is also two halves of 16 bits, whose sums wrap around.
+using Halves = uint16_t __attribute__((ext_vector_type(2 * LANES)));
+
+#if defined(__x86_64__)
+// Returns u₀s₀ + u₁s₁ in each half, for two unsigned bytes u and two signed bytes s.
+INLINE Halves dotBytePairs(Floats u, Floats s) {
+#if defined(__AVX512F__)
+  return as<Halves>(_mm512_maddubs_epi16(as<__m512i>(u), as<__m512i>(s)));
+#else
+  return as<Halves>(_mm256_maddubs_epi16(as<__m256i>(u), as<__m256i>(s)));
+#endif
+}
+
+// Adds both halves of each lane, as signed numbers, to that lane of the sum.
+INLINE Ints addHalves(Ints sum, Halves halves) { return dotPairs(sum, as<Ints>(halves), 0x10001); }
+#endif
+
+// What sets an encoding apart, with the values that most have.
+struct Traits {
+  // Whether each vector of a dot product has a scale, and whether a left one also has a zero point.
+  static constexpr bool SCALED = false, SHIFTED = false;
+  // Whether the sums are taken in 16 bits, as runs.h describes.
+  static constexpr bool IN_RUNS = false;
 };
 
-struct Fp32 : Unscaled {
+struct Fp32 : Traits {
+  using Sum = Floats;
   using Code = uint32_t;
-  static INLINE Bits encode(Floats x, Floats, float) { return as<Bits>(x); }
+  static INLINE Bits encode(Floats x, Floats, Floats) { return as<Bits>(x); }
   static INLINE Sum dot(Sum sum, Floats a, Floats b) { return multiplyAdd(a, b, sum); }
 };
 
-struct Bf16 : Unscaled {
+struct Bf16 : Traits {
+  using Sum = Floats;
   using Code = uint16_t;
-  // The upper half of the float, rounded to nearest even.
-  static INLINE Bits encode(Floats x, Floats, float) {
+  // The code is the upper half of the float, rounded to nearest even.
+  static INLINE Bits encode(Floats x, Floats, Floats) {
     Bits bits = as<Bits>(x);
     return (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
   }
@@ -55,47 +76,78 @@ struct Bf16 : Unscaled {
   }
 };
 
-// Integers with one scale for each vector of the dot product. The scale comes from a measure of that vector.
-struct Scaled {
+enum Side { LEFT, RIGHT };
+
+// The code c stands for the number scale · (c + shift), where the shift is a whole number.
+struct Grid {
+  Floats scale, shift;
+};
+
+// An encoding gathers this measure of a vector to choose its grid. Zeros leave a measure as it is.
+struct Measure {
+  Floats low = 0, high = 0;
+};
+
+INLINE Floats inverse(Floats scale) { return scale == 0.0f ? Floats(0) : 1.0f / scale; }
+
+// The codes are integers, on a grid for each vector of the dot product.
+struct Scaled : Traits {
   using Sum = Ints;
   using Code = uint16_t;
   static constexpr bool SCALED = true;
-  static constexpr int RIGHT_OFFSET = 0;
-  static INLINE Bits encode(Floats x, Floats inverseScale, float offset) {
-    return as<Bits>(multiplyAdd(x, inverseScale, ROUNDER + offset));
+  static INLINE Bits encode(Floats x, Floats inverseScale, Floats shift) {
+    return as<Bits>(multiplyAdd(x, inverseScale, ROUNDER - shift));
   }
   static INLINE Sum dot(Sum sum, Floats a, Floats b) { return dotPairs(sum, as<Ints>(a), as<Ints>(b)); }
 };
 
 // Both vectors get length 32,000, so by Cauchy-Schwarz no sum overflows 32 bits, however many terms it has.
 struct Int16 : Scaled {
-  static INLINE Floats measure(Floats sofar, Floats x) { return multiplyAdd(x, x, sofar); }
-  static INLINE Floats join(Floats a, Floats b) { return a + b; }
-  // Squares this small have lost terms to underflow; the vector counts as zero.
-  static INLINE Floats scale(Floats squares) {
-    return squares < 1e-30f ? Floats(0) : __builtin_elementwise_sqrt(squares) / 32000.0f;
+  static INLINE Measure include(Measure sofar, Floats x) { return {.high = multiplyAdd(x, x, sofar.high)}; }
+  static INLINE Measure join(Measure a, Measure b) { return {.high = a.high + b.high}; }
+  // Squares this small have lost terms to underflow, so the vector counts as zero.
+  static INLINE Grid grid(Measure squares, Side) {
+    return {squares.high < 1e-30f ? Floats(0) : __builtin_elementwise_sqrt(squares.high) / 32000.0f, 0};
   }
 };
 
-// Where the CPU has no 8-bit dot product, the same codes travel as int16.
+// A right vector has codes within ±127, as the weights in a model file have. A left vector has 7 bits: its range, with
+// zero taken in, is cut into 126 steps and shifted to lie within ±64. Then x86 can multiply bytes without saturating.
 struct Int8 : Scaled {
-  static INLINE Floats measure(Floats sofar, Floats x) { return greatest(__builtin_elementwise_abs(x), sofar); }
-  static INLINE Floats join(Floats a, Floats b) { return greatest(a, b); }
-  static INLINE Floats scale(Floats largest) { return largest < 1e-30f ? Floats(0) : largest / 127.0f; }
+  static constexpr bool SHIFTED = true;
+  // x86 wants one operand unsigned, so that operand's codes are stored with an offset.
 #if defined(__AVX512VNNI__)
-  // VNNI wants one operand unsigned. The right one is stored + 128, and the tile takes 128 · Σa off again.
   using Code = uint8_t;
-  static constexpr int RIGHT_OFFSET = 128;
+  static constexpr float LEFT_OFFSET = 64, RIGHT_OFFSET = 0;
   static INLINE Sum dot(Sum sum, Floats a, Floats b) {
-    asm("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(b), "v"(a));
+    asm("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
     return sum;
   }
+#elif defined(__x86_64__)
+  using Code = uint8_t;
+  static constexpr float LEFT_OFFSET = 0, RIGHT_OFFSET = 128;
+  static constexpr bool IN_RUNS = true;
+  static INLINE Sum dot(Sum sum, Floats a, Floats b) { return addHalves(sum, dotBytePairs(b, a)); }
 #elif defined(__ARM_FEATURE_DOTPROD)
   using Code = uint8_t;
+  static constexpr float LEFT_OFFSET = 0, RIGHT_OFFSET = 0;
   static INLINE Sum dot(Sum sum, Floats a, Floats b) {
     return as<Ints>(vdotq_s32(as<int32x4_t>(sum), as<int8x16_t>(a), as<int8x16_t>(b)));
   }
+#else
+  // Without an instruction that multiplies bytes, the same codes travel as int16.
+  static constexpr float LEFT_OFFSET = 0, RIGHT_OFFSET = 0;
 #endif
+
+  static INLINE Measure include(Measure sofar, Floats x) { return join(sofar, {x, x}); }
+  static INLINE Measure join(Measure a, Measure b) { return {least(b.low, a.low), greatest(b.high, a.high)}; }
+  static INLINE Grid grid(Measure range, Side side) {
+    const Floats span = side == LEFT ? range.high - range.low : greatest(range.high, -range.low);
+    const Floats scale = span < 1e-30f ? Floats(0) : span / (side == LEFT ? 126.0f : 127.0f);
+    if (side == RIGHT) return {scale, -RIGHT_OFFSET};
+    const Floats middle = (range.low + range.high) * 0.5f * inverse(scale);
+    return {scale, middle + ROUNDER - ROUNDER - LEFT_OFFSET};
+  }
 };
 
 template <class Encoding> constexpr int GROUP = 4 / sizeof(typename Encoding::Code);

@@ -29,8 +29,9 @@ struct LayerScratch {
     return matrix;
   }
   template <class E> Encoded takeEncoded(int rows, int depth) {
-    Matrix codes = take(rows, int(ceilDivide(depth, GROUP<E>)));
-    return {codes, take(1, rows).data, reinterpret_cast<int32_t*>(take(1, rows).data)};
+    const int lanes = int(ceilDivide(depth, GROUP<E>));
+    const Matrix codes = take(rows, encodedStride<E>(lanes)).block(0, 0, rows, lanes);
+    return {codes, {take(1, rows).data, take(1, rows).data}, reinterpret_cast<RunSquares*>(take(1, 2 * rows).data)};
   }
 };
 
@@ -81,7 +82,7 @@ Result lstmLayer(Matrix out, Matrix scratch, Matrix x, Indices steps,
   REQUIRE(size > 0 && x.cols > 0 && out.is(x.rows, 2 * size) && areSteps(steps, x.rows));
   REQUIRE(forward.fits(x.cols, size, precision) && backward.fits(x.cols, size, precision));
   // src/nn/kernels.ts has the same sum.
-  REQUIRE(scratch.is(1, int64_t(x.rows + 8) * (x.cols + 32) + int64_t(steps[1] + GATE_ROWS) * (6 * size + 64)));
+  REQUIRE(scratch.is(1, int64_t(x.rows + 8) * (x.cols + 48) + int64_t(steps[1] + GATE_ROWS) * (6 * size + 80)));
   withEncoding(precision, [&](auto encoding) {
     using E = decltype(encoding);
     LayerScratch rest{scratch.data};

@@ -7,54 +7,92 @@ namespace {
 
 // One panel's share of a product: out = start + left · right.
 struct PanelProduct {
-  Matrix out, start, left;
+  Matrix out, start;
+  Encoded left;
+  const PanelHead* head;
   const float* right;
-  const float* rowScales;
-  const float* colScales;
-  const int32_t* corrections;
+  // The sums of the columns, or zeros where an earlier block of terms has already added them.
+  const float* colSums;
   // The next panel is fetched into the cache a little at each step of this one.
   const char* upcoming;
   ptrdiff_t fetchStep;
 };
 
+// A tile's place in its two operands. Each step takes one lane of every left row and one row of the panel.
+template <int Rows, int Vectors> struct Cursor {
+  const float* left[Rows];
+  const float* right;
+  const char* upcoming;
+  ptrdiff_t fetchStep, lane = 0;
+
+  template <class Sum, class Dot> INLINE void step(Sum (&sums)[Rows][Vectors], Dot dot) {
+    Floats b[Vectors];
+    UNROLL for (int v = 0; v < Vectors; v++) b[v] = load(right + v * LANES);
+    __builtin_prefetch(upcoming += fetchStep, 0, 2);
+    UNROLL for (int r = 0; r < Rows; r++) {
+      const Floats a = left[r][lane];
+      UNROLL for (int v = 0; v < Vectors; v++) sums[r][v] = dot(sums[r][v], a, b[v]);
+    }
+    lane++, right += PANEL;
+  }
+};
+
+#if defined(__x86_64__)
+template <int Rows, int Vectors> INLINE void addRuns(Ints (&sums)[Rows][Vectors], Cursor<Rows, Vectors>& at, int lanes, int run) {
+  const ptrdiff_t corrections = correctionsAt(lanes) + slotOf(run);
+  do {
+    Halves halves[Rows][Vectors];
+    UNROLL for (int r = 0; r < Rows; r++) {
+      UNROLL for (int v = 0; v < Vectors; v++) halves[r][v] = as<Halves>(Floats(at.left[r][at.lane + corrections]));
+    }
+    const ptrdiff_t end = least<ptrdiff_t>(at.lane + run, lanes);
+    do at.step(halves, [](Halves sum, Floats a, Floats b) { return sum + dotBytePairs(b, a); });
+    while (at.lane < end);
+    UNROLL for (int r = 0; r < Rows; r++) {
+      UNROLL for (int v = 0; v < Vectors; v++) sums[r][v] = addHalves(sums[r][v], halves[r][v]);
+    }
+    // The registers are for the halves, so the wide sums must stay in memory.
+    if (2 * Rows * Vectors > TILE_ROWS * TILE_VECTORS) asm("" : "+m"(sums));
+  } while (at.lane < lanes);
+}
+#endif
+
 template <class E, int Rows, int Vectors> TILE_FUNCTION void multiplyTile(PanelProduct& p, int row, int col) {
   typename E::Sum sums[Rows][Vectors];
-  const float* left[Rows];
+  Cursor<Rows, Vectors> at{.right = p.right + col, .upcoming = p.upcoming, .fetchStep = p.fetchStep};
   UNROLL for (int r = 0; r < Rows; r++) {
-    left[r] = p.left[row + r];
+    at.left[r] = p.left.codes[row + r];
     // Hiding how the pointers relate keeps each in a register, instead of being worked out at every step.
-    asm("" : "+r"(left[r]));
+    asm("" : "+r"(at.left[r]));
     UNROLL for (int v = 0; v < Vectors; v++) {
-      sums[r][v] = E::RIGHT_OFFSET ? -p.corrections[row + r] : 0;
+      sums[r][v] = 0;
       if (Vectors > 1) __builtin_prefetch(p.out[row + r] + col + v * LANES, 1);
     }
   }
 
-  const float* right = p.right + col;
-  const char* upcoming = p.upcoming;
+  const int lanes = p.left.codes.cols;
+  if constexpr (E::IN_RUNS) addRuns(sums, at, lanes, longestRun(p.left.squares + row, Rows, p.head->squares));
+  else {
 #pragma clang loop unroll_count(Rows == TILE_ROWS ? TILE_UNROLLING : 1)
-  for (ptrdiff_t lane = 0, lanes = p.left.cols, step = p.fetchStep; lane < lanes; lane++, right += PANEL) {
-    Floats b[Vectors];
-    UNROLL for (int v = 0; v < Vectors; v++) b[v] = load(right + v * LANES);
-    __builtin_prefetch(upcoming += step, 0, 2);
-    UNROLL for (int r = 0; r < Rows; r++) {
-      Floats a = left[r][lane];
-      UNROLL for (int v = 0; v < Vectors; v++) sums[r][v] = E::dot(sums[r][v], a, b[v]);
-    }
+    while (at.lane < lanes) at.step(sums, E::dot);
   }
-  p.upcoming = upcoming;
+  p.upcoming = at.upcoming;
 
   // Only a tile's last vector can overhang the last column.
   const int lastCount = p.out.cols - col - (Vectors - 1) * LANES;
   const Matrix out = p.out, start = p.start;
-  const float *rowScales = p.rowScales + row, *colScales = p.colScales;
+  const Grids grids = p.left.grids.from(row);
+  const float *colScales = p.head->scales, *colSums = p.colSums;
   UNROLL for (int r = 0; r < Rows; r++) {
+    const float scale = E::SCALED ? grids.scales[r] : 1, shift = E::SHIFTED ? grids.shifts[r] : 0;
     UNROLL for (int v = 0; v < Vectors; v++) {
-      const int at = col + v * LANES, count = v + 1 < Vectors ? LANES : lastCount;
-      Floats value = start ? load(start[row + r] + at, count) : Floats(0);
+      const int first = col + v * LANES, count = v + 1 < Vectors ? LANES : lastCount;
+      Floats value = start ? load(start[row + r] + first, count) : Floats(0);
       Floats sum = __builtin_convertvector(sums[r][v], Floats);
-      value = E::SCALED ? multiplyAdd(sum, load(colScales + at) * rowScales[r], value) : value + sum;
-      store(out[row + r] + at, value, count);
+      // Σ (a + shift) · b = Σ a · b + shift · Σ b
+      if (E::SHIFTED) sum = multiplyAdd(load(colSums + first), shift, sum);
+      value = E::SCALED ? multiplyAdd(sum, load(colScales + first) * scale, value) : value + sum;
+      store(out[row + r] + first, value, count);
     }
   }
 }
@@ -64,41 +102,48 @@ template <class E, int Vectors, int Rows = TILE_ROWS> INLINE void multiplyRows(P
   else if constexpr (Rows > 1) multiplyRows<E, Vectors, Rows - 1>(p, row, col, rows);
 }
 
+// Covers the columns from `col` on with the widest tiles that fit.
+template <class E, int Vectors = TILE_VECTORS> INLINE void multiplyColumns(PanelProduct& p, int row, int col, int rows) {
+  if (p.out.cols - col > (Vectors - 1) * LANES) multiplyRows<E, Vectors>(p, row, col, rows), col += Vectors * LANES;
+  if constexpr (Vectors > 1) multiplyColumns<E, Vectors / 2>(p, row, col, rows);
+}
+
 template <class E> void multiplyPanel(PanelProduct& p) {
   // Rows are shared evenly, since a tile of one or two rows waits on its loads.
-  int tiles = int(ceilDivide(p.out.rows, TILE_ROWS));
-  p.fetchStep = least<ptrdiff_t>(64, ceilDivide(PANEL * 4, tiles));
-  for (int row = 0; tiles > 0; tiles--) {
-    int rows = int(ceilDivide(p.out.rows - row, tiles));
-    if (p.out.cols > PANEL - LANES) multiplyRows<E, TILE_VECTORS>(p, row, 0, rows);
-    else for (int col = 0; col < p.out.cols; col += LANES) multiplyRows<E, 1>(p, row, col, rows);
+  const int tiles = int(ceilDivide(p.out.rows, TILE_ROWS)), fewest = p.out.rows / tiles, taller = p.out.rows % tiles;
+  p.fetchStep = least(64, (PANEL * 4 + tiles - 1) / tiles);
+  for (int tile = 0, row = 0; tile < tiles; tile++) {
+    const int rows = fewest + (tile < taller);
+    multiplyColumns<E>(p, row, 0, rows);
     row += rows;
   }
 }
 
 // out = start + left · b, where `left` has the terms from the given lane on.
 template <class E> void multiplyEncoded(Matrix out, Encoded left, Packed b, int lane, Matrix start) {
+  static constexpr float NO_SUMS[PANEL] = {};
   for (int col = 0; col < b.cols; col += PANEL) {
-    int width = least(PANEL, b.cols - col);
+    const int width = least(PANEL, b.cols - col);
+    PanelHead *head = panelAt<E>(b, col), *next = panelAt<E>(b, col + PANEL < b.cols ? col + PANEL : 0);
     PanelProduct product{
         .out = out.block(0, col, out.rows, width),
         .start = start ? start.block(0, col, out.rows, width) : start,
-        .left = left.codes,
-        .right = b.panelAt(col)[lane],
-        .rowScales = left.scales,
-        .colScales = b.scales() + col,
-        .corrections = left.corrections,
-        .upcoming = reinterpret_cast<const char*>(b.panelAt(col + PANEL < b.cols ? col + PANEL : 0)[lane]),
+        .left = left,
+        .head = head,
+        .right = head->codes() + ptrdiff_t(lane) * PANEL,
+        .colSums = lane == 0 ? head->sums : NO_SUMS,
+        .upcoming = reinterpret_cast<const char*>(next->codes() + ptrdiff_t(lane) * PANEL),
     };
     multiplyPanel<E>(product);
   }
 }
 
 template <class E> void multiplyBlock(Matrix out, Matrix a, bool transposed, Packed b, Matrix start, Workspace& work) {
-  if (transposed) measureColumns<E>(a, work.scales);
-  else measureRows<E>(a, work.scales);
-  const int lanes = b.lanes();
-  const int blockLanes = int(ceilDivide(lanes, ceilDivide(lanes, BLOCK_LANES)));
+  if (transposed) measureColumns<E>(a, LEFT, {work.scales, work.shifts});
+  else measureRows<E>(a, LEFT, {work.scales, work.shifts});
+  // The terms are shared evenly among blocks, each of which begins a run. Corrections take half of a block's room.
+  const int lanes = b.lanes(), blocks = int(ceilDivide(lanes, E::IN_RUNS ? BLOCK_LANES / 2 : BLOCK_LANES));
+  const int blockLanes = int(ceilDivide(lanes, 8 * blocks) * 8);
   for (int lane = 0; lane < lanes; lane += blockLanes, start = out) {
     int first = lane * GROUP<E>, depth = least(blockLanes * GROUP<E>, b.depth - first);
     Matrix slice = transposed ? a.block(first, 0, depth, a.cols) : a.block(0, first, a.rows, depth);

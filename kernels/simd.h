@@ -34,7 +34,7 @@ constexpr int LANES = 4, TILE_ROWS = 2, TILE_VECTORS = 4;
 constexpr int TILE_UNROLLING = 1;
 #else
 #define TILE_FUNCTION
-constexpr int TILE_UNROLLING = 4;
+constexpr int TILE_UNROLLING = 2;
 #endif
 
 template <class Element> using Vector = Element __attribute__((ext_vector_type(LANES)));
@@ -102,13 +102,15 @@ INLINE Floats multiplyAdd(Floats a, Floats b, Floats c) {
 #endif
 }
 
-template <int By, int... I> INLINE Floats rotate(Floats v, Sequence<int, I...>) {
-  return __builtin_shufflevector(v, v, ((I + By) % LANES)...);
+// Exchanges the lanes that are Span apart, where Span is a power of two.
+template <int Span, class V, int... I> INLINE V partners(V v, Sequence<int, I...>) {
+  return as<V>(__builtin_shufflevector(as<Floats>(v), as<Floats>(v), (I ^ Span)...));
 }
+template <int Span, class V> INLINE V partners(V v) { return partners<Span>(v, EachLane{}); }
 
 template <int By = LANES / 2, class Join> INLINE float reduce(Floats v, Join join) {
   if constexpr (By == 0) return v[0];
-  else return reduce<By / 2>(join(v, rotate<By>(v, EachLane{})), join);
+  else return reduce<By / 2>(join(v, partners<By>(v)), join);
 }
 
 INLINE float sumOfLanes(Floats v) { return reduce(v, [](Floats a, Floats b) { return a + b; }); }

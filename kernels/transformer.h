@@ -94,10 +94,7 @@ constexpr int HADAMARD_SIZE = 128;
 // The butterflies between lanes that are Span or more apart: (a, b) becomes (a + b, a − b).
 template <int Span = 1, int... I> INLINE Floats butterflies(Floats v, Sequence<int, I...> lanes) {
   if constexpr (Span == LANES) return v;
-  else {
-    Floats partners = __builtin_shufflevector(v, v, (I ^ Span)...);
-    return butterflies<2 * Span>(multiplyAdd(v, Floats{(I & Span ? -1.0f : 1.0f)...}, partners), lanes);
-  }
+  else return butterflies<2 * Span>(multiplyAdd(v, Floats{(I & Span ? -1.0f : 1.0f)...}, partners<Span>(v)), lanes);
 }
 
 Result hadamard(Matrix out, Matrix x) {

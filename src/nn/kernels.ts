@@ -32,7 +32,7 @@ export type LstmDirection = [
 
 /** `lstmLayer` needs this much room for its input, gates and states. kernels/lstm-layer.h computes the same. */
 export const lstmScratchLength = ({ rows, cols }: Matrix, sequences: number, size: number): number =>
-  (rows + 8) * (cols + 32) + (sequences + 48) * (6 * size + 64);
+  (rows + 8) * (cols + 48) + (sequences + 48) * (6 * size + 80);
 
 /**
  * The dense inner loops. The first argument is written to. Where there is a `start`, the result is added to it:
@@ -206,7 +206,7 @@ export function allocatePacked(
 }
 
 export const attentionScratchLength = (longest: number, headSize: number): number =>
-  longest * (longest + 2) + (longest + 64) * (headSize + 64);
+  longest * (longest + 2) + (longest + 72) * (headSize + 72);
 
 export const copy = (kernels: Operations, out: Matrix, x: Matrix): void => kernels.scaleAdd(out, x, 1, null);
 

@@ -16,6 +16,8 @@ export interface Weights {
 export interface WeightTraits {
   /** Set this if a few inputs are far larger than the rest, so that a plain int8 scale would round the rest away. */
   readonly outliers?: boolean;
+  /** Set this if the product is a small part of the work, but its rounding to int8 would change many decisions. */
+  readonly sensitive?: boolean;
 }
 
 export interface TableTraits {
@@ -100,8 +102,12 @@ export function frozen(parameters: Parameters): Parameters {
 }
 
 /** Chooses the precision for weights that are packed without a Hadamard rotation to spread their inputs' outliers. */
-export function unrotatedPrecision(kernels: Kernels, { outliers }: WeightTraits, wanted: Precision): Precision {
-  return outliers && wanted === Precision.int8 ? kernels.trainingPrecision : wanted;
+export function unrotatedPrecision(
+  kernels: Kernels,
+  { outliers, sensitive }: WeightTraits,
+  wanted: Precision,
+): Precision {
+  return (outliers || sensitive) && wanted === Precision.int8 ? kernels.trainingPrecision : wanted;
 }
 
 /** Loads parameters for prediction only. A weight matrix stays in memory only in its packed form. */

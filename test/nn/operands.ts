@@ -42,8 +42,9 @@ export class Operands {
     };
     for (let row = 0; row < rows; row++) {
       for (let col = 0; col < cols; col++) {
-        // Odd numerators over an odd denominator never fall halfway between two bf16 or int8 codes.
-        const drawn = (2 * this.#below(1000) - 999) / 501;
+        // The numbers ±(4k + 1) / 501 never fall halfway between two bf16 or int8 codes.
+        const draw = this.#below(500);
+        const drawn = ((draw % 2 ? 1 : -1) * (4 * (draw >> 1) + 1)) / 501;
         matrix.values[indexOf(matrix, row, col)] = Math.fround(element(drawn, row, col));
       }
     }

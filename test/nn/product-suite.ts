@@ -53,12 +53,36 @@ function dotsBothWays(kernels: Kernels, make: Operands, a: Matrix, b: Matrix, pr
 const dot = (x: number[], y: number[]): number => x.reduce((sum, value, i) => sum + value * y[i], 0);
 const exactDots = (a: Matrix, b: Matrix): number[][] => toRows(a).map((x) => toRows(b).map((y) => dot(x, y)));
 
-const int8IsExact: Check = (kernels) =>
+/** Rows whose sums in 16 bits come close to overflowing, for each length of run that kernels/runs.h chooses from. */
+const int8IsExact: Check = (kernels) => {
+  const patterns = [() => 1, () => -1, (col: number) => (col & 2 ? 1 : -1), (col: number) => (col % 29 < 20 ? 1 : -1)];
+  // A half of a lane sums 4, 8 or 16 terms, and 16 · 32 · 64 = 8 · 32 · 128 = 2¹⁵.
+  for (const left of [31, 32, 33, 63]) {
+    for (const right of [31, 33, 63, 64, 65, 127]) {
+      withOperands(kernels, (make) => {
+        // The last columns give every row the scale 1. The sums stay below 2²⁴, so float32 holds them.
+        const depth = 1090;
+        const [a, b] = [
+          { rows: 7, size: left, last: [63, -63] },
+          { rows: 19, size: right, last: [0, 127] },
+        ].map(({ rows, size, last }) =>
+          make.matrix(rows, depth, (drawn, row, col) => {
+            return last[depth - 1 - col] ?? Math.round(size * (patterns[row]?.(col) ?? drawn / 2));
+          }),
+        );
+        const expected = exactDots(a, b);
+        for (const dots of dotsBothWays(kernels, make, a, b, Precision.int8)) assert.deepEqual(dots, expected);
+      });
+    }
+  }
+};
+
+const int8UsesItsRange: Check = (kernels) =>
   withOperands(kernels, (make) => {
-    // 1,000 · 127² is below 2²⁴, so float32 holds every sum. The first rows are all 127 and all −127.
-    const code = (drawn: number, row: number, col: number): number =>
-      [127, -127][row] ?? (col === row ? 127 : Math.round(63 * drawn));
-    const [a, b] = [make.matrix(7, 1000, code), make.matrix(65, 1000, code)];
+    // Each row of a holds the 127 whole numbers from its own lowest on, so none needs rounding.
+    const lowest = [0, -126, -1, -100, -63];
+    const a = make.matrix(lowest.length, 300, (_, row, col) => lowest[row] + ((37 * col) % 127));
+    const b = make.matrix(5, 300, (drawn, row, col) => (col === row ? 127 : Math.round(63 * drawn)));
     const expected = exactDots(a, b);
     for (const dots of dotsBothWays(kernels, make, a, b, Precision.int8)) assert.deepEqual(dots, expected);
   });
@@ -166,5 +190,6 @@ export const productSuite: [title: string, check: Check][] = [
     [`${name} products give a row the same bits alone and in any batch`, ignoresNeighbours(precision)],
   ]),
   ["int8 products are exact on integers that fit", int8IsExact],
+  ["int8 products give a left row 126 steps wherever its range lies", int8UsesItsRange],
   ["int16 products do not overflow on parallel rows", int16NeverOverflows],
 ];

@@ -41,7 +41,7 @@ const ACTIVATIONS: Record<Activation, { apply(x: number): number; slope(y: numbe
 };
 
 /** Row `index` of x, or its column, rounded as one vector of a dot product. */
-function operand(x: Matrix, index: number, isColumn: boolean, precision: Precision): Float64Array {
+function operand(x: Matrix, index: number, isColumn: boolean, precision: Precision, isLeft: boolean): Float64Array {
   const vector = new Float64Array(isColumn ? x.rows : x.cols).map((_, i) =>
     isColumn ? at(x, i, index) : at(x, index, i),
   );
@@ -50,9 +50,10 @@ function operand(x: Matrix, index: number, isColumn: boolean, precision: Precisi
   if (precision === Precision.bf16) {
     return vector.map((value) => toMultiple(value, 2 ** (Math.floor(Math.log2(Math.abs(value))) - 7)));
   }
+  const [low, high] = [Math.min(0, ...vector), Math.max(0, ...vector)];
   const step =
     precision === Precision.int8
-      ? vector.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) / 127
+      ? (isLeft ? high - low : Math.max(high, -low)) / (isLeft ? 126 : 127)
       : Math.sqrt(sum(vector.length, (i) => vector[i] ** 2)) / 32000;
   return vector.map((value) => toMultiple(value, step));
 }
@@ -92,10 +93,11 @@ const operations: Operations = {
   packedLength: (depth, cols) => depth * cols,
   pack(out, x, transposed) {
     const columns = columnsAsRows(out);
-    for (let col = 0; col < out.cols; col++) rowOf(columns, col).set(operand(x, col, !transposed, out.precision));
+    for (let col = 0; col < out.cols; col++)
+      rowOf(columns, col).set(operand(x, col, !transposed, out.precision, false));
   },
   multiply(out, a, transposed, b, start) {
-    const rows = Array.from({ length: out.rows }, (_, row) => operand(a, row, transposed, b.precision));
+    const rows = Array.from({ length: out.rows }, (_, row) => operand(a, row, transposed, b.precision, true));
     const columns = columnsAsRows(b);
     assign(out, (row, col) => at(start, row, col) + sum(b.depth, (k) => rows[row][k] * at(columns, col, k)));
   },

@@ -31,7 +31,7 @@ describe.each(
 )("version %i of %s", (version, preset) => {
   const saved = folderOf(version);
 
-  async function expectSavedParse(model) {
+  async function expectSavedParse(model, digits = 2) {
     const expected = JSON.parse(readFileSync(saved(`${preset}.json`), "utf8"));
     const parser = await loadParser(model, { precision: "fp32" });
     const sentences = parseConllu(readFileSync(saved("trees.conllu"), "utf8")).slice(0, expected.length);
@@ -42,7 +42,7 @@ describe.each(
           words.map(({ upos, head, deprel }) => `${upos}/${head}/${deprel}`).join(" "),
           confidence,
         ]),
-    ).toEqual(expected.map(([words, confidence]) => [words, expect.closeTo(confidence, 2)]));
+    ).toEqual(expected.map(([words, confidence]) => [words, expect.closeTo(confidence, digits)]));
   }
 
   test("the model parses as it did", () => expectSavedParse(saved(`${preset}.safetensors`)));
@@ -65,7 +65,8 @@ describe.each(
     set.segmenter.batches = 1;
     const options = { ...data, preset, pruner, set, out: path("model.safetensors"), resume: true, threads: 1 };
     const { batches } = await train({ ...options, maxBatches: 1 });
-    await expectSavedParse(options.out);
+    // The confidences are calibrated afresh, from int8 parses of so few trees that one rounding can move them by 0.01.
+    await expectSavedParse(options.out, 1);
     expect(await train({ ...options, maxBatches: batches + 2 })).toMatchObject({ batches: batches + 2 });
   });
 });

@@ -45,7 +45,9 @@ export function createBiaffineScorer(
 ): BiaffineScorer {
   const roles = ["dep", "head"].map((role) => createLinear(within(parameters, role), inputs, size));
   // The matrices Uₖ are stacked, so that one product takes a head through all of them.
-  const stackedU = within(parameters, "bilinear").weights("weight", outputs * (size + 1), size + 1, all(0));
+  const stackedU = within(parameters, "bilinear").weights("weight", outputs * (size + 1), size + 1, all(0), {
+    sensitive: outputs === 1,
+  });
   const applyU: Layer = (tape, heads) => linear(tape, heads, stackedU, null);
 
   function pairScorer(tape: Tape, [deps, heads]: readonly Tensor[], allPairs: boolean): PairScorer {
