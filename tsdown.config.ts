@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { defineConfig, type UserConfig } from "tsdown";
+import { defineConfig, type Rolldown, type UserConfig } from "tsdown";
+import { packNgrams } from "./scripts/ngram-table.ts";
 import { peggyPlugin } from "./scripts/peggy-plugin.js";
+import { NGRAM_FILE } from "./src/node/languages/ngrams.ts";
 
 /** A browser gets its kernels inside the script. Gzip before base64 makes them a quarter of the size. */
 const gzippedKernels = {
@@ -10,6 +12,13 @@ const gzippedKernels = {
     id.endsWith("kernels-unshared.wasm")
       ? { code: `export default "${gzipSync(readFileSync(id), { level: 9 }).toString("base64")}";`, moduleType: "js" }
       : null,
+};
+
+const ngramTable: Rolldown.Plugin = {
+  name: "ngram-table",
+  async generateBundle() {
+    this.emitFile({ type: "asset", fileName: NGRAM_FILE, source: JSON.stringify(await packNgrams()) });
+  },
 };
 
 const shared = {
@@ -58,21 +67,9 @@ export default defineConfig([
     target: "node20.19",
     // Loading zod's hundred files would take a fifth of the time to a first parse.
     deps: { alwaysBundle: ["zod", ...MARKDOWN_IT], onlyBundle: ["zod", ...MARKDOWN_IT] },
-    copy: licences,
+    plugins: [...shared.plugins, ngramTable],
+    copy: [...licences, { from: "node_modules/eld/LICENSE", to: "dist/licenses/eld" }],
     dts: true,
-  },
-  {
-    ...shared,
-    // It is CommonJS, which every loader can require, and holds only the smallest of the package's four tables.
-    entry: { "detect-language": "src/node/languages/detect.ts" },
-    format: "cjs",
-    checks: { ...shared.checks, legacyCjs: false },
-    platform: "node",
-    target: "node20.19",
-    deps: { alwaysBundle: [/^eld/], onlyBundle: ["eld"] },
-    copy: [{ from: "node_modules/eld/LICENSE", to: "dist/licenses/eld" }],
-    minify: true,
-    dts: false,
   },
   {
     ...shared,

@@ -13,13 +13,26 @@ export const isSpace = (character: string): boolean => ONE_SPACE.test(character)
 const SPACES = RegExp(`[${SPACE}]+`, "gu");
 export const withPlainSpaces = (text: string): string => text.replace(SPACES, " ");
 
+/** A unit that is `unsure` is invisible, or is half of a character that may be. */
+const Unit = { unseen: 0, space: 1, visible: 2, unsure: 3 } as const;
+/** Each UTF-16 unit is classed when it first comes, since a pattern with Unicode's properties is slow. */
+const units = new Uint8Array(0x10000);
+
+function classify(unit: number): number {
+  const character = String.fromCharCode(unit);
+  const isVisible = character.isWellFormed() && VISIBLE.test(character);
+  units[unit] = isSpace(character) ? Unit.space : isVisible ? Unit.visible : Unit.unsure;
+  return units[unit];
+}
+
 /** Finds the visible runs between white space, and returns their bounds as start, end, start, end and so on. */
 export function runsIn(text: string): number[] {
   const bounds: number[] = [];
   for (let at = 0, start = 0, isVisible = false; at <= text.length; at++) {
     const unit = at < text.length ? text.charCodeAt(at) : 0;
-    if (unit > 0x20 && unit < 0x7f) isVisible = true;
-    else if (unit <= 0x20 || isSpace(text[at])) {
+    const kind = units[unit] || classify(unit);
+    if (kind === Unit.visible) isVisible = true;
+    else if (kind === Unit.space) {
       if (at > start && (isVisible || VISIBLE.test(text.slice(start, at)))) bounds.push(start, at);
       start = at + 1;
       isVisible = false;

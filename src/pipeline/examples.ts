@@ -53,67 +53,67 @@ const withEntries = (misc: string[], added: readonly string[] | undefined): stri
   added ? [...misc.filter((entry) => !added.some((own) => keyOf(own) === keyOf(entry))), ...added] : misc;
 const featsOf = memoized(parseFeats, 3000, 300);
 
-/** Gives a copy of the sentence with the prediction in every cell that is not kept. */
-export function annotated(
+/** Copies a given sentence, without what an earlier parse said of its own tree, and without its graph unless kept. */
+export function copyToParse(sentence: Sentence, keep: readonly Column[]): Sentence {
+  const { confidence: _chance, alternatives: _trees, certified: _proof, error: _error, ...rest } = sentence;
+  const keepsGraph = keep.includes("deps");
+  const words = sentence.words.map((word) => {
+    const copy = { ...word };
+    copy.feats = { ...word.feats };
+    copy.misc = word.misc.filter(isStillTrue);
+    if (!keepsGraph) copy.deps = null;
+    if (word.confidence) delete copy.confidence;
+    return copy;
+  });
+  const comments = sentence.comments.filter((comment) => !EARLIER_REPORT.test(comment));
+  return { ...rest, words, comments, emptyNodes: keepsGraph ? sentence.emptyNodes : [] };
+}
+
+/** A column that the model never learnt stays as it is. */
+function cellOf<Cell>(given: Cell | null, isKept: boolean, predicted: string | undefined): Cell | null {
+  if (predicted === undefined || (isKept && given !== null)) return given;
+  return predicted === "_" ? null : (predicted as Cell);
+}
+
+/** Writes the prediction into every cell of the sentence that is not kept, and returns that same sentence. */
+export function annotate(
   sentence: Sentence,
   prediction: Prediction,
   keep: readonly Column[],
   calibration: Calibration,
 ): Sentence {
-  const { heads, deprels, confidence, alternatives, certified } = prediction;
-  const keepsGraph = keep.includes("deps");
-
-  /** A column that the model never learnt stays as it is. */
-  function cell(column: "lemma" | "upos" | "xpos", word: Word): string | null {
-    const predicted = prediction[column]?.[word.id - 1];
-    if (predicted === undefined || (word[column] !== null && keep.includes(column))) return word[column];
-    return predicted === "_" ? null : predicted;
-  }
-  const chance = (column: "head" | "deprel", word: Word, raw: number[]): number =>
-    word[column] !== null && keep.includes(column) ? 1 : calibrated(raw[word.id - 1], calibration[column]);
-
-  const words = sentence.words.map((word, index): Word => {
-    const keepsFeats = !prediction.feats || (keep.includes("feats") && Object.keys(word.feats).length > 0);
-    const copy = { ...word };
-    copy.lemma = cell("lemma", word);
-    copy.upos = cell("upos", word);
-    copy.xpos = cell("xpos", word);
-    copy.feats = { ...(keepsFeats ? word.feats : featsOf(prediction.feats?.[index] ?? "_")) };
-    copy.head = heads[index];
-    copy.deprel = deprels[index];
-    copy.deps = keepsGraph ? word.deps : null;
-    copy.misc = withEntries(word.misc.filter(isStillTrue), prediction.misc?.[index]);
+  const { words, comments } = sentence;
+  const { lemma, upos, xpos, feats, heads, deprels, misc, confidence, alternatives, certified } = prediction;
+  const keeps = (column: Column): boolean => keep.length > 0 && keep.includes(column);
+  let expected = 0;
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at];
     if (confidence) {
-      copy.confidence = {
-        head: chance("head", word, confidence.head),
-        deprel: chance("deprel", word, confidence.deprel),
-      };
-    } else if (word.confidence) delete copy.confidence;
-    return copy;
-  });
-
-  // What an earlier parse said of its own tree does not hold for this one.
-  const {
-    confidence: _confidence,
-    alternatives: _alternatives,
-    certified: _certified,
-    error: _error,
-    ...rest
-  } = sentence;
-  const comments = sentence.comments.filter((comment) => !EARLIER_REPORT.test(comment));
-  const result: Sentence = { ...rest, words, comments, emptyNodes: keepsGraph ? sentence.emptyNodes : [] };
+      const head = word.head !== null && keeps("head") ? 1 : calibrated(confidence.head[at], calibration.head);
+      const deprel =
+        word.deprel !== null && keeps("deprel") ? 1 : calibrated(confidence.deprel[at], calibration.deprel);
+      word.confidence = { head, deprel };
+      expected += head * deprel;
+    }
+    word.lemma = cellOf(word.lemma, keeps("lemma"), lemma?.[at]);
+    word.upos = cellOf(word.upos, keeps("upos"), upos?.[at]);
+    word.xpos = cellOf(word.xpos, keeps("xpos"), xpos?.[at]);
+    if (feats && !(keeps("feats") && Object.keys(word.feats).length > 0)) word.feats = { ...featsOf(feats[at]) };
+    word.head = heads[at];
+    word.deprel = deprels[at];
+    word.misc = withEntries(word.misc, misc?.[at]);
+  }
   if (confidence) {
-    const expected = words.map((word) => (word.confidence ? word.confidence.head * word.confidence.deprel : 0));
-    result.confidence = expected.reduce((sum, chance) => sum + chance, 0) / words.length;
-    comments.push(`# parse_confidence = ${result.confidence.toFixed(3)}`);
+    sentence.confidence = expected / words.length;
+    comments.push(`# parse_confidence = ${sentence.confidence.toFixed(3)}`);
   }
   if (alternatives) {
-    result.alternatives = alternatives;
+    sentence.alternatives = alternatives;
     comments.push(...alternatives.map(alternativeComment));
   }
   if (certified !== undefined) {
-    result.certified = certified;
+    sentence.certified = certified;
     comments.push(certificateOf(certified));
   }
-  return result;
+  return sentence;
 }

@@ -7,7 +7,7 @@ import type { Paragraph } from "../text/paragraphs.ts";
 import { enhance } from "../trees/enhanced/enhance.ts";
 import { sentencesIn } from "./column-output.ts";
 import { columnsHere, type Unit } from "./document-reader.ts";
-import { annotated, exampleOf, withoutGraph } from "./examples.ts";
+import { annotate, copyToParse, exampleOf, withoutGraph } from "./examples.ts";
 import { foreignAnalysis } from "./foreign.ts";
 import type { Language } from "./languages.ts";
 import { type Names, restoreLemmas, VERBATIM, withNamesHidden } from "./names.ts";
@@ -87,7 +87,11 @@ export class JobMaker {
   outcomesOf(entries: readonly Entry[], results: ReadonlyMap<LoadedModel, JobResult>): (Sentence[] | Written)[] {
     return entries.map(({ language: { model }, paragraph, sentence, example }) => {
       const result = results.get(model) as JobResult;
-      if (sentence) return [this.#finished(sentence, example && result.ofExamples.shift(), model)];
+      if (sentence) {
+        const prediction = example && result.ofExamples.shift();
+        const isParsed = prediction !== undefined && !prediction.fault;
+        return [this.#finished(isParsed ? copyToParse(sentence, this.#options.keep) : sentence, prediction, model)];
+      }
       const parsed = result.ofParagraphs.shift() as JobResult["ofParagraphs"][number];
       if ("conllu" in parsed) return parsed;
       const sentences = sentencesIn(paragraph as Paragraph, parsed.columns, this.#options.ranges);
@@ -115,7 +119,9 @@ export class JobMaker {
     try {
       const plain = exampleOf(sentence, keep);
       if (language.isForeign)
-        return done(annotated(sentence, foreignAnalysis(plain), keep, language.model.calibrations[0]));
+        return done(
+          annotate(copyToParse(sentence, keep), foreignAnalysis(plain), keep, language.model.calibrations[0]),
+        );
       const example = withSubwords(withNamesHidden(plain, namesOf(sentence)), language.model);
       return { language, paragraph: undefined, sentence, example };
     } catch (error) {
@@ -138,6 +144,6 @@ export class JobMaker {
     if (fault) return this.#flat(sentence, new RootwardError(fault.code, fault.message));
     restoreLemmas(prediction, namesOf(sentence));
     const calibration = model.calibrations[this.#predictOptionsOf(model).order - 1];
-    return annotated(sentence, prediction, this.#options.keep, calibration);
+    return annotate(sentence, prediction, this.#options.keep, calibration);
   }
 }

@@ -4,7 +4,7 @@ import type { Example, Prediction, PredictOptions } from "../models/network.ts";
 import type { FixedPatterns } from "../text/fixed-tokens.ts";
 import type { Paragraph } from "../text/paragraphs.ts";
 import { segmentParagraphs, type TokenColumns } from "../text/token-columns.ts";
-import { conlluOf, examplesIn, namesIn } from "./column-output.ts";
+import { conlluOf, exampleIn, namesIn } from "./column-output.ts";
 import { restoreLemmas } from "./names.ts";
 import type { Components } from "./shared-model.ts";
 
@@ -67,7 +67,8 @@ export function runJob(model: Components, { paragraphs, examples: given, options
   const segmented = paragraphs.length > 0 ? segment(model, paragraphs, options.patterns) : [];
   if (!options.predict)
     return { ofParagraphs: segmented.map((columns) => ({ columns, predictions: [] })), ofExamples: [] };
-  const examples = given.concat(segmented.flatMap(examplesIn));
+  const examples = [...given];
+  for (const columns of segmented) for (const span of columns.sentences) examples.push(exampleIn(columns, span));
   const all = model.predict({ examples, options: options.predict, reportsFaults: options.reportsFaults });
   let next = given.length;
   const ofParagraphs = segmented.map((columns, index) => {

@@ -1,11 +1,11 @@
 // Splits paragraphs into tokens and sentences, as columns. No paragraph affects another.
 import { languageComment } from "../document/documents.ts";
-import { formOf } from "../formats/spacing.ts";
 import { type FixedPatterns, type FixedTokens, findFixed, STAND_IN_NAME } from "./fixed-tokens.ts";
 import { stretchAt } from "./origin.ts";
 import type { Paragraph } from "./paragraphs.ts";
 import { hasLineBreak } from "./passages.ts";
 import type { LoadedSegmenter } from "./segmenter/load.ts";
+import type { WordSpan } from "./segmenter/multiword.ts";
 import type { Tokens } from "./segmenter/tokens.ts";
 
 /** A longer stretch without a sentence break is split at the likeliest one. */
@@ -20,7 +20,7 @@ const NEAR_BREAK = -1.5;
 
 /** A paragraph's tokens, with offsets into its text. The columns are plain data, so that a worker can post them. */
 export interface TokenColumns {
-  /** The forms are spelt as in CoNLL-U. */
+  /** The forms of tokens and words are spelt as in CoNLL-U. */
   forms: string[];
   starts: number[];
   ends: number[];
@@ -40,6 +40,8 @@ export interface SentenceSpan {
   to: number;
   /** These are all of its comments but `# text`. */
   comments: string[];
+  /** Its words are spelt here as the network reads them. */
+  plainWords: string[];
 }
 
 /** The sentence network reads all the paragraphs at once, which is faster than one by one. */
@@ -82,7 +84,8 @@ function columnsOf(
   fixed: FixedTokens | null,
   odds: Float32Array,
 ): TokenColumns {
-  const [{ text, document, sentencesBefore }, { forms, starts, ends, words }] = [paragraph, tokens];
+  const { text, document, sentencesBefore } = paragraph;
+  const { forms, types, starts, ends, words } = tokens;
   if (fixed) for (const [token, end] of ends.entries()) if (fixed.leadingOn.has(end)) odds[token] = -Infinity;
   const fixedBounds = fixed && new Set(fixed.bounds);
   // A line of `lines` may hold several sentences, whose stops are still tokens.
@@ -96,31 +99,42 @@ function columnsOf(
     const first = columns.forms.length;
     const start = firsts[index];
     const end = index + 1 < firsts.length ? firsts[index + 1] : forms.length;
+    const plainWords: string[] = [];
     for (let token = start; token < end; token++) {
+      const parts = words[token];
       const isJoined =
         token + 1 < end &&
         starts[token + 1] === ends[token] &&
-        !words[token] &&
+        parts === null &&
         !fixedBounds?.has(ends[token]) &&
         segmenter.joins(tokens, token + 1, endsSentence);
       const last = isJoined ? token + 1 : token;
-      // The segmenter's own string is found faster in every later table than an equal one.
-      const isPlain =
-        ends[last] - starts[token] === forms[token].length && text.startsWith(forms[token], starts[token]);
+      const type = isJoined ? segmenter.typeOf(text.slice(starts[token], ends[last])) : types[token];
       if (fixed?.names.has(starts[token]))
         columns.names = (columns.names ?? new Set<number>()).add(columns.forms.length);
-      columns.forms.push(formOf(isPlain ? forms[token] : segmenter.unwrap(text.slice(starts[token], ends[last]))));
+      columns.forms.push(type.written);
       columns.starts.push(starts[token]);
       columns.ends.push(ends[last]);
-      columns.words.push(words[token]);
+      columns.words.push(parts && writtenWords(segmenter, parts, plainWords));
+      if (parts === null) plainWords.push(type.plain);
       token = last;
     }
     const from = index === 0 ? 0 : starts[start];
     const to = end < forms.length ? starts[end] : text.length;
     const comments = commentsFor(paragraph, index, starts[start], ends[end - 1]);
-    columns.sentences.push({ first, end: columns.forms.length, from, to, comments });
+    columns.sentences.push({ first, end: columns.forms.length, from, to, comments, plainWords });
   }
   return columns;
+}
+
+/** Spells the words of a multiword token as in CoNLL-U, and adds them to the plain words of their sentence. */
+function writtenWords(segmenter: LoadedSegmenter, parts: WordSpan[], plainWords: string[]): WordSpan[] {
+  for (const part of parts) {
+    const { written, plain } = segmenter.typeOf(part.form);
+    part.form = written;
+    plainWords.push(plain);
+  }
+  return parts;
 }
 
 /** `index` counts the sentence in this text from 0, and its tokens lie between `start` and `end`. */

@@ -73,7 +73,7 @@ export function buildFrozenSegmenter(
     return bounds;
   }
 
-  const tokensOf = createTokenFinder({
+  const finder = createTokenFinder({
     boundsOf: data.acrossSpaces ? boundsOf : boundsByRun,
     splitsRunsAlone: false,
     unspaced: false,
@@ -82,7 +82,7 @@ export function buildFrozenSegmenter(
     score,
     maxStacking: 0,
   });
-  return { tokensOf, unwrap: asWritten, breaksOf: breaks.predict, joins: () => false };
+  return { ...finder, breaksOf: breaks.predict, joins: () => false };
 }
 
 const lemmatizer1Data = z.object({ lemmaRules: wordList(), lexicon: wordList() });

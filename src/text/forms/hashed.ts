@@ -25,9 +25,9 @@ export function hashOf(text: string): number {
 const slotOf = (feature: number, place: number, size: number): number => mix(feature, place) & (size - 1);
 
 export function linearScore({ values, offset, rows, cols }: Matrix, features: ArrayLike<number>): number {
+  const size = rows * cols;
   let score = 0;
-  for (let place = 0; place < features.length; place++)
-    score += values[offset + slotOf(features[place], place, rows * cols)];
+  for (let place = 0; place < features.length; place++) score += values[offset + slotOf(features[place], place, size)];
   return score;
 }
 

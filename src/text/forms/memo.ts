@@ -1,5 +1,8 @@
-/** V8 makes a substring of more than 12 units a view, which would keep the whole of its source alive. */
-export const detached = (text: string): string => (text.length > 12 ? JSON.parse(JSON.stringify(text)) : text);
+/**
+ * Copies a string. V8 makes a long substring a view, which would keep the whole of its source alive. It also gives a
+ * substring two bytes a unit if its source has any character outside Latin-1, which slows all that is done with it.
+ */
+export const detached = (text: string): string => JSON.parse(JSON.stringify(text));
 
 /** Remembers the results for up to `limit` short strings, and starts afresh when it is full. */
 export function memoized<Result>(
@@ -16,6 +19,15 @@ export function memoized<Result>(
     if (results.size >= limit) results.clear();
     if (key.length <= maxLength) results.set(own, result);
     return result;
+  };
+}
+
+/** Remembers a number from 0 to 254 for each UTF-16 unit, since a pattern with Unicode's properties is slow. */
+export function byUnit(classify: (character: string) => number): (unit: number) => number {
+  const classes = new Uint8Array(0x10000);
+  return (unit) => {
+    classes[unit] ||= 1 + classify(String.fromCharCode(unit));
+    return classes[unit] - 1;
   };
 }
 

@@ -34,39 +34,52 @@ export function frequent(items: Iterable<string | null>, minCount = 1): string[]
 }
 
 /**
- * Finds the items that have a key, in their order, and gives their places. The index is built at the first look-up. It
- * keeps only numbers: Maps of a model's lists would keep the garbage collector busy, and delay the first parse.
+ * Items whose hashes end alike form a chain, from `first` through `next`. An index keeps only numbers: Maps of a
+ * model's lists would keep the garbage collector busy, and delay the first parse.
  */
-export function indexBy(items: readonly string[], keyOf = (item: string) => item): (key: string) => number[] {
-  const mask = 2 ** (32 - Math.clz32(items.length)) - 1;
-  // Items whose hashes end alike form a chain, from `first` through `next`.
-  const chains = lazily(() => {
-    const [hashes, next] = [new Int32Array(items.length), new Int32Array(items.length)];
-    const first = new Int32Array(mask + 1).fill(-1);
-    for (let place = items.length - 1; place >= 0; place--) {
-      hashes[place] = hashOf(keyOf(items[place]));
-      next[place] = first[hashes[place] & mask];
-      first[hashes[place] & mask] = place;
-    }
-    return { hashes, first, next };
-  });
+type Index = Record<"hashes" | "first" | "next", Int32Array>;
 
+function indexOf(items: readonly string[], keyOf: (item: string) => string): Index {
+  const hashes = new Int32Array(items.length);
+  const next = new Int32Array(items.length);
+  const first = new Int32Array(2 ** (32 - Math.clz32(items.length))).fill(-1);
+  for (let place = items.length - 1; place >= 0; place--) {
+    hashes[place] = hashOf(keyOf(items[place]));
+    const chain = hashes[place] & (first.length - 1);
+    next[place] = first[chain];
+    first[chain] = place;
+  }
+  return { hashes, first, next };
+}
+
+/** Finds the items that have a key, in their order, and gives their places. The index is built at the first look-up. */
+export function indexBy(items: readonly string[], keyOf: (item: string) => string): (key: string) => number[] {
+  const index = lazily(() => indexOf(items, keyOf));
   return (key) => {
-    const [{ hashes, first, next }, hash] = [chains(), hashOf(key)];
+    const { hashes, first, next } = index();
+    const hash = hashOf(key);
     const places: number[] = [];
-    for (let place = first[hash & mask]; place >= 0; place = next[place])
+    for (let place = first[hash & (first.length - 1)]; place >= 0; place = next[place])
       if (hashes[place] === hash && keyOf(items[place]) === key) places.push(place);
     return places;
   };
 }
 
-const indexes = new WeakMap<readonly string[], ReturnType<typeof indexBy>>();
+const indexes = new WeakMap<readonly string[], () => Index>();
+
+function lastPlaceOf(item: string, items: readonly string[], { hashes, first, next }: Index): number {
+  const hash = hashOf(item);
+  let found = -1;
+  for (let place = first[hash & (first.length - 1)]; place >= 0; place = next[place])
+    if (hashes[place] === hash && items[place] === item) found = place;
+  return found;
+}
 
 /** Finds an item's place, or −1. Each list is indexed once. */
 export function lookupIn(items: readonly string[]): (item: string | null) => number {
-  const placesOf = indexes.get(items) ?? indexBy(items);
-  indexes.set(items, placesOf);
-  return (item) => (item === null ? -1 : (placesOf(item).at(-1) ?? -1));
+  const index = indexes.get(items) ?? lazily(() => indexOf(items, (item) => item));
+  indexes.set(items, index);
+  return (item) => (item === null ? -1 : lastPlaceOf(item, items, index()));
 }
 
 /** The known items in their places, and then the new ones. */

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { layerCount, probability, size } from "../../document/setting-types.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { createLstm } from "../../nn/lstm.ts";
-import { indexOf } from "../../nn/matrix.ts";
+import { indexOf, type Matrix } from "../../nn/matrix.ts";
 import { addTo, dropout, gatherRows } from "../../nn/operations.ts";
 import { normal, type Parameters, within } from "../../nn/parameters.ts";
 import { cached } from "../../nn/row-cache.ts";
@@ -60,11 +60,14 @@ export function createBreakNetwork(
   });
   const classify = createLinear(within(parameters, "output"), layers > 0 ? 2 * size : size, 2);
   const placeOf = lookupIn(features);
-  const rowsOf = memoized((form) =>
-    featuresOf(form)
-      .map(placeOf)
-      .map((place) => (place < 0 ? -1 : RESERVED + place)),
-  );
+  const rowsOf = memoized((form) => {
+    const rows: number[] = [];
+    for (const feature of featuresOf(form)) {
+      const place = placeOf(feature);
+      rows.push(place < 0 ? -1 : RESERVED + place);
+    }
+    return rows;
+  });
 
   /** The sum of each form's features. Where `hidden` says so, the word itself is left out. */
   function embed(tape: Tape, forms: readonly (string | null)[], hidden?: readonly boolean[]): Tensor {
@@ -81,17 +84,9 @@ export function createBreakNetwork(
   /** A row for each token, run after run. */
   function score(tape: Tape, runs: readonly TokenRun[]): Tensor {
     const sequences = arrangeSequences(runs.map(({ forms }) => forms.length));
-    const [inTimeOrder, hidden] = [new Array<string>(sequences.rows), new Array<boolean>(sequences.rows)];
-    const spaces = new Int32Array(sequences.rows);
-    let item = 0;
-    for (const { forms, spaced } of runs) {
-      for (let token = 0; token < forms.length; token++) {
-        const row = sequences.toSequenceOrder[item++];
-        inTimeOrder[row] = forms[token];
-        if (tape.random) hidden[row] = tape.random.uniform() < WORD_DROPOUT;
-        spaces[row] = spaced[token] ? SPACED : GLUED;
-      }
-    }
+    const [inTimeOrder, spaces] = putInOrder(runs, sequences.toSequenceOrder);
+    const hidden: boolean[] = [];
+    if (tape.random) for (const row of sequences.toSequenceOrder) hidden[row] = tape.random.uniform() < WORD_DROPOUT;
     const embedded = tape.training ? embed(tape, inTimeOrder, hidden) : recall(tape, inTimeOrder);
     const input = addTo(tape, embedded, gatherRows(tape, table, spaces));
     const states = stack.reduce((x, lstm) => lstm(tape, dropout(tape, x, rate), sequences), input);
@@ -118,21 +113,35 @@ export function createBreakNetwork(
           tokens += windows[next].forms.length;
           batch.push(windows[next]);
         }
-        tape.arena.scoped(() => {
-          const scores = score(tape, batch).value;
-          let row = 0;
-          for (const { forms, skipped, kept } of batch) {
-            for (let token = 0; token < kept.length; token++) {
-              const at = indexOf(scores, row + skipped + token, 0);
-              kept[token] = scores.values[at + 1] - scores.values[at];
-            }
-            row += forms.length;
-          }
-        });
+        tape.arena.scoped(() => keepOdds(batch, score(tape, batch).value));
       }
       return odds;
     },
   };
+}
+
+/** Gives the tokens' forms, and their rows for white space. The tokens of all the runs, in turn, go to the `places`. */
+function putInOrder(runs: readonly TokenRun[], places: Int32Array): [forms: string[], spaces: Int32Array] {
+  const ordered = new Array<string>(places.length).fill("");
+  const spaces = new Int32Array(places.length);
+  for (let run = 0, item = 0; run < runs.length; run++) {
+    const { forms, spaced } = runs[run];
+    for (let token = 0; token < forms.length; token++, item++) {
+      ordered[places[item]] = forms[token];
+      spaces[places[item]] = spaced[token] ? SPACED : GLUED;
+    }
+  }
+  return [ordered, spaces];
+}
+
+function keepOdds(windows: readonly Window[], scores: Matrix): void {
+  for (let window = 0, row = 0; window < windows.length; row += windows[window++].forms.length) {
+    const { skipped, kept } = windows[window];
+    for (let token = 0; token < kept.length; token++) {
+      const at = indexOf(scores, row + skipped + token, 0);
+      kept[token] = scores.values[at + 1] - scores.values[at];
+    }
+  }
 }
 
 /** The scores of a window's tokens, after the first `skipped`, go to `kept`. */

@@ -2,7 +2,7 @@
 // cover.
 import { hashOf, mix, mix2, mix3 } from "../forms/hashed.ts";
 import type { WordFinder } from "../forms/known-words.ts";
-import { memoized } from "../forms/memo.ts";
+import { byUnit } from "../forms/memo.ts";
 import { type Graphemes, Kind, MARGIN } from "./graphemes.ts";
 
 export const DICTIONARY_FEATURES = 16;
@@ -15,78 +15,111 @@ const EMPTY = hashOf("");
 
 /** Japanese changes script where many of its words end. */
 const SCRIPTS = [/^\p{sc=Han}/u, /^\p{sc=Hiragana}/u, /^\p{scx=Katakana}/u];
-const scriptOf = memoized((letter) => 1 + SCRIPTS.findIndex((script) => script.test(letter)));
+const scriptOf = byUnit((letter) => 1 + SCRIPTS.findIndex((script) => script.test(letter)));
 
-/** Writes the features of the gap before entry `i`, in a token that began at entry `first`. */
-export type DictionaryReader = (features: Int32Array, first: number, i: number) => void;
+/** The words of the dictionary that a text holds, and the cheapest way to cut the text into them. */
+export interface Cover {
+  readonly codes: Int32Array;
+  readonly scripts: Int32Array;
+  /** The frequency of the word of n graphemes that begins at an entry is at `entry * LONGEST + n − 1`. */
+  readonly frequencies: Uint8Array;
+  /** Each entry lies in the word of that cut which reaches from the entry `from` up to the entry `to`. */
+  readonly from: Int32Array;
+  readonly to: Int32Array;
+}
 
-export function readWithDictionary(text: string, graphemes: Graphemes, words: WordFinder): DictionaryReader {
-  const { end, starts, kinds, codes } = graphemes;
-  const [scripts, costs, from, to] = [0, 1, 2, 3].map(() => new Int32Array(end + MARGIN + 1));
+export function coverOf(text: string, { end, starts, kinds, codes }: Graphemes, words: WordFinder): Cover {
+  const scripts = new Int32Array(end + MARGIN + 1);
+  const from = new Int32Array(end + MARGIN + 1);
+  const to = new Int32Array(end + MARGIN + 1);
   const frequencies = new Uint8Array((end + 1) * LONGEST);
-  /** The frequency of the word from one entry up to another, or 0 if the dictionary has no such word. */
-  const frequencyOf = (start: number, stop: number): number =>
-    start < MARGIN || stop - start > LONGEST ? 0 : frequencies[start * LONGEST + stop - start - 1];
 
-  // The cheapest way to cut the text into words (Viterbi). Any grapheme may stand alone.
-  costs.fill(2 ** 30, MARGIN + 1);
+  // Viterbi's algorithm finds the start of the best last word for each stop. Any grapheme may stand alone.
+  const costs = new Int32Array(end + 1).fill(2 ** 30, MARGIN + 1);
   for (let start = MARGIN; start < end; start++) {
-    scripts[start] = kinds[start] === Kind.letter ? scriptOf(text[starts[start]]) : -kinds[start] - 1;
+    scripts[start] = kinds[start] === Kind.letter ? scriptOf(text.charCodeAt(starts[start])) : -kinds[start] - 1;
     let hash = EMPTY;
-    for (let stop = start + 1; stop <= Math.min(end, start + LONGEST); stop++) {
+    for (let stop = start + 1; stop <= end && stop <= start + LONGEST; stop++) {
       const isLetter = kinds[stop - 1] === Kind.letter;
       for (let at = starts[stop - 1]; at < starts[stop]; at++) hash = mix(hash, text.charCodeAt(at));
       const frequency = isLetter ? words.frequencyByHash(hash) : 0;
       frequencies[start * LONGEST + stop - start - 1] = frequency;
       const cost = costs[start] + WORD_COST - frequency;
-      if ((frequency > 0 || stop === start + 1) && cost < costs[stop]) [costs[stop], from[stop]] = [cost, start];
+      if ((frequency > 0 || stop === start + 1) && cost < costs[stop]) {
+        costs[stop] = cost;
+        from[stop] = start;
+      }
       if (!isLetter) break;
     }
   }
-  // From here on, `from` and `to` give the word of that cut in which each entry lies.
-  for (let stop = end, start = from[end]; stop > MARGIN; ) {
-    const before = from[start];
-    from.fill(start, start, stop);
-    to.fill(stop, start, stop);
-    [stop, start] = [start, before];
+  for (let at = end - 1, stop = end, start = from[end]; at >= MARGIN; at--) {
+    const before = from[at];
+    from[at] = start;
+    to[at] = stop;
+    if (at > start) continue;
+    stop = start;
+    start = before;
   }
+  return { codes, scripts, frequencies, from, to };
+}
 
-  function hashBetween(start: number, stop: number): number {
-    let hash = EMPTY;
-    for (let at = start; at < stop; at++) hash = mix(hash, codes[at]);
-    return hash;
-  }
+/** The frequency of the word from one entry up to another, or 0 if the dictionary has no such word. */
+const frequencyOf = (frequencies: Uint8Array, start: number, stop: number): number =>
+  start < MARGIN || stop - start > LONGEST ? 0 : frequencies[start * LONGEST + stop - start - 1];
 
-  return (f, first, i) => {
-    const [before, after] = [i - from[i - 1], Math.max(0, to[i] - i)];
-    const cut = mix3(Number(from[i] === i), before, after);
-    let [ending, beginning, across, acrossFrequency, continued] = [0, 0, 0, 0, 0];
-    for (let length = 2; length <= LONGEST; length++) {
-      if (frequencyOf(i - length, i) > 0) ending = length;
-      if (frequencyOf(i, i + length) > 0) beginning = length;
-      if (first + length > i && frequencyOf(first, first + length) > 0) continued = first + length - i;
-      for (let start = i - length + 1; start < i; start++) {
-        const frequency = frequencyOf(start, start + length);
-        if (frequency > 0) [across, acrossFrequency] = [length, Math.max(frequency, acrossFrequency)];
+function hashBetween(codes: Int32Array, start: number, stop: number): number {
+  let hash = EMPTY;
+  for (let at = start; at < stop; at++) hash = mix(hash, codes[at]);
+  return hash;
+}
+
+/** Fills the start of `f` for the gap before entry `i`, in a token that began at entry `first`. */
+export function writeDictionaryFeatures(f: Int32Array, cover: Cover, first: number, i: number): void {
+  const { codes, scripts, frequencies, from, to } = cover;
+  // These are the lengths of the longest words that end at the gap, begin at it, span it, and go on from the token.
+  let ending = 0;
+  let beginning = 0;
+  let across = 0;
+  let continued = 0;
+  let acrossFrequency = 0;
+  for (let length = 2; length <= LONGEST; length++) {
+    if (first + length > i && frequencyOf(frequencies, first, first + length) > 0) continued = first + length - i;
+    for (let start = Math.max(MARGIN, i - length); start <= i; start++) {
+      const frequency = frequencies[start * LONGEST + length - 1];
+      if (frequency === 0) continue;
+      if (start === i) beginning = length;
+      else if (start + length === i) ending = length;
+      else {
+        across = length;
+        acrossFrequency = Math.max(frequency, acrossFrequency);
       }
     }
-    const [left, right] = [hashBetween(from[i - 1], i), hashBetween(i, to[i])];
-    const [script, length] = [mix2(scripts[i - 1], scripts[i]), Math.min(i - first, 5)];
-    f[0] = mix2(Number(from[i] === i), script);
-    f[1] = mix2(cut, script);
-    f[2] = mix3(cut, frequencyOf(from[i - 1], to[i - 1]) >> 1, frequencyOf(from[i], to[i]) >> 1);
-    f[3] = mix2(cut, codes[i - 1]);
-    f[4] = mix2(cut, codes[i]);
-    f[5] = mix3(cut, length, script);
-    f[6] = mix3(across, acrossFrequency >> 1, script);
-    f[7] = mix3(ending, beginning, across);
-    f[8] = mix3(length, frequencyOf(first, i) >> 1, continued);
-    f[9] = mix3(left, Number(from[i] === i), scripts[i]);
-    f[10] = mix3(right, Number(from[i] === i), scripts[i - 1]);
-    f[11] = mix2(left, right);
-    f[12] = mix3(script, scripts[i - 2], scripts[i + 1]);
-    f[13] = mix3(cut, from[i - 1] - from[from[i - 1] - 1], Math.max(0, to[to[i]] - to[i]));
-    f[14] = mix3(length, codes[i], after);
-    f[15] = mix3(length, codes[i - 1], after);
-  };
+  }
+  const isCut = Number(from[i] === i);
+  const after = Math.max(0, to[i] - i);
+  const cut = mix3(isCut, i - from[i - 1], after);
+  const left = hashBetween(codes, from[i - 1], i);
+  const right = hashBetween(codes, i, to[i]);
+  const script = mix2(scripts[i - 1], scripts[i]);
+  const length = Math.min(i - first, 5);
+  f[0] = mix2(isCut, script);
+  f[1] = mix2(cut, script);
+  f[2] = mix3(
+    cut,
+    frequencyOf(frequencies, from[i - 1], to[i - 1]) >> 1,
+    frequencyOf(frequencies, from[i], to[i]) >> 1,
+  );
+  f[3] = mix2(cut, codes[i - 1]);
+  f[4] = mix2(cut, codes[i]);
+  f[5] = mix3(cut, length, script);
+  f[6] = mix3(across, acrossFrequency >> 1, script);
+  f[7] = mix3(ending, beginning, across);
+  f[8] = mix3(length, frequencyOf(frequencies, first, i) >> 1, continued);
+  f[9] = mix3(left, isCut, scripts[i]);
+  f[10] = mix3(right, isCut, scripts[i - 1]);
+  f[11] = mix2(left, right);
+  f[12] = mix3(script, scripts[i - 2], scripts[i + 1]);
+  f[13] = mix3(cut, from[i - 1] - from[from[i - 1] - 1], Math.max(0, to[to[i]] - to[i]));
+  f[14] = mix3(length, codes[i], after);
+  f[15] = mix3(length, codes[i - 1], after);
 }

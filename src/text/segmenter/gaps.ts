@@ -1,5 +1,6 @@
 // Goes through the gaps between graphemes from first to last, and describes each by the graphemes around it.
 import { hashOf, mix, mix2, mix3 } from "../forms/hashed.ts";
+import { lazily } from "../forms/memo.ts";
 import { type GraphemeReader, type Graphemes, Kind, MARGIN } from "./graphemes.ts";
 
 /** A token that has reached this many UTF-16 units ends at the next gap. */
@@ -8,41 +9,52 @@ export const GAP_FEATURES = 43;
 
 const isLetter = (kind: number): boolean => kind >= Kind.lower && kind <= Kind.letter;
 export const isAlphanumeric = (kind: number): boolean => kind >= Kind.lower && kind <= Kind.digit;
-export const [OPENING, CLOSING] = ["([{", ")]}"].map((brackets) => [...brackets].map(hashOf));
+const [ROUND, SQUARE, CURLY, END_ROUND, END_SQUARE, END_CURLY] = [..."([{)]}"].map(hashOf);
+export const isOpening = (code: number): boolean => code === ROUND || code === SQUARE || code === CURLY;
+export const isClosing = (code: number): boolean => code === END_ROUND || code === END_SQUARE || code === END_CURLY;
 
 /** This describes what lies between each entry and the next white space. */
 interface Ahead {
   /** The kind of a letter or digit, and the code of anything else. */
-  shapes: number[];
+  readonly shapes: Int32Array;
   /** These hash the graphemes up to the white space, and their shapes. */
-  rest: number[];
-  restShape: number[];
+  readonly rest: Int32Array;
+  readonly restShape: Int32Array;
   /** A bit for each punctuation mark. */
-  restMarks: number[];
+  readonly restMarks: Int32Array;
   /** The next punctuation mark that differs from this entry. */
-  nextMark: number[];
+  readonly nextMark: Int32Array;
   /** The next run of letters and digits. */
-  run: number[];
+  readonly run: Int32Array;
   /** How many closing brackets there are. */
-  closers: number[];
+  readonly closers: Int32Array;
 }
 
-function lookAhead({ end, codes, kinds }: Graphemes): Ahead {
-  const [shapes, rest, restShape, restMarks, nextMark, run, closers] = [0, 1, 2, 3, 4, 5, 6].map(() =>
-    new Array<number>(end + MARGIN + 1).fill(0),
+function roomFor(entries: number): Ahead {
+  const [shapes, rest, restShape, restMarks, nextMark, run, closers] = Array.from(
+    { length: 7 },
+    () => new Int32Array(entries),
   );
-  for (let at = end - 1; at >= MARGIN; at--) {
-    const isMark = kinds[at] === Kind.other;
-    shapes[at] = isMark ? codes[at] : kinds[at];
-    if (kinds[at] === Kind.space) continue;
-    closers[at] = closers[at + 1] + Number(isMark && CLOSING.includes(codes[at]));
-    rest[at] = mix(rest[at + 1], codes[at]);
-    restShape[at] = shapes[at] === shapes[at + 1] ? restShape[at + 1] : mix(restShape[at + 1], shapes[at]);
-    restMarks[at] = restMarks[at + 1] | (isMark ? 1 << (codes[at] & 31) : 0);
-    nextMark[at] = kinds[at + 1] === Kind.other && codes[at + 1] !== codes[at] ? codes[at + 1] : nextMark[at + 1];
-    run[at] = isMark ? run[at + 1] : mix(isAlphanumeric(kinds[at + 1]) ? run[at + 1] : 0, codes[at]);
-  }
   return { shapes, rest, restShape, restMarks, nextMark, run, closers };
+}
+
+function lookAhead(ahead: Ahead, { end, codes, kinds }: Graphemes): void {
+  const { shapes, rest, restShape, restMarks, nextMark, run, closers } = ahead;
+  for (let at = end + MARGIN; at >= MARGIN; at--) {
+    const code = codes[at];
+    const isMark = kinds[at] === Kind.other;
+    if (kinds[at] === Kind.space) {
+      shapes[at] = rest[at] = restShape[at] = restMarks[at] = nextMark[at] = run[at] = closers[at] = 0;
+      continue;
+    }
+    shapes[at] = isMark ? code : kinds[at];
+    closers[at] = closers[at + 1] + (isMark && isClosing(code) ? 1 : 0);
+    rest[at] = mix(rest[at + 1], code);
+    restShape[at] = shapes[at] === shapes[at + 1] ? restShape[at + 1] : mix(restShape[at + 1], shapes[at]);
+    restMarks[at] = restMarks[at + 1] | (isMark ? 1 << (code & 31) : 0);
+    nextMark[at] = kinds[at + 1] === Kind.other && codes[at + 1] !== code ? codes[at + 1] : nextMark[at + 1];
+    run[at] = isMark ? run[at + 1] : mix(isAlphanumeric(kinds[at + 1]) ? run[at + 1] : 0, code);
+  }
 }
 
 /** A pass over one text. The fields that change describe the token so far, which began at entry `first`. */
@@ -141,12 +153,13 @@ export type Scanner = (text: string, endsAt: (scan: Scan, i: number) => boolean)
 export function createScanner(graphemesOf: GraphemeReader, edges: TokenEdges): Scanner {
   const { acrossSpaces, betweenLetters } = edges;
   const entriesForSpace = acrossSpaces ? 1 : MARGIN;
-  const splitRuns = new Set(edges.runTogether.map((word) => lookAhead(graphemesOf(word, MARGIN)).run[MARGIN]));
-  return (text, endsAt) => {
+  let ahead = roomFor(0);
+
+  function begin(text: string): Scan {
     const graphemes = graphemesOf(text, entriesForSpace);
-    const { end, starts, kinds } = graphemes;
-    const ahead = lookAhead(graphemes);
-    const scan = {
+    if (ahead.shapes.length < graphemes.kinds.length) ahead = roomFor(graphemes.kinds.length);
+    lookAhead(ahead, graphemes);
+    return {
       text,
       graphemes,
       ahead,
@@ -160,20 +173,28 @@ export function createScanner(graphemesOf: GraphemeReader, edges: TokenEdges): S
       unclosed: 0,
       hasWord: false,
     };
+  }
+  const splitRuns = lazily(() => new Set(edges.runTogether.map((word) => begin(word).ahead.run[MARGIN])));
+
+  return (text, endsAt) => {
+    const runTogether = splitRuns();
+    const scan = begin(text);
+    const { end, starts, kinds } = scan.graphemes;
     const bounds: number[] = [];
+    let endsInWords = betweenLetters || runTogether.has(ahead.run[MARGIN]);
     for (let i = MARGIN + 1; i <= end; i++) {
       takeIn(scan, i - 1);
       if (kinds[i - 1] === Kind.space) continue;
       const atSpace = kinds[i] === Kind.space;
       const mustEnd = i === end || (atSpace && !acrossSpaces) || starts[i] - starts[scan.first] >= MAX_TOKEN_LENGTH;
-      const isInWord = !betweenLetters && isLetter(kinds[i - 1]) && isLetter(kinds[i]);
-      if (!mustEnd && ((isInWord && !splitRuns.has(ahead.run[scan.first])) || !endsAt(scan, i))) continue;
+      if (!mustEnd && ((!endsInWords && isLetter(kinds[i - 1]) && isLetter(kinds[i])) || !endsAt(scan, i))) continue;
       bounds.push(starts[scan.first], starts[i]);
       if (atSpace) i += entriesForSpace;
       scan.first = i;
       scan.previous = atSpace && !acrossSpaces ? 0 : scan.token;
       scan.token = scan.shape = scan.marks = scan.lastMark = scan.unclosed = 0;
       scan.hasWord = false;
+      endsInWords = betweenLetters || runTogether.has(ahead.run[i]);
     }
     return bounds;
   };
@@ -191,5 +212,5 @@ function takeIn(scan: Scan, entry: number): void {
   if (kind !== Kind.other) return;
   scan.marks |= 1 << (code & 31);
   scan.lastMark = code;
-  scan.unclosed += Number(OPENING.includes(code)) - Number(CLOSING.includes(code));
+  scan.unclosed += isOpening(code) ? 1 : isClosing(code) ? -1 : 0;
 }

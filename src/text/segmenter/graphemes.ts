@@ -12,77 +12,121 @@ export const MARGIN = 3;
 
 /** An entry for each grapheme, and a fixed number for each run of white space between two. */
 export interface Graphemes {
-  /** The entries from MARGIN up to `end` stand for the text, and the rest are padding. */
+  /** The entries from MARGIN up to `end` stand for the text, and MARGIN + 1 more are padding. */
   end: number;
   /** Where each entry begins in the text, and then where the last one ends. */
-  starts: number[];
+  readonly starts: Int32Array;
   /** A number for the grapheme, whatever its case, accents' encoding or invisible characters. */
-  codes: number[];
-  kinds: number[];
+  readonly codes: Int32Array;
+  readonly kinds: Int32Array;
 }
 
-/** In text that matches this, every UTF-16 unit is a grapheme. */
-const SIMPLE =
-  /^[!-\u00ac\u00ae-\u02ff\u0400-\u0482\u2010-\u2027\u3001-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff9d]*$/;
+/** In text that has only these characters, every UTF-16 unit is a grapheme. */
+const STANDS_ALONE =
+  /[\p{LC}\p{N}\p{P}\p{S}\u02b0-\u02ff\u3005\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff66-\uff9d]/u;
+/** This takes the place of the kind of any other unit. */
+const MAY_COMBINE = 6;
+const KINDS = [/^\p{Ll}/u, /^[\p{Lu}\p{Lt}]/u, /^[\p{L}\p{M}]/u, /^\p{Nd}\p{Mn}*$/u];
 const INVISIBLE = /^\p{Default_Ignorable_Code_Point}+$/u;
 /** Intl.Segmenter takes quadratic time over a long string. */
 const SLICE_LENGTH = 200;
 
-function describe(grapheme: string, withStandIns: (form: string) => string): { code: number; kind: number } | null {
+type Description = Record<"code" | "kind", number>;
+
+function describe(grapheme: string, withStandIns: (form: string) => string): Description | null {
   if (INVISIBLE.test(grapheme)) return null;
   const plain = withStandIns(plainSpelling(grapheme));
-  const kind = [/^\p{Ll}/u, /^[\p{Lu}\p{Lt}]/u, /^[\p{L}\p{M}]/u, /^\p{Nd}\p{Mn}*$/u].findIndex((test) =>
-    test.test(plain),
-  );
+  const kind = KINDS.findIndex((pattern) => pattern.test(plain));
   return { code: hashOf(plain.toLowerCase()), kind: kind < 0 ? Kind.other : Kind.lower + kind };
 }
 
-let segmenter: Intl.Segmenter | undefined;
+interface Reader {
+  describe(grapheme: string): Description | null;
+  /** These describe each UTF-16 unit that has come so far. The kind of any other is 0. */
+  readonly unitCodes: Int32Array;
+  readonly unitKinds: Uint8Array;
+  found: Graphemes;
+}
 
-/** Each run of white space becomes `entriesForSpace` entries. */
+/** Each run of white space becomes `entriesForSpace` entries. The next call overwrites the result. */
 export type GraphemeReader = (text: string, entriesForSpace: number) => Graphemes;
 
-type Describer = (grapheme: string) => ReturnType<typeof describe>;
+function roomFor(entries: number): Graphemes {
+  return { end: 0, starts: new Int32Array(entries), codes: new Int32Array(entries), kinds: new Int32Array(entries) };
+}
 
 export function createGraphemeReader(withStandIns: (form: string) => string): GraphemeReader {
-  const described = memoized((grapheme) => describe(grapheme, withStandIns));
-  return (text, entriesForSpace) => graphemesOf(text, entriesForSpace, described);
+  const reader: Reader = {
+    describe: memoized((grapheme) => describe(grapheme, withStandIns)),
+    unitCodes: new Int32Array(0x10000),
+    unitKinds: new Uint8Array(0x10000),
+    found: roomFor(0),
+  };
+  return (text, entriesForSpace) => graphemesOf(reader, text, entriesForSpace);
 }
 
-function add({ starts, codes, kinds }: Graphemes, start: number, code: number, kind: number): void {
-  starts.push(start);
-  codes.push(code);
-  kinds.push(kind);
-}
-
-function graphemesOf(text: string, entriesForSpace: number, described: Describer): Graphemes {
-  const found: Graphemes = { end: 0, starts: [], codes: [], kinds: [] };
+function graphemesOf(reader: Reader, text: string, entriesForSpace: number): Graphemes {
   const runs = runsIn(text);
+  const room = text.length + MARGIN * (runs.length + 3);
+  if (reader.found.starts.length < room) reader.found = roomFor(2 * room);
+  const { found } = reader;
   let lastEnd = 0;
+  found.end = 0;
   for (let next = 0; next < runs.length; next += 2) {
-    const index = runs[next];
-    const run = text.slice(index, runs[next + 1]);
-    for (let left = next === 0 ? MARGIN : entriesForSpace; left > 0; left--) add(found, lastEnd, 0, Kind.space);
-    const first = found.starts.length;
-    if (SIMPLE.test(run)) {
-      for (let at = 0; at < run.length; at++) {
-        const own = described(run[at]);
-        if (own) add(found, index + at, own.code, own.kind);
-      }
-    } else {
-      for (const [grapheme, at] of split(run)) {
-        const own = described(grapheme);
-        if (own) add(found, index + at, own.code, own.kind);
-      }
-    }
-    // Invisible characters go with the grapheme before them, or at the start with the one after.
-    found.starts[first] = index;
-    lastEnd = index + run.length;
+    addSpaces(found, lastEnd, next === 0 ? MARGIN : entriesForSpace);
+    lastEnd = runs[next + 1];
+    if (!addUnits(reader, text, runs[next], lastEnd)) addClusters(reader, text, runs[next], lastEnd);
   }
-  found.end = found.starts.length;
-  for (let left = MARGIN + 1; left > 0; left--) add(found, lastEnd, 0, Kind.space);
+  addSpaces(found, lastEnd, MARGIN + 1);
+  found.end -= MARGIN + 1;
   return found;
 }
+
+function add(found: Graphemes, start: number, code: number, kind: number): void {
+  const entry = found.end++;
+  found.starts[entry] = start;
+  found.codes[entry] = code;
+  found.kinds[entry] = kind;
+}
+
+function addSpaces(found: Graphemes, start: number, count: number): void {
+  for (let left = count; left > 0; left--) add(found, start, 0, Kind.space);
+}
+
+function learnUnit(reader: Reader, unit: number): number {
+  const character = String.fromCharCode(unit);
+  const own = STANDS_ALONE.test(character) ? reader.describe(character) : null;
+  reader.unitCodes[unit] = own?.code ?? 0;
+  reader.unitKinds[unit] = own?.kind ?? MAY_COMBINE;
+  return reader.unitKinds[unit];
+}
+
+/** Adds each unit of a run as a grapheme. If any may combine with another, it adds none and returns false. */
+function addUnits(reader: Reader, text: string, start: number, end: number): boolean {
+  const { found, unitCodes, unitKinds } = reader;
+  for (let at = start; at < end; at++) {
+    const unit = text.charCodeAt(at);
+    const kind = unitKinds[unit] || learnUnit(reader, unit);
+    if (kind === MAY_COMBINE) {
+      found.end -= at - start;
+      return false;
+    }
+    add(found, at, unitCodes[unit], kind);
+  }
+  return true;
+}
+
+function addClusters({ found, describe }: Reader, text: string, start: number, end: number): void {
+  const first = found.end;
+  for (const [grapheme, at] of split(text.slice(start, end))) {
+    const own = describe(grapheme);
+    if (own) add(found, start + at, own.code, own.kind);
+  }
+  // Invisible characters go with the grapheme before them, or at the start with the one after.
+  found.starts[first] = start;
+}
+
+let segmenter: Intl.Segmenter | undefined;
 
 function* split(run: string): Iterable<[grapheme: string, at: number]> {
   segmenter ??= new Intl.Segmenter("und");

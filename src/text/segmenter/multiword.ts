@@ -67,48 +67,63 @@ export const cliticsOf = (ruleNames: readonly string[]): string[] =>
 /** What the rules propose for one of a run of tokens. */
 export type Proposer = (tokens: readonly string[], index: number) => Expansion[];
 
+interface KnownRule {
+  start: string;
+  end: string;
+  before: string[];
+  after: string[];
+  hasStem: boolean;
+  id: number;
+}
+
+const NONE: readonly never[] = [];
+const lengthsOf = ({ start, end }: KnownRule): string => `${start.length} ${end.length}`;
+
 export function createProposer(ruleNames: readonly string[]): Proposer {
-  const byEnds = new Map<string, { rule: Rule; id: number }[]>();
-  const endLengths = new Map<string, [number, number]>();
+  const byToken = new Map<string, KnownRule[]>();
+  const byLengths = new Map<string, KnownRule[]>();
   for (const name of ruleNames) {
-    const rule = ruleSchema.parse(JSON.parse(name));
-    const [start, end, , , hasStem] = rule;
-    const key = hasStem ? `${start}\t${end}` : start;
-    byEnds.set(key, [...(byEnds.get(key) ?? []), { rule, id: hashOf(name) }]);
-    if (hasStem) endLengths.set(`${start.length} ${end.length}`, [start.length, end.length]);
+    const [start, end, before, after, hasStem] = ruleSchema.parse(JSON.parse(name));
+    const rule = { start, end, before, after, hasStem, id: hashOf(name) };
+    const [groups, key] = hasStem ? [byLengths, lengthsOf(rule)] : [byToken, start];
+    groups.set(key, [...(groups.get(key) ?? []), rule]);
   }
+  const withStems = [...byLengths.values()].flat();
+  const endingIn = memoized((last) => withStems.filter(({ end }) => end === "" || end.endsWith(last)));
 
-  const fitting = memoized((form) => {
-    const token = folded(form);
-    const splits = [...endLengths.values()].filter(([start, end]) => start + end < token.length);
-    const keys = [
-      token,
-      ...splits.map(([start, end]) => `${token.slice(0, start)}\t${token.slice(token.length - end)}`),
-    ];
-    return keys
-      .flatMap((key) => byEnds.get(key) ?? [])
-      .flatMap(({ rule: [start, end, before, after, hasStem], id }) => {
-        const stem = token.slice(start.length, token.length - end.length);
-        if (/^[\p{M} ]| $/u.test(stem) || before.length + after.length + Number(hasStem) < 2) return [];
-        const about = ["", token, stem.slice(-1), stem.slice(-2), stem.slice(-3), stem.slice(0, 2)].map(hashOf);
-        const own = [...about, Number(form === form.toLowerCase())].map((feature) => mix(id, feature));
-        return [{ words: hasStem ? [...before, stem, ...after] : before, own }];
-      });
-  });
-  const neighbour = memoized((form) => [folded(form), folded(form).slice(-2)].map(hashOf));
+  return (tokens, index) => {
+    const proposals: Expansion[] = [];
+    if (ruleNames.length === 0) return proposals;
+    const token = folded(tokens[index]);
+    for (const rule of byToken.get(token) ?? NONE) addProposal(proposals, rule, token, tokens, index);
+    for (const rule of endingIn(token.slice(-1))) {
+      const { start, end } = rule;
+      if (start.length + end.length < token.length && token.endsWith(end) && token.startsWith(start))
+        addProposal(proposals, rule, token, tokens, index);
+    }
+    return proposals;
+  };
+}
 
-  return (tokens, index) =>
-    fitting(tokens[index]).map(({ words, own }) => {
-      const [before, after] = [neighbour(tokens[index - 1] ?? ""), neighbour(tokens[index + 1] ?? "")];
-      const features = new Int32Array(own.length + 5);
-      features.set(own);
-      for (let size = 0; size < 2; size++) {
-        features[own.length + size] = mix(own[1], before[size]);
-        features[own.length + 2 + size] = mix(own[1], after[size]);
-      }
-      features[own.length + 4] = mix(own[0], after[0]);
-      return { words, features };
-    });
+/** `token` is the folded form of the token at `index`, which the rule fits. */
+function addProposal(to: Expansion[], rule: KnownRule, token: string, tokens: readonly string[], index: number): void {
+  const { start, end, before, after, hasStem, id } = rule;
+  const stem = token.slice(start.length, token.length - end.length);
+  if (/^[\p{M} ]| $/u.test(stem) || before.length + after.length + Number(hasStem) < 2) return;
+  const previous = folded(index > 0 ? tokens[index - 1] : "");
+  const next = folded(index + 1 < tokens.length ? tokens[index + 1] : "");
+  const features = new Int32Array(12);
+  features[0] = mix(id, hashOf(""));
+  features[1] = mix(id, hashOf(token));
+  for (let length = 1; length <= 3; length++) features[1 + length] = mix(id, hashOf(stem.slice(-length)));
+  features[5] = mix(id, hashOf(stem.slice(0, 2)));
+  features[6] = mix(id, Number(tokens[index] === tokens[index].toLowerCase()));
+  features[7] = mix(features[1], hashOf(previous));
+  features[8] = mix(features[1], hashOf(previous.slice(-2)));
+  features[9] = mix(features[1], hashOf(next));
+  features[10] = mix(features[1], hashOf(next.slice(-2)));
+  features[11] = mix(features[0], hashOf(next));
+  to.push({ words: hasStem ? [...before, stem, ...after] : before, features });
 }
 
 export const areSameWords = ({ words }: Expansion, gold: readonly string[]): boolean =>
@@ -116,29 +131,35 @@ export const areSameWords = ({ words }: Expansion, gold: readonly string[]): boo
 
 /** The words of the best proposal, or null if the token is one word. `token` is spelt as in the text. */
 export function expand(token: string, proposals: readonly Expansion[], score: Scorer): WordSpan[] | null {
-  let [best, bestScore]: [string[] | null, number] = [null, 0];
+  let best: string[] | null = null;
+  let bestScore = 0;
   for (const { words, features } of proposals) {
     const own = score(features);
-    if (own > bestScore) [best, bestScore] = [words, own];
+    if (own <= bestScore) continue;
+    best = words;
+    bestScore = own;
   }
   return best && spansOf(token, best);
 }
 
 /** A word that the token spells out is cut from it, letter for letter. Any other follows the token's capitals. */
 function spansOf(token: string, words: readonly string[]): WordSpan[] {
-  const isUpper = token.length > 1 && token === token.toUpperCase() && token !== token.toLowerCase();
-  const isCapital = token !== token.toLowerCase() && token === capitalized(token);
-  const tiles = words.join("") === folded(token);
+  const whole = folded(token);
+  const tiles = words.join("") === whole;
   const cuts = cutsOf(token);
   let next = 0;
   return words.map((word, place) => {
-    const at = folded(token).indexOf(word, next);
-    const [start, end] = [cuts.get(at), cuts.get(at + word.length)];
+    const at = whole.indexOf(word, next);
+    const start = cuts[at];
+    const end = cuts[at + word.length];
     // "a" + "a" for "à" must not take the token's letters, so a short word counts only if all are spelt out.
     if (at >= 0 && start !== undefined && end !== undefined && (tiles || word.length > 1)) {
       next = at + word.length;
       return { form: token.slice(start, end), start, end };
     }
+    const hasCapital = token !== token.toLowerCase();
+    const isUpper = hasCapital && token.length > 1 && token === token.toUpperCase();
+    const isCapital = hasCapital && token === capitalized(token);
     const form = isUpper ? word.toUpperCase() : isCapital && place === 0 ? capitalized(word) : word;
     return { form, start: 0, end: token.length };
   });
@@ -148,12 +169,12 @@ function spansOf(token: string, words: readonly string[]): WordSpan[] {
  * Maps each place in the folded token to the same place in the token, leaving out those that would part a letter from
  * its accent.
  */
-function cutsOf(token: string): Map<number, number> {
+function cutsOf(token: string): (number | undefined)[] {
   const isPlain = /^[ -~]*$/.test(token);
-  const cuts = new Map([[0, 0]]);
+  const cuts = [0];
   for (let at = 1; at <= token.length; at++) {
     if (!isPlain && /^[\p{M}\udc00-\udfff]/u.test(token.slice(at, at + 2))) continue;
-    cuts.set(isPlain ? at : folded(token.slice(0, at)).length, at);
+    cuts[isPlain ? at : folded(token.slice(0, at)).length] = at;
   }
   return cuts;
 }

@@ -16,7 +16,6 @@ import { createTokenizer, type Tokenizer } from "./tokenizer.ts";
 import { createTokenFinder, type TokenFinder } from "./tokens.ts";
 import { addVerdicts, keepPhrasesTogether } from "./verdicts.ts";
 import { withWholeTokens } from "./whole-tokens.ts";
-import { unwrapped } from "./wrapping.ts";
 
 export const SEGMENTER_SCOPE = "segmenter";
 /** The weights of the tokenizer, and of the classifiers of stops and of multiword tokens. */
@@ -43,10 +42,7 @@ export const segmenterData = z.object({
 });
 export type SegmenterData = z.infer<typeof segmenterData>;
 
-export interface Segmenter {
-  tokensOf: TokenFinder;
-  /** A token as it would be written had its line not been wrapped. */
-  unwrap(spelling: string): string;
+export interface Segmenter extends TokenFinder {
   /** Returns the log odds that a sentence ends at each token of each run. */
   breaksOf(tape: Tape, runs: readonly TokenRun[]): Float32Array[];
   /** Whether a token is a stop that belongs to the one before it. */
@@ -76,7 +72,7 @@ export function buildSegmenter(parameters: Parameters, data: SegmenterData, know
   const endsToken = (features: Int32Array): boolean => score(features) > 0;
 
   return {
-    tokensOf: createTokenFinder({
+    ...createTokenFinder({
       boundsOf: (text) => withWholeTokens(text, tokenize(text, endsToken)),
       splitsRunsAlone: !data.acrossSpaces,
       unspaced,
@@ -85,7 +81,6 @@ export function buildSegmenter(parameters: Parameters, data: SegmenterData, know
       score,
       maxStacking: 2,
     }),
-    unwrap: (spelling) => (unspaced ? unwrapped(spelling) : spelling),
     breaksOf(tape, runs) {
       const odds = breaks.predict(tape, runs);
       for (const [index, run] of runs.entries()) {

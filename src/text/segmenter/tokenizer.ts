@@ -1,8 +1,16 @@
 // Decides at each gap whether a token ends there, from the graphemes around it and from what plain text knows of words.
 import { mix2, mix3 } from "../forms/hashed.ts";
 import { stopIn, type WordFinder } from "../forms/known-words.ts";
-import { DICTIONARY_FEATURES, type DictionaryReader, readWithDictionary } from "./dictionary.ts";
-import { CLOSING, GAP_FEATURES, isAlphanumeric, OPENING, type Scan, type Scanner, writeGapFeatures } from "./gaps.ts";
+import { type Cover, coverOf, DICTIONARY_FEATURES, writeDictionaryFeatures } from "./dictionary.ts";
+import {
+  GAP_FEATURES,
+  isAlphanumeric,
+  isClosing,
+  isOpening,
+  type Scan,
+  type Scanner,
+  writeGapFeatures,
+} from "./gaps.ts";
 import { type Graphemes, Kind } from "./graphemes.ts";
 
 const WORD_FEATURES = 7;
@@ -37,13 +45,18 @@ function addWordFeatures(text: string, { starts, kinds }: Graphemes, i: number, 
     all.fill(0, 1, WORD_FEATURES);
     return;
   }
-  const [end, start] = kinds[i] === Kind.other ? [i, i + 1] : kinds[i - 1] === Kind.other ? [i - 1, i] : [i, i];
-  let [from, to] = [end, start];
+  // A mark at the gap lies between `end` and `start`, and the words reach from there to `from` and `to`.
+  const start = kinds[i] === Kind.other ? i + 1 : i;
+  const end = start === i && kinds[i - 1] === Kind.other ? i - 1 : i;
+  let from = end;
+  let to = start;
   while (isAlphanumeric(kinds[from - 1]) && end - from < MAX_WORD_LENGTH) from--;
   while (isAlphanumeric(kinds[to]) && to - start < MAX_WORD_LENGTH) to++;
-  const wordIn = (first: number, last: number): string => text.slice(starts[first], starts[last]);
-  const [before, both] = [wordIn(from, end), wordIn(from, to)];
-  const [left, right, whole] = [before, wordIn(start, to), both].map(words.factsOf);
+  const before = text.slice(starts[from], starts[end]);
+  const both = text.slice(starts[from], starts[to]);
+  const left = words.factsOf(before);
+  const right = words.factsOf(text.slice(starts[start], starts[to]));
+  const whole = words.factsOf(both);
   const setting = mix3(gap, kinds[end - 1], kinds[start]);
   all[1] = mix3(setting, (left.frequency + 3) >> 2, (right.frequency + 3) >> 2);
   all[2] = mix3(setting, right.opens, right.capitals);
@@ -60,25 +73,25 @@ function endsByBrackets({ graphemes, ahead, first, unclosed, hasWord }: Scan, i:
   if (kinds[i] === Kind.space) return undefined;
   if (!hasWord) return (unclosed !== 0 && isAlphanumeric(kinds[i]) && (unclosed < 0 || closers === 0)) || undefined;
   if (unclosed > 0) return false;
-  return (OPENING.includes(codes[i]) ? closers === 0 : CLOSING.includes(codes[i]) && i - first > 2) || undefined;
+  return (isOpening(codes[i]) ? closers === 0 : isClosing(codes[i]) && i - first > 2) || undefined;
 }
 
-function featuresAt(scan: Scan, i: number, words: WordFinder, addDictionary: DictionaryReader | null): Int32Array {
+function featuresAt(scan: Scan, i: number, words: WordFinder, cover: Cover | null): Int32Array {
   const { shapes } = scan.ahead;
   writeGapFeatures(ofGraphemes, scan, i, 0);
   all[0] = scan.unclosed > 0 ? mix2(Number(i - scan.first === 1), shapes[i]) : 0;
   addWordFeatures(scan.text, scan.graphemes, i, mix2(shapes[i - 1], shapes[i]), words);
-  if (!addDictionary) return all;
-  addDictionary(withDictionary, scan.first, i);
+  if (!cover) return all;
+  writeDictionaryFeatures(withDictionary, cover, scan.first, i);
   return withDictionary;
 }
 
 export function createTokenizer(scanner: Scanner, words: WordFinder, readsDictionary: boolean): Tokenizer {
   return (text, decide) => {
-    let dictionary: DictionaryReader | null = null;
+    let cover: Cover | null = null;
     return scanner(text, (scan, i) => {
-      if (readsDictionary) dictionary ??= readWithDictionary(text, scan.graphemes, words);
-      return endsByBrackets(scan, i) ?? decide(featuresAt(scan, i, words, dictionary), scan.graphemes.starts[i]);
+      if (readsDictionary) cover ??= coverOf(text, scan.graphemes, words);
+      return endsByBrackets(scan, i) ?? decide(featuresAt(scan, i, words, cover), scan.graphemes.starts[i]);
     });
   };
 }

@@ -1,16 +1,28 @@
 // From the places where tokens end to their forms, and to the words of multiword tokens.
 import { runsIn, withPlainSpaces } from "../../document/white-space.ts";
+import { formOf } from "../../formats/spacing.ts";
 import type { Scorer } from "../forms/hashed.ts";
-import { detached, memoized } from "../forms/memo.ts";
+import { memoized } from "../forms/memo.ts";
 import { plainSpelling } from "../forms/spelling.ts";
 import type { TokenRun } from "./breaks.ts";
 import { expand, type Proposer, type WordSpan } from "./multiword.ts";
 import { offsetsBeforeUnwrapping, unwrapped } from "./wrapping.ts";
 
+/** All that follows from a token's spelling. Equal tokens share these strings, which later tables then find faster. */
+export interface TokenType {
+  /** The segmenter reads this form. */
+  readonly form: string;
+  /** CoNLL-U's FORM column gets this one, and the network reads the plain one. */
+  readonly written: string;
+  readonly plain: string;
+  readonly mayExpand: boolean;
+}
+
 /** Tokens, as columns. Offsets are in the text that they were found in. */
 export interface Tokens extends TokenRun {
   forms: string[];
   spaced: boolean[];
+  types: TokenType[];
   starts: number[];
   ends: number[];
   /** The words of a multiword token, and null for any other. */
@@ -31,106 +43,120 @@ export interface TokenReader {
   readonly maxStacking: number;
 }
 
-/** All that a token's own text tells. Offsets are in that text. */
+export interface TokenFinder {
+  /** `fixed` has the start and end of each stretch that must be one token, in turn. */
+  tokensOf(text: string, fixed?: readonly number[]): Tokens;
+  typeOf(spelling: string): TokenType;
+}
+
+/** A token of a run, with its offsets in that run, and the run's next token. */
 interface Found {
-  form: string;
-  start: number;
-  end: number;
-  spaced: boolean;
-  mayExpand: boolean;
+  readonly type: TokenType;
+  readonly start: number;
+  readonly end: number;
+  readonly next: Found | null;
 }
 
-const plainForm = (reader: TokenReader, spelling: string): string =>
-  detached(reader.withApostrophes(plainSpelling(/[^!-~]/.test(spelling) ? withPlainSpaces(spelling) : spelling)));
+/** A book has about half as many different runs or tokens. */
+const REMEMBERED = 60_000;
 
-function findTokens(reader: TokenReader, text: string): Found[] {
-  const bounds = reader.boundsOf(text);
-  const found: Found[] = [];
-  for (let at = 0; at < bounds.length; at += 2) {
-    const end = bounds[at + 1];
-    const form = plainForm(reader, text.slice(bounds[at], end));
-    const mayExpand = !form.includes(" ") && reader.propose([form], 0).length > 0;
-    found.push({ form, start: bounds[at], end, spaced: at + 2 === bounds.length || end !== bounds[at + 2], mayExpand });
-  }
-  return found;
+function describe(reader: TokenReader, spelling: string): TokenType {
+  const written = formOf(reader.unspaced ? unwrapped(spelling) : spelling);
+  const plain = plainSpelling(written);
+  const form = reader.withApostrophes(written === spelling ? plain : plainSpelling(withPlainSpaces(spelling)));
+  return { form, written, plain, mayExpand: reader.propose([form], 0).length > 0 && !form.includes(" ") };
 }
 
-function addToken(tokens: Tokens, form: string, start: number, end: number, spaced: boolean): void {
-  tokens.forms.push(form);
+function addToken(tokens: Tokens, type: TokenType, start: number, end: number, spaced: boolean): void {
+  tokens.forms.push(type.form);
   tokens.spaced.push(spaced);
+  tokens.types.push(type);
   tokens.starts.push(start);
   tokens.ends.push(end);
   tokens.words.push(null);
 }
 
-/** A word that is cut from a token may have a clitic of its own, as "shouldn't" has in "shouldn't've". */
-function wordsOf(reader: TokenReader, spelling: string, forms: string[], index: number, depth = 0): WordSpan[] | null {
-  const read = reader.withApostrophes(spelling);
-  const words = expand(read, reader.propose(forms, index), reader.score);
-  if (!words || depth === reader.maxStacking) return words;
-  return words.flatMap(({ form, start, end }) => {
-    if (form !== read.slice(start, end)) return { form, start, end };
-    const own = spelling.slice(start, end);
-    const mayStack = own.length < spelling.length && /\p{L}['’-]\p{L}/u.test(form);
-    const inner = mayStack && wordsOf(reader, own, [forms[index - 1] ?? "", plainForm(reader, own)], 1, depth + 1);
-    if (!inner) return { form: own, start, end };
-    return inner.map((part) => ({ form: part.form, start: start + part.start, end: start + part.end }));
-  });
+export function createTokenFinder(reader: TokenReader): TokenFinder {
+  const typeOf = memoized((spelling) => describe(reader, spelling), REMEMBERED);
+  const find = reader.splitsRunsAlone ? memoized(findAfresh, REMEMBERED) : findAfresh;
+
+  function findAfresh(run: string): Found | null {
+    const bounds = reader.boundsOf(run);
+    let next: Found | null = null;
+    for (let at = bounds.length - 2; at >= 0; at -= 2)
+      next = { type: typeOf(run.slice(bounds[at], bounds[at + 1])), start: bounds[at], end: bounds[at + 1], next };
+    return next;
+  }
+
+  /** A word that is cut from a token may have a clitic of its own, as "shouldn't" has in "shouldn't've". */
+  function wordsOf(spelling: string, forms: string[], index: number, depth: number): WordSpan[] | null {
+    const read = reader.withApostrophes(spelling);
+    const words = expand(read, reader.propose(forms, index), reader.score);
+    if (!words || depth === reader.maxStacking) return words;
+    return words.flatMap(({ form, start, end }) => {
+      if (form !== read.slice(start, end)) return { form, start, end };
+      const own = spelling.slice(start, end);
+      const mayStack = own.length < spelling.length && /\p{L}['’-]\p{L}/u.test(form);
+      const inner = mayStack && wordsOf(own, [forms[index - 1] ?? "", typeOf(own).form], 1, depth + 1);
+      if (!inner) return { form: own, start, end };
+      return inner.map((part) => ({ form: part.form, start: start + part.start, end: start + part.end }));
+    });
+  }
+
+  function tokensIn(text: string): Tokens {
+    const tokens = noTokens();
+    const runs = reader.splitsRunsAlone ? runsIn(text) : [0, text.length];
+    for (let at = 0; at < runs.length; at += 2) {
+      const from = runs[at];
+      for (let found = find(text.slice(from, runs[at + 1])); found !== null; found = found.next) {
+        const { type, start, end, next } = found;
+        addToken(tokens, type, from + start, from + end, next === null || next.start !== end);
+      }
+    }
+    const { forms, types, starts, ends, words } = tokens;
+    for (let token = 0; token < types.length; token++)
+      if (types[token].mayExpand) words[token] = wordsOf(text.slice(starts[token], ends[token]), forms, token, 0);
+    return tokens;
+  }
+
+  function tokensInWrapped(written: string): Tokens {
+    const text = reader.unspaced ? unwrapped(written) : written;
+    const tokens = tokensIn(text);
+    if (text.length < written.length) moveTokens(tokens, offsetsBeforeUnwrapping(written));
+    return tokens;
+  }
+
+  /** The stretches between the fixed tokens are no context for each other. */
+  function tokensAround(text: string, fixed: readonly number[]): Tokens {
+    const tokens = noTokens();
+    for (let at = 0, from = 0; at <= fixed.length; from = fixed[at + 1], at += 2) {
+      const { types, starts, ends, spaced, words } = tokensInWrapped(text.slice(from, fixed[at]));
+      for (let token = 0; token < types.length; token++) {
+        addToken(tokens, types[token], from + starts[token], from + ends[token], spaced[token]);
+        tokens.words[tokens.words.length - 1] = words[token];
+      }
+      if (at < fixed.length)
+        addToken(tokens, typeOf(text.slice(fixed[at], fixed[at + 1])), fixed[at], fixed[at + 1], true);
+    }
+    for (let token = 1; token < tokens.starts.length; token++)
+      if (tokens.ends[token - 1] === tokens.starts[token]) tokens.spaced[token - 1] = false;
+    return tokens;
+  }
+
+  return { typeOf, tokensOf: (text, fixed) => (fixed?.length ? tokensAround(text, fixed) : tokensInWrapped(text)) };
 }
 
-/** Adds the tokens of a stretch of text that begins at `offset`. Tokens outside the stretch are no context for it. */
-function addStretch(
-  tokens: Tokens,
-  reader: TokenReader,
-  find: (run: string) => Found[],
-  written: string,
-  offset: number,
-): void {
-  const text = reader.unspaced ? unwrapped(written) : written;
-  const runs = reader.splitsRunsAlone ? runsIn(text) : [0, text.length];
-  const first = tokens.forms.length;
-  const expandable: number[] = [];
-  for (let at = 0; at < runs.length; at += 2) {
-    for (const { form, start, end, spaced, mayExpand } of find(text.slice(runs[at], runs[at + 1]))) {
-      if (mayExpand) expandable.push(tokens.forms.length);
-      addToken(tokens, form, runs[at] + start, runs[at] + end, spaced);
-    }
-  }
-  const { starts, ends, words } = tokens;
-  const forms = first === 0 ? tokens.forms : tokens.forms.slice(first);
-  for (const token of expandable)
-    words[token] = wordsOf(reader, text.slice(starts[token], ends[token]), forms, token - first);
+const noTokens = (): Tokens => ({ forms: [], spaced: [], types: [], starts: [], ends: [], words: [] });
 
-  const original = text.length === written.length ? null : offsetsBeforeUnwrapping(written);
-  for (let token = first; token < starts.length; token++) {
+/** Moves each token and word to the place that `original` gives for its characters. */
+function moveTokens({ starts, ends, words }: Tokens, original: Int32Array): void {
+  for (let token = 0; token < starts.length; token++) {
     const start = starts[token];
-    starts[token] = offset + (original ? original[start] : start);
-    ends[token] = offset + (original ? original[ends[token] - 1] + 1 : ends[token]);
-    if (!original) continue;
+    starts[token] = original[start];
+    ends[token] = original[ends[token] - 1] + 1;
     for (const word of words[token] ?? []) {
       word.start = original[start + word.start] - original[start];
       word.end = original[start + word.end - 1] + 1 - original[start];
     }
   }
-}
-
-/** `fixed` has the start and end of each stretch that must be one token, in turn. */
-export type TokenFinder = (text: string, fixed?: readonly number[]) => Tokens;
-
-export function createTokenFinder(reader: TokenReader): TokenFinder {
-  const findAfresh = (text: string): Found[] => findTokens(reader, text);
-  const find = reader.splitsRunsAlone ? memoized(findAfresh) : findAfresh;
-  return (text, fixed = []) => {
-    const tokens: Tokens = { forms: [], spaced: [], starts: [], ends: [], words: [] };
-    let from = 0;
-    for (let at = 0; at < fixed.length; at += 2) {
-      addStretch(tokens, reader, find, text.slice(from, fixed[at]), from);
-      from = fixed[at + 1];
-      addToken(tokens, plainForm(reader, text.slice(fixed[at], from)), fixed[at], from, true);
-    }
-    addStretch(tokens, reader, find, text.slice(from), from);
-    for (let token = 1; fixed.length > 0 && token < tokens.starts.length; token++)
-      if (tokens.ends[token - 1] === tokens.starts[token]) tokens.spaced[token - 1] = false;
-    return tokens;
-  };
 }

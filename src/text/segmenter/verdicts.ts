@@ -1,6 +1,7 @@
 // Where the facts from plain text leave little doubt about a terminal mark. These verdicts are the free labels that the
 // sentence network learns from, and they settle the cases on which it wavers.
 import { endsInHangul, hasCapital, Stop, type WordFinder } from "../forms/known-words.ts";
+import { byUnit } from "../forms/memo.ts";
 import type { TokenRun } from "./breaks.ts";
 import { isStop, takesStop } from "./stops.ts";
 
@@ -14,6 +15,7 @@ type Next = "lower" | "digit" | "pause" | "other" | "opener" | "name" | "capital
 const [UNKNOWN, HARDLY_EVER, SELDOM, NEARLY_ALWAYS] = [0, 1, 2, 5];
 
 const TERMINAL = /^[\p{Sentence_Terminal}…]+$/u;
+const mayBeTerminal = byUnit((first) => Number(!first.isWellFormed() || TERMINAL.test(first)));
 const ELLIPSIS = /\.\.|…/;
 const CLOSER = /^[\p{Pe}\p{Pf}"']+$/u;
 const OPENER = /^[\p{Ps}\p{Pi}\p{Quotation_Mark}¿¡]+$/u;
@@ -93,8 +95,7 @@ export function forEachVerdict(
 ): void {
   const { forms } = run;
   for (let token = 0, start = 0; token < forms.length; token++) {
-    const unit = forms[token].charCodeAt(0);
-    if ((unit > 0x3f && unit < 0x80) || !TERMINAL.test(forms[token])) continue;
+    if (!mayBeTerminal(forms[token].charCodeAt(0)) || !TERMINAL.test(forms[token])) continue;
     const mark = token;
     token = endOfTail(run, mark);
     if (token + 1 === forms.length) return;

@@ -1,0 +1,111 @@
+// Weighs a text for each language by its n-grams of bytes, with the tables and the scores of the library ELD. The
+// library's own form of the tables takes 0.4 seconds to load, so the build packs them (scripts/ngram-table.ts).
+import { readFileSync } from "node:fs";
+import { hashOf, mix } from "../../text/forms/hashed.ts";
+import { lazily } from "../../text/forms/memo.ts";
+import { codePointCount } from "../../text/paragraphs.ts";
+import { packagePath } from "../package.ts";
+
+export const NGRAM_FILE = "language-ngrams.json";
+/** The low bits of an n-gram's hash choose among this many buckets. */
+export const BUCKETS = 0x10000;
+
+export interface NgramTable {
+  languages: string[];
+  /** This pattern matches what lies between words. */
+  separators: string;
+  /** ELD spells each byte as one of these 256 characters. */
+  symbols: string;
+  /**
+   * These are little-endian 32-bit numbers in base64. The first BUCKETS + 1 say where each bucket's records begin. A
+   * record has the high 16 bits of an n-gram's hash, then 8 bits for a language, and 8 for the n-gram's weight in it.
+   */
+  records: string;
+}
+
+const table = lazily(() => {
+  const stored: NgramTable = JSON.parse(readFileSync(packagePath("dist", NGRAM_FILE), "utf8"));
+  const { buffer, byteOffset, length } = Buffer.from(stored.records, "base64");
+  return { ...stored, separators: RegExp(stored.separators, "gu"), records: new DataView(buffer, byteOffset, length) };
+});
+
+export const knownLanguages = (): readonly string[] => table().languages;
+
+/** A text is read up to the first space after the soft limit, or the first character that ends after the hard one. */
+const BYTES = { soft: 350, hard: 380 };
+const MAX_WORD_BYTES = 70;
+/** ELD stores each weight less this. */
+const LEAST_WEIGHT = 53;
+const SPACE = 0x20;
+const [INNER, OPENING] = ["", " "].map(hashOf);
+
+function hashOfBytes(seed: number, bytes: Uint8Array, symbols: string, start: number, end: number): number {
+  let hash = seed;
+  for (let at = start; at < end; at++) hash = mix(hash, symbols.charCodeAt(bytes[at]));
+  return hash;
+}
+
+/** A word has an n-gram of four bytes at every third byte, and one of its last four. Its edges count as spaces. */
+function ngramsIn(bytes: Uint8Array, symbols: string): Set<number> {
+  const ngrams = new Set<number>();
+  let limit = Math.min(bytes.length, BYTES.hard + 1);
+  while (limit < bytes.length && bytes[limit] >> 6 === 0b10) limit++;
+  for (let start = 0, end = 0; start < limit && end <= BYTES.soft; start = end + 1) {
+    for (end = start; end < limit && bytes[end] !== SPACE; ) end++;
+    if (end === start) continue;
+    const last = Math.min(end, start + MAX_WORD_BYTES) - 4;
+    for (let at = start; at < last; at += 3)
+      ngrams.add(hashOfBytes(at > start ? INNER : OPENING, bytes, symbols, at, at + 4));
+    ngrams.add(mix(hashOfBytes(last > start ? INNER : OPENING, bytes, symbols, Math.max(start, last), end), SPACE));
+  }
+  return ngrams;
+}
+
+/** Gives the mean weight of the text's n-grams for each of `knownLanguages`. */
+export function meanWeights(text: string): number[] {
+  const { languages, separators, symbols, records } = table();
+  const ngrams = ngramsIn(Buffer.from(text.slice(0, 1000).replace(separators, " ").trim().toLowerCase()), symbols);
+  const sums = new Array<number>(languages.length).fill(0);
+  for (const hash of ngrams) {
+    const bucket = 4 * (hash & (BUCKETS - 1));
+    for (let at = records.getInt32(bucket, true), end = records.getInt32(bucket + 4, true); at < end; at++) {
+      const record = records.getInt32(4 * at, true);
+      if (record >> 16 === hash >> 16) sums[(record >> 8) & 0xff] += (record & 0xff) + LEAST_WEIGHT;
+    }
+  }
+  return sums.map((sum) => sum && sum / ngrams.size);
+}
+
+/** Japanese that is mostly in kanji scores higher as Chinese, which has hiragana only in a quoted name. */
+const HIRAGANA_SHARE = 0.05;
+/** The table has few n-grams of these scripts, so a text that is mostly in one gives its language at least this weight. */
+const SCRIPT_WEIGHT = 60;
+const LANGUAGE_OF_SCRIPT: [script: RegExp, code: string][] = [
+  [/\p{sc=Hangul}+/gu, "ko"],
+  [/[\p{sc=Hiragana}\p{sc=Katakana}]+/gu, "ja"],
+  [/\p{sc=Han}+/gu, "zh"],
+];
+/** Every letter of those scripts has a unit in these ranges. */
+const MAY_BE_EAST_ASIAN = /[\u1100-\u11ff\u2e80-\uffff]/;
+
+/** Gives each language that a text may be in its weight, the likeliest language first. */
+export function weighLanguages(text: string): Map<string, number> {
+  const weights: [code: string, weight: number][] = [];
+  const languages = knownLanguages();
+  const means = meanWeights(text);
+  if (MAY_BE_EAST_ASIAN.test(text)) weighScripts(text, means);
+  for (let place = 0; place < means.length; place++)
+    if (means[place] > 0) weights.push([languages[place], means[place]]);
+  return new Map(weights.sort((a, b) => b[1] - a[1]));
+}
+
+function weighScripts(text: string, means: number[]): void {
+  const placeOf = (code: string): number => knownLanguages().indexOf(code);
+  const countOf = (letters: RegExp): number => codePointCount(text.match(letters)?.join("") ?? "");
+  const letters = countOf(/\p{L}+/gu);
+  const [, code] = LANGUAGE_OF_SCRIPT.find(([script]) => 2 * countOf(script) > letters) ?? [];
+  if (code) means[placeOf(code)] = Math.max(means[placeOf(code)], SCRIPT_WEIGHT);
+  if (countOf(/\p{sc=Hiragana}+/gu) <= HIRAGANA_SHARE * text.length) return;
+  means[placeOf("ja")] = Math.max(means[placeOf("ja")], means[placeOf("zh")]);
+  means[placeOf("zh")] = 0;
+}

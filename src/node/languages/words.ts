@@ -1,0 +1,53 @@
+// The words of a text that say something of its language.
+import type { WordFinder } from "../../text/forms/known-words.ts";
+import { memoized } from "../../text/forms/memo.ts";
+
+/** No more than this much of a text is looked at. */
+export const MAX_SAMPLE_LENGTH = 1000;
+
+/** Addresses, numbers and names from code belong to no language. Each is a run of ASCII that has one of these signs. */
+const SIGN = /[\d_@\\=<>{}[\]|`]|\w[./(]\w|[a-z][A-Z]/;
+const NOT_PROSE = RegExp(`(?<![!-~])[!-~]*?(?:${SIGN.source})[!-~]*`, "g");
+/**
+ * A letter of the listed scripts says as much as a short word of others. The first branch finds what the others would,
+ * without Unicode's properties, which are slow.
+ */
+const WORD =
+  /[A-Za-z]+(?=[ -@])|(?![ -@])(?:\p{sc=Latin}[\p{sc=Latin}\p{M}]*|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]|\p{L}[\p{L}\p{M}]*)/gu;
+
+export function proseOf(text: string): string {
+  const start = text.trimStart().slice(0, MAX_SAMPLE_LENGTH).normalize();
+  return SIGN.test(start) ? start.replace(NOT_PROSE, " ") : start;
+}
+
+export const spellingsIn = (prose: string): string[] => prose.match(WORD) ?? [];
+
+export interface Word {
+  readonly text: string;
+  /** This is the word's frequency in the main model's language, on the scale of `WordFacts`. */
+  readonly frequency: number;
+  readonly isLatin: boolean;
+  readonly isLower: boolean;
+  readonly isCapitalised: boolean;
+}
+
+/** Equal words need not be the same object. */
+export function createWordReader(known: WordFinder): (prose: string) => Word[] {
+  const wordOf = memoized(
+    (text): Word => ({
+      text,
+      frequency: known.factsOf(text).frequency,
+      isLatin: /^\p{sc=Latin}/u.test(text),
+      isLower: /^\p{Ll}/u.test(text),
+      isCapitalised: /^\p{Lu}/u.test(text),
+    }),
+    60_000,
+  );
+  return (prose) => spellingsIn(prose).map(wordOf);
+}
+
+/** A word that recurs is no new evidence. */
+export function distinct(words: readonly Word[]): Word[] {
+  const seen = new Set<string>();
+  return words.filter(({ text }) => seen.size < seen.add(text).size);
+}
