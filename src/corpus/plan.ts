@@ -8,7 +8,6 @@ import { isLayout, isSentence, type Layout } from "../document/text-document.ts"
 import { firstWordIn } from "../document/white-space.ts";
 import { COLUMNS_COMMENT, columnOrderOf } from "../formats/conllu-plus.ts";
 import { decodeInput, type InputFormat } from "../formats/input.ts";
-import { filesOfModel } from "../node/languages/ready-models.ts";
 import { inspectInput, readRange, readText } from "../node/read-files.ts";
 import { languageStatedBy } from "../pipeline/document-header.ts";
 import type { Languages } from "../pipeline/languages.ts";
@@ -39,13 +38,6 @@ export async function hashOf(bytes: AsyncIterable<Uint8Array>): Promise<string> 
   for await (const chunk of bytes) hash.update(chunk);
   return hash.digest("hex");
 }
-
-export const hashOfModel = (model: string | undefined): Promise<string> =>
-  hashOf(
-    (async function* () {
-      for (const file of filesOfModel(model)) yield* readRange(file, 0, Infinity);
-    })(),
-  );
 
 function lineFeedsIn(text: string): number {
   let count = 0;

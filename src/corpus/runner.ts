@@ -1,15 +1,16 @@
 // Runs shards on this machine's threads, for a queue's worker or with no queue at all.
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import manifest from "../../package.json" with { type: "json" };
 import { RootwardError } from "../document/errors.ts";
 import { nodeHost } from "../node/host.ts";
 import { createModelLoader, pipelineOf } from "../node/languages/load.ts";
-import { DEFAULT_MODEL } from "../node/languages/ready-models.ts";
+import { DEFAULT_MODEL, filesOfModel } from "../node/languages/ready-models.ts";
+import { readRange } from "../node/read-files.ts";
 import type { Languages } from "../pipeline/languages.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
 import { startThreads, type Threads } from "../pipeline/threads.ts";
-import { hashOfModel } from "./plan.ts";
-import { runShard, type ShardTicket } from "./shard.ts";
+import { hashOf } from "./plan.ts";
+import { runShard, type ShardTicket, type WithPipeline } from "./shard.ts";
 import { type CorpusSettings, type Fault, settingsPath, shardPath, writeRecord } from "./store.ts";
 
 export const MAX_ATTEMPTS = 3;
@@ -20,9 +21,16 @@ export interface ShardRunner {
   close(): Promise<void>;
 }
 
+/** The ready models come with the version, so one that has been replaced need only be told by its last weights. */
+const TAIL_BYTES = 1 << 16;
+
+async function* bytesOf(files: readonly string[], lastBytes = Infinity): AsyncIterable<Uint8Array> {
+  for (const file of files) yield* readRange(file, Math.max(0, statSync(file).size - lastBytes), Infinity);
+}
+
 export async function hashesOf(model?: string): Promise<Pick<CorpusSettings, "modelHash" | "otherModelsHash">> {
-  const otherModelsHash = model === undefined ? await hashOfModel(undefined) : null;
-  return { modelHash: await hashOfModel(model ?? DEFAULT_MODEL), otherModelsHash };
+  const otherModelsHash = model === undefined ? await hashOf(bytesOf(filesOfModel(model), TAIL_BYTES)) : null;
+  return { modelHash: await hashOf(bytesOf(filesOfModel(model ?? DEFAULT_MODEL))), otherModelsHash };
 }
 
 async function loadAsSubmitted(model: string | undefined, settings: CorpusSettings): Promise<Languages> {
@@ -42,33 +50,51 @@ const faultOf = (error: unknown): Fault =>
     ? { code: error.code, message: error.message }
     : { code: "WORKER_CRASHED", message: String(error) };
 
+/** A worker thread keeps every model that it has used, so the models of a corpus are freed by closing their threads. */
+interface OpenCorpus {
+  key: string;
+  threads: Threads;
+  pipeline: Promise<Pipeline>;
+  /** This counts the shards in hand, and one more while the corpus is the latest. */
+  users: number;
+}
+
+async function release(corpus: OpenCorpus | undefined): Promise<void> {
+  if (corpus && --corpus.users === 0) await corpus.threads.close();
+}
+
 /**
  * The calling thread only reads and writes, so it stays free to keep a queue's locks alive. `loaded` are the models of
  * the corpus, if the caller has them already.
  */
 export function startShardRunner(count: number, onNotice: (message: string) => void, loaded?: Languages): ShardRunner {
-  let threads: Threads | undefined;
-  const pipelines = new Map<string, Promise<Pipeline>>();
+  let latest: OpenCorpus | undefined;
 
-  async function load(model: string | undefined, settings: CorpusSettings): Promise<Pipeline> {
-    const languages = loaded ?? (await loadAsSubmitted(model, settings));
-    threads ??= startThreads(nodeHost, count);
-    return pipelineOf(languages, { threads, onNotice });
-  }
-
-  function pipelineFor(model: string | undefined, settings: CorpusSettings): Promise<Pipeline> {
-    const key = JSON.stringify([settings.version, settings.modelHash, settings.otherModelsHash, settings.load]);
-    const pipeline = pipelines.get(key) ?? load(model, settings);
-    pipelines.set(key, pipeline);
+  function open(key: string, model: string | undefined, settings: CorpusSettings): OpenCorpus {
+    const threads = startThreads(nodeHost, count);
+    const pipeline = Promise.resolve(loaded ?? loadAsSubmitted(model, settings)).then((languages) =>
+      pipelineOf(languages, { threads, onNotice }),
+    );
+    const corpus = { key, threads, pipeline, users: 1 };
     // A model that failed to load is tried again for the next shard.
-    pipeline.catch(() => pipelines.delete(key));
-    return pipeline;
+    pipeline.catch(() => Object.assign(corpus, { key: "" }));
+    return corpus;
   }
 
-  return {
-    run: (ticket) => runShard(ticket, pipelineFor).then(() => null, faultOf),
-    close: async () => threads?.close(),
+  const withPipeline: WithPipeline = async (model, settings, use) => {
+    const key = JSON.stringify([settings.version, settings.modelHash, settings.otherModelsHash, settings.load]);
+    const [earlier, corpus] = [latest, latest?.key === key ? latest : open(key, model, settings)];
+    latest = corpus;
+    corpus.users++;
+    try {
+      if (earlier !== corpus) await release(earlier);
+      return await use(await corpus.pipeline);
+    } finally {
+      await release(corpus);
+    }
   };
+
+  return { run: (ticket) => runShard(ticket, withPipeline).then(() => null, faultOf), close: () => release(latest) };
 }
 
 /** A fault of the machine or its disks may pass, or spare the next worker. One in the data will not. */
@@ -80,8 +106,7 @@ export const isUnfit = ({ code }: Fault): boolean => code === "FILE_NOT_SHARED" 
 export async function recordFailure(ticket: ShardTicket, fault: Fault, attempts: number): Promise<void> {
   if (!existsSync(settingsPath(ticket.out))) return;
   // The disk that failed the shard may fail this too, and the caller has already said why.
-  await (async () =>
-    writeRecord(shardPath(ticket.out, ticket, ticket.shard, "failed"), { ...fault, attempts }))().catch(() => {});
+  await writeRecord(shardPath(ticket.out, ticket, ticket.shard, "failed"), { ...fault, attempts }).catch(() => {});
 }
 
 /**

@@ -50,10 +50,14 @@ export const hasPart = (out: string, plan: FilePlan, shard: number): boolean =>
 const languagesIn = (out: string, plan: FilePlan): (string | null)[] =>
   plan.shards.flatMap((_, shard) => readRecord<ShardResult>(shardPath(out, plan, shard, "done"))?.languages ?? [null]);
 
-export async function runShard(
-  ticket: ShardTicket,
-  pipelineFor: (model: string | undefined, settings: CorpusSettings) => Promise<Pipeline>,
-): Promise<void> {
+/** Lends `use` the pipeline of a corpus, whose models stay loaded until `use` is done. */
+export type WithPipeline = <Result>(
+  model: string | undefined,
+  settings: CorpusSettings,
+  use: (pipeline: Pipeline) => Result | Promise<Result>,
+) => Promise<Result>;
+
+export async function runShard(ticket: ShardTicket, withPipeline: WithPipeline): Promise<void> {
   const { out, shard } = ticket;
   const settings = readRecord<CorpusSettings>(settingsPath(out));
   const plan = readRecord<FilePlan>(planPath(out, ticket.output));
@@ -68,8 +72,9 @@ export async function runShard(
   try {
     if (!hasPart(out, plan, shard)) {
       makeFolder(workFolder(out, plan));
-      const pipeline = await pipelineFor(ticket.model, settings);
-      const result = await parseShard(plan, shard, settings, pipeline, partPath(out, plan, shard));
+      const result = await withPipeline(ticket.model, settings, (pipeline) =>
+        parseShard(plan, shard, settings, pipeline, partPath(out, plan, shard)),
+      );
       await writeRecord(shardPath(out, plan, shard, "done"), result);
     }
     rmSync(shardPath(out, plan, shard, "failed"), { force: true });
@@ -77,7 +82,7 @@ export async function runShard(
     if (plan.shards.findLastIndex((_, other) => !hasPart(out, plan, other)) < 0) {
       const languages = languagesIn(out, plan);
       if (!languages.includes(null) && settings.parse.onError !== "keep")
-        checkNotAllForeign((await pipelineFor(ticket.model, settings)).languages, languages);
+        await withPipeline(ticket.model, settings, (pipeline) => checkNotAllForeign(pipeline.languages, languages));
       await joinParts(out, plan);
     }
   } catch (error) {

@@ -21,8 +21,8 @@ export interface CorpusSettings {
   version: string;
   modelHash: string;
   /**
-   * With no model named, this is the hash of all the ready models, and otherwise null. A folder that an earlier release
-   * began has none, and may go on either way.
+   * With no model named, this hash tells whether any ready model has changed, and otherwise it is null. A folder that an
+   * earlier release began has none, and may go on either way.
    */
   otherModelsHash?: string | null;
   load: Pick<LoadOptions, "backend" | "precision">;
@@ -104,7 +104,7 @@ export function readRecord<T>(path: string): T | undefined {
   }
 }
 
-export function writeRecord(path: string, record: object): Promise<void> {
+export async function writeRecord(path: string, record: object): Promise<void> {
   makeFolder(dirname(path));
   return writeFileAtomically(path, [JSON.stringify(record)]);
 }

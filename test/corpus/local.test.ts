@@ -9,7 +9,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { startShardRunner } from "../../src/corpus/runner.ts";
+import { planPath, readRecord } from "../../src/corpus/store.ts";
+import { nodeHost } from "../../src/node/host.ts";
 import { rootward } from "../cli/run.ts";
 import { scratch } from "../node/scratch.ts";
 import { toyConllu } from "../toy-treebank.ts";
@@ -20,7 +23,6 @@ const DOCUMENTS = Array.from({ length: 30 }, (_, i) =>
   i === 17 ? "{oops\n" : `${JSON.stringify({ text: `Note ${i}. It ends.`, i })}\n`,
 ).join("");
 
-/** With no model named, each submission hashes all the ready models, which takes longer than these corpora do. */
 function corpus(files, model = ["--model", "en"]) {
   const path = scratch();
   mkdirSync(path("in/deep"), { recursive: true });
@@ -139,4 +141,29 @@ test("no file of the user's is overwritten", async () => {
   expect([(await submit()).stderr, output("a.conllu")]).toEqual([expect.stringContaining("is there already"), "mine"]);
   writeFileSync(path("in/a.jsonl"), "");
   expect((await submit()).stderr).toContain("would both become a.conllu");
+});
+
+test("a worker closes the threads that hold one corpus's model when it turns to another", async () => {
+  const tickets = [];
+  for (const model of ["en", "sv"]) {
+    const { path, submit } = corpus({ "a.txt": "One." }, ["--model", model]);
+    await submit();
+    rmSync(path("out/a.conllu"));
+    tickets.push({ ...readRecord(planPath(path("out"), "a.conllu")), out: path("out"), model, shard: 0 });
+  }
+  const { startWorkers } = nodeHost;
+  const closings = [];
+  const starting = vi.spyOn(nodeHost, "startWorkers").mockImplementation(async (...args) => {
+    const workers = await startWorkers(...args);
+    closings.push(vi.spyOn(workers, "close"));
+    return workers;
+  });
+  onTestFinished(() => starting.mockRestore());
+  const timesClosed = () => closings.map(({ mock }) => mock.calls.length);
+
+  const runner = startShardRunner(1, () => {});
+  expect(await Promise.all(tickets.map(runner.run))).toEqual([null, null]);
+  expect(timesClosed()).toEqual([1, 0]);
+  await runner.close();
+  expect(timesClosed()).toEqual([1, 1]);
 });
