@@ -3,11 +3,7 @@
 export type { ErrorCode } from "../document/error-codes.ts";
 export { RootwardError } from "../document/errors.ts";
 export type {
-  Alternative,
   Document,
-  DocumentInfo,
-  EmptyNode,
-  MultiwordToken,
   ParsedDocument,
   ParsedSentence,
   ParsedWord,
@@ -26,7 +22,7 @@ export type { ParseOptions, StreamOptions } from "../pipeline/parse-options.ts";
 export type { Parser } from "../pipeline/parser.ts";
 export type { StreamSource } from "../pipeline/sources.ts";
 export { appositionsOf, phraseOf } from "../trees/arguments.ts";
-export { type Clause, type ClauseOptions, clauses, type Marked } from "../trees/clauses.ts";
+export { type Clause, type ClauseOptions, clauses } from "../trees/clauses.ts";
 export { enhance } from "../trees/enhanced/enhance.ts";
 export { type NounPhrase, nounPhrases } from "../trees/noun-phrases.ts";
 export { ancestorsOf, childrenOf, pathBetween, type Span, spanOf, subtreeOf } from "../trees/walks.ts";
