@@ -4,7 +4,7 @@ import { RootwardError, UsageError } from "../document/errors.ts";
 import { locate } from "../document/locate.ts";
 import { surfaceTokens } from "../document/metadata.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
-import { formatFeats } from "../formats/feats.ts";
+import { formatFeats, onceForEachCell } from "../formats/feats.ts";
 import { UNIVERSAL_FEATURES } from "./inventory.ts";
 
 /** The half-open range [start, end) of a corpus's `text`. */
@@ -89,7 +89,7 @@ function nodeOf(word: Word, { start, end }: TextRange, inMultiwordToken: boolean
     word,
     inMultiwordToken,
     relation: (word.deprel ?? "_").split(":", 1)[0],
-    features: universalFeatures(word.feats),
+    features: universalFeatures(formatFeats(word.feats)),
     head: null,
     dependents: [],
     scored: punctuation || !ONLY_PUNCTUATION.test(withoutSpaces(word.form)),
@@ -97,8 +97,7 @@ function nodeOf(word: Word, { start, end }: TextRange, inMultiwordToken: boolean
 }
 
 /** The features are taken from the cell's text, since a malformed cell may name one of them twice. */
-function universalFeatures(feats: Word["feats"]): string {
-  const pairs = formatFeats(feats).split("|");
-  const universal = pairs.filter((pair) => UNIVERSAL_FEATURES.has(pair.split("=", 1)[0]));
+const universalFeatures = onceForEachCell((cell) => {
+  const universal = cell.split("|").filter((pair) => UNIVERSAL_FEATURES.has(pair.split("=", 1)[0]));
   return universal.sort().join("|");
-}
+});

@@ -102,11 +102,12 @@ function buildSentence(comments: string[], rows: string[], source: Required<Sour
   const sentence = sentenceOf([]);
   const { file, wordsLine } = source;
   let tokenAt: SourceLine = source;
-  rows.forEach((row, index) => {
-    const [at, tokenCount] = [{ file, line: wordsLine + index }, sentence.multiwordTokens.length];
-    addRow(sentence, adapt(splitCells(row), at, sentence.words.length + 1), at);
+  for (let index = 0; index < rows.length; index++) {
+    const at = { file, line: wordsLine + index };
+    const tokenCount = sentence.multiwordTokens.length;
+    addRow(sentence, adapt(splitCells(rows[index]), at, sentence.words.length + 1), at);
     if (sentence.multiwordTokens.length > tokenCount) tokenAt = at;
-  });
+  }
   checkLastToken(sentence, tokenAt);
   if (sentence.words.length === 0)
     throw errorAt(source, "CONLLU_NO_WORDS", "the sentence has only empty nodes. Add its words.");

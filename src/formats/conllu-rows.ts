@@ -107,18 +107,17 @@ function headIn(cells: string[], word: number, at: SourceLine, onFault: OnFault)
 }
 
 function plainWord(cells: string[], id: number, head: number | null): Word {
-  const [, form, lemma, upos, xpos, feats, , deprel, deps, misc] = cells;
   return {
     id,
-    form,
-    lemma: optional(lemma),
-    upos: optional(upos),
-    xpos: optional(xpos),
-    feats: parseFeats(feats),
+    form: cells[1],
+    lemma: optional(cells[2]),
+    upos: optional(cells[3]),
+    xpos: optional(cells[4]),
+    feats: parseFeats(cells[5]),
     head,
-    deprel: optional(deprel),
-    deps: optional(deps),
-    misc: list(misc),
+    deprel: optional(cells[7]),
+    deps: optional(cells[8]),
+    misc: list(cells[9]),
   };
 }
 

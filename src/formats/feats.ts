@@ -1,12 +1,33 @@
 import { splitAt } from "./split.ts";
 
+const MAX_REMEMBERED_CELLS = 10_000;
+const MAX_REMEMBERED_LENGTH = 200;
+
+/** Wraps a function of a FEATS cell so that it runs once for each, since a treebank repeats a few hundred cells. */
+export function onceForEachCell<Result>(compute: (cell: string) => Result): (cell: string) => Result {
+  const results = new Map<string, Result>();
+  return (cell) => {
+    const known = results.get(cell);
+    if (known !== undefined) return known;
+    if (results.size === MAX_REMEMBERED_CELLS) results.clear();
+    // A slice of a string keeps the whole chunk of the file alive; a clone does not.
+    const copy = structuredClone(cell);
+    const result = compute(copy);
+    if (cell.length <= MAX_REMEMBERED_LENGTH) results.set(copy, result);
+    return result;
+  };
+}
+
+const sharedFeats = onceForEachCell(featsIn);
+
 /**
  * Reads a FEATS cell, keeping its order. A cell that is not a list of distinct `Name=Value` pairs, such as CoNLL-X's
  * `m|sg|3`, is kept whole as one name with an empty value, so that `formatFeats` always gives the cell back.
  */
-export function parseFeats(text: string): Record<string, string> {
+export const parseFeats = (text: string): Record<string, string> => (text === "_" ? {} : { ...sharedFeats(text) });
+
+function featsIn(text: string): Record<string, string> {
   const feats: Record<string, string> = {};
-  if (text === "_") return feats;
   for (const pair of splitAt(text, "|")) {
     const equals = pair.indexOf("=");
     const name = pair.slice(0, equals);

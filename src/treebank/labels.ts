@@ -63,6 +63,11 @@ function isSlip(column: Column, label: string, uses: number, model: string, mode
   return isTelling ? areAlike(label, model) : label.toLowerCase() === model.toLowerCase();
 }
 
+const labelsIn = (feats: Word["feats"]): string[] =>
+  Object.entries(feats).flatMap(([name, values]) =>
+    values.split(",").flatMap((value) => (value ? `${name}=${value}` : [])),
+  );
+
 /** Counts the labels of a treebank, word by word. */
 export class LabelCounts<Place> {
   readonly #tallies: Record<Column, Occurrences<Place>> = {
@@ -71,16 +76,17 @@ export class LabelCounts<Place> {
     FEATS: new Occurrences(),
     DEPREL: new Occurrences(),
   };
-  readonly #featureCells = new Set<string>();
+  /** The labels in each FEATS cell, such as `Case=Nom` and `Case=Acc` in `Case=Acc,Nom`. */
+  readonly #featureCells = new Map<string, string[]>();
 
   add({ upos, xpos, feats, deprel }: Pick<Word, "upos" | "xpos" | "feats" | "deprel">, place: () => Place): void {
     const { UPOS, XPOS, FEATS, DEPREL } = this.#tallies;
     if (upos !== null) UPOS.add(upos, place);
     if (xpos !== null) XPOS.add(xpos, place);
     if (deprel !== null) DEPREL.add(deprel, place);
-    this.#featureCells.add(formatFeats(feats));
-    for (const [name, values] of Object.entries(feats))
-      for (const value of values.split(",")) if (value !== "") FEATS.add(`${name}=${value}`, place);
+    const cell = formatFeats(feats);
+    if (!this.#featureCells.has(cell)) this.#featureCells.set(cell, labelsIn(feats));
+    for (const label of this.#featureCells.get(cell) as string[]) FEATS.add(label, place);
   }
 
   hasFeatures(): boolean {

@@ -5,7 +5,7 @@ import { quote } from "../document/messages.ts";
 import { NO_SPACE_AFTER, surfaceTokens } from "../document/metadata.ts";
 import { ERROR_COMMENT } from "../document/passed-over.ts";
 import type { EmptyNode, MultiwordToken, Sentence, Word } from "../document/sentence.ts";
-import { formatFeats } from "../formats/feats.ts";
+import { formatFeats, onceForEachCell } from "../formats/feats.ts";
 import { ruleBreaches } from "../trees/breaches.ts";
 import { type ReadSentence, rowId, type SentenceFault } from "./findings.ts";
 import { graphFaults } from "./graph-faults.ts";
@@ -59,7 +59,7 @@ function* commentFaults(sentence: Sentence): Iterable<SentenceFault> {
 function cellFaults(row: Word | MultiwordToken | EmptyNode, { multiwordTokens }: Sentence): string[] {
   const { form, misc } = row;
   const feats = formatFeats(row.feats);
-  const faults = feats === "_" ? [] : [...featureFaults(feats)];
+  const faults = feats === "_" ? [] : [...faultsOfFeats(feats)];
   if ("first" in row) {
     if (/\s/.test(form)) faults.push(`the multiword token ${quote(form)} has a space. Write it without.`);
     if (feats !== "_" && feats !== "Typo=Yes")
@@ -93,6 +93,8 @@ function* missingCells({ sentence: { words }, damaged }: ReadSentence): Iterable
 const isSorted = (items: readonly string[]): boolean =>
   items.every((item, at) => at === 0 || items[at - 1].toLowerCase() <= item.toLowerCase());
 const repeatedIn = (items: readonly string[]): string | undefined => items.find((item, at) => items.indexOf(item) < at);
+
+const faultsOfFeats = onceForEachCell((cell) => [...featureFaults(cell)]);
 
 function* featureFaults(cell: string): Iterable<string> {
   const features = cell.split("|");

@@ -17,7 +17,10 @@ export const SUBJECTS = ["nsubj", "csubj"];
 /** Whether the word's relation is one of these, or a subtype of one. */
 export function hasRelation({ deprel }: Pick<Word, "deprel">, ...relations: string[]): boolean {
   const own = RENAMED.get(deprel ?? "") ?? deprel ?? "";
-  return relations.some((relation) => own === relation || (own[relation.length] === ":" && own.startsWith(relation)));
+  for (const relation of relations)
+    if (own === relation || (own.length > relation.length && own[relation.length] === ":" && own.startsWith(relation)))
+      return true;
+  return false;
 }
 
 export const dependents = (sentence: Sentence, head: Word, ...relations: string[]): Word[] =>

@@ -38,6 +38,7 @@ export function arcsOf(sentence: Sentence): Arc[] {
 /** The chance that both head and label are right, from a parse or from the MISC column that it wrote. */
 export function confidenceOf({ confidence, misc }: Word): number | null {
   if (confidence) return confidence.head * confidence.deprel;
+  if (misc.length < 2) return null;
   const [head, deprel] = ["HeadConfidence=", "DeprelConfidence="].map((name) =>
     Number(misc.find((entry) => entry.startsWith(name))?.slice(name.length)),
   );
@@ -59,13 +60,11 @@ export function runsRightToLeft({ words }: Sentence): boolean {
   return 2 * lettered.filter(({ form }) => isRightToLeft(form)).length > lettered.length;
 }
 
+const UNSHOWABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069\ufffe\uffff]/gu;
+const codeOf = (unit: string): string => `<U+${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`;
+
 /** Control characters, and those that reorder the text around them, are spelt out. */
 export const shown = (text: string): string =>
-  text
-    .toWellFormed()
-    .replace(
-      /[\p{Cc}\u2028-\u202e\u2066-\u2069\ufffe\uffff]/gu,
-      (unit) => `<U+${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}>`,
-    );
+  /^[ -~]*$/.test(text) ? text : text.toWellFormed().replace(UNSHOWABLE, codeOf);
 
 export const captionOf = (sentence: Sentence): string => shown(sentence.text ?? textOfTokens(sentence));

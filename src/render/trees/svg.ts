@@ -69,13 +69,15 @@ function placeWords({ words }: Sentence, feet: ReadonlyMap<Arc, number>): number
     return Math.max(...widths, word.head === 0 ? widthOf(labelOf(word), FONT_SIZE.small) : 0) / 2;
   });
   for (const [{ head }, foot] of feet) halves[head - 1] = Math.max(halves[head - 1], Math.abs(foot));
+  const endingAt = words.map((): Arc[] => []);
+  for (const arc of feet.keys()) endingAt[arc.right - 1].push(arc);
   const middles = [0];
   let edge = MARGIN;
   for (const [index, half] of halves.entries()) {
     let middle = edge + half;
-    for (const [{ word, left, right }, foot] of feet) {
-      if (right !== index + 1) continue;
-      middle = Math.max(middle, middles[left] + Math.abs(foot) + widthOf(labelOf(word), FONT_SIZE.small) + 3 * CORNER);
+    for (const arc of endingAt[index]) {
+      const room = Math.abs(Number(feet.get(arc)));
+      middle = Math.max(middle, middles[arc.left] + room + widthOf(labelOf(arc.word), FONT_SIZE.small) + 3 * CORNER);
     }
     middles.push(Math.round(middle));
     edge = middle + half + WORD_GAP;

@@ -83,18 +83,24 @@ class Enhancer {
     return predicate.feats.Voice === "Pass" || this.#edgesFrom(predicate, "aux:pass").length > 0;
   }
 
+  #markerOf(deprel: string, word: Word): string {
+    return markerOf(deprel, word, this.#headOf(word), this.#below);
+  }
+
+  #labelOf(deprel: string, marker: string, word: Word): string {
+    const wordCase = this.#marksCase ? caseOf(deprel, word) : "";
+    return deprel + (marker && `:${marker}`) + (wordCase && `:${wordCase}`);
+  }
+
   /** The word's own edge. A conjunct also stands in the relation of the first, with its own marker or else the first's. */
   #attach(word: Word): void {
     if (word.head === null) return;
     const first = this.#firstConjunct(word);
-    const marker = (deprel: string, own: Word): string => markerOf(deprel, own, this.#headOf(own), this.#below);
-    const labelOf = (deprel: string, name: string): string =>
-      [deprel, name, this.#marksCase && caseOf(deprel, word)].filter(Boolean).join(":");
     const deprel = word.deprel ?? (word.head === 0 ? "root" : "dep");
-    this.#add(word.head, word.id, deprel, labelOf(deprel, marker(deprel, word)));
+    this.#add(word.head, word.id, deprel, this.#labelOf(deprel, this.#markerOf(deprel, word), word));
     if (first === word || !first.head || !first.deprel || hasRelation(first, ...UNSHARED)) return;
-    const label = labelOf(first.deprel, marker(first.deprel, word) || marker(first.deprel, first));
-    this.#add(first.head, word.id, first.deprel, label);
+    const marker = this.#markerOf(first.deprel, word) || this.#markerOf(first.deprel, first);
+    this.#add(first.head, word.id, first.deprel, this.#labelOf(first.deprel, marker, word));
   }
 
   /** In "Ann bought and ate figs", both arguments hang from the first verb and belong to the second too. */

@@ -1,5 +1,5 @@
 import { checkSentence } from "../../document/check-shape.ts";
-import type { Sentence } from "../../document/sentence.ts";
+import type { Sentence, Word } from "../../document/sentence.ts";
 import { graphOf } from "../graph.ts";
 import { enhancedEdges } from "./edges.ts";
 
@@ -13,10 +13,18 @@ export function writeEnhanced(sentence: Sentence): void {
   sentence.emptyNodes = [];
 }
 
+/** Cloning the words with `structuredClone` would take longer than enhancing them. */
+function copyOf(word: Word): Word {
+  const copy = { ...word, feats: { ...word.feats }, misc: [...word.misc] };
+  if (word.confidence) copy.confidence = { ...word.confidence };
+  return copy;
+}
+
 /** A copy of the sentence whose `deps` hold the enhanced graph of its basic tree. It has no empty nodes. */
 export function enhance<Given extends Sentence>(sentence: Given): Given {
   checkSentence(sentence);
-  const copy = structuredClone(sentence);
+  const copy = structuredClone({ ...sentence, words: [] as Word[] });
+  copy.words = sentence.words.map(copyOf);
   writeEnhanced(copy);
   return copy;
 }
