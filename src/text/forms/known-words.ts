@@ -31,10 +31,13 @@ export type KnownWords = Uint8Array;
 const NO_WORDS: KnownWords = new Uint8Array(0);
 export const BYTES_PER_WORD = 6;
 
+/** This matches ı, the combining dot, and every block with digits other than 0. It is far quicker than \p{Nd}. */
+const MAY_CHANGE = /[\u03071-9ı\u0660-\u1c59\ua620-\uabf9\ud800-\udbff\uff10-\uff19]/;
+
 /** Words count as one whatever their case or digits. The dot of an i depends on the language, so it is ignored. */
 export function keyOf(word: string): string {
   const lower = word.toLowerCase();
-  return /ı|\u0307|\p{Nd}/u.test(lower) ? lower.replace(/ı|i\u0307/g, "i").replace(/\p{Nd}/gu, "0") : lower;
+  return MAY_CHANGE.test(lower) ? lower.replace(/ı|i\u0307/g, "i").replace(/\p{Nd}/gu, "0") : lower;
 }
 
 export const hasCapital = (word: string): boolean => /^[\p{Lu}\p{Lt}]/u.test(word);
@@ -66,22 +69,30 @@ export interface WordFinder {
 
 const viewOf = ({ buffer, byteOffset, length }: KnownWords): DataView => new DataView(buffer, byteOffset, length);
 
+/** Hashes are spread evenly, so each step of the search can guess how far off its hash is. It takes about five. */
+function bitsOf(view: DataView, count: number, hash: number): number {
+  const placesPerHash = count / 2 ** 32;
+  let low = 0;
+  let high = count - 1;
+  let place = count >> 1;
+  while (low <= high) {
+    const found = view.getInt32(4 * place, true);
+    if (found === hash) return view.getUint16(4 * count + 2 * place, true);
+    if (found < hash) low = place + 1;
+    else high = place - 1;
+    place = Math.max(low, Math.min(high, place + ((hash * placesPerHash - found * placesPerHash) | 0)));
+  }
+  return 0;
+}
+
 export function findIn(table: KnownWords = NO_WORDS): WordFinder {
   const [view, count] = [viewOf(table), table.length / BYTES_PER_WORD];
-
-  function bitsOf(hash: number): number {
-    for (let low = 0, high = count; low < high; ) {
-      const middle = (low + high) >>> 1;
-      const found = view.getInt32(4 * middle, true);
-      if (found === hash) return view.getUint16(4 * count + 2 * middle, true);
-      if (found < hash) low = middle + 1;
-      else high = middle;
-    }
-    return 0;
-  }
-
-  const factsOf = (word: string): WordFacts => unpacked(bitsOf(hashOf(keyOf(word))));
-  return { factsOf, stopAfter: (word) => stopIn(factsOf(word), word), frequencyByHash: (hash) => bitsOf(hash) & 15 };
+  const factsOf = (word: string): WordFacts => unpacked(bitsOf(view, count, hashOf(keyOf(word))));
+  return {
+    factsOf,
+    stopAfter: (word) => stopIn(factsOf(word), word),
+    frequencyByHash: (hash) => bitsOf(view, count, hash) & 15,
+  };
 }
 
 function tableByHash(byHash: ReadonlyMap<number, WordFacts>): KnownWords {

@@ -1,4 +1,5 @@
-const UNUSUAL = /[^ -~]/;
+/** No step of `plainSpelling` changes text that has only these Latin, Cyrillic, kana, Han and Hangul characters. */
+const UNUSUAL = /[^ -~\u00a1-\u00ac\u00ae-\u02ff\u0400-\u0482\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3]/;
 /** Zero-width joiners and non-joiners are part of the spelling in several scripts, and U+FE0F of emoji. */
 const INVISIBLE = /(?!\u200c|\u200d|\ufe0f)\p{Default_Ignorable_Code_Point}/gu;
 

@@ -1,8 +1,8 @@
 // A mark that training rarely or never showed is read as a better known one of its Unicode class.
 import { frequent } from "./vocabulary.ts";
 
-/** Of ASCII, only the backtick has a stand-in. */
-const UNUSUAL = /[^ -_a-~]/;
+/** Letters have no stand-ins, and of ASCII only the backtick has one. This lists the commonest, as \p{L} is slow. */
+const UNUSUAL = /[^ -_a-~À-ÖØ-öø-ʯЀ-ҁぁ-ゖァ-ヺ一-鿿가-힣]/;
 const APOSTROPHES = /[´`ʼʹ′‛＇]/gu;
 const EMOJI = /\p{Extended_Pictographic}|\p{Regional_Indicator}|\p{Emoji_Modifier}/u;
 
