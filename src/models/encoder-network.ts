@@ -102,8 +102,7 @@ function buildEncoderNetwork(definition: ModelDefinition<Settings>, parameters: 
       const pass = parser.predict(tape, forParser.encode(tape, shared, batch), batch, options);
       const states = forHeads?.encode(tape, shared, batch) ?? shared;
       for (const head of networks) head.predict(pass, states);
-      for (let sentence = 0; sentence < examples.length; sentence++)
-        if (options.alternatives || examples[sentence].annotation) tape.transient(() => describe(pass, sentence));
+      if (options.alternatives || examples.some(({ annotation }) => annotation)) describeEach(pass);
       return pass.predictions;
     },
 
@@ -115,13 +114,18 @@ function buildEncoderNetwork(definition: ModelDefinition<Settings>, parameters: 
   };
 }
 
+function describeEach(pass: Pass): void {
+  for (const [sentence, { annotation }] of pass.batch.examples.entries())
+    if (pass.options.alternatives || annotation) pass.tape.transient(() => describe(pass, sentence));
+}
+
 function describe({ tape, batch, options, predictions, treeScoresOf }: Pass, sentence: number): void {
-  const { summed, labels, labelScores } = treeScoresOf(sentence);
+  const scores = treeScoresOf(sentence);
   describeDistribution(tape, predictions[sentence], batch.examples[sentence], options.alternatives, {
-    weights: summed(),
-    labels,
+    weights: scores.summed(),
+    labels: scores.labels,
     labelScoresOf(word) {
-      const byHead = labelScores(word + 1);
+      const byHead = scores.labelScores(word + 1);
       return (head) => rowsOf(byHead, head, 1);
     },
   });

@@ -51,6 +51,11 @@ export type Appraisal = Record<"head" | "deprel" | "upos", number[]>;
 
 export const unknownCells = (length: number): null[] => new Array(length).fill(null);
 
+export function hasKnownCell(cells: readonly unknown[]): boolean {
+  for (let word = 0; word < cells.length; word++) if (cells[word] !== null) return true;
+  return false;
+}
+
 /** The words, with only the given columns. */
 export function unannotated(example: Example, given: Subnetwork["given"] = []): Example {
   const unknown = unknownCells(example.forms.length);

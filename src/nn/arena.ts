@@ -17,7 +17,7 @@ export class Arena {
 
   /** Allocates a matrix without clearing it, so it holds whatever was last in its memory. */
   readonly matrix = (rows: number, cols: number): Matrix => {
-    const length = Math.ceil((rows * cols) / CACHE_LINE) * CACHE_LINE;
+    const length = rows * cols + (-(rows * cols) & (CACHE_LINE - 1));
     while (this.#used + length > this.#currentSlab(length).cols) {
       this.#slab++;
       this.#used = 0;
@@ -29,11 +29,13 @@ export class Arena {
 
   /** Takes back whatever `work` allocates, so that the same memory, still in the cache, serves again. */
   scoped<T>(work: () => T): T {
-    const [slab, used] = [this.#slab, this.#used];
+    const slab = this.#slab;
+    const used = this.#used;
     try {
       return work();
     } finally {
-      [this.#slab, this.#used] = [slab, used];
+      this.#slab = slab;
+      this.#used = used;
     }
   }
 

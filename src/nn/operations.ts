@@ -71,8 +71,8 @@ export function dropout(tape: Tape, x: Tensor, rate: number, masks: Int32Array |
 
 /** Takes the given rows of x, and a row of zeros for an index of −1. */
 export function gatherRows(tape: Tape, x: Tensor, rows: Int32Array): Tensor {
-  const shape = [rows.length, x.value.cols] as const;
-  const y = x.gradient ? tape.tensor(...shape) : constant(tape.arena.matrix(...shape));
+  const { cols } = x.value;
+  const y = x.gradient ? tape.tensor(rows.length, cols) : constant(tape.arena.matrix(rows.length, cols));
   tape.kernels.gatherRows(y.value, x.value, rows);
   return tape.record(y, (dy) => {
     if (x.gradient) tape.kernels.scatterRows(x.gradient, dy, rows);
@@ -135,7 +135,8 @@ export function concatenate(tape: Tape, parts: readonly Tensor[]): Tensor {
  */
 export function inRowBlocks(
   tape: Tape,
-  [rows, cols]: readonly [number, number],
+  rows: number,
+  cols: number,
   compute: (first: number, count: number) => Tensor,
 ): Tensor {
   if (tape.training) return compute(0, rows);
@@ -169,12 +170,11 @@ export function transpose(tape: Tape, x: Tensor): Tensor {
 /** a · bᵀ: the dot product of every row of a with every row of b, in full precision. */
 export function pairwiseDots(tape: Tape, a: Tensor, b: Tensor): Tensor {
   const { kernels } = tape;
-  const precision = Precision.fp32;
   const y = tape.tensor(a.value.rows, b.value.rows);
-  tape.arena.scoped(() => kernels.multiply(y.value, a.value, false, tape.packed(b.value, true, precision), null));
+  kernels.multiply(y.value, a.value, false, tape.packed(b.value, true, Precision.fp32), null);
   return tape.record(y, (dy) => {
-    if (a.gradient) kernels.multiply(a.gradient, dy, false, tape.packed(b.value, false, precision), a.gradient);
-    if (b.gradient) kernels.multiply(b.gradient, dy, true, tape.packed(a.value, false, precision), b.gradient);
+    if (a.gradient) kernels.multiply(a.gradient, dy, false, tape.packed(b.value, false, Precision.fp32), a.gradient);
+    if (b.gradient) kernels.multiply(b.gradient, dy, true, tape.packed(a.value, false, Precision.fp32), b.gradient);
   });
 }
 

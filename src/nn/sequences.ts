@@ -23,18 +23,31 @@ export function arrangeSequences(lengths: readonly number[]): Sequences {
   const starts = new Int32Array(count + 1);
   for (let sequence = 0; sequence < count; sequence++) starts[sequence + 1] = starts[sequence] + lengths[sequence];
   const rows = starts[count];
+  const longestFirst = Int32Array.from(lengths.keys()).sort((a, b) => lengths[b] - lengths[a]);
+  const sequences = {
+    count,
+    rows,
+    starts,
+    steps: new Int32Array(count === 0 ? 1 : lengths[longestFirst[0]] + 1),
+    toTimeOrder: new Int32Array(rows),
+    toSequenceOrder: new Int32Array(rows),
+    owners: new Int32Array(rows),
+    ownersInTimeOrder: new Int32Array(rows),
+  };
+  interleave(sequences, longestFirst);
+  return sequences;
+}
 
-  const longestFirst = Array.from(lengths.keys()).sort((a, b) => lengths[b] - lengths[a]);
-  const steps = new Int32Array((lengths[longestFirst[0]] ?? 0) + 1);
-  const [toTimeOrder, toSequenceOrder, owners, ownersInTimeOrder] = [0, 1, 2, 3].map(() => new Int32Array(rows));
+function interleave(sequences: Sequences, longestFirst: Int32Array): void {
+  const { count, rows, starts, steps, toTimeOrder, toSequenceOrder, owners, ownersInTimeOrder } = sequences;
   for (let step = 0, row = 0; row < rows; steps[++step] = row) {
-    for (const sequence of longestFirst) {
-      if (lengths[sequence] <= step) break;
+    for (let rank = 0; rank < count; rank++) {
+      const sequence = longestFirst[rank];
       const item = starts[sequence] + step;
+      if (item >= starts[sequence + 1]) break;
       toTimeOrder[row] = item;
       toSequenceOrder[item] = row;
       owners[item] = ownersInTimeOrder[row++] = sequence;
     }
   }
-  return { count, rows, starts, steps, toTimeOrder, toSequenceOrder, owners, ownersInTimeOrder };
 }

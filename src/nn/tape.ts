@@ -1,6 +1,6 @@
 import type { Arena } from "./arena.ts";
 import { allocatePacked, type Kernels, type Packed, type Precision } from "./kernels.ts";
-import type { Matrix } from "./matrix.ts";
+import { type Matrix, rowsOf } from "./matrix.ts";
 import type { Random } from "./random.ts";
 
 /** A tensor is a matrix and, in training, the matrix in which its gradient adds up. */
@@ -16,6 +16,10 @@ export const constant = (value: Matrix): Tensor => ({ value, gradient: null });
 /** Takes the same part of a tensor's value and of its gradient. Nothing is copied, so nothing need be recorded. */
 export function view({ value, gradient }: Tensor, part: (matrix: Matrix) => Matrix): Tensor {
   return { value: part(value), gradient: gradient && part(gradient) };
+}
+
+export function someRows({ value, gradient }: Tensor, first: number, count: number): Tensor {
+  return { value: rowsOf(value, first, count), gradient: gradient && rowsOf(gradient, first, count) };
 }
 
 /** A tape serves one pass over a batch. In training it keeps the operations' backward steps, to run them in reverse. */
@@ -51,7 +55,8 @@ export class Tape {
 
   /** Packs `x` or its transpose to be the right operand of a product. */
   packed(x: Matrix, transposed: boolean, precision: Precision): Packed {
-    const [depth, cols] = transposed ? [x.cols, x.rows] : [x.rows, x.cols];
+    const depth = transposed ? x.cols : x.rows;
+    const cols = transposed ? x.rows : x.cols;
     const packed = allocatePacked(this.kernels, depth, cols, precision, this.arena.matrix);
     this.kernels.pack(packed, x, transposed);
     return packed;

@@ -42,11 +42,15 @@ export function parsingTasks(
   /** Sentences of a length go together, so that every step of an LSTM has many rows. */
   function inBatches<Result>(examples: readonly Example[], run: (batch: Example[]) => Result[]): Result[] {
     const results = new Array<Result>(examples.length);
-    const lengthOf = (index: number): number => wordCount(examples[index]);
-    const order = [...examples.keys()].filter((index) => lengthOf(index) > 0).sort((a, b) => lengthOf(a) - lengthOf(b));
-    for (const batch of cutIntoBatches(order, lengthOf, BATCH_WORDS)) {
-      const own = arena.scoped(() => run(batch.map((index) => examples[index])));
-      for (const [place, index] of batch.entries()) results[index] = own[place];
+    const lengths = Int32Array.from(examples, wordCount);
+    const order = Array.from(lengths.keys())
+      .filter((index) => lengths[index] > 0)
+      .sort((a, b) => lengths[a] - lengths[b]);
+    for (const batch of cutIntoBatches(order, (index) => lengths[index], BATCH_WORDS)) {
+      const own = arena.scoped(() => run(Array.from(batch, (index) => examples[index])));
+      batch.forEach((index, place) => {
+        results[index] = own[place];
+      });
     }
     return results;
   }

@@ -24,12 +24,18 @@ export interface Breach {
 /** The lemmas that a language allows its auxiliaries and copulas. */
 export type ClosedLists = Record<"auxiliaries" | "copulas", readonly string[]>;
 
-interface Node {
+/** What follows from a label: its relation, and the rules that apply to its word and to that word's dependents. */
+interface Role {
+  /** The label without its subtype. */
+  relation: string;
+  ofWord: readonly Rule[];
+  ofDependents: readonly Rule[];
+}
+
+interface Node extends Role {
   id: number;
   head: number;
   deprel: string;
-  /** The label without its subtype. */
-  relation: string;
   upos: string | null;
   feats: string;
   lemma: string | null;
@@ -120,10 +126,10 @@ function leafRule([relation, dependents]: [string, string]): Rule {
     name: `dependents-of-${relation}`,
     about: `>${relation}`,
     check(word, tree) {
+      if (allows(word.relation)) return false;
       const parent = tree[word.head];
       const negates = word.relation === "advmod" && word.feats.includes("Polarity=Neg");
-      if (allows(word.relation) || (negates && relation !== "punct" && /^(?:PART|ADV)$/.test(word.upos ?? "")))
-        return false;
+      if (negates && relation !== "punct" && (word.upos === "PART" || word.upos === "ADV")) return false;
       if (relation === "det" && parent.feats.includes("Poss=Yes") && modifiesPossessive(word.relation)) return false;
       return [arc(word), label(parent)];
     },
@@ -155,12 +161,13 @@ function descendsFrom(word: Node, ancestor: number, tree: readonly Node[]): bool
 
 /** Punctuation's own arc is projective, and it makes no other arc cross. */
 function crossingPunctuation(mark: Node, tree: readonly Node[]): Cause[] | false {
-  const [low, high] = [Math.min(mark.id, mark.head), Math.max(mark.id, mark.head)];
-  if (high - low === 1) return false;
-  for (let id = 1; id < tree.length; id++) {
+  const low = Math.min(mark.id, mark.head);
+  const high = Math.max(mark.id, mark.head);
+  for (let id = 1; id < tree.length && high - low > 1; id++) {
     const other = tree[id];
     const isInside = id > low && id < high;
-    const [inner, outer] = isInside ? [id, other.head] : [other.head, id];
+    const inner = isInside ? id : other.head;
+    const outer = isInside ? other.head : id;
     if (inner <= low || inner >= high || (outer >= low && outer <= high)) continue;
     const passesOverMark = outer > high === (mark.id === high);
     if (
@@ -236,22 +243,9 @@ export const RULES: readonly Rule[] = [
 export const relationOf = (deprel: string): string =>
   deprel.includes(":") ? deprel.slice(0, deprel.indexOf(":")) : deprel;
 
-function treeOf({ heads, deprels, upos, feats, lemma }: Analysis): Node[] {
-  const tree: Node[] = [{ id: 0, head: -1, deprel: "", relation: "", upos: null, feats: "_", lemma: null }];
-  for (let word = 0; word < heads.length; word++) {
-    const own = lemma?.[word] ?? "_";
-    tree.push({
-      id: word + 1,
-      head: heads[word],
-      deprel: deprels[word],
-      relation: relationOf(deprels[word]),
-      upos: upos?.[word] ?? null,
-      feats: feats?.[word] ?? "_",
-      lemma: own === "_" ? null : own,
-    });
-  }
-  return tree;
-}
+const NO_RULES: readonly Rule[] = [];
+/** A user's file may have any number of labels, so the checker remembers only this many. */
+const MAX_ROLES = 1000;
 
 /** Finds the breaches of some rules. `onCheck` hears of each time that a rule applies. */
 export function createChecker(
@@ -259,27 +253,42 @@ export function createChecker(
   lists: ClosedLists,
   onCheck?: (rule: string) => void,
 ): (analysis: Analysis) => Breach[] {
-  const [ofWords, ofDependents] = [new Map<string | null, Rule[]>(), new Map<string, Rule[]>()];
-  for (const rule of rules) {
-    const [index, key] = rule.about[0] === ">" ? [ofDependents, rule.about.slice(1)] : [ofWords, rule.about];
-    index.set(key, [...(index.get(key) ?? []), rule]);
+  const rulesAbout = new Map<string | null, readonly Rule[]>();
+  for (const rule of rules) rulesAbout.set(rule.about, [...(rulesAbout.get(rule.about) ?? []), rule]);
+  const roles = new Map<string, Role>();
+
+  function newRole(deprel: string): Role {
+    const relation = relationOf(deprel);
+    const [ofWord, ofDependents] = [relation, `>${relation}`].map((about) => rulesAbout.get(about) ?? NO_RULES);
+    const role = { relation, ofWord, ofDependents };
+    if (roles.size < MAX_ROLES) roles.set(deprel, role);
+    return role;
   }
-  return (analysis) => {
-    const tree = treeOf(analysis);
-    const breaches: Breach[] = [];
-    function apply(own: readonly Rule[] | undefined, word: Node): void {
-      if (!own) return;
-      for (const { name, check } of own) {
-        const causes = check(word, tree, lists);
-        onCheck?.(name);
-        if (causes) breaches.push({ rule: name, causes });
-      }
+
+  function nodeOf(id: number, head: number, deprel: string, upos: string | null, feats: string, lemma: string): Node {
+    const { relation, ofWord, ofDependents } = roles.get(deprel) ?? newRole(deprel);
+    return { id, head, deprel, relation, ofWord, ofDependents, upos, feats, lemma: lemma === "_" ? null : lemma };
+  }
+
+  function apply(own: readonly Rule[], word: Node, tree: readonly Node[], breaches: Breach[]): void {
+    for (let at = 0; at < own.length; at++) {
+      const causes = own[at].check(word, tree, lists);
+      onCheck?.(own[at].name);
+      if (causes) breaches.push({ rule: own[at].name, causes });
     }
+  }
+
+  const root = nodeOf(0, -1, "", null, "_", "_");
+  return ({ heads, deprels, upos, feats, lemma }) => {
+    const tree = [root];
+    for (let at = 0; at < heads.length; at++)
+      tree.push(nodeOf(at + 1, heads[at], deprels[at], upos?.[at] ?? null, feats?.[at] ?? "_", lemma?.[at] ?? "_"));
+    const breaches: Breach[] = [];
     for (let id = 1; id < tree.length; id++) {
       const word = tree[id];
-      apply(ofWords.get(word.relation), word);
-      apply(ofWords.get(word.upos), word);
-      apply(ofDependents.get(tree[word.head].relation), word);
+      apply(word.ofWord, word, tree, breaches);
+      apply(rulesAbout.get(word.upos) ?? NO_RULES, word, tree, breaches);
+      apply(tree[word.head].ofDependents, word, tree, breaches);
     }
     return breaches;
   };

@@ -1,5 +1,5 @@
 // A model's distribution over labelled trees, by listing them all. Only the raw scores come from the model.
-import { createArcModel } from "../../src/models/biaffine/arc-model.ts";
+import { createArcModel, labelsByDependent, scoresOfSentence } from "../../src/models/biaffine/arc-model.ts";
 import { batchOf } from "../../src/models/encoder/batch.ts";
 import { createEncoder } from "../../src/models/encoder/encoder.ts";
 import { createPartScorer } from "../../src/models/second-order/part-scorer.ts";
@@ -25,8 +25,8 @@ export function firstOrderScores(model, example) {
   const names = parser.deprels;
   return withStates(model, example, (tape, states, batch) => {
     const scores = createArcModel(model.weights, settings, states.value.cols, names.length)(tape, states, batch);
-    const { size, arcs } = scores.ofSentence(0);
-    const tableOf = scores.labelsByDependent(0);
+    const { size, arcs } = scoresOfSentence(scores, 0);
+    const tableOf = labelsByDependent(scores, 0);
     const labels = Array.from(arcs, (_, arc) => {
       const row = Array.from(rowOf(tableOf(Math.floor(arc / size)), arc % size));
       const shift = settings.labels.joint ? 0 : Math.log(sum(row, Math.exp));

@@ -29,14 +29,11 @@ vi.mock("../../src/models/biaffine/arc-model.ts", async (original) => {
     const positions = held.hold(() => sentence.arcs.map((score, arc) => score - own[arc]));
     return { ...sentence, arcs: positions.map((term, arc) => term + own[arc]) };
   }
-  function createArcModel(...settings) {
-    const score = real.createArcModel(...settings);
-    return (tape, ...rest) => {
-      const scores = score(tape, ...rest);
-      return tape.training ? { ...scores, ofSentence: (index) => withHeldPositions(scores.ofSentence(index)) } : scores;
-    };
+  function scoresOfSentence(scores, index) {
+    const sentence = real.scoresOfSentence(scores, index);
+    return scores.tape.training ? withHeldPositions(sentence) : sentence;
   }
-  return { ...real, createArcModel };
+  return { ...real, scoresOfSentence };
 });
 
 const STEP = 1e-6;

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { unannotated } from "../../src/models/network.ts";
 import { isProjective, secondOrderScore } from "../decode/enumerate.ts";
 import { agrees, bestOf, firstOrderScores, headChances, partScores, sum, treesOf, weightedTrees } from "./enumerate.ts";
-import { example } from "./examples.ts";
+import { example, TREEBANK } from "./examples.ts";
 import { COMPACT, PAPER, tinyDefinition, tinyModel } from "./tiny-model.ts";
 
 const GIVEN = [
@@ -148,4 +148,15 @@ describe.each([
     const predict = () => model.predict([example("a/_/3 cat/_/4 eats go")], { projective: true });
     expect(predict).toThrow(/^made-up\.conllu:1: .*projective/);
   });
+});
+
+test("features that are folded into the weights of FEATS give the tags that they give when added up", async () => {
+  const definition = await tinyDefinition(COMPACT);
+  const examples = TREEBANK.map((example) => unannotated(example));
+  const models = Array.from({ length: 12 }, (_, seed) => tinyModel(definition, { seed }));
+  const feats = (hasFixedWeights) =>
+    models.flatMap((model) => model.predict(examples, {}, hasFixedWeights)).flatMap((own) => own.feats);
+  const addedUp = feats(false);
+  expect(new Set(addedUp).size).toBeGreaterThan(1);
+  expect(feats(true)).toEqual(addedUp);
 });

@@ -132,10 +132,12 @@ export function tinyModel(definition, { kernels = referenceKernels, precision = 
       }, random);
     },
 
-    predict(examples, options = {}) {
+    predict(examples, options = {}, hasFixedWeights = false) {
       const { settings } = definition;
       const defaults = { order: settings.order, projective: false, confidence: false, settings };
-      return onTape((tape) => parsing.predict(tape, examples, { ...defaults, ...options }));
+      return onTape((tape) =>
+        parsing.predict(Object.assign(tape, { hasFixedWeights }), examples, { ...defaults, ...options }),
+      );
     },
   };
 }

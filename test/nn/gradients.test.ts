@@ -42,7 +42,7 @@ describe("operations", () => {
       "inRowBlocks",
       "50×2",
       (tape, x) =>
-        operations.inRowBlocks(tape, [50, 3], (first, count) =>
+        operations.inRowBlocks(tape, 50, 3, (first, count) =>
           operations.appendOne(
             tape,
             view(x, (all) => rowsOf(all, first, count)),

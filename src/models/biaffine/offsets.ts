@@ -1,10 +1,9 @@
 // Each word says how much it likes a head, and a dependent, at each signed distance. Without this an LSTM must first
 // learn to count, which a short training run cannot afford.
-import { createLinear } from "../../nn/linear.ts";
-import { elementsOf, indexOf } from "../../nn/matrix.ts";
+import { createLinear, type Layer } from "../../nn/linear.ts";
+import { elementsOf, indexOf, type Matrix } from "../../nn/matrix.ts";
 import { all, type Parameters } from "../../nn/parameters.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
-import type { Batch } from "../encoder/batch.ts";
 
 /** The bucket of each distance from 0 up. All longer distances share the bucket FARTHEST. */
 const BUCKET_OF_DISTANCE = [0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9, 9];
@@ -22,41 +21,40 @@ const REACH = BUCKET_OF_DISTANCE.length;
 /** The bucket of each head − dep from −REACH to REACH, for a head that is not the root. */
 const BUCKET_OF_OFFSET = Int32Array.from({ length: 2 * REACH + 1 }, (_, place) => offsetBucket(place + 1, REACH + 1));
 
-/** Adds to a sentence's arc scores, in place. */
-export type OffsetScores = (arcs: Tensor, sentence: number) => void;
+/** Gives each row its scores of the buckets as a dependent, and then as a head. */
+export function createOffsetScorer(parameters: Parameters, inputs: number): Layer {
+  return createLinear(parameters, inputs, 2 * OFFSET_BUCKETS, { weights: all(0), bias: all(0) });
+}
 
-export function createOffsetScorer(
-  parameters: Parameters,
-  inputs: number,
-): (tape: Tape, states: Tensor, batch: Batch) => OffsetScores {
-  const project = createLinear(parameters, inputs, 2 * OFFSET_BUCKETS, { weights: all(0), bias: all(0) });
-  return (tape, states, batch) => {
-    const { value, gradient } = project(tape, batch.drop(tape, states));
-    return (arcs, sentence) => {
-      const [root, size] = [batch.starts[sentence], batch.starts[sentence + 1] - batch.starts[sentence]];
-      const scores = elementsOf(arcs.value);
-      // A(h, m) += asDep[m, bucket] + asHead[h, bucket]
-      const { values, stride } = value;
-      for (let dep = 1, arc = size; dep < size; dep++) {
-        const asDep = indexOf(value, root + dep, 0);
-        let asHead = indexOf(value, root, OFFSET_BUCKETS);
-        scores[arc++] += values[asDep + FARTHEST] + values[asHead + FARTHEST];
-        for (let offset = 1 - dep; offset < size - dep; offset++) {
-          const bucket = BUCKET_OF_OFFSET[Math.min(Math.max(offset, -REACH), REACH) + REACH];
-          asHead += stride;
-          scores[arc++] += values[asDep + bucket] + values[asHead + bucket];
-        }
-      }
-      tape.record(arcs, (dArcs) => {
-        const dScores = elementsOf(dArcs);
-        for (let dep = 1; gradient && dep < size; dep++) {
-          for (let head = 0; head < size; head++) {
-            const bucket = offsetBucket(head, dep);
-            gradient.values[indexOf(gradient, root + dep, bucket)] += dScores[dep * size + head];
-            gradient.values[indexOf(gradient, root + head, OFFSET_BUCKETS + bucket)] += dScores[dep * size + head];
-          }
-        }
-      });
-    };
-  };
+/** Adds to a sentence's arc scores, in place. `root` is the sentence's first row of `offsets`. */
+export function addOffsetScores(tape: Tape, arcs: Tensor, offsets: Tensor, root: number, size: number): void {
+  for (let dep = 1; dep < size; dep++) addToHeadsOf(dep, arcs.value, offsets.value, root, size);
+  const { gradient } = offsets;
+  if (gradient) tape.record(arcs, (dArcs) => addOffsetGradients(gradient, dArcs, root, size));
+}
+
+/** A(h, m) += asDep[m, bucket] + asHead[h, bucket] */
+function addToHeadsOf(dep: number, arcs: Matrix, offsets: Matrix, root: number, size: number): void {
+  const { values, stride } = offsets;
+  const scores = arcs.values;
+  const asDep = indexOf(offsets, root + dep, 0);
+  let asHead = indexOf(offsets, root, OFFSET_BUCKETS);
+  let arc = arcs.offset + dep * size;
+  scores[arc++] += values[asDep + FARTHEST] + values[asHead + FARTHEST];
+  for (let place = REACH + 1 - dep; place < REACH + size - dep; place++) {
+    const bucket = place < 0 ? 0 : place > 2 * REACH ? 2 * FARTHEST : BUCKET_OF_OFFSET[place];
+    asHead += stride;
+    scores[arc++] += values[asDep + bucket] + values[asHead + bucket];
+  }
+}
+
+function addOffsetGradients(dOffsets: Matrix, dArcs: Matrix, root: number, size: number): void {
+  const dScores = elementsOf(dArcs);
+  for (let dep = 1; dep < size; dep++) {
+    for (let head = 0; head < size; head++) {
+      const bucket = offsetBucket(head, dep);
+      dOffsets.values[indexOf(dOffsets, root + dep, bucket)] += dScores[dep * size + head];
+      dOffsets.values[indexOf(dOffsets, root + head, OFFSET_BUCKETS + bucket)] += dScores[dep * size + head];
+    }
+  }
 }

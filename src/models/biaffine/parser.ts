@@ -1,23 +1,28 @@
 // The biaffine parser of Fonseca & Martins (2020), after Dozat & Manning (2017): scores of arcs and labels and, at
 // order 2, of the siblings and grandparents among the arcs that survive pruning.
-import { chuLiuEdmonds } from "../../decode/chu-liu-edmonds.ts";
-import { eisner } from "../../decode/eisner.ts";
 import { type Matrix, rowsOf } from "../../nn/matrix.ts";
 import type { Parameters } from "../../nn/parameters.ts";
 import { crossEntropy, softmax } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import type { DecodedTree, Pass, TreeScores } from "../component.ts";
 import { checkConstraints, underConstraints } from "../constraints/given.ts";
+import { bestTree, writeHeads, writeLabels } from "../decoding.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
 import { type LabelData, type Labels, labelsOf } from "../labels.ts";
 import { type ArcWeights, type Example, emptyPrediction, type PredictOptions } from "../network.ts";
 import { candidatesOf } from "../second-order/candidates.ts";
 import { createSecondOrderHead, type SecondOrderBatch } from "../second-order/head.ts";
-import { type BatchScores, createArcModel } from "./arc-model.ts";
+import {
+  type BatchScores,
+  createArcModel,
+  labelsByDependent,
+  labelsOfArcs,
+  positionLoss,
+  scoresOfSentence,
+} from "./arc-model.ts";
 import { firstOrderSearch, hingeLoss } from "./hinge-loss.ts";
-import { labelScore } from "./labelled-arcs.ts";
 import { marginalLoss } from "./marginal-loss.ts";
-import { type ScoredSentence, scoreSentence } from "./scored-sentence.ts";
+import { ScoredSentence } from "./scored-sentence.ts";
 import type { BiaffineSettings } from "./settings.ts";
 
 export interface BiaffineParser {
@@ -51,8 +56,8 @@ export function buildBiaffineParser(
       const parts = scoreParts?.(tape, states, batch, settings);
       let loss = 0;
       for (const [sentence, example] of batch.examples.entries()) {
-        const own = scores.ofSentence(sentence);
-        loss += own.positionLoss(example.heads);
+        const own = scoresOfSentence(scores, sentence);
+        loss += positionLoss(own, example.heads);
         let candidates = example.prepared?.candidates;
         if (settings.loss === "marginal") {
           const tree = tape.arena.scoped(() => marginalLoss(tape, own, example, labels));
@@ -71,9 +76,9 @@ export function buildBiaffineParser(
       const current = options.settings as BiaffineSettings;
       const scores = scoreArcs(tape, states, batch);
       const parts = options.order === 2 && scoreParts ? scoreParts(tape, states, batch, current) : null;
-      const predictions = batch.examples.map(emptyPrediction);
+      const predictions = Array.from(batch.examples, emptyPrediction);
       const search: TreeSearch = { tape, batch, options, labels, scores, parts, predictions, bestTrees: [] };
-      predictTrees(search, settings.labels.joint);
+      predictTrees(search);
       const treeScoresOf = (sentence: number): TreeScores => treeScoresIn(search, sentence);
       return { tape, batch, options, predictions, treeScoresOf, bestTagsWithout: null, lemmatize: null };
     },
@@ -81,7 +86,7 @@ export function buildBiaffineParser(
     marginals(tape, states, batch) {
       const scores = scoreArcs(tape, states, batch);
       return batch.examples.map((example, sentence) =>
-        tape.arena.scoped(() => scoreSentence(tape, scores, sentence, example, labels).marginals()),
+        tape.arena.scoped(() => new ScoredSentence(scores, sentence, example, labels).marginals()),
       );
     },
   };
@@ -91,15 +96,16 @@ export function buildBiaffineParser(
 function labelLoss(tape: Tape, scores: BatchScores, examples: readonly Example[], labels: Labels): number {
   const targets = ({ heads, deprels }: Example): number[] =>
     deprels.map((deprel, word) => (heads[word] === null ? -1 : labels.classOf(deprel)));
-  const onGoldArcs = scores.labelsOfArcs(examples.map(({ heads }) => heads));
+  const onGoldArcs = labelsOfArcs(scores, examples);
   return crossEntropy(tape, onGoldArcs, Int32Array.from(perRow(examples, targets, -1)));
 }
 
-/** The search for the trees of one batch. `parts` is null at order 1, and `bestTrees` is filled only at order 2. */
+/** The search for the trees of one batch. `parts` is null at order 1. */
 interface TreeSearch extends Pick<Pass, "tape" | "batch" | "options" | "predictions"> {
   readonly labels: Labels;
   readonly scores: BatchScores;
   readonly parts: SecondOrderBatch | null;
+  /** Each sentence has its tree here if that is the one with the best score. */
   readonly bestTrees: DecodedTree[];
 }
 
@@ -107,86 +113,67 @@ interface TreeSearch extends Pick<Pass, "tape" | "batch" | "options" | "predicti
 const marginalsOf = ({ prepared }: Example, scored: ScoredSentence): ArcWeights =>
   prepared?.marginals ?? scored.marginals();
 
-/** Returns the head of each node. */
-function chooseHeads(
-  { batch, options, parts, predictions, bestTrees }: TreeSearch,
-  sentence: number,
-  scored: ScoredSentence,
-): Int32Array {
-  const example = batch.examples[sentence];
+function chooseTree(search: TreeSearch, sentence: number, scored: ScoredSentence): DecodedTree {
+  const { batch, options, parts } = search;
   const { loss, decoder, pruner } = options.settings as BiaffineSettings;
   // A marginal model can take the tree with the most expected right heads. A hinge model takes the best score.
-  const isExpected = loss === "marginal" && decoder === "expected";
-  if (!parts) return (options.projective ? eisner : chuLiuEdmonds)(isExpected ? scored.marginals() : scored.best());
+  if (!parts && loss === "marginal" && decoder === "expected") return bestTree(scored.marginals(), options.projective);
+  if (!parts) {
+    search.bestTrees[sentence] = bestTree(scored.best(), options.projective);
+    return search.bestTrees[sentence];
+  }
+  const example = batch.examples[sentence];
   const candidates = example.prepared?.candidates ?? candidatesOf(marginalsOf(example, scored), pruner);
   const tree = parts.decode(sentence, candidates, scored.best());
-  bestTrees[sentence] = tree;
-  predictions[sentence].candidates = candidates;
-  predictions[sentence].certified = tree.certified;
-  return tree.heads;
+  search.bestTrees[sentence] = tree;
+  search.predictions[sentence].candidates = candidates;
+  search.predictions[sentence].certified = tree.certified;
+  return tree;
 }
 
 /** Writes a sentence's heads. With joint labels, it also copies the label scores of their arcs into `chosen`. */
 function attach(search: TreeSearch, sentence: number, chosen: Matrix | null): void {
   const { tape, batch, options } = search;
   const example = batch.examples[sentence];
-  const prediction = search.predictions[sentence];
-  const scored = scoreSentence(tape, search.scores, sentence, example, search.labels);
-  const heads = underConstraints(example, () => chooseHeads(search, sentence, scored));
-  for (let dep = 1; dep < heads.length; dep++) prediction.heads.push(heads[dep]);
-  if (chosen && scored.labelScores) {
-    const arcs = heads.map((head, dep) => (dep === 0 ? -1 : dep * heads.length + head));
-    tape.kernels.gatherRows(rowsOf(chosen, batch.starts[sentence], arcs.length), scored.labelScores, arcs);
-  }
-  if (!options.confidence) return;
-  const { size, values } = marginalsOf(example, scored);
-  prediction.confidence = { head: prediction.heads.map((head, word) => values[(word + 1) * size + head]), deprel: [] };
+  const scored = new ScoredSentence(search.scores, sentence, example, search.labels);
+  const { heads } = underConstraints(example, () => chooseTree(search, sentence, scored));
+  writeHeads(search.predictions[sentence], heads, options.confidence ? marginalsOf(example, scored) : null);
+  if (!chosen || !scored.labelScores) return;
+  const arcs = heads.map((head, dep) => (dep === 0 ? -1 : dep * heads.length + head));
+  tape.kernels.gatherRows(rowsOf(chosen, batch.starts[sentence], arcs.length), scored.labelScores, arcs);
 }
 
-/** Writes a sentence's labels. `scores` has those of the chosen arc for each row of the batch. */
-function label(search: TreeSearch, sentence: number, scores: Matrix, probabilities: Matrix | null): void {
-  const { batch, labels } = search;
-  const { heads, deprels, confidence } = search.predictions[sentence];
-  const given = batch.examples[sentence].deprels;
-  const first = batch.starts[sentence] + 1;
-  for (let word = 0; word < heads.length; word++) {
-    const best = labels.best(scores, first + word, heads[word] === 0);
-    deprels.push(given[word] ?? labels.names[best]);
-    if (probabilities)
-      confidence?.deprel.push(given[word] === null ? labelScore(probabilities, first + word, best) : 1);
-  }
-}
-
-function predictTrees(search: TreeSearch, isJoint: boolean): void {
+function predictTrees(search: TreeSearch): void {
   const { tape, batch, labels, predictions } = search;
-  const joint = isJoint ? tape.zeros(batch.rows, labels.names.length) : null;
+  const joint = search.scores.isJoint ? tape.zeros(batch.rows, labels.names.length) : null;
   for (let sentence = 0; sentence < batch.count; sentence++) tape.transient(() => attach(search, sentence, joint));
-  const scores = joint ?? search.scores.labelsOfArcs(predictions.map(({ heads }) => heads)).value;
+  const scores = joint ?? labelsOfArcs(search.scores, predictions).value;
   const probabilities = search.options.confidence ? softmax(tape, scores).probabilities : null;
-  for (let sentence = 0; sentence < batch.count; sentence++) label(search, sentence, scores, probabilities);
-}
-
-function decodeAgain({ options, parts, predictions }: TreeSearch, sentence: number, weights: ArcWeights): DecodedTree {
-  const { candidates } = predictions[sentence];
-  if (parts && candidates) return parts.decode(sentence, candidates, weights);
-  const heads = (options.projective ? eisner : chuLiuEdmonds)(weights);
-  let score = 0;
-  for (let dep = 1; dep < heads.length; dep++) score += weights.values[dep * weights.size + heads[dep]];
-  return { heads, score };
+  for (let sentence = 0; sentence < batch.count; sentence++)
+    writeLabels(
+      predictions[sentence],
+      batch.examples[sentence],
+      labels,
+      batch.starts[sentence] + 1,
+      scores,
+      probabilities,
+    );
 }
 
 function treeScoresIn(search: TreeSearch, sentence: number): TreeScores {
-  const { tape, scores, labels } = search;
+  const { options, scores, labels, parts } = search;
   const example = search.batch.examples[sentence];
-  const scored = scoreSentence(tape, scores, sentence, example, labels);
+  const { candidates } = search.predictions[sentence];
+  const scored = new ScoredSentence(scores, sentence, example, labels);
   return {
     labels,
-    isJoint: scored.labelScores !== null,
-    best: scored.best,
-    summed: scored.summed,
+    isJoint: scores.isJoint,
+    best: () => scored.best(),
+    summed: () => scored.summed(),
     marginals: () => marginalsOf(example, scored),
-    labelScores: scores.labelsByDependent(sentence),
-    decode: (weights) => decodeAgain(search, sentence, weights),
+    labelScores: labelsByDependent(scores, sentence),
+    decode: (weights) =>
+      parts && candidates ? parts.decode(sentence, candidates, weights) : bestTree(weights, options.projective),
     bestTree: search.bestTrees[sentence],
   };
 }

@@ -1,41 +1,75 @@
 import { treeMarginals } from "../../decode/matrix-tree.ts";
 import type { Matrix } from "../../nn/matrix.ts";
 import { softmax } from "../../nn/softmax.ts";
-import type { Tape } from "../../nn/tape.ts";
 import { checkConstraints, constrain, hasConstraints } from "../constraints/given.ts";
 import type { Labels } from "../labels.ts";
 import type { ArcWeights, Example } from "../network.ts";
-import type { BatchScores } from "./arc-model.ts";
+import { type BatchScores, labelsByDependent, scoresOfSentence } from "./arc-model.ts";
 import { labelScore, maximiseOutLabels, sumOutLabels } from "./labelled-arcs.ts";
 
-/** One sentence's first-order scores, under its constraints. Each is worked out when first asked for. */
-export interface ScoredSentence {
-  /** θ with each arc's best label. */
-  best(): ArcWeights;
-  /** θ with the labels summed out, which gives the distribution over heads. */
-  summed(): ArcWeights;
-  /** μ, with −∞ for the arcs that the constraints rule out. */
-  marginals(): ArcWeights;
+/** One sentence's first-order scores, under its constraints. Each is worked out when it is asked for. */
+export class ScoredSentence {
+  /** The label scores of every pair, where labels take part in choosing the tree. */
   readonly labelScores: Matrix | null;
-}
+  private readonly scores: BatchScores;
+  private readonly sentence: number;
+  private readonly example: Example;
+  private readonly labels: Labels;
+  private readonly isConstrained: boolean;
+  private readonly size: number;
+  private readonly arcs: Float64Array;
+  private knownMarginals: ArcWeights | undefined;
 
-export function scoreSentence(
-  tape: Tape,
-  scores: BatchScores,
-  sentence: number,
-  example: Example,
-  labels: Labels,
-): ScoredSentence {
-  if (hasConstraints(example)) checkConstraints(example, labels);
-  const { size, arcs, labels: joint } = scores.ofSentence(sentence);
-  const labelScores = joint?.value ?? null;
+  constructor(scores: BatchScores, sentence: number, example: Example, labels: Labels) {
+    this.isConstrained = hasConstraints(example);
+    if (this.isConstrained) checkConstraints(example, labels);
+    const own = scoresOfSentence(scores, sentence);
+    this.scores = scores;
+    this.sentence = sentence;
+    this.example = example;
+    this.labels = labels;
+    this.size = own.size;
+    this.arcs = own.arcs;
+    this.labelScores = own.labels?.value ?? null;
+  }
 
-  function withLabel(): ((arc: number, label: number) => number) | null {
+  /** θ with each arc's best label. */
+  best(): ArcWeights {
+    const { arcs, labelScores } = this;
+    return this.constrained(labelScores ? maximiseOutLabels(this.scores.tape, arcs, labelScores).values : arcs);
+  }
+
+  /** θ with the labels summed out, which gives the distribution over heads. */
+  summed(): ArcWeights {
+    const { arcs, labelScores } = this;
+    return this.constrained(sumOutLabels(arcs, labelScores && softmax(this.scores.tape, labelScores)));
+  }
+
+  /** μ, with −∞ for the arcs that the constraints rule out. */
+  marginals(): ArcWeights {
+    if (this.knownMarginals) return this.knownMarginals;
+    const weights = this.summed();
+    this.knownMarginals = treeMarginals(weights).marginals;
+    const { values } = this.knownMarginals;
+    for (let arc = 0; this.isConstrained && arc < values.length; arc++)
+      if (weights.values[arc] === -Infinity) values[arc] = -Infinity;
+    return this.knownMarginals;
+  }
+
+  private constrained(values: Float64Array): ArcWeights {
+    const weights = { size: this.size, values };
+    return this.isConstrained ? constrain(weights, this.example, this.labels, this.withLabel()) : weights;
+  }
+
+  /** Says what an arc weighs when it must carry a given label. */
+  private withLabel(): ((arc: number, label: number) => number) | null {
+    const { size, arcs, labelScores, example } = this;
+    const { tape } = this.scores;
     if (labelScores) return (arc, label) => arcs[arc] + labelScore(labelScores, arc, label);
     if (!example.deprels.some((deprel, word) => deprel !== null && example.heads[word] === null)) return null;
     // Labels are modelled apart, as P(label | arc), so a given label is evidence for the heads that it suits.
     // A table of all pairs would take gigabytes in a long sentence, so only the latest dependent's rows are kept.
-    const scoreLabelsOf = scores.labelsByDependent(sentence);
+    const scoreLabelsOf = labelsByDependent(this.scores, this.sentence);
     let latest = { dep: 0, byHead: new Float64Array(0) };
     return (arc, label) => {
       const dep = Math.floor(arc / size);
@@ -50,24 +84,4 @@ export function scoreSentence(
       return arcs[arc] + latest.byHead[arc % size];
     };
   }
-
-  const constrained = (values: Float64Array): ArcWeights =>
-    hasConstraints(example) ? constrain({ size, values }, example, labels, withLabel()) : { size, values };
-
-  const summed = (): ArcWeights => constrained(sumOutLabels(arcs, labelScores && softmax(tape, labelScores)));
-
-  function computeMarginals(): ArcWeights {
-    const weights = summed();
-    const { values } = treeMarginals(weights).marginals;
-    for (let arc = 0; arc < values.length; arc++) if (weights.values[arc] === -Infinity) values[arc] = -Infinity;
-    return { size, values };
-  }
-
-  let marginals: ArcWeights | undefined;
-  return {
-    best: () => constrained(maximiseOutLabels(tape, arcs, labelScores).values),
-    summed,
-    marginals: () => (marginals ??= computeMarginals()),
-    labelScores,
-  };
 }

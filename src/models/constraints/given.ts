@@ -2,10 +2,9 @@
 import { chuLiuEdmonds } from "../../decode/chu-liu-edmonds.ts";
 import { RootwardError } from "../../document/errors.ts";
 import type { Labels } from "../labels.ts";
-import type { ArcWeights, Example } from "../network.ts";
+import { type ArcWeights, type Example, hasKnownCell } from "../network.ts";
 
-export const hasConstraints = ({ heads, deprels }: Example): boolean =>
-  heads.some((head) => head !== null) || deprels.some((deprel) => deprel !== null);
+export const hasConstraints = ({ heads, deprels }: Example): boolean => hasKnownCell(heads) || hasKnownCell(deprels);
 
 /**
  * The weights of the trees that agree with what the example gives. Other arcs are absent, and `withLabel` says what an

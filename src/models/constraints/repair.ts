@@ -1,11 +1,12 @@
 // The last head. Where an analysis breaks one of UD's rules, it has the parser and the tagger choose again.
 import { RootwardError } from "../../document/errors.ts";
 import { flag } from "../../document/setting-types.ts";
-import { type Floats, type Matrix, rowOf } from "../../nn/matrix.ts";
-import { type Breach, createChecker, RULES } from "../../trees/ud-rules.ts";
-import type { Choice, Head, Pass } from "../component.ts";
+import { indexOf, type Matrix, rowOf } from "../../nn/matrix.ts";
+import { type Analysis, type Breach, createChecker, RULES } from "../../trees/ud-rules.ts";
+import type { Choice, Head, Pass, TreeScores } from "../component.ts";
+import { logChanceOf } from "../distribution.ts";
 import type { Labels } from "../labels.ts";
-import type { Example, Prediction } from "../network.ts";
+import { type Example, hasKnownCell, type Prediction } from "../network.ts";
 import { type ConstraintData, constraintData, obeysRules } from "./data.ts";
 import { type Offers, openBreaches, searchWithin } from "./search.ts";
 
@@ -35,46 +36,43 @@ export const constraints: Head<ConstraintData> = {
 };
 
 /** The breaches that the parser is free to mend. */
-function breachesOf(
-  check: Checker,
-  example: Example,
-  { heads, deprels, upos: found, feats, lemma }: Prediction,
-): Breach[] {
-  const upos = example.upos.map((given, word) => given ?? found?.[word] ?? null);
-  const breaches = check({ heads, deprels, upos, feats, lemma });
+function breachesOf(check: Checker, example: Example, analysis: Prediction): Breach[] {
+  const breaches = check(hasKnownCell(example.upos) ? withGivenTags(analysis, example) : analysis);
   return breaches.length === 0 ? breaches : openBreaches(breaches, example);
 }
 
-function bestLabel(
-  scores: Floats,
-  labels: Labels,
-  fromRoot: boolean,
-  banned: readonly string[],
-): Choice<string> | null {
+function withGivenTags({ heads, deprels, upos, feats, lemma }: Prediction, example: Example): Analysis {
+  return { heads, deprels, upos: example.upos.map((given, word) => given ?? upos?.[word] ?? null), feats, lemma };
+}
+
+/** `byHead` has the scores of a word's labels, with a row for each head. */
+function bestLabel(byHead: Matrix, head: number, labels: Labels, banned: readonly string[]): Choice<string> | null {
+  const choices = labels.choices(head === 0);
+  const first = indexOf(byHead, head, 0);
   let highest = -Infinity;
-  let best = -1;
-  for (const label of labels.choices(fromRoot)) {
-    highest = Math.max(highest, scores[label]);
-    if ((best < 0 || scores[label] > scores[best]) && !banned.includes(labels.names[label])) best = label;
+  let highestLeft = -Infinity;
+  let item: string | null = null;
+  for (let choice = 0; choice < choices.length; choice++) {
+    const score = byHead.values[first + choices[choice]];
+    if (score <= highestLeft) continue;
+    if (score > highest) highest = score;
+    if (banned.includes(labels.names[choices[choice]])) continue;
+    highestLeft = score;
+    item = labels.names[choices[choice]];
   }
-  return best < 0 ? null : { item: labels.names[best], regret: highest - scores[best] };
+  return item === null ? null : { item, regret: highest - highestLeft };
 }
 
 const areSame = <Item>(a: readonly Item[], b: readonly Item[]): boolean => a.every((item, at) => item === b[at]);
 
 function repaired(pass: Pass, sentence: number, check: Checker): Prediction {
-  const [example, first, scores] = [
-    pass.batch.examples[sentence],
-    pass.predictions[sentence],
-    pass.treeScoresOf(sentence),
-  ];
+  const example = pass.batch.examples[sentence];
+  const first = pass.predictions[sentence];
+  const scores = pass.treeScoresOf(sentence);
   const { labels } = scores;
   const weights = scores.best();
   const labelTables: Matrix[] = [];
-  function labelScores(dep: number, head: number): Floats {
-    labelTables[dep] ??= scores.labelScores(dep);
-    return rowOf(labelTables[dep], head);
-  }
+  const labelScores = (dep: number): Matrix => (labelTables[dep] ??= scores.labelScores(dep));
 
   const offers: Offers = {
     weights,
@@ -90,7 +88,7 @@ function repaired(pass: Pass, sentence: number, check: Checker): Prediction {
     },
     bestLabel(dep, head, banned) {
       const given = example.deprels[dep - 1];
-      if (given === null) return bestLabel(labelScores(dep, head), labels, head === 0, banned);
+      if (given === null) return bestLabel(labelScores(dep), head, labels, banned);
       return banned.includes(given) ? null : { item: given, regret: 0 };
     },
     bestTags: (dep, banned) => pass.bestTagsWithout?.(sentence, dep - 1, banned) ?? null,
@@ -102,14 +100,25 @@ function repaired(pass: Pass, sentence: number, check: Checker): Prediction {
 
   // A certificate says that no tree scores more, which a tree that gave way to a rule cannot claim.
   found.certified &&= areSame(found.heads, first.heads) && (!scores.isJoint || areSame(found.deprels, first.deprels));
-  const { confidence } = found;
-  for (const [word, head] of found.heads.entries()) {
-    if (!confidence || (head === first.heads[word] && found.deprels[word] === first.deprels[word])) continue;
-    confidence.head[word] = scores.marginals().values[(word + 1) * weights.size + head];
-    if (example.deprels[word] !== null) continue;
-    const own = labelScores(word + 1, head);
-    const chosen = own[labels.classOf(found.deprels[word])];
-    confidence.deprel[word] = 1 / Array.from(own).reduce((sum, score) => sum + Math.exp(score - chosen), 0);
-  }
+  if (found.confidence) updateConfidence(found.confidence, found, first, example, scores, labelScores);
   return found;
+}
+
+/** Gives each arc that the rules changed its own probabilities. */
+function updateConfidence(
+  confidence: NonNullable<Prediction["confidence"]>,
+  { heads, deprels }: Prediction,
+  first: Prediction,
+  example: Example,
+  scores: TreeScores,
+  labelScores: (dep: number) => Matrix,
+): void {
+  for (let word = 0; word < heads.length; word++) {
+    if (heads[word] === first.heads[word] && deprels[word] === first.deprels[word]) continue;
+    const { size, values } = scores.marginals();
+    confidence.head[word] = values[(word + 1) * size + heads[word]];
+    if (example.deprels[word] !== null) continue;
+    const own = rowOf(labelScores(word + 1), heads[word]);
+    confidence.deprel[word] = Math.exp(logChanceOf(own, [scores.labels.classOf(deprels[word])]));
+  }
 }

@@ -2,7 +2,7 @@
 // solves the sentence again with that choice banned. A solution's cost is the score that it gives up.
 import { type Breach, type Cause, whatRulesSee } from "../../trees/ud-rules.ts";
 import type { Choice, DecodedTree, WordTags } from "../component.ts";
-import { type ArcWeights, type Example, type Prediction, TAG_COLUMNS } from "../network.ts";
+import { type ArcWeights, type Example, emptyPrediction, type Prediction, TAG_COLUMNS } from "../network.ts";
 
 /** What a network offers for one sentence. Words count from 1, and null means that nothing is left to choose. */
 export interface Offers {
@@ -18,15 +18,29 @@ export interface Offers {
   bestTags(word: number, banned: readonly string[]): Choice<WordTags> | null;
 }
 
-/** A ban on an arc has null for any head or any label. */
-type Ban = { word: number } & ({ head: number | null; label: string | null } | { tags: string });
+/** The best choice that is left under some bans. */
+interface Left<Item> extends Choice<Item> {
+  banned: readonly string[];
+}
 
+/** The label that is left for each head of a word. It is null if the arc is banned, and missing if no ban names it. */
+type LabelsLeft = readonly (Left<string> | null | undefined)[];
+
+/** The best analysis under some bans. Its arrays have an entry for each node. */
 interface Solution {
-  bans: readonly Ban[];
-  heads: number[];
+  labelsLeft: readonly (LabelsLeft | null)[];
+  tagsLeft: readonly (Left<WordTags> | null)[];
+  heads: Int32Array;
   /** `treeCost` is the score that the heads and labels give up, and `cost` adds what the tags give up. */
   treeCost: number;
   cost: number;
+}
+
+interface Search {
+  readonly first: Prediction;
+  readonly offers: Offers;
+  readonly bestScore: number;
+  decodings: number;
 }
 
 /** For this many steps the search is exact. After them it follows only the cheapest branch. */
@@ -38,16 +52,11 @@ const MAX_STEP_COST = 40;
 /** A breach of nothing but given cells is the user's own, and stands. */
 export function openBreaches(breaches: readonly Breach[], { heads, deprels, upos }: Example): Breach[] {
   function isOpen({ word, cell }: Cause): boolean {
-    const [hasHead, hasLabel] = [heads[word - 1] !== null, deprels[word - 1] !== null];
-    return !{ head: hasHead, label: hasLabel, arc: hasHead && hasLabel, tags: upos[word - 1] !== null }[cell];
+    if (cell === "tags") return upos[word - 1] === null;
+    return (cell !== "label" && heads[word - 1] === null) || (cell !== "head" && deprels[word - 1] === null);
   }
   const open = breaches.map(({ rule, causes }) => ({ rule, causes: causes.filter(isOpen) }));
   return open.filter(({ causes }) => causes.length > 0);
-}
-
-function banOf({ word, cell }: Cause, { heads, deprels, upos, feats }: Prediction): Ban {
-  if (cell === "tags") return { word, tags: whatRulesSee(upos?.[word - 1], feats?.[word - 1]) };
-  return { word, head: cell === "label" ? null : heads[word - 1], label: cell === "head" ? null : deprels[word - 1] };
 }
 
 /**
@@ -55,84 +64,106 @@ function banOf({ word, cell }: Cause, { heads, deprels, upos, feats }: Predictio
  * none that obeys every rule, it gives the first that broke fewest.
  */
 export function searchWithin(first: Prediction, offers: Offers, check: (analysis: Prediction) => Breach[]): Prediction {
-  const { size, values } = offers.weights;
   const start = offers.bestTree ?? offers.decode(offers.weights);
   if (!start) return first;
-  let decodings = 0;
+  const search: Search = { first, offers, bestScore: start.score, decodings: 0 };
+  const noBans = new Array<null>(start.heads.length).fill(null);
 
-  function labelOf(word: number, head: number, bans: readonly Ban[]): Choice<string> | null {
-    const banned: string[] = [];
-    for (const ban of bans) {
-      if (ban.word !== word || !("head" in ban) || (ban.head ?? head) !== head) continue;
-      if (ban.label === null) return null;
-      banned.push(ban.label);
+  let open: Solution[] = [{ labelsLeft: noBans, tagsLeft: noBans, heads: start.heads, treeCost: 0, cost: 0 }];
+  let best = first;
+  let fewest = Infinity;
+  for (let step = 0; step < MAX_STEPS && open.length > 0 && fewest > 0; step++) {
+    const solution = takeCheapest(open);
+    const analysis = analysisOf(search, solution);
+    const breaches = check(analysis);
+    if (breaches.length < fewest) {
+      best = analysis;
+      fewest = breaches.length;
     }
-    const isAsFirst = banned.length === 0 && head === first.heads[word - 1];
-    return isAsFirst ? { item: first.deprels[word - 1], regret: 0 } : offers.bestLabel(word, head, banned);
-  }
 
-  // Every solution below a ban asks again for the same tags.
-  const tagsUnder = new Map<Ban | number, Choice<WordTags> | null>();
-  function tagsOf(word: number, bans: readonly Ban[]): Choice<WordTags> | null {
-    const own = bans.filter((ban) => "tags" in ban).filter((ban) => ban.word === word);
-    const key = own.at(-1) ?? word;
-    const banned = own.map(({ tags }) => tags);
-    if (!tagsUnder.has(key)) tagsUnder.set(key, offers.bestTags(word, banned));
-    return tagsUnder.get(key) ?? null;
-  }
-
-  /** The weights of the parent's problem differ only in the arcs that the bans name. */
-  function weightsUnder(bans: readonly Ban[]): ArcWeights {
-    const allowed = values.slice();
-    for (const ban of bans.filter((own) => "head" in own)) {
-      for (let head = ban.head ?? 0; head <= (ban.head ?? size - 1); head++) {
-        const arc = ban.word * size + head;
-        if (values[arc] > -Infinity) allowed[arc] = values[arc] - (labelOf(ban.word, head, bans)?.regret ?? Infinity);
+    if (step >= EXACT_STEPS) open = [];
+    // A breach that nothing mends must not keep the others from being mended.
+    for (let next = 0, waiting = open.length; next < breaches.length && open.length === waiting; next++) {
+      for (const cause of breaches[next].causes) {
+        const branch = (cause.cell === "tags" ? banTags : banArc)(search, solution, cause, analysis);
+        if (branch && branch.cost - solution.cost < MAX_STEP_COST) open.push(branch);
       }
     }
-    return { size, values: allowed };
-  }
-
-  function branch(parent: Solution, ban: Ban, bestScore: number): Solution {
-    const [{ word }, bans] = [ban, [...parent.bans, ban]];
-    const rise = (choiceUnder: (own: readonly Ban[]) => Choice<unknown> | null): number =>
-      (choiceUnder(bans)?.regret ?? Infinity) - (choiceUnder(parent.bans)?.regret ?? 0);
-    if ("tags" in ban) return { ...parent, bans, cost: parent.cost + rise((own) => tagsOf(word, own)) };
-
-    let { heads, treeCost } = parent;
-    if (++decodings <= offers.maxDecodings) {
-      const tree = offers.decode(weightsUnder(bans));
-      [heads, treeCost] = tree ? [[...tree.heads.subarray(1)], bestScore - tree.score] : [heads, Infinity];
-    } else treeCost += rise((own) => labelOf(word, heads[word - 1], own));
-    return { bans, heads, treeCost, cost: parent.cost + treeCost - parent.treeCost };
-  }
-
-  function analysisOf({ heads, bans }: Solution): Prediction {
-    const deprels = heads.map((head, word) => labelOf(word + 1, head, bans)?.item as string);
-    const analysis = { ...first, heads, deprels };
-    for (const { word } of bans.filter((ban) => "tags" in ban)) {
-      const tags = tagsOf(word, bans)?.item;
-      for (const column of TAG_COLUMNS) analysis[column] = analysis[column]?.with(word - 1, tags?.[column] as string);
-    }
-    return analysis;
-  }
-
-  let open: Solution[] = [{ bans: [], heads: [...start.heads.subarray(1)], treeCost: 0, cost: 0 }];
-  let [best, fewest] = [first, Infinity];
-  for (let step = 0; step < MAX_STEPS && open.length > 0 && fewest > 0; step++) {
-    const solution = open.reduce((cheapest, other) => (other.cost < cheapest.cost ? other : cheapest));
-    const analysis = analysisOf(solution);
-    const breaches = check(analysis);
-    if (breaches.length < fewest) [best, fewest] = [analysis, breaches.length];
-
-    let branches: Solution[] = [];
-    // A breach that nothing mends must not keep the others from being mended.
-    for (let next = 0; next < breaches.length && branches.length === 0; next++) {
-      branches = breaches[next].causes
-        .map((cause) => branch(solution, banOf(cause, analysis), start.score))
-        .filter(({ cost }) => cost - solution.cost < MAX_STEP_COST);
-    }
-    open = step < EXACT_STEPS ? [...open.filter((other) => other !== solution), ...branches] : branches;
   }
   return best;
+}
+
+function takeCheapest(open: Solution[]): Solution {
+  let cheapest = 0;
+  for (let at = 1; at < open.length; at++) if (open[at].cost < open[cheapest].cost) cheapest = at;
+  return open.splice(cheapest, 1)[0];
+}
+
+function analysisOf({ first, offers }: Search, { heads, labelsLeft, tagsLeft }: Solution): Prediction {
+  const analysis = Object.assign(emptyPrediction(), first);
+  analysis.heads = first.heads.slice();
+  analysis.deprels = first.deprels.slice();
+  for (let word = 1; word < heads.length; word++) {
+    const head = heads[word];
+    const label =
+      labelsLeft[word]?.[head] ?? (head === first.heads[word - 1] ? null : offers.bestLabel(word, head, []));
+    analysis.heads[word - 1] = head;
+    if (label) analysis.deprels[word - 1] = label.item;
+    const tags = tagsLeft[word];
+    if (tags) retag(analysis, word - 1, tags.item);
+  }
+  return analysis;
+}
+
+function retag(analysis: Prediction, word: number, tags: WordTags): void {
+  for (const column of TAG_COLUMNS) analysis[column] = analysis[column]?.with(word, tags[column] as string);
+}
+
+const leftUnder = <Item>(banned: readonly string[], choice: Choice<Item> | null): Left<Item> | null =>
+  choice && { item: choice.item, regret: choice.regret, banned };
+
+/** Bans all the tags of a word that the rules cannot tell from its present ones. */
+function banTags({ offers }: Search, parent: Solution, { word }: Cause, { upos, feats }: Prediction): Solution | null {
+  const { labelsLeft, tagsLeft, heads, treeCost } = parent;
+  const banned = (tagsLeft[word]?.banned ?? []).concat(whatRulesSee(upos?.[word - 1], feats?.[word - 1]));
+  const tags = leftUnder(banned, offers.bestTags(word, banned));
+  if (!tags) return null;
+  const cost = parent.cost + (tags.regret - (tagsLeft[word]?.regret ?? 0));
+  return { labelsLeft, tagsLeft: tagsLeft.with(word, tags), heads, treeCost, cost };
+}
+
+/** Bans a word's present head, its present label under any head, or the two together. */
+function banArc(search: Search, parent: Solution, { word, cell }: Cause, { deprels }: Prediction): Solution | null {
+  const { offers } = search;
+  let { heads, treeCost } = parent;
+  const before = parent.labelsLeft[word] ?? new Array<undefined>(heads.length).fill(undefined);
+  const after = before.slice();
+  const present = heads[word];
+  for (let head = 0; head < heads.length; head++) {
+    if (before[head] === null || head === word || (cell !== "label" && head !== present)) continue;
+    const banned = (before[head]?.banned ?? []).concat(deprels[word - 1]);
+    after[head] = cell === "head" ? null : leftUnder(banned, offers.bestLabel(word, head, banned));
+  }
+  const labelsLeft = parent.labelsLeft.with(word, after);
+
+  if (++search.decodings <= offers.maxDecodings) {
+    const tree = offers.decode(weightsUnder(offers.weights, labelsLeft));
+    if (!tree) return null;
+    heads = tree.heads;
+    treeCost = search.bestScore - tree.score;
+  } else treeCost += (after[present]?.regret ?? Infinity) - (before[present]?.regret ?? 0);
+  return { labelsLeft, tagsLeft: parent.tagsLeft, heads, treeCost, cost: parent.cost + treeCost - parent.treeCost };
+}
+
+/** An arc that a ban names loses the regret of the label that is left to it. */
+function weightsUnder({ size, values }: ArcWeights, labelsLeft: Solution["labelsLeft"]): ArcWeights {
+  const allowed = values.slice();
+  for (let word = 1; word < size; word++) {
+    const labels = labelsLeft[word];
+    for (let head = 0; labels && head < size; head++) {
+      const label = labels[head];
+      if (label !== undefined) allowed[word * size + head] -= label === null ? Infinity : label.regret;
+    }
+  }
+  return { size, values: allowed };
 }

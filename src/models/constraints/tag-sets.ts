@@ -1,6 +1,7 @@
 // UPOS, XPOS and FEATS are chosen together, among the sets of them that training showed.
-import type { Floats } from "../../nn/matrix.ts";
+import { type Floats, indexOf, type Matrix, rowOf } from "../../nn/matrix.ts";
 import { extended, frequent, lookupIn } from "../../text/forms/vocabulary.ts";
+import type { Choice } from "../component.ts";
 import { type Example, TAG_COLUMNS, type TagColumn } from "../network.ts";
 
 /** Stands for a column that a word was not annotated with, in which any class will do. */
@@ -19,26 +20,16 @@ export function collectTagSets(examples: readonly Example[], known?: readonly st
   return sets.filter((set) => !addsNothing(set)).map((set) => set.join("\t"));
 }
 
-export interface ScoredSet {
-  classes: readonly number[];
-  score: number;
-}
+/** A set has a class for each learnt column. So have `given` cells, where ANY is one that is not given. */
+export type TagSet = readonly number[];
 
-/** Classes, scores and given cells are in the order of the learnt columns. −1 is a cell that is not given. */
 export interface Agreement {
-  allows(classes: readonly number[]): boolean;
-  /** Finds the set whose scores have the highest sum, among those that have the given classes and pass `fits`. */
-  best(
-    scores: readonly Floats[],
-    given: readonly number[],
-    fits?: (classes: readonly number[]) => boolean,
-  ): ScoredSet | null;
-}
-
-function keyOf(classes: readonly number[], sizes: readonly number[]): number {
-  let key = 0;
-  for (let column = 0; column < sizes.length; column++) key = key * sizes[column] + classes[column];
-  return key;
+  readonly sets: readonly TagSet[];
+  readonly hasGaps: boolean;
+  /** The number of classes in each column, which are the radices of a set's key. */
+  readonly sizes: readonly number[];
+  /** The keys of the sets that have no gaps. */
+  readonly keys: ReadonlySet<number>;
 }
 
 export function agreementOf(tagSets: readonly string[], tags: Record<TagColumn, readonly string[]>): Agreement {
@@ -47,32 +38,62 @@ export function agreementOf(tagSets: readonly string[], tags: Record<TagColumn, 
   const sets = tagSets.flatMap((set) => {
     const all = set.split("\t");
     const cells = columns.map((column) => all[TAG_COLUMNS.indexOf(column)] ?? "");
-    const classes = cells.map((cell, column) => lookups[column](cell));
+    const classes = Array.from(cells, (cell, column) => lookups[column](cell));
     return classes.every((own, column) => own !== ANY || cells[column] === "") ? [classes] : [];
   });
   const sizes = columns.map((column) => tags[column].length);
-  const whole = new Set(sets.filter((set) => !set.includes(ANY)).map((set) => keyOf(set, sizes)));
+  const whole = sets.filter((set) => !set.includes(ANY));
+  const keys = new Set(whole.map((set) => set.reduce((key, own, column) => key * sizes[column] + own, 0)));
+  return { sets, hasGaps: whole.length < sets.length, sizes, keys };
+}
 
-  return {
-    allows: (classes) => whole.has(keyOf(classes, sizes)),
-    best(scores, given, fits = () => true) {
-      let free: number[] | undefined;
-      const freeChoice = (): number[] =>
-        (free ??= scores.map((own, at) => (given[at] === ANY ? own.indexOf(Math.max(...own)) : given[at])));
-      const hasGiven = given.some((own) => own !== ANY);
-      const keepsGiven = (set: readonly number[]): boolean =>
-        set.every((own, at) => own === ANY || given[at] === ANY || own === given[at]);
-      const candidates = hasGiven ? sets.filter(keepsGiven) : sets;
+/** Whether training showed the classes that `chosen` has for a row. `chosen` has an array for each column. */
+export function isKnownSet({ sizes, keys }: Agreement, chosen: readonly Floats[], row: number): boolean {
+  let key = 0;
+  for (let column = 0; column < sizes.length; column++) key = key * sizes[column] + (chosen[column][row] | 0);
+  return keys.has(key);
+}
 
-      let best: ScoredSet | null = null;
-      for (const set of candidates.length > 0 ? candidates : [freeChoice()]) {
-        let score = 0;
-        for (let at = 0; at < set.length; at++) score += scores[at][set[at] === ANY ? freeChoice()[at] : set[at]];
-        if (best && score <= best.score) continue;
-        const classes = set.includes(ANY) ? set.map((own, at) => (own === ANY ? freeChoice()[at] : own)) : set;
-        if (fits(classes)) best = { classes, score };
-      }
-      return best;
-    },
-  };
+/**
+ * Finds the set whose scores in a row have the highest sum, among those that have the `given` classes and pass `fits`.
+ * Its regret is what `fits` costs it.
+ */
+export function bestSet(
+  { sets, hasGaps }: Agreement,
+  scores: readonly Matrix[],
+  row: number,
+  given: TagSet,
+  fits: (set: TagSet) => boolean = () => true,
+): Choice<TagSet> | null {
+  if (!hasGaps && given.every((own) => own === ANY) && sets.length > 0) return bestAmong(sets, scores, row, fits);
+  const free = Array.from(given, (own, column) => (own === ANY ? placeOfHighest(rowOf(scores[column], row)) : own));
+  const candidates = sets
+    .filter((set) => set.every((own, column) => own === ANY || given[column] === ANY || own === given[column]))
+    .map((set) => (set.includes(ANY) ? Array.from(set, (own, column) => (own === ANY ? free[column] : own)) : set));
+  return bestAmong(candidates.length > 0 ? candidates : [free], scores, row, fits);
+}
+
+const placeOfHighest = (scores: Floats): number => scores.indexOf(Math.max(...scores));
+
+function bestAmong(
+  sets: readonly TagSet[],
+  scores: readonly Matrix[],
+  row: number,
+  fits: (set: TagSet) => boolean,
+): Choice<TagSet> | null {
+  let highest = -Infinity;
+  let highestFitting = -Infinity;
+  let item: TagSet | null = null;
+  for (let at = 0; at < sets.length; at++) {
+    const set = sets[at];
+    let score = 0;
+    for (let column = 0; column < set.length; column++)
+      score += scores[column].values[indexOf(scores[column], row, set[column])];
+    if (score <= highestFitting) continue;
+    if (score > highest) highest = score;
+    if (!fits(set)) continue;
+    highestFitting = score;
+    item = set;
+  }
+  return item && { item, regret: highest - highestFitting };
 }

@@ -73,19 +73,22 @@ export function buildConvolutionalNetwork(
       for (const example of examples) if (hasConstraints(example)) checkConstraints(example, labels);
       const tags = tape.transient(() => tagger?.predict(tape, examples));
       const tagged = examples.map((example, sentence) => ({ ...example, upos: tags?.[sentence] ?? example.upos }));
-      const trees = tape.transient(() => arcStage.predict(tape, tagged, options));
-      const attached = tagged.map((example, sentence) => ({ ...example, heads: trees[sentence].choices }));
-      return labelStage.predict(tape, attached, options).map(({ choices: deprels, chances: deprel }, sentence) => {
-        const [example, { choices: heads, chances: head }] = [tagged[sentence], trees[sentence]];
-        const prediction = Object.assign(emptyPrediction(), { upos: tags?.[sentence], heads, deprels });
-        if (head && deprel) prediction.confidence = { head, deprel };
-        if (!options.alternatives && !example.annotation) return prediction;
+      const predictions = examples.map((_, sentence) => Object.assign(emptyPrediction(), { upos: tags?.[sentence] }));
+      tape.transient(() => arcStage.predict(tape, tagged, options, predictions));
+      const attached = tagged.map((example, sentence) => ({ ...example, heads: predictions[sentence].heads }));
+      labelStage.predict(tape, attached, options, predictions);
+      for (const [sentence, example] of tagged.entries()) {
+        if (!options.alternatives && !example.annotation) continue;
         tape.transient(() => {
           const [weights, labelScoresOf] = [arcStage.weights(tape, example), labelStage.scorer(tape, example)];
-          describeDistribution(tape, prediction, example, options.alternatives, { weights, labels, labelScoresOf });
+          describeDistribution(tape, predictions[sentence], example, options.alternatives, {
+            weights,
+            labels,
+            labelScoresOf,
+          });
         });
-        return prediction;
-      });
+      }
+      return predictions;
     },
   };
 }

@@ -1,28 +1,22 @@
 // The parser's two networks: one chooses the arcs, and one labels them. Both read the examples' UPOS.
-import { chuLiuEdmonds } from "../../decode/chu-liu-edmonds.ts";
-import { eisner } from "../../decode/eisner.ts";
 import { treeMarginals } from "../../decode/matrix-tree.ts";
 import { indexOf, type Matrix, rowOf, rowsOf } from "../../nn/matrix.ts";
 import { type Parameters, within } from "../../nn/parameters.ts";
 import { crossEntropy, softmax } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import { constrain, hasConstraints, underConstraints } from "../constraints/given.ts";
+import { bestTree, writeHeads, writeLabels } from "../decoding.ts";
 import type { Labels } from "../labels.ts";
-import type { ArcWeights, Example, PredictOptions } from "../network.ts";
+import type { ArcWeights, Example, Prediction, PredictOptions } from "../network.ts";
 import { scoreHeads } from "./arc-scores.ts";
 import type { WindowInputs } from "./features.ts";
 import { createDense, scaledBy } from "./layers.ts";
 import { createPairEncoder, type PairVectors } from "./pair-encoder.ts";
 
-/** What a stage chose for each word, and how likely each choice is where that was asked for. */
-interface Choices<Choice> {
-  choices: Choice[];
-  chances: number[] | null;
-}
-
-interface Stage<Choice> {
+interface Stage {
   loss(tape: Tape, examples: readonly Example[]): number;
-  predict(tape: Tape, examples: readonly Example[], options: PredictOptions): Choices<Choice>[];
+  /** Writes the stage's choices into the prediction of each example. */
+  predict(tape: Tape, examples: readonly Example[], options: PredictOptions, predictions: readonly Prediction[]): void;
 }
 
 /** Lists the annotated arcs, counting words from 0. There is no root token: the root word heads itself. */
@@ -42,12 +36,12 @@ function lossOfUnsure(tape: Tape, scores: Tensor, targets: Int32Array, sure: num
   return loss;
 }
 
-interface ArcStage extends Stage<number> {
+interface ArcStage extends Stage {
   /** The weights of the arcs that the example's given cells allow. */
   weights(tape: Tape, example: Example): ArcWeights;
 }
 
-interface LabelStage extends Stage<string> {
+interface LabelStage extends Stage {
   /** Gives the scores of an arc's labels. Words count from 0, and heads from 1. */
   scorer(tape: Tape, example: Example): (word: number) => (head: number) => Matrix;
 }
@@ -64,16 +58,22 @@ export function createArcStage(parameters: Parameters, inputs: WindowInputs, lab
     return hasConstraints(example) ? constrain(free, example, labels, null) : free;
   }
 
-  function chooseTree(tape: Tape, vectorsOf: PairVectors, example: Example, options: PredictOptions): Choices<number> {
+  function attach(
+    tape: Tape,
+    vectorsOf: PairVectors,
+    example: Example,
+    options: PredictOptions,
+    into: Prediction,
+  ): void {
     const given = example.heads.filter((head) => head !== null);
     if (given.length === example.forms.length && !options.projective) {
-      return { choices: given, chances: options.confidence ? given.map(() => 1) : null };
+      into.heads = given;
+      if (options.confidence) into.confidence = { head: given.map(() => 1), deprel: [] };
+      return;
     }
     const arcs = weightsOf(tape, vectorsOf, example);
-    const tree = underConstraints(example, () => (options.projective ? eisner : chuLiuEdmonds)(arcs));
-    const choices = Array.from(tree.subarray(1));
-    const marginals = options.confidence ? treeMarginals(arcs).marginals.values : null;
-    return { choices, chances: marginals && choices.map((head, word) => marginals[(word + 1) * arcs.size + head]) };
+    const { heads } = underConstraints(example, () => bestTree(arcs, options.projective));
+    writeHeads(into, heads, options.confidence ? treeMarginals(arcs).marginals : null);
   }
 
   return {
@@ -88,10 +88,10 @@ export function createArcStage(parameters: Parameters, inputs: WindowInputs, lab
         const targets = Int32Array.from(arcs, ([head]) => head);
         return total + lossOfUnsure(tape, score(tape, vectorsOf, example, modifiers), targets, skip.probability);
       }, 0),
-    predict: (tape, examples, options) =>
-      encode(tape, examples).map((vectorsOf, sentence) =>
-        tape.transient(() => chooseTree(tape, vectorsOf, examples[sentence], options)),
-      ),
+    predict(tape, examples, options, predictions) {
+      for (const [sentence, vectorsOf] of encode(tape, examples).entries())
+        tape.transient(() => attach(tape, vectorsOf, examples[sentence], options, predictions[sentence]));
+    },
   };
 }
 
@@ -114,15 +114,6 @@ export function createLabelStage(parameters: Parameters, inputs: WindowInputs, l
   const score = (tape: Tape, vectorsOf: PairVectors, example: Example): Tensor =>
     output(tape, vectorsOf(tape, Int32Array.from(knownArcs(example).flat())));
 
-  function chooseLabels(tape: Tape, scores: Matrix, { heads, deprels }: Example, confidence: boolean): Choices<string> {
-    const classes = heads.map((head, word) => labels.best(scores, word, head === 0));
-    const probabilities = confidence ? softmax(tape, scores).probabilities : null;
-    return {
-      choices: classes.map((label, word) => deprels[word] ?? labels.names[label]),
-      chances: probabilities && classes.map((label, word) => (deprels[word] ? 1 : rowOf(probabilities, word)[label])),
-    };
-  }
-
   return {
     loss: (tape, examples) =>
       encode(tape, examples).reduce((total, vectorsOf, sentence) => {
@@ -135,10 +126,14 @@ export function createLabelStage(parameters: Parameters, inputs: WindowInputs, l
       const [vectorsOf] = encode(tape, [example]);
       return (word) => (head) => output(tape, vectorsOf(tape, Int32Array.of(head === 0 ? word : head - 1, word))).value;
     },
-    predict: (tape, examples, { confidence }) =>
-      encode(tape, examples).map((vectorsOf, sentence) => {
-        const example = examples[sentence];
-        return tape.transient(() => chooseLabels(tape, score(tape, vectorsOf, example).value, example, confidence));
-      }),
+    predict(tape, examples, { confidence }, predictions) {
+      for (const [sentence, vectorsOf] of encode(tape, examples).entries()) {
+        tape.transient(() => {
+          const scores = score(tape, vectorsOf, examples[sentence]).value;
+          const probabilities = confidence ? softmax(tape, scores).probabilities : null;
+          writeLabels(predictions[sentence], examples[sentence], labels, 0, scores, probabilities);
+        });
+      }
+    },
   };
 }

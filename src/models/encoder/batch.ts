@@ -25,15 +25,25 @@ export function batchOf(
   { dropout: rate, dropoutMask }: DropoutSettings,
   vectors?: Tensor,
 ): Batch {
-  const sequences = arrangeSequences(examples.map(({ forms }) => forms.length + 1));
-  const shared = dropoutMask === "sentence";
+  const lengths = Array.from(examples, ({ forms }) => forms.length + 1);
+  const { count, rows, starts, steps, toTimeOrder, toSequenceOrder, owners, ownersInTimeOrder } =
+    arrangeSequences(lengths);
+  const sharesMasks = dropoutMask === "sentence";
+  // A spread would give batches several shapes, and V8 would compile all that reads them again for each.
   return {
-    ...sequences,
+    count,
+    rows,
+    starts,
+    steps,
+    toTimeOrder,
+    toSequenceOrder,
+    owners,
+    ownersInTimeOrder,
     examples,
     vectors,
     forms: perRow(examples, (example) => example.forms, null),
-    drop: (tape, x) => dropout(tape, x, rate, shared ? sequences.owners : null),
-    dropInTimeOrder: (tape, x) => dropout(tape, x, rate, shared ? sequences.ownersInTimeOrder : null),
+    drop: (tape, x) => dropout(tape, x, rate, sharesMasks ? owners : null),
+    dropInTimeOrder: (tape, x) => dropout(tape, x, rate, sharesMasks ? ownersInTimeOrder : null),
   };
 }
 

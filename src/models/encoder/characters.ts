@@ -5,12 +5,12 @@ import { Activation } from "../../nn/kernels.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { createLstm } from "../../nn/lstm.ts";
 import { reshaped } from "../../nn/matrix.ts";
-import { activate, dropout, gatherRows, maxPool, scaleRows, sumRows } from "../../nn/operations.ts";
+import { activate, dropout, gatherRows, inRowBlocks, maxPool, scaleRows, sumRows } from "../../nn/operations.ts";
 import { all, normal, type Parameters, within } from "../../nn/parameters.ts";
 import { onceInBatch } from "../../nn/row-cache.ts";
 import { arrangeSequences } from "../../nn/sequences.ts";
 import { type Tape, type Tensor, view } from "../../nn/tape.ts";
-import { lookupIn } from "../../text/forms/vocabulary.ts";
+import { lazily } from "../../text/forms/memo.ts";
 
 export const characterSettings = group({
   encoder: z.enum(["convolution", "lstm"]).default("convolution"),
@@ -39,49 +39,60 @@ export function createCharacterEncoder(
   const table = parameters.table("table", RESERVED + characters.length, settings.embeddingSize, normal(1));
   const pool = (settings.encoder === "lstm" ? createLstmPooler : createConvolutionPooler)(parameters, settings, table);
   const project = createLinear(within(parameters, "projection"), settings.hiddenSize, settings.size, { bias: null });
-  const placeOf = lookupIn(characters);
-
-  function spell(form: string | null): number[] {
-    if (form === null) return [ROOT];
-    const rows: number[] = [];
-    for (const character of form) {
-      const place = placeOf(character);
-      rows.push(place < 0 ? UNKNOWN : RESERVED + place);
-    }
-    // The ends of an overlong word say the most about it.
-    if (rows.length > settings.limit) rows.splice(settings.limit >> 1, rows.length - settings.limit);
-    return rows.length > 0 ? rows : [UNKNOWN];
-  }
+  const alphabet = lazily(() => new Map(characters.map((own, place) => [own.codePointAt(0), RESERVED + place])));
 
   const encode: CharacterEncoder = (tape, forms) =>
-    project(tape, dropout(tape, pool(tape, forms.map(spell)), settings.dropout));
+    inRowBlocks(tape, forms.length, settings.size, (first, count) => {
+      const spellings = Array.from(forms.slice(first, first + count), (form) =>
+        spell(form, alphabet(), settings.limit),
+      );
+      return project(tape, dropout(tape, pool(tape, spellings), settings.dropout));
+    });
 
+  // In parsing the forms come without repeats. Fonseca & Martins (2020) draw fresh dropout masks for every occurrence of
+  // a word, so their LSTM cannot share work in training either.
   const encodeOnce = onceInBatch(encode);
-  // Fonseca & Martins (2020) draw fresh dropout masks for every occurrence of a word, so their LSTM cannot share work.
-  return (tape, forms) => (tape.training && settings.encoder === "lstm" ? encode : encodeOnce)(tape, forms);
+  return (tape, forms) => (tape.training && settings.encoder !== "lstm" ? encodeOnce : encode)(tape, forms);
+}
+
+/** The rows of the embedding table that spell a form. `alphabet` has the row of each known code point. */
+function spell(form: string | null, alphabet: ReadonlyMap<number | undefined, number>, limit: number): number[] {
+  if (!form) return [form === null ? ROOT : UNKNOWN];
+  const rows: number[] = [];
+  for (let at = 0; at < form.length; at++) {
+    const point = form.codePointAt(at) as number;
+    rows.push(alphabet.get(point) ?? UNKNOWN);
+    if (point > 0xffff) at++;
+  }
+  // The ends of an overlong word say the most about it.
+  if (rows.length > limit) rows.splice(limit >> 1, rows.length - limit);
+  return rows;
+}
+
+/**
+ * Appends the `width` rows of each window of a word. The first window ends at the word's second character, and the last
+ * one begins at its last but one.
+ */
+function addWindows(windows: number[], rows: readonly number[], width: number): void {
+  const first = Math.min(0, 2 - width);
+  const last = Math.max(first, rows.length - first - width);
+  for (let start = first; start <= last; start++) {
+    for (let at = start; at < start + width; at++) windows.push(at < 0 ? BEFORE : at < rows.length ? rows[at] : AFTER);
+  }
 }
 
 /** Filters over every window of `width` characters, the word's edges included, each at its strongest. */
 function createConvolutionPooler(parameters: Parameters, settings: CharacterSettings, table: Tensor): Pooler {
   const { width, embeddingSize, hiddenSize } = settings;
   const filters = createLinear(within(parameters, "filters"), width * embeddingSize, hiddenSize);
-  // A word's first window ends at its second character, and its last one begins at the last but one.
-  const padding = Math.max(0, width - 2);
   return (tape, spellings) => {
+    const windows: number[] = [];
     const starts = new Int32Array(spellings.length + 1);
-    for (const [word, { length }] of spellings.entries()) {
-      starts[word + 1] = starts[word] + Math.max(1, length + 2 * padding - width + 1);
+    for (let word = 0; word < spellings.length; word++) {
+      addWindows(windows, spellings[word], width);
+      starts[word + 1] = windows.length / width;
     }
-    const windows = new Int32Array(starts[spellings.length] * width);
-    for (const [word, rows] of spellings.entries()) {
-      for (let window = starts[word]; window < starts[word + 1]; window++) {
-        for (let slot = 0; slot < width; slot++) {
-          const at = window - starts[word] + slot - padding;
-          windows[window * width + slot] = at < 0 ? BEFORE : at < rows.length ? rows[at] : AFTER;
-        }
-      }
-    }
-    const embedded = dropout(tape, gatherRows(tape, table, windows), settings.dropout);
+    const embedded = dropout(tape, gatherRows(tape, table, new Int32Array(windows)), settings.dropout);
     const stacked = view(embedded, (matrix) => reshaped(matrix, windows.length / width, width * embeddingSize));
     return activate(tape, maxPool(tape, filters(tape, stacked), starts), Activation.relu);
   };

@@ -101,7 +101,7 @@ export function createEmbedding(
     parts.push(createWordVectors(parameters, settings.words, encoder.words));
   const { withStandIns } = standInsFor(encoder.marks, encoder.characters);
   const embedForms: FormEmbedding["embed"] = (tape, forms) => {
-    const read = forms.map((form) => form && withStandIns(form));
+    const read = Array.from(forms, (form) => form && withStandIns(form));
     return concatenate(
       tape,
       parts.map((part) => part.embed(tape, read)),
@@ -129,9 +129,10 @@ function withTreebanks(parameters: Parameters, { size, embed }: Embedding, count
   return {
     size,
     embed(tape, batch) {
-      const rows = batch.owners.map((sentence) => batch.examples[sentence].treebank ?? -1);
       const x = embed(tape, batch);
-      return rows.some((row) => row >= 0) ? add(tape, x, gatherRows(tape, table, rows)) : x;
+      if (batch.examples.every(({ treebank }) => treebank === undefined)) return x;
+      const rows = batch.owners.map((sentence) => batch.examples[sentence].treebank ?? -1);
+      return add(tape, x, gatherRows(tape, table, rows));
     },
   };
 }
@@ -148,15 +149,16 @@ function createPretrainedVectors(
   const project = createLinear(within(parameters, "vectors.projection"), data.size, size, { bias: null });
 
   function rowOf(form: string): number {
-    const place = placeOf(form.toLowerCase());
+    const lower = form.toLowerCase();
+    const place = placeOf(lower);
     // Cased vectors may know a name only with its capital.
-    return place >= 0 ? place : placeOf(form);
+    return place >= 0 || lower === form ? place : placeOf(form);
   }
 
   return {
     size,
     embed(tape, forms) {
-      const rows = Int32Array.from(forms.map((form) => (form === null || forgets(tape, dropout) ? -1 : rowOf(form))));
+      const rows = Int32Array.from(forms, (form) => (form === null || forgets(tape, dropout) ? -1 : rowOf(form)));
       return project(tape, gatherRows(tape, table, rows));
     },
   };
@@ -178,7 +180,11 @@ function createWordVectors(
   return {
     size,
     embed: (tape, forms) =>
-      gatherRows(tape, table, Int32Array.from(forms.map((form) => (form === null ? ROOT : rowOf(tape, form))))),
+      gatherRows(
+        tape,
+        table,
+        Int32Array.from(forms, (form) => (form === null ? ROOT : rowOf(tape, form))),
+      ),
   };
 }
 

@@ -1,11 +1,11 @@
 // A softmax classifier for each of UPOS, XPOS and FEATS. A whole FEATS cell is one class.
 import * as z from "zod";
 import { flag, group, optionalSize } from "../../document/setting-types.ts";
-import { Activation } from "../../nn/kernels.ts";
-import { createLinear, type Layer } from "../../nn/linear.ts";
-import { type Floats, indexOf, type Matrix, rowOf } from "../../nn/matrix.ts";
+import { Activation, accumulate, allocatePacked, copy, type Precision } from "../../nn/kernels.ts";
+import { createLinear, type Layer, linear } from "../../nn/linear.ts";
+import { type Floats, indexOf, type Matrix, repeated, rowOf, rowsOf } from "../../nn/matrix.ts";
 import { activate, add, pairwiseDots } from "../../nn/operations.ts";
-import { type Parameters, within } from "../../nn/parameters.ts";
+import { type Parameters, uniform, within } from "../../nn/parameters.ts";
 import { bestColumns, crossEntropy } from "../../nn/softmax.ts";
 import { constant, type Tape, type Tensor } from "../../nn/tape.ts";
 import { lazily } from "../../text/forms/memo.ts";
@@ -13,10 +13,10 @@ import { frequent, labelList, lookupIn } from "../../text/forms/vocabulary.ts";
 import { whatRulesSee } from "../../trees/ud-rules.ts";
 import type { Choice, Head, Pass, WordTags } from "../component.ts";
 import { type Constrained, obeysRules } from "../constraints/data.ts";
-import { type Agreement, agreementOf, type ScoredSet } from "../constraints/tag-sets.ts";
+import { type Agreement, agreementOf, bestSet, isKnownSet, type TagSet } from "../constraints/tag-sets.ts";
 import { logChanceOf } from "../distribution.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
-import { type Example, TAG_COLUMNS, type TagColumn } from "../network.ts";
+import { type Example, hasKnownCell, TAG_COLUMNS, type TagColumn } from "../network.ts";
 
 const taggerSettings = group({
   enabled: flag(true),
@@ -85,36 +85,61 @@ function createClassifier(
   const classes = data[column];
   const hidden = hiddenSize > 0 && createLinear(within(parameters, `${column}.hidden`), inputs, hiddenSize);
   const output = createLinear(within(parameters, column), hiddenSize || inputs, classes.length);
-  const byFeature =
-    factored && column === "feats" && createFeatureScorer(within(parameters, "features"), hiddenSize || inputs, data);
+  const isFactored = factored && column === "feats";
+  const scoreClasses = isFactored
+    ? withFeatures(within(parameters, "features"), output, hiddenSize || inputs, data)
+    : output;
   function score(tape: Tape, states: Tensor, batch: Batch): Tensor {
     let x = batch.drop(tape, states);
     if (hidden) x = batch.drop(tape, activate(tape, hidden(tape, x), Activation.relu));
-    return byFeature ? add(tape, output(tape, x), byFeature(tape, x)) : output(tape, x);
+    return scoreClasses(tape, x);
   }
   return { column, classes, classOf: lookupIn(classes), score };
 }
 
 /**
- * Scores a FEATS class as the sum of its features' scores. A rare class such as `Case=Ine|Number=Plur` then learns
+ * Adds to the score of a FEATS class those of its features. A rare class such as `Case=Ine|Number=Plur` then learns
  * from every word that shares a feature with it.
  */
-function createFeatureScorer(parameters: Parameters, inputs: number, { feats, features }: TaggerData): Layer {
+function withFeatures(parameters: Parameters, byClass: Layer, inputs: number, { feats, features }: TaggerData): Layer {
   const featuresOf = lazily(() => feats.map((cell) => cell.split("|").map(lookupIn(features))));
-  const scoreFeatures = createLinear(parameters, inputs, features.length);
-  return (tape, x) => {
+  const initial = uniform(1 / Math.sqrt(inputs));
+  const weights = parameters.weights("weight", features.length, inputs, initial);
+  const bias = parameters.table("bias", 1, features.length, initial);
+  const factored: Layer = (tape, x) => {
     const membership = tape.zeros(feats.length, features.length);
     for (const [row, own] of featuresOf().entries())
       for (const feature of own) membership.values[indexOf(membership, row, feature)] = 1;
-    return pairwiseDots(tape, scoreFeatures(tape, x), constant(membership));
+    return add(tape, byClass(tape, x), pairwiseDots(tape, linear(tape, x, weights, bias), constant(membership)));
+  };
+  let folded: Layer | undefined;
+  return (tape, x) => {
+    if (!tape.hasFixedWeights) return factored(tape, x);
+    folded ??= asOneProduct(tape, factored, inputs, weights.forward.precision);
+    return folded(tape, x);
   };
 }
 
-/** One batch's scores, with a matrix for each classifier, and the sets of tags to choose among. */
+/** An affine layer f is one product, whose bias is f(0) and whose weights for input i are f(eᵢ) − f(0). */
+function asOneProduct(tape: Tape, layer: Layer, inputs: number, precision: Precision): Layer {
+  const { kernels } = tape;
+  const probes = tape.zeros(inputs + 1, inputs);
+  for (let input = 0; input < inputs; input++) probes.values[indexOf(probes, input, input)] = 1;
+  const images = layer(tape, constant(probes)).value;
+  const [weights, bias] = [rowsOf(images, 0, inputs), kernels.allocate(1, images.cols)];
+  copy(kernels, bias, rowsOf(images, inputs, 1));
+  accumulate(kernels, weights, repeated(bias, inputs), -1);
+  const forward = allocatePacked(kernels, inputs, images.cols, precision);
+  kernels.pack(forward, weights, false);
+  return (own, x) => linear(own, x, { forward, backward: null }, constant(bias));
+}
+
+/** One batch's scores and best classes, each by classifier, and the sets of tags to choose among. */
 interface TagScores {
   readonly classifiers: readonly Classifier[];
   readonly batch: Batch;
   readonly scores: readonly Matrix[];
+  readonly best: readonly Floats[];
   readonly agreement: Agreement;
 }
 
@@ -128,77 +153,81 @@ function predictTags(
   const { tape, batch, predictions } = pass;
   const scores = classifiers.map(({ score }) => score(tape, states, batch).value);
   const best = scores.map((own) => bestColumns(tape, own));
-  const tags: TagScores | null = agreement && { classifiers, batch, scores, agreement };
-  for (let sentence = 0; sentence < batch.count; sentence++) {
-    if (tags) makeAgree(tags, sentence, best);
-    const first = batch.starts[sentence] + 1;
-    const prediction = predictions[sentence];
-    for (let at = 0; at < classifiers.length; at++)
-      prediction[classifiers[at].column] = named(classifiers[at].classes, best[at], first, prediction.heads.length);
-    const annotated = batch.examples[sentence].annotation?.upos;
-    if (!annotated || classifiers[0]?.column !== "upos") continue;
-    const upos = annotated
-      .map(classifiers[0].classOf)
-      .map((own, word) => logChanceOf(rowOf(scores[0], first + word), own < 0 ? [] : [own]));
-    prediction.appraisal = { head: [], deprel: [], upos };
+  if (agreement) {
+    const tags: TagScores = { classifiers, batch, scores, best, agreement };
+    for (let sentence = 0; sentence < batch.count; sentence++) makeAgree(tags, sentence);
+    pass.bestTagsWithout = (sentence, word, banned) => bestWithout(tags, sentence, word, banned);
   }
-  if (tags) pass.bestTagsWithout = (sentence, word, banned) => bestWithout(tags, sentence, word, banned);
+  for (const [at, { column, classes }] of classifiers.entries()) {
+    predictions.forEach((prediction, sentence) => {
+      prediction[column] = named(classes, best[at], batch.starts[sentence] + 1, batch.starts[sentence + 1]);
+    });
+  }
+  if (classifiers[0]?.column === "upos" && batch.examples.some(({ annotation }) => annotation))
+    appraise(pass, classifiers[0], scores[0]);
 }
 
-function named(classes: readonly string[], best: Floats, first: number, count: number): string[] {
+function named(classes: readonly string[], best: Floats, first: number, end: number): string[] {
   const tags: string[] = [];
-  for (let row = first; row < first + count; row++) tags.push(classes[best[row]]);
+  for (let row = first; row < end; row++) tags.push(classes[best[row] | 0]);
   return tags;
 }
 
-/** A cell of `_` is filled in, as an empty one is. */
-const givenClasses = (classifiers: readonly Classifier[], example: Example, word: number): number[] =>
-  classifiers.map(({ column, classOf }) => (example[column][word] === "_" ? -1 : classOf(example[column][word])));
-
-function bestSet(
-  tags: TagScores,
-  sentence: number,
-  word: number,
-  fits?: (set: readonly number[]) => boolean,
-): ScoredSet | null {
-  const { classifiers, batch, scores, agreement } = tags;
-  const own = scores.map((matrix) => rowOf(matrix, batch.starts[sentence] + word + 1));
-  return agreement.best(own, givenClasses(classifiers, batch.examples[sentence], word), fits);
+/** Writes how likely each annotated UPOS is. */
+function appraise({ batch, predictions }: Pass, { classOf }: Classifier, scores: Matrix): void {
+  for (const [sentence, { annotation }] of batch.examples.entries()) {
+    const upos = annotation?.upos
+      .map(classOf)
+      .map((own, word) => logChanceOf(rowOf(scores, batch.starts[sentence] + 1 + word), own < 0 ? [] : [own]));
+    if (upos) predictions[sentence].appraisal = { head: [], deprel: [], upos };
+  }
 }
 
-/** Changes the `best` class of each column wherever they make no known set, or contradict a given tag. */
-function makeAgree(tags: TagScores, sentence: number, best: readonly Floats[]): void {
-  const { classifiers, batch, agreement } = tags;
-  const example = batch.examples[sentence];
-  const hasGiven = classifiers.some(({ column }) => example[column].some((cell) => cell !== null));
-  const chosen = classifiers.map(() => 0);
-  for (let word = 0, row = batch.starts[sentence] + 1; word < example.forms.length; word++, row++) {
-    for (let column = 0; column < chosen.length; column++) chosen[column] = best[column][row] | 0;
-    const keepsGiven =
-      !hasGiven || givenClasses(classifiers, example, word).every((own, at) => own < 0 || own === chosen[at]);
-    if (keepsGiven && agreement.allows(chosen)) continue;
-    const set = bestSet(tags, sentence, word);
-    for (let column = 0; set && column < chosen.length; column++) best[column][row] = set.classes[column];
+/** A cell of `_` is filled in, as an empty one is. */
+const givenClasses = (classifiers: readonly Classifier[], example: Example, word: number): TagSet =>
+  classifiers.map(({ column, classOf }) => (example[column][word] === "_" ? -1 : classOf(example[column][word])));
+
+/** Changes the best class of each column wherever they make no known set, or contradict a given tag. */
+function makeAgree(tags: TagScores, sentence: number): void {
+  const example = tags.batch.examples[sentence];
+  const first = tags.batch.starts[sentence] + 1;
+  const hasGiven = hasKnownCell(example.upos) || hasKnownCell(example.xpos) || hasKnownCell(example.feats);
+  for (let word = 0; word < example.forms.length; word++) {
+    if (hasGiven || !isKnownSet(tags.agreement, tags.best, first + word)) chooseSet(tags, example, word, first + word);
   }
+}
+
+function chooseSet(
+  { classifiers, scores, best, agreement }: TagScores,
+  example: Example,
+  word: number,
+  row: number,
+): void {
+  const given = givenClasses(classifiers, example, word);
+  if (given.every((own, column) => own < 0 || own === best[column][row]) && isKnownSet(agreement, best, row)) return;
+  bestSet(agreement, scores, row, given)?.item.forEach((own, column) => {
+    best[column][row] = own;
+  });
 }
 
 /** The columns say much the same, so the sum of their scores overstates the evidence against a change of tags. */
 const REGRET_WEIGHT = 0.5;
-const seenByRules = new WeakMap<readonly number[], string>();
+const seenByRules = new WeakMap<TagSet, string>();
 
 /** A word's best tags among those that UD's rules do not see as one of `banned`. */
 function bestWithout(
-  tags: TagScores,
+  { classifiers, batch, scores, agreement }: TagScores,
   sentence: number,
   word: number,
   banned: readonly string[],
 ): Choice<WordTags> | null {
-  const tagsOf = (own: readonly number[]): WordTags =>
-    Object.fromEntries(tags.classifiers.map(({ column, classes }, at) => [column, classes[own[at]]]));
-  function fits(classes: readonly number[]): boolean {
-    if (!seenByRules.has(classes)) seenByRules.set(classes, whatRulesSee(tagsOf(classes).upos, tagsOf(classes).feats));
-    return !banned.includes(seenByRules.get(classes) as string);
+  const tagsOf = (set: TagSet): WordTags =>
+    Object.fromEntries(classifiers.map(({ column, classes }, at) => [column, classes[set[at]]]));
+  function fits(set: TagSet): boolean {
+    if (!seenByRules.has(set)) seenByRules.set(set, whatRulesSee(tagsOf(set).upos, tagsOf(set).feats));
+    return !banned.includes(seenByRules.get(set) as string);
   }
-  const [free, left] = [bestSet(tags, sentence, word), bestSet(tags, sentence, word, fits)];
-  return free && left && { item: tagsOf(left.classes), regret: REGRET_WEIGHT * (free.score - left.score) };
+  const given = givenClasses(classifiers, batch.examples[sentence], word);
+  const left = bestSet(agreement, scores, batch.starts[sentence] + word + 1, given, fits);
+  return left && { item: tagsOf(left.item), regret: REGRET_WEIGHT * left.regret };
 }
