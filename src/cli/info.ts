@@ -32,7 +32,7 @@ async function info(path: string, options: LoadOptions & { json?: boolean }): Pr
 function transformerName({ transformer }: ParserInfo["model"]): string {
   if (!transformer) return "none";
   const name = "name" in transformer ? `${transformer.name}@${transformer.revision}` : transformer.folder;
-  return `${name}, ${transformer.fineTuned ? "fine-tuned" : "frozen"}`;
+  return `${name}, ${transformer.fineTuned ? "fine-tuned" : transformer.adapted ? "with adapters" : "frozen"}`;
 }
 
 async function rowsOf(model: ParserInfo["model"]): Promise<Row[]> {

@@ -8,7 +8,7 @@ import { print } from "./terminal.ts";
 type Options = TrainingOptions & { printConfig?: boolean };
 
 /** The presets are listed here so that the other commands need not load the trainer. */
-const PRESETS = Object.keys({ compact: 0, biaffine: 0, convolutional: 0 } satisfies Record<
+const PRESETS = Object.keys({ compact: 0, accurate: 0, biaffine: 0, convolutional: 0 } satisfies Record<
   NonNullable<TrainingOptions["preset"]>,
   0
 >);
@@ -16,9 +16,13 @@ const PRESETS = Object.keys({ compact: 0, biaffine: 0, convolutional: 0 } satisf
 /** By custom, a process that a signal ended exits with 128 plus the signal's number. */
 const EXIT_STATUS_OF = { SIGINT: 130, SIGTERM: 143 };
 
+const takesFiles = (key: string): key is "train" | "dev" | "entities" | "devEntities" =>
+  ["train", "dev", "entities", "devEntities"].includes(key);
+
 /** Each `name=` begins a treebank, to which the items after it belong. */
 function withTreebankItem(item: string, treebanks: TreebankOptions[] = []): TreebankOptions[] {
-  const [, key = "train", value = item] = /^(name|dev|language|weight|silver)=(.*)$/s.exec(item) ?? [];
+  const [, key = "train", value = item] =
+    /^(name|dev|entities|devEntities|language|weight|silver)=(.*)$/s.exec(item) ?? [];
   if (key === "name") return [...treebanks, { name: value, train: [] }];
   const last = treebanks.at(-1);
   if (!last) throw new InvalidArgumentError("Begin each treebank with name=NAME.");
@@ -26,7 +30,7 @@ function withTreebankItem(item: string, treebanks: TreebankOptions[] = []): Tree
   const read = key === "weight" ? numberOf(value) : key === "silver" ? value === "true" : value;
   return treebanks.with(-1, {
     ...last,
-    [key]: key === "train" || key === "dev" ? [last[key] ?? [], read].flat() : read,
+    [key]: takesFiles(key) ? [last[key] ?? [], read].flat() : read,
   });
 }
 
@@ -42,10 +46,12 @@ export function addTrainCommand(program: Command): void {
     )
     .option(
       "--treebanks <items...>",
-      "treebanks to tell apart: for each, name=NAME and its files, and any of dev=FILE, language=CODE, weight=N, silver=true",
+      "treebanks to tell apart: for each, name=NAME and its files, and any of dev=FILE, entities=FILE, devEntities=FILE, language=CODE, weight=N, silver=true",
       withTreebankItem,
     )
     .option("--silver <files...>", "trees that another model made, to learn from as well")
+    .option("--entities <files...>", "named entities to learn, as IOB2: a word and its tag on each line")
+    .option("--dev-entities <files...>", "named entities to score the model on, as IOB2")
     .option("--text <files...>", "plain text in the same language, to learn words and abbreviations from")
     .option("--lexicon <files...>", "lines of form, UPOS and lemma, parted by tabs, for words that the trees lack")
     .option("--abbreviations <file>", "abbreviations that the text may be too small to show, one to a line")

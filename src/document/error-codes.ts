@@ -69,6 +69,7 @@ export type ErrorCode =
   | "NOT_A_REPORT"
   | "NOT_A_SENTENCE"
   | "NOT_FOUND"
+  | "NOT_IOB"
   | "NOT_TEXT"
   | "NO_INPUT"
   | "NO_MODEL"

@@ -99,17 +99,17 @@ export interface LineGroup extends SourceLine {
 }
 
 /** A reader for formats in which blank lines, however many, separate sentences. */
-export function lineGroupReader(
+export function lineGroupReader<Item = Sentence>(
   { file = "<input>", onError }: ReadOptions,
-  readGroup: (group: LineGroup) => Iterable<Sentence>,
-): LineReader & { end(): Iterable<Sentence> } {
+  readGroup: (group: LineGroup) => Iterable<Item>,
+): LineReader<Item> & { end(): Iterable<Item> } {
   let group: LineGroup | undefined;
-  function end(): Iterable<Sentence> {
+  function end(): Iterable<Item> {
     const finished = group;
     group = undefined;
     return finished ? readGroup(finished) : [];
   }
-  function read(text: string, line: number): Iterable<Sentence> | undefined {
+  function read(text: string, line: number): Iterable<Item> | undefined {
     if (isBlank(text)) return end();
     group ??= { file, line, lines: [] };
     if (group.lines.push(text) <= MAX_GROUP_LINES) return undefined;

@@ -10,12 +10,14 @@ import { labelData } from "./labels.ts";
 import { FROZEN_COMPONENTS, FROZEN_HEADS } from "./legacy/components.ts";
 import { lemmatizer } from "./lemmatizer/lemmatizer.ts";
 import type { FamilySettings } from "./network.ts";
+import { recognizer } from "./recognizer.ts";
+import { otherTaggers } from "./tagger/other-languages.ts";
 import { tagger } from "./tagger/tagger.ts";
 import { transformerSchema } from "./transformer/definition.ts";
 import { vectorData } from "./vectors.ts";
 
 /** The heads that read the encoder's states, in the order in which they predict. The parser comes before them all. */
-export const HEADS = { tagger, lemmatizer, ...FROZEN_HEADS, constraints };
+export const HEADS = { tagger, otherTaggers, lemmatizer, ...FROZEN_HEADS, recognizer, constraints };
 
 export const COMPONENTS = {
   segmenter: { data: segmenterData },

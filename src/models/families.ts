@@ -10,7 +10,7 @@ import {
 } from "../nn/parameters.ts";
 import { buildSegmenter, type Segmenter } from "../text/segmenter/segmenter.ts";
 import type { Corpus } from "./component.ts";
-import type { ComponentData, ModelDefinition } from "./components.ts";
+import { type ComponentData, type ModelDefinition, required } from "./components.ts";
 import { convolutional } from "./convolutional/network.ts";
 import { biaffine } from "./encoder-network.ts";
 import { buildFrozenSegmenter } from "./legacy/components.ts";
@@ -39,7 +39,8 @@ export const FAMILIES: Readonly<Record<string, Family>> = { biaffine, convolutio
 
 function build(definition: ModelDefinition, parameters: Parameters): Network {
   const network = FAMILIES[definition.settings.family].build(definition, parameters);
-  return definition.transformer ? withTransformer(network, definition.transformer, parameters) : network;
+  const { transformer } = definition;
+  return transformer ? withTransformer(network, transformer, required(definition, "encoder"), parameters) : network;
 }
 
 export const buildNetwork = (definition: ModelDefinition, values: ParameterValues): Network =>

@@ -1,6 +1,7 @@
 // What a network takes and gives.
 import type { ErrorCode } from "../document/error-codes.ts";
 import type { Alternative } from "../document/sentence.ts";
+import type { EntitySpan } from "../formats/iob.ts";
 import type { Tape, Tensor } from "../nn/tape.ts";
 import type { Subwords } from "./transformer/subwords.ts";
 
@@ -16,8 +17,12 @@ export interface Example extends Record<TagColumn | "deprels", (string | null)[]
   heads: (number | null)[];
   /** An example has lemmas only in training, and only if its sentence has any. */
   lemmas?: (string | null)[];
+  /** An example has the IOB2 tags of its entities only in training, and only if they were annotated. */
+  entities?: string[];
   /** In training, the place of the sentence's treebank in the encoder's `treebanks`. The first treebank has none. */
   treebank?: number;
+  /** In training, the sentence's language, if that is not the first treebank's. */
+  language?: string;
   /** In training, how many times the sentence counts, if not once. */
   weight?: number;
   /** This says where the sentence is, for messages about its annotation. */
@@ -80,6 +85,7 @@ export interface PredictOptions {
   order: 1 | 2;
   projective: boolean;
   confidence: boolean;
+  entities?: boolean;
   /** How many of the likeliest trees to list. */
   alternatives?: number;
   /** The model's settings, with any changes that the family allows at parse time. */
@@ -90,6 +96,7 @@ export interface PredictOptions {
 export interface Prediction extends Partial<Record<TagColumn | "lemma", string[]>> {
   heads: number[];
   deprels: string[];
+  entities?: EntitySpan[];
   /** For each word, the entries that components add to its MISC. */
   misc?: string[][];
   /** Uncalibrated probabilities of each head, and of each label given its head. */
@@ -112,6 +119,7 @@ export const emptyPrediction = (): Prediction => ({
   xpos: undefined,
   feats: undefined,
   lemma: undefined,
+  entities: undefined,
   misc: undefined,
   confidence: undefined,
   alternatives: undefined,

@@ -18,11 +18,27 @@ export function someOutputs(tape: Tape, weights: Weights, first: number, count: 
   return { forward, backward: { value, packed, gradient } };
 }
 
+/** out = start + x · Wᵀ */
+function project(tape: Tape, out: Matrix, x: Matrix, { forward, rotated }: Weights, start: Matrix | null): void {
+  const { kernels, arena } = tape;
+  if (!rotated) kernels.multiply(out, x, false, forward, start);
+  else
+    arena.scoped(() => {
+      const input = arena.matrix(x.rows, x.cols);
+      kernels.hadamard(input, x);
+      kernels.multiply(out, input, false, forward, start);
+    });
+}
+
 /** The backward step of y = x · Wᵀ + b:  dx += dy · W,  dW += dyᵀ · x,  db += Σ dy. */
 export function linearBackward(tape: Tape, dy: Matrix, x: Tensor, weights: Weights, bias: Tensor | null): void {
   const { kernels } = tape;
-  const { packed, gradient } = trained(weights);
   if (dy.rows === 0) return;
+  if (weights.transposed) {
+    if (x.gradient) project(tape, x.gradient, dy, weights.transposed, x.gradient);
+    return;
+  }
+  const { packed, gradient } = trained(weights);
   if (x.gradient) kernels.multiply(x.gradient, dy, false, packed, x.gradient);
   // A few words have far larger gradients than the rest, and in int8 a sum over words would round the rest away.
   const precision = packed.precision === Precision.int8 ? kernels.trainingPrecision : packed.precision;
@@ -32,10 +48,14 @@ export function linearBackward(tape: Tape, dy: Matrix, x: Tensor, weights: Weigh
 
 export function linear(tape: Tape, x: Tensor, weights: Weights, bias: Tensor | null): Tensor {
   const y = tape.tensor(x.value.rows, weights.forward.cols);
-  const input = weights.rotated ? tape.arena.matrix(x.value.rows, x.value.cols) : x.value;
-  if (weights.rotated) tape.kernels.hadamard(input, x.value);
-  tape.kernels.multiply(y.value, input, false, weights.forward, bias && repeated(bias.value, x.value.rows));
+  project(tape, y.value, x.value, weights, bias && repeated(bias.value, x.value.rows));
   return tape.record(y, (dy) => linearBackward(tape, dy, x, weights, bias));
+}
+
+/** Adds x · Wᵀ to y in place, and returns y. Nothing may have read y yet, and its own backward step must not read it. */
+export function addLinear(tape: Tape, y: Tensor, x: Tensor, weights: Weights): Tensor {
+  project(tape, y.value, x.value, weights, y.value);
+  return tape.record(y, (dy) => linearBackward(tape, dy, x, weights, null));
 }
 
 export interface LinearOptions {

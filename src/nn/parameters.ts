@@ -11,6 +11,8 @@ export interface Weights {
   readonly backward: { readonly value: Matrix; readonly packed: Packed; readonly gradient: Matrix } | null;
   /** Whether `forward` was packed from rotated rows, so that inputs must go through `hadamard` too. */
   readonly rotated?: boolean;
+  /** Frozen weights that pass gradients on have Wᵀ here, as weights whose forward product is dy · W. */
+  readonly transposed?: Weights;
 }
 
 export interface WeightTraits {
@@ -18,6 +20,8 @@ export interface WeightTraits {
   readonly outliers?: boolean;
   /** Set this if the product is a small part of the work, but its rounding to int8 would change many decisions. */
   readonly sensitive?: boolean;
+  /** Set this for frozen weights whose input comes from parameters that are trained. */
+  readonly passesGradient?: boolean;
 }
 
 export interface TableTraits {
@@ -68,17 +72,20 @@ export interface ParameterSpec extends WeightTraits, TableTraits {
 /** The values of parameters are plain data over shared memory, so any thread can build the same network on them. */
 export type ParameterValues = Map<string, Tensor | Weights>;
 
-/** Lists the parameters that `build` asks for, without allocating any. Layers must not read them while being built. */
+/**
+ * Lists the parameters that `build` asks for, without allocating any. Layers must not read them while being built.
+ * Layers that ask for the same name share one parameter.
+ */
 export function declareParameters(build: (parameters: Parameters) => unknown): ParameterSpec[] {
-  const specs: ParameterSpec[] = [];
+  const specs = new Map<string, ParameterSpec>();
   const declare =
     (kind: ParameterSpec["kind"]) =>
     (name: string, rows: number, cols: number, initializer: Initializer | null, traits?: object): never => {
-      specs.push({ name, kind, rows, cols, initializer, ...traits });
+      specs.set(name, { name, kind, rows, cols, initializer, ...traits });
       return {} as never;
     };
   build({ table: declare("table"), weights: declare("weights") });
-  return specs;
+  return [...specs.values()];
 }
 
 export function parametersFrom(values: ParameterValues): Parameters {
@@ -110,15 +117,27 @@ export function unrotatedPrecision(
   return (outliers || sensitive) && wanted === Precision.int8 ? kernels.trainingPrecision : wanted;
 }
 
-/** Loads parameters for prediction only. A weight matrix stays in memory only in its packed form. */
+/** Packs weights that are not trained. This may overwrite `value`. */
+function packFrozen(kernels: Kernels, value: Matrix, traits: WeightTraits, wanted: Precision): Weights {
+  // (xH) · (WH)ᵀ = x · Wᵀ for a rotation H, and xH has no outliers (Ashkboos et al. 2024).
+  const rotated = traits.outliers && wanted === Precision.int8 && value.cols % HADAMARD_SIZE === 0;
+  if (rotated) kernels.hadamard(value, value);
+  const precision = rotated ? wanted : unrotatedPrecision(kernels, traits, wanted);
+  const forward = allocatePacked(kernels, value.cols, value.rows, precision);
+  kernels.pack(forward, value, true);
+  return { forward, backward: null, rotated };
+}
+
+/** Loads parameters that are not trained. A weight matrix stays in memory only in its packed form. */
 export function loadParameters(
   kernels: Kernels,
   specs: readonly ParameterSpec[],
   floats: (spec: ParameterSpec, room?: Floats) => ArrayLike<number>,
   precision: Precision,
 ): ParameterValues {
-  const sizes = specs.map(({ kind, rows, cols }) => (kind === "weights" ? rows * cols : 0));
-  const staging = kernels.allocate(1, Math.max(0, ...sizes));
+  const sizeOf = ({ kind, rows, cols, passesGradient }: ParameterSpec): number =>
+    kind === "table" ? 0 : rows * cols * (passesGradient ? 2 : 1);
+  const staging = kernels.allocate(1, Math.max(0, ...specs.map(sizeOf)));
   const values: ParameterValues = new Map();
   for (const spec of specs) {
     const { name, kind, rows, cols } = spec;
@@ -128,14 +147,12 @@ export function loadParameters(
     const given = floats(spec, room);
     if (given !== room) room.set(given);
     if (kind === "table") values.set(name, constant(value));
+    else if (!spec.passesGradient) values.set(name, packFrozen(kernels, value, spec, precision));
     else {
-      // (xH) · (WH)ᵀ = x · Wᵀ for a rotation H, and xH has no outliers (Ashkboos et al. 2024).
-      const rotated = spec.outliers && precision === Precision.int8 && cols % HADAMARD_SIZE === 0;
-      if (rotated) kernels.hadamard(value, value);
-      const own = rotated ? precision : unrotatedPrecision(kernels, spec, precision);
-      const forward = allocatePacked(kernels, cols, rows, own);
-      kernels.pack(forward, value, true);
-      values.set(name, { forward, backward: null, rotated });
+      const turned = matrixOf(staging.values, cols, rows, staging.offset + rows * cols);
+      kernels.transpose(turned, value);
+      const transposed = packFrozen(kernels, turned, spec, precision);
+      values.set(name, { ...packFrozen(kernels, value, spec, precision), transposed });
     }
   }
   return values;

@@ -34,11 +34,12 @@ export interface ParserInfo {
       init: string | null;
       text?: string[];
       lexicon?: string[];
+      entities?: string[];
       /** The treebanks that were given by name. */
       treebanks?: { name: string; language: string | null; weight: number }[];
     };
-    /** The pre-trained checkpoint. Unless it was fine-tuned, the model needs it to load. */
-    transformer: (TransformerSource & { fineTuned: boolean }) | null;
+    /** The pre-trained checkpoint, and whether it has adapters. Unless it was fine-tuned, the model needs it to load. */
+    transformer: (TransformerSource & { fineTuned: boolean; adapted: boolean }) | null;
     licence: string | null;
     /** In percent. `Tokens` and `Sentences` are from raw text, and the rest from gold words. */
     devScores: Record<string, number>;
@@ -75,7 +76,9 @@ export function describeModel(
       columns: [...new Set([...COLUMN_ORDER.filter((column) => columns.includes(column)), ...columns])],
       inputTags: windows ? [...windows.upos] : null,
       parameters: networkSpecsOf(definition).reduce((total, { rows, cols }) => total + rows * cols, 0),
-      transformer: transformer ? { ...transformer.source, fineTuned: transformer.fineTuned } : null,
+      transformer: transformer
+        ? { ...transformer.source, fineTuned: transformer.fineTuned, adapted: transformer.adapterRank !== undefined }
+        : null,
       ...origin,
       settings: structuredClone({ ...settings, ...trainingSettings }),
     },

@@ -42,6 +42,7 @@ const provenanceSchema = z.object({
     init: z.string().nullable().default(null),
     text: z.array(z.string()).optional(),
     lexicon: z.array(z.string()).optional(),
+    entities: z.array(z.string()).optional(),
     treebanks: z.array(z.object({ name: z.string(), language: z.string().nullable(), weight: z.number() })).optional(),
   }),
   licence: z.string().nullable(),

@@ -2,8 +2,7 @@
 import type { ByteSource } from "../formats/safetensors.ts";
 import { parameterSpecsOf, segmenterOf } from "../models/families.ts";
 import type { FamilySettings } from "../models/network.ts";
-import { nameOf } from "../models/transformer/definition.ts";
-import { loadSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
+import type { SubwordSplitter } from "../models/transformer/subwords.ts";
 import { Arena } from "../nn/arena.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
 import { loadParameters, parametersFrom } from "../nn/parameters.ts";
@@ -14,7 +13,7 @@ import type { Backend, DownloadControls, Host } from "./host.ts";
 import { describeModel, type ParserInfo } from "./info.ts";
 import { type Model, readModel, storedSpecsOf } from "./model-file.ts";
 import { type NetworkTasks, parsingTasks, type SharedModel } from "./predictor.ts";
-import { completedBy, openPretrained, type Pretrained } from "./pretrained.ts";
+import { completedBy, openPretrained, type Pretrained, splitterFor } from "./pretrained.ts";
 
 export type { SharedModel };
 
@@ -85,16 +84,12 @@ export async function loadModel(
       const files = await host.findTransformerAgain(transformer.source, location, { onProgress, signal });
       pretrained = await openPretrained(host, files);
     }
-    const whole = pretrained ? completedBy(stored, pretrained) : stored;
     const weights = storedSpecsOf(stored).reduce((total, { rows, cols }) => total + rows * cols, 0);
     const kernels = await host.loadKernels(backend, 5 * weights);
-    return shareModel(kernels, whole, await splitterOf(whole), precision);
+    const whole = pretrained ? completedBy(stored, pretrained, kernels) : stored;
+    const subwordsOf = transformer && whole.tokenizer ? await splitterFor(transformer, whole.tokenizer) : null;
+    return shareModel(kernels, whole, subwordsOf, precision);
   } finally {
     pretrained?.close();
   }
-}
-
-async function splitterOf({ definition: { transformer }, tokenizer }: Model): Promise<SubwordSplitter | null> {
-  if (!transformer || !tokenizer) return null;
-  return loadSplitter(tokenizer, transformer.architecture.subwords, nameOf(transformer.source));
 }

@@ -5,7 +5,7 @@ import { inTransformer } from "../models/transformer/definition.ts";
 import { encodeModel, type Provenance } from "../pipeline/model-file.ts";
 import { withLearnt } from "./adapt/learnt.ts";
 import { checkSizes } from "./adapt/start.ts";
-import { defineNetwork } from "./data/define.ts";
+import { defineNetwork, withOwnLabels } from "./data/define.ts";
 import type { TrainingData } from "./data/read.ts";
 import { trainLemmatizer } from "./lemmatizer.ts";
 import { keepNetwork, measureNetwork, type Run, type Stage, type TrainingResult, trainNetwork } from "./network.ts";
@@ -45,7 +45,10 @@ export async function trainModel(run: Run, stage: Stage): Promise<TrainingResult
     const network = await (kept ? keepNetwork(run, stage, kept, trainer) : trainNetwork(run, stage, draft, trainer));
     return { ...network, ...(await measureNetwork(run.data, settings, trainer, network.weights)) };
   })().finally(trainer.close);
-  let model: BareModel = { ...draft, floats: (spec) => weights.get(spec.name) ?? draft.floats(spec) };
+  let model: BareModel = {
+    definition: withOwnLabels(draft.definition, run.data, start?.definition),
+    floats: (spec) => weights.get(spec.name) ?? draft.floats(spec),
+  };
 
   if (stage.name === "parser" && settings.training.segmenter.enabled) {
     onNotice("Training the segmenter.");
@@ -78,10 +81,13 @@ function provenanceOf(
   const own = { data: names, batches: bestBatch, trainingSettings, licence, devScores: dev };
   if (!start || !trainingSettings.refit) return own;
   // A refitted model keeps the record of how its network was trained.
-  const [{ train, silver, treebanks }, { segmenter, language, refit }] = [start.provenance.data, trainingSettings];
+  const [{ train, silver, entities, treebanks }, { segmenter, language, refit }] = [
+    start.provenance.data,
+    trainingSettings,
+  ];
   return {
     ...own,
-    data: { ...names, train, silver, treebanks },
+    data: { ...names, train, silver, entities, treebanks },
     trainingSettings: { ...start.provenance.trainingSettings, segmenter, language, refit },
   };
 }

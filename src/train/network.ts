@@ -3,6 +3,7 @@ import { UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
 import type { BareModel } from "../models/lists.ts";
 import type { Example } from "../models/network.ts";
+import { isFrozen } from "../models/transformer/definition.ts";
 import { startFrom, type Trainable } from "../nn/trainable.ts";
 import { cutIntoBatches, totalWords, wordCount } from "../pipeline/batches.ts";
 import type { Calibration } from "../pipeline/calibration.ts";
@@ -11,7 +12,8 @@ import { asStored, type Model } from "../pipeline/model-file.ts";
 import { blendWithStart } from "./adapt/blend.ts";
 import { startNewItems } from "./adapt/growth.ts";
 import { valuesIn } from "./adapt/start.ts";
-import { contentOf, type TrainingData } from "./data/read.ts";
+import { contentOf } from "./data/digest.ts";
+import type { TrainingData } from "./data/read.ts";
 import type { TrainingHost } from "./host.ts";
 import type { Trainer } from "./optimize/trainer.ts";
 import type { Settings, TrainingOptions } from "./options.ts";
@@ -123,7 +125,7 @@ export async function trainNetwork(
   const lineOf = (entry: LogEntry): string => `${JSON.stringify(entry)}\n`;
   await host.writeFile(log, state.log.map(lineOf));
   await trainer.refresh();
-  if (definition.transformer?.fineTuned === false && !data.train[0].prepared)
+  if (definition.transformer && isFrozen(definition.transformer) && !data.train[0].prepared)
     run.onNotice?.("First the transformer reads every sentence, once for the whole run.");
   run.data = { ...data };
   for (const set of ["train", "silver", "dev"] as const) run.data[set] = await prepare(trainer, data[set], signal);

@@ -11,7 +11,7 @@ import { backendOption } from "../pipeline/load-parser.ts";
 import type { Model } from "../pipeline/model-file.ts";
 import { threadCount } from "../pipeline/parse-options.ts";
 import type { TrainingHost } from "./host.ts";
-import { ADAPTING, PRESETS, type Preset, type PresetName } from "./presets.ts";
+import { ADAPTING, ADAPTING_ADAPTERS, PRESETS, type Preset, type PresetName } from "./presets.ts";
 import { type TrainingSettings, trainingSettings } from "./settings.ts";
 
 /** The options that decide the settings. Each of these overrides those before it. */
@@ -37,7 +37,14 @@ export interface SettingOptions {
 /** A file of trees, several, or the sentences themselves. */
 export type Trees = string | readonly string[] | readonly Sentence[];
 
-export interface TreebankOptions {
+interface EntityOptions {
+  /** IOB2 files of named entities to learn. Their sentences need not be among the trees. */
+  entities?: string | readonly string[];
+  /** IOB2 files to score the entities on. */
+  devEntities?: string | readonly string[];
+}
+
+export interface TreebankOptions extends EntityOptions {
   /** Entries with the same name are parts of one treebank. */
   name: string;
   train: Trees;
@@ -52,7 +59,7 @@ export interface TreebankOptions {
   silver?: boolean;
 }
 
-export interface TrainingOptions extends SettingOptions {
+export interface TrainingOptions extends SettingOptions, EntityOptions {
   /** The treebank that the model follows. Without it, that is the first of `treebanks`. */
   train?: Trees;
   /** What the best weights are chosen on. By default some sentences of the first treebank are held out. */
@@ -88,6 +95,7 @@ const sentences = z.array(z.looseObject({ words: z.array(z.unknown()) }));
 const asSetting = z.unknown().optional();
 
 const trees = z.union([path, z.array(path), sentences], "expected a path, paths or sentences");
+const entityFiles = { entities: paths.optional(), devEntities: paths.optional() };
 const treebank = z
   .strictObject({
     name: z.string().min(1),
@@ -96,13 +104,16 @@ const treebank = z
     language: languageCode.optional(),
     weight: z.number().positive().max(1000).optional(),
     silver: z.boolean().optional(),
+    ...entityFiles,
   })
-  .refine(({ silver, dev }) => !(silver && dev), "a silver treebank is never scored, so it takes no dev");
+  .refine(({ silver, dev }) => !(silver && dev), "a silver treebank is never scored, so it takes no dev")
+  .refine((own) => !(own.silver && (own.entities ?? own.devEntities)), "a silver treebank takes no files of entities");
 
 const trainingOptions = z.strictObject({
   train: trees.optional(),
   treebanks: z.array(treebank).optional(),
   silver: trees.optional(),
+  ...entityFiles,
   text: paths.optional(),
   lexicon: paths.optional(),
   abbreviations: path.optional(),
@@ -150,6 +161,10 @@ export interface Settings {
   training: TrainingSettings;
 }
 
+/** The transformer that the options name, or else that of their preset. A starting model keeps its own. */
+export const transformerOf = ({ transformer, preset, init }: SettingOptions): string | undefined =>
+  transformer ?? (preset && init === undefined ? (PRESETS[preset] as Preset | undefined)?.checkpoint : undefined);
+
 /** `start` is the model that `options.init` names. */
 export async function resolveSettings(
   host: TrainingHost,
@@ -158,7 +173,8 @@ export async function resolveSettings(
 ): Promise<Settings> {
   const { config, set = {}, loss, order, maxBatches, maxMinutes, seed } = options;
   const inherited = start?.definition;
-  if (options.fineTune && options.transformer === undefined) {
+  const transformer = transformerOf(options);
+  if (options.fineTune && transformer === undefined) {
     throw new UsageError("BAD_OPTION", "`fineTune` needs a transformer to tune. Name one with `transformer`.");
   }
   const layers = [config ? await readConfig(host, config) : {}, set, { loss, order, maxBatches, maxMinutes, seed }];
@@ -169,7 +185,7 @@ export async function resolveSettings(
   const language = options.train === undefined ? options.treebanks?.find(({ silver }) => !silver)?.language : undefined;
   const preset = choosePreset(options, given.get("family"));
   const family = FAMILIES[preset.family];
-  if (options.transformer !== undefined && !family.hasEncoder) {
+  if (transformer !== undefined && !family.hasEncoder) {
     throw new UsageError("BAD_OPTION", `The ${preset.family} parser reads no transformer. Use another \`preset\`.`);
   }
 
@@ -177,7 +193,7 @@ export async function resolveSettings(
   const defaults = { ...modelDefaults, ...trainingSettings.parse({}) };
   const variants = [
     given.get("order") === 2 && preset.secondOrder,
-    (options.transformer || inherited?.transformer) && preset.transformer,
+    (transformer || inherited?.transformer) && preset.transformer,
     (options.fineTune || inherited?.transformer?.fineTuned) && preset.fineTune,
     start && adapting(start, given),
     { language },
@@ -185,15 +201,17 @@ export async function resolveSettings(
   const values = Object.entries(override(defaults, preset.values, ...variants, ...chosen));
   const part = (ofModel: boolean): SettingValues =>
     Object.fromEntries(values.filter(([key]) => key in modelDefaults === ofModel));
-  return {
-    model: validate(family.settings, part(true), "setting"),
-    training: validate(trainingSettings, part(false), "setting"),
-  };
+  const training = validate(trainingSettings, part(false), "setting");
+  if (training.transformer.rank > 0 && !start && (transformer === undefined || options.fineTune)) {
+    const remedy = options.fineTune ? "Leave out `fineTune`" : "Name one with `transformer`";
+    throw new UsageError("BAD_SETTING", `Adapters need a frozen transformer. ${remedy}, or set transformer.rank=0.`);
+  }
+  return { model: validate(family.settings, part(true), "setting"), training };
 }
 
 /** The starting model's own settings and licence, and a short run unless another limit is given. */
 function adapting(
-  { definition: { settings }, provenance, storage }: Model,
+  { definition: { settings, transformer }, provenance, storage }: Model,
   given: Map<string, unknown>,
 ): SettingValues {
   const hasLimit = ["maxBatches", "maxMinutes"].some((limit) => given.get(limit));
@@ -201,7 +219,11 @@ function adapting(
     licence,
     trainingSettings: { language },
   } = provenance;
-  const gentle = { ...ADAPTING[settings.family], ...(hasLimit && { maxEpochs: null }) };
+  const gentle = {
+    ...ADAPTING[settings.family],
+    ...(transformer?.adapterRank && ADAPTING_ADAPTERS),
+    ...(hasLimit && { maxEpochs: null }),
+  };
   return { ...settings, licence, language, ...(given.get("refit") ? { storage } : gentle) };
 }
 

@@ -4,6 +4,8 @@ export interface Preset {
   family: string;
   /** These are the values in which the preset differs from the defaults. */
   values: SettingValues;
+  /** The transformer that the preset reads unless it is given another. */
+  checkpoint?: string;
   /** These further values are for a second-order model. */
   secondOrder?: SettingValues;
   /** These are for a model with a transformer, and `fineTune` for one that trains it too. */
@@ -30,9 +32,37 @@ export const ADAPTING: Record<string, SettingValues> = {
   convolutional: { maxEpochs: 5, "optimizer.rate": 0.003 },
 };
 
+/** Adapters that a run starts from are changed as gently as the rest of the model. */
+export const ADAPTING_ADAPTERS = { "transformer.rate": 2.5e-4, checkpointMinutes: 10 };
+
 export const PRESETS = {
   /** Sized and scheduled for a CPU. */
   compact: { family: "biaffine", values: {}, fineTune: FINE_TUNING },
+
+  /** Low-rank adapters over a frozen transformer, which leave little for the layers above them to do. */
+  accurate: {
+    family: "biaffine",
+    checkpoint: "FacebookAI/xlm-roberta-base",
+    values: {
+      order: 2,
+      transformer: { rank: 32, rate: 1e-3, pooling: "mean" },
+      "words.size": 0,
+      characters: { embeddingSize: 32, hiddenSize: 128, size: 64 },
+      wordDropout: 0.05,
+      dropout: 0.2,
+      encoder: { sharedLayers: 1, parserLayers: 0 },
+      "tagger.hiddenSize": 128,
+      "labels.size": 64,
+      length: 0.25,
+      "batch.words": 700,
+      "optimizer.rate": 2e-3,
+      "optimizer.weightDecay": 0.01,
+      recase: 0.06,
+      unpunctuate: 0.05,
+      checkpointMinutes: 10,
+    },
+    fineTune: { ...FINE_TUNING, transformer: { rank: 0, rate: 3e-5 } },
+  },
 
   /** Fonseca & Martins (2020). */
   biaffine: {

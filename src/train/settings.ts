@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { flag, group, languageCode, probability } from "../document/setting-types.ts";
+import { pooling } from "../models/transformer/definition.ts";
 import { MAX_SENTENCE_WORDS } from "../pipeline/examples.ts";
 import { breakSettings } from "../text/segmenter/breaks.ts";
 
@@ -12,6 +13,7 @@ export const trainingSettings = z.strictObject({
   maxBatches: z.int().min(1).nullable().default(null),
   maxEpochs: z.int().min(1).nullable().default(null),
   maxMinutes: z.number().positive().nullable().default(null),
+  length: z.number().positive().default(1),
   batch: group({
     words: count(800),
     unit: z.enum(["words", "subwords"]).default("words"),
@@ -31,14 +33,22 @@ export const trainingSettings = z.strictObject({
     depth: z.int().min(1).nullable().default(null),
     layers: count(4),
     rate: z.number().positive().default(3e-5),
+    rank: z.int().min(0).max(1024).default(0),
+    pooling: pooling.default("first"),
   }),
   silver: group({
     goldShare: z.number().positive().lt(1).default(0.12),
     closingShare: z.number().min(0).max(1).default(0.03),
     maxWords: z.int().min(MAX_SENTENCE_WORDS).nullable().default(1_000_000),
   }),
-  treebanks: group({ pooled: flag(false), temperature: z.number().min(1).default(2), shareTokens: flag(false) }),
+  treebanks: group({
+    pooled: flag(false),
+    temperature: z.number().min(1).default(2),
+    shareTokens: flag(false),
+    chooseOnAll: flag(false),
+  }),
   recase: probability(0),
+  unpunctuate: probability(0),
   blend: probability(0),
   strictRules: flag(false),
   refit: z.boolean().default(false),

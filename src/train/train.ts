@@ -4,8 +4,9 @@ import { count } from "../document/messages.ts";
 import { FAMILIES } from "../models/families.ts";
 import { frozenSegmenterOf, trainable } from "../models/legacy/model-file.ts";
 import { prunerOf } from "../models/lists.ts";
-import { areSameFrozen, nameOf, type TransformerDefinition } from "../models/transformer/definition.ts";
+import { areSameFrozen, isFrozen, nameOf, type TransformerDefinition } from "../models/transformer/definition.ts";
 import type { Model } from "../pipeline/model-file.ts";
+import { answeringAs } from "./adapt/home.ts";
 import { devCaveat } from "./adapt/learnt.ts";
 import { readStart, readWholeModel, withDataOf } from "./adapt/start.ts";
 import { loadData } from "./data/read.ts";
@@ -20,6 +21,7 @@ import {
   type Settings,
   type TrainingOptions,
   type TreebankOptions,
+  transformerOf,
 } from "./options.ts";
 import { pinnedBy, readCheckpoint } from "./run/checkpoint.ts";
 import { checkFiles, checkpointPath, prunerPath } from "./run/files.ts";
@@ -40,14 +42,15 @@ export async function train(
   const files = { text, lexicon, abbreviations: given.abbreviations ?? pathsOf(pinned.files?.abbreviations)[0] };
   const options = { ...given, ...files, set: { ...given.set, ...pinned.set } };
 
-  const start = await readStart(host, init);
-  const settings = await resolveSettings(host, options, start);
+  const stored = await readStart(host, init);
+  const settings = await resolveSettings(host, options, stored);
+  const sources = goldSourcesOf(options, pinned.treebanks);
+  const start = stored && answeringAs(stored, sources[0].name, settings.training.language);
   const needsPruner = FAMILIES[settings.model.family].needsPruner(settings.model);
   const ownPruner = needsPruner && !options.pruner ? prunerPath(out) : null;
   checkFiles(host, options, ownPruner ? [out, ownPruner] : [out]);
   if (options.pruner && !needsPruner)
     throw new UsageError("BAD_OPTION", "Only a model with `order` 2 and `loss` hinge takes a pruner.");
-  const sources = goldSourcesOf(options, pinned.treebanks);
   [...noticesOnStart(start, options, settings, sources), ...noticesOnTreebanks(sources, settings)].forEach(notify);
 
   let data = await loadData(host, options, sources, settings, start?.learnt, notify);
@@ -120,17 +123,21 @@ function* noticesOnTreebanks(sources: readonly TreebankOptions[], { model, train
     yield `The ${count(files.length, "file")} are read as one treebank. To keep treebanks apart, name each with \`treebanks\`.`;
 }
 
-/** A pruner shares a frozen transformer. One that is being fine-tuned would shift under it, so then it has none. */
+/** A pruner shares a frozen transformer. One that is being tuned or adapted would shift under it, so then it has none. */
 async function trainPruner(run: Run, parser: Stage, out: string): Promise<void> {
-  const { fineTune, transformer: name, ...options } = run.options;
-  const isTuned = parser.transformer?.definition.fineTuned;
+  const { fineTune: _fineTune, transformer: name, ...options } = run.options;
+  const isTuned = parser.transformer !== null && !isFrozen(parser.transformer.definition);
   const known = parser.start && prunerOf(parser.start);
   const ofStart =
     parser.start &&
     known &&
     trainable({ ...parser.start, ...known, calibrations: parser.start.calibrations.slice(0, 1), learnt: undefined });
   const start = ofStart ?? (isTuned ? null : parser.start);
-  const own = { ...options, order: 1, loss: "marginal", transformer: fineTune ? undefined : name } as const;
+  // A preset that is built around a transformer leaves too small a network to prune without it.
+  const inputs = isTuned
+    ? { preset: transformerOf(options) ? undefined : options.preset, set: { ...options.set, "transformer.rank": 0 } }
+    : { transformer: name };
+  const own = { ...options, ...inputs, order: 1, loss: "marginal" } as const;
   const { model, training } = await resolveSettings(run.host, own, start);
   const settings = { model, training: { ...training, silver: parser.settings.training.silver } };
   const transformer = isTuned ? null : parser.transformer;

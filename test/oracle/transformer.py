@@ -57,6 +57,39 @@ def run_tiny(name, model_type, dtype, positions):
     (vectors.flatten() * torch.arange(vectors.numel()).sin()).sum().backward()
     gradients = {key: parameter.grad.float() for key, parameter in model.named_parameters()}
     save_file({"vectors": vectors.detach().float(), **gradients}, out / f"{name}.safetensors")
+    run_adapted(name, model)
+
+
+def run_adapted(name, model, rank=3):
+    """Saves random adapters and shifts for a frozen model, and their gradients when each word is the mean of its subwords."""
+    given = {"shifts": torch.randn(len(request["sentences"]), model.config.hidden_size, dtype=torch.double)}
+    for depth, layer in enumerate(model.requires_grad_(False).encoder.layer):
+        attention = layer.attention.self
+        products = {
+            "attention.input": [attention.query, attention.key, attention.value],
+            "attention.output": [layer.attention.output.dense],
+            "feedForward.input": [layer.intermediate.dense],
+            "feedForward.output": [layer.output.dense],
+        }
+        for product, modules in products.items():
+            inputs, outputs = modules[0].in_features, modules[0].out_features
+            down = given[f"layers.{depth}.{product}.down"] = 0.3 * torch.randn(rank, inputs, dtype=torch.double)
+            up = given[f"layers.{depth}.{product}.up"] = 0.3 * torch.randn(len(modules) * outputs, rank, dtype=torch.double)
+            for place, module in enumerate(modules):
+                rows = slice(place * outputs, (place + 1) * outputs)
+                module.register_forward_hook(lambda _, x, y, a=down, b=up, rows=rows: y + x[0] @ a.T @ b[rows].T)
+    for tensor in given.values():
+        tensor.requires_grad_()
+    vectors = []
+    for shift, each in zip(given["shifts"].unbind(), request["sentences"]):
+        hook = model.embeddings.word_embeddings.register_forward_hook(lambda _, x, y: y + shift)
+        rows = word_vectors(model, each["ids"], list(range(len(each["ids"]) - 1)), 16)
+        vectors += [part.mean(0) for part in rows.tensor_split(each["firsts"][1:])]
+        hook.remove()
+    vectors = torch.stack(vectors)
+    (vectors.flatten() * torch.arange(vectors.numel()).sin()).sum().backward()
+    saved = {**given, **{f"gradient.{key}": tensor.grad for key, tensor in given.items()}, "vectors": vectors}
+    save_file({key: tensor.detach().float() for key, tensor in saved.items()}, out / f"{name} adapted.safetensors")
 
 
 for name, checkpoint in request.get("pretrained", {}).items():

@@ -6,10 +6,11 @@ import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { bytesSource, openSafetensors } from "../../src/formats/safetensors.ts";
 import { pretrainedNames } from "../../src/models/transformer/pretrained.ts";
+import { createTransformer } from "../../src/models/transformer/transformer.ts";
 import { Arena } from "../../src/nn/arena.ts";
 import { Precision } from "../../src/nn/kernels.ts";
 import { elementsOf } from "../../src/nn/matrix.ts";
-import { declareParameters, parametersFrom } from "../../src/nn/parameters.ts";
+import { all, declareParameters, frozen, loadParameters, parametersFrom } from "../../src/nn/parameters.ts";
 import { Random } from "../../src/nn/random.ts";
 import { Tape } from "../../src/nn/tape.ts";
 import { createTrainable, forTraining, packForTraining, startFrom } from "../../src/nn/trainable.ts";
@@ -64,10 +65,10 @@ describe.skipIf(lacks({ data: TREEBANKS, modules: ["torch", "transformers"] }))(
   beforeAll(async () => {
     out = mkdtempSync(join(tmpdir(), "rootward-"));
     for (const treebank of TREEBANKS) {
-      const all = [];
-      for await (const { words } of readSentences(dataPath(treebank))) all.push(words.map(({ form }) => form));
-      toSplit.push(...all.slice(0, 400));
-      toRun.push(all[1].slice(0, 12));
+      const forms = [];
+      for await (const { words } of readSentences(dataPath(treebank))) forms.push(words.map(({ form }) => form));
+      toSplit.push(...forms.slice(0, 400));
+      toRun.push(forms[1].slice(0, 12));
     }
     toRun.push(Array.from({ length: 515 }, (_, i) => ["the", "man", "and", "his", "dog"][i % 5]));
     for (const [family, name] of Object.entries(PRETRAINED)) {
@@ -92,20 +93,31 @@ describe.skipIf(lacks({ data: TREEBANKS, modules: ["torch", "transformers"] }))(
     expect(relativeError(rounded, exact.slice(0, rounded.length))).toBeLessThan(0.04);
   });
 
-  test.each(Object.keys(TINY))("gives the same gradients with a tiny %s", (name) => {
+  function tinyCheckpoint(name) {
     const read = (file) => readFileSync(join(out, name, file));
-    const { build, values } = openCheckpoint({
-      "config.json": read("config.json"),
-      "model.safetensors": read("model.safetensors"),
-    });
+    return openCheckpoint({ "config.json": read("config.json"), "model.safetensors": read("model.safetensors") });
+  }
+
+  /** Gives the vectors of the sentences, and the trained parameters with the gradients of Σ sin(i) · vectors[i]. */
+  function backpropagate(build, values) {
+    const specs = declareParameters(build);
     const options = { seed: 1, threads: 1, precision: Precision.fp32, averaged: false };
-    const parameters = declareParameters(build).map((spec) => {
-      const parameter = createTrainable(kernels, spec, options);
-      startFrom(parameter, values(spec));
-      packForTraining(kernels, parameter);
-      return parameter;
-    });
-    const transform = build(parametersFrom(new Map(parameters.map((each) => [each.name, forTraining(each, 0)]))));
+    const parameters = specs
+      .filter(({ initializer }) => initializer)
+      .map((spec) => {
+        const parameter = createTrainable(kernels, spec, options);
+        startFrom(parameter, values(spec));
+        packForTraining(kernels, parameter);
+        return parameter;
+      });
+    const fixed = loadParameters(
+      kernels,
+      specs.filter(({ initializer }) => !initializer),
+      values,
+      Precision.fp32,
+    );
+    const trained = parameters.map((each) => [each.name, forTraining(each, 0)]);
+    const transform = build(parametersFrom(new Map([...fixed, ...trained])));
     const tape = new Tape(kernels, new Arena(kernels), new Random(1));
     const { value, gradient } = transform(
       tape,
@@ -113,7 +125,31 @@ describe.skipIf(lacks({ data: TREEBANKS, modules: ["torch", "transformers"] }))(
     );
     elementsOf(gradient).set(elementsOf(gradient).map((_, i) => Math.sin(i)));
     tape.backward();
+    return { value, parameters };
+  }
 
+  test.each(Object.keys(TINY))("gives the same gradients for the adapters of a tiny %s", (name) => {
+    const [{ architecture, values }, theirs] = [tinyCheckpoint(name), resultsOf(`${name} adapted`)];
+    function build(own) {
+      const adapters = { parameters: own, rank: 3 };
+      const transform = createTransformer(frozen(own), architecture, 4, { pooling: "mean", adapters });
+      const shifts = own.table("shifts", sentences.length, architecture.size, all(0));
+      return (tape, batch) => transform(tape, batch, shifts);
+    }
+    const { value, parameters } = backpropagate(build, (spec) =>
+      spec.initializer ? theirs.floats(spec.name) : values(spec),
+    );
+    expect(largestDifference(elementsOf(value), theirs.floats("vectors"))).toBeLessThan(1e-4);
+    expect(parameters).toHaveLength(1 + 8 * architecture.layers);
+    for (const { name, gradients } of parameters)
+      expect(relativeError([...elementsOf(gradients[0])], [...theirs.floats(`gradient.${name}`)]), name).toBeLessThan(
+        1e-4,
+      );
+  });
+
+  test.each(Object.keys(TINY))("gives the same gradients with a tiny %s", (name) => {
+    const { build, values } = tinyCheckpoint(name);
+    const { value, parameters } = backpropagate(build, values);
     const theirs = resultsOf(name);
     expect(largestDifference(elementsOf(value), theirs.floats("vectors"))).toBeLessThan(1e-4);
     for (const { name, gradients } of parameters) {

@@ -5,7 +5,7 @@ import type { Parameters } from "../../nn/parameters.ts";
 import { crossEntropy, softmax } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import type { DecodedTree, Pass, TreeScores } from "../component.ts";
-import { checkConstraints, underConstraints } from "../constraints/given.ts";
+import { checkConstraints, hasConstraints, underConstraints } from "../constraints/given.ts";
 import { bestTree, writeHeads, writeLabels } from "../decoding.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
 import { type LabelData, type Labels, labelsOf } from "../labels.ts";
@@ -56,6 +56,8 @@ export function buildBiaffineParser(
       const parts = scoreParts?.(tape, states, batch, settings);
       let loss = 0;
       for (const [sentence, example] of batch.examples.entries()) {
+        // A sentence that has only its entities or tags annotated teaches the parser nothing.
+        if (!hasConstraints(example)) continue;
         const own = scoresOfSentence(scores, sentence);
         loss += positionLoss(own, example.heads);
         let candidates = example.prepared?.candidates;

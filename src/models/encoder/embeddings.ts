@@ -16,6 +16,7 @@ import type { TransformerDefinition } from "../transformer/definition.ts";
 import { buildVectorTable, type VectorData } from "../vectors.ts";
 import type { Batch } from "./batch.ts";
 import { characterSettings, createCharacterEncoder } from "./characters.ts";
+import { type Sources, sourceData, sourceRows } from "./sources.ts";
 
 export const embeddingSettings = z.strictObject({
   words: group({
@@ -37,8 +38,7 @@ export const encoderData = z.object({
   characters: labelList(),
   /** The marks that need no stand-in, or null if none does. */
   marks: labelList().nullable(),
-  /** The names of the treebanks after the first, each of which has a vector. */
-  treebanks: labelList(),
+  ...sourceData.shape,
 });
 type EncoderData = z.infer<typeof encoderData>;
 
@@ -68,11 +68,9 @@ export function collectSpellings({ examples, gold, treebanks }: Corpus, settings
   const forms = examples.flatMap((example) => example.forms);
   return {
     treebanks,
+    languages: frequent(gold.map(({ language }) => language ?? null)),
     marks: collectMarks(gold.flatMap((example) => example.forms)),
-    words: frequent(
-      forms.map((form) => form.toLowerCase()),
-      settings.words.minCount,
-    ),
+    words: frequent(settings.words.size > 0 ? forms.map((form) => form.toLowerCase()) : [], settings.words.minCount),
     characters: frequent(
       forms.flatMap((form) => [...form]),
       settings.characters.minCount,
@@ -118,20 +116,19 @@ export function createEmbedding(
     },
   };
   const dropped = settings.wordDropout > 0 ? withWordDropout(parameters, joined, settings.wordDropout) : joined;
-  return encoder.treebanks.length > 0 ? withTreebanks(parameters, dropped, encoder.treebanks.length) : dropped;
+  return encoder.treebanks.length > 0 ? withTreebanks(parameters, dropped, encoder) : dropped;
 }
 
-/**
- * Each treebank but the first adds a vector to its words, so that its way of annotating need not leak into the first's.
- */
-function withTreebanks(parameters: Parameters, { size, embed }: Embedding, count: number): Embedding {
-  const table = parameters.table("treebanks", count, size, normal(0.5));
+/** Adds the vector of a sentence's treebank to each of its words. */
+function withTreebanks(parameters: Parameters, { size, embed }: Embedding, sources: Sources): Embedding {
+  const table = parameters.table("treebanks", sources.treebanks.length, size, normal(0.5));
   return {
     size,
     embed(tape, batch) {
       const x = embed(tape, batch);
-      if (batch.examples.every(({ treebank }) => treebank === undefined)) return x;
-      const rows = batch.owners.map((sentence) => batch.examples[sentence].treebank ?? -1);
+      const bySentence = sourceRows(sources, "treebanks", batch.examples);
+      if (bySentence.every((row) => row < 0)) return x;
+      const rows = batch.owners.map((sentence) => bySentence[sentence]);
       return add(tape, x, gatherRows(tape, table, rows));
     },
   };

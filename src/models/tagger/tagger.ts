@@ -16,7 +16,7 @@ import { type Constrained, obeysRules } from "../constraints/data.ts";
 import { type Agreement, agreementOf, bestSet, isKnownSet, type TagSet } from "../constraints/tag-sets.ts";
 import { logChanceOf } from "../distribution.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
-import { type Example, hasKnownCell, TAG_COLUMNS, type TagColumn } from "../network.ts";
+import { type Example, hasKnownCell, TAG_COLUMNS, type TagColumn, unknownCells } from "../network.ts";
 
 const taggerSettings = group({
   enabled: flag(true),
@@ -24,13 +24,23 @@ const taggerSettings = group({
   hiddenSize: optionalSize(0),
   weight: z.number().min(0).default(0.5),
 });
-type TaggerSettings = z.infer<typeof taggerSettings>;
+export type TaggerSettings = z.infer<typeof taggerSettings>;
 
 /** The classes of each column, and the single features in those of FEATS. A column without classes is not learnt. */
 const taggerData = z.object({ upos: labelList(), xpos: labelList(), feats: labelList(), features: labelList() });
 export type TaggerData = z.infer<typeof taggerData>;
 
 export const featuresIn = (feats: readonly string[]): string[] => frequent(feats.flatMap((cell) => cell.split("|")));
+
+/** The distinct tags of a column, given for each sentence. A column that is `_` throughout has none. */
+export function collectClasses(sentences: readonly (string | null)[][]): string[] {
+  const classes = frequent(sentences.flat());
+  return classes.some((tag) => tag !== "_") ? classes : [];
+}
+
+/** UPOS is the same in all languages, but the XPOS and FEATS of a further language are left to its own tagger. */
+const ownTags = (example: Example, column: TagColumn): (string | null)[] =>
+  column === "upos" || example.language === undefined ? example[column] : unknownCells(example.forms.length);
 
 const learntColumns = (data: TaggerData): TagColumn[] => TAG_COLUMNS.filter((column) => data[column].length > 0);
 
@@ -40,11 +50,12 @@ export const tagger: Head<TaggerData, Constrained & { settings: { tagger: Tagger
   columns: learntColumns,
 
   collect({ examples }, settings) {
-    const [upos, xpos, feats] = TAG_COLUMNS.map((column) => {
-      const classes = frequent(examples.flatMap((example) => example[column]));
-      return classes.some((tag) => tag !== "_") ? classes : [];
-    });
-    const data = { upos, xpos, feats, features: featuresIn(feats) };
+    const [upos, xpos, feats] = TAG_COLUMNS.map((column) =>
+      collectClasses(examples.map((example) => ownTags(example, column))),
+    );
+    // The features of all languages are listed, because their taggers share the scores of those.
+    const features = featuresIn(collectClasses(examples.map((example) => example.feats)));
+    const data = { upos, xpos, feats, features };
     return settings.tagger.enabled && learntColumns(data).length > 0 ? data : undefined;
   },
 
@@ -57,7 +68,9 @@ export const tagger: Head<TaggerData, Constrained & { settings: { tagger: Tagger
       loss(tape, states, batch) {
         let loss = 0;
         for (const { column, classOf, score } of classifiers) {
-          const targets = Int32Array.from(perRow(batch.examples, (example) => example[column], null).map(classOf));
+          const targets = Int32Array.from(
+            perRow(batch.examples, (example) => ownTags(example, column), null).map(classOf),
+          );
           loss += crossEntropy(tape, score(tape, states, batch), targets, settings.tagger.weight);
         }
         return loss;

@@ -1,17 +1,28 @@
 // Puts a transformer in front of any family's network. A parser and its pruner read the vectors of one pass.
 import { elementsOf, type Matrix } from "../../nn/matrix.ts";
-import { frozen, type Parameters, within } from "../../nn/parameters.ts";
+import { add, gatherRows } from "../../nn/operations.ts";
+import { all, frozen, type Parameters, within } from "../../nn/parameters.ts";
 import { constant, Tape, type Tensor } from "../../nn/tape.ts";
+import { type Sources, sourceRows } from "../encoder/sources.ts";
 import type { Example, Network } from "../network.ts";
-import { TRANSFORMER_SCOPE, type TransformerDefinition } from "./definition.ts";
+import { ADAPTER_SCOPE, isFrozen, TRANSFORMER_SCOPE, type TransformerDefinition } from "./definition.ts";
 import { createTransformer } from "./transformer.ts";
 
 const savedVectors = ({ prepared }: Example): Float32Array | undefined => prepared?.vectors;
 
-export function withTransformer(network: Network, definition: TransformerDefinition, parameters: Parameters): Network {
-  const { architecture, layersAveraged, fineTuned } = definition;
-  const own = within(parameters, TRANSFORMER_SCOPE);
-  const transform = createTransformer(fineTuned ? own : frozen(own), architecture, layersAveraged);
+export function withTransformer(
+  network: Network,
+  definition: TransformerDefinition,
+  sources: Sources,
+  parameters: Parameters,
+): Network {
+  const { architecture, layersAveraged, fineTuned, pooling, adapterRank: rank } = definition;
+  const [own, ofAdapters] = [TRANSFORMER_SCOPE, ADAPTER_SCOPE].map((scope) => within(parameters, scope));
+  const transform = createTransformer(fineTuned ? own : frozen(own), architecture, layersAveraged, {
+    pooling,
+    adapters: rank ? { parameters: ofAdapters, rank } : undefined,
+  });
+  const shiftsOf = rank === undefined ? undefined : createShifts(ofAdapters, sources, architecture.size);
 
   function vectorsOf(tape: Tape, examples: readonly Example[]): Tensor {
     const saved = examples.map(savedVectors);
@@ -21,19 +32,42 @@ export function withTransformer(network: Network, definition: TransformerDefinit
       return subwords;
     });
     // A frozen transformer has neither dropout nor gradients.
-    return transform(fineTuned ? tape : new Tape(tape.kernels, tape.arena), sentences);
+    return transform(
+      isFrozen(definition) ? new Tape(tape.kernels, tape.arena) : tape,
+      sentences,
+      shiftsOf?.(tape, examples),
+    );
   }
 
   return {
     loss: (tape, examples, subnetwork) => network.loss(tape, examples, subnetwork, vectorsOf(tape, examples)),
     predict: (tape, examples, options) => network.predict(tape, examples, options, vectorsOf(tape, examples)),
     prepare(tape, examples) {
-      if (fineTuned) return network.prepare?.(tape, examples) ?? [];
+      if (!isFrozen(definition)) return network.prepare?.(tape, examples) ?? [];
       const ready = examples.every(savedVectors) ? examples : withSaved(examples, vectorsOf(tape, examples));
       const others = network.prepare?.(tape, ready, vectorsOf(tape, ready)) ?? [];
       return ready.map((example, index) => ({ ...others[index], vectors: savedVectors(example) }));
     },
   };
+}
+
+/**
+ * An adapted transformer is told each sentence's treebank and language, by a vector for each that is added to its input
+ * (van der Goot & de Lhoneux 2021). The treebanks of a language share what they have in common through the second.
+ */
+function createShifts(
+  parameters: Parameters,
+  sources: Sources,
+  size: number,
+): (tape: Tape, examples: readonly Example[]) => Tensor {
+  const tables = (["treebanks", "languages"] as const)
+    .filter((list) => sources[list].length > 0)
+    .map((list) => ({ list, table: parameters.table(list, sources[list].length, size, all(0)) }));
+  return (tape, examples) =>
+    tables.reduce(
+      (sum, { list, table }) => add(tape, sum, gatherRows(tape, table, sourceRows(sources, list, examples))),
+      constant(tape.zeros(examples.length, size)),
+    );
 }
 
 /** Each example, with its rows of the batch's vectors in memory that outlasts the batch. */

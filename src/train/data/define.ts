@@ -3,6 +3,7 @@ import { type ComponentData, componentsIn, type ModelDefinition, withoutSegmente
 import { type ConstraintData, collectRules } from "../../models/constraints/data.ts";
 import { collectTagSets } from "../../models/constraints/tag-sets.ts";
 import { FAMILIES } from "../../models/families.ts";
+import { collectLabels } from "../../models/labels.ts";
 import { itemsIn, listsIn, withItems } from "../../models/lists.ts";
 import { extended } from "../../text/forms/vocabulary.ts";
 import type { Settings } from "../options.ts";
@@ -28,6 +29,12 @@ export function defineNetwork(
     settings: model,
     knownWords,
   };
+  // Only the further languages that this run learns from keep their output layers.
+  if (start && found.otherTaggers && !training.refit) {
+    const known = start.otherTaggers?.byLanguage;
+    const layers = Object.entries(found.otherTaggers.byLanguage).map(([code, own]) => [code, known?.[code] ?? own]);
+    definition = { ...definition, otherTaggers: { byLanguage: Object.fromEntries(layers) } };
+  } else if (start) definition = { ...definition, otherTaggers: undefined };
   for (const list of listsIn(found)) {
     const items = itemsIn(definition, list);
     // A refitted network keeps the lists that its parameters follow. The marks have no parameters.
@@ -43,4 +50,22 @@ export function defineNetwork(
     ...collectRules(gold, training.strictRules, training.refit ? undefined : start?.constraints),
   };
   return { ...definition, constraints };
+}
+
+/**
+ * The finished model answers only in the labels of its first treebank, and those that `start` answered in. During the
+ * run all labels are allowed, so that the further treebanks can be scored.
+ */
+export function withOwnLabels(
+  definition: ModelDefinition,
+  data: TrainingData,
+  start?: ModelDefinition,
+): ModelDefinition {
+  const { parser, encoder } = definition;
+  if (!parser || !encoder?.treebanks.length) return definition;
+  const own = collectLabels(data.train.concat(data.silver).filter(inFirstTreebank));
+  const [rootDeprels, wordDeprels] = (["rootDeprels", "wordDeprels"] as const).map((list) =>
+    extended(start?.parser?.[list], own[list]).filter((label) => parser.deprels.includes(label)),
+  );
+  return { ...definition, parser: { ...parser, rootDeprels, wordDeprels } };
 }

@@ -3,7 +3,7 @@ import type { Sentence } from "../../document/sentence.ts";
 import { type Example, TAG_COLUMNS } from "../../models/network.ts";
 import { exampleOf, KEEPABLE_COLUMNS } from "../../pipeline/examples.ts";
 
-type Interner = (text: string) => string;
+export type Interner = (text: string) => string;
 
 /** Gives equal strings one copy, which keeps no chunk of its file alive. */
 export function createInterner(): Interner {
@@ -29,6 +29,9 @@ export function trainingExampleOf(sentence: Sentence, severalRoots: boolean, int
     location: example.heads.includes(null) ? example.location : undefined,
   };
 }
+
+export const hasLabelledArc = ({ heads, deprels }: Example): boolean =>
+  heads.some((head, word) => head !== null && deprels[word] !== null);
 
 /** A column that is `_` throughout was not annotated, and must not teach a model that knows better to leave it blank. */
 export function forgetBlankColumns(examples: Example[]): void {

@@ -9,12 +9,12 @@ import { readVectors, type WordVectors } from "../../formats/vectors.ts";
 import { type LexiconEntry, readAbbreviations, readLexicon } from "../../formats/word-lists.ts";
 import { FAMILIES } from "../../models/families.ts";
 import type { Example } from "../../models/network.ts";
+import type { SubwordSplitter } from "../../models/transformer/subwords.ts";
 import { Random } from "../../nn/random.ts";
 import { totalWords } from "../../pipeline/batches.ts";
 import type { Provenance } from "../../pipeline/model-file.ts";
 import { type KnownWords, tableOf } from "../../text/forms/known-words.ts";
 import { LabelCounts } from "../../treebank/labels.ts";
-import { notLearnt } from "../adapt/learnt.ts";
 import type { TrainingHost } from "../host.ts";
 import {
   fileName,
@@ -25,9 +25,10 @@ import {
   type Trees,
 } from "../options.ts";
 import { recordsSpacing, type Surface, surfaceOf, withGuessedSpacing } from "../segmenter/surface.ts";
-import type { TrainingSettings } from "../settings.ts";
 import { readPlainText } from "../text/plain-text.ts";
-import { createInterner, forgetBlankColumns, trainingExampleOf } from "./examples.ts";
+import { readEntities, withEntities } from "./entities.ts";
+import { createInterner, forgetBlankColumns, hasLabelledArc, trainingExampleOf } from "./examples.ts";
+import { holdOut } from "./hold-out.ts";
 import { firstPortion, laterPortion, type SilverPortions } from "./silver.ts";
 import { copiesAt, deferLemmas, foreignTreebanks } from "./treebanks.ts";
 
@@ -39,7 +40,7 @@ export interface TrainingData {
   silver: Example[];
   portions: SilverPortions;
   dev: Example[];
-  /** The dev sets of the further treebanks. They are scored at the end, and take no part in choosing the weights. */
+  /** The dev sets of the further treebanks. They are scored at the end, and by default take no part in choosing the weights. */
   otherDev: { name: string; examples: Example[] }[];
   surfaces: Record<"train" | "silver" | "dev", readonly Surface[]>;
   /** A sample of the plain text, and what all of it showed. */
@@ -48,10 +49,10 @@ export interface TrainingData {
   lexicon: (LexiconEntry & { file: string })[];
   vectors: WordVectors | null;
   names: Provenance["data"];
+  /** A run with a transformer has this, for the sentences that it rewrites. */
+  subwordsOf?: SubwordSplitter;
 }
 
-/** Holding out more sentences would slow every evaluation, and take data from training, without choosing any better. */
-const MAX_HELD_OUT = 2000;
 const FEW_DEV_WORDS = 500;
 const MAX_TYPOS_NAMED = 10;
 
@@ -105,23 +106,35 @@ export async function loadData(
     return withTrees(examples, pathsOf(source), role);
   }
 
+  async function readTagged(files: TreebankOptions["entities"]): Promise<Example[]> {
+    const parts: Example[][] = [];
+    for (const file of pathsOf(files)) parts.push(await readEntities(file, host.readText(file, options), intern));
+    return parts.flat();
+  }
+
   const names = [...new Set(sources.map(({ name }) => name))].slice(0, settings.treebanks.pooled ? 1 : undefined);
-  let [train, dev, others]: Example[][] = [[], [], []];
+  let [train, dev, others, entities, devEntities]: Example[][] = [[], [], [], [], []];
   const otherDev: TrainingData["otherDev"] = [];
   for (const source of sources) {
     const [own, ownDev] = [
       await read(source.train, "training", foreign.includes(source)),
-      source.dev === undefined ? [] : await read(source.dev, "dev"),
+      source.dev === undefined ? [] : await read(source.dev, "dev", foreign.includes(source)),
     ];
     if ((source.weight ?? 1) !== 1) for (const example of own) example.weight = source.weight;
-    const treebank = names.indexOf(source.name) - 1;
+    const [treebank, language] = [names.indexOf(source.name) - 1, foreign.includes(source) && source.language];
+    const [tagged, taggedDev] = [await readTagged(source.entities), await readTagged(source.devEntities)];
+    for (const example of own.concat(ownDev, tagged, taggedDev))
+      Object.assign(example, treebank >= 0 && { treebank }, language && { language });
+    entities = entities.concat(tagged);
     if (treebank < 0) {
-      [train, dev] = [train.concat(own), dev.concat(ownDev)];
+      [train, dev, devEntities] = [train.concat(own), dev.concat(ownDev), devEntities.concat(taggedDev)];
       continue;
     }
     for (const examples of [own, ownDev]) forgetBlankColumns(examples);
-    for (const example of own.concat(ownDev)) example.treebank = treebank;
-    if (ownDev.length > 0) otherDev.push({ name: pathsOf(source.dev)[0] ?? source.name, examples: ownDev });
+    // Only the first treebank's language has its XPOS and FEATS predicted.
+    for (const { xpos, feats } of language ? ownDev : []) for (const column of [xpos, feats]) column.fill(null);
+    const examples = withEntities(ownDev, taggedDev);
+    if (examples.length > 0) otherDev.push({ name: pathsOf(source.dev)[0] ?? source.name, examples });
     others = others.concat(own);
   }
   labelWarnings(labels).forEach(notify);
@@ -183,11 +196,13 @@ export async function loadData(
   const namesOf = (paths: readonly string[]): string[] | undefined =>
     paths.length > 0 ? paths.map(fileName) : undefined;
   return {
-    train: train.concat(others),
+    train: withEntities(train.concat(others), entities),
     treebanks: names.slice(1),
     silver,
     portions: { ...dealt, read: readPortion },
-    dev,
+    dev: withEntities(dev, devEntities).concat(
+      ...(settings.treebanks.chooseOnAll ? otherDev : []).map(({ examples }) => examples),
+    ),
     otherDev,
     surfaces: {
       train: surfacesOf(train).concat(settings.treebanks.shareTokens ? surfacesOf(others) : []),
@@ -204,6 +219,7 @@ export async function loadData(
       init: options.init === undefined ? null : fileName(options.init),
       text: namesOf(pathsOf(options.text)),
       lexicon: namesOf(pathsOf(options.lexicon)),
+      entities: namesOf(sources.flatMap((source) => pathsOf(source.entities))),
       treebanks: options.treebanks?.map(({ name, language = null, weight = 1 }) => ({ name, language, weight })),
     },
   };
@@ -235,9 +251,6 @@ function withTrees(examples: Example[], paths: readonly string[], role: string):
   throw new RootwardError("NO_TREES", `${name} ${problem}. The ${role} data must be annotated trees.`);
 }
 
-const hasLabelledArc = ({ heads, deprels }: Example): boolean =>
-  heads.some((head, word) => head !== null && deprels[word] !== null);
-
 function labelWarnings(labels: LabelCounts<string>): string[] {
   const typos = [...labels.oddLabels()].filter(({ isTypo }) => isTypo);
   const warnings = typos.slice(0, MAX_TYPOS_NAMED).map(({ first, message }) => `${first[0]}: ${message}`);
@@ -250,40 +263,4 @@ function labelWarnings(labels: LabelCounts<string>): string[] {
     warnings.push(`${problem} Check that the column holds ${column}, or fill it with _ if you do not need it.`);
   }
   return warnings.map((warning) => `Warning: ${printable(warning)}`);
-}
-
-/** `learnt` is the record of the model that training starts from, which would score too well on what it has seen. */
-function holdOut(
-  examples: Example[],
-  { seed, holdOut: share, refit }: TrainingSettings,
-  learnt: Uint8Array | undefined,
-): Record<"train" | "dev", Example[]> {
-  const scorable = examples.filter(hasLabelledArc);
-  if (scorable.length < 2) {
-    throw new RootwardError("TOO_FEW_TREES", "One tree is too few to hold any out. Give more, or give `dev`.");
-  }
-  const unseen = learnt ? notLearnt(learnt, scorable) : scorable;
-  // New sentences are there to be learnt, so at least half of them stay.
-  const spare = refit ? unseen.length : Math.floor(unseen.length / 2);
-  const size = Math.min(MAX_HELD_OUT, Math.ceil(scorable.length * share), (learnt && spare) || Infinity);
-  const held = new Set(new Random(seed, "hold-out").shuffled(spare > 0 ? unseen : scorable).slice(0, size));
-  return { train: examples.filter((example) => !held.has(example)), dev: [...held] };
-}
-
-/** Checkpoints keep a digest of the examples' JSON, so the order of these keys must never change. */
-const COLUMN_ORDER = Object.fromEntries(
-  "forms upos xpos feats heads deprels lemmas treebank".split(" ").map((key) => [key, undefined]),
-);
-
-/** Everything in the data that bears on the parser, and nothing about where it came from. */
-export function* contentOf({ train, silver, portions, dev, vectors }: TrainingData): Iterable<string | Uint8Array> {
-  if (portions.count > 1) yield `${portions.count} portions with the hash ${portions.hash}`;
-  for (const examples of silver.length > 0 ? [train, dev, silver] : [train, dev]) {
-    for (const { location: _location, prepared: _prepared, subwords: _subwords, ...columns } of examples)
-      yield JSON.stringify({ ...COLUMN_ORDER, ...columns });
-    yield "\n";
-  }
-  if (!vectors) return;
-  yield JSON.stringify(vectors.words);
-  yield new Uint8Array(vectors.values.buffer, vectors.values.byteOffset, vectors.values.byteLength);
 }

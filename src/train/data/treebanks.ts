@@ -4,15 +4,21 @@ import type { Example } from "../../models/network.ts";
 import { totalWords } from "../../pipeline/batches.ts";
 import { pathsOf, type TrainingOptions, type TreebankOptions } from "../options.ts";
 import type { TrainingSettings } from "../settings.ts";
+import { hasLabelledArc } from "./examples.ts";
 
 /**
  * The gold treebanks, of which the option `train` is the first. Its files are one treebank, unless each has a dev file of
  * its own, or `numbers` gives each the number of its treebank. Those treebanks are named 1, 2 and so on.
  */
-export function goldSourcesOf(
-  { train, dev, treebanks = [] }: TrainingOptions,
-  numbers?: readonly number[],
-): TreebankOptions[] {
+export function goldSourcesOf(options: TrainingOptions, numbers?: readonly number[]): TreebankOptions[] {
+  const [first, ...others] = treebanksOf(options, numbers);
+  const added = (["entities", "devEntities"] as const)
+    .filter((key) => options[key] !== undefined)
+    .map((key) => [key, [first[key], options[key]].flatMap(pathsOf)]);
+  return [{ ...first, ...Object.fromEntries(added) }, ...others];
+}
+
+function treebanksOf({ train, dev, treebanks = [] }: TrainingOptions, numbers?: readonly number[]): TreebankOptions[] {
   const named = treebanks.filter(({ silver }) => !silver);
   const [files, devFiles] = [pathsOf(train), pathsOf(dev)];
   if (train === undefined) {
@@ -70,12 +76,16 @@ export const copiesAt = (place: number, weight = 1): number =>
 
 /**
  * One pass over the largest treebank, and as much of each other as makes its share of the words proportional to
- * size^(1 / temperature). The weights then multiply those shares.
+ * size^(1 / temperature). The weights then multiply those shares. The sentences of a treebank that have entities but no
+ * tree count as a treebank of their own.
  */
 export function tempered(examples: readonly Example[], temperature: number): readonly Example[] {
-  const treebanks = [...new Set(examples.map(({ treebank }) => treebank))].map((name) =>
-    examples.filter(({ treebank }) => treebank === name),
-  );
+  const groups = new Map<string, Example[]>();
+  for (const example of examples) {
+    const key = `${example.treebank} ${example.entities !== undefined && !hasLabelledArc(example)}`;
+    if (!groups.get(key)?.push(example)) groups.set(key, [example]);
+  }
+  const treebanks = [...groups.values()];
   const largest = Math.max(...treebanks.map(totalWords));
   return treebanks.flatMap((own) => {
     const passes = (largest / totalWords(own)) ** (1 - 1 / temperature);

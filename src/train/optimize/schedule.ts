@@ -5,10 +5,10 @@ export type Extent = Record<"batches" | "epochs" | "minutes", number>;
 
 /** With no limit given, the run's length follows the treebank's size: more data wants more steps, but fewer epochs. */
 export function budgetOf(
-  { maxBatches, maxEpochs, maxMinutes, batch }: TrainingSettings,
+  { maxBatches, maxEpochs, maxMinutes, length, batch }: TrainingSettings,
   trainingWords: number,
 ): Extent {
-  const wordsToSee = 2_000_000 * (trainingWords / 20_000) ** 0.6;
+  const wordsToSee = length * 2_000_000 * (trainingWords / 20_000) ** 0.6;
   const fitted = Math.max(500, Math.round(wordsToSee / batch.words / 100) * 100);
   return {
     batches: maxBatches ?? (maxEpochs === null && maxMinutes === null ? fitted : Infinity),

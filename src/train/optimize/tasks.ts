@@ -2,7 +2,7 @@
 import type { ModelDefinition } from "../../models/components.ts";
 import { buildNetwork } from "../../models/families.ts";
 import type { Example, Network, Subnetwork } from "../../models/network.ts";
-import { inTransformer } from "../../models/transformer/definition.ts";
+import { inAdapters, inTransformer } from "../../models/transformer/definition.ts";
 import { Arena } from "../../nn/arena.ts";
 import type { Kernels } from "../../nn/kernels.ts";
 import { type AdamStep, applyAdam, applySgd } from "../../nn/optimizers.ts";
@@ -46,6 +46,8 @@ export type TrainingTasks = NetworkTasks & {
   pack(input: { thread: number; use: "training" | "evaluation" }): void;
 };
 
+const hasTransformerRate = (parameter: Trainable): boolean => inTransformer(parameter) || inAdapters(parameter);
+
 export function trainingTasks(kernels: Kernels, { definition, fixed, byThread }: SharedTraining): TrainingTasks {
   const arena = new Arena(kernels);
   const valuesAs = (use: (parameter: Trainable) => Tensor | Weights): ParameterValues =>
@@ -86,7 +88,7 @@ export function trainingTasks(kernels: Kernels, { definition, fixed, byThread }:
     merge: ({ thread }) => byThread[thread].reduce((total, parameter) => total + mergeGradients(kernels, parameter), 0),
     update({ thread, step, transformerRate, averageShare }) {
       for (const parameter of byThread[thread]) {
-        applyAdam(kernels, parameter, inTransformer(parameter) ? { ...step, rate: transformerRate } : step);
+        applyAdam(kernels, parameter, hasTransformerRate(parameter) ? { ...step, rate: transformerRate } : step);
         packForTraining(kernels, parameter);
         if (averageShare > 0) blendAverage(kernels, parameter, averageShare);
       }
@@ -101,7 +103,12 @@ export function trainingTasks(kernels: Kernels, { definition, fixed, byThread }:
         for (const example of examples.flatMap((whole) => network.divide?.(whole, subnetwork) ?? whole)) {
           loss += backpropagate(network, [example], subnetwork, random);
           for (const parameter of own) {
-            applySgd(kernels, parameter, inTransformer(parameter) ? transformerRate : rate, usedRows.get(parameter));
+            applySgd(
+              kernels,
+              parameter,
+              hasTransformerRate(parameter) ? transformerRate : rate,
+              usedRows.get(parameter),
+            );
             packForTraining(kernels, parameter);
           }
         }

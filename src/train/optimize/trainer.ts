@@ -122,7 +122,7 @@ export async function startTrainer(
     async predict(examples, { given: columns, order = definition.settings.order, confidence = false, finished } = {}) {
       await onEveryThread("pack", (thread) => ({ thread, use: "evaluation" }));
       const own = finished ? definition.settings : { ...definition.settings, rules: false };
-      const options = { order, confidence, projective: false, settings: own };
+      const options = { order, confidence, projective: false, entities: true, settings: own };
       const inputs = examples.map((example) => unannotated(example, columns));
       return spread(inputs, (handOf) => onEveryThread("predict", (thread) => ({ examples: handOf(thread), options })));
     },

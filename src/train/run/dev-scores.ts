@@ -1,3 +1,4 @@
+import { spansOf } from "../../formats/iob.ts";
 import { type Example, type Prediction, TAG_COLUMNS } from "../../models/network.ts";
 import { totalWords } from "../../pipeline/batches.ts";
 import { type Calibration, fitScaling } from "../../pipeline/calibration.ts";
@@ -9,7 +10,10 @@ import { relationOf } from "../../trees/ud-rules.ts";
  */
 export type DevScores = Record<"UAS" | "LAS", number> &
   Partial<
-    Record<"UPOS" | "XPOS" | "Feats" | "Lemmas" | "PrunerRecall" | "HeadsPerWord" | "Tokens" | "Sentences", number>
+    Record<
+      "UPOS" | "XPOS" | "Feats" | "Lemmas" | "Entities" | "PrunerRecall" | "HeadsPerWord" | "Tokens" | "Sentences",
+      number
+    >
   >;
 
 const METRIC_OF = { upos: "UPOS", xpos: "XPOS", feats: "Feats" } as const;
@@ -53,6 +57,8 @@ export function scoreDev(gold: readonly Example[], predictions: readonly Predict
     given?.[word] && lemma ? given[word] === lemma[word] : null,
   );
   if (lemmas !== undefined) scores.Lemmas = lemmas;
+  const entities = entityF1(gold, predictions);
+  if (entities !== undefined) scores.Entities = entities;
   if (predictions.every(({ candidates }) => candidates)) {
     scores.PrunerRecall = accuracy(({ heads }, { candidates }, word) => {
       const head = heads[word];
@@ -64,8 +70,25 @@ export function scoreDev(gold: readonly Example[], predictions: readonly Predict
   return scores;
 }
 
+/** An entity is right only if its type and both its ends are, as in CoNLL-2003. */
+function entityF1(gold: readonly Example[], predictions: readonly Prediction[]): number | undefined {
+  let [right, total] = [0, 0];
+  for (const [sentence, { entities: tags }] of gold.entries()) {
+    const found = predictions[sentence].entities;
+    if (!tags || !found) continue;
+    const wanted = spansOf(tags).map((span) => JSON.stringify(span));
+    right += found.filter((span) => wanted.includes(JSON.stringify(span))).length;
+    total += wanted.length + found.length;
+  }
+  return total === 0 ? undefined : Math.round((20_000 * right) / total) / 100;
+}
+
+/** A dev set has far fewer entities than arcs, so their F1 is noisier than LAS, and counts for less. */
+const ENTITY_WEIGHT = 0.2;
+const meritOf = ({ LAS, Entities = 0 }: DevScores): number => LAS + ENTITY_WEIGHT * Entities;
+
 export const isBetter = (scores: DevScores, best: DevScores): boolean =>
-  scores.LAS > best.LAS || (scores.LAS === best.LAS && scores.UAS > best.UAS);
+  meritOf(scores) > meritOf(best) || (meritOf(scores) === meritOf(best) && scores.UAS > best.UAS);
 
 /** A label's confidence is conditional on its head, so it is fitted on the words whose head is right. */
 export function fitCalibration(gold: readonly Example[], predictions: readonly Prediction[]): Calibration {

@@ -11,12 +11,13 @@ export const prunerPath = (out: string): string => beside(out, "pruner.safetenso
 
 /** `models` are all the model files that the run will write. */
 export function checkFiles(host: TrainingHost, options: TrainingOptions, models: readonly string[]): void {
-  const { train, dev, silver, text, lexicon, abbreviations, vectors, pruner, config } = options;
-  const named = options.treebanks?.flatMap((treebank) => [treebank.train, treebank.dev]) ?? [];
-  const inputs = [train, dev, ...named, silver, text, lexicon, abbreviations, vectors, pruner, config].flatMap(pathsOf);
+  const { silver, text, lexicon, abbreviations, vectors, pruner, config } = options;
+  const treebanks = [options, ...(options.treebanks ?? [])];
+  const annotated = treebanks.flatMap(({ train, dev, entities, devEntities }) => [train, dev, entities, devEntities]);
+  const inputs = [...annotated, silver, text, lexicon, abbreviations, vectors, pruner, config].flatMap(pathsOf);
   for (const path of inputs) host.checkReadable(path);
   const isData = (path: string): boolean =>
-    /\.(conll[ux]?|txt|vec|gz)$/i.test(path) || inputs.some((input) => host.isSameFile(input, path));
+    /\.(conll[ux]?|iob2?|txt|vec|gz)$/i.test(path) || inputs.some((input) => host.isSameFile(input, path));
   const data = models.flatMap((out) => [out, logPath(out)]).find(isData);
   if (data !== undefined) {
     throw new UsageError(

@@ -1,8 +1,10 @@
 import type { Example } from "../../models/network.ts";
+import type { SubwordSplitter } from "../../models/transformer/subwords.ts";
 import { elementsOf } from "../../nn/matrix.ts";
 import { totalWords } from "../../pipeline/batches.ts";
+import { augmented } from "../data/augmentation.ts";
 import { batchesOfEpoch } from "../data/batching.ts";
-import { mixed, recased } from "../data/curriculum.ts";
+import { mixed } from "../data/curriculum.ts";
 import type { SilverPortions } from "../data/silver.ts";
 import { tempered } from "../data/treebanks.ts";
 import { budgetOf, learningRate, nearestLimit } from "../optimize/schedule.ts";
@@ -35,6 +37,7 @@ export interface Loop {
   silver: readonly Example[];
   portions: SilverPortions;
   dev: readonly Example[];
+  subwordsOf?: SubwordSplitter;
   /** The loop keeps the state and the best weights up to date. */
   state: RunState;
   best: ReadonlyMap<string, Float32Array>;
@@ -91,7 +94,7 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
       epoch.length = 0;
       epoch = await nextEpoch();
     }
-    const batch = recased(epoch[state.batchesInEpoch++], settings, state.batches);
+    const batch = augmented(epoch[state.batchesInEpoch++], settings, state.batches, loop.subwordsOf);
     const before = clock();
     rate = learningRate(settings, state, spent());
     const subnetworks = unfinishedSubnetworks(trainer, state);

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { createTransformer } from "../../../src/models/transformer/transformer.ts";
 import { arrangeWindows } from "../../../src/models/transformer/windows.ts";
 import { Precision } from "../../../src/nn/kernels.ts";
+import { all, frozen } from "../../../src/nn/parameters.ts";
 import { backends } from "../../nn/backends.ts";
 import { checkGradients } from "../../nn/gradient-check.ts";
 import { referenceKernels } from "../../nn/reference-kernels.ts";
@@ -100,6 +101,19 @@ test("gradients match finite differences, through dropout and windows", () => {
       return (tape) => transform(tape, sentences.slice(0, 2));
     },
     { samples: 8 },
+  );
+});
+
+test("the gradients of adapters and shifts match finite differences, through the mean of subwords", () => {
+  const architecture = { ...tiny.architecture, size: 4, innerSize: 6, positions: 8 };
+  checkGradients(
+    (parameters) => {
+      const adapters = { parameters, rank: 2 };
+      const transform = createTransformer(frozen(parameters), architecture, 4, { pooling: "mean", adapters });
+      const shifts = parameters.table("shifts", 2, 4, all(0));
+      return (tape) => transform(tape, sentences.slice(0, 2), shifts);
+    },
+    { samples: 4 },
   );
 });
 

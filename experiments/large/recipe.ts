@@ -1,0 +1,54 @@
+// Trains the large models. Stop it at any time: the same command goes on from where it was.
+// Usage: npx tsx experiments/large/recipe.ts DATA WORK
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { type TrainingOptions, train } from "../../src/entries/train.ts";
+import { ENGLISH, LANGUAGES } from "./languages.ts";
+import { treebanksOf } from "./treebanks.ts";
+
+const [data, work] = process.argv.slice(2);
+if (!work) throw new Error("Give the folder of the data, and one to work in. See models/README.md.");
+mkdirSync(work, { recursive: true });
+
+const stop = new AbortController();
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop.abort());
+
+/** A model that exists is finished. Otherwise its run begins, or goes on from its checkpoint. */
+async function make(name: string, optionsOf: () => Omit<TrainingOptions, "out">): Promise<void> {
+  const out = join(work, `${name}.safetensors`);
+  if (existsSync(out)) return;
+  const result = await train(
+    { ...optionsOf(), out, resume: true },
+    {
+      signal: stop.signal,
+      onNotice: console.error,
+      onProgress: (progress) =>
+        progress.stage !== "download" && progress.batches % 50 === 0 && console.error(JSON.stringify(progress)),
+    },
+  );
+  console.log(name, JSON.stringify(result));
+}
+
+/** Each language gets its segmenter and lemmatizer afterwards, by refitting. */
+const NETWORK_ONLY = { "segmenter.enabled": false, "lemmatizer.enabled": false, licence: "CC BY-SA 4.0" };
+
+await make("shared", () => ({
+  preset: "accurate",
+  treebanks: Object.entries(LANGUAGES).flatMap(([code, language]) => treebanksOf(data, code, language, 1200)),
+  maxBatches: 24_000,
+  set: {
+    ...NETWORK_ONLY,
+    "batch.words": 1000,
+    treebanks: { temperature: 1.7, chooseOnAll: true },
+    warmupBatches: 300,
+    evaluateEvery: 2000,
+  },
+}));
+
+await make("english", () => ({
+  preset: "accurate",
+  transformer: "FacebookAI/roberta-base",
+  treebanks: treebanksOf(data, "en", ENGLISH, Infinity),
+  maxBatches: 6000,
+  set: { ...NETWORK_ONLY, evaluateEvery: 1000 },
+}));
