@@ -1,17 +1,11 @@
 // Trains all of the lemmatizer that does not depend on the network: its lexicon, and its speller.
 import { RootwardError, UsageError } from "../document/errors.ts";
 import { count, quote } from "../document/messages.ts";
+import { ANY_CUT } from "../models/lemmatizer/edit-index.ts";
 import { editBetween, type Rule } from "../models/lemmatizer/edits.ts";
 import { type LemmatizerData, UNTRAINED } from "../models/lemmatizer/lemmatizer.ts";
 import { collectLexicon, type Entry, entryOf, lexiconOf, NO_TAG, trustedLemmas } from "../models/lemmatizer/lexicon.ts";
-import {
-  ANY_CUT,
-  createSpeller,
-  type Option,
-  SPELLER_TABLE,
-  type TaggedWord,
-  WORD_FEATURES,
-} from "../models/lemmatizer/speller.ts";
+import { type Option, SPELLER_TABLE, Speller, type TaggedWord, WORD_FEATURES } from "../models/lemmatizer/speller.ts";
 import type { BareModel } from "../models/lists.ts";
 import { type Example, TAG_COLUMNS } from "../models/network.ts";
 import type { TaggerData } from "../models/tagger/tagger.ts";
@@ -166,7 +160,7 @@ function learnSpeller(
 ): Float32Array {
   const casing = casingOf(data.language);
   const lexicon = lexiconOf(data, casing.lower);
-  const speller = createSpeller(data.edits, lexicon, knownWords, casing);
+  const speller = new Speller(data.edits, lexicon, knownWords, casing);
 
   /** The options, and the place of the right one. */
   function choicesOf(sample: Sample): [Option[], number][] {

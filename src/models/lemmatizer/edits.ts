@@ -28,7 +28,8 @@ const MAX_EDITED_LENGTH = 100;
 
 /** Returns the lemma, or null if the rule does not fit the form. `lower` is the form in lower case. */
 export function applyRule(rule: Rule, form: string, lower = form.toLowerCase()): string | null {
-  const [casing, formStart, lemmaStart, formEnd, lemmaEnd] = rule;
+  // Keys spare the iterator that an array pattern would take.
+  const { 0: casing, 1: formStart, 2: lemmaStart, 3: formEnd, 4: lemmaEnd } = rule;
   const end = lower.length - formEnd.length;
   if (end < formStart.length || !lower.endsWith(formEnd) || !lower.startsWith(formStart)) return null;
   // A few letters, such as İ, grow in lower case, and then positions in the two spellings differ.

@@ -4,14 +4,13 @@ import * as z from "zod";
 import { editDistance } from "../../document/edit-distance.ts";
 import { flag, group, languageCode, size } from "../../document/setting-types.ts";
 import { createLinear, type Layer } from "../../nn/linear.ts";
-import { type Floats, rowOf, rowsOf } from "../../nn/matrix.ts";
+import { type Floats, type Matrix, rowOf } from "../../nn/matrix.ts";
 import { within } from "../../nn/parameters.ts";
 import { crossEntropy } from "../../nn/softmax.ts";
-import { type Tape, type Tensor, view } from "../../nn/tape.ts";
+import { someRows, type Tape, type Tensor } from "../../nn/tape.ts";
 import { isAddress } from "../../text/forms/addresses.ts";
-import { linearScore, type Scorer } from "../../text/forms/hashed.ts";
 import { findIn, type KnownWords, type WordFinder } from "../../text/forms/known-words.ts";
-import { detached, memoized } from "../../text/forms/memo.ts";
+import { memoized } from "../../text/forms/memo.ts";
 import { type Casing, casingOf, plainSpelling } from "../../text/forms/spelling.ts";
 import { standInsFor } from "../../text/forms/stand-ins.ts";
 import { frequent, labelList, lookupIn, wordList } from "../../text/forms/vocabulary.ts";
@@ -21,8 +20,8 @@ import { type Constrained, type ConstraintData, obeysRules } from "../constraint
 import { type Batch, perRow } from "../encoder/batch.ts";
 import type { Prediction } from "../network.ts";
 import { NO_EDIT, ruleBetween } from "./edits.ts";
-import { type Lexicon, lexiconOf, NO_TAG, trustedLemmas } from "./lexicon.ts";
-import { createSpeller, SPELLER_TABLE, type Speller, spellLemma, type TaggedWord } from "./speller.ts";
+import { type Entry, type Lexicon, lemmaAmong, lexiconOf, NO_TAG, trustedLemmas } from "./lexicon.ts";
+import { SPELLER_TABLE, Speller, spellLemma, type TaggedWord } from "./speller.ts";
 
 const lemmatizerSettings = group({ enabled: flag(true), maxRules: size(1000), weight: z.number().min(0).default(0.3) });
 
@@ -83,12 +82,13 @@ export const lemmatizer: Head<LemmatizerData, Reads> = {
     const tables: Tables = {
       casing,
       lexicon,
-      speller: createSpeller(data.edits, lexicon, knownWords, casing),
-      score: (features) => linearScore(table.value, features),
+      speller: new Speller(data.edits, lexicon, knownWords, casing),
+      spellerWeights: table.value,
       words: findIn(knownWords),
       withApostrophes: standInsFor(data.marks).withApostrophes,
       classOf: lookupIn(data.lemmaRules),
-      answersFor: memoized(() => []),
+      scoreRules,
+      recall: memoized((form) => ({ form, entries: lexicon.entriesFor(form), answers: [] })),
     };
     const limits = limitsOf(constraints);
     return {
@@ -98,14 +98,17 @@ export const lemmatizer: Head<LemmatizerData, Reads> = {
         return crossEntropy(tape, scores, Int32Array.from(names.map(tables.classOf)), settings.lemmatizer.weight);
       },
       predict(pass, states) {
+        const { tape, batch } = pass;
         const own: Lookup = {
           tables,
           limits: obeysRules(pass.options.settings) ? limits : NO_LIMITS,
-          scoresAt: (row) => ruleScoresAt(scoreRules, pass.tape, states, row),
+          tape,
+          batch,
+          states,
         };
-        pass.lemmatize = (sentence, analysis) => lemmatize(own, pass.batch, sentence, analysis);
+        pass.lemmatize = (sentence, analysis) => lemmatize(own, sentence, analysis);
         for (let sentence = 0; sentence < pass.batch.count; sentence++)
-          pass.lemmatize(sentence, pass.predictions[sentence]);
+          lemmatize(own, sentence, pass.predictions[sentence]);
       },
     };
   },
@@ -115,93 +118,129 @@ interface Tables {
   readonly casing: Casing;
   readonly lexicon: Lexicon;
   readonly speller: Speller;
-  readonly score: Scorer;
+  readonly spellerWeights: Matrix;
   readonly words: WordFinder;
   withApostrophes(form: string): string;
   classOf(rule: string | null): number;
-  /** The lemmas that a form has already been given without a look at its context, to which new ones are added. */
-  answersFor(form: string): Record<"tag" | "xpos" | "feats" | "lemma", string>[];
+  readonly scoreRules: Layer;
+  recall(form: string): KnownForm;
+}
+
+/** What is remembered of a form: its entries in the lexicon, and the lemmas that it has got without its context. */
+interface KnownForm {
+  readonly form: string;
+  readonly entries: readonly Entry[];
+  readonly answers: Answer[];
+}
+
+/** A word, and the closed class whose lemmas win if one fits. */
+interface Question extends TaggedWord {
+  readonly allowed: readonly string[] | null;
+}
+
+interface Answer {
+  readonly question: Question;
+  readonly lemma: string;
 }
 
 /** What UD's rules allow: the lemmas of auxiliaries and of copulas, and none for the later parts of a broken word. */
-interface Limits extends Record<"auxiliaries" | "copulas", readonly string[] | undefined> {
+interface Limits extends Record<"auxiliaries" | "copulas", readonly string[] | null> {
   hasBareGoeswith: boolean;
 }
 
 function limitsOf(constraints?: ConstraintData): Limits {
   const holds = (rule: string): boolean => constraints?.rules.includes(rule) ?? false;
-  const auxiliaries = holds("lemma-of-AUX") ? constraints?.auxiliaries : undefined;
-  const copulas = holds("lemma-of-cop") ? constraints?.copulas : auxiliaries;
+  const auxiliaries = constraints && holds("lemma-of-AUX") ? constraints.auxiliaries : null;
+  const copulas = constraints && holds("lemma-of-cop") ? constraints.copulas : auxiliaries;
   return { auxiliaries, copulas, hasBareGoeswith: holds("goeswith-is-bare") };
 }
 const NO_LIMITS = limitsOf();
 
-/** What finding the lemmas of one batch takes. `scoresAt` scores the edit rules for a row of the batch. */
+/** What finding the lemmas of one batch takes. */
 interface Lookup {
   readonly tables: Tables;
   readonly limits: Limits;
-  scoresAt(row: number): Floats;
+  readonly tape: Tape;
+  readonly batch: Batch;
+  readonly states: Tensor;
 }
 
-function lemmatize(lookup: Lookup, batch: Batch, sentence: number, analysis: Prediction): void {
-  const { tables, limits } = lookup;
+function lemmatize(lookup: Lookup, sentence: number, analysis: Prediction): void {
+  const { tables, limits, batch } = lookup;
   const { forms, upos: given } = batch.examples[sentence];
   const { deprels, upos, xpos, feats } = analysis;
   const lemmas: string[] = [];
   for (let word = 0; word < forms.length; word++) {
+    const known = tables.recall(forms[word]);
     const tag = given[word] ?? upos?.[word] ?? NO_TAG;
-    const isBare = limits.hasBareGoeswith && deprels[word] === "goeswith";
-    let lemma = isBare ? "_" : tables.lexicon.lemmaOf(forms[word], tag);
+    let lemma = limits.hasBareGoeswith && deprels[word] === "goeswith" ? "_" : lemmaAmong(known.entries, tag);
     if (lemma === undefined) {
-      const allowed =
-        tag !== "AUX" ? undefined : relationOf(deprels[word]) === "cop" ? limits.copulas : limits.auxiliaries;
-      const tagged = { form: forms[word], tag, xpos: xpos?.[word] ?? NO_TAG, feats: feats?.[word] ?? NO_TAG };
-      lemma = findLemma(lookup, tagged, allowed, batch.starts[sentence] + word + 1);
+      const allowed = tag === "AUX" ? allowedFor(deprels[word], limits) : null;
+      const question = { form: known.form, tag, xpos: xpos?.[word] ?? NO_TAG, feats: feats?.[word] ?? NO_TAG, allowed };
+      lemma =
+        answerTo(question, known.answers) ?? findLemma(lookup, question, known, batch.starts[sentence] + word + 1);
     }
     lemmas.push(lemma);
   }
   analysis.lemma = lemmas;
 }
 
-/** The scores of the edit rules for one row of the states. */
-export function ruleScoresAt(scoreRules: Layer, tape: Tape, states: Tensor, row: number): Floats {
-  const state = view(states, (matrix) => rowsOf(matrix, row, 1));
-  return tape.transient(() => rowOf(scoreRules(tape, state).value, 0).slice());
+const allowedFor = (deprel: string, limits: Limits): Question["allowed"] =>
+  relationOf(deprel) === "cop" ? limits.copulas : limits.auxiliaries;
+
+function answerTo({ tag, xpos, feats, allowed }: Question, answers: readonly Answer[]): string | undefined {
+  for (let at = 0; at < answers.length; at++) {
+    const { question, lemma } = answers[at];
+    if (question.tag === tag && question.xpos === xpos && question.feats === feats && question.allowed === allowed)
+      return lemma;
+  }
+  return undefined;
 }
 
-/**
- * The lemma of a word that the lexicon lacks as it is written. `allowed` lists a closed class, whose lemmas win if one
- * fits.
- */
-function findLemma(lookup: Lookup, word: TaggedWord, allowed: readonly string[] | undefined, row: number): string {
-  const { tables, scoresAt } = lookup;
-  const { lexicon } = tables;
-  const { tag, xpos, feats } = word;
-  const answers = allowed ? [] : tables.answersFor(word.form);
-  for (const own of answers) if (own.tag === tag && own.xpos === xpos && own.feats === feats) return own.lemma;
+/** The scores of the edit rules for one row of the states. */
+export function ruleScoresAt(scoreRules: Layer, tape: Tape, states: Tensor, row: number): Floats {
+  return tape.transient(() => rowOf(scoreRules(tape, someRows(states, row, 1)).value, 0).slice());
+}
 
-  const form = tables.withApostrophes(word.form);
+/** The lemma of a word that the lexicon lacks as it is written. It is remembered unless it depends on the context. */
+function findLemma(lookup: Lookup, question: Question, known: KnownForm, row: number): string {
+  const { tables } = lookup;
+  const { lexicon } = tables;
+  const { tag, xpos, feats, allowed } = question;
+  const form = tables.withApostrophes(question.form);
   const lower = tables.casing.lower(form);
-  const single = lexicon.lemmaOf(form, tag) ?? lexicon.lemmaOf(lower, tag);
-  const own = lexicon.homographsOf(form, tag);
-  const several = own.length > 0 || single !== undefined ? own : lexicon.homographsOf(lower, tag);
+  let single = form === question.form ? undefined : lexicon.lemmaOf(form, tag);
+  let several = lexicon.homographsOf(form, tag);
+  if (lower !== form) {
+    single ??= lexicon.lemmaOf(lower, tag);
+    if (single === undefined && several.length === 0) several = lexicon.homographsOf(lower, tag);
+  }
+  if (several.length > 0) return bestHomograph(lookup, form, several, allowed, row);
+
+  let lemma =
+    single ??
+    (isAddress(form) ? form : spellLemma(tables.speller, tables.spellerWeights, { form, tag, xpos, feats }, allowed));
+  if (allowed && single === undefined && !allowed.includes(lemma))
+    lemma = nearestLemma(tables, lower, tag, allowed) ?? lemma;
+  known.answers.push({ question, lemma });
+  return lemma;
+}
+
+function bestHomograph(
+  { tables, tape, states }: Lookup,
+  form: string,
+  several: readonly string[],
+  allowed: Question["allowed"],
+  row: number,
+): string {
   // The networks see both “ and ” as ", so nothing here could choose between them.
   if (several.length > 1 && several.every((lemma) => plainSpelling(lemma) === form)) return form;
-  if (several.length > 0) {
-    const fitting = several.filter((lemma) => allowed?.includes(lemma));
-    const scores = scoresAt(row);
-    const scoreOf = (lemma: string): number => scores[tables.classOf(ruleNameOf(`${form}\t${lemma}`))] ?? -Infinity;
-    return (fitting.length > 0 ? fitting : several).reduce((best, lemma) =>
-      scoreOf(lemma) > scoreOf(best) ? lemma : best,
-    );
-  }
-
-  const lemma =
-    single ?? (isAddress(form) ? form : spellLemma(tables.speller, tables.score, { form, tag, xpos, feats }, allowed));
-  if (allowed && single === undefined && !allowed.includes(lemma))
-    return nearestLemma(tables, lower, tag, allowed) ?? lemma;
-  answers.push({ tag, xpos, feats, lemma: detached(lemma) });
-  return lemma;
+  const fitting = several.filter((lemma) => allowed?.includes(lemma));
+  const lemmas = fitting.length > 0 ? fitting : several;
+  if (lemmas.length === 1) return lemmas[0];
+  const scores = ruleScoresAt(tables.scoreRules, tape, states, row);
+  const scoreOf = (lemma: string): number => scores[tables.classOf(ruleNameOf(`${form}\t${lemma}`))] ?? -Infinity;
+  return lemmas.reduce((best, lemma) => (scoreOf(lemma) > scoreOf(best) ? lemma : best));
 }
 
 /** A word that is tagged as one of a closed class, but is none of its forms and no common word, misspells one. */

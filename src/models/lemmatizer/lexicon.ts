@@ -42,19 +42,40 @@ export function collectLexicon(examples: readonly Example[], tagged: boolean): O
 export type Entry = Record<"form" | "tag" | "lemma", string>;
 
 export function entryOf(line: string): Entry {
-  const [first, last] = [line.indexOf("\t"), line.lastIndexOf("\t")];
+  const first = line.indexOf("\t");
+  const last = line.lastIndexOf("\t");
   return { form: line.slice(0, first), tag: line.slice(first + 1, last), lemma: line.slice(last + 1) };
-}
-
-function entriesBy(lines: readonly string[], keyOf: (line: string) => string): (key: string) => readonly Entry[] {
-  const placesOf = indexBy(lines, keyOf);
-  return (key) => placesOf(key).map((place) => entryOf(lines[place]));
 }
 
 const formIn = (line: string): string => line.slice(0, line.indexOf("\t"));
 
+/** Finds the entries of a list by some key. The list is indexed when it is first needed. */
+function entriesBy(lines: readonly string[], keyOf: (line: string) => string): (key: string) => Entry[] {
+  const placesOf = indexBy(lines, keyOf);
+  return (key) => entriesAt(lines, placesOf(key));
+}
+
+function entriesAt(lines: readonly string[], places: readonly number[]): Entry[] {
+  const entries: Entry[] = [];
+  for (let at = 0; at < places.length; at++) entries.push(entryOf(lines[places[at]]));
+  return entries;
+}
+
+function lemmasWith(tag: string, entries: readonly Entry[]): string[] {
+  const lemmas: string[] = [];
+  for (let at = 0; at < entries.length; at++) if (entries[at].tag === tag) lemmas.push(entries[at].lemma);
+  return lemmas;
+}
+
+/** Of two entries with the tag, the later counts. */
+export function lemmaAmong(entries: readonly Entry[], tag: string): string | undefined {
+  for (let at = entries.length - 1; at >= 0; at--) if (entries[at].tag === tag) return entries[at].lemma;
+  return undefined;
+}
+
 export interface Lexicon {
-  /** The treebank's one lemma for a form and tag. Of two entries, the later counts. */
+  /** The treebank's entries for a form that has one lemma with each tag. */
+  entriesFor(form: string): readonly Entry[];
   lemmaOf(form: string, tag: string): string | undefined;
   homographsOf(form: string, tag: string): readonly string[];
   /** What `train --lexicon` gave for a form in lower case. */
@@ -64,39 +85,24 @@ export interface Lexicon {
   entriesWithTag(tag: string): readonly Entry[];
 }
 
-/** `listedLemmas` is sorted, and has its forms in lower case. The other lists are indexed when first needed. */
+/** `listedLemmas` has its forms in lower case. */
 export function lexiconOf(
   { lexicon, homographs, listedLemmas }: LexiconLists,
   lower: (word: string) => string,
 ): Lexicon {
-  const [singleFor, severalFor] = [memoized(entriesBy(lexicon, formIn)), entriesBy(homographs, formIn)];
-  function everyEntryBy(keyOf: (line: string) => string): (key: string) => readonly Entry[] {
-    const find = lazily(() => entriesBy(lexicon.concat(homographs), keyOf));
-    return (key) => find()(key);
-  }
-
-  function listedFor(form: string, tag: string): string[] {
-    const start = `${form}\t${tag}\t`;
-    let [low, high] = [0, listedLemmas.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (listedLemmas[middle] < start) low = middle + 1;
-      else high = middle;
-    }
-    const lemmas: string[] = [];
-    while (listedLemmas[low]?.startsWith(start)) lemmas.push(listedLemmas[low++].slice(start.length));
-    return lemmas;
-  }
-
+  const [entriesFor, severalFor, listed] = [lexicon, homographs, listedLemmas].map((own) => entriesBy(own, formIn));
+  const lines = lazily(() => lexicon.concat(homographs));
+  const byLemma = lazily(() => entriesBy(lines(), (line) => lower(line.slice(line.lastIndexOf("\t") + 1))));
   return {
-    lemmaOf(form, tag) {
-      const entries = singleFor(form);
-      for (let at = entries.length - 1; at >= 0; at--) if (entries[at].tag === tag) return entries[at].lemma;
-      return undefined;
-    },
-    homographsOf: (form, tag) => severalFor(form).flatMap((entry) => (entry.tag === tag ? entry.lemma : [])),
-    listedFor,
-    entriesOf: everyEntryBy((line) => lower(line.slice(line.lastIndexOf("\t") + 1))),
-    entriesWithTag: memoized(everyEntryBy((line) => entryOf(line).tag)),
+    entriesFor,
+    lemmaOf: (form, tag) => lemmaAmong(entriesFor(form), tag),
+    homographsOf: (form, tag) => lemmasWith(tag, severalFor(form)),
+    listedFor: (form, tag) => lemmasWith(tag, listed(form)),
+    entriesOf: (lemma) => byLemma()(lemma),
+    entriesWithTag: memoized((tag) =>
+      lines()
+        .filter((line) => line.includes(`\t${tag}\t`))
+        .map(entryOf),
+    ),
   };
 }

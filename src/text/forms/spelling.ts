@@ -15,7 +15,7 @@ export function plainSpelling(form: string): string {
 }
 
 export function capitalized(word: string, upper = (letter: string) => letter.toUpperCase()): string {
-  const [first = ""] = word;
+  const first = word.slice(0, (word.codePointAt(0) ?? 0) > 0xffff ? 2 : 1);
   return upper(first) + word.slice(first.length);
 }
 
