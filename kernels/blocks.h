@@ -11,14 +11,18 @@ INLINE bool areBlocks(Matrix blocks, Matrix weights, Matrix vectors) {
 Result blockDots(Matrix out, Matrix blocks, Matrix vectors) {
   REQUIRE(areBlocks(blocks, out, vectors));
   for (int row = 0; row < out.rows; row++) {
-    for (int k = 0; k < out.cols; k++) {
-      const float* block = blocks[row] + k * vectors.cols;
-      Floats sum = 0;
+    const float* vector = vectors[row];
+    forEachVector(out.cols, [&](int first, int dots) {
+      Floats sums[LANES] = {};
       forEachVector(vectors.cols, [&](int col, int count) {
-        sum = multiplyAdd(load(block + col, count), load(vectors[row] + col, count), sum);
+        const float* block = blocks[row] + ptrdiff_t(first) * vectors.cols + col;
+        const Floats part = load(vector + col, count);
+        UNROLL for (int k = 0; k < LANES; k++, block += vectors.cols) {
+          if (k < dots) sums[k] = multiplyAdd(load(block, count), part, sums[k]);
+        }
       });
-      out[row][k] = sumOfLanes(sum);
-    }
+      store(out[row] + first, sumsOfLanes(sums), dots);
+    });
   }
   return DONE;
 }

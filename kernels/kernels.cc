@@ -16,7 +16,7 @@
   X(transpose) X(gatherRows) X(scatterRows) X(maxPool) X(maxPoolBackward) X(softmax) X(bestColumns) \
   X(poolPairs) X(poolPairsBackward) \
   X(blockDots) X(addBlockSums) X(outerProducts) \
-  X(lstmCell) X(lstmCellBackward) X(lstmLayer) \
+  X(lstmCell) X(lstmCellBackward) X(lstmLayer) X(lstmLayerFromSums) \
   X(attend) X(gelu) X(geluBackward) X(layerNorm) X(layerNormBackward) X(softmaxBackward) X(hadamard) \
   X(tripleScores) X(tripleScoresBackward)
 

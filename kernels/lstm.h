@@ -1,27 +1,37 @@
-// One time step of an LSTM. A row of `gates` holds the input, forget, candidate and output parts, in that order.
+// One time step of an LSTM. A row of `gates` holds the input, forget, candidate and output sums, in that order.
 #pragma once
 #include "arguments.h"
 
 namespace {
 
+// With σ(x) = 1 / (1 + e⁻ˣ) and tanh(x) = (1 − e⁻²ˣ) / (1 + e⁻²ˣ), each of the two equations needs only one division.
 Result lstmCell(Matrix hidden, Matrix cell, Matrix gates, Matrix previousCell) {
   REQUIRE(sameShape(hidden, cell, previousCell) && gates.is(cell.rows, int64_t(4) * cell.cols));
-  const int size = cell.cols;
+  const ptrdiff_t size = cell.cols;
+  // A gate is as good as shut at e⁻²⁰, and a product of three such denominators is far from overflowing.
+  constexpr float LIMIT = 20;
+  // Two short loops keep more exponentials in flight than one long one.
   for (int row = 0; row < cell.rows; row++) {
-    float *input = gates[row], *forget = input + size, *candidate = forget + size, *output = candidate + size;
-    // Three short loops keep more exponentials in flight than one long one.
-    auto squash = [](float* at, int length, auto function) {
-      forEachVector(length, [&](int col, int count) { store(at + col, function(load(at + col, count)), count); });
-    };
-    squash(input, 2 * size, sigmoid);
-    squash(candidate, size, hyperbolicTangent);
-    squash(output, size, sigmoid);
+    const float *sums = gates[row], *previous = previousCell[row];
+    float* to = cell[row];
     forEachVector(size, [&](int col, int count) {
-      // c = f ⊙ c′ + i ⊙ g,  h = o ⊙ tanh(c)
-      Floats added = load(input + col, count) * load(candidate + col, count);
-      Floats c = multiplyAdd(load(forget + col, count), load(previousCell[row] + col, count), added);
-      store(cell[row] + col, c, count);
-      store(hidden[row] + col, load(output + col, count) * hyperbolicTangent(c), count);
+      // c = σ(f) · c′ + σ(i) · tanh(g)
+      const Floats underInput = 1.0f + exponential(load(sums + col, count), -1, LIMIT);
+      const Floats underForget = 1.0f + exponential(load(sums + size + col, count), -1, LIMIT);
+      const Floats candidate = exponential(load(sums + 2 * size + col, count), -2, LIMIT);
+      const Floats underAdded = multiplyAdd(underInput, candidate, underInput);
+      const Floats over = multiplyAdd(load(previous + col, count), underAdded, (1.0f - candidate) * underForget);
+      store(to + col, over / (underAdded * underForget), count);
+    });
+  }
+  for (int row = 0; row < cell.rows; row++) {
+    const float *sums = gates[row] + 3 * size, *from = cell[row];
+    float* to = hidden[row];
+    forEachVector(size, [&](int col, int count) {
+      // h = σ(o) · tanh(c)
+      const Floats underOutput = 1.0f + exponential(load(sums + col, count), -1, LIMIT);
+      const Floats state = exponential(load(from + col, count), -2, LIMIT);
+      store(to + col, (1.0f - state) / multiplyAdd(underOutput, state, underOutput), count);
     });
   }
   return DONE;
@@ -33,8 +43,8 @@ Result lstmCellBackward(Matrix gates, Matrix dCell, Matrix dHidden, Matrix previ
   for (int row = 0; row < dCell.rows; row++) {
     forEachVector(size, [&](int col, int count) {
       float* gate = gates[row] + col;
-      Floats i = load(gate, count), f = load(gate + size, count);
-      Floats g = load(gate + 2 * size, count), o = load(gate + 3 * size, count);
+      Floats i = sigmoid(load(gate, count)), f = sigmoid(load(gate + size, count));
+      Floats g = hyperbolicTangent(load(gate + 2 * size, count)), o = sigmoid(load(gate + 3 * size, count));
       Floats previous = load(previousCell[row] + col, count), dh = load(dHidden[row] + col, count);
       Floats squashed = hyperbolicTangent(multiplyAdd(f, previous, i * g));
       Floats dc = multiplyAdd(dh * o, 1.0f - squashed * squashed, load(dCell[row] + col, count));

@@ -11,12 +11,18 @@ struct PanelProduct {
   Encoded left;
   const PanelHead* head;
   const float* right;
-  // The sums of the columns, or zeros where an earlier block of terms has already added them.
-  const float* colSums;
+  // The first block of terms adds the rows' shifts for all blocks.
+  bool isFirstBlock;
   // The next panel is fetched into the cache a little at each step of this one.
   const char* upcoming;
   ptrdiff_t fetchStep;
 };
+
+// Hides where an address comes from, so that the compiler keeps it in a register instead of working out others like it.
+template <class T> INLINE T opaque(T value) {
+  asm("" : "+r"(value));
+  return value;
+}
 
 // A tile's place in its two operands. Each step takes one lane of every left row and one row of the panel.
 template <int Rows, int Vectors> struct Cursor {
@@ -28,26 +34,31 @@ template <int Rows, int Vectors> struct Cursor {
   template <class Sum, class Dot> INLINE void step(Sum (&sums)[Rows][Vectors], Dot dot) {
     Floats b[Vectors];
     UNROLL for (int v = 0; v < Vectors; v++) b[v] = load(right + v * LANES);
-    __builtin_prefetch(upcoming += fetchStep, 0, 2);
+    if (!IS_WASM) __builtin_prefetch(upcoming += fetchStep, 0, 2);
     UNROLL for (int r = 0; r < Rows; r++) {
       const Floats a = left[r][lane];
       UNROLL for (int v = 0; v < Vectors; v++) sums[r][v] = dot(sums[r][v], a, b[v]);
     }
-    lane++, right += PANEL;
+    right += PANEL;
+    // WebAssembly has no address that adds two registers, so there each row's pointer moves.
+    if (!IS_WASM) lane = opaque(lane + 1);
+    else UNROLL for (int r = 0; r < Rows; r++) left[r] = opaque(left[r] + 1);
   }
 };
 
 #if defined(__x86_64__)
 template <int Rows, int Vectors> INLINE void addRuns(Ints (&sums)[Rows][Vectors], Cursor<Rows, Vectors>& at, int lanes, int run) {
   const ptrdiff_t corrections = correctionsAt(lanes) + slotOf(run);
+  const auto dot = [](Halves sum, Floats a, Floats b) { return sum + dotBytePairs(b, a); };
   do {
     Halves halves[Rows][Vectors];
+    const ptrdiff_t slot = opaque(at.lane + corrections), end = least<ptrdiff_t>(at.lane + run, lanes);
     UNROLL for (int r = 0; r < Rows; r++) {
-      UNROLL for (int v = 0; v < Vectors; v++) halves[r][v] = as<Halves>(Floats(at.left[r][at.lane + corrections]));
+      UNROLL for (int v = 0; v < Vectors; v++) halves[r][v] = as<Halves>(Floats(at.left[r][slot]));
     }
-    const ptrdiff_t end = least<ptrdiff_t>(at.lane + run, lanes);
-    do at.step(halves, [](Halves sum, Floats a, Floats b) { return sum + dotBytePairs(b, a); });
-    while (at.lane < end);
+    // Taking the first step apart spares copying each correction into several registers.
+    at.step(halves, dot);
+    while (at.lane < end) at.step(halves, dot);
     UNROLL for (int r = 0; r < Rows; r++) {
       UNROLL for (int v = 0; v < Vectors; v++) sums[r][v] = addHalves(sums[r][v], halves[r][v]);
     }
@@ -60,40 +71,47 @@ template <int Rows, int Vectors> INLINE void addRuns(Ints (&sums)[Rows][Vectors]
 template <class E, int Rows, int Vectors> TILE_FUNCTION void multiplyTile(PanelProduct& p, int row, int col) {
   typename E::Sum sums[Rows][Vectors];
   Cursor<Rows, Vectors> at{.right = p.right + col, .upcoming = p.upcoming, .fetchStep = p.fetchStep};
+  const float* ahead = p.out[row] + col;
   UNROLL for (int r = 0; r < Rows; r++) {
-    at.left[r] = p.left.codes[row + r];
-    // Hiding how the pointers relate keeps each in a register, instead of being worked out at every step.
-    asm("" : "+r"(at.left[r]));
+    at.left[r] = opaque(r == 0 ? p.left.codes[row] : at.left[r - 1] + p.left.codes.stride);
     UNROLL for (int v = 0; v < Vectors; v++) {
       sums[r][v] = 0;
-      if (Vectors > 1) __builtin_prefetch(p.out[row + r] + col + v * LANES, 1);
+      __builtin_prefetch(ahead + v * LANES, 1);
     }
+    ahead = opaque(ahead + p.out.stride);
   }
 
   const int lanes = p.left.codes.cols;
-  if constexpr (E::IN_RUNS) addRuns(sums, at, lanes, longestRun(p.left.squares + row, Rows, p.head->squares));
+  if constexpr (E::IN_RUNS) addRuns(sums, at, lanes, longestRun<Rows>(p.left.squares + row, p.head->squares));
   else {
-#pragma clang loop unroll_count(Rows == TILE_ROWS ? TILE_UNROLLING : 1)
-    while (at.lane < lanes) at.step(sums, E::dot);
+#pragma clang loop unroll_count(Rows == TILE_ROWS && !IS_WASM ? 2 : 1)
+    for (const float* end = at.right + ptrdiff_t(lanes) * PANEL; at.right != end;) at.step(sums, E::dot);
   }
   p.upcoming = at.upcoming;
 
+  static constexpr float ZEROS[PANEL] = {};
+  const ptrdiff_t outStride = p.out.stride, startStride = p.start ? p.start.stride : 0;
+  const float* start = p.start ? p.start[row] + col : ZEROS;
+  float* out = p.out[row] + col;
+  const Grids grids = p.left.grids.from(row);
+  Floats colScales[Vectors], colSums[Vectors];
+  UNROLL for (int v = 0; v < Vectors; v++) {
+    colScales[v] = load(p.head->scales + col + v * LANES);
+    colSums[v] = load((p.isFirstBlock ? p.head->sums + col : ZEROS) + v * LANES);
+  }
   // Only a tile's last vector can overhang the last column.
   const int lastCount = p.out.cols - col - (Vectors - 1) * LANES;
-  const Matrix out = p.out, start = p.start;
-  const Grids grids = p.left.grids.from(row);
-  const float *colScales = p.head->scales, *colSums = p.colSums;
   UNROLL for (int r = 0; r < Rows; r++) {
     const float scale = E::SCALED ? grids.scales[r] : 1, shift = E::SHIFTED ? grids.shifts[r] : 0;
     UNROLL for (int v = 0; v < Vectors; v++) {
-      const int first = col + v * LANES, count = v + 1 < Vectors ? LANES : lastCount;
-      Floats value = start ? load(start[row + r] + first, count) : Floats(0);
+      const int count = v + 1 < Vectors ? LANES : lastCount;
+      const Floats sofar = load(start + v * LANES, count);
       Floats sum = __builtin_convertvector(sums[r][v], Floats);
       // Σ (a + shift) · b = Σ a · b + shift · Σ b
-      if (E::SHIFTED) sum = multiplyAdd(load(colSums + first), shift, sum);
-      value = E::SCALED ? multiplyAdd(sum, load(colScales + first) * scale, value) : value + sum;
-      store(out[row + r] + first, value, count);
+      if (E::SHIFTED) sum = multiplyAdd(colSums[v], shift, sum);
+      store(out + v * LANES, E::SCALED ? multiplyAdd(sum, colScales[v] * scale, sofar) : sofar + sum, count);
     }
+    out = opaque(out + outStride), start = opaque(start + startStride);
   }
 }
 
@@ -121,7 +139,6 @@ template <class E> void multiplyPanel(PanelProduct& p) {
 
 // out = start + left · b, where `left` has the terms from the given lane on.
 template <class E> void multiplyEncoded(Matrix out, Encoded left, Packed b, int lane, Matrix start) {
-  static constexpr float NO_SUMS[PANEL] = {};
   for (int col = 0; col < b.cols; col += PANEL) {
     const int width = least(PANEL, b.cols - col);
     PanelHead *head = panelAt<E>(b, col), *next = panelAt<E>(b, col + PANEL < b.cols ? col + PANEL : 0);
@@ -131,7 +148,7 @@ template <class E> void multiplyEncoded(Matrix out, Encoded left, Packed b, int 
         .left = left,
         .head = head,
         .right = head->codes() + ptrdiff_t(lane) * PANEL,
-        .colSums = lane == 0 ? head->sums : NO_SUMS,
+        .isFirstBlock = lane == 0,
         .upcoming = reinterpret_cast<const char*>(next->codes() + ptrdiff_t(lane) * PANEL),
     };
     multiplyPanel<E>(product);

@@ -31,6 +31,10 @@ INLINE Matrix rowOf(Matrix x, int row) { return x.block(row, 0, 1, x.cols); }
 Result gatherRows(Matrix out, Matrix x, Indices rows) {
   REQUIRE(out.is(rows.length, x.cols) && rows.within(-1, x.rows));
   for (int i = 0; i < rows.length; i++) {
+    // The rows of a large table are rarely in the cache, and the CPU cannot guess which comes next.
+    if (i + 2 < rows.length) {
+      for (int col = 0; col < x.cols; col += 16) __builtin_prefetch(x[rows[i + 2]] + col, 0, 2);
+    }
     if (rows[i] < 0) fill(rowOf(out, i), 0);
     else mapElements(rowOf(out, i), [](Floats value) { return value; }, rowOf(x, rows[i]));
   }

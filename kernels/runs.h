@@ -23,9 +23,9 @@ INLINE int correctionsAt(int lanes) { return (lanes + 15) & -16; }
 // The corrections of a run lie this far beyond its first lane, so that runs of all three lengths share one row.
 INLINE constexpr int slotOf(int run) { return run / 2 - 1; }
 
-INLINE int longestRun(const RunSquares* left, int rows, RunSquares right) {
+template <int Rows> INLINE int longestRun(const RunSquares* left, RunSquares right) {
   RunSquares most = left[0];
-  for (int row = 1; row < rows; row++) {
+  UNROLL for (int row = 1; row < Rows; row++) {
     most = {greatest(most.ofFour, left[row].ofFour), greatest(most.ofEight, left[row].ofEight)};
   }
   constexpr float LIMIT = 32760.0f * 32760.0f;

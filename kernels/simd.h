@@ -31,10 +31,10 @@ constexpr int LANES = 4, TILE_ROWS = 2, TILE_VECTORS = 4;
 // A WebAssembly engine allocates registers afresh, and spills sums if a tile is unrolled or inlined.
 #if defined(__wasm__)
 #define TILE_FUNCTION NOINLINE
-constexpr int TILE_UNROLLING = 1;
+constexpr bool IS_WASM = true;
 #else
 #define TILE_FUNCTION
-constexpr int TILE_UNROLLING = 2;
+constexpr bool IS_WASM = false;
 #endif
 
 template <class Element> using Vector = Element __attribute__((ext_vector_type(LANES)));
@@ -116,6 +116,19 @@ template <int By = LANES / 2, class Join> INLINE float reduce(Floats v, Join joi
 INLINE float sumOfLanes(Floats v) { return reduce(v, [](Floats a, Floats b) { return a + b; }); }
 INLINE float maxOfLanes(Floats v) { return reduce(v, greatest<Floats>); }
 
+// Lane i of the result is sumOfLanes(vectors[i]), to the bit.
+template <int Span = LANES / 2> INLINE Floats sumsOfLanes(Floats (&vectors)[LANES]) {
+  if constexpr (Span == 0) return vectors[0];
+  else {
+    const Ints isUpper = (laneNumbers() & Span) != 0;
+    UNROLL for (int i = 0; i < Span; i++) {
+      const Floats a = vectors[i], b = vectors[i + Span];
+      vectors[i] = (isUpper ? b : a) + partners<Span>(isUpper ? a : b);
+    }
+    return sumsOfLanes<Span / 2>(vectors);
+  }
+}
+
 // Interleaves the lower (Half = 0) or upper halves of a and b.
 template <int Half, int... I> INLINE Floats zip(Floats a, Floats b, Sequence<int, I...>) {
   return __builtin_shufflevector(a, b, (Half * LANES / 2 + I / 2 + I % 2 * LANES)...);
@@ -136,18 +149,17 @@ INLINE void transposeSquare(Floats (&rows)[LANES]) {
 // Adding 1.5 · 2²³ rounds a float to an integer, and leaves that integer in its low bits.
 constexpr float ROUNDER = 12582912.0f;
 
-// eˣ = 2ⁿ · eʳ with |r| ≤ ln 2 / 2, and eʳ by its Taylor series: relative error about 2e-7.
-INLINE Floats exponential(Floats x) {
-  x = least<Floats>(80.0f, greatest<Floats>(-80.0f, x));
-  Floats shifted = multiplyAdd(x, 1.44269504f, ROUNDER);
-  Floats n = shifted - ROUNDER;
-  Floats r = multiplyAdd(n, 2.12194440e-4f, multiplyAdd(n, -0.693359375f, x));
-  Floats series = multiplyAdd(r, 1.0f / 720, 1.0f / 120);
-  series = multiplyAdd(series, r, 1.0f / 24);
-  series = multiplyAdd(series, r, 1.0f / 6);
-  series = multiplyAdd(series, r, 0.5f);
-  series = multiplyAdd(multiplyAdd(series, r, 1.0f), r, 1.0f);
-  return series * as<Floats>((as<Bits>(shifted) + 127) << 23);
+// Returns e^(factor · x), with the exponent held within ±limit. It is 2ⁿ · 2ʳ for a whole n and |r| ≤ ½, and a minimax
+// polynomial gives 2ʳ with a relative error of about 2e-7.
+INLINE Floats exponential(Floats x, float factor = 1, float limit = 80) {
+  const float toBinary = factor * 1.44269504f, reach = limit / __builtin_fabsf(factor);
+  x = least<Floats>(reach, greatest<Floats>(-reach, x));
+  const Floats shifted = multiplyAdd(x, toBinary, ROUNDER), r = multiplyAdd(x, toBinary, ROUNDER - shifted);
+  Floats series = multiplyAdd(r, 0.00132647272f, 0.00967151281f);
+  series = multiplyAdd(series, r, 0.0555073374f);
+  series = multiplyAdd(series, r, 0.240222421f);
+  series = multiplyAdd(multiplyAdd(series, r, 0.693146978f), r, 1.0f);
+  return as<Floats>(as<Bits>(series) + (as<Bits>(shifted) << 23));
 }
 
 INLINE Floats reciprocal(Floats x) {
@@ -160,7 +172,7 @@ INLINE Floats reciprocal(Floats x) {
 #endif
 }
 
-INLINE Floats sigmoid(Floats x) { return reciprocal(1.0f + exponential(-x)); }
-INLINE Floats hyperbolicTangent(Floats x) { return multiplyAdd(sigmoid(x + x), 2.0f, -1.0f); }
+INLINE Floats sigmoid(Floats x) { return reciprocal(1.0f + exponential(x, -1)); }
+INLINE Floats hyperbolicTangent(Floats x) { return multiplyAdd(reciprocal(1.0f + exponential(x, -2)), 2.0f, -1.0f); }
 
 }  // namespace

@@ -10,7 +10,7 @@ struct Normal {
 
   // The tail is formula 7.1.26 of Abramowitz & Stegun (1964): absolute error about 1e-7.
   INLINE Normal(Floats x) {
-    Floats bell = exponential(x * x * -0.5f);
+    Floats bell = exponential(x * x, -0.5f);
     Floats t = reciprocal(multiplyAdd(__builtin_elementwise_abs(x), 0.3275911f * 0.70710678f, 1.0f));
     Floats series = multiplyAdd(multiplyAdd(t, 1.061405429f, -1.453152027f), t, 1.421413741f);
     series = multiplyAdd(multiplyAdd(series, t, -0.284496736f), t, 0.254829592f);

@@ -21,18 +21,15 @@ export interface Packed {
   readonly precision: Precision;
 }
 
-/** These are the operands of one direction of an LSTM layer. Both directions must be packed in one precision. */
-export type LstmDirection = [
-  input: Packed,
-  recurrent: Packed,
-  bias: Matrix,
-  initialHidden: Matrix,
-  initialCell: Matrix,
-];
+/** These operands carry one direction of an LSTM from step to step. */
+export type LstmRecurrence = [weights: Packed, initialHidden: Matrix, initialCell: Matrix];
 
-/** `lstmLayer` needs this much room for its input, gates and states. kernels/lstm-layer.h computes the same. */
-export const lstmScratchLength = ({ rows, cols }: Matrix, sequences: number, size: number): number =>
-  (rows + 8) * (cols + 48) + (sequences + 48) * (6 * size + 80);
+/** These are the operands of one direction of an LSTM layer. All weights of a layer must be packed in one precision. */
+export type LstmDirection = [input: Packed, bias: Matrix, ...LstmRecurrence];
+
+/** An LSTM layer needs this much room for its input, gates and states. kernels/lstm-layer.h computes the same. */
+export const lstmScratchLength = (rows: number, inputs: number, sequences: number, size: number): number =>
+  (rows + 8) * (inputs + 48) + (sequences + 48) * (6 * size + 80);
 
 /**
  * The dense inner loops. The first argument is written to. Where there is a `start`, the result is added to it:
@@ -118,9 +115,9 @@ export interface Operations {
   /** out[r] = start[r] + weights[r] ⊗ vectors[r] */
   outerProducts(out: Matrix, weights: Matrix, vectors: Matrix, start: Matrix | null): void;
 
-  /** Takes an LSTM step. `gates` comes as the input, forget, candidate and output sums, and leaves activated. */
+  /** Takes an LSTM step. A row of `gates` has the input, forget, candidate and output sums. */
   lstmCell(hidden: Matrix, cell: Matrix, gates: Matrix, previousCell: Matrix): void;
-  /** Turns the activated `gates` into the gradient of their sums, and `dCell` into that of the previous cell. */
+  /** Turns the sums in `gates` into their gradient, and `dCell` into that of the previous cell. */
   lstmCellBackward(gates: Matrix, dCell: Matrix, dHidden: Matrix, previousCell: Matrix): void;
   /**
    * A whole BiLSTM layer, for parsing. Rows are in time order, `steps` has where each step begins and then their number,
@@ -132,6 +129,18 @@ export interface Operations {
     x: Matrix,
     steps: Int32Array,
     ...both: [...LstmDirection, ...LstmDirection]
+  ): void;
+  /**
+   * The same layer, with the input's share of the gates given: row r takes both directions' sums, biases included, from
+   * `table[rows[r]]`. `scratch` needs no room for inputs.
+   */
+  lstmLayerFromSums(
+    out: Matrix,
+    scratch: Matrix,
+    table: Matrix,
+    rows: Int32Array,
+    steps: Int32Array,
+    ...both: [...LstmRecurrence, ...LstmRecurrence]
   ): void;
 
   /**

@@ -1,4 +1,4 @@
-import { accumulate, copy, type LstmDirection, lstmScratchLength } from "./kernels.ts";
+import { accumulate, copy, type LstmDirection, type LstmRecurrence, lstmScratchLength } from "./kernels.ts";
 import { linearBackward } from "./linear.ts";
 import { columnsOf, type Matrix, repeated, rowsOf } from "./matrix.ts";
 import { all, type Parameters, uniform, type Weights, within } from "./parameters.ts";
@@ -15,7 +15,16 @@ export interface LstmOptions {
 }
 
 /** An LSTM layer takes and returns its rows in time order, which sequences.ts defines. */
-export type Lstm = (tape: Tape, x: Tensor, sequences: Sequences) => Tensor;
+export interface Lstm {
+  (tape: Tape, x: Tensor, sequences: Sequences): Tensor;
+  /**
+   * In parsing, a bidirectional layer can be taken in two halves with the same result. The first half gives each row's
+   * share of the gates, which depends on that row alone, and so can be kept.
+   */
+  inputSums(tape: Tape, x: Tensor): Tensor;
+  /** The second half reads the sums of row r from `table[rows[r]]`. */
+  fromSums(tape: Tape, table: Matrix, rows: Int32Array, sequences: Sequences): Tensor;
+}
 
 interface Direction {
   reversed: boolean;
@@ -42,12 +51,13 @@ export function createLstm(
       initialCell: own.table("initialCell", 1, size, all(0)),
     };
   });
-  return (tape, x, sequences) => {
+
+  function run(tape: Tape, x: Tensor, sequences: Sequences): Tensor {
     const y = tape.tensor(sequences.rows, size * directions.length);
     if (bidirectional && !tape.training) {
       const [forward, backward] = directions.map(operandsOf);
       tape.transient(() => {
-        const scratch = tape.arena.matrix(1, lstmScratchLength(x.value, sequences.count, size));
+        const scratch = tape.arena.matrix(1, lstmScratchLength(sequences.rows, inputs, sequences.count, size));
         tape.kernels.lstmLayer(y.value, scratch, x.value, sequences.steps, ...forward, ...backward);
       });
       return y;
@@ -57,15 +67,40 @@ export function createLstm(
       tape.transient(() => runDirection(tape, half, x, sequences, direction, recurrentDropout));
     }
     return y;
-  };
+  }
+
+  function inputSums({ kernels, arena }: Tape, { value: x }: Tensor): Tensor {
+    const sums = arena.matrix(x.rows, 8 * size);
+    for (const [index, { input, bias }] of directions.entries()) {
+      const own = columnsOf(sums, index * 4 * size, 4 * size);
+      kernels.multiply(own, x, false, input.forward, repeated(bias.value, x.rows));
+    }
+    return constant(sums);
+  }
+
+  function fromSums(tape: Tape, table: Matrix, rows: Int32Array, sequences: Sequences): Tensor {
+    const y = tape.arena.matrix(sequences.rows, 2 * size);
+    const [forward, backward] = directions.map(recurrenceOf);
+    tape.transient(() => {
+      const scratch = tape.arena.matrix(1, lstmScratchLength(sequences.rows, 0, sequences.count, size));
+      tape.kernels.lstmLayerFromSums(y, scratch, table, rows, sequences.steps, ...forward, ...backward);
+    });
+    return constant(y);
+  }
+
+  return Object.assign(run, { inputSums, fromSums });
 }
 
-const operandsOf = ({ input, recurrent, bias, initialHidden, initialCell }: Direction): LstmDirection => [
-  input.forward,
+const recurrenceOf = ({ recurrent, initialHidden, initialCell }: Direction): LstmRecurrence => [
   recurrent.forward,
-  bias.value,
   initialHidden.value,
   initialCell.value,
+];
+
+const operandsOf = (direction: Direction): LstmDirection => [
+  direction.input.forward,
+  direction.bias.value,
+  ...recurrenceOf(direction),
 ];
 
 /**

@@ -62,28 +62,33 @@ export function wasmKernels(module: WebAssembly.Module, memory: WebAssembly.Memo
   const fieldsAddress = claim(1);
   const fields = new Float64Array(memory.buffer, fieldsAddress, 2 * MAX_ARGUMENTS * FIELDS_PER_ARGUMENT);
 
-  // Lists of indices lie outside the module's memory, so each is copied here for one call. No kernel takes two such
-  // lists.
-  let staged: Int32Array = new Int32Array(0);
-  function stage(indices: Int32Array): Int32Array {
-    if (indices.length > staged.length) {
-      const address = claim(2 * indices.byteLength);
-      staged = new Int32Array(memory.buffer, address, 2 * indices.length);
+  // Lists of indices lie outside the module's memory, so they are copied here for the length of one call.
+  let staging: Int32Array = new Int32Array(0);
+  let staged = 0;
+
+  /** Returns the address of the copy. */
+  function stage(indices: Int32Array): number {
+    if (staged + indices.length > staging.length) {
+      const length = 2 * (staged + indices.length);
+      const address = claim(4 * length);
+      staging = new Int32Array(memory.buffer, address, length);
     }
-    staged.set(indices);
-    return staged;
+    staging.set(indices, staged);
+    staged += indices.length;
+    return staging.byteOffset + 4 * (staged - indices.length);
   }
 
   const bind = (kernel: (fields: number) => number): CompiledKernel => {
     return (buffers: Buffer[]) => {
+      staged = 0;
       for (let index = 0; index < buffers.length; index++) {
         const buffer = buffers[index];
+        const isList = buffer instanceof Int32Array;
         const isReachable =
           buffer instanceof Float32Array && (buffer.buffer === firstBuffer || isShared(buffer.buffer));
-        const array = buffer instanceof Int32Array ? stage(buffer) : isReachable ? buffer : null;
         const at = (MAX_ARGUMENTS + index) * FIELDS_PER_ARGUMENT;
-        fields[at] = array?.byteOffset ?? 0;
-        fields[at + 1] = array === null ? 0 : (buffer?.length ?? 0);
+        fields[at] = isList ? stage(buffer) : isReachable ? buffer.byteOffset : 0;
+        fields[at + 1] = isList || isReachable ? buffer.length : 0;
       }
       return kernel(fieldsAddress);
     };

@@ -5,6 +5,7 @@ import {
   attentionScratchLength,
   HADAMARD_SIZE,
   type LstmDirection,
+  type LstmRecurrence,
   lstmScratchLength,
   type Operations,
   type Packed,
@@ -72,12 +73,12 @@ export function lstmLayerOf(
     );
   const direction = (): LstmDirection => [
     weights(inputs),
-    weights(size),
     make.matrix(1, 4 * size),
+    weights(size),
     make.matrix(1, size),
     make.matrix(1, size),
   ];
-  const scratch = make.scratch(lstmScratchLength(x, counts[0], size));
+  const scratch = make.scratch(lstmScratchLength(x.rows, inputs, counts[0], size));
   return [make.matrix(x.rows, 2 * size), scratch, x, steps, ...direction(), ...direction()];
 }
 
@@ -256,10 +257,18 @@ export const cases: { [Name in KernelName]: Case<Name>[] } = {
     (make, rows, cols) =>
       lstmLayerOf(make, [3 * rows, 3 * rows, 2 * rows, rows, 1], cols, 3, Precision.fp32, (drawn) => drawn ** 7),
   ],
+  lstmLayerFromSums: [
+    (make, rows, cols) => {
+      const [out, , , steps, ...both] = lstmLayerOf(make, [4 * rows, 3 * rows, 3 * rows, 1], 1, cols);
+      const [forward, backward] = [2, 7].map((first) => both.slice(first, first + 3) as LstmRecurrence);
+      const scratch = make.scratch(lstmScratchLength(out.rows, 0, steps[1], cols));
+      return [out, scratch, make.matrix(6, 8 * cols), make.indices(out.rows, 0, 6), steps, ...forward, ...backward];
+    },
+  ],
   lstmCellBackward: [
     (make, rows, cols) => {
       const [dCell, dHidden, previousCell] = [0, 1, 2].map(() => make.matrix(rows, cols));
-      return [make.matrix(rows, 4 * cols, (drawn) => Math.abs(drawn) / 2), dCell, dHidden, previousCell];
+      return [make.matrix(rows, 4 * cols, (drawn) => drawn ** 3), dCell, dHidden, previousCell];
     },
   ],
 

@@ -58,13 +58,18 @@ test.each([["reference", referenceKernels], ...backends])(
     const [tape, sequences] = [tapeOn(kernels), arrangeSequences(batch.map(({ length }) => length))];
 
     const x = gatherRows(tape, tensorOf(kernels, batch.flat()), sequences.toTimeOrder);
-    const y = gatherRows(tape, build(parametersFrom(values))(tape, x, sequences), sequences.toSequenceOrder);
+    const lstm = build(parametersFrom(values));
+    const states = lstm(tape, x, sequences);
+    const y = gatherRows(tape, states, sequences.toSequenceOrder);
 
     const expected = batch.flatMap((sequence) => {
       const backward = plainLstm("backward", sequence.toReversed()).toReversed();
       return plainLstm("forward", sequence).flatMap((h, t) => [...h, ...backward[t]]);
     });
     expect(toRows(y.value).flat()).toEqual(expected.map((value) => expect.closeTo(value, 4)));
+
+    const sums = lstm.inputSums(tape, tensorOf(kernels, batch.flat())).value;
+    expect(toRows(lstm.fromSums(tape, sums, sequences.toTimeOrder, sequences).value)).toEqual(toRows(states.value));
   },
 );
 

@@ -167,7 +167,7 @@ const layerMatchesItsSteps =
         [0, 1, 2, 3],
         [3, 2, 1, 0],
       ].entries()) {
-        const [input, recurrent, bias, initialHidden, initialCell] = both.slice(5 * half) as LstmDirection;
+        const [input, bias, recurrent, initialHidden, initialCell] = both.slice(5 * half) as LstmDirection;
         const [hidden, cell] = [make.matrix(1, 21), make.matrix(1, 21)];
         let previous = initialHidden;
         for (const [turn, t] of order.entries()) {

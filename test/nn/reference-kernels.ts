@@ -4,11 +4,12 @@ import {
   HADAMARD_SIZE,
   type Kernels,
   type LstmDirection,
+  type LstmRecurrence,
   type Operations,
   type Packed,
   Precision,
 } from "../../src/nn/kernels.ts";
-import { columnsOf, indexOf, type Matrix, matrixOf, rowOf, rowsOf } from "../../src/nn/matrix.ts";
+import { columnsOf, indexOf, type Matrix, matrixOf, repeated, rowOf, rowsOf } from "../../src/nn/matrix.ts";
 import { scramble } from "../../src/nn/random.ts";
 
 const at = (matrix: Matrix | null, row: number, col: number): number =>
@@ -62,6 +63,9 @@ const columnsAsRows = ({ values, offset, depth, cols }: Packed): Matrix => matri
 
 const gatesOf = (gates: Matrix): Matrix[] =>
   [0, 1, 2, 3].map((k) => columnsOf(gates, (k * gates.cols) / 4, gates.cols / 4));
+
+const activatedGates = (gates: Matrix, row: number, col: number): number[] =>
+  [sigmoid, sigmoid, Math.tanh, sigmoid].map((squash, k) => squash(at(gates, row, (k * gates.cols) / 4 + col)));
 
 const tanhOfSum = (terms: Matrix[], triples: Int32Array, t: number, col: number): number =>
   Math.tanh(sum(3, (k) => at(terms[k], triples[4 * t + 1 + k], col)));
@@ -191,18 +195,28 @@ const operations: Operations = {
     }),
 
   lstmCell(hidden, cell, gates, previousCell) {
-    const [input, forget, candidate, output] = gatesOf(gates);
-    for (const gate of [input, forget, output]) operations.activate(gate, gate, Activation.sigmoid);
-    operations.activate(candidate, candidate, Activation.tanh);
     // c = f ⊙ c′ + i ⊙ g,  h = o ⊙ tanh(c)
-    operations.multiplyElements(cell, forget, previousCell, null);
-    operations.multiplyElements(cell, input, candidate, cell);
-    assign(hidden, (row, col) => at(output, row, col) * Math.tanh(at(cell, row, col)));
+    assign(cell, (row, col) => {
+      const [i, f, g] = activatedGates(gates, row, col);
+      return f * at(previousCell, row, col) + i * g;
+    });
+    assign(hidden, (row, col) => activatedGates(gates, row, col)[3] * Math.tanh(at(cell, row, col)));
   },
-  lstmLayer(out, _scratch, x, steps, ...both) {
+  lstmLayer(out, scratch, x, steps, ...both) {
+    const table = matrixOf(new Float64Array(4 * out.rows * out.cols), out.rows, 4 * out.cols);
+    const [forward, backward] = [0, 1].map((half) => {
+      const [input, bias, ...recurrence] = both.slice(5 * half, 5 * half + 5) as LstmDirection;
+      operations.multiply(columnsOf(table, half * input.cols, input.cols), x, false, input, repeated(bias, x.rows));
+      return recurrence;
+    });
+    const rows = Int32Array.from({ length: x.rows }, (_, row) => row);
+    operations.lstmLayerFromSums(out, scratch, table, rows, steps, ...forward, ...backward);
+  },
+  lstmLayerFromSums(out, _scratch, table, tableRows, steps, ...both) {
     const size = out.cols / 2;
     for (const half of [0, 1]) {
-      const [input, recurrent, bias, ...initial] = both.slice(5 * half, 5 * half + 5) as LstmDirection;
+      const [recurrent, ...initial] = both.slice(3 * half, 3 * half + 3) as LstmRecurrence;
+      const sums = columnsOf(table, half * 4 * size, 4 * size);
       for (let sequence = 0; sequence < steps[1]; sequence++) {
         const rows = Array.from(steps.subarray(0, -1), (first) => first + sequence).filter(
           (row, t) => row < steps[t + 1],
@@ -210,8 +224,7 @@ const operations: Operations = {
         const [hidden, cell] = initial.map((state) => matrixOf(Float64Array.from(rowOf(state, 0)), 1, state.cols));
         const gates = matrixOf(new Float64Array(4 * size), 1, 4 * size);
         for (const row of half === 0 ? rows : rows.reverse()) {
-          operations.multiply(gates, rowsOf(x, row, 1), false, input, bias);
-          operations.multiply(gates, hidden, false, recurrent, gates);
+          operations.multiply(gates, hidden, false, recurrent, rowsOf(sums, tableRows[row], 1));
           operations.lstmCell(hidden, cell, gates, cell);
           rowOf(out, row).set(hidden.values, half * size);
         }
@@ -238,7 +251,7 @@ const operations: Operations = {
   lstmCellBackward(gates, dCell, dHidden, previousCell) {
     const parts = gatesOf(gates);
     assign(dCell, (row, col) => {
-      const [i, f, g, o] = parts.map((part) => at(part, row, col));
+      const [i, f, g, o] = activatedGates(gates, row, col);
       const [previous, dh] = [at(previousCell, row, col), at(dHidden, row, col)];
       const squashed = Math.tanh(f * previous + i * g);
       const dc = at(dCell, row, col) + dh * o * (1 - squashed ** 2);
