@@ -20,8 +20,8 @@ export interface Safetensors {
   tensors: Map<string, { dtype: Dtype; shape: number[] }>;
   /** Aligned, so that a typed array of the tensor's dtype can be laid over them. */
   bytes(name: string): Uint8Array;
-  /** The values of an F32, F16 or BF16 tensor. */
-  floats(name: string): Float32Array;
+  /** The values of an F32, F16 or BF16 tensor, or of one of its rows. */
+  floats(name: string, row?: number): Float32Array;
 }
 
 export interface NamedTensor {
@@ -46,18 +46,19 @@ export function openSafetensors(source: ByteSource): Safetensors {
     return found;
   }
 
-  function bytes(name: string): Uint8Array {
-    const { dtype, start, end } = entry(name);
-    const read = source.read(start, end - start);
+  function bytes(name: string, row?: number): Uint8Array {
+    const { dtype, shape, start, end } = entry(name);
+    const length = (end - start) / (row === undefined ? 1 : shape[0]);
+    const read = source.read(start + (row ?? 0) * length, length);
     return read.byteOffset % ELEMENT_BYTES[dtype] === 0 ? read : new Uint8Array(read);
   }
 
-  function floats(name: string): Float32Array {
+  function floats(name: string, row?: number): Float32Array {
     const { dtype } = entry(name);
     if (dtype !== "F32" && dtype !== "F16" && dtype !== "BF16") {
       throw fault("SAFETENSORS_DTYPE", `holds ${quote(name)} as ${dtype}, not as F32, F16 or BF16`);
     }
-    const { buffer, byteOffset, length } = bytes(name);
+    const { buffer, byteOffset, length } = bytes(name, row);
     if (dtype === "F32") return new Float32Array(buffer, byteOffset, length / 4);
     const halves = new Uint16Array(buffer, byteOffset, length / 2);
     return dtype === "F16" ? fromFloat16(halves) : fromBfloat16(halves);

@@ -11,9 +11,10 @@ import { type LoadedSegmenter, loadSegmenter } from "../text/segmenter/load.ts";
 import type { Calibration } from "./calibration.ts";
 import type { Backend, DownloadControls, Host } from "./host.ts";
 import { describeModel, type ParserInfo } from "./info.ts";
+import { completedBy, fillingTable } from "./load-transformer.ts";
 import { type Model, readModel, storedSpecsOf } from "./model-file.ts";
 import { type NetworkTasks, parsingTasks, type SharedModel } from "./predictor.ts";
-import { completedBy, openPretrained, type Pretrained, splitterFor } from "./pretrained.ts";
+import { openPretrained, splitterFor } from "./pretrained.ts";
 
 export type { SharedModel };
 
@@ -41,12 +42,7 @@ export function componentsOf(kernels: Kernels, shared: SharedModel): Components 
   return { predict, segmenter: segmenter && loadSegmenter(segmenter, kernels, arena) };
 }
 
-function shareModel(
-  kernels: Kernels,
-  model: Model,
-  subwordsOf: SubwordSplitter | null,
-  precision: "int8" | "fp32",
-): LoadedModel {
+function shareModel(kernels: Kernels, model: Model, precision: "int8" | "fp32"): LoadedModel {
   const { definition, calibrations, floats } = model;
   const values = loadParameters(kernels, parameterSpecsOf(definition), floats, Precision[precision]);
   return {
@@ -54,7 +50,7 @@ function shareModel(
     settings: definition.settings,
     calibrations,
     words: findIn(definition.segmenter && definition.knownWords),
-    subwordsOf,
+    subwordsOf: null,
     kernels,
     shared: { definition, values },
   };
@@ -62,7 +58,7 @@ function shareModel(
 
 /** Loads a model that has no transformer, without waiting. */
 export const loadModelSync = (kernels: Kernels, source: ByteSource, precision: "int8" | "fp32"): LoadedModel =>
-  shareModel(kernels, readModel(source), null, precision);
+  shareModel(kernels, readModel(source), precision);
 
 export interface ModelOptions extends DownloadControls {
   backend: Backend;
@@ -76,20 +72,22 @@ export async function loadModel(
   location: string | URL | null,
   { backend, precision, onProgress, signal }: ModelOptions,
 ): Promise<LoadedModel> {
-  let pretrained: Pretrained | undefined;
+  const stored = readModel(source);
+  const weights = storedSpecsOf(stored).reduce((total, { rows, cols }) => total + rows * cols, 0);
+  const kernels = await host.loadKernels(backend, 5 * weights);
+  const { transformer } = stored.definition;
+  if (!transformer) return shareModel(kernels, stored, precision);
+  if (stored.tokenizer)
+    return { ...shareModel(kernels, stored, precision), subwordsOf: await splitterFor(transformer, stored.tokenizer) };
+
+  const files = await host.findTransformerAgain(transformer.source, location, { onProgress, signal });
+  const pretrained = await openPretrained(host, files);
   try {
-    const stored = readModel(source);
-    const { transformer } = stored.definition;
-    if (transformer && !transformer.fineTuned) {
-      const files = await host.findTransformerAgain(transformer.source, location, { onProgress, signal });
-      pretrained = await openPretrained(host, files);
-    }
-    const weights = storedSpecsOf(stored).reduce((total, { rows, cols }) => total + rows * cols, 0);
-    const kernels = await host.loadKernels(backend, 5 * weights);
-    const whole = pretrained ? completedBy(stored, pretrained, kernels) : stored;
-    const subwordsOf = transformer && whole.tokenizer ? await splitterFor(transformer, whole.tokenizer) : null;
-    return shareModel(kernels, whole, subwordsOf, precision);
-  } finally {
-    pretrained?.close();
+    const split = await splitterFor(transformer, pretrained.tokenizer);
+    const model = shareModel(kernels, completedBy(stored, pretrained, kernels), precision);
+    return { ...model, subwordsOf: fillingTable(split, model.shared.values, pretrained) };
+  } catch (error) {
+    pretrained.close();
+    throw error;
   }
 }

@@ -26,22 +26,24 @@ export function pretrainedNames(name: string): string[] {
   return LAYER_MODULES[module.join(".")].map((theirs) => `encoder.layer.${depth}.${theirs}.${leaf}`);
 }
 
-/** Gives the values of each parameter that `createTransformer` asks for, reading only its own tensors. */
+/** Reads a parameter that `createTransformer` asks for. Of the table of subwords it can also read a single `row`. */
+export type PretrainedValues = (spec: ParameterSpec & { row?: number }) => Float32Array;
+
 export function pretrainedValues(
   file: Pick<Safetensors, "tensors" | "floats">,
   { positions, size }: Architecture,
   name: string,
-): (spec: ParameterSpec) => Float32Array {
+): PretrainedValues {
   // A checkpoint with a task's head keeps the encoder under a prefix, such as `bert.` or `roberta.`.
   const prefix = [...file.tensors.keys()].find((key) => key.endsWith(SUBWORD_TABLE))?.slice(0, -SUBWORD_TABLE.length);
 
-  function read(wanted: string, fits: (rows: number, cols: number) => boolean): Float32Array {
+  function read(wanted: string, fits: (rows: number, cols: number) => boolean, row?: number): Float32Array {
     const older = wanted.replace("LayerNorm.weight", "LayerNorm.gamma").replace("LayerNorm.bias", "LayerNorm.beta");
     const key = [wanted, older].map((each) => `${prefix}${each}`).find((each) => file.tensors.has(each));
     if (key === undefined) throw damagedTransformer(name, `it lacks the tensor ${wanted}`);
     const shape = file.tensors.get(key)?.shape ?? [];
     const [rows, cols] = shape.length === 1 ? [1, shape[0]] : shape;
-    if (shape.length <= 2 && fits(rows, cols)) return file.floats(key);
+    if (shape.length <= 2 && fits(rows, cols)) return file.floats(key, row);
     throw damagedTransformer(name, `the tensor ${key} is ${shape.join(" × ")}, which does not fit config.json`);
   }
 
@@ -58,7 +60,7 @@ export function pretrainedValues(
     if (spec.name === "positions") return readPositions(keys[0]);
     const [height, width] =
       spec.kind === "weights" ? [spec.rows / keys.length, spec.cols] : [spec.rows, spec.cols / keys.length];
-    const parts = keys.map((key) => read(key, (rows, cols) => rows === height && cols === width));
+    const parts = keys.map((key) => read(key, (rows, cols) => rows === height && cols === width, spec.row));
     if (parts.length === 1) return parts[0];
     const stacked = new Float32Array(spec.rows * spec.cols);
     for (const [index, part] of parts.entries()) stacked.set(part, index * part.length);

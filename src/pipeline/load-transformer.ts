@@ -1,0 +1,74 @@
+// Loads a transformer that a model's file only names, for parsing.
+import { networkSpecsOf } from "../models/families.ts";
+import { ADAPTER_SCOPE, inTransformer, TRANSFORMER_SCOPE } from "../models/transformer/definition.ts";
+import type { SubwordSplitter } from "../models/transformer/subwords.ts";
+import { createAdapterMerger } from "../nn/adapter.ts";
+import type { Kernels } from "../nn/kernels.ts";
+import { rowOf } from "../nn/matrix.ts";
+import type { ParameterSpec, ParameterValues } from "../nn/parameters.ts";
+import type { Tensor } from "../nn/tape.ts";
+import type { Model } from "./model-file.ts";
+import type { Pretrained } from "./pretrained.ts";
+
+const SUBWORD_TABLE = `${TRANSFORMER_SCOPE}.subwords`;
+
+/**
+ * The model with its transformer's values, into which any adapters have been added. The table of subwords stays empty,
+ * for `fillingTable` to fill.
+ */
+export function completedBy(model: Model, pretrained: Pretrained, kernels: Kernels): Model {
+  const { definition } = model;
+  const { transformer } = definition;
+  const rank = transformer?.adapterRank;
+  const specs = new Map(networkSpecsOf(definition).map((spec) => [spec.name, spec]));
+  const isProduct = (spec: ParameterSpec): boolean => inTransformer(spec) && spec.kind === "weights";
+  const merge = rank ? createAdapterMerger(kernels, [...specs.values()].filter(isProduct), rank) : null;
+
+  const floats: Model["floats"] = (spec, room) => {
+    if (!inTransformer(spec)) return model.floats(spec, room);
+    if (spec.name === SUBWORD_TABLE) return room as Float32Array;
+    if (!merge || !isProduct(spec)) return pretrained.floats(spec);
+    const scope = spec.name.replace(TRANSFORMER_SCOPE, ADAPTER_SCOPE).replace(/weight$/, "");
+    const [down, up] = ["down", "up"].map((part) => model.floats(specs.get(scope + part) as ParameterSpec));
+    return merge(pretrained.floats(spec), down, up, spec.cols);
+  };
+  return {
+    ...model,
+    definition: merge && transformer ? { ...definition, transformer: { ...transformer, adapterRank: 0 } } : definition,
+    floats,
+  };
+}
+
+const closing = new FinalizationRegistry((close: () => void) => close());
+
+/**
+ * A text uses few of XLM-R's subwords, whose table would take 770 MB. So a row is read when its subword first comes, and
+ * goes into the table's next free row, whose number the splitter gives as the id. Memory that is never written costs
+ * nothing. The checkpoint stays open for as long as the splitter lives.
+ */
+export function fillingTable(split: SubwordSplitter, values: ParameterValues, pretrained: Pretrained): SubwordSplitter {
+  const table = (values.get(SUBWORD_TABLE) as Tensor).value;
+  const spec: ParameterSpec = {
+    name: SUBWORD_TABLE,
+    kind: "table",
+    rows: table.rows,
+    cols: table.cols,
+    initializer: null,
+  };
+  const rows = new Int32Array(table.rows).fill(-1);
+  let filled = 0;
+  function rowFor(id: number): number {
+    if (rows[id] >= 0) return rows[id];
+    rowOf(table, filled).set(pretrained.floats({ ...spec, row: id }));
+    rows[id] = filled++;
+    return rows[id];
+  }
+  // A checkpoint whose table is damaged fails now, and not in the middle of a text.
+  rowFor(0);
+  const splitter: SubwordSplitter = (forms) => {
+    const { ids, firsts } = split(forms);
+    return { ids: ids.map(rowFor), firsts };
+  };
+  closing.register(splitter, pretrained.close);
+  return splitter;
+}
