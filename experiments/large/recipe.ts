@@ -40,6 +40,9 @@ await make("shared", () => ({
     ...NETWORK_ONLY,
     "batch.words": 1000,
     treebanks: { temperature: 1.7, chooseOnAll: true },
+    // A long run wants lower rates than the preset's, which suit a few thousand batches.
+    optimizer: { rate: 1.5e-3, weightDecay: 0.05 },
+    "transformer.rate": 7e-4,
     warmupBatches: 300,
     evaluateEvery: 2000,
   },

@@ -234,3 +234,13 @@ describe("refit", () => {
     await expect(train({ ...options, out, set: deeper })).rejects.toThrow(/refit trains no network/);
   });
 });
+
+test("a starting model's tagger cannot be turned off", async () => {
+  const options = {
+    init: "sv",
+    train: toyTreebank(9),
+    out: scratch()("model.safetensors"),
+    set: { "tagger.enabled": false },
+  };
+  await expect(train(options)).rejects.toThrow("has a tagger, which cannot be taken out");
+});

@@ -1,6 +1,7 @@
 // Training that starts from a model. The lists of its components only ever grow at the end, so each of its parameters
 // gives the leading rows of the new one.
 import { UsageError } from "../../document/errors.ts";
+import { flatten } from "../../document/settings.ts";
 import { bytesSource } from "../../formats/safetensors.ts";
 import { networkSpecsOf, parameterSpecsOf } from "../../models/families.ts";
 import { trainable } from "../../models/legacy/model-file.ts";
@@ -68,8 +69,16 @@ export function withDataOf(start: Model, data: TrainingData, refit: boolean): Tr
   };
 }
 
-/** Throws if the settings would resize a layer of the starting model. */
+/** Throws if the settings would resize a layer of the starting model, or turn off one of its components. */
 export function checkSizes({ definition }: BareModel, settings: FamilySettings): void {
+  const values = new Map(flatten({ ...settings }));
+  const unwanted = (["tagger", "lemmatizer"] as const).find(
+    (name) => definition[name] && values.get(`${name}.enabled`) === false,
+  );
+  if (unwanted) {
+    const problem = `The model of \`init\` has a ${unwanted}, which cannot be taken out of it.`;
+    throw new UsageError("BAD_SETTING", `${problem} Leave ${unwanted}.enabled as it is.`);
+  }
   const specs = new Map(networkSpecsOf(definition).map((spec) => [spec.name, spec]));
   for (const { name, rows, cols } of networkSpecsOf({ ...definition, settings })) {
     const spec = specs.get(name);

@@ -7,7 +7,7 @@ import type { TrainingSettings } from "../settings.ts";
 export const rowCount = (example: Example): number => wordCount(example) + 1;
 
 /** The count of subwords includes both markers. Without a transformer, a word is its own subword. */
-const subwordCount = (example: Example): number => example.subwords?.ids.length ?? rowCount(example);
+export const subwordCount = (example: Example): number => example.subwords?.ids.length ?? rowCount(example);
 
 /**
  * The batches of one epoch, which the seed and the epoch's number decide. Sentences are sorted by length and cut into

@@ -1,7 +1,7 @@
 // How each optimiser shares a batch between threads.
 import type { Example, Subnetwork } from "../../models/network.ts";
 import { dealEvenly, totalWords } from "../../pipeline/batches.ts";
-import { rowCount } from "../data/batching.ts";
+import { subwordCount } from "../data/batching.ts";
 import type { TrainingSettings } from "../settings.ts";
 import type { TrainingTasks } from "./tasks.ts";
 
@@ -40,7 +40,7 @@ function averageShareAt(number: number, averaging: number): number {
 function adam(threads: Threads, settings: TrainingSettings): Step {
   const { seed, optimizer, averaging } = settings;
   return async ({ batch, number, rate, subnetworks }) => {
-    const hands = dealEvenly(batch, rowCount, threads.count).map((indices) => indices.map((index) => batch[index]));
+    const hands = dealEvenly(batch, subwordCount, threads.count).map((indices) => indices.map((index) => batch[index]));
     const losses = await threads.run("gradient", (thread) => ({
       thread,
       examples: hands[thread],

@@ -15,7 +15,7 @@ import { loadParameters } from "../../nn/parameters.ts";
 import { createTrainable, startFrom, type Trainable } from "../../nn/trainable.ts";
 import { dealEvenly } from "../../pipeline/batches.ts";
 import type { Host } from "../../pipeline/host.ts";
-import { rowCount } from "../data/batching.ts";
+import { subwordCount } from "../data/batching.ts";
 import type { TrainingSettings } from "../settings.ts";
 import { STEPS, type Step, type Threads } from "./steps.ts";
 import { type SharedTraining, type TrainingTasks, trainingTasks } from "./tasks.ts";
@@ -88,7 +88,7 @@ export async function startTrainer(
     examples: readonly Example[],
     run: (handOf: (thread: number) => Example[]) => Promise<Result[][]>,
   ): Promise<Result[]> {
-    const hands = dealEvenly(examples, rowCount, threads);
+    const hands = dealEvenly(examples, subwordCount, threads);
     const results = new Array<Result>(examples.length);
     for (const [thread, own] of (await run((thread) => hands[thread].map((index) => examples[index]))).entries()) {
       for (const [place, index] of hands[thread].entries()) results[index] = own[place];
