@@ -1,5 +1,8 @@
 #!/usr/bin/env node
 import { runProgram, statusAfter } from "./program.ts";
+import { tuneV8 } from "./tuning.ts";
+
+tuneV8();
 
 process.stdout.on("error", (error) => process.exit(statusAfter(error)));
 // Work goes on when nobody is reading the progress reports.

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
-import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { count } from "../document/messages.ts";
 import type { Sentence } from "../document/sentence.ts";
-import type { LoadOptions, StreamOptions } from "../entries/index.ts";
+import type { DownloadProgress, LoadOptions, StreamOptions } from "../entries/index.ts";
 import { readJoined } from "../node/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
 import { onceBegun, writeSentences, writeText } from "../node/output.ts";
@@ -27,6 +26,7 @@ import {
   threadsOption,
   wholeNumber,
 } from "./options.ts";
+import type { ProgressDisplay } from "./progress.ts";
 import { warn } from "./terminal.ts";
 
 export type ParsingOptions = InputOutputOptions &
@@ -133,16 +133,15 @@ async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
     }),
   });
   const input = readJoined(inputs, options, readInput, warn);
-  // Sentences that wait for a worker reach the old generation, which V8 would let grow fourfold between collections.
-  // Twofold spares a quarter of the memory for a twentieth of the time. Any less, and it collects all the time.
-  setFlagsFromString("--heap-growing-percent=100");
-  const [{ loadPipeline, parserOf }, { createProgressDisplay }] = await Promise.all([
-    import("../node/parsing.ts"),
-    import("./progress.ts"),
-  ]);
-  const display = createProgressDisplay();
-  const loading = { backend, precision, onProgress: display.update, onNotice: warn };
-  const pipeline = await loadPipeline(model, loading).finally(display.close);
+  const { loadPipeline, parserOf } = await import("../node/parsing.ts");
+  // Only a model that must download its transformer reports progress, so no other waits for the display to load.
+  let display: Promise<ProgressDisplay> | undefined;
+  function onProgress(progress: DownloadProgress): void {
+    display ??= import("./progress.ts").then(({ createProgressDisplay }) => createProgressDisplay());
+    void display.then(({ update }) => update(progress));
+  }
+  const loading = loadPipeline(model, { backend, precision, onProgress, onNotice: warn }, true);
+  const pipeline = await loading.finally(async () => (await display)?.close());
   const parser = parserOf(pipeline);
   try {
     const warning = "DEPS and empty nodes would contradict the new trees, and are left out. --keep deps keeps them.";

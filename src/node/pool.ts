@@ -58,6 +58,7 @@ export function startPool<Offered extends Tasks>({
   threads,
   lend,
   spareThreads = 0,
+  tasksPerThread = 1,
   nurseryMegabytes,
 }: PoolOptions): Workers<Offered> {
   let pool: Piscina<TaskRequest, Reply> | undefined = start();
@@ -69,6 +70,7 @@ export function startPool<Offered extends Tasks>({
       workerData: setup,
       minThreads: threads,
       maxThreads: threads + spareThreads,
+      concurrentTasksPerWorker: tasksPerThread,
       idleTimeout: SPARE_IDLE_MS,
       // The caller's flags, such as --input-type or --inspect, are not meant for its workers.
       execArgv: [],

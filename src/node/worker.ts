@@ -8,15 +8,22 @@ import { nodeHost } from "./host.ts";
 import { joinKernels } from "./kernels.ts";
 import { borrow, offerTasks } from "./pool.ts";
 
+/** A worker keeps the models that it used last, and has room for all the ready ones. */
+const MAX_MODELS = 16;
 const models = new Map<number, Components>();
 
 const parsingTasks: ParsingTasks = {
-  async runJob({ model, job }) {
-    if (!models.has(model)) {
-      const { kernels, shared } = await borrow<LentModel>(model);
-      models.set(model, componentsOf(joinKernels(kernels), shared));
+  async runJob({ model, loan, job }) {
+    let components = models.get(model);
+    if (!components) {
+      const { kernels, shared } = await borrow<LentModel>(loan);
+      components = models.get(model) ?? componentsOf(joinKernels(kernels), shared);
     }
-    return runJob(models.get(model) as Components, job);
+    // A Map lists its keys in the order in which they were added.
+    models.delete(model);
+    models.set(model, components);
+    if (models.size > MAX_MODELS) models.delete([...models.keys()][0]);
+    return runJob(components, job);
   },
 
   async readProse({ text, from, options }) {

@@ -70,4 +70,6 @@ export interface WorkerOptions {
   lend?(key: number): unknown;
   /** Up to this many further threads start when all are busy, and stop when they have long been idle. */
   spareThreads?: number;
+  /** A thread is sent up to this many tasks at once. The default is 1. */
+  tasksPerThread?: number;
 }

@@ -6,9 +6,9 @@ import type { Example, Prediction, PredictOptions } from "../models/network.ts";
 import type { Paragraph } from "../text/paragraphs.ts";
 import { enhance } from "../trees/enhanced/enhance.ts";
 import { sentencesIn } from "./column-output.ts";
-import { columnsHere, type Unit } from "./document-reader.ts";
+import { columnsHere, type ReaderContext, type Unit } from "./document-reader.ts";
 import { annotate, copyToParse, exampleOf, withoutGraph } from "./examples.ts";
-import { foreignAnalysis } from "./foreign.ts";
+import { ForeignWatch, foreignAnalysis } from "./foreign.ts";
 import type { Language } from "./languages.ts";
 import { type Names, restoreLemmas, VERBATIM, withNamesHidden } from "./names.ts";
 import { predictOptionsFor, type ResolvedOptions, resolveOptions } from "./parse-options.ts";
@@ -44,59 +44,87 @@ export function predictorOf(model: LoadedModel): (examples: readonly Example[]) 
   return (given) => componentsHere(model).predict({ examples: given.map((own) => withSubwords(own, model)), options });
 }
 
+/** An entry becomes sentences, or the CoNLL-U that its job wrote. */
+export type Outcome = Sentence[] | Written;
+
+/** Some entries as a job for each of their models. */
+export interface Jobs {
+  jobs: [LoadedModel, Job][];
+  /** Takes the result of each job, which it uses up, and gives the outcome of each entry. */
+  outcomesOf(results: readonly JobResult[]): Outcome[];
+}
+
 export class JobMaker {
   readonly #options: ResolvedOptions;
   readonly #goal: Goal;
+  readonly #watch: ForeignWatch;
   readonly #predictOptions = new Map<LoadedModel, PredictOptions>();
 
-  /** Options that do not suit the main model are refused at once. */
-  constructor(options: ResolvedOptions, goal: Goal, main: LoadedModel) {
+  /** Options that do not suit the main model are refused at once. A shard is never refused for being all foreign. */
+  constructor({ options, languages, notices }: ReaderContext, goal: Goal, isShard: boolean) {
     this.#options = options;
     this.#goal = goal;
-    this.#predictOptionsOf(main);
+    this.#watch = new ForeignWatch(languages, notices, !isShard && options.onError !== "keep");
+    this.#predictOptionsOf(languages.main);
   }
 
-  *entriesOf({ language, paragraph, sentence }: Unit): Iterable<Entry> {
-    if (sentence) yield this.#entryOf(language, sentence);
-    // Foreign text needs no network, and only the calling thread has a transformer's tokenizer, which needs the words.
-    else if (language.isForeign || language.model.subwordsOf) {
-      const columns = columnsHere(language, paragraph, this.#options);
-      for (const own of sentencesIn(paragraph, columns, this.#options.ranges)) yield this.#entryOf(language, own);
-    } else yield { language, paragraph, sentence, example: undefined };
+  push(unit: Unit): Entry[] {
+    return this.#watch.push(unit).flatMap((own) => this.#entriesOf(own));
+  }
+
+  end(): Entry[] {
+    return this.#watch.end().flatMap((own) => this.#entriesOf(own));
   }
 
   /** All the entries for one model make one job, even if other languages stand between them. */
-  jobsOf(entries: readonly Entry[]): [LoadedModel, Job][] {
-    const { patterns, ranges, onError, confidence, alternatives, enhanced } = this.#options;
+  jobsOf(entries: readonly Entry[]): Jobs {
     const asked = entries.filter(({ paragraph, example }) => paragraph ?? example);
-    return [...new Set(asked.map(({ language }) => language.model))].map((model) => {
-      const own = asked.filter(({ language }) => language.model === model);
-      const options = {
-        patterns,
-        ranges,
-        predict: this.#goal === "words" ? null : this.#predictOptionsOf(model),
-        reportsFaults: onError === "keep",
-        asConllu: this.#goal === "conllu" && !confidence && !alternatives && !enhanced,
-      };
-      const paragraphs = own.flatMap(({ paragraph }) => paragraph ?? []);
-      return [model, { paragraphs, examples: own.flatMap(({ example }) => example ?? []), options }];
-    });
+    const models = [...new Set(asked.map(({ language }) => language.model))];
+    return {
+      jobs: models.map((model) => [
+        model,
+        this.#jobOf(
+          model,
+          asked.filter(({ language }) => language.model === model),
+        ),
+      ]),
+      outcomesOf: (results) =>
+        entries.map((entry) => this.#outcomeOf(entry, results[models.indexOf(entry.language.model)])),
+    };
   }
 
-  /** Gives each entry's outcome, and uses up the results of the entries' jobs. */
-  outcomesOf(entries: readonly Entry[], results: ReadonlyMap<LoadedModel, JobResult>): (Sentence[] | Written)[] {
-    return entries.map(({ language: { model }, paragraph, sentence, example }) => {
-      const result = results.get(model) as JobResult;
-      if (sentence) {
-        const prediction = example && result.ofExamples.shift();
-        const isParsed = prediction !== undefined && !prediction.fault;
-        return [this.#finished(isParsed ? copyToParse(sentence, this.#options.keep) : sentence, prediction, model)];
-      }
-      const parsed = result.ofParagraphs.shift() as JobResult["ofParagraphs"][number];
-      if ("conllu" in parsed) return parsed;
-      const sentences = sentencesIn(paragraph as Paragraph, parsed.columns, this.#options.ranges);
-      return sentences.map((own, at) => this.#finished(own, parsed.predictions[at], model));
-    });
+  #entriesOf({ language, paragraph, sentence }: Unit): Entry[] {
+    if (sentence) return [this.#entryOf(language, sentence)];
+    if (!language.isForeign && !language.model.subwordsOf)
+      return [{ language, paragraph, sentence, example: undefined }];
+    // Foreign text needs no network, and only the calling thread has a transformer's tokenizer, which needs the words.
+    const columns = columnsHere(language, paragraph, this.#options);
+    return sentencesIn(paragraph, columns, this.#options.ranges).map((own) => this.#entryOf(language, own));
+  }
+
+  #jobOf(model: LoadedModel, entries: readonly Entry[]): Job {
+    const { patterns, ranges, onError, confidence, alternatives, enhanced } = this.#options;
+    const options = {
+      patterns,
+      ranges,
+      predict: this.#goal === "words" ? null : this.#predictOptionsOf(model),
+      reportsFaults: onError === "keep",
+      asConllu: this.#goal === "conllu" && !confidence && !alternatives && !enhanced,
+    };
+    const paragraphs = entries.flatMap(({ paragraph }) => paragraph ?? []);
+    return { paragraphs, examples: entries.flatMap(({ example }) => example ?? []), options };
+  }
+
+  #outcomeOf({ language: { model }, paragraph, sentence, example }: Entry, result: JobResult): Outcome {
+    if (sentence) {
+      const prediction = example && result.ofExamples.shift();
+      const isParsed = prediction !== undefined && !prediction.fault;
+      return [this.#finished(isParsed ? copyToParse(sentence, this.#options.keep) : sentence, prediction, model)];
+    }
+    const parsed = result.ofParagraphs.shift() as JobResult["ofParagraphs"][number];
+    if ("conllu" in parsed) return parsed;
+    const sentences = sentencesIn(paragraph as Paragraph, parsed.columns, this.#options.ranges);
+    return sentences.map((own, at) => this.#finished(own, parsed.predictions[at], model));
   }
 
   #predictOptionsOf(model: LoadedModel): PredictOptions {

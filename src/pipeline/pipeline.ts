@@ -6,9 +6,8 @@ import type { ProseReaders } from "../formats/markup/prose.ts";
 import { inChunks, mapInOrder } from "../io/streams.ts";
 import { cutIntoBatches } from "./batches.ts";
 import { DocumentReader, type ReaderContext, type Unit } from "./document-reader.ts";
-import { ForeignWatch } from "./foreign.ts";
 import type { Host } from "./host.ts";
-import { type Entry, type Goal, JobMaker, wordsIn } from "./job-maker.ts";
+import { type Entry, type Goal, JobMaker, type Outcome, wordsIn } from "./job-maker.ts";
 import { createNotices, type Languages } from "./languages.ts";
 import {
   checkSentenceOptions,
@@ -17,11 +16,10 @@ import {
   resolveOptions,
   type StreamOptions,
 } from "./parse-options.ts";
-import { type JobResult, runJob, type Written } from "./run-job.ts";
+import { runJob, type Written } from "./run-job.ts";
 import { asSentence, notSentences, SentenceReader, type Words } from "./sentence-reader.ts";
-import type { LoadedModel } from "./shared-model.ts";
 import { type ShardStart, type StreamSource, unitsOf } from "./sources.ts";
-import { componentsHere, startThreads, type Threads } from "./threads.ts";
+import { componentsHere, shareWork, startThreads, type Threads } from "./threads.ts";
 
 export interface Pipeline {
   readonly languages: Languages;
@@ -39,6 +37,8 @@ export interface PipelineOptions {
   onNotice?(message: string): void;
   /** A caller that has several streams at once gives them one set of threads, which then does all their jobs. */
   threads?: Threads;
+  /** A program that has nothing else to do lets its own thread be one of those that parse. */
+  sharesWork?: boolean;
 }
 
 const JOB_WORDS = 2500;
@@ -46,6 +46,8 @@ const JOB_WORDS = 2500;
 const TRANSFORMER_JOB_WORDS = 300;
 /** An input of no more jobs than this is done before workers could have started. */
 const JOBS_BEFORE_WORKERS = 2;
+/** This many jobs for each thread are read ahead, so that a slow job seldom leaves the others idle. */
+const JOBS_AHEAD = { workers: 2, shared: 4 };
 
 const sizeOf = (entry: Entry): number => wordsIn(entry) + 1;
 
@@ -55,60 +57,66 @@ export function createPipeline(host: Host, languages: Languages, given: Pipeline
   const jobWords = languages.main.subwordsOf ? TRANSFORMER_JOB_WORDS : JOB_WORDS;
   const started = new Map<number, Threads>();
 
-  function begin(chosen: StreamOptions, goal: Goal, isShard = false) {
-    const context: ReaderContext = { languages, notices, options: resolveOptions(chosen), readerOf };
-    const mayRefuse = !isShard && context.options.onError !== "keep";
-    const watch = new ForeignWatch(languages, notices, mayRefuse);
-    return { context, watch, maker: new JobMaker(context.options, goal, languages.main) };
-  }
+  const contextOf = (options: StreamOptions): ReaderContext => ({
+    languages,
+    notices,
+    options: resolveOptions(options),
+    readerOf,
+  });
 
   function threadsFor(count: number, words: number): Threads | undefined {
     if (!given.threads && !started.has(count) && count > 1 && words > JOBS_BEFORE_WORKERS * jobWords)
-      started.set(count, startThreads(host, count));
+      started.set(count, (given.sharesWork ? shareWork : startThreads)(host, count));
     return given.threads ?? started.get(count);
   }
 
-  function runJobs(source: StreamSource, options: StreamOptions, goal: Goal, start?: ShardStart) {
-    const { context, watch, maker } = begin(options, goal, start !== undefined);
+  function runJobs(
+    source: StreamSource,
+    options: StreamOptions,
+    goal: Goal,
+    start?: ShardStart,
+  ): AsyncIterable<[Entry, Outcome][]> {
+    const context = contextOf(options);
+    const maker = new JobMaker(context, goal, start !== undefined);
     if (!(Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source))) throw notSentences();
     const { threads: count = given.threads?.count ?? host.defaultThreads, signal } = options;
     let words = 0;
+    let turn = Promise.resolve();
 
     async function* allEntries(): AsyncIterable<Entry> {
-      for await (const unit of unitsOf(context, source, start))
-        for (const own of watch.push(unit)) yield* maker.entriesOf(own);
-      for (const own of watch.end()) yield* maker.entriesOf(own);
+      for await (const unit of unitsOf(context, source, start)) yield* maker.push(unit);
+      yield* maker.end();
     }
 
-    async function parseEntries(entries: Entry[]): Promise<[Entry, Sentence[] | Written][]> {
-      // A text that is in memory never waits for anything, so its stream would hold up the whole program.
-      await host.yieldTurn?.();
-      signal?.throwIfAborted();
+    async function parseEntries(entries: Entry[]): Promise<[Entry, Outcome][]> {
       for (const entry of entries) words += wordsIn(entry);
+      // A text that is in memory never waits for anything, so its stream would hold up the whole program. Each job
+      // waits for a turn of its own, so that the workers' answers come in between.
+      turn = turn.then(host.yieldTurn);
+      await turn;
+      signal?.throwIfAborted();
       const threads = threadsFor(count, words);
-      const results = maker.jobsOf(entries).map(async ([model, job]): Promise<[LoadedModel, JobResult]> => {
-        return [model, threads ? await threads.run(model, job, signal) : runJob(componentsHere(model), job)];
-      });
-      return maker
-        .outcomesOf(entries, new Map(await Promise.all(results)))
-        .map((outcome, at) => [entries[at], outcome]);
+      const { jobs, outcomesOf } = maker.jobsOf(entries);
+      const results = jobs.map(
+        async ([model, job]) => threads?.run(model, job, signal) ?? runJob(componentsHere(model), job),
+      );
+      return outcomesOf(await Promise.all(results)).map((outcome, at) => [entries[at], outcome]);
     }
 
-    return mapInOrder(inChunks(allEntries(), sizeOf, jobWords), parseEntries, 2 * count, signal);
+    const depth = count * JOBS_AHEAD[given.sharesWork && count > 1 ? "shared" : "workers"];
+    return mapInOrder(inChunks(allEntries(), sizeOf, jobWords), parseEntries, depth, signal);
   }
 
   return {
     languages,
 
     run(input, options, goal) {
-      const { context, watch, maker } = begin(options, goal);
-      const units = [...unitsIn(context, input)].flatMap((unit) => watch.push(unit)).concat(watch.end());
-      const all = units.flatMap((unit) => [...maker.entriesOf(unit)]);
-      return cutIntoBatches(all, sizeOf, 4 * jobWords).flatMap((entries) => {
-        const results = maker
-          .jobsOf(entries)
-          .map(([model, job]) => [model, runJob(componentsHere(model), job)] as const);
-        return (maker.outcomesOf(entries, new Map(results)) as Sentence[][]).flat();
+      const context = contextOf(options);
+      const maker = new JobMaker(context, goal, false);
+      const all = [...unitsIn(context, input)].flatMap((unit) => maker.push(unit)).concat(maker.end());
+      return cutIntoBatches(all, sizeOf, jobWords).flatMap((entries) => {
+        const { jobs, outcomesOf } = maker.jobsOf(entries);
+        return outcomesOf(jobs.map(([model, job]) => runJob(componentsHere(model), job))).flat() as Sentence[];
       });
     },
 
@@ -122,7 +130,7 @@ export function createPipeline(host: Host, languages: Languages, given: Pipeline
     write(source, options, start) {
       const jobs = runJobs(source, options, "conllu", start);
       let ordinal = start?.sentences ?? 0;
-      function written([{ language }, outcome]: [Entry, Sentence[] | Written]): Written[] {
+      function written([{ language }, outcome]: [Entry, Outcome]): Written[] {
         if (Array.isArray(outcome))
           return outcome.map((sentence) => writeSentence(sentence, ++ordinal, language.isForeign));
         ordinal += outcome.sentences;

@@ -2,8 +2,8 @@
 import type { MarkupFormat } from "../document/text-document.ts";
 import type { ProseReader, ProseReaders, ReadingOptions, Stretch } from "../formats/markup/prose.ts";
 import type { KernelsHandle } from "../nn/kernels.ts";
-import type { Host } from "./host.ts";
-import type { Job, JobResult } from "./run-job.ts";
+import type { Host, WorkerOptions } from "./host.ts";
+import { type Job, type JobResult, runJob } from "./run-job.ts";
 import { type Components, componentsOf, type LoadedModel, type SharedModel } from "./shared-model.ts";
 
 export interface Threads {
@@ -26,7 +26,8 @@ export interface ReadProse {
 }
 
 export type ParsingTasks = {
-  runJob(input: { model: number; job: Job }): Promise<JobResult>;
+  /** `model` tells the models apart, and a worker that lacks this one borrows it under `loan`. */
+  runJob(input: { model: number; loan: number; job: Job }): Promise<JobResult>;
   readProse(source: Markup): Promise<ReadProse>;
 };
 
@@ -35,18 +36,56 @@ export interface LentModel {
   shared: SharedModel;
 }
 
-export function startThreads(host: Host, count: number, spareThreads = 0): Threads {
-  const models: LoadedModel[] = [];
-  const lend = (key: number): LentModel => ({ kernels: models[key].kernels.handle, shared: models[key].shared });
-  const workers = host.startWorkers<ParsingTasks>({ role: "parse" }, count, { lend, spareThreads });
+export function startThreads(host: Host, count: number, options: Omit<WorkerOptions, "lend"> = {}): Threads {
+  const keys = new WeakMap<LoadedModel, number>();
+  /** A model is held only while one of its jobs is out, so that its owner can drop it. */
+  const loans = new Map<number, LentModel>();
+  let jobs = 0;
+  const workers = host.startWorkers<ParsingTasks>({ role: "parse" }, count, {
+    ...options,
+    lend: (key) => loans.get(key),
+  });
   return {
     count,
     async run(model, job, signal) {
-      if (!models.includes(model)) models.push(model);
-      return (await workers).run("runJob", { model: models.indexOf(model), job }, signal);
+      const loan = jobs++;
+      const key = keys.get(model) ?? loan;
+      keys.set(model, key);
+      loans.set(loan, { kernels: model.kernels.handle, shared: model.shared });
+      try {
+        return await (await workers).run("runJob", { model: key, loan, job }, signal);
+      } finally {
+        loans.delete(loan);
+      }
     },
     readProse: async (source, signal) => (await workers).run("readProse", source, signal),
     close: async () => (await workers).close(),
+  };
+}
+
+/** A worker gets jobs only while the calling thread is between two of its own, so it must have some in reserve. */
+const JOBS_IN_HAND = 3;
+
+/**
+ * The calling thread is one of these threads. It does each job for which no worker has room, and all jobs until the
+ * first worker has started. That spares one thread's start, compilation and memory.
+ */
+export function shareWork(host: Host, count: number): Threads {
+  const workers = startThreads(host, count - 1, { tasksPerThread: JOBS_IN_HAND });
+  let isStarted = false;
+  let room = 0;
+  const makeRoom = (): number => (room += JOBS_IN_HAND * workers.count);
+  return {
+    ...workers,
+    count,
+    async run(model, job, signal) {
+      // A job without text has a worker load the model. If that fails, the workers get no other.
+      if (!isStarted) workers.run(model, { ...job, paragraphs: [], examples: [] }).then(makeRoom, () => {});
+      isStarted = true;
+      if (room === 0) return runJob(componentsHere(model), job);
+      room--;
+      return workers.run(model, job, signal).finally(() => room++);
+    },
   };
 }
 

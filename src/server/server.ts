@@ -55,7 +55,7 @@ export interface RunningServer {
 
 /** A thread builds a model for its first job, so each gets one before any request must wait for that. */
 async function warmThreads(models: Languages, count: number): Promise<Threads> {
-  const threads = startThreads(nodeHost, count, 1);
+  const threads = startThreads(nodeHost, count, { spareThreads: 1 });
   const warm = () => answer({ input: [["1"]], options: {} }, models, threads, new AbortController().signal);
   await Promise.all(Array.from({ length: count }, warm)).catch(async (error: unknown) => {
     await threads.close();

@@ -104,7 +104,11 @@ export const pipelineOf = (languages: Languages, options: PipelineOptions): Pipe
 
 const emitWarning = (message: string): void => process.emitWarning(message, "RootwardWarning");
 
-export async function loadPipeline(model: ModelChoice, options: LoadOptions = {}): Promise<Pipeline> {
+export async function loadPipeline(
+  model: ModelChoice,
+  options: LoadOptions = {},
+  sharesWork = false,
+): Promise<Pipeline> {
   const languages = await createModelLoader(options)(model);
-  return pipelineOf(languages, { readers: options.readers, onNotice: options.onNotice ?? emitWarning });
+  return pipelineOf(languages, { readers: options.readers, onNotice: options.onNotice ?? emitWarning, sharesWork });
 }
