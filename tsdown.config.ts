@@ -46,6 +46,19 @@ const licences = [...BUNDLED, ...MARKDOWN_IT].map((name) => ({
   to: `dist/licenses/${name}`,
 }));
 
+/** Node takes over a millisecond to load any file, so the small modules that every parse needs share two. */
+const CHUNKS = Object.entries({
+  sentences: [
+    "document/(?!setting)[\\w-]+",
+    "io/(?:lines|peek|streams)",
+    "formats/(?:conllu(?:-reader|-rows|-writer)?|feats|further-columns|spacing|spreadsheet|writer)",
+  ],
+  files: ["node/(?:package|file-errors|folders|standard-streams|languages/ready-models)"],
+}).map(([name, modules]) => ({
+  name,
+  test: (id: string) => RegExp(`/src/(?:${modules.join("|")})\\.ts$`).test(id.replaceAll("\\", "/")),
+}));
+
 export default defineConfig([
   {
     ...shared,
@@ -69,6 +82,7 @@ export default defineConfig([
     deps: { alwaysBundle: ["zod", ...MARKDOWN_IT], onlyBundle: ["zod", ...MARKDOWN_IT] },
     plugins: [...shared.plugins, ngramTable],
     copy: [...licences, { from: "node_modules/eld/LICENSE", to: "dist/licenses/eld" }],
+    outputOptions: { codeSplitting: { groups: CHUNKS } },
     dts: true,
   },
   {
