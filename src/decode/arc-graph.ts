@@ -1,4 +1,5 @@
 import { type ArcScores, checkArcScore } from "./arc-scores.ts";
+import { doubles, integers } from "./small-arrays.ts";
 
 /** An arc graph lists the arcs that are present, numbered by dependent and then by head. */
 export interface ArcGraph {
@@ -11,28 +12,31 @@ export interface ArcGraph {
   readonly firstInto: Int32Array;
 }
 
-/** Lists the arcs whose score is finite. With `floorOf`, an arc that scores less than its word's floor is left out. */
-export function arcGraphOf({ size, values }: ArcScores, floorOf?: (dep: number) => number): ArcGraph {
-  const firstInto = new Int32Array(size + 1);
-  const heads: number[] = [];
-  for (let m = 1; m < size; m++) {
-    const floor = Math.max(floorOf?.(m) ?? -Infinity, -Number.MAX_VALUE);
-    for (let h = 0; h < size; h++) {
-      const score = values[m * size + h];
-      if (score < floor || h === m) continue;
-      checkArcScore(score, h, m);
-      heads.push(h);
+/** Lists the arcs that are present: all of them, or those `among` some, which are `dep * size + head` in rising order. */
+export function arcGraphOf({ size, values }: ArcScores, among?: Int32Array): ArcGraph {
+  const firstInto = integers(size + 1);
+  const most = among ? among.length : size * size;
+  const head = integers(most);
+  const dep = integers(most);
+  let count = 0;
+  for (let m = 1, at = among ? 0 : size; m < size; m++) {
+    for (; at < most && (among ? among[at] : at) < (m + 1) * size; at++) {
+      const arc = among ? among[at] : at;
+      if (values[arc] === -Infinity || arc === m * size + m) continue;
+      checkArcScore(values[arc], arc - m * size, m);
+      head[count] = arc - m * size;
+      dep[count++] = m;
     }
-    firstInto[m + 1] = heads.length;
+    firstInto[m + 1] = count;
   }
-  const [head, dep] = [new Int32Array(heads), new Int32Array(heads.length)];
-  for (let m = 1, arc = 0; m < size; m++) while (arc < firstInto[m + 1]) dep[arc++] = m;
-  return { size, count: head.length, head, dep, firstInto };
+  return count < most
+    ? { size, count, head: head.subarray(0, count), dep: dep.subarray(0, count), firstInto }
+    : { size, count, head, dep, firstInto };
 }
 
 /** Takes the scores of the graph's arcs from a full table, in the graph's order. */
 export function gatherArcScores({ count, head, dep }: ArcGraph, { size, values }: ArcScores): Float64Array {
-  const scores = new Float64Array(count);
+  const scores = doubles(count);
   for (let arc = 0; arc < count; arc++) scores[arc] = values[dep[arc] * size + head[arc]];
   return scores;
 }
@@ -56,17 +60,4 @@ export function headsOf(graph: ArcGraph, tree: Int32Array): Int32Array {
   heads[0] = -1;
   for (let word = 1; word < graph.size; word++) heads[word] = graph.head[tree[word]];
   return heads;
-}
-
-/** Whether `heads` has one child of the root and no cycle. `visitedBy` is scratch space, at least as long. */
-export function isTree(heads: Int32Array, visitedBy: Int32Array): boolean {
-  visitedBy.fill(0);
-  let rootChildren = 0;
-  for (let start = 1; start < heads.length; start++) {
-    if (heads[start] === 0 && ++rootChildren > 1) return false;
-    let word = start;
-    for (; word !== 0 && visitedBy[word] === 0; word = heads[word]) visitedBy[word] = start;
-    if (visitedBy[word] === start) return false;
-  }
-  return true;
 }

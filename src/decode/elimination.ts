@@ -1,4 +1,5 @@
 import { noTree } from "./arc-scores.ts";
+import { doubles, integers } from "./small-arrays.ts";
 
 // The matrix-tree determinant by Gaussian elimination in which each pivot is recomputed as a sum of arc weights.
 // Nothing is subtracted on the way to log Z, so confident scores do not cancel as they do in the plain determinant.
@@ -27,7 +28,7 @@ const NEGLIGIBLE = -40;
 export function eliminate(weights: Float64Array, size: number): Elimination | null {
   const nodeAt = identity(size);
   // d_m = Σ W(h, m) over the live words h, leaving the root out.
-  const pivots = new Float64Array(size);
+  const pivots = doubles(size);
   for (let m = 1; m < size; m++) {
     let sum = 0;
     for (let h = 1; h < size; h++) sum += weights[m * size + h];
@@ -42,8 +43,8 @@ export function eliminate(weights: Float64Array, size: number): Elimination | nu
     const intoK = k * size;
     for (let m = 1; m < k; m++) {
       const intoM = m * size;
+      if (weights[intoM + k] === 0) continue;
       const viaK = weights[intoM + k] / pivots[k];
-      if (viaK === 0) continue;
       // W(h, m) += W(h, k) · W(k, m) / d_k, for h ≠ m
       weights[intoM] += weights[intoK] * viaK;
       let sum = 0;
@@ -61,15 +62,19 @@ export function eliminate(weights: Float64Array, size: number): Elimination | nu
 
 /** Differentiates `eliminate` in reverse mode. A word's row and column are still as they were when it was removed. */
 function differentiate(weights: Float64Array, pivots: Float64Array, size: number): Float64Array {
-  const gradient = new Float64Array(size * size);
+  const gradient = doubles(size * size);
   gradient[size] = 1 / weights[size];
   for (let k = 2; k < size; k++) {
     const intoK = k * size;
     let throughK = 0;
     // Two rows at a time halve the traffic on row k. If their number is odd, the root's row of zeros makes up the pair.
-    for (let m = k - 1; m > 0; m -= 2) {
+    // A word that cannot have k as its head is passed over, since G(k, m) would only be multiplied by zero.
+    for (let m = k - 1; m > 0; m--) {
+      if (weights[m * size + k] === 0) continue;
       const intoA = m * size;
-      const intoB = intoA - size;
+      do m--;
+      while (m > 0 && weights[m * size + k] === 0);
+      const intoB = m * size;
       const viaA = weights[intoA + k] / pivots[k];
       const viaB = weights[intoB + k] / pivots[k];
       // G(k, m) = Σ_h G(h, m) W(h, k) / d_k  and  t_h = Σ_m G(h, m) W(k, m) / d_k
@@ -97,7 +102,7 @@ function differentiate(weights: Float64Array, pivots: Float64Array, size: number
 /** Does what `eliminate` does on log weights, with `-Infinity` on the diagonal. It is slower, but cannot underflow. */
 export function eliminateInLogSpace(logWeights: Float64Array, size: number): Elimination {
   const nodeAt = identity(size);
-  const logPivots = new Float64Array(size);
+  const logPivots = doubles(size);
   for (let m = 1; m < size; m++) logPivots[m] = logSumExp(logWeights, m * size + 1, (m + 1) * size);
 
   let logPartition = 0;
@@ -121,7 +126,7 @@ export function eliminateInLogSpace(logWeights: Float64Array, size: number): Eli
 
 /** Does what `differentiate` does, but keeps G ⊙ W, which stays in range where its two factors do not. */
 function differentiateInLogSpace(logWeights: Float64Array, logPivots: Float64Array, size: number): Float64Array {
-  const gradient = new Float64Array(size * size);
+  const gradient = doubles(size * size);
   gradient[size] = 1;
   for (let k = 2; k < size; k++) {
     let throughK = 0;
@@ -166,7 +171,7 @@ function swap(values: Float64Array, i: number, j: number): void {
 }
 
 function identity(size: number): Int32Array {
-  const nodes = new Int32Array(size);
+  const nodes = integers(size);
   for (let i = 0; i < size; i++) nodes[i] = i;
   return nodes;
 }

@@ -1,5 +1,7 @@
 import { type ArcScores, checkArcScore, noTree } from "./arc-scores.ts";
+import { chuLiuEdmonds } from "./chu-liu-edmonds.ts";
 import { eliminate, eliminateInLogSpace } from "./elimination.ts";
+import { doubles } from "./small-arrays.ts";
 
 export interface TreeMarginals {
   /** log Z, where Z sums exp(score) over all trees with exactly one child of the root. */
@@ -11,18 +13,57 @@ export interface TreeMarginals {
 /** Smaller weights become 0, which `eliminate` tolerates and which spares it slow subnormal arithmetic. */
 const SMALLEST_LOG_WEIGHT = -300;
 
-/** Computes the partition function and arc marginals of the distribution over trees (Koo et al. 2007), in O(n³). */
-export function treeMarginals(arcs: ArcScores): TreeMarginals {
+/**
+ * Computes the partition function and arc marginals of the distribution over trees (Koo et al. 2007), in O(n³). It is
+ * quicker if it may leave out the arcs of which every tree is less likely than the best by the factor `negligible`.
+ */
+export function treeMarginals(arcs: ArcScores, negligible = 0): TreeMarginals {
   const { size } = arcs;
   if (size === 1) return { logPartition: 0, marginals: { size, values: new Float64Array(1) } };
-  return fromWeights(arcs) ?? fromLogWeights(arcs);
+  const highest = highestScores(arcs);
+  // A tree scores at most Σ highest, less what any one of its arcs scores below the highest of its word.
+  const floor = negligible > 0 ? Math.log(negligible) - leastRegret(arcs, highest) : -Infinity;
+  return fromWeights(arcs, highest, Math.max(floor, SMALLEST_LOG_WEIGHT)) ?? fromLogWeights(arcs, highest);
 }
 
-function fromWeights(arcs: ArcScores): TreeMarginals | null {
-  const { size } = arcs;
-  const { values, shift } = shifted(arcs);
-  for (let i = 0; i < values.length; i++) values[i] = values[i] > SMALLEST_LOG_WEIGHT ? Math.exp(values[i]) : 0;
-  const elimination = eliminate(values.slice(), size);
+/** Each word's best score. Taking it off the word's arcs lowers every tree's score alike, and so changes no marginal. */
+function highestScores({ size, values }: ArcScores): Float64Array {
+  const highest = doubles(size);
+  for (let dep = 1; dep < size; dep++) {
+    let best = -Infinity;
+    for (let head = 0, arc = dep * size; head < size; head++, arc++) {
+      if (!(values[arc] <= best) && head !== dep) best = checkArcScore(values[arc], head, dep);
+    }
+    if (best === -Infinity) throw noTree();
+    highest[dep] = best;
+  }
+  return highest;
+}
+
+/** How much less the best tree scores than the best arcs of all the words. */
+function leastRegret(arcs: ArcScores, highest: Float64Array): number {
+  const heads = chuLiuEdmonds(arcs);
+  let regret = 0;
+  for (let dep = 1; dep < arcs.size; dep++) regret += highest[dep] - arcs.values[dep * arcs.size + heads[dep]];
+  return regret;
+}
+
+function total(values: Float64Array): number {
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += values[at];
+  return sum;
+}
+
+function fromWeights({ size, values: scores }: ArcScores, highest: Float64Array, floor: number): TreeMarginals | null {
+  const values = new Float64Array(size * size);
+  const weights = doubles(size * size);
+  for (let dep = 1; dep < size; dep++) {
+    for (let head = 0, arc = dep * size; head < size; head++, arc++) {
+      const score = scores[arc] - highest[dep];
+      if (score > floor && head !== dep) values[arc] = weights[arc] = Math.exp(score);
+    }
+  }
+  const elimination = eliminate(weights, size);
   if (elimination === null) return null;
 
   const { logPartition, nodeAt, gradient } = elimination;
@@ -30,16 +71,20 @@ function fromWeights(arcs: ArcScores): TreeMarginals | null {
     const row = nodeAt[m] * size;
     // μ = W ⊙ ∂ log Z / ∂W
     for (let h = 0; h < size; h++) {
-      values[row + nodeAt[h]] = asProbability(values[row + nodeAt[h]] * gradient[m * size + h]);
+      const arc = row + nodeAt[h];
+      if (values[arc] > 0) values[arc] = asProbability(values[arc] * gradient[m * size + h]);
     }
   }
-  return { logPartition: logPartition + shift, marginals: { size, values } };
+  return { logPartition: logPartition + total(highest), marginals: { size, values } };
 }
 
 /** Handles graphs in which every tree needs arcs that are hundreds of nats worse than their words' favourites. */
-function fromLogWeights(arcs: ArcScores): TreeMarginals {
-  const { size } = arcs;
-  const { values, shift } = shifted(arcs);
+function fromLogWeights({ size, values: scores }: ArcScores, highest: Float64Array): TreeMarginals {
+  const values = new Float64Array(size * size).fill(-Infinity);
+  for (let dep = 1; dep < size; dep++) {
+    for (let head = 0; head < size; head++)
+      if (head !== dep) values[dep * size + head] = scores[dep * size + head] - highest[dep];
+  }
   const final = values.slice();
   const { logPartition, nodeAt, gradient } = eliminateInLogSpace(final, size);
 
@@ -52,25 +97,7 @@ function fromLogWeights(arcs: ArcScores): TreeMarginals {
       values[arc] = asProbability(fraction * gradient[m * size + h]);
     }
   }
-  return { logPartition: logPartition + shift, marginals: { size, values } };
-}
-
-/** Moves each word's best score to 0. Every tree's score falls by the same `shift`, so the marginals do not change. */
-function shifted({ size, values: scores }: ArcScores): { values: Float64Array; shift: number } {
-  const values = new Float64Array(size * size).fill(-Infinity, 0, size);
-  let shift = 0;
-  for (let dep = 1; dep < size; dep++) {
-    const row = dep * size;
-    let best = -Infinity;
-    for (let head = 0; head < size; head++) {
-      if (!(scores[row + head] <= best) && head !== dep) best = checkArcScore(scores[row + head], head, dep);
-    }
-    if (best === -Infinity) throw noTree();
-    for (let head = 0; head < size; head++) values[row + head] = scores[row + head] - best;
-    values[row + dep] = -Infinity;
-    shift += best;
-  }
-  return { values, shift };
+  return { logPartition: logPartition + total(highest), marginals: { size, values } };
 }
 
 /** Rounding can leave a marginal just outside [0, 1]. */

@@ -2,6 +2,7 @@ import { RootwardError } from "../document/errors.ts";
 import { type ArcGraph, arcGraphOf } from "./arc-graph.ts";
 import type { ArcScores } from "./arc-scores.ts";
 import { type Sides, sidesOf } from "./sides.ts";
+import { doubles, integers } from "./small-arrays.ts";
 
 /**
  * A sibling part is two consecutive children on one side of a head, `inner` being the nearer. `inner = head` opens a
@@ -46,20 +47,20 @@ export interface PartValues {
 }
 
 /**
- * Lists the parts over the arcs that are present. Scoring them costs far more than decoding, so parts that no tree
+ * Lists the parts over the arcs that `arcGraphOf` finds. Scoring them costs far more than decoding, so parts that no tree
  * can contain are left out where that is plain: two-word cycles, and siblings on either side of a forced child.
  */
-export function enumerateParts(candidates: ArcScores): PartLayout {
-  const arcs = arcGraphOf(candidates);
+export function enumerateParts(scores: ArcScores, among?: Int32Array): PartLayout {
+  const arcs = arcGraphOf(scores, among);
   const sides = sidesOf(arcs);
   return { arcs, sides, siblings: listSiblings(arcs, sides), grandparents: listGrandparents(arcs, sides) };
 }
 
 function listSiblings({ size, dep }: ArcGraph, { firstSlot, arcAt, firstSibling }: Sides): SiblingParts {
   const count = firstSibling[arcAt.length];
-  const head = new Int32Array(count);
-  const inner = new Int32Array(count);
-  const outer = new Int32Array(count);
+  const head = integers(count);
+  const inner = integers(count);
+  const outer = integers(count);
   for (let slot = 0; slot < firstSlot[2]; slot++) {
     const opening = firstSibling[slot];
     outer[opening] = inner[opening + 1] = dep[arcAt[slot]];
@@ -79,9 +80,9 @@ function listSiblings({ size, dep }: ArcGraph, { firstSlot, arcAt, firstSibling 
 
 function listGrandparents(arcs: ArcGraph, { arcAt, firstGrandparent }: Sides): GrandparentParts {
   const count = firstGrandparent[arcAt.length];
-  const grandparent = new Int32Array(count);
-  const head = new Int32Array(count);
-  const dep = new Int32Array(count);
+  const grandparent = integers(count);
+  const head = integers(count);
+  const dep = integers(count);
   for (let slot = 0, part = 0; part < count; slot++) {
     const arc = arcAt[slot];
     if (arc < 0) continue;
@@ -97,37 +98,51 @@ function listGrandparents(arcs: ArcGraph, { arcAt, firstGrandparent }: Sides): G
 
 export function zeroValues({ arcs, siblings, grandparents }: PartLayout): PartValues {
   return {
-    arcs: new Float64Array(arcs.count),
-    siblings: new Float64Array(siblings.count),
-    grandparents: new Float64Array(grandparents.count),
+    arcs: doubles(arcs.count),
+    siblings: doubles(siblings.count),
+    grandparents: doubles(grandparents.count),
   };
 }
 
 /** Checks the scores and widens them to float64, with zeros for a missing type. */
 export function checkPartScores(layout: PartLayout, scores: PartScores): PartValues {
-  const { arcs, siblings, grandparents } = layout;
   return {
-    arcs: checked("arc", scores.arcs, [arcs.head, arcs.dep]),
-    siblings: checked("sibling", scores.siblings, [siblings.head, siblings.inner, siblings.outer]),
-    grandparents: checked("grandparent", scores.grandparents, [
-      grandparents.grandparent,
-      grandparents.head,
-      grandparents.dep,
-    ]),
+    arcs: checked(layout, "arcs", scores.arcs, layout.arcs.count),
+    siblings: checked(layout, "siblings", scores.siblings, layout.siblings.count),
+    grandparents: checked(layout, "grandparents", scores.grandparents, layout.grandparents.count),
   };
 }
 
-function checked(type: string, scores: PartScores["siblings"], nodes: Int32Array[]): Float64Array {
-  const count = nodes[0].length;
-  if (scores === undefined) return new Float64Array(count);
+function checked(
+  layout: PartLayout,
+  type: keyof PartScores,
+  scores: PartScores["siblings"],
+  count: number,
+): Float64Array {
+  if (scores === undefined) return doubles(count);
   if (scores.length !== count) {
-    throw new RootwardError("DECODE_BAD_SHAPE", `There are ${count} ${type} parts, but ${scores.length} scores.`);
+    throw new RootwardError(
+      "DECODE_BAD_SHAPE",
+      `There are ${count} ${type.slice(0, -1)} parts, but ${scores.length} scores.`,
+    );
   }
   const wide = scores instanceof Float64Array ? scores : new Float64Array(scores);
-  for (let part = 0; part < count; part++) {
-    if (Number.isFinite(wide[part])) continue;
-    const problem = `The score of the ${type} part (${nodes.map((list) => list[part]).join(", ")}) is ${wide[part]}.`;
-    throw new RootwardError("DECODE_BAD_SCORE", `${problem} Use a finite number.`);
-  }
+  for (let part = 0; part < count; part++)
+    if (!Number.isFinite(wide[part])) throw badScore(layout, type, part, wide[part]);
   return wide;
+}
+
+function badScore(
+  { arcs, siblings, grandparents }: PartLayout,
+  type: keyof PartScores,
+  part: number,
+  score: number,
+): RootwardError {
+  const nodes = {
+    arcs: [arcs.head, arcs.dep],
+    siblings: [siblings.head, siblings.inner, siblings.outer],
+    grandparents: [grandparents.grandparent, grandparents.head, grandparents.dep],
+  }[type].map((list) => list[part]);
+  const problem = `The score of the ${type.slice(0, -1)} part (${nodes.join(", ")}) is ${score}.`;
+  return new RootwardError("DECODE_BAD_SCORE", `${problem} Use a finite number.`);
 }

@@ -13,33 +13,31 @@ export interface PruneOptions {
 }
 
 /**
- * Chooses the candidate arcs for second-order decoding (Fonseca & Martins 2020). The result is a mask that can be added
- * to scores: 0 for a candidate and `-Infinity` for any other arc. No arc is chosen for a marginal of exactly 0.
+ * Chooses the candidate arcs for second-order decoding (Fonseca & Martins 2020), and lists them in rising order, each as
+ * `dep * size + head`. No arc is chosen for a marginal of exactly 0.
  */
-export function pruneArcs(marginals: ArcScores, { maxHeads, threshold, keep }: PruneOptions): ArcScores {
-  const { size, values } = marginals;
-  const mask = new Float32Array(size * size).fill(-Infinity);
-  const ranked = new Int32Array(size);
-  for (let dep = 1; dep < size; dep++) {
-    const row = dep * size;
-    let highest = 0;
-    for (let head = 0; head < size; head++) {
-      if (values[row + head] > highest && head !== dep) highest = values[row + head];
-    }
-    const lowest = Math.max(threshold * highest, Number.MIN_VALUE);
+export function pruneArcs(marginals: ArcScores, options: PruneOptions): Int32Array {
+  const arcs: number[] = [];
+  for (let dep = 1; dep < marginals.size; dep++) addArcsInto(dep, arcs, marginals, options);
+  return new Int32Array(arcs).sort();
+}
 
-    // Few heads pass the threshold, so insertion into a short ranking beats sorting the row.
-    let count = 0;
-    for (let head = 0; head < size; head++) {
-      const marginal = values[row + head];
-      if (!(marginal >= lowest) || head === dep) continue;
-      let rank = count;
-      for (; rank > 0 && values[row + ranked[rank - 1]] < marginal; rank--) ranked[rank] = ranked[rank - 1];
-      ranked[rank] = head;
-      if (count < maxHeads) count++;
-    }
-    for (let rank = 0; rank < count; rank++) mask[row + ranked[rank]] = 0;
-    for (const heads of keep) if (heads[dep] >= 0) mask[row + heads[dep]] = 0;
+function addArcsInto(dep: number, arcs: number[], { size, values }: ArcScores, options: PruneOptions): void {
+  const { maxHeads, threshold, keep } = options;
+  const first = arcs.length;
+  // Few heads pass the threshold, so insertion into a short ranking beats sorting the row.
+  let lowest = Number.MIN_VALUE;
+  for (let head = 0, arc = dep * size; head < size; head++, arc++) {
+    const marginal = values[arc];
+    if (!(marginal >= lowest) || head === dep) continue;
+    lowest = Math.max(lowest, threshold * marginal);
+    let rank = arcs.push(arc) - 1;
+    for (; rank > first && values[arcs[rank - 1]] < marginal; rank--) arcs[rank] = arcs[rank - 1];
+    arcs[rank] = arc;
+    while (arcs.length > first + maxHeads || values[arcs[arcs.length - 1]] < lowest) arcs.pop();
   }
-  return { size, values: mask };
+  for (let tree = 0; tree < keep.length; tree++) {
+    const head = keep[tree][dep];
+    if (head >= 0 && !arcs.includes(dep * size + head, first)) arcs.push(dep * size + head);
+  }
 }

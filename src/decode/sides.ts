@@ -1,4 +1,5 @@
 import { type ArcGraph, findArc, headCount } from "./arc-graph.ts";
+import { integers } from "./small-arrays.ts";
 
 /**
  * The candidate children of each head, and where their second-order parts are listed.
@@ -21,13 +22,17 @@ export interface Sides {
    * arcs would form a cycle, so they have no grandparent part.
    */
   readonly reverseArc: Int32Array;
+  /** A side has 1 here if it has a choice to make. Otherwise every part that is listed for it is in every tree. */
+  readonly hasChoice: Int32Array;
 }
 
 export function sidesOf(arcs: ArcGraph): Sides {
   const { firstSlot, arcAt } = assignSlots(arcs);
-  const firstSibling = new Int32Array(arcAt.length + 1);
-  const firstGrandparent = new Int32Array(arcAt.length + 1);
-  const reverseArc = new Int32Array(arcAt.length).fill(arcs.count);
+  const firstSibling = integers(arcAt.length + 1);
+  const firstGrandparent = integers(arcAt.length + 1);
+  const reverseArc = integers(arcAt.length).fill(arcs.count);
+  const hasChoice = integers(2 * arcs.size);
+  if (firstSlot[2] > 1) hasChoice[1] = 1;
   for (let slot = 0; slot < firstSlot[2]; slot++) firstSibling[slot + 1] = firstSibling[slot] + 2;
   for (let side = 2; side < 2 * arcs.size; side++) {
     const head = side >> 1;
@@ -38,17 +43,18 @@ export function sidesOf(arcs: ArcGraph): Sides {
       if (arcAt[slot] < 0) continue;
       const child = arcs.dep[arcAt[slot]];
       innerChoices = headCount(arcs, child) === 1 ? 1 : innerChoices + 1;
+      if (headCount(arcs, head) > 1 || headCount(arcs, child) > 1) hasChoice[side] = 1;
       const reverse = findArc(arcs, child, head);
       if (reverse >= 0) reverseArc[slot] = reverse;
       firstGrandparent[slot + 1] += headCount(arcs, head) - (reverse >= 0 ? 1 : 0);
     }
   }
-  return { firstSlot, arcAt, firstSibling, firstGrandparent, reverseArc };
+  return { firstSlot, arcAt, firstSibling, firstGrandparent, reverseArc, hasChoice };
 }
 
 function assignSlots({ size, count, head, dep }: ArcGraph): Pick<Sides, "firstSlot" | "arcAt"> {
   // A counting sort that fills each side from its far end, which leaves the cursors at the sides' first slots.
-  const firstSlot = new Int32Array(2 * size + 1);
+  const firstSlot = integers(2 * size + 1);
   for (let arc = 0; arc < count; arc++) firstSlot[2 * head[arc] + (dep[arc] > head[arc] ? 1 : 0)]++;
   let slots = 0;
   for (let side = 0; side < 2 * size; side++) {
@@ -57,7 +63,7 @@ function assignSlots({ size, count, head, dep }: ArcGraph): Pick<Sides, "firstSl
   }
   firstSlot[2 * size] = slots;
 
-  const arcAt = new Int32Array(slots).fill(-1);
+  const arcAt = integers(slots).fill(-1);
   for (let arc = 0; arc < count; arc++) if (dep[arc] < head[arc]) arcAt[--firstSlot[2 * head[arc]]] = arc;
   for (let arc = count - 1; arc >= 0; arc--) if (dep[arc] > head[arc]) arcAt[--firstSlot[2 * head[arc] + 1]] = arc;
   return { firstSlot, arcAt };

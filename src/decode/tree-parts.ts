@@ -1,7 +1,8 @@
 import { RootwardError } from "../document/errors.ts";
-import { findArc, isTree } from "./arc-graph.ts";
+import { findArc } from "./arc-graph.ts";
 import { type PartLayout, type PartValues, zeroValues } from "./parts.ts";
 import { grandparentPart, siblingPart } from "./sides.ts";
+import { integers } from "./small-arrays.ts";
 
 /** Finds the parts of one tree after another. A tree is given as the arc into each word. */
 export class TreeParts {
@@ -14,8 +15,8 @@ export class TreeParts {
   constructor(layout: PartLayout) {
     const words = layout.arcs.size - 1;
     this.layout = layout;
-    this.siblings = new Int32Array(words === 0 ? 0 : 3 * words + 1);
-    this.grandparents = new Int32Array(words === 0 ? 0 : words - 1);
+    this.siblings = integers(words === 0 ? 0 : 3 * words + 1);
+    this.grandparents = integers(words === 0 ? 0 : words - 1);
   }
 
   score(tree: Int32Array, scores: PartValues): number {
@@ -66,15 +67,28 @@ export class TreeParts {
 /** Gives 1 to each part of the tree with these heads, and 0 to every other. All the tree's arcs must be candidates. */
 export function treeIndicators(layout: PartLayout, heads: ArrayLike<number>): PartValues {
   const { size } = layout.arcs;
-  const tree = new Int32Array(size);
+  const tree = integers(size);
   for (let word = 1; word < size; word++) {
     tree[word] = findArc(layout.arcs, heads[word], word);
     if (tree[word] >= 0) continue;
     const problem = `The arc ${heads[word]} → ${word} is not a candidate.`;
     throw new RootwardError("DECODE_NOT_CANDIDATE", `${problem} Keep the tree's arcs when pruning.`);
   }
-  if (!isTree(Int32Array.from(heads), new Int32Array(size))) {
+  if (!isTree(heads)) {
     throw new RootwardError("DECODE_NOT_A_TREE", "The heads have a cycle, or give the root more than one child.");
   }
   return new TreeParts(layout).indicators(tree);
+}
+
+/** Whether `heads` has one child of the root and no cycle. */
+function isTree(heads: ArrayLike<number>): boolean {
+  const visitedBy = integers(heads.length);
+  let rootChildren = 0;
+  for (let start = 1; start < heads.length; start++) {
+    if (heads[start] === 0 && ++rootChildren > 1) return false;
+    let word = start;
+    for (; word !== 0 && visitedBy[word] === 0; word = heads[word]) visitedBy[word] = start;
+    if (visitedBy[word] === start) return false;
+  }
+  return true;
 }

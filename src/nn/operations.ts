@@ -190,12 +190,12 @@ export function blockDots(tape: Tape, blocks: Tensor, vectors: Tensor): Tensor {
 }
 
 /** Scores each four indices s, i, j, k of `triples` as w[s] · tanh(a[i] + b[j] + c[k]), and returns a column. */
-export function tripleScores(tape: Tape, w: Tensor, [a, b, c]: readonly Tensor[], triples: Int32Array): Tensor {
+export function tripleScores(tape: Tape, w: Tensor, tables: readonly Tensor[], triples: Int32Array): Tensor {
   const y = tape.tensor(triples.length / 4, 1);
-  const values = [w.value, a.value, b.value, c.value] as const;
-  tape.kernels.tripleScores(y.value, ...values, triples);
+  tape.kernels.tripleScores(y.value, w.value, tables[0].value, tables[1].value, tables[2].value, triples);
   return tape.record(y, (dy) => {
+    const [a, b, c] = tables;
     const [dw, da, db, dc] = [w, a, b, c].map(({ value, gradient }) => gradient ?? tape.zeros(value.rows, value.cols));
-    tape.kernels.tripleScoresBackward(dw, da, db, dc, dy, ...values, triples);
+    tape.kernels.tripleScoresBackward(dw, da, db, dc, dy, w.value, a.value, b.value, c.value, triples);
   });
 }

@@ -2,7 +2,7 @@
 import { createArcModel, labelsByDependent, scoresOfSentence } from "../../src/models/biaffine/arc-model.ts";
 import { batchOf } from "../../src/models/encoder/batch.ts";
 import { createEncoder } from "../../src/models/encoder/encoder.ts";
-import { createPartScorer } from "../../src/models/second-order/part-scorer.ts";
+import { createPartScorer, scoreTriples } from "../../src/models/second-order/part-scorer.ts";
 import { rowOf } from "../../src/nn/matrix.ts";
 import { within } from "../../src/nn/parameters.ts";
 import { allTrees } from "../decode/enumerate.ts";
@@ -47,7 +47,8 @@ export function partScores(model, example) {
     ["siblings", "grandparents"].map((type) => {
       const { parts } = model.definition.settings;
       const options = { inputs: states.value.cols, size: parts.size, dropout: 0, closes: type === "siblings" };
-      const { values } = createPartScorer(within(model.weights, type), options)(tape, states, batch)(0, { h, m, r });
+      const tables = createPartScorer(within(model.weights, type), options)(tape, states, batch);
+      const { values } = scoreTriples(tables, 0, { h, m, r }, Array.from(triples));
       return (h, m, r) => values[h + size * (m + size * r)];
     }),
   );

@@ -1,5 +1,5 @@
-import { headCount } from "../arc-graph.ts";
 import { type PartLayout, type PartValues, zeroValues } from "../parts.ts";
+import { doubles, integers } from "../small-arrays.ts";
 import { Configuration, type Factor } from "./factor.ts";
 import { AutomatonContext, HeadAutomaton } from "./head-automaton.ts";
 import { TreeFactor } from "./tree-factor.ts";
@@ -16,6 +16,9 @@ export interface Division {
   readonly shares: Float64Array;
   readonly offset: number;
 }
+
+/** A bound needs only the value of a factor's best configuration, which goes here and is never read. */
+const scratch = new Configuration(0);
 
 /** One sentence's second-order problem, as a tree factor and head automata that must agree on the arcs. */
 export class FactorGraph {
@@ -37,39 +40,41 @@ export class FactorGraph {
   readonly degree: Int32Array;
   /** An arc's links begin at `arc * MAX_DEGREE`. */
   readonly linksOfArc: Int32Array;
-  private readonly scratch: Configuration;
 
   constructor(layout: PartLayout, scores: PartValues) {
     const { arcs, sides } = layout;
     this.layout = layout;
     this.scores = scores;
     this.treeFactor = new TreeFactor(arcs);
-    this.scratch = new Configuration(arcs.size);
+    scratch.reserve(arcs.size);
 
-    this.arcScores = scores.arcs.slice();
+    this.arcScores = doubles(arcs.count);
+    this.arcScores.set(scores.arcs);
     for (let slot = 0; slot < sides.firstSlot[2]; slot++) {
       const opening = sides.firstSibling[slot];
       this.arcScores[sides.arcAt[slot]] += scores.siblings[opening] + scores.siblings[opening + 1];
     }
 
+    this.factors = [this.treeFactor];
     const context = new AutomatonContext(layout, scores);
     this.linkCount = arcs.count;
     for (let side = 2; side < 2 * arcs.size; side++) {
-      if (this.hasChoice(side)) {
+      if (sides.hasChoice[side]) {
         const automaton = new HeadAutomaton(context, side, this.linkCount);
         this.automata.push(automaton);
+        this.factors.push(automaton);
         this.linkCount = automaton.endLink;
       } else {
         this.fixedScore += sideTotal(scores.siblings, sides.firstSibling, sides.firstSlot, side);
         this.fixedScore += sideTotal(scores.grandparents, sides.firstGrandparent, sides.firstSlot, side);
       }
     }
-    this.factors = [this.treeFactor, ...this.automata];
 
-    this.degree = new Int32Array(arcs.count).fill(1);
-    this.linksOfArc = new Int32Array(arcs.count * MAX_DEGREE);
+    this.degree = integers(arcs.count).fill(1);
+    this.linksOfArc = integers(arcs.count * MAX_DEGREE);
     for (let arc = 0; arc < arcs.count; arc++) this.linksOfArc[arc * MAX_DEGREE] = arc;
-    for (const automaton of this.automata) {
+    for (let at = 0; at < this.automata.length; at++) {
+      const automaton = this.automata[at];
       for (let link = automaton.firstLink; link < automaton.endLink; link++) {
         const arc = automaton.arcOf(link);
         this.linksOfArc[arc * MAX_DEGREE + this.degree[arc]++] = link;
@@ -79,39 +84,30 @@ export class FactorGraph {
 
   /** Computes one factor's term of the dual: max over y of [ shares·y + φ(y) ]. */
   factorBound(factor: Factor, shares: Float64Array): number {
-    return factor.maximise(shares, 1, this.scratch);
+    return factor.maximise(shares, 1, scratch);
   }
 
   /** Computes the dual value. It is an upper bound, since factors that need not agree score no less than any tree. */
   upperBound({ shares, offset }: Division): number {
     let bound = offset;
-    for (const factor of this.factors) bound += this.factorBound(factor, shares);
+    for (let at = 0; at < this.factors.length; at++) bound += this.factorBound(this.factors[at], shares);
     return bound;
   }
 
   /** Extends the arcs' values with those of the parts that belong to no automaton. The automata's parts stay 0. */
   valuesOutsideAutomata(arcValues: Float64Array): PartValues {
-    const { firstSlot, arcAt, firstSibling, firstGrandparent } = this.layout.sides;
+    const { firstSlot, arcAt, firstSibling, firstGrandparent, hasChoice } = this.layout.sides;
     const values = zeroValues(this.layout);
     values.arcs.set(arcValues);
     for (let slot = 0; slot < firstSlot[2]; slot++) {
       values.siblings.fill(arcValues[arcAt[slot]], firstSibling[slot], firstSibling[slot + 1]);
     }
     for (let side = 2; side < firstSlot.length - 1; side++) {
-      if (this.hasChoice(side)) continue;
+      if (hasChoice[side]) continue;
       values.siblings.fill(1, firstSibling[firstSlot[side]], firstSibling[firstSlot[side + 1]]);
       values.grandparents.fill(1, firstGrandparent[firstSlot[side]], firstGrandparent[firstSlot[side + 1]]);
     }
     return values;
-  }
-
-  /** Says whether a side needs an automaton. If not, every part that the layout lists for it is in every tree. */
-  private hasChoice(side: number): boolean {
-    const { arcs, sides } = this.layout;
-    for (let slot = sides.firstSlot[side]; sides.arcAt[slot] >= 0; slot++) {
-      if (headCount(arcs, side >> 1) > 1 || headCount(arcs, arcs.dep[sides.arcAt[slot]]) > 1) return true;
-    }
-    return false;
   }
 }
 

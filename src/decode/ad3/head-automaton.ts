@@ -1,6 +1,7 @@
 import { headCount } from "../arc-graph.ts";
 import type { PartLayout, PartValues } from "../parts.ts";
 import { grandparentPart, siblingPart } from "../sides.ts";
+import { doubles, integers } from "../small-arrays.ts";
 import type { Configuration, Factor } from "./factor.ts";
 
 /** With this as the incoming arc, each child takes the grandparent that suits it best, which gives an upper bound. */
@@ -22,14 +23,14 @@ export class AutomatonContext {
     this.layout = layout;
     this.scores = scores;
     const { arcAt, firstGrandparent } = layout.sides;
-    this.bestChain = new Float64Array(arcAt.length).fill(-Infinity);
+    this.bestChain = doubles(arcAt.length).fill(-Infinity);
     for (let slot = 0, part = 0; slot < arcAt.length; slot++) {
       for (; part < firstGrandparent[slot + 1]; part++)
         this.bestChain[slot] = Math.max(this.bestChain[slot], scores.grandparents[part]);
     }
-    this.prefixValue = new Float64Array(layout.arcs.size + 1);
-    this.previous = new Int32Array(layout.arcs.size + 1);
-    this.bestPrevious = new Int32Array(layout.arcs.size + 1);
+    this.prefixValue = doubles(layout.arcs.size + 1);
+    this.previous = integers(layout.arcs.size + 1);
+    this.bestPrevious = integers(layout.arcs.size + 1);
   }
 }
 

@@ -1,4 +1,6 @@
+import { bestArborescence } from "../arborescence.ts";
 import { noTree } from "../arc-scores.ts";
+import { integers } from "../small-arrays.ts";
 import { TreeParts } from "../tree-parts.ts";
 import type { FactorGraph } from "./factor-graph.ts";
 
@@ -15,8 +17,8 @@ export class Incumbent {
 
   constructor(graph: FactorGraph) {
     this.graph = graph;
-    this.tree = new Int32Array(graph.layout.arcs.size);
-    this.proposal = new Int32Array(graph.layout.arcs.size);
+    this.tree = integers(graph.layout.arcs.size);
+    this.proposal = integers(graph.layout.arcs.size);
     this.parts = new TreeParts(graph.layout);
     if (this.propose(graph.arcScores) === "no tree") throw noTree();
   }
@@ -24,7 +26,7 @@ export class Incumbent {
   /** Decodes a tree under these arc weights, and makes it the incumbent if its full score is higher. */
   propose(weights: Float64Array): "better" | "no better" | "no tree" {
     const { graph, tree, proposal } = this;
-    if (!graph.treeFactor.solver.solve(weights, proposal)) return "no tree";
+    if (!bestArborescence(graph.layout.arcs, weights, proposal)) return "no tree";
     let word = 1;
     while (word < tree.length && tree[word] === proposal[word]) word++;
     if (word === tree.length && this.score > -Infinity) return "no better";

@@ -1,5 +1,6 @@
 import { headCount } from "../arc-graph.ts";
 import type { PartValues } from "../parts.ts";
+import { doubles, integers } from "../small-arrays.ts";
 import { ActiveSet, type LocalProblem } from "./active-set.ts";
 import { type Division, type FactorGraph, MAX_DEGREE } from "./factor-graph.ts";
 
@@ -25,14 +26,14 @@ export interface Iterate extends Division {
  */
 export class Relaxation {
   private readonly graph: FactorGraph;
-  private readonly sets: ActiveSet[];
+  private readonly sets: ActiveSet[] = [];
   private readonly local: LocalProblem;
   private readonly arcOfLink: Int32Array;
   private readonly factorOfLink: Int32Array;
   private readonly freeArcs: number[] = [];
   private readonly freeLinkCount: number = 0;
   /** A factor is stale if its local problem has changed since it was last solved to optimality. */
-  private readonly stale: Uint8Array;
+  private readonly stale: Int32Array;
   /** A factor's bound is its term of the dual, or NaN if its shares have changed since that was computed. */
   private readonly bounds: Float64Array;
   private iterate: Iterate;
@@ -44,19 +45,19 @@ export class Relaxation {
     const { arcs } = graph.layout;
     this.graph = graph;
     this.iterate = start;
-    this.sets = factors.map(() => idleSets.pop() ?? new ActiveSet());
-    this.stale = new Uint8Array(factors.length).fill(1);
-    this.bounds = new Float64Array(factors.length).fill(Number.NaN);
+    this.stale = integers(factors.length).fill(1);
+    this.bounds = doubles(factors.length).fill(Number.NaN);
     this.local = {
-      targets: new Float64Array(linkCount),
+      targets: doubles(linkCount),
       ownScale: 1 / start.penalty,
-      means: new Float64Array(linkCount),
-      residuals: new Float64Array(linkCount),
+      means: doubles(linkCount),
+      residuals: doubles(linkCount),
       maxRounds: 10,
     };
-    this.arcOfLink = new Int32Array(linkCount);
-    this.factorOfLink = new Int32Array(linkCount);
+    this.arcOfLink = integers(linkCount);
+    this.factorOfLink = integers(linkCount);
     for (let f = 0; f < factors.length; f++) {
+      this.sets.push(idleSets.pop() ?? new ActiveSet());
       for (let link = factors[f].firstLink; link < factors[f].endLink; link++) this.factorOfLink[link] = f;
     }
     for (let arc = 0; arc < arcs.count; arc++) {

@@ -1,4 +1,5 @@
 import type { PartValues } from "../parts.ts";
+import { doubles } from "../small-arrays.ts";
 import { type FactorGraph, MAX_DEGREE } from "./factor-graph.ts";
 import { Incumbent } from "./incumbent.ts";
 import { type Iterate, Relaxation } from "./relaxation.ts";
@@ -46,7 +47,7 @@ export class Search {
     this.budget = budget;
     this.incumbent = new Incumbent(graph);
     const division = warmStart(graph, this.incumbent);
-    const consensus = new Float64Array(graph.layout.arcs.count);
+    const consensus = doubles(graph.layout.arcs.count);
     for (let word = 1; word < graph.layout.arcs.size; word++) consensus[this.incumbent.tree[word]] = 1;
     // ρ = 2η, because the solver of Martins et al., whose step size η is, penalises both states of a binary variable.
     const penalty = 2 * stepSize;

@@ -1,4 +1,5 @@
 import { headCount } from "../arc-graph.ts";
+import { doubles } from "../small-arrays.ts";
 import { type Division, type FactorGraph, MAX_DEGREE } from "./factor-graph.ts";
 import type { Incumbent } from "./incumbent.ts";
 
@@ -13,8 +14,8 @@ const MAX_CLIMBS = 3;
  * more than their margins. Any division has the same relaxed optimum.
  */
 export function warmStart(graph: FactorGraph, incumbent: Incumbent): Division {
-  const slopes = new Float64Array(graph.linkCount);
-  const effective = new Float64Array(graph.layout.arcs.count);
+  const slopes = doubles(graph.linkCount);
+  const effective = doubles(graph.layout.arcs.count);
   linearise(graph, incumbent.tree, slopes, effective);
   for (let climb = 0; climb < MAX_CLIMBS && incumbent.propose(effective) === "better"; climb++) {
     linearise(graph, incumbent.tree, slopes, effective);
@@ -24,8 +25,8 @@ export function warmStart(graph: FactorGraph, incumbent: Incumbent): Division {
 
 /** θ̃_e = θ_e + Σ_f δ_{f,e} */
 function linearise(graph: FactorGraph, tree: Int32Array, slopes: Float64Array, effective: Float64Array): void {
-  const { arcScores, degree, linksOfArc } = graph;
-  for (const automaton of graph.automata) automaton.linearise(tree, slopes);
+  const { automata, arcScores, degree, linksOfArc } = graph;
+  for (let at = 0; at < automata.length; at++) automata[at].linearise(tree, slopes);
   for (let arc = 0; arc < effective.length; arc++) {
     let score = arcScores[arc];
     for (let i = 1; i < degree[arc]; i++) score += slopes[linksOfArc[arc * MAX_DEGREE + i]];
@@ -36,7 +37,7 @@ function linearise(graph: FactorGraph, tree: Int32Array, slopes: Float64Array, e
 function divide(graph: FactorGraph, slopes: Float64Array, effective: Float64Array): Division {
   const { degree, linksOfArc } = graph;
   const { arcs } = graph.layout;
-  const shares = new Float64Array(graph.linkCount);
+  const shares = doubles(graph.linkCount);
   let offset = graph.fixedScore;
   for (let word = 1; word < arcs.size; word++) {
     const first = arcs.firstInto[word];

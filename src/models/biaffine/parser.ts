@@ -10,7 +10,7 @@ import { bestTree, writeHeads, writeLabels } from "../decoding.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
 import { type LabelData, type Labels, labelsOf } from "../labels.ts";
 import { type ArcWeights, type Example, emptyPrediction, type PredictOptions } from "../network.ts";
-import { candidatesOf } from "../second-order/candidates.ts";
+import { candidatesOf, NEGLIGIBLE_SHARE } from "../second-order/candidates.ts";
 import { createSecondOrderHead, type SecondOrderBatch } from "../second-order/head.ts";
 import {
   type BatchScores,
@@ -112,8 +112,8 @@ interface TreeSearch extends Pick<Pass, "tape" | "batch" | "options" | "predicti
 }
 
 /** A separate pruner gives the confidence of arcs, since a model that needs one has no probabilities of its own. */
-const marginalsOf = ({ prepared }: Example, scored: ScoredSentence): ArcWeights =>
-  prepared?.marginals ?? scored.marginals();
+const marginalsOf = ({ prepared }: Example, scored: ScoredSentence, negligible = 0): ArcWeights =>
+  prepared?.marginals ?? scored.marginals(negligible);
 
 function chooseTree(search: TreeSearch, sentence: number, scored: ScoredSentence): DecodedTree {
   const { batch, options, parts } = search;
@@ -125,7 +125,9 @@ function chooseTree(search: TreeSearch, sentence: number, scored: ScoredSentence
     return search.bestTrees[sentence];
   }
   const example = batch.examples[sentence];
-  const candidates = example.prepared?.candidates ?? candidatesOf(marginalsOf(example, scored), pruner);
+  const candidates =
+    example.prepared?.candidates ??
+    candidatesOf(marginalsOf(example, scored, NEGLIGIBLE_SHARE * pruner.threshold), pruner);
   const tree = parts.decode(sentence, candidates, scored.best());
   search.bestTrees[sentence] = tree;
   search.predictions[sentence].candidates = candidates;

@@ -18,7 +18,7 @@ export class ScoredSentence {
   private readonly isConstrained: boolean;
   private readonly size: number;
   private readonly arcs: Float64Array;
-  private knownMarginals: ArcWeights | undefined;
+  private exactMarginals: ArcWeights | undefined;
 
   constructor(scores: BatchScores, sentence: number, example: Example, labels: Labels) {
     this.isConstrained = hasConstraints(example);
@@ -45,15 +45,15 @@ export class ScoredSentence {
     return this.constrained(sumOutLabels(arcs, labelScores && softmax(this.scores.tape, labelScores)));
   }
 
-  /** μ, with −∞ for the arcs that the constraints rule out. */
-  marginals(): ArcWeights {
-    if (this.knownMarginals) return this.knownMarginals;
+  /** μ, with −∞ for the arcs that the constraints rule out. `treeMarginals` says what `negligible` means. */
+  marginals(negligible = 0): ArcWeights {
+    if (this.exactMarginals && negligible === 0) return this.exactMarginals;
     const weights = this.summed();
-    this.knownMarginals = treeMarginals(weights).marginals;
-    const { values } = this.knownMarginals;
-    for (let arc = 0; this.isConstrained && arc < values.length; arc++)
-      if (weights.values[arc] === -Infinity) values[arc] = -Infinity;
-    return this.knownMarginals;
+    const { marginals } = treeMarginals(weights, negligible);
+    for (let arc = 0; this.isConstrained && arc < weights.values.length; arc++)
+      if (weights.values[arc] === -Infinity) marginals.values[arc] = -Infinity;
+    if (negligible === 0) this.exactMarginals = marginals;
+    return marginals;
   }
 
   private constrained(values: Float64Array): ArcWeights {

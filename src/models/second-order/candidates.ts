@@ -2,21 +2,19 @@ import type { ArcScores } from "../../decode/arc-scores.ts";
 import { chuLiuEdmonds } from "../../decode/chu-liu-edmonds.ts";
 import { type PruneOptions, pruneArcs } from "../../decode/prune.ts";
 
-/** The arcs that second-order search may use, each as `dep * size + head`. */
+/** The arcs that second-order search may use, each as `dep * size + head`, in rising order. */
 export type Candidates = Int32Array;
 
 /** Each word's likeliest heads, and the likeliest tree, so that there always is one. */
-export function candidatesOf(marginals: ArcScores, pruner: Omit<PruneOptions, "keep">): Candidates {
-  const { values } = pruneArcs(marginals, { ...pruner, keep: [chuLiuEdmonds(marginals)] });
-  const arcs: number[] = [];
-  for (let arc = 0; arc < values.length; arc++) if (values[arc] === 0) arcs.push(arc);
-  return Int32Array.from(arcs);
+export function candidatesOf(marginals: ArcScores, { maxHeads, threshold }: Omit<PruneOptions, "keep">): Candidates {
+  return pruneArcs(marginals, { maxHeads, threshold, keep: [chuLiuEdmonds(marginals)] });
 }
 
-/** The weights of the candidates, and of the arcs of `tree`. All other arcs are absent. */
-export function restrictTo({ size, values }: ArcScores, candidates: Candidates, tree?: Int32Array): ArcScores {
-  const kept = new Float64Array(size * size).fill(-Infinity);
-  for (const arc of candidates) kept[arc] = values[arc];
-  for (let dep = 1; tree && dep < size; dep++) kept[dep * size + tree[dep]] = values[dep * size + tree[dep]];
-  return { size, values: kept };
+/** The marginals from which candidates are chosen need be no finer than this share of the threshold. */
+export const NEGLIGIBLE_SHARE = 0.005;
+
+/** Adds the arcs of a tree, which has the head of each node. */
+export function withArcsOf(tree: Int32Array, candidates: Candidates): Candidates {
+  const arcs = Array.from(tree.subarray(1), (head, word) => (word + 1) * tree.length + head);
+  return Int32Array.from(new Set(arcs.concat(Array.from(candidates)))).sort();
 }

@@ -3,24 +3,16 @@ import { gatherArcScores } from "../../decode/arc-graph.ts";
 import type { ArcScores } from "../../decode/arc-scores.ts";
 import { enumerateParts, type PartLayout, type PartScores } from "../../decode/parts.ts";
 import { bestSecondOrderTree, relaxSecondOrder } from "../../decode/second-order.ts";
+import type { Sides } from "../../decode/sides.ts";
 import { treeIndicators } from "../../decode/tree-parts.ts";
 import { type Parameters, within } from "../../nn/parameters.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import type { ViolationSearch } from "../biaffine/hinge-loss.ts";
+import type { DecodedTree } from "../component.ts";
 import type { Batch } from "../encoder/batch.ts";
-import { type Candidates, restrictTo } from "./candidates.ts";
-import { createPartScorer, type TripleScores, type Triples } from "./part-scorer.ts";
+import { type Candidates, withArcsOf } from "./candidates.ts";
+import { addPartGradient, createPartScorer, type PartTables, scoreTriples, type TripleScores } from "./part-scorer.ts";
 import { PART_TYPES, type SecondOrderSettings } from "./settings.ts";
-
-export interface SecondOrderBatch {
-  /** The relaxed search of the hinge loss. The gold arcs count as candidates. */
-  search(sentence: number, candidates: Candidates): ViolationSearch;
-  decode(
-    sentence: number,
-    candidates: Candidates,
-    weights: ArcScores,
-  ): { heads: Int32Array; score: number; certified: boolean };
-}
 
 /** At parse time, `settings` may differ from those of training. */
 export type SecondOrderHead = (
@@ -32,85 +24,128 @@ export type SecondOrderHead = (
 
 type PartType = (typeof PART_TYPES)[number];
 
-const TRIPLES_OF: Record<PartType, (layout: PartLayout) => Triples> = {
-  siblings: ({ siblings: { head, inner, outer } }) => ({ h: head, m: inner, r: outer }),
-  grandparents: ({ grandparents: { head, dep, grandparent } }) => ({ h: head, m: dep, r: grandparent }),
-};
-
-/** An iteration of AD³ visits every arc and part. */
-const stepsOfIteration = ({ arcs, siblings, grandparents }: PartLayout): number =>
-  arcs.count + siblings.head.length + grandparents.head.length;
-
 export function createSecondOrderHead(
   parameters: Parameters,
   trained: SecondOrderSettings & { dropout: number },
   inputs: number,
 ): SecondOrderHead {
-  const scorers = PART_TYPES.filter((type) => trained[type]).map((type) => {
+  const scorers = PART_TYPES.map((type) => {
     const options = { inputs, size: trained.parts.size, dropout: trained.dropout, closes: type === "siblings" };
-    return { type, scorer: createPartScorer(within(parameters, type), options) };
+    return trained[type] ? createPartScorer(within(parameters, type), options) : null;
   });
-
   return (tape, states, batch, settings) => {
-    const { ad3 } = settings;
-    const inUse = scorers
-      .filter(({ type }) => settings[type])
-      .map(({ type, scorer }) => ({ type, score: scorer(tape, states, batch) }));
+    const [siblings, grandparents] = PART_TYPES.map(
+      (type, at) => (settings[type] && scorers[at]?.(tape, states, batch)) || null,
+    );
+    return new SecondOrderBatch(siblings, grandparents, settings.ad3, batch.count);
+  };
+}
 
-    // A sentence that breaks a rule of UD is decoded several times, all on one budget.
-    const stepsLeft = batch.examples.map(() => ad3.maxSteps);
+interface Problem extends Record<PartType, TripleScores | null> {
+  readonly layout: PartLayout;
+  readonly scores: PartScores;
+}
 
-    function problemOf(
-      sentence: number,
-      weights: ArcScores,
-    ): { layout: PartLayout; scores: PartScores; parts: [PartType, TripleScores][] } {
-      const layout = enumerateParts(weights);
-      const parts = inUse.map(({ type, score }): [PartType, TripleScores] => [
-        type,
-        score(sentence, TRIPLES_OF[type](layout)),
-      ]);
-      const partScores = Object.fromEntries(parts.map(([type, { values }]) => [type, values]));
-      return { layout, parts, scores: { arcs: gatherArcScores(layout.arcs, weights), ...partScores } };
-    }
+/**
+ * Lists the parts of the sides that have a choice. The others are in every tree, so their scores would decide nothing
+ * and get no gradient. `firstPart` has where the parts of each slot begin.
+ */
+function openParts({ firstSlot }: Sides, hasChoice: Int32Array, firstPart: Int32Array): number[] {
+  const parts: number[] = [];
+  for (let side = 0; side < hasChoice.length; side++) {
+    if (!hasChoice[side]) continue;
+    for (let part = firstPart[firstSlot[side]]; part < firstPart[firstSlot[side + 1]]; part++) parts.push(part);
+  }
+  return parts;
+}
 
-    return {
-      search: (sentence, candidates) => (weights, goldHeads) => {
-        const { layout, scores, parts } = problemOf(sentence, restrictTo(weights, candidates, goldHeads));
-        const found = relaxSecondOrder(layout, scores, {
-          maxIterations: ad3.trainingIterations,
-          stepSize: ad3.stepSize,
-        }).values;
-        const gold = treeIndicators(layout, goldHeads);
-        const { size, count, head, dep } = layout.arcs;
-        const arcs = new Float64Array(size * size);
-        for (let arc = 0; arc < count; arc++) arcs[dep[arc] * size + head[arc]] = found.arcs[arc];
+export class SecondOrderBatch {
+  private readonly siblings: PartTables | null;
+  private readonly grandparents: PartTables | null;
+  private readonly ad3: SecondOrderSettings["ad3"];
+  /** A sentence that breaks a rule of UD is decoded several times, all on one budget. */
+  private readonly stepsLeft: Float64Array;
+  /** The sides that had a choice in each sentence's first problem. Later ones score the same, so that totals compare. */
+  private readonly choices: Int32Array[] = [];
 
-        function forEachDifference(visit: (scores: TripleScores, part: number, difference: number) => void): void {
-          for (const [type, own] of parts) {
-            const [z, zGold] = [found[type], gold[type]];
-            for (let part = 0; part < z.length; part++)
-              if (z[part] !== zGold[part]) visit(own, part, z[part] - zGold[part]);
+  constructor(
+    siblings: PartTables | null,
+    grandparents: PartTables | null,
+    ad3: SecondOrderSettings["ad3"],
+    sentences: number,
+  ) {
+    this.siblings = siblings;
+    this.grandparents = grandparents;
+    this.ad3 = ad3;
+    this.stepsLeft = new Float64Array(sentences).fill(ad3.maxSteps);
+  }
+
+  /** The score leaves out the parts that every tree over the candidates has. */
+  decode(sentence: number, candidates: Candidates, weights: ArcScores): DecodedTree & { certified: boolean } {
+    const { layout, scores } = this.problemOf(sentence, weights, candidates);
+    // An iteration of AD³ visits every arc and part.
+    const steps = layout.arcs.count + layout.siblings.count + layout.grandparents.count;
+    const budget = Math.floor(this.stepsLeft[sentence] / steps);
+    const { heads, score, status, iterations } = bestSecondOrderTree(layout, scores, this.ad3, budget);
+    this.stepsLeft[sentence] -= iterations * steps;
+    return { heads, score, certified: status === "certified" };
+  }
+
+  /** The relaxed search of the hinge loss. The gold arcs count as candidates. */
+  search(sentence: number, candidates: Candidates): ViolationSearch {
+    return (weights, goldHeads) => {
+      const problem = this.problemOf(sentence, weights, withArcsOf(goldHeads, candidates));
+      const { layout, scores } = problem;
+      const { trainingIterations: maxIterations, stepSize } = this.ad3;
+      const found = relaxSecondOrder(layout, scores, { maxIterations, stepSize }).values;
+      const gold = treeIndicators(layout, goldHeads);
+      const { size, count, head, dep } = layout.arcs;
+      const arcs = new Float64Array(size * size);
+      for (let arc = 0; arc < count; arc++) arcs[dep[arc] * size + head[arc]] = found.arcs[arc];
+
+      function forEachDifference(visit: (scores: TripleScores, place: number, difference: number) => void): void {
+        for (const type of PART_TYPES) {
+          const [own, z, zGold] = [problem[type], found[type], gold[type]];
+          for (let place = 0; own && place < own.parts.length; place++) {
+            const part = own.parts[place];
+            if (z[part] !== zGold[part]) visit(own, place, z[part] - zGold[part]);
           }
         }
-        let partLoss = 0;
-        forEachDifference(({ values }, part, difference) => {
-          partLoss += values[part] * difference;
-        });
-        return {
-          arcs,
-          partLoss,
-          addPartGradients: () => forEachDifference((own, part, difference) => own.addGradient(part, difference)),
-        };
-      },
-
-      decode(sentence, candidates, weights) {
-        const { layout, scores } = problemOf(sentence, restrictTo(weights, candidates));
-        const steps = stepsOfIteration(layout);
-        const budget = Math.floor(stepsLeft[sentence] / steps);
-        const { heads, score, status, iterations } = bestSecondOrderTree(layout, scores, ad3, budget);
-        stepsLeft[sentence] -= iterations * steps;
-        return { heads, score, certified: status === "certified" };
-      },
+      }
+      let partLoss = 0;
+      forEachDifference(({ values, parts }, place, difference) => {
+        partLoss += values[parts[place]] * difference;
+      });
+      return { arcs, partLoss, addPartGradients: () => forEachDifference(addPartGradient) };
     };
-  };
+  }
+
+  private problemOf(sentence: number, weights: ArcScores, candidates: Candidates): Problem {
+    const layout = enumerateParts(weights, candidates);
+    const { sides, siblings: sibling, grandparents: chain } = layout;
+    this.choices[sentence] ??= sides.hasChoice;
+    const hasChoice = this.choices[sentence];
+    const siblings =
+      this.siblings &&
+      scoreTriples(
+        this.siblings,
+        sentence,
+        { h: sibling.head, m: sibling.inner, r: sibling.outer },
+        openParts(sides, hasChoice, sides.firstSibling),
+      );
+    const grandparents =
+      this.grandparents &&
+      scoreTriples(
+        this.grandparents,
+        sentence,
+        { h: chain.head, m: chain.dep, r: chain.grandparent },
+        openParts(sides, hasChoice, sides.firstGrandparent),
+      );
+    const scores = {
+      arcs: gatherArcScores(layout.arcs, weights),
+      siblings: siblings?.values,
+      grandparents: grandparents?.values,
+    };
+    return { layout, scores, siblings, grandparents };
+  }
 }
