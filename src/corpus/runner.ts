@@ -53,25 +53,25 @@ const faultOf = (error: unknown): Fault =>
 /** A worker thread keeps every model that it has used, so the models of a corpus are freed by closing their threads. */
 interface OpenCorpus {
   key: string;
-  threads: Threads;
+  threads: Threads | undefined;
   pipeline: Promise<Pipeline>;
   /** This counts the shards in hand, and one more while the corpus is the latest. */
   users: number;
 }
 
 async function release(corpus: OpenCorpus | undefined): Promise<void> {
-  if (corpus && --corpus.users === 0) await corpus.threads.close();
+  if (corpus && --corpus.users === 0) await corpus.threads?.close();
 }
 
 /**
- * The calling thread only reads and writes, so it stays free to keep a queue's locks alive. `loaded` are the models of
- * the corpus, if the caller has them already.
+ * For a queue the calling thread only reads and writes, so it stays free to keep the locks alive. A run without a queue
+ * gives the models that it has `loaded`, and with one thread it parses on its own.
  */
 export function startShardRunner(count: number, onNotice: (message: string) => void, loaded?: Languages): ShardRunner {
   let latest: OpenCorpus | undefined;
 
   function open(key: string, model: string | undefined, settings: CorpusSettings): OpenCorpus {
-    const threads = startThreads(nodeHost, count);
+    const threads = loaded && count === 1 ? undefined : startThreads(nodeHost, count);
     const pipeline = Promise.resolve(loaded ?? loadAsSubmitted(model, settings)).then((languages) =>
       pipelineOf(languages, { threads, onNotice }),
     );
@@ -94,7 +94,10 @@ export function startShardRunner(count: number, onNotice: (message: string) => v
     }
   };
 
-  return { run: (ticket) => runShard(ticket, withPipeline).then(() => null, faultOf), close: () => release(latest) };
+  return {
+    run: (ticket) => runShard(ticket, withPipeline, count).then(() => null, faultOf),
+    close: () => release(latest),
+  };
 }
 
 /** A fault of the machine or its disks may pass, or spare the next worker. One in the data will not. */

@@ -57,7 +57,7 @@ export type WithPipeline = <Result>(
   use: (pipeline: Pipeline) => Result | Promise<Result>,
 ) => Promise<Result>;
 
-export async function runShard(ticket: ShardTicket, withPipeline: WithPipeline): Promise<void> {
+export async function runShard(ticket: ShardTicket, withPipeline: WithPipeline, threads: number): Promise<void> {
   const { out, shard } = ticket;
   const settings = readRecord<CorpusSettings>(settingsPath(out));
   const plan = readRecord<FilePlan>(planPath(out, ticket.output));
@@ -73,7 +73,7 @@ export async function runShard(ticket: ShardTicket, withPipeline: WithPipeline):
     if (!hasPart(out, plan, shard)) {
       makeFolder(workFolder(out, plan));
       const result = await withPipeline(ticket.model, settings, (pipeline) =>
-        parseShard(plan, shard, settings, pipeline, partPath(out, plan, shard)),
+        parseShard(plan, shard, settings, pipeline, threads, partPath(out, plan, shard)),
       );
       await writeRecord(shardPath(out, plan, shard, "done"), result);
     }
@@ -99,6 +99,7 @@ async function parseShard(
   index: number,
   { read, parse }: CorpusSettings,
   pipeline: Pipeline,
+  threads: number,
   part: string,
 ): Promise<ShardResult> {
   const { input: file, format = read.format, encoding = read.encoding } = plan;
@@ -132,7 +133,7 @@ async function parseShard(
   async function* trees(): AsyncIterable<string> {
     await checkUnchanged();
     const shardStart = isWhole ? undefined : { sentences, documents, position };
-    for await (const written of pipeline.write(items(), parse, shardStart)) {
+    for await (const written of pipeline.write(items(), { ...parse, threads }, shardStart)) {
       for (const { conllu, words, passedOver, foreignLanguage } of written) {
         languages.add(foreignLanguage);
         result.words += words;
