@@ -59,17 +59,24 @@ async function* reportingErrors(
   let errors = 0;
   for await (const given of sentences) {
     const sentence = isDrawing(format) ? orPassedOver(given, "keep", drawable) : given;
-    const isBad = sentence.error !== undefined;
-    const unread = isBad && !hasComments ? sentence.comments.filter((comment) => UNREAD_COMMENT.test(comment)) : [];
-    if (isBad && (errors++ < MAX_REPORTED_ERRORS || !hasComments)) warn([sentence.error, ...unread].join("\n"));
+    if (sentence.error === undefined) {
+      yield sentence;
+      continue;
+    }
+    errors++;
+    const unread = hasComments ? [] : sentence.comments.filter((comment) => UNREAD_COMMENT.test(comment));
+    if (errors <= MAX_REPORTED_ERRORS || !hasComments) warn([sentence.error, ...unread].join("\n"));
     if (unread.length === 0) yield sentence;
   }
   const mark = hasComments ? 'each with a flat tree and a "# parse_error" comment' : "all shown above";
   if (errors > 0) warn(`Passed over ${count(errors, "sentence")}, ${mark}.`);
 }
 
-const BINARY_ENDING =
-  /^(?:xls[xmb]?|od[stp]|docx?|pptx?|numbers|pages|rtf|pdf|epub|png|jpe?g|gif|webp|parquet|feather|arrow|sqlite3?|db|rds|pkl|spacy|safetensors|zip|tar|tgz|7z|bz2|xz|zst)$/;
+const DOCUMENT_ENDING = /^(?:xls[xmb]?|od[stp]|docx?|pptx?|numbers|pages|rtf|pdf|epub)$/;
+const PICTURE_ENDING = /^(?:png|jpe?g|gif|webp)$/;
+const DATA_ENDING = /^(?:parquet|feather|arrow|sqlite3?|db|rds|pkl|spacy|safetensors)$/;
+const ARCHIVE_ENDING = /^(?:zip|tar|tgz|7z|bz2|xz|zst)$/;
+const BINARY_ENDINGS = [DOCUMENT_ENDING, PICTURE_ENDING, DATA_ENDING, ARCHIVE_ENDING];
 const OTHER_TEXT_ENDINGS = [...WRITABLE_FORMATS, ...MARKUP_FORMATS, "json", "yaml", "yml", "toml", "sql", "dot", "ann"];
 
 /**
@@ -80,9 +87,11 @@ export function formatAskedFor<Format extends string>(
   { to, output = "-" }: { to?: Format; output?: string },
   formats: readonly Format[],
 ): Format | undefined {
-  const [ending, format] = [endingOf(output), to ?? formatNamedBy(output, formats)];
-  const isBinary = BINARY_ENDING.test(ending);
-  if (!isBinary && (format || !formatNamedBy(output, OTHER_TEXT_ENDINGS))) return format;
+  const ending = endingOf(output);
+  const format = to ?? formatNamedBy(output, formats);
+  const isBinary = BINARY_ENDINGS.some((endings) => endings.test(ending));
+  const promisesOtherText = format === undefined && formatNamedBy(output, OTHER_TEXT_ENDINGS) !== undefined;
+  if (!isBinary && !promisesOtherText) return format;
   const remedy = isBinary
     ? `End the name in one of the formats ${formats.join(", ")}. A spreadsheet opens csv.`
     : `Choose another ending, or give \`to\` one of ${formats.join(", ")}.`;
@@ -101,13 +110,10 @@ export async function writeSentences(
 ): Promise<void> {
   const { to: format = "conllu", output = "-", onError } = options;
   const reported = onError === "keep" ? reportingErrors(sentences, format, warn) : sentences;
-  const texts = isDrawing(format)
-    ? writtenBy(
-        (await import("../render/trees/drawings.ts")).drawingWriter({ format, color: takesColor(output) }),
-        eachAlternative(reported),
-      )
-    : encodeSentences(reported, { format });
-  return writeText(texts, options);
+  if (!isDrawing(format)) return writeText(encodeSentences(reported, { format }), options);
+  const { drawingWriter } = await import("../render/trees/drawings.ts");
+  const writer = drawingWriter({ format, color: takesColor(output) });
+  return writeText(writtenBy(writer, eachAlternative(reported)), options);
 }
 
 export const writeText = (texts: AsyncIterable<string>, { output = "-" }: FileOutputOptions): Promise<void> =>
