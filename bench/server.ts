@@ -1,12 +1,15 @@
 // Many clients send paragraphs to `rootward serve` on loopback. Every answer is compared with the library's.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+// `--build` names another built checkout to measure. Processor time is read from Linux's /proc.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { Agent, request } from "node:http";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { text as textOf } from "node:stream/consumers";
-import { formatConllu, loadParser } from "../src/entries/index.ts";
+import { pathToFileURL } from "node:url";
+import { packagePath } from "../src/node/package.ts";
 import { startServer } from "../test/server/start.ts";
-import { residentMegabytes, rootward } from "./cli.ts";
+import { residentMegabytes } from "./cli.ts";
 import { printMachine, printTable, readArguments } from "./command.ts";
 import { paragraphsOf } from "./prose.ts";
 import { wordsPerSecond } from "./rounds.ts";
@@ -16,38 +19,66 @@ const { operands, options } = readArguments(["TREEBANK.conllu"], {
   seconds: 30,
   threads: 2,
   "max-queue": 128,
+  words: 50_000,
+  build: packagePath(),
 });
-const parser = await loadParser();
-const paragraphs = (await paragraphsOf(operands[0])).filter(({ length }) => length > 100 && length < 2000);
-const cases = paragraphs.map((data) => {
-  const { sentences } = parser.parse(data);
-  return {
-    body: String(new URLSearchParams({ tokenizer: "", tagger: "", parser: "", data })),
-    ending: `"result":${JSON.stringify(sentences.map(formatConllu).join(""))}}`,
-    words: sentences.reduce((total, { words }) => total + words.length, 0),
-  };
-});
-const allWords = cases.reduce((total, { words }) => total + words, 0);
+const cli = resolve(options.build, "dist", "cli.js");
+const library: typeof import("../src/entries/index.ts") = await import(
+  pathToFileURL(resolve(options.build, "dist", "index.js")).href
+);
 
-async function commandLineSpeed(): Promise<number> {
+// The right answers are worked out beforehand on one thread, so the clients go round a limited number of paragraphs.
+const parser = await library.loadParser();
+const cases: { data: string; body: string; ending: string; words: number }[] = [];
+let allWords = 0;
+for (const data of await paragraphsOf(operands[0])) {
+  if (data.length <= 100 || data.length >= 2000 || allWords >= options.words) continue;
+  const { sentences } = parser.parse(data);
+  const words = sentences.reduce((total, { words }) => total + words.length, 0);
+  const body = String(new URLSearchParams({ tokenizer: "", tagger: "", parser: "", data }));
+  cases.push({
+    data,
+    body,
+    ending: `"result":${JSON.stringify(sentences.map(library.formatConllu).join(""))}}`,
+    words,
+  });
+  allWords += words;
+}
+
+/** The speed of `rootward parse` on about as many words as the server has answered. */
+async function commandLineSpeed(words: number): Promise<number> {
   const folder = mkdtempSync(join(tmpdir(), "rootward-"));
-  const copies = Math.ceil(600_000 / allWords);
-  writeFileSync(join(folder, "text"), `${paragraphs.join("\n\n")}\n\n`.repeat(copies));
+  const [file, copies] = [join(folder, "text"), Math.ceil(words / allWords)];
+  writeFileSync(
+    file,
+    cases
+      .map(({ data }) => `${data}\n\n`)
+      .join("")
+      .repeat(copies),
+  );
+  const command = [cli, "parse", file, "--threads", String(options.threads)];
   const speed = await wordsPerSecond(copies * allWords, () =>
-    rootward("parse", join(folder, "text"), "--threads", options.threads),
+    execFileSync(process.execPath, command, { stdio: "ignore" }),
   );
   rmSync(folder, { recursive: true });
   return speed;
 }
 
+/** Fields 14 and 15 are the time in the program and in the kernel, in hundredths of a second. */
+function processorSeconds(pid?: number): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ");
+  return (Number(fields[13]) + Number(fields[14])) / 100;
+}
+
 printMachine();
-const before = await commandLineSpeed();
-const server = await startServer(["--threads", String(options.threads), "--max-queue", String(options["max-queue"])]);
+const flags = ["--threads", String(options.threads), "--max-queue", String(options["max-queue"])];
+const server = await startServer(flags, cli);
+const usedBefore = processorSeconds(server.pid);
 const agent = new Agent({ keepAlive: true });
 const post = (body: string): Promise<[status: number | undefined, text: string]> =>
-  new Promise((resolve, reject) => {
+  new Promise((answered, reject) => {
     request(`${server.url}/process`, { method: "POST", agent }, (answer) =>
-      textOf(answer).then((text) => resolve([answer.statusCode, text]), reject),
+      textOf(answer).then((text) => answered([answer.statusCode, text]), reject),
     )
       .on("error", reject)
       .end(body);
@@ -69,24 +100,22 @@ async function client(): Promise<void> {
 }
 await Promise.all(Array.from({ length: options.clients }, client));
 const speed = (1000 * counts.words) / (performance.now() - began);
+const processorSpeed = counts.words / (processorSeconds(server.pid) - usedBefore);
 clearInterval(watch);
 agent.destroy();
 await server.stop();
 
-const commandLine = (before + (await commandLineSpeed())) / 2;
-printTable(
-  ["words a request", "right", "503", "wrong", "words/s", "parse's words/s", "ratio"],
-  [
-    [
-      allWords / cases.length,
-      counts.right,
-      counts.busy,
-      counts.wrong,
-      speed,
-      commandLine,
-      (speed / commandLine).toFixed(2),
-    ],
-  ],
-);
+const commandLine = await commandLineSpeed(counts.words);
+const figures = {
+  "words a request": allWords / cases.length,
+  right: counts.right,
+  "busy (503)": counts.busy,
+  wrong: counts.wrong,
+  "words/s": speed,
+  "words a processor second": processorSpeed,
+  "parse's words/s": commandLine,
+  ratio: (speed / commandLine).toFixed(2),
+};
+printTable(Object.keys(figures), [Object.values(figures)]);
 console.log(`Resident MB as the run went on: ${memory.join(", ")}`);
 process.exitCode = Number(counts.wrong > 0);
