@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { packagePath } from "../src/node/package.ts";
 import { rootward } from "./cli/run.ts";
 import { blocksOf, project } from "./manual.ts";
-import { toyConllu } from "./toy-treebank.ts";
+import { TINY, toyConllu } from "./toy-treebank.ts";
 
 test("the README's first command and its three lines parse the ferry", () => {
   const [first] = blocksOf("README.md", "sh");
@@ -28,8 +28,9 @@ test("its commands train, parse and score", () => {
   const files = Object.fromEntries(
     ["train", "dev", "test"].map((name, seed) => [`${name}.conllu.gz`, toyConllu(30, seed)]),
   );
-  const commands = blocksOf("README.md", "sh")[1].replace("rootward train", "rootward train --max-batches 5");
-  expect(project(files).shell(commands)).toMatch(/^LAS +\d/m);
+  const briefly = "--max-batches 5 --config tiny.json --threads 1";
+  const commands = blocksOf("README.md", "sh")[1].replace("rootward train", `rootward train ${briefly}`);
+  expect(project({ ...files, "tiny.json": JSON.stringify(TINY) }).shell(commands)).toMatch(/^LAS +\d/m);
 });
 
 test("the manual's examples of the library work", () => {

@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { packagePath } from "../src/node/package.ts";
 import { cli } from "./cli/run.ts";
 import { scratch } from "./node/scratch.ts";
+import { V8_FLAGS } from "./v8-flags.ts";
 
 export const blocksIn = (markdown, language) =>
   [...markdown.matchAll(RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, "gm"))].map(([, code]) => code);
@@ -18,7 +19,8 @@ export function project(files = {}) {
   const execute = (command, ...args) => execFileSync(command, args, { cwd: path(), encoding: "utf8", stdio: "pipe" });
   return {
     path,
-    node: (code) => execute(process.execPath, "--input-type=module", "-e", code),
-    shell: (code) => execute("bash", "-ec", `rootward() { "${process.execPath}" "${cli}" "$@"; }\n${code}`),
+    node: (code) => execute(process.execPath, ...V8_FLAGS, "--input-type=module", "-e", code),
+    shell: (code) =>
+      execute("bash", "-ec", `rootward() { "${process.execPath}" ${V8_FLAGS.join(" ")} "${cli}" "$@"; }\n${code}`),
   };
 }

@@ -61,19 +61,14 @@ test("train, parse, evaluate and info", async () => {
 });
 
 test.skipIf(process.platform === "win32").each([
-  ["SIGINT", [130, null], []],
-  ["SIGKILL", [null, "SIGKILL"], ["--set", "checkpointMinutes=0"]],
-])("a run that %s ends resumes to the same model", async (signal, exit, more) => {
+  ["SIGINT", [130, null], "2", []],
+  ["SIGKILL", [null, "SIGKILL"], "1", ["--set", "checkpointMinutes=0"]],
+])("a run that %s ends resumes to the same model", async (signal, exit, threads, more) => {
   const { path, train } = workspace();
   const options = [
     "--threads",
-    "2",
-    "--set",
-    "evaluateEvery=10",
-    "--set",
-    "segmenter.batches=2",
-    "--max-batches",
-    "21",
+    threads,
+    ..."--set evaluateEvery=10 --set segmenter.batches=2 --max-batches 21".split(" "),
   ];
   expect((await rootward(train("whole.safetensors", ...options))).status).toBe(0);
   // The child signals itself as it reports that batch. A signal from here might come when the run was over.

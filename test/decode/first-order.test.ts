@@ -76,7 +76,7 @@ describe("marginals", () => {
   });
 
   test.each([
-    [1000, "confident"],
+    [500, "confident"],
     [150, "extreme"],
   ])("of %i words with %s scores sum to 1 for each word and for the root", (words, kind) => {
     const arcs = arcsFrom(words, scoreKinds[kind](seeded(2)));

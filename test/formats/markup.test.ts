@@ -8,6 +8,7 @@ import { formatOf } from "../../src/formats/input.ts";
 import { nodeHost } from "../../src/node/host.ts";
 import { loadParser as loadOn } from "../../src/pipeline/load-parser.ts";
 import { collect, formsOf, written } from "../english.ts";
+import { proseOf } from "./prose.ts";
 import { chunkSizes, cut, seeded } from "./support.ts";
 
 const parser = await loadParser(undefined, { readers });
@@ -69,8 +70,11 @@ const DRESS = {
 
 /** The source, and where each UTF-16 unit of the bare text starts and ends in it. */
 function dressed({ whole, blocks, spans, nothings }, choices) {
-  let [source, next] = [whole[0], 0];
+  let source = whole[0];
+  let next = 0;
   const choose = (options) => options[choices[next++ % choices.length] % options.length];
+  /** Chooses one of the options, or more often nothing. */
+  const rarely = (options, blanks) => choose([...options, ...Array(blanks)]);
   const places = [];
   for (const paragraph of PARAGRAPHS) {
     const block = choose(blocks);
@@ -78,10 +82,12 @@ function dressed({ whole, blocks, spans, nothings }, choices) {
     for (const [index, character] of [...paragraph].entries()) {
       const plain = ESCAPES[character] ?? character;
       const spelling = choose([plain, plain, plain, `&#${character.codePointAt(0)};`]);
-      const span = character === " " ? undefined : choose([...spans, ...Array(12)]);
-      source += (index > 0 ? (choose([...nothings, ...Array(20)]) ?? "") : "") + (span?.[0] ?? "");
-      places.push(...Array(character.length).fill([source.length, source.length + spelling.length]));
-      source += spelling + (span?.[1] ?? "");
+      const [opening, closing] = (character !== " " && rarely(spans, 12)) || ["", ""];
+      if (index > 0) source += rarely(nothings, 20) ?? "";
+      source += opening;
+      const place = [source.length, source.length + spelling.length];
+      places.push(...Array(character.length).fill(place));
+      source += spelling + closing;
     }
     source += block[1];
     places.push(null, null);
@@ -161,16 +167,13 @@ describe("Markdown", () => {
   test("real READMEs leave no code block's line and no mark in the prose", () => {
     for (const name of ["undici", "piscina", "hono", "fast-check", "saxes"]) {
       const source = readFileSync(new URL(`../../node_modules/${name}/README.md`, import.meta.url), "utf8");
-      const fences = [...source.matchAll(/^ *```[\s\S]*?^ *```/gm)].map(({ index, 0: code }) => [
-        index,
-        index + code.length,
-      ]);
+      const fences = [...source.matchAll(/^ *```[\s\S]*?^ *```/gm)];
+      const isInFence = ({ start }) =>
+        fences.some(({ index, 0: code }) => index <= start && start < index + code.length);
       const words = split(source, { from: "markdown" }).flatMap((sentence) => sentence.words);
       expect(words.length).toBeGreaterThan(100);
-      expect(textsOf(source.replaceAll("\n", "\r\n"), { from: "markdown" })).toEqual(
-        textsOf(source, { from: "markdown" }),
-      );
-      expect(words.filter(({ start }) => fences.some(([from, to]) => from <= start && start < to))).toEqual([]);
+      expect(proseOf("markdown", source.replaceAll("\n", "\r\n"))).toBe(proseOf("markdown", source));
+      expect(words.filter(isInFence)).toEqual([]);
       const prose = words.filter(({ misc }) => !misc.includes("Verbatim=Yes"));
       expect(prose.filter(({ form }) => /`|\*\*|\]\(|<\/?[a-z]|&\w+;/.test(form))).toEqual([]);
     }
@@ -273,8 +276,12 @@ describe("subtitles", () => {
   });
 
   test("WebVTT's notes, names and settings are passed over, and its voices kept", () => {
-    const source =
-      "WEBVTT\nKind: captions\n\nNOTE Not prose\n\nintro\n00:01.000 --> 00:02.000 line:0\n<v Ann>Salt &amp; <00:01.500>pepper\n\n00:02.000 --> 00:03.000\n<v.loud Bo>No thanks</v>\n";
+    const source = [
+      "WEBVTT\nKind: captions",
+      "NOTE Not prose",
+      "intro\n00:01.000 --> 00:02.000 line:0\n<v Ann>Salt &amp; <00:01.500>pepper",
+      "00:02.000 --> 00:03.000\n<v.loud Bo>No thanks</v>\n",
+    ].join("\n\n");
     expect(timed(source)).toEqual([
       ["Salt & pepper", "Ann", "00:00:01.000", "00:00:02.000"],
       ["No thanks", "Bo", "00:00:02.000", "00:00:03.000"],

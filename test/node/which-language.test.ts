@@ -2,9 +2,11 @@ import { EventEmitter, once } from "node:events";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { corpusStatus, submitCorpus } from "../../src/entries/corpus.ts";
 import { loadParser, parseConllu } from "../../src/entries/index.ts";
+import { nodeHost } from "../../src/node/host.ts";
+import { createModelLoader, parserOf, pipelineOf, startThreads } from "../../src/node/parsing.ts";
 import { serve } from "../../src/server/server.ts";
 import { rootward } from "../cli/run.ts";
 import { collect, formsOf, written } from "../english.ts";
@@ -258,8 +260,11 @@ describe("a text of mixed languages gives the same bytes", () => {
   }
 
   test("whatever the chunks, pauses and threads", async () => {
-    // A long enough stream starts the workers, which then take the jobs of every later stream.
-    for (const parser of [unnamed, auto]) await conlluOf(parser, [`${ENGLISH}\n\n`.repeat(600)], { threads: 2 });
+    // Threads would start by themselves only for a long input, so these parsers are handed theirs.
+    const threads = startThreads(nodeHost, 2);
+    onTestFinished(threads.close);
+    const load = createModelLoader();
+    const threaded = async (model) => parserOf(pipelineOf(await load(model), { threads }));
     const cuts = fc.array(fc.tuple(fc.nat(), fc.constantFrom(true, false, false)), { minLength: 3, maxLength: 8 });
     const property = fc.asyncProperty(
       mixed,
@@ -270,9 +275,9 @@ describe("a text of mixed languages gives the same bytes", () => {
         const parser = isAuto ? auto : unnamed;
         const whole = await written(parser.parse(text, { from }).sentences);
         const atBreaks = [...text.matchAll(/\n\n/g)].slice(0, 2).map(({ index }) => [index + 2, true]);
-        const sources = [1, 2].map((threads) =>
-          conlluOf(parser, inChunks(text, [...own, ...atBreaks]), { from, threads }),
-        );
+        const chunks = () => inChunks(text, [...own, ...atBreaks]);
+        const onThreads = await threaded(isAuto ? "auto" : undefined);
+        const sources = [conlluOf(parser, chunks(), { from, threads: 1 }), conlluOf(onThreads, chunks(), { from })];
         expect(await Promise.all(sources)).toEqual([whole, whole]);
       },
     );

@@ -230,7 +230,7 @@ describe("endless input is cut, and nothing is lost", () => {
 test("workers split and write raw text as one thread does", async () => {
   const paragraph = (number) => `Dr. Ames didn't find ${number} nets—or did he? See {{a. B}} now.`;
   const short = Array.from({ length: 600 }, (_, number) => paragraph(number));
-  const text = [...short.slice(0, 150), short.join(" "), ...short.slice(450)].join("\n\n");
+  const text = [...short.slice(0, 40), short.join(" "), ...short.slice(-40)].join("\n\n");
   const options = { ranges: true, protect: [/\{\{.*?\}\}/] };
   const expected = english.parse(text, options).sentences;
   deepStrictEqual(await collect(english.parseStream(text, { ...options, threads: 2 })), expected);

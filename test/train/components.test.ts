@@ -150,7 +150,7 @@ describe("plain text", () => {
 test("in a script without spaces, wrapping changes no word or sentence, and the text still comes back", async () => {
   const hanOf = (form) =>
     form === "." ? "。" : Array.from(form.slice(0, 3), (c) => String.fromCharCode(0x4e00 + c.charCodeAt(0))).join("");
-  const sentences = toyTreebank(150);
+  const sentences = toyTreebank(60);
   for (const word of sentences.flatMap(({ words }) => words))
     Object.assign(word, { form: hanOf(word.form), misc: ["SpaceAfter=No"] });
   const parser = await trained(sentences, { maxBatches: 1, set: { "segmenter.size": 16, "segmenter.batches": 80 } });

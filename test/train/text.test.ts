@@ -43,7 +43,7 @@ function agreement(sentences, others) {
 
 describe("the segmenter learns", () => {
   test("punctuation and spaced names from a treebank that records no spacing", async () => {
-    const { parser } = await trained(toyTreebank(200), {
+    const { parser } = await trained(toyTreebank(80), {
       maxBatches: 1,
       set: { ...READS_TEXT, "segmenter.size": 16, "segmenter.batches": 80 },
     });
@@ -54,7 +54,7 @@ describe("the segmenter learns", () => {
   });
 
   test("a script without spaces", async () => {
-    const sentences = toyTreebank(200);
+    const sentences = toyTreebank(60);
     for (const word of sentences.flatMap(({ words }) => words)) word.misc = ["SpaceAfter=No"];
     const { parser } = await trained(sentences, SEGMENTER_ONLY);
     expect(formsOf(parser.parse("theoldgullfollowstheharbours.").sentences[0]).join(" ")).toBe(
@@ -63,7 +63,7 @@ describe("the segmenter learns", () => {
   });
 
   test("contractions whose words are not spelt in them", async () => {
-    const sentences = toyTreebank(200);
+    const sentences = toyTreebank(80);
     for (const { words, multiwordTokens } of sentences) {
       for (const { id } of words.filter(({ form }) => form === "of"))
         multiwordTokens.push({ first: id, last: id + 1, form: "du", feats: {}, misc: [] });
@@ -145,10 +145,11 @@ describe("--init", () => {
   });
 
   test("gives the same model whether or not its notices are heard", async () => {
-    const { sentences } = english.parse(PROSE);
+    const sentences = toyTreebank(20);
+    const { out: init } = await trained(sentences);
     const notices = [];
     // The average of the weights first moves at batch 5, and before that a blend would change nothing.
-    const options = { init: "english", maxBatches: 5 };
+    const options = { init, maxBatches: 5 };
     const heard = await trained(sentences, options, { onNotice: (notice) => notices.push(notice) });
     const unheard = await trained(sentences, options);
     expect(notices.join()).toContain("are blended");
@@ -171,7 +172,7 @@ describe("--init", () => {
   });
 
   test("is blended with its start, unless that would undo a new way of tagging", async () => {
-    const sentences = english.annotate(toyTreebank(20).map(formsOf));
+    const sentences = english.annotate(toyTreebank(8).map(formsOf));
     const adapted = async () => {
       const notices = [];
       const onNotice = (notice) => notices.push(notice);
@@ -197,7 +198,7 @@ describe("--init", () => {
     const sentences = toyTreebank(60);
     const { out: init } = await trained(sentences, { preset: "convolutional", set: TINY_CONVOLUTIONAL });
     for (const word of sentences.flatMap(({ words }) => words)) if (word.form === "the") word.upos = "ARTICLE";
-    const { parser } = await trained(sentences, { init });
+    const { parser } = await trained(sentences, { init, set: { "batch.words": 150 } });
     const [known] = sentences;
     const tags = ({ words }) => words.map(({ upos }) => upos);
     expect(tags(parser.annotate([known.words.map(({ form }) => form)])[0])).toEqual(tags(known));

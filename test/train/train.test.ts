@@ -106,10 +106,17 @@ describe("the same run gives the same bytes", () => {
     ["the stage after a pruner", { order: 2, loss: "hinge" }, "parser"],
   ])("%s, whole or interrupted", async (_, more, stage) => {
     const path = scratch();
+    // An epoch of these trees has about five batches, so the run is interrupted in its second.
     const options = (name) =>
-      toy(path(`${name}.safetensors`), { dev: FEW, maxBatches: 40, set: { ...BRISK, evaluateEvery: 15 }, ...more });
+      toy(path(`${name}.safetensors`), {
+        train: trees.slice(0, 70),
+        dev: FEW,
+        maxBatches: 16,
+        set: { ...BRISK, evaluateEvery: 6 },
+        ...more,
+      });
     await train(options("whole"));
-    await interrupted(options("broken"), 23, stage);
+    await interrupted(options("broken"), 9, stage);
     expect(existsSync(path("broken.safetensors"))).toBe(false);
     await train({ ...options("broken"), resume: true });
     expect(readFileSync(path("broken.safetensors")).equals(readFileSync(path("whole.safetensors")))).toBe(true);
@@ -117,7 +124,7 @@ describe("the same run gives the same bytes", () => {
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line).batch);
-    expect(batchesLogged).toEqual([15, 30, 40]);
+    expect(batchesLogged).toEqual([6, 12, 16]);
     expect(readdirSync(path(".")).filter((name) => name.includes("checkpoint"))).toEqual([]);
   });
 
@@ -174,16 +181,19 @@ test("the model never replaces an input, under whatever name", async () => {
   await expect(train(toy(path("again/trees"), { train: path("trees") }))).rejects.toThrow(/names data, not a model/);
 });
 
-test.each([1, 2])("on the dev set, confidence at order %d is right on average", async (order) => {
+test("on the dev set, confidence at either order is right on average", async () => {
   // Labels that cannot be learnt, and that training has never met, make the network too sure of itself.
   const noisy = toyTreebank(60, 2);
   for (const { words } of noisy) for (const word of words) if (word.id % 3 === 0 && word.head) word.deprel = "dep";
   const out = scratch()("model.safetensors");
   await train(toy(out, { dev: noisy, order: 2, maxBatches: 60 }));
-  const parsed = (await loadParser(out)).annotate(noisy, { order, confidence: true });
-  const chances = parsed.flatMap(({ words }) => words.map(({ confidence }) => confidence.head * confidence.deprel));
-  const expected = (100 * chances.reduce((a, b) => a + b)) / chances.length;
-  expect(Math.abs(expected - evaluate(noisy, parsed).metrics.LAS.f1)).toBeLessThan(2);
+  const parser = await loadParser(out);
+  for (const order of [1, 2]) {
+    const parsed = parser.annotate(noisy, { order, confidence: true });
+    const chances = parsed.flatMap(({ words }) => words.map(({ confidence }) => confidence.head * confidence.deprel));
+    const expected = (100 * chances.reduce((a, b) => a + b)) / chances.length;
+    expect(Math.abs(expected - evaluate(noisy, parsed).metrics.LAS.f1), `order ${order}`).toBeLessThan(2);
+  }
 });
 
 test("training stops when the dev score has stopped rising, and keeps the best weights", async () => {

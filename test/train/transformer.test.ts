@@ -27,6 +27,8 @@ const BLIND = {
   "characters.minCount": 8000,
   "characters.limit": 2,
   wordDropout: 0,
+  "pruner.maxHeads": 4,
+  "ad3.trainingIterations": 10,
 };
 
 function toy({ set, ...more } = {}) {

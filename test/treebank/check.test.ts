@@ -3,7 +3,7 @@ import { withIdAndText } from "../../src/document/metadata.ts";
 import { formatConllu, parseConllu } from "../../src/entries/index.ts";
 import { checkTreebank } from "../../src/entries/treebank.ts";
 import { ruleBreaches } from "../../src/trees/breaches.ts";
-import { run } from "../cli/run.ts";
+import { rootward } from "../cli/run.ts";
 import { english } from "../english.ts";
 import { scratch } from "../node/scratch.ts";
 import { toyModel } from "../pipeline/toy-model.ts";
@@ -129,10 +129,15 @@ describe("suspects", () => {
   });
 });
 
-test("the command fails on a fault, prints JSON, and spells out control characters", () => {
+test("the command fails on a fault, prints JSON, and spells out control characters", async () => {
   const bad = sentence("a\u001b[2J").replace("nsubj", "nsbj");
-  expect(run(["check", "-"], sentence("a"))).toMatchObject({ status: 0, stdout: "Found 0 faults in 1 sentence.\n" });
-  const { status, stdout } = run(["check", "-"], bad);
+  expect(await rootward(["check", "-"], sentence("a"))).toMatchObject({
+    status: 0,
+    stdout: "Found 0 faults in 1 sentence.\n",
+  });
+  const { status, stdout } = await rootward(["check", "-"], bad);
   expect([status, stdout.split(": ")[0]]).toEqual([1, "<stdin>:5 (sentence a\\u001b[2J)"]);
-  expect(JSON.parse(run(["check", "-", "--json"], bad).stdout).faults).toMatchObject([{ line: 5, word: 3 }]);
+  expect(JSON.parse((await rootward(["check", "-", "--json"], bad)).stdout).faults).toMatchObject([
+    { line: 5, word: 3 },
+  ]);
 });

@@ -4,7 +4,7 @@ import { sentenceOf } from "../../src/document/sentence.ts";
 import { parseConllu } from "../../src/entries/index.ts";
 import { selectSentences } from "../../src/entries/treebank.ts";
 import { mostWorthCorrecting } from "../../src/treebank/select.ts";
-import { run } from "../cli/run.ts";
+import { rootward } from "../cli/run.ts";
 import { scratch } from "../node/scratch.ts";
 
 function parsed(text, confidence, deprel = "dep") {
@@ -44,25 +44,32 @@ test.each([0, 1.5, undefined])("a count of %s is refused", async (count) => {
   await expect(selectSentences(["It rains."], { count })).rejects.toThrow(/The option count/);
 });
 
-test("the command writes sound trees, leaves out what is done, and spares its input", () => {
+test("the command writes sound trees, leaves out what is done, and spares its input", async () => {
   const path = scratch({ "a.txt": "The old man the boats.\n\n»\n\nShe sold the boat. Time flies like an arrow.\n" });
-  expect(run(["select", path("a.txt"), "--count", "2", "-o", path("first.conllu")]).status).toBe(0);
+  expect((await rootward(["select", path("a.txt"), "--count", "2", "-o", path("first.conllu")])).status).toBe(0);
   const first = parseConllu(readFileSync(path("first.conllu"), "utf8"));
-  expect(run(["check", path("first.conllu")]).stdout).toBe("Found 0 faults in 2 sentences.\n");
+  expect((await rootward(["check", path("first.conllu")])).stdout).toBe("Found 0 faults in 2 sentences.\n");
 
-  const { stdout, stderr } = run(["select", path("a.txt"), "--count", "2", "--exclude", path("first.conllu")]);
+  const { stdout, stderr } = await rootward([
+    "select",
+    path("a.txt"),
+    "--count",
+    "2",
+    "--exclude",
+    path("first.conllu"),
+  ]);
   expect(stderr).toContain("only 1 different sentence");
   expect(new Set([...first, ...parseConllu(stdout)].map(({ text }) => text)).size).toBe(3);
-  expect(run(["select", path("a.txt"), "--count", "1", "-o", path("a.txt")]).status).toBe(2);
+  expect((await rootward(["select", path("a.txt"), "--count", "1", "-o", path("a.txt")])).status).toBe(2);
 });
 
-test("the command splits text as it is told to, and says when nothing is left", () => {
+test("the command splits text as it is told to, and says when nothing is left", async () => {
   const path = scratch({ "a.txt": "We met Qrt. Smith at gate A/7 today.\n", "short.txt": "Qrt.\n" });
   const splitting = ["--abbreviations", path("short.txt"), "--protect", "A/\\d", path("a.txt")];
-  run(["select", "--count", "5", "-o", path("a.conllu"), ...splitting]);
+  await rootward(["select", "--count", "5", "-o", path("a.conllu"), ...splitting]);
   const [{ words }] = parseConllu(readFileSync(path("a.conllu"), "utf8"));
   expect(words.map(({ form }) => form).join(" ")).toBe("We met Qrt. Smith at gate A/7 today .");
-  expect(run(["select", "--count", "5", "--exclude", path("a.conllu"), ...splitting]).stderr).toContain(
+  expect((await rootward(["select", "--count", "5", "--exclude", path("a.conllu"), ...splitting])).stderr).toContain(
     "no new sentence",
   );
 });

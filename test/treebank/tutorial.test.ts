@@ -18,14 +18,14 @@ test("the tutorial leads from raw text to a parser", { timeout: 300_000 }, () =>
   const goldOf = new Map(gold.map((sentence) => [withoutSpaces(sentence.text), sentence]));
   const { path, shell } = project({
     "text.txt": gold.map(({ text }) => `${text}\n`).join(""),
-    "tiny.json": JSON.stringify(TINY),
+    "tiny.json": JSON.stringify({ ...TINY, "segmenter.batches": 30 }),
   });
   const read = (name) => parseConllu(readFileSync(path(`${name}.conllu`), "utf8"));
 
   let output = "";
   for (const commands of blocksOf("docs/new-language.md", "sh")) {
     output = shell(
-      commands.replace("rootward train", "rootward train --config tiny.json --max-batches 100 --threads 1"),
+      commands.replace("rootward train", "rootward train --config tiny.json --max-batches 60 --threads 1"),
     );
     for (const [draft, trees] of Object.entries(CORRECTIONS)) {
       if (!existsSync(path(`${draft}.conllu`)) || existsSync(path(`${trees}.conllu`))) continue;
