@@ -23,7 +23,7 @@ import { dequantizeRows, quantizeRows } from "./quantize.ts";
 
 const FORMAT = "rootward-model";
 export const FORMAT_VERSION = 3;
-const KNOWN_WORDS = "knownWords";
+export const KNOWN_WORDS = "knownWords";
 const LEARNT = "learntSentences";
 const TOKENIZER = `${TRANSFORMER_SCOPE}.tokenizer`;
 /** The tensor with a component's data has this prefix before the component's name. */

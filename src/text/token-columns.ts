@@ -67,9 +67,13 @@ function fixedTokensOf({ text, origin, position: { units } }: Paragraph, pattern
 
 function tokenize(segmenter: LoadedSegmenter, text: string, fixed: FixedTokens | null): Tokens {
   const tokens = segmenter.tokensOf(text, fixed?.bounds);
-  if (fixed)
-    for (const [token, start] of tokens.starts.entries())
-      if (fixed.names.has(start)) tokens.forms[token] = STAND_IN_NAME;
+  for (let token = 0; fixed && token < tokens.starts.length; token++) {
+    if (!fixed.names.has(tokens.starts[token])) continue;
+    const { form, featureRows } = segmenter.typeOf(STAND_IN_NAME);
+    const { written, plain } = tokens.types[token];
+    tokens.forms[token] = form;
+    tokens.types[token] = { form, written, plain, mayExpand: false, featureRows };
+  }
   if (tokens.ends.at(-1) === text.length) tokens.spaced[tokens.spaced.length - 1] = false;
   return tokens;
 }

@@ -78,6 +78,7 @@ export function buildFrozenSegmenter(
     splitsRunsAlone: false,
     unspaced: false,
     withApostrophes: asWritten,
+    featureRowsOf: breaks.featureRowsOf,
     propose: createProposer(data.expansions),
     score,
     maxStacking: 0,

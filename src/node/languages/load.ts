@@ -1,9 +1,14 @@
 // Loading in Node, where a model can also be a language, or `auto`, or not be named at all.
 import { RootwardError } from "../../document/errors.ts";
+import { type ByteSource, openSafetensors } from "../../formats/safetensors.ts";
+import type { Kernels } from "../../nn/kernels.ts";
 import type { Languages } from "../../pipeline/languages.ts";
 import { checkLoadOptions, type LoadOptions, onlyModel, openModel } from "../../pipeline/load-parser.ts";
+import { KNOWN_WORDS } from "../../pipeline/model-file.ts";
 import { createPipeline, type Pipeline, type PipelineOptions } from "../../pipeline/pipeline.ts";
 import { type LoadedModel, loadModelSync } from "../../pipeline/shared-model.ts";
+import { findIn, type WordFinder } from "../../text/forms/known-words.ts";
+import { memoized } from "../../text/forms/memo.ts";
 import { nodeHost } from "../host.ts";
 import { packageRoot } from "../package.ts";
 import { openByteSource } from "../read-files.ts";
@@ -48,22 +53,29 @@ function named(main: LoadedModel): Languages {
   return { ...languages, own, detector, remedyFor };
 }
 
+function reading<Result>(file: string, read: (source: ByteSource) => Result): Result {
+  const source = openByteSource(file);
+  try {
+    return read(source);
+  } finally {
+    source.close();
+  }
+}
+
+/** The detector looks at the words of many a language that it then rules out, so they are read without their model. */
+const wordsInFile = (file: string): WordFinder =>
+  findIn(reading(file, (source) => openSafetensors(source).bytes(KNOWN_WORDS)));
+
 export function createModelLoader(options: LoadOptions = {}): ModelLoader {
   const { backend, precision, signal } = checkLoadOptions(options);
   const ready = new Map<string, LoadedModel>();
-  let kernels: LoadedModel["kernels"] | undefined;
+  let kernels: Kernels | undefined;
 
   /** `parse` is synchronous, so a ready model is loaded without waiting when its language first comes. */
   function readyModel(file: string): LoadedModel {
-    if (ready.has(file)) return ready.get(file) as LoadedModel;
-    const source = openByteSource(file);
-    try {
-      const model = loadModelSync(kernels as LoadedModel["kernels"], source, precision);
-      ready.set(file, model);
-      return model;
-    } finally {
-      source.close();
-    }
+    const model = ready.get(file) ?? reading(file, (source) => loadModelSync(kernels as Kernels, source, precision));
+    ready.set(file, model);
+    return model;
   }
 
   function choosing(choice: "default" | "auto"): Languages {
@@ -78,7 +90,8 @@ export function createModelLoader(options: LoadOptions = {}): ModelLoader {
     const hasModel = (code: string): boolean => files.has(code);
     const modelOf = (code: string) => (hasModel(code) ? readyModel(files.get(code) as string) : undefined);
     const main = modelOf(own) as LoadedModel;
-    const wordsOfLanguage = (code: string) => modelOf(code)?.words;
+    const wordsOf = memoized((code) => wordsInFile(files.get(code) as string));
+    const wordsOfLanguage = (code: string) => (hasModel(code) ? wordsOf(code) : undefined);
     const detector = createDetector({
       own,
       words: main.words,

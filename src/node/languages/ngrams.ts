@@ -2,8 +2,7 @@
 // library's own form of the tables takes 0.4 seconds to load, so the build packs them (scripts/ngram-table.ts).
 import { readFileSync } from "node:fs";
 import { hashOf, mix } from "../../text/forms/hashed.ts";
-import { lazily } from "../../text/forms/memo.ts";
-import { codePointCount } from "../../text/paragraphs.ts";
+import { byUnit, lazily } from "../../text/forms/memo.ts";
 import { packagePath } from "../package.ts";
 
 export const NGRAM_FILE = "language-ngrams.json";
@@ -80,11 +79,10 @@ export function meanWeights(text: string): number[] {
 const HIRAGANA_SHARE = 0.05;
 /** The table has few n-grams of these scripts, so a text that is mostly in one gives its language at least this weight. */
 const SCRIPT_WEIGHT = 60;
-const LANGUAGE_OF_SCRIPT: [script: RegExp, code: string][] = [
-  [/\p{sc=Hangul}+/gu, "ko"],
-  [/[\p{sc=Hiragana}\p{sc=Katakana}]+/gu, "ja"],
-  [/\p{sc=Han}+/gu, "zh"],
-];
+/** The last pattern takes the letters of all other scripts. */
+const SCRIPTS = [/\p{sc=Hangul}/u, /\p{sc=Hiragana}/u, /\p{sc=Katakana}/u, /\p{sc=Han}/u, /\p{L}/u];
+const scriptOf = (character: string): number => 1 + SCRIPTS.findIndex((script) => script.test(character));
+const scriptOfUnit = byUnit(scriptOf);
 /** Every letter of those scripts has a unit in these ranges. */
 const MAY_BE_EAST_ASIAN = /[\u1100-\u11ff\u2e80-\uffff]/;
 
@@ -101,11 +99,14 @@ export function weighLanguages(text: string): Map<string, number> {
 
 function weighScripts(text: string, means: number[]): void {
   const placeOf = (code: string): number => knownLanguages().indexOf(code);
-  const countOf = (letters: RegExp): number => codePointCount(text.match(letters)?.join("") ?? "");
-  const letters = countOf(/\p{L}+/gu);
-  const [, code] = LANGUAGE_OF_SCRIPT.find(([script]) => 2 * countOf(script) > letters) ?? [];
+  const counts = new Array<number>(1 + SCRIPTS.length).fill(0);
+  for (const character of text)
+    counts[character.length > 1 ? scriptOf(character) : scriptOfUnit(character.charCodeAt(0))]++;
+  const [, hangul, hiragana, katakana, han, others] = counts;
+  const half = (hangul + hiragana + katakana + han + others) / 2;
+  const code = hangul > half ? "ko" : hiragana + katakana > half ? "ja" : han > half ? "zh" : null;
   if (code) means[placeOf(code)] = Math.max(means[placeOf(code)], SCRIPT_WEIGHT);
-  if (countOf(/\p{sc=Hiragana}+/gu) <= HIRAGANA_SHARE * text.length) return;
+  if (hiragana <= HIRAGANA_SHARE * text.length) return;
   means[placeOf("ja")] = Math.max(means[placeOf("ja")], means[placeOf("zh")]);
   means[placeOf("zh")] = 0;
 }

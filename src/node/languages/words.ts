@@ -1,6 +1,6 @@
 // The words of a text that say something of its language.
 import type { WordFinder } from "../../text/forms/known-words.ts";
-import { memoized } from "../../text/forms/memo.ts";
+import { byUnit } from "../../text/forms/memo.ts";
 
 /** No more than this much of a text is looked at. */
 export const MAX_SAMPLE_LENGTH = 1000;
@@ -31,19 +31,24 @@ export interface Word {
   readonly isCapitalised: boolean;
 }
 
-/** Equal words need not be the same object. */
-export function createWordReader(known: WordFinder): (prose: string) => Word[] {
-  const wordOf = memoized(
-    (text): Word => ({
+const [LATIN, LOWER, CAPITALISED] = [1, 2, 4];
+const traitsOf = (letter: string): number =>
+  (/^\p{sc=Latin}/u.test(letter) ? LATIN : 0) |
+  (/^\p{Ll}/u.test(letter) ? LOWER : /^\p{Lu}/u.test(letter) ? CAPITALISED : 0);
+const traitsOfUnit = byUnit(traitsOf);
+
+export function wordsIn(prose: string, known: WordFinder): Word[] {
+  return spellingsIn(prose).map((text) => {
+    const first = text.codePointAt(0) as number;
+    const traits = first > 0xffff ? traitsOf(text) : traitsOfUnit(first);
+    return {
       text,
       frequency: known.factsOf(text).frequency,
-      isLatin: /^\p{sc=Latin}/u.test(text),
-      isLower: /^\p{Ll}/u.test(text),
-      isCapitalised: /^\p{Lu}/u.test(text),
-    }),
-    60_000,
-  );
-  return (prose) => spellingsIn(prose).map(wordOf);
+      isLatin: (traits & LATIN) > 0,
+      isLower: (traits & LOWER) > 0,
+      isCapitalised: (traits & CAPITALISED) > 0,
+    };
+  });
 }
 
 /** A word that recurs is no new evidence. */

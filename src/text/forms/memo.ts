@@ -1,8 +1,10 @@
-/**
- * Copies a string. V8 makes a long substring a view, which would keep the whole of its source alive. It also gives a
- * substring two bytes a unit if its source has any character outside Latin-1, which slows all that is done with it.
- */
-export const detached = (text: string): string => JSON.parse(JSON.stringify(text));
+const copied = (text: string): string => JSON.parse(JSON.stringify(text));
+
+/** V8 makes a substring of more than 12 units a view, which would keep the whole of its source alive. */
+export const detached = (text: string): string => (text.length > 12 ? copied(text) : text);
+
+/** A substring has two bytes a unit if its source has any character outside Latin-1, which slows all work on it. */
+export const narrowed = (text: string): string => (/[^\0-\xff]/.test(text) ? text : copied(text));
 
 /** Remembers the results for up to `limit` short strings, and starts afresh when it is full. */
 export function memoized<Result>(

@@ -6,7 +6,6 @@ import { createLstm } from "../../nn/lstm.ts";
 import { indexOf, type Matrix } from "../../nn/matrix.ts";
 import { addTo, dropout, gatherRows } from "../../nn/operations.ts";
 import { normal, type Parameters, within } from "../../nn/parameters.ts";
-import { cached } from "../../nn/row-cache.ts";
 import { arrangeSequences } from "../../nn/sequences.ts";
 import { crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
@@ -23,11 +22,19 @@ export interface TokenRun {
   spaced: readonly boolean[];
 }
 
+/** The same, with each token as the rows of its features. */
+export interface FeatureRun {
+  types: readonly { readonly featureRows: readonly number[] }[];
+  spaced: readonly boolean[];
+}
+
 export interface BreakNetwork {
+  /** A feature that has no vector has the row −1. */
+  featureRowsOf(form: string): readonly number[];
   /** `ends` says of each token whether it ends a sentence, or null if that is unknown. Adds the gradient. */
   loss(tape: Tape, runs: readonly (TokenRun & { ends: readonly (boolean | null)[] })[]): number;
   /** Returns the log odds that a sentence ends at each token. */
-  predict(tape: Tape, runs: readonly TokenRun[]): Float32Array[];
+  predict(tape: Tape, runs: readonly FeatureRun[]): Float32Array[];
 }
 
 /** A longer run is read in windows of this many tokens, each with CONTEXT more on both sides. */
@@ -60,57 +67,47 @@ export function createBreakNetwork(
   });
   const classify = createLinear(within(parameters, "output"), layers > 0 ? 2 * size : size, 2);
   const placeOf = lookupIn(features);
-  const rowsOf = memoized((form) => {
-    const rows: number[] = [];
-    for (const feature of featuresOf(form)) {
-      const place = placeOf(feature);
-      rows.push(place < 0 ? -1 : RESERVED + place);
-    }
-    return rows;
-  });
 
-  /** The sum of each form's features. Where `hidden` says so, the word itself is left out. */
-  function embed(tape: Tape, forms: readonly (string | null)[], hidden?: readonly boolean[]): Tensor {
-    const columns = rowsOf("").map(() => new Int32Array(forms.length));
-    for (let token = 0; token < forms.length; token++) {
-      const rows = rowsOf(forms[token] as string);
-      for (let feature = 0; feature < rows.length; feature++) columns[feature][token] = rows[feature];
-      if (hidden?.[token]) columns[0][token] = -1;
-    }
-    return columns.map((rows) => gatherRows(tape, table, rows)).reduce((sum, other) => addTo(tape, sum, other));
+  function featureRowsOf(form: string): number[] {
+    return featuresOf(form).map((feature) => {
+      const place = placeOf(feature);
+      return place < 0 ? -1 : RESERVED + place;
+    });
   }
-  const recall = cached(embed);
+  const typeOf = memoized((form) => ({ featureRows: featureRowsOf(form) }));
 
   /** A row for each token, run after run. */
-  function score(tape: Tape, runs: readonly TokenRun[]): Tensor {
-    const sequences = arrangeSequences(runs.map(({ forms }) => forms.length));
-    const [inTimeOrder, spaces] = putInOrder(runs, sequences.toSequenceOrder);
-    const hidden: boolean[] = [];
-    if (tape.random) for (const row of sequences.toSequenceOrder) hidden[row] = tape.random.uniform() < WORD_DROPOUT;
-    const embedded = tape.training ? embed(tape, inTimeOrder, hidden) : recall(tape, inTimeOrder);
-    const input = addTo(tape, embedded, gatherRows(tape, table, spaces));
+  function score(tape: Tape, runs: readonly FeatureRun[]): Tensor {
+    const sequences = arrangeSequences(runs.map(({ types }) => types.length));
+    const columns = columnsOf(runs, sequences.toSequenceOrder, typeOf("").featureRows.length);
+    if (tape.random)
+      for (const row of sequences.toSequenceOrder) if (tape.random.uniform() < WORD_DROPOUT) columns[0][row] = -1;
+    const input = columns.map((rows) => gatherRows(tape, table, rows)).reduce((sum, other) => addTo(tape, sum, other));
     const states = stack.reduce((x, lstm) => lstm(tape, dropout(tape, x, rate), sequences), input);
     return gatherRows(tape, classify(tape, dropout(tape, states, rate)), sequences.toSequenceOrder);
   }
 
   return {
+    featureRowsOf,
+
     loss(tape, runs) {
       // The end of a run is known without asking.
       const targets = runs.flatMap(({ ends }) =>
         ends.map((end, token) => (token + 1 < ends.length && end !== null ? Number(end) : -1)),
       );
-      return crossEntropy(tape, score(tape, runs), Int32Array.from(targets));
+      const described = runs.map(({ forms, spaced }) => ({ types: forms.map(typeOf), spaced }));
+      return crossEntropy(tape, score(tape, described), Int32Array.from(targets));
     },
 
     predict(tape, runs) {
-      const odds = runs.map(({ forms }) => new Float32Array(forms.length));
+      const odds = runs.map(({ types }) => new Float32Array(types.length));
       const windows = runs.flatMap((run, index) => windowsOf(run, odds[index]));
       // With windows of a length together, every step of the LSTM has many rows.
-      windows.sort((a, b) => a.forms.length - b.forms.length);
+      windows.sort((a, b) => a.types.length - b.types.length);
       for (let next = 0; next < windows.length; ) {
         const batch: Window[] = [];
         for (let tokens = 0; next < windows.length && tokens < BATCH_TOKENS; next++) {
-          tokens += windows[next].forms.length;
+          tokens += windows[next].types.length;
           batch.push(windows[next]);
         }
         tape.arena.scoped(() => keepOdds(batch, score(tape, batch).value));
@@ -120,22 +117,26 @@ export function createBreakNetwork(
   };
 }
 
-/** Gives the tokens' forms, and their rows for white space. The tokens of all the runs, in turn, go to the `places`. */
-function putInOrder(runs: readonly TokenRun[], places: Int32Array): [forms: string[], spaces: Int32Array] {
-  const ordered = new Array<string>(places.length).fill("");
-  const spaces = new Int32Array(places.length);
+/**
+ * Gives the tokens' rows for each of their `count` features, and then for the white space after them. The tokens of all
+ * the runs, in turn, go to the `places`.
+ */
+function columnsOf(runs: readonly FeatureRun[], places: Int32Array, count: number): Int32Array[] {
+  const columns = Array.from({ length: count + 1 }, () => new Int32Array(places.length));
   for (let run = 0, item = 0; run < runs.length; run++) {
-    const { forms, spaced } = runs[run];
-    for (let token = 0; token < forms.length; token++, item++) {
-      ordered[places[item]] = forms[token];
-      spaces[places[item]] = spaced[token] ? SPACED : GLUED;
+    const { types, spaced } = runs[run];
+    for (let token = 0; token < types.length; token++) {
+      const place = places[item++];
+      const { featureRows } = types[token];
+      for (let feature = 0; feature < count; feature++) columns[feature][place] = featureRows[feature];
+      columns[count][place] = spaced[token] ? SPACED : GLUED;
     }
   }
-  return [ordered, spaces];
+  return columns;
 }
 
 function keepOdds(windows: readonly Window[], scores: Matrix): void {
-  for (let window = 0, row = 0; window < windows.length; row += windows[window++].forms.length) {
+  for (let window = 0, row = 0; window < windows.length; row += windows[window++].types.length) {
     const { skipped, kept } = windows[window];
     for (let token = 0; token < kept.length; token++) {
       const at = indexOf(scores, row + skipped + token, 0);
@@ -145,18 +146,18 @@ function keepOdds(windows: readonly Window[], scores: Matrix): void {
 }
 
 /** The scores of a window's tokens, after the first `skipped`, go to `kept`. */
-interface Window extends TokenRun {
+interface Window extends FeatureRun {
   skipped: number;
   kept: Float32Array;
 }
 
-function windowsOf({ forms, spaced }: TokenRun, odds: Float32Array): Window[] {
+function windowsOf({ types, spaced }: FeatureRun, odds: Float32Array): Window[] {
   const windows: Window[] = [];
-  for (let start = 0; start < forms.length; ) {
-    const end = forms.length - start <= WINDOW + CONTEXT ? forms.length : start + WINDOW;
+  for (let start = 0; start < types.length; ) {
+    const end = types.length - start <= WINDOW + CONTEXT ? types.length : start + WINDOW;
     const [from, to] = [Math.max(0, start - CONTEXT), end + CONTEXT];
     windows.push({
-      forms: forms.slice(from, to),
+      types: types.slice(from, to),
       spaced: spaced.slice(from, to),
       skipped: start - from,
       kept: odds.subarray(start, end),

@@ -13,7 +13,7 @@ import { createProposer } from "./multiword.ts";
 import { joiningOf, mayJoin } from "./stops.ts";
 import { createFeatureFinder, type FeatureFinder } from "./token-features.ts";
 import { createTokenizer, type Tokenizer } from "./tokenizer.ts";
-import { createTokenFinder, type TokenFinder } from "./tokens.ts";
+import { createTokenFinder, type TokenFinder, type Tokens } from "./tokens.ts";
 import { addVerdicts, keepPhrasesTogether } from "./verdicts.ts";
 import { withWholeTokens } from "./whole-tokens.ts";
 
@@ -44,7 +44,7 @@ export type SegmenterData = z.infer<typeof segmenterData>;
 
 export interface Segmenter extends TokenFinder {
   /** Returns the log odds that a sentence ends at each token of each run. */
-  breaksOf(tape: Tape, runs: readonly TokenRun[]): Float32Array[];
+  breaksOf(tape: Tape, runs: readonly Tokens[]): Float32Array[];
   /** Whether a token is a stop that belongs to the one before it. */
   joins(run: TokenRun, token: number, endsSentence: (token: number) => boolean): boolean;
 }
@@ -77,6 +77,7 @@ export function buildSegmenter(parameters: Parameters, data: SegmenterData, know
       splitsRunsAlone: !data.acrossSpaces,
       unspaced,
       withApostrophes,
+      featureRowsOf: breaks.featureRowsOf,
       propose: createProposer(data.expansions),
       score,
       maxStacking: 2,

@@ -2,7 +2,7 @@
 import { runsIn, withPlainSpaces } from "../../document/white-space.ts";
 import { formOf } from "../../formats/spacing.ts";
 import type { Scorer } from "../forms/hashed.ts";
-import { memoized } from "../forms/memo.ts";
+import { memoized, narrowed } from "../forms/memo.ts";
 import { plainSpelling } from "../forms/spelling.ts";
 import type { TokenRun } from "./breaks.ts";
 import { expand, type Proposer, type WordSpan } from "./multiword.ts";
@@ -16,6 +16,8 @@ export interface TokenType {
   readonly written: string;
   readonly plain: string;
   readonly mayExpand: boolean;
+  /** The sentence network adds up these rows of its table. */
+  readonly featureRows: readonly number[];
 }
 
 /** Tokens, as columns. Offsets are in the text that they were found in. */
@@ -37,6 +39,7 @@ export interface TokenReader {
   /** Whether a line break inside a paragraph is mere wrapping, as in a script without spaces. */
   readonly unspaced: boolean;
   withApostrophes(form: string): string;
+  featureRowsOf(form: string): readonly number[];
   readonly propose: Proposer;
   readonly score: Scorer;
   /** How often a word of a multiword token may be split again. */
@@ -64,7 +67,8 @@ function describe(reader: TokenReader, spelling: string): TokenType {
   const written = formOf(reader.unspaced ? unwrapped(spelling) : spelling);
   const plain = plainSpelling(written);
   const form = reader.withApostrophes(written === spelling ? plain : plainSpelling(withPlainSpaces(spelling)));
-  return { form, written, plain, mayExpand: reader.propose([form], 0).length > 0 && !form.includes(" ") };
+  const mayExpand = reader.propose([form], 0).length > 0 && !form.includes(" ");
+  return { form, written, plain, mayExpand, featureRows: reader.featureRowsOf(form) };
 }
 
 function addToken(tokens: Tokens, type: TokenType, start: number, end: number, spaced: boolean): void {
@@ -77,7 +81,7 @@ function addToken(tokens: Tokens, type: TokenType, start: number, end: number, s
 }
 
 export function createTokenFinder(reader: TokenReader): TokenFinder {
-  const typeOf = memoized((spelling) => describe(reader, spelling), REMEMBERED);
+  const typeOf = memoized((spelling) => describe(reader, narrowed(spelling)), REMEMBERED);
   const find = reader.splitsRunsAlone ? memoized(findAfresh, REMEMBERED) : findAfresh;
 
   function findAfresh(run: string): Found | null {

@@ -8,6 +8,8 @@ const WEB = String.raw`(?:(?:https?|ftp):\/\/|www\.)(?:[${LETTER}!#-&*-/:;=?@_~|
 const MAIL = String.raw`(?:mailto:)?[A-Za-z\d][\w.+%-]{0,63}@(?:[${LETTER}-]{1,63}\.){1,8}[A-Za-z]{2,24}`;
 const SMILEY = String.raw`(?<!\S)[:;]-?[()DP]\)*(?![^\s.,!?])`;
 const WHOLE = RegExp(String.raw`(?<![${LETTER}])(?:${WEB}|${MAIL})\p{M}*|${SMILEY}`, "gu");
+/** That pattern takes 20 ms to compile, which a text without any of these is spared. */
+const MAY_HAVE_WHOLE = /:\/\/|www\.|@|[:;]-?[()DP]/;
 
 /** Takes and gives the start and end of each token in turn. Each web address, mail address and smiley becomes one. */
 function withAddressesWhole(text: string, bounds: readonly number[]): number[] {
@@ -49,5 +51,5 @@ function withNumbersWhole(text: string, bounds: readonly number[]): number[] {
 
 export function withWholeTokens(text: string, bounds: number[]): number[] {
   const mended = /\d[.,:/]\d/.test(text) ? withNumbersWhole(text, bounds) : bounds;
-  return /[:;@]|www\./.test(text) ? withAddressesWhole(text, mended) : mended;
+  return MAY_HAVE_WHOLE.test(text) ? withAddressesWhole(text, mended) : mended;
 }
