@@ -13,10 +13,10 @@ const MAX_MODELS = 16;
 const models = new Map<number, Components>();
 
 const parsingTasks: ParsingTasks = {
-  async runJob({ model, loan, job }) {
+  async runJob({ model, loan, lent, job }) {
     let components = models.get(model);
     if (!components) {
-      const { kernels, shared } = await borrow<LentModel>(loan);
+      const { kernels, shared } = lent ?? (await borrow<LentModel>(loan));
       components = models.get(model) ?? componentsOf(joinKernels(kernels), shared);
     }
     // A Map lists its keys in the order in which they were added.

@@ -47,7 +47,7 @@ const TRANSFORMER_JOB_WORDS = 300;
 /** An input of no more jobs than this is done before workers could have started. */
 const JOBS_BEFORE_WORKERS = 2;
 /** This many jobs for each thread are read ahead, so that a slow job seldom leaves the others idle. */
-const JOBS_AHEAD = { workers: 2, shared: 4 };
+const JOBS_AHEAD = { workers: 2, shared: 6 };
 
 const sizeOf = (entry: Entry): number => wordsIn(entry) + 1;
 
@@ -81,7 +81,6 @@ export function createPipeline(host: Host, languages: Languages, given: Pipeline
     if (!(Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source))) throw notSentences();
     const { threads: count = given.threads?.count ?? host.defaultThreads, signal } = options;
     let words = 0;
-    let turn = Promise.resolve();
 
     async function* allEntries(): AsyncIterable<Entry> {
       for await (const unit of unitsOf(context, source, start)) yield* maker.push(unit);
@@ -90,10 +89,8 @@ export function createPipeline(host: Host, languages: Languages, given: Pipeline
 
     async function parseEntries(entries: Entry[]): Promise<[Entry, Outcome][]> {
       for (const entry of entries) words += wordsIn(entry);
-      // A text that is in memory never waits for anything, so its stream would hold up the whole program. Each job
-      // waits for a turn of its own, so that the workers' answers come in between.
-      turn = turn.then(host.yieldTurn);
-      await turn;
+      // A text that is in memory never waits for anything, so its stream would hold up the whole program.
+      await host.yieldTurn?.();
       signal?.throwIfAborted();
       const threads = threadsFor(count, words);
       const { jobs, outcomesOf } = maker.jobsOf(entries);

@@ -22,6 +22,8 @@ export interface JobOptions {
 /** A job is plain data, so that it can be posted to a worker. `examples` are the sentences whose words were given. */
 export interface Job {
   paragraphs: readonly Paragraph[];
+  /** The paragraphs have these columns, if another thread has already found them. */
+  segmented?: TokenColumns[];
   examples: readonly Example[];
   options: JobOptions;
 }
@@ -57,14 +59,15 @@ export function segment(
   paragraphs: readonly Paragraph[],
   patterns: FixedPatterns,
 ): TokenColumns[] {
+  if (paragraphs.length === 0) return [];
   if (segmenter) return segmentParagraphs(segmenter, paragraphs, patterns);
   const problem = "This model was trained without a segmenter, so it cannot read raw text.";
   const remedy = "Give CoNLL-U, or words that are already split, with `from` horizontal or vertical.";
   throw new RootwardError("NO_SEGMENTER", `${problem} ${remedy}`);
 }
 
-export function runJob(model: Components, { paragraphs, examples: given, options }: Job): JobResult {
-  const segmented = paragraphs.length > 0 ? segment(model, paragraphs, options.patterns) : [];
+export function runJob(model: Components, job: Job): JobResult {
+  const { paragraphs, examples: given, options, segmented = segment(model, paragraphs, options.patterns) } = job;
   if (!options.predict)
     return { ofParagraphs: segmented.map((columns) => ({ columns, predictions: [] })), ofExamples: [] };
   const examples = [...given];

@@ -3,7 +3,7 @@ import type { MarkupFormat } from "../document/text-document.ts";
 import type { ProseReader, ProseReaders, ReadingOptions, Stretch } from "../formats/markup/prose.ts";
 import type { KernelsHandle } from "../nn/kernels.ts";
 import type { Host, WorkerOptions } from "./host.ts";
-import { type Job, type JobResult, runJob } from "./run-job.ts";
+import { type Job, type JobResult, runJob, segment } from "./run-job.ts";
 import { type Components, componentsOf, type LoadedModel, type SharedModel } from "./shared-model.ts";
 
 export interface Threads {
@@ -26,8 +26,8 @@ export interface ReadProse {
 }
 
 export type ParsingTasks = {
-  /** `model` tells the models apart, and a worker that lacks this one borrows it under `loan`. */
-  runJob(input: { model: number; loan: number; job: Job }): Promise<JobResult>;
+  /** `model` tells the models apart. The first job brings its model, and other workers borrow it under `loan`. */
+  runJob(input: { model: number; loan: number; lent: LentModel | null; job: Job }): Promise<JobResult>;
   readProse(source: Markup): Promise<ReadProse>;
 };
 
@@ -36,7 +36,11 @@ export interface LentModel {
   shared: SharedModel;
 }
 
-export function startThreads(host: Host, count: number, options: Omit<WorkerOptions, "lend"> = {}): Threads {
+export function startThreads(
+  host: Host,
+  count: number,
+  options: Omit<WorkerOptions, "lend"> = {},
+): Threads & { started: Promise<unknown> } {
   const keys = new WeakMap<LoadedModel, number>();
   /** A model is held only while one of its jobs is out, so that its owner can drop it. */
   const loans = new Map<number, LentModel>();
@@ -47,13 +51,14 @@ export function startThreads(host: Host, count: number, options: Omit<WorkerOpti
   });
   return {
     count,
+    started: workers.catch(() => {}),
     async run(model, job, signal) {
-      const loan = jobs++;
+      const [loan, lent] = [jobs++, { kernels: model.kernels.handle, shared: model.shared }];
       const key = keys.get(model) ?? loan;
       keys.set(model, key);
-      loans.set(loan, { kernels: model.kernels.handle, shared: model.shared });
+      loans.set(loan, lent);
       try {
-        return await (await workers).run("runJob", { model: key, loan, job }, signal);
+        return await (await workers).run("runJob", { model: key, loan, lent: key === loan ? lent : null, job }, signal);
       } finally {
         loans.delete(loan);
       }
@@ -65,26 +70,33 @@ export function startThreads(host: Host, count: number, options: Omit<WorkerOpti
 
 /** A worker gets jobs only while the calling thread is between two of its own, so it must have some in reserve. */
 const JOBS_IN_HAND = 3;
+/** The calling thread can segment all the text for up to this many threads, so that no worker warms up a segmenter. */
+const MAX_SERVED = 3;
 
 /**
- * The calling thread is one of these threads. It does each job for which no worker has room, and all jobs until the
- * first worker has started. That spares one thread's start, compilation and memory.
+ * The calling thread is one of these threads, and does each job for which no worker has room. That spares one thread's
+ * start, compilation and memory.
  */
 export function shareWork(host: Host, count: number): Threads {
   const workers = startThreads(host, count - 1, { tasksPerThread: JOBS_IN_HAND });
-  let isStarted = false;
-  let room = 0;
-  const makeRoom = (): number => (room += JOBS_IN_HAND * workers.count);
+  // A worker's first job is slow, so it gets only one until that is done.
+  let [room, cold] = [workers.count, workers.count];
+  let turn = workers.started;
   return {
     ...workers,
     count,
     async run(model, job, signal) {
-      // A job without text has a worker load the model. If that fails, the workers get no other.
-      if (!isStarted) workers.run(model, { ...job, paragraphs: [], examples: [] }).then(makeRoom, () => {});
-      isStarted = true;
+      // Each job waits for a turn of its own, so that the workers' answers come in between.
+      turn = turn.then(host.yieldTurn);
+      await turn;
+      signal?.throwIfAborted();
       if (room === 0) return runJob(componentsHere(model), job);
       room--;
-      return workers.run(model, job, signal).finally(() => room++);
+      const segmented =
+        count <= MAX_SERVED ? segment(componentsHere(model), job.paragraphs, job.options.patterns) : undefined;
+      const result = await workers.run(model, { ...job, segmented }, signal);
+      room += cold-- > 0 ? JOBS_IN_HAND : 1;
+      return result;
     },
   };
 }

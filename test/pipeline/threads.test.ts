@@ -20,7 +20,7 @@ const nextTurn = () => new Promise(setImmediate);
 /** A host whose workers answer only when the test says so. */
 function mockHost() {
   const mock = { tasks: [], count: 0, lend: null };
-  const run = (_name, input) => new Promise((resolve, reject) => mock.tasks.push({ input, resolve, reject }));
+  const run = (_name, input) => new Promise((resolve) => mock.tasks.push({ input, resolve }));
   async function startWorkers(_setup, count, { lend }) {
     Object.assign(mock, { count, lend });
     return { run, async close() {} };
@@ -28,28 +28,18 @@ function mockHost() {
   return [{ ...nodeHost, startWorkers }, mock];
 }
 
-test("a thread that shares the work does each job until a worker has started, and those that find no room", async () => {
+test("a thread that shares the work does the jobs for which its worker has no room", async () => {
   const [host, mock] = mockHost();
   const threads = shareWork(host, 2);
-  expect(await threads.run(model, job)).toEqual(parsed);
-  await nextTurn();
-  expect([mock.count, mock.tasks.length]).toEqual([1, 1]);
-  mock.tasks.pop().resolve();
-  await nextTurn();
-  const results = [1, 2, 3, 4].map(() => threads.run(model, job));
-  await nextTurn();
-  for (const { resolve } of mock.tasks) resolve("from the worker");
-  expect(await Promise.all(results)).toEqual([...Array(3).fill("from the worker"), parsed]);
-});
-
-test("it does all the jobs if the workers cannot start", async () => {
-  const [host, mock] = mockHost();
-  const threads = shareWork(host, 3);
-  await threads.run(model, job);
-  await nextTurn();
-  mock.tasks.pop().reject(new Error("No start."));
-  await nextTurn();
-  expect([await threads.run(model, job), mock.tasks]).toEqual([parsed, []]);
+  async function outcomesOf(count) {
+    const results = Array.from({ length: count }, () => threads.run(model, job));
+    await results.at(-1);
+    for (const { resolve } of mock.tasks.splice(0)) resolve("from the worker");
+    return Promise.all(results);
+  }
+  expect(await outcomesOf(3)).toEqual(["from the worker", parsed, parsed]);
+  expect(await outcomesOf(4)).toEqual([...Array(3).fill("from the worker"), parsed]);
+  expect(mock.count).toBe(1);
 });
 
 test("threads hold a model only while one of its jobs is out", async () => {
