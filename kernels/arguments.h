@@ -20,11 +20,23 @@ struct Matrix {
   INLINE Matrix block(int row, int col, int height, int width) const {
     return {(*this)[row] + col, height, width, stride};
   }
+  INLINE Matrix repeated(int height) const { return {data, height, cols, 0}; }
 };
 
 template <class... Others> INLINE bool sameShape(Matrix first, Others... others) {
   return (others.is(first.rows, first.cols) && ...);
 }
+
+// Hands out the parts of a kernel's scratch memory. Each row of a part begins a cache line if the whole does.
+struct Scratch {
+  float* next;
+
+  Matrix take(int rows, int cols) {
+    const Matrix part{next, rows, cols, (cols + 15) & -16};
+    next += rows * part.stride;
+    return part;
+  }
+};
 
 struct Indices {
   const int32_t* data;

@@ -3,7 +3,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-constexpr int MAX_ARGUMENTS = 14;
+constexpr int MAX_ARGUMENTS = 15;
 
 // The memory that an argument may touch, in 4-byte elements.
 struct Buffer {

@@ -22,6 +22,10 @@ INLINE Result mapOnto(Matrix out, Matrix start, Compute compute, Inputs... input
   return mapElements(out, [&](Floats sofar, auto... values) { return sofar + compute(values...); }, start, inputs...);
 }
 
+INLINE void copy(Matrix out, Matrix x) {
+  mapElements(out, [](Floats value) { return value; }, x);
+}
+
 Result fill(Matrix out, float value) {
   return mapElements(out, [=] { return Floats(value); });
 }

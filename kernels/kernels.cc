@@ -2,6 +2,7 @@
 #include "attention.h"
 #include "blocks.h"
 #include "elementwise.h"
+#include "hadamard.h"
 #include "lstm-layer.h"
 #include "lstm.h"
 #include "multiply.h"
@@ -11,13 +12,14 @@
 #include "triples.h"
 
 #define EACH_KERNEL(X) \
-  X(packedLength) X(pack) X(multiply) \
+  X(packedLength) X(pack) X(multiply) X(multiplyRotated) \
   X(fill) X(scaleAdd) X(multiplyElements) X(activate) X(activateBackward) X(dropout) X(sumOfSquares) X(adam) \
   X(transpose) X(gatherRows) X(scatterRows) X(maxPool) X(maxPoolBackward) X(softmax) X(bestColumns) \
   X(poolPairs) X(poolPairsBackward) \
   X(blockDots) X(addBlockSums) X(outerProducts) \
   X(lstmCell) X(lstmCellBackward) X(lstmLayer) X(lstmLayerFromSums) \
-  X(attend) X(gelu) X(geluBackward) X(layerNorm) X(layerNormBackward) X(softmaxBackward) X(hadamard) \
+  X(attend) X(attendBackward) \
+  X(gelu) X(geluBackward) X(layerNorm) X(layerNormBackward) X(hadamard) \
   X(tripleScores) X(tripleScoresBackward)
 
 #if defined(__wasm__)

@@ -9,10 +9,7 @@ namespace {
 struct PanelProduct {
   Matrix out, start;
   Encoded left;
-  const PanelHead* head;
-  const float* right;
-  // The first block of terms adds the rows' shifts for all blocks.
-  bool isFirstBlock;
+  Panel* panel;
   // The next panel is fetched into the cache a little at each step of this one.
   const char* upcoming;
   ptrdiff_t fetchStep;
@@ -47,12 +44,25 @@ template <int Rows, int Vectors> struct Cursor {
 };
 
 #if defined(__x86_64__)
-template <int Rows, int Vectors> INLINE void addRuns(Ints (&sums)[Rows][Vectors], Cursor<Rows, Vectors>& at, int lanes, int run) {
-  const ptrdiff_t corrections = correctionsAt(lanes) + slotOf(run);
+// `out` has the tile's rows of the result, which are fetched into the cache one in each run.
+template <int Rows, int Vectors>
+INLINE void addRuns(Ints (&sums)[Rows][Vectors], Cursor<Rows, Vectors>& at, int lanes, const uint32_t* handicap, Matrix out) {
   const auto dot = [](Halves sum, Floats a, Floats b) { return sum + dotBytePairs(b, a); };
+  const ptrdiff_t notes = notesAt(lanes);
+  ptrdiff_t run = 0;
   do {
+    if (at.lane % SPAN == 0) {
+      const ptrdiff_t slot = opaque(notes + at.lane + SQUARES_SLOT);
+      uint32_t totals = 0;
+      UNROLL for (int r = 0; r < Rows; r++) totals |= as<uint32_t>(at.left[r][slot]) + *handicap;
+      run = longestRun(totals), handicap++;
+    }
+    if (out.rows-- > 0) {
+      UNROLL for (int v = 0; v < Vectors; v++) __builtin_prefetch(out.data + v * LANES, 1);
+      out.data += out.stride;
+    }
     Halves halves[Rows][Vectors];
-    const ptrdiff_t slot = opaque(at.lane + corrections), end = least<ptrdiff_t>(at.lane + run, lanes);
+    const ptrdiff_t slot = opaque(notes + at.lane + slotOf(run)), end = least<ptrdiff_t>(at.lane + run, lanes);
     UNROLL for (int r = 0; r < Rows; r++) {
       UNROLL for (int v = 0; v < Vectors; v++) halves[r][v] = as<Halves>(Floats(at.left[r][slot]));
     }
@@ -70,19 +80,18 @@ template <int Rows, int Vectors> INLINE void addRuns(Ints (&sums)[Rows][Vectors]
 
 template <class E, int Rows, int Vectors> TILE_FUNCTION void multiplyTile(PanelProduct& p, int row, int col) {
   typename E::Sum sums[Rows][Vectors];
-  Cursor<Rows, Vectors> at{.right = p.right + col, .upcoming = p.upcoming, .fetchStep = p.fetchStep};
-  const float* ahead = p.out[row] + col;
+  Cursor<Rows, Vectors> at{.right = p.panel->codes() + col, .upcoming = p.upcoming, .fetchStep = p.fetchStep};
+  const Matrix own = p.out.block(row, col, Rows, Vectors * LANES);
   UNROLL for (int r = 0; r < Rows; r++) {
     at.left[r] = opaque(r == 0 ? p.left.codes[row] : at.left[r - 1] + p.left.codes.stride);
     UNROLL for (int v = 0; v < Vectors; v++) {
       sums[r][v] = 0;
-      __builtin_prefetch(ahead + v * LANES, 1);
+      if (!E::IN_RUNS) __builtin_prefetch(own[r] + v * LANES, 1);
     }
-    ahead = opaque(ahead + p.out.stride);
   }
 
   const int lanes = p.left.codes.cols;
-  if constexpr (E::IN_RUNS) addRuns(sums, at, lanes, longestRun<Rows>(p.left.squares + row, p.head->squares));
+  if constexpr (E::IN_RUNS) addRuns(sums, at, lanes, p.panel->handicaps, own);
   else {
 #pragma clang loop unroll_count(Rows == TILE_ROWS && !IS_WASM ? 2 : 1)
     for (const float* end = at.right + ptrdiff_t(lanes) * PANEL; at.right != end;) at.step(sums, E::dot);
@@ -92,12 +101,12 @@ template <class E, int Rows, int Vectors> TILE_FUNCTION void multiplyTile(PanelP
   static constexpr float ZEROS[PANEL] = {};
   const ptrdiff_t outStride = p.out.stride, startStride = p.start ? p.start.stride : 0;
   const float* start = p.start ? p.start[row] + col : ZEROS;
-  float* out = p.out[row] + col;
+  float* out = own.data;
   const Grids grids = p.left.grids.from(row);
   Floats colScales[Vectors], colSums[Vectors];
   UNROLL for (int v = 0; v < Vectors; v++) {
-    colScales[v] = load(p.head->scales + col + v * LANES);
-    colSums[v] = load((p.isFirstBlock ? p.head->sums + col : ZEROS) + v * LANES);
+    colScales[v] = load(p.panel->scales + col + v * LANES);
+    colSums[v] = load(p.panel->sums + col + v * LANES);
   }
   // Only a tile's last vector can overhang the last column.
   const int lastCount = p.out.cols - col - (Vectors - 1) * LANES;
@@ -126,63 +135,57 @@ template <class E, int Vectors = TILE_VECTORS> INLINE void multiplyColumns(Panel
   if constexpr (Vectors > 1) multiplyColumns<E, Vectors / 2>(p, row, col, rows);
 }
 
-template <class E> void multiplyPanel(PanelProduct& p) {
+// out = start + left · right, for one piece of each. `following` is the panel that will be needed after the last.
+template <class E> void multiplyPiece(Matrix out, Encoded left, Panel* right, Panel* following, Matrix start) {
   // Rows are shared evenly, since a tile of one or two rows waits on its loads.
-  const int tiles = int(ceilDivide(p.out.rows, TILE_ROWS)), fewest = p.out.rows / tiles, taller = p.out.rows % tiles;
-  p.fetchStep = least(64, (PANEL * 4 + tiles - 1) / tiles);
-  for (int tile = 0, row = 0; tile < tiles; tile++) {
-    const int rows = fewest + (tile < taller);
-    multiplyColumns<E>(p, row, 0, rows);
-    row += rows;
+  const int tiles = (out.rows + TILE_ROWS - 1) / TILE_ROWS, fewest = out.rows / tiles, taller = out.rows % tiles;
+  PanelProduct p{.left = left, .panel = right, .fetchStep = least(64, (PANEL * 4 + tiles - 1) / tiles)};
+  for (int col = 0; col < out.cols; col += PANEL) {
+    Panel* next = col + PANEL < out.cols ? p.panel->next(left.codes.cols) : following;
+    p.out = out.block(0, col, out.rows, least(PANEL, out.cols - col));
+    p.start = start ? start.block(0, col, out.rows, p.out.cols) : start;
+    p.upcoming = reinterpret_cast<const char*>(next);
+    for (int tile = 0, row = 0; tile < tiles; tile++) {
+      const int rows = fewest + (tile < taller);
+      multiplyColumns<E>(p, row, 0, rows);
+      row += rows;
+    }
+    p.panel = next;
   }
 }
 
-// out = start + left · b, where `left` has the terms from the given lane on.
-template <class E> void multiplyEncoded(Matrix out, Encoded left, Packed b, int lane, Matrix start) {
-  for (int col = 0; col < b.cols; col += PANEL) {
-    const int width = least(PANEL, b.cols - col);
-    PanelHead *head = panelAt<E>(b, col), *next = panelAt<E>(b, col + PANEL < b.cols ? col + PANEL : 0);
-    PanelProduct product{
-        .out = out.block(0, col, out.rows, width),
-        .start = start ? start.block(0, col, out.rows, width) : start,
-        .left = left,
-        .head = head,
-        .right = head->codes() + ptrdiff_t(lane) * PANEL,
-        .isFirstBlock = lane == 0,
-        .upcoming = reinterpret_cast<const char*>(next->codes() + ptrdiff_t(lane) * PANEL),
-    };
-    multiplyPanel<E>(product);
+template <class E> void multiplyBlocks(Matrix out, Matrix a, Form form, Packed b, Matrix start, Workspace& work) {
+  // A shallow product waits for `out` more than for b, and a few rows at a time go through `out` in the order of memory.
+  const int mostRows = b.depth <= 32 && form != TRANSPOSED ? 2 * TILE_ROWS : BLOCK_ROWS;
+  const int blocks = (out.rows + mostRows - 1) / mostRows;
+  const int blockRows = (out.rows + blocks * TILE_ROWS - 1) / (blocks * TILE_ROWS) * TILE_ROWS;
+  for (int row = 0; row < out.rows; row += blockRows) {
+    const Matrix block = out.block(row, 0, least(blockRows, out.rows - row), out.cols);
+    Matrix sofar = start ? start.block(row, 0, block.rows, out.cols) : start;
+    for (int term = 0; term < b.depth; term += PIECE<E>, sofar = block) {
+      const int terms = least(PIECE<E>, b.depth - term), nextTerm = term + terms < b.depth ? term + terms : 0;
+      const Matrix piece = form == TRANSPOSED ? a.block(term, row, terms, block.rows) : a.block(row, term, block.rows, terms);
+      multiplyPiece<E>(block, encodeLeft<E>(piece, form, work), b.panelAt<E>(term, 0), b.panelAt<E>(nextTerm, 0), sofar);
+    }
   }
 }
 
-template <class E> void multiplyBlock(Matrix out, Matrix a, bool transposed, Packed b, Matrix start, Workspace& work) {
-  if (transposed) measureColumns<E>(a, LEFT, {work.scales, work.shifts});
-  else measureRows<E>(a, LEFT, {work.scales, work.shifts});
-  // The terms are shared evenly among blocks, each of which begins a run. Corrections take half of a block's room.
-  const int lanes = b.lanes(), blocks = int(ceilDivide(lanes, E::IN_RUNS ? BLOCK_LANES / 2 : BLOCK_LANES));
-  const int blockLanes = int(ceilDivide(lanes, 8 * blocks) * 8);
-  for (int lane = 0; lane < lanes; lane += blockLanes, start = out) {
-    int first = lane * GROUP<E>, depth = least(blockLanes * GROUP<E>, b.depth - first);
-    Matrix slice = transposed ? a.block(first, 0, depth, a.cols) : a.block(0, first, a.rows, depth);
-    multiplyEncoded<E>(out, packLeft<E>(slice, transposed, work), b, lane, start);
-  }
+NOINLINE Result multiplyInForm(Matrix workspace, Matrix out, Matrix a, Form form, Packed b, Matrix start) {
+  Workspace* work = workspaceIn(workspace);
+  REQUIRE(work && b.depth > 0 && out.cols == b.cols && (!start || sameShape(out, start)));
+  REQUIRE(form == TRANSPOSED ? a.is(b.depth, out.rows) : a.is(out.rows, b.depth));
+  if (!out) return DONE;
+  withEncoding(b.precision, [&](auto encoding) { multiplyBlocks<decltype(encoding)>(out, a, form, b, start, *work); });
+  return DONE;
 }
 
 Result multiply(Matrix workspace, Matrix out, Matrix a, bool transposed, Packed b, Matrix start) {
-  Workspace* work = workspaceIn(workspace);
-  REQUIRE(work && b.depth > 0 && out.cols == b.cols && (!start || sameShape(out, start)));
-  REQUIRE(transposed ? a.is(b.depth, out.rows) : a.is(out.rows, b.depth));
-  if (!out) return DONE;
-  const int blockRows = int(ceilDivide(ceilDivide(out.rows, ceilDivide(out.rows, BLOCK_ROWS)), 48) * 48);
-  for (int row = 0; row < out.rows; row += blockRows) {
-    int rows = least(blockRows, out.rows - row);
-    Matrix left = transposed ? a.block(0, row, a.rows, rows) : a.block(row, 0, rows, a.cols);
-    Matrix startBlock = start ? start.block(row, 0, rows, out.cols) : start;
-    withEncoding(b.precision, [&](auto encoding) {
-      multiplyBlock<decltype(encoding)>(out.block(row, 0, rows, out.cols), left, transposed, b, startBlock, *work);
-    });
-  }
-  return DONE;
+  return multiplyInForm(workspace, out, a, transposed ? TRANSPOSED : PLAIN, b, start);
+}
+
+Result multiplyRotated(Matrix workspace, Matrix out, Matrix a, Packed b, Matrix start) {
+  REQUIRE(b.depth % HADAMARD_SIZE == 0);
+  return multiplyInForm(workspace, out, a, ROTATED, b, start);
 }
 
 }  // namespace

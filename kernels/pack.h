@@ -2,6 +2,7 @@
 #pragma once
 #include "arguments.h"
 #include "encodings.h"
+#include "hadamard.h"
 #include "rows.h"
 #include "runs.h"
 
@@ -9,51 +10,59 @@ namespace {
 
 constexpr int PANEL = LANES * TILE_VECTORS;
 
-// The left operand is encoded a block at a time: BLOCK_ROWS × BLOCK_LANES lanes stay in the L2 cache.
-constexpr int BLOCK_ROWS = 192, BLOCK_LANES = 512;
+// A dot product is taken in pieces of this many terms, each with a grid of its own for the left vector.
+template <class E> constexpr int PIECE = E::SCALED ? 768 : 384;
+
+// The left operand is encoded a piece and BLOCK_ROWS rows at a time, which stay in the L2 cache.
+constexpr int BLOCK_ROWS = 192, BLOCK_LANES = 384;
 // The padding keeps the rows of a tile out of each other's cache sets.
 constexpr int BLOCK_STRIDE = BLOCK_LANES + 16;
 
 struct Workspace {
   float block[BLOCK_ROWS * BLOCK_STRIDE];
-  float turned[BLOCK_LANES * PANEL];
+  // A part of an operand waits here between two steps of its encoding.
+  float between[BLOCK_LANES * PANEL];
   float scales[BLOCK_ROWS], shifts[BLOCK_ROWS];
-  RunSquares squares[BLOCK_ROWS];
 };
 
 INLINE Workspace* workspaceIn(Matrix memory) {
   return memory.rows == 1 && size_t(memory.cols) >= sizeof(Workspace) / 4 ? (Workspace*)memory.data : nullptr;
 }
 
-// A depth × cols right operand is a list of panels of PANEL columns.
+template <class E> INLINE int lanesOf(int terms) { return (terms + GROUP<E> - 1) / GROUP<E>; }
+
+// A panel is one piece of PANEL columns. It begins with these facts, and a row of codes for each lane follows.
+struct Panel {
+  float scales[PANEL];
+  // A left row's shift is multiplied by these sums of the columns' codes.
+  float sums[PANEL];
+  // This has room for every span of a piece, and ends at a cache line.
+  uint32_t handicaps[32];
+
+  float* codes() { return reinterpret_cast<float*>(this + 1); }
+  Panel* next(int lanes) { return reinterpret_cast<Panel*>(codes() + lanes * PANEL); }
+  static constexpr int64_t length(int lanes) { return sizeof(Panel) / 4 + lanes * PANEL; }
+};
+
+// A depth × cols right operand has all the panels of its first piece, then those of the second, and so on.
 struct Packed {
   float* data;
   int depth, cols, precision;
 
-  int lanes() const {
-    return withEncoding(precision, [&](auto encoding) { return int(ceilDivide(depth, GROUP<decltype(encoding)>)); });
+  // Returns the room that the first `terms` terms of every column take.
+  template <class E> int64_t lengthOf(int terms) const {
+    const int rest = terms % PIECE<E>;
+    const int64_t whole = terms / PIECE<E> * Panel::length(lanesOf<E>(PIECE<E>));
+    return ceilDivide(cols, PANEL) * (whole + (rest ? Panel::length(lanesOf<E>(rest)) : 0));
   }
-  int64_t length() const;
+  int64_t length() const {
+    return withEncoding(precision, [&](auto encoding) { return lengthOf<decltype(encoding)>(depth); });
+  }
+  template <class E> Panel* panelAt(int term, int col) const {
+    const int lanes = lanesOf<E>(least(PIECE<E>, depth - term));
+    return reinterpret_cast<Panel*>(data + lengthOf<E>(term) + col / PANEL * Panel::length(lanes));
+  }
 };
-
-// A panel begins with these facts about its columns. Its codes follow, in a row for each lane of depth.
-struct PanelHead {
-  float scales[PANEL];
-  // A left row's shift is multiplied by these sums of the columns' codes.
-  float sums[PANEL];
-  RunSquares squares;
-  // The codes begin at a cache line.
-  float padding[14];
-
-  float* codes() { return reinterpret_cast<float*>(this + 1); }
-};
-
-INLINE int64_t panelLength(int lanes) { return sizeof(PanelHead) / 4 + int64_t(lanes) * PANEL; }
-int64_t Packed::length() const { return ceilDivide(cols, PANEL) * panelLength(lanes()); }
-
-template <class E> INLINE PanelHead* panelAt(Packed packed, int col) {
-  return reinterpret_cast<PanelHead*>(packed.data + col / PANEL * panelLength(int(ceilDivide(packed.depth, GROUP<E>))));
-}
 
 void read(Reader& reader, Packed& packed) {
   packed = {nullptr, reader.size(1), reader.size(2), reader.size(3)};
@@ -67,11 +76,11 @@ struct Grids {
   Grids from(int index) const { return {scales + index, shifts + index}; }
 
   // The arrays hold the two parts of each measure until `settle` turns it into a grid.
-  Measure measureAt(int index) const { return {load(shifts + index), load(scales + index)}; }
+  Measure measureAt(int index, int count = LANES) const { return {load(shifts + index, count), load(scales + index, count)}; }
   void setMeasure(int index, Measure measure) const { store(shifts + index, measure.low), store(scales + index, measure.high); }
   template <class E> INLINE void settle(int length, Side side) const {
     forEachVector(length, [&](int index, int count) {
-      const Grid grid = E::grid(measureAt(index), side);
+      const Grid grid = E::grid(measureAt(index, count), side);
       store(scales + index, grid.scale, count), store(shifts + index, grid.shift, count);
     });
   }
@@ -87,9 +96,10 @@ template <class E> void measureRows(Matrix x, Side side, Grids grids) {
     for (int row = 0; row < x.rows; row++) {
       // Four chains hide the latency of the running measure.
       Measure chains[4];
-      const float* from = x[row];
+      const float *from = x[row], *ahead = x[row + 2];
       int col = 0;
       for (; col + 4 * LANES <= x.cols; col += 4 * LANES) {
+        UNROLL for (int i = 0; i < 4 * LANES; i += 16) __builtin_prefetch(ahead + col + i, 0, 2);
         UNROLL for (int i = 0; i < 4; i++) chains[i] = E::include(chains[i], load(from + col + i * LANES));
       }
       for (; col < x.cols; col += LANES) chains[0] = E::include(chains[0], load(from + col, x.cols - col));
@@ -138,6 +148,7 @@ template <class E> void encodeColumns(Matrix x, Grids grids, Matrix out) {
   for (int row = 0; row < x.rows; row += GROUP<E>) {
     forEachVector(x.cols, [&](int col, int count) {
       const Floats shifts = E::SHIFTED ? load(grids.shifts + col) : Floats(0);
+      __builtin_prefetch(x[row + 8] + col);
       Bits lanes = 0;
       UNROLL for (int i = 0; i < GROUP<E>; i++) {
         Floats values = row + i < x.rows ? load(x[row + i] + col, count) : Floats(0);
@@ -148,44 +159,45 @@ template <class E> void encodeColumns(Matrix x, Grids grids, Matrix out) {
   }
 }
 
-// Rows of a left operand, as the tiles read them.
+// A block of a left operand, as the tiles read it.
 struct Encoded {
   Matrix codes;
   Grids grids;
-  RunSquares* squares;
-
-  Encoded from(int row) const { return {codes.block(row, 0, codes.rows - row, codes.cols), grids.from(row), squares + row}; }
 };
 
-// Returns the room that a row of left codes takes, in whole cache lines.
-template <class E> INLINE int encodedStride(int lanes) { return correctionsAt(lanes) * (E::IN_RUNS ? 2 : 1); }
+// A left operand is taken as it is, transposed, or after `hadamard`.
+enum Form { PLAIN, TRANSPOSED, ROTATED };
 
-template <class E> void prepareRuns(Encoded left, int rows) {
-  if constexpr (E::IN_RUNS) {
-    for (int row = 0; row < rows; row++) left.squares[row] = prepareLeftRuns(left.codes[row], left.codes.cols);
+// Encodes at most BLOCK_ROWS rows and one piece of a left operand in the workspace.
+template <class E> Encoded encodeLeft(Matrix x, Form form, Workspace& work) {
+  const Grids grids{work.scales, work.shifts};
+  if (GROUP<E> == 1 && form == PLAIN) return {x, grids};
+  const int rows = form == TRANSPOSED ? x.cols : x.rows, lanes = lanesOf<E>(form == TRANSPOSED ? x.rows : x.cols);
+  const Matrix codes{work.block, rows, lanes, notesAt(lanes) * (E::IN_RUNS ? 2 : 1) | 16};
+  if (form == TRANSPOSED && GROUP<E> == 1) transpose(codes, x);
+  else if (form == TRANSPOSED) {
+    measureColumns<E>(x, LEFT, grids);
+    for (int row = 0; row < rows; row += PANEL) {
+      const Matrix turned{work.between, lanes, least(PANEL, rows - row), PANEL};
+      encodeColumns<E>(x.block(0, row, x.rows, turned.cols), grids.from(row), turned);
+      transpose(codes.block(row, 0, turned.cols, lanes), turned);
+    }
+  } else {
+    // A few rows at a time stay in the L1 cache from step to step.
+    const int few = x.cols > 256 ? 4 : LANES;
+    for (int row = 0; row < rows; row += few) {
+      Matrix part = x.block(row, 0, least(few, rows - row), x.cols);
+      if (form == ROTATED) {
+        const Matrix rotated{work.between, part.rows, part.cols, part.cols};
+        hadamard(rotated, part);
+        part = rotated;
+      }
+      measureRows<E>(part, LEFT, grids.from(row));
+      encodeRows<E>(part, grids.from(row), codes.block(row, 0, part.rows, lanes));
+    }
   }
-}
-
-// Fills the leading rows of `left`.
-template <class E> void encodeLeft(Matrix x, Encoded left) {
-  measureRows<E>(x, LEFT, left.grids);
-  encodeRows<E>(x, left.grids, left.codes);
-  prepareRuns<E>(left, x.rows);
-}
-
-// Fills the workspace's block with rows of the left operand, whose grids are already there.
-template <class E> Encoded packLeft(Matrix x, bool transposed, Workspace& work) {
-  const int rows = transposed ? x.cols : x.rows, lanes = int(ceilDivide(transposed ? x.rows : x.cols, GROUP<E>));
-  const Encoded left{{work.block, rows, lanes, encodedStride<E>(lanes) | 16}, {work.scales, work.shifts}, work.squares};
-  if (!transposed && GROUP<E> == 1) return {x, left.grids, left.squares};
-  if (!transposed) encodeRows<E>(x, left.grids, left.codes);
-  for (int row = 0; transposed && row < rows; row += PANEL) {
-    Matrix turned{work.turned, lanes, least(PANEL, rows - row), PANEL};
-    encodeColumns<E>(x.block(0, row, x.rows, turned.cols), left.grids.from(row), turned);
-    transpose(left.codes.block(row, 0, turned.cols, lanes), turned);
-  }
-  prepareRuns<E>(left, rows);
-  return left;
+  for (int row = 0; E::IN_RUNS && row < rows; row++) writeNotes(codes[row], lanes);
+  return {codes, grids};
 }
 
 template <class E> void sumColumns(Matrix codes, float* sums) {
@@ -197,39 +209,37 @@ template <class E> void sumColumns(Matrix codes, float* sums) {
   }
 }
 
-template <class E> void packPanel(PanelHead& head, Matrix x, bool transposed, Workspace& work) {
-  const int lanes = int(ceilDivide(transposed ? x.cols : x.rows, GROUP<E>));
-  const Matrix codes{head.codes(), lanes, transposed ? x.rows : x.cols, PANEL};
-  const Grids grids{head.scales, work.shifts};
-  if (transposed) {
-    measureRows<E>(x, RIGHT, grids);
-    for (int lane = 0; lane < lanes; lane += BLOCK_LANES) {
-      const Matrix encoded{work.block, x.rows, least(BLOCK_LANES, lanes - lane), BLOCK_STRIDE};
-      const int col = lane * GROUP<E>;
-      const Matrix slice = x.block(0, col, x.rows, least(BLOCK_LANES * GROUP<E>, x.cols - col));
-      if (GROUP<E> > 1) encodeRows<E>(slice, grids, encoded);
-      transpose(codes.block(lane, 0, encoded.cols, x.rows), GROUP<E> > 1 ? encoded : slice);
+// Packs the columns from `col` on that x has, which fill at most one panel. A column has one grid for all its pieces.
+template <class E> void packColumns(Packed out, int col, Matrix x, bool transposed, Workspace& work) {
+  const Grids grids{work.scales, work.shifts};
+  if (transposed) measureRows<E>(x, RIGHT, grids);
+  else measureColumns<E>(x, RIGHT, grids);
+  for (int term = 0; term < out.depth; term += PIECE<E>) {
+    const int terms = least(PIECE<E>, out.depth - term);
+    Panel& panel = *out.panelAt<E>(term, col);
+    const Matrix codes{panel.codes(), lanesOf<E>(terms), transposed ? x.rows : x.cols, PANEL};
+    if (!transposed) encodeColumns<E>(x.block(term, 0, terms, x.cols), grids, codes);
+    else if (GROUP<E> == 1) transpose(codes, x.block(0, term, x.rows, terms));
+    else {
+      const Matrix encoded{work.block, x.rows, codes.rows, BLOCK_STRIDE};
+      encodeRows<E>(x.block(0, term, x.rows, terms), grids, encoded);
+      transpose(codes, encoded);
     }
-  } else {
-    measureColumns<E>(x, RIGHT, grids);
-    encodeColumns<E>(x, grids, codes);
+    for (int at = 0; E::SCALED && at < codes.cols; at += LANES) store(panel.scales + at, load(grids.scales + at));
+    if constexpr (E::SHIFTED) sumColumns<E>(codes, panel.sums);
+    if (E::IN_RUNS) findHandicaps(panel.handicaps, codes);
   }
-  if constexpr (E::SHIFTED) sumColumns<E>(codes, head.sums);
-  if constexpr (E::IN_RUNS) head.squares = measureRightRuns(codes);
 }
 
 Result packedLength(int depth, int cols, int precision) { return Packed{nullptr, depth, cols, precision}.length(); }
 
-Result pack(Matrix workspace, Packed out, Matrix x, bool transposed) {
+NOINLINE Result pack(Matrix workspace, Packed out, Matrix x, bool transposed) {
   Workspace* work = workspaceIn(workspace);
   REQUIRE(work && (transposed ? x.is(out.cols, out.depth) : x.is(out.depth, out.cols)));
   for (int col = 0; col < out.cols; col += PANEL) {
     int width = least(PANEL, out.cols - col);
     Matrix source = transposed ? x.block(col, 0, width, out.depth) : x.block(0, col, out.depth, width);
-    withEncoding(out.precision, [&](auto encoding) {
-      using E = decltype(encoding);
-      packPanel<E>(*panelAt<E>(out, col), source, transposed, *work);
-    });
+    withEncoding(out.precision, [&](auto encoding) { packColumns<decltype(encoding)>(out, col, source, transposed, *work); });
   }
   return DONE;
 }

@@ -14,6 +14,7 @@ NOINLINE Result transpose(Matrix out, Matrix x) {
       Floats square[LANES];
       if (height >= LANES && width >= LANES) {
         UNROLL for (int i = 0; i < LANES; i++) square[i] = load(x[row + i] + col);
+        UNROLL for (int i = 0; i < LANES; i++) __builtin_prefetch(x[row + LANES + i] + col, 0, 2);
         transposeSquare(square);
         UNROLL for (int i = 0; i < LANES; i++) store(out[col + i] + row, square[i]);
       } else {
@@ -36,7 +37,7 @@ Result gatherRows(Matrix out, Matrix x, Indices rows) {
       for (int col = 0; col < x.cols; col += 16) __builtin_prefetch(x[rows[i + 2]] + col, 0, 2);
     }
     if (rows[i] < 0) fill(rowOf(out, i), 0);
-    else mapElements(rowOf(out, i), [](Floats value) { return value; }, rowOf(x, rows[i]));
+    else copy(rowOf(out, i), rowOf(x, rows[i]));
   }
   return DONE;
 }

@@ -12,79 +12,82 @@
 
 namespace {
 
-// The largest sum of squared codes that any half of a lane has over a run of 4, and over a run of 8.
-struct RunSquares {
-  float ofFour, ofEight;
-};
+// The lanes are taken in spans of 8, and each span chooses the length of its runs.
+constexpr int SPAN = 8;
 
-// A row of left codes is followed by its corrections, which begin at this lane.
-INLINE int correctionsAt(int lanes) { return (lanes + 15) & -16; }
+// A row of left codes is followed by a row of notes, which begins at this lane.
+INLINE int notesAt(int lanes) { return (lanes + 15) & -16; }
 
-// The corrections of a run lie this far beyond its first lane, so that runs of all three lengths share one row.
+// A run's correction lies this far beyond its first lane in the notes, so that runs of all three lengths share them.
 INLINE constexpr int slotOf(int run) { return run / 2 - 1; }
 
-template <int Rows> INLINE int longestRun(const RunSquares* left, RunSquares right) {
-  RunSquares most = left[0];
-  UNROLL for (int row = 1; row < Rows; row++) {
-    most = {greatest(most.ofFour, left[row].ofFour), greatest(most.ofEight, left[row].ofEight)};
-  }
-  constexpr float LIMIT = 32760.0f * 32760.0f;
-  return most.ofEight * right.ofEight < LIMIT ? 8 : most.ofFour * right.ofFour < LIMIT ? 4 : 2;
-}
+// The last note of a span has the largest sum of squared codes in a run of 4, in its low half, and in the run of 8.
+constexpr int SQUARES_SLOT = SPAN - 1;
+constexpr uint32_t MOST_SQUARES = 0x7fff;
+
+// A span of right codes has a *handicap* for each of those two sums, which carries it past MOST_SQUARES if the run might
+// not fit. `totals` joins the totals of a tile's rows by bitwise or.
+INLINE int longestRun(uint32_t totals) { return !(totals & 0x80000000) ? 8 : !(totals & 0x8000) ? 4 : 2; }
 
 #if defined(__x86_64__)
 
-// Writes the corrections of a row of left codes, in whole vectors, and returns its squares.
-INLINE RunSquares prepareLeftRuns(float* row, int lanes) {
+// Writes the notes of a row of left codes, in whole vectors.
+INLINE void writeNotes(float* row, int lanes) {
   using Bytes = int8_t __attribute__((ext_vector_type(4 * LANES)));
-  const Ints slots = laneNumbers();
-  Halves mostOfFour = 0, mostOfEight = 0;
+  const Ints slots = laneNumbers() & (SPAN - 1);
+  const auto larger = [](Halves a, Halves b) { return __builtin_elementwise_max(a, b); };
   forEachVector(lanes, [&](int lane, int count) {
     const Floats codes = load(row + lane, count), sizes = as<Floats>(__builtin_elementwise_abs(as<Bytes>(codes)));
     Halves two = -dotBytePairs(as<Floats>(Bits(0x80808080)), codes);
     two += partners<1>(two);
     const Halves four = two + partners<2>(two), eight = four + partners<4>(four);
-    const Floats longer = (slots & 3) == slotOf(4) ? as<Floats>(four) : as<Floats>(eight);
-    store(row + correctionsAt(lanes) + lane, (slots & 1) == slotOf(2) ? as<Floats>(two) : longer);
 
     Halves squares = dotBytePairs(sizes, sizes);
     squares += partners<1>(squares);
-    squares += partners<2>(squares);
-    mostOfFour = __builtin_elementwise_max(mostOfFour, squares);
-    // Sixteen codes of ±64 reach 2¹⁶. Saturating loses 1 of that, which the limit's margin covers.
-    mostOfEight = __builtin_elementwise_max(mostOfEight, __builtin_elementwise_add_sat(squares, partners<4>(squares)));
+    squares = __builtin_elementwise_min(squares + partners<2>(squares), Halves(MOST_SQUARES));
+    const Bits ofFour = as<Bits>(larger(squares, partners<4>(squares)));
+    const Bits ofEight = as<Bits>(__builtin_elementwise_min(squares + partners<4>(squares), Halves(MOST_SQUARES)));
+    const Halves both = larger(as<Halves>((ofFour & 0xffff) | ofEight << 16), as<Halves>(ofFour >> 16 | (ofEight & 0xffff0000)));
+
+    Bits notes = slots == SQUARES_SLOT ? as<Bits>(both) : as<Bits>(eight);
+    notes = (slots & 3) == slotOf(4) ? as<Bits>(four) : notes;
+    store(row + notesAt(lanes) + lane, as<Floats>((slots & 1) == slotOf(2) ? as<Bits>(two) : notes));
   });
-  return {float(__builtin_reduce_max(mostOfFour)), float(__builtin_reduce_max(mostOfEight))};
 }
 
-// Returns the squares of a panel of right codes.
-inline RunSquares measureRightRuns(Matrix panel) {
-  Ints mostOfFour = 0, mostOfEight = 0;
-  forEachVector(panel.cols, [&](int col, int count) {
-    for (int half = 0; half < 2; half++) {
-      Ints earlier = 0;
-      for (int first = 0; first < panel.rows; first += 4) {
-        Ints squares = 0;
-        for (int lane = first; lane < least(first + 4, panel.rows); lane++) {
-          const Bits bytes = as<Bits>(load(panel[lane] + col)) >> 16 * half;
+INLINE uint32_t handicapFor(Ints rightSquares) {
+  const uint32_t allowed = 32767u * 32767u / greatest(1, __builtin_reduce_max(rightSquares));
+  // Left squares that were cut down to MOST_SQUARES are never allowed.
+  return MOST_SQUARES - least(allowed, MOST_SQUARES - 1);
+}
+
+// Finds the handicaps of each span of a panel of right codes.
+inline void findHandicaps(uint32_t* handicaps, Matrix panel) {
+  for (int first = 0; first < panel.rows; first += SPAN) {
+    Ints mostOfFour = 0, mostOfEight = 0;
+    forEachVector(panel.cols, [&](int col, int count) {
+      UNROLL for (int half = 0; half < 2; half++) {
+        Ints squares[2] = {};
+        UNROLL for (int lane = 0; lane < SPAN; lane++) {
+          if (first + lane >= panel.rows) continue;
+          const Bits bytes = as<Bits>(load(panel[first + lane] + col)) >> 16 * half;
           const Ints codes = as<Ints>(as<Halves>((bytes & 0xff) | (bytes << 8 & 0xff0000)) - 128);
-          squares = dotPairs(squares, codes, codes);
+          squares[lane / 4] = dotPairs(squares[lane / 4], codes, codes);
         }
-        squares &= laneNumbers() < count;
-        mostOfFour = greatest(mostOfFour, squares);
-        mostOfEight = greatest(mostOfEight, first % 8 ? earlier + squares : squares);
-        earlier = squares;
+        const Ints isColumn = laneNumbers() < count;
+        mostOfFour = greatest(mostOfFour, greatest(squares[0], squares[1]) & isColumn);
+        mostOfEight = greatest(mostOfEight, (squares[0] + squares[1]) & isColumn);
       }
-    }
-  });
-  return {float(__builtin_reduce_max(mostOfFour)), float(__builtin_reduce_max(mostOfEight))};
+    });
+    handicaps[first / SPAN] = handicapFor(mostOfFour) | handicapFor(mostOfEight) << 16;
+  }
 }
 
 #else
 
 // No other CPU sums in runs, but the templates that name these functions must compile.
-INLINE RunSquares prepareLeftRuns(float* row, int lanes) { return {}; }
-INLINE RunSquares measureRightRuns(Matrix panel) { return {}; }
+INLINE void writeNotes(float*, int) {}
+INLINE void findHandicaps(uint32_t*, Matrix) {}
 
 #endif
 

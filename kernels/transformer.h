@@ -80,46 +80,4 @@ Result layerNormBackward(Matrix dx, Matrix dGain, Matrix dBias, Matrix x, Matrix
   return DONE;
 }
 
-Result softmaxBackward(Matrix out, Matrix y, Matrix dy) {
-  REQUIRE(sameShape(out, y, dy));
-  for (int row = 0; row < y.rows; row++) {
-    const float expected = sumOver([](Floats p, Floats d) { return p * d; }, rowOf(y, row), rowOf(dy, row));
-    mapElements(rowOf(out, row), [=](Floats p, Floats d) { return p * (d - expected); }, rowOf(y, row), rowOf(dy, row));
-  }
-  return DONE;
-}
-
-constexpr int HADAMARD_SIZE = 128;
-
-// The butterflies between lanes that are Span or more apart: (a, b) becomes (a + b, a − b).
-template <int Span = 1, int... I> INLINE Floats butterflies(Floats v, Sequence<int, I...> lanes) {
-  if constexpr (Span == LANES) return v;
-  else return butterflies<2 * Span>(multiplyAdd(v, Floats{(I & Span ? -1.0f : 1.0f)...}, partners<Span>(v)), lanes);
-}
-
-Result hadamard(Matrix out, Matrix x) {
-  REQUIRE(sameShape(out, x) && x.cols % HADAMARD_SIZE == 0);
-  constexpr int VECTORS = HADAMARD_SIZE / LANES;
-  const Bits magnitude = as<Bits>(Floats(1 / __builtin_sqrtf(HADAMARD_SIZE)));
-  Floats signs[VECTORS], block[VECTORS];
-  for (int i = 0; i < VECTORS; i++) {
-    signs[i] = as<Floats>(magnitude | (scramble(as<Bits>(laneNumbers() + i * LANES)) & 0x80000000u));
-  }
-  for (int row = 0; row < x.rows; row++) {
-    for (int col = 0; col < x.cols; col += HADAMARD_SIZE) {
-      UNROLL for (int i = 0; i < VECTORS; i++) block[i] = butterflies(load(x[row] + col + i * LANES) * signs[i], EachLane{});
-      UNROLL for (int span = 1; span < VECTORS; span *= 2) {
-        UNROLL for (int i = 0; i < VECTORS; i++) {
-          if (i & span) continue;
-          const Floats a = block[i], b = block[i + span];
-          block[i] = a + b;
-          block[i + span] = a - b;
-        }
-      }
-      UNROLL for (int i = 0; i < VECTORS; i++) store(out[row] + col + i * LANES, block[i]);
-    }
-  }
-  return DONE;
-}
-
 }  // namespace

@@ -2,11 +2,12 @@
 import type { Operations, Packed } from "./kernels.ts";
 import type { Floats, Matrix } from "./matrix.ts";
 
-export const MAX_ARGUMENTS = 14;
+export const MAX_ARGUMENTS = 15;
 export const FIELDS_PER_ARGUMENT = 4;
 
-/** The kernels `pack`, `multiply` and `attend` encode their operands in a workspace of this many elements. */
-export const WORKSPACE_LENGTH = 140_000;
+/** The kernels that pack or multiply take a workspace of this many elements before their other arguments. */
+export const WORKSPACE_LENGTH = 102_000;
+const TAKES_WORKSPACE = /^(pack$|multiply$|multiplyRotated|lstmLayer|attend)/;
 
 export type Buffer = Floats | Int32Array | null;
 type Argument = number | boolean | Matrix | Packed | Int32Array | null;
@@ -45,11 +46,9 @@ export function bindOperations(
       if (result < 0) throw new RangeError(`The arguments of ${name} do not fit each other or their buffers.`);
       return result;
     };
-  const bound = Object.fromEntries(Object.entries(compiled).map(([name, kernel]) => [name, bind(name, kernel)]));
-  return {
-    ...bound,
-    pack: bound.pack.bind(null, workspace),
-    attend: bound.attend.bind(null, workspace),
-    multiply: bound.multiply.bind(null, workspace),
-  } as unknown as Operations;
+  const bound = Object.entries(compiled).map(([name, kernel]) => {
+    const operation = bind(name, kernel);
+    return [name, TAKES_WORKSPACE.test(name) ? operation.bind(null, workspace) : operation];
+  });
+  return Object.fromEntries(bound);
 }

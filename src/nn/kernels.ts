@@ -24,12 +24,15 @@ export interface Packed {
 /** These operands carry one direction of an LSTM from step to step. */
 export type LstmRecurrence = [weights: Packed, initialHidden: Matrix, initialCell: Matrix];
 
-/** These are the operands of one direction of an LSTM layer. All weights of a layer must be packed in one precision. */
+/** These are the operands of one direction of an LSTM layer. */
 export type LstmDirection = [input: Packed, bias: Matrix, ...LstmRecurrence];
 
-/** An LSTM layer needs this much room for its input, gates and states. kernels/lstm-layer.h computes the same. */
-export const lstmScratchLength = (rows: number, inputs: number, sequences: number, size: number): number =>
-  (rows + 8) * (inputs + 48) + (sequences + 48) * (6 * size + 80);
+/** An LSTM layer needs this much room for its gates and states. kernels/lstm-layer.h computes the same. */
+export const lstmScratchLength = (sequences: number, size: number): number => (sequences + 48) * (6 * size + 48);
+
+/** Self-attention needs this much room for one head. kernels/attention.h computes the same. */
+export const attentionScratchLength = (longest: number, headSize: number): number =>
+  (longest + 64) * (3 * longest + 2 * (headSize + 64));
 
 /**
  * The dense inner loops. The first argument is written to. Where there is a `start`, the result is added to it:
@@ -41,6 +44,8 @@ export interface Operations {
   pack(out: Packed, x: Matrix, transposed: boolean): void;
   /** out = start + a · b, or start + aᵀ · b. A row of the result does not depend on the other rows. */
   multiply(out: Matrix, a: Matrix, transposed: boolean, b: Packed, start: Matrix | null): void;
+  /** out = start + hadamard(a) · b, with the bits of those two calls, but without storing the rotated rows. */
+  multiplyRotated(out: Matrix, a: Matrix, b: Packed, start: Matrix | null): void;
 
   fill(out: Matrix, value: number): void;
   /** out = start + factor · x */
@@ -132,7 +137,7 @@ export interface Operations {
   ): void;
   /**
    * The same layer, with the input's share of the gates given: row r takes both directions' sums, biases included, from
-   * `table[rows[r]]`. `scratch` needs no room for inputs.
+   * `table[rows[r]]`.
    */
   lstmLayerFromSums(
     out: Matrix,
@@ -146,8 +151,20 @@ export interface Operations {
   /**
    * Self-attention: softmax(Q · Kᵀ / √d) · V for each head of each sequence. A row of x is a query, a key and a value, and
    * `starts` has where each sequence begins and then the number of rows. `scratch` is one row of `attentionScratchLength`.
+   * The softmax of the n-th head, counted through all sequences, goes through `dropout` with the seed `seed + n`.
    */
-  attend(out: Matrix, scratch: Matrix, x: Matrix, starts: Int32Array, heads: number): void;
+  attend(out: Matrix, scratch: Matrix, x: Matrix, starts: Int32Array, heads: number, rate: number, seed: number): void;
+  /** Adds to the gradient of the input of `attend`. */
+  attendBackward(
+    dx: Matrix,
+    scratch: Matrix,
+    x: Matrix,
+    dy: Matrix,
+    starts: Int32Array,
+    heads: number,
+    rate: number,
+    seed: number,
+  ): void;
   /** out = x · Φ(x), where Φ is the standard normal distribution function. */
   gelu(out: Matrix, x: Matrix): void;
   /** dx += dy ⊙ (Φ(x) + x · Φ′(x)) */
@@ -164,8 +181,6 @@ export interface Operations {
     dy: Matrix,
     epsilon: number,
   ): void;
-  /** Row by row, out = y ⊙ (dy − y · dy): the gradient of the scores whose softmax is y. */
-  softmaxBackward(out: Matrix, y: Matrix, dy: Matrix): void;
   /**
    * Rotates each run of HADAMARD_SIZE columns: fixed pseudo-random signs, then the orthonormal Walsh-Hadamard
    * transform. Dot products between rows stay as they were, and one large element is spread over its run.
@@ -213,9 +228,6 @@ export function allocatePacked(
   const { values, offset } = allocate(1, kernels.packedLength(depth, cols, precision));
   return { values, offset, depth, cols, precision };
 }
-
-export const attentionScratchLength = (longest: number, headSize: number): number =>
-  longest * (longest + 2) + (longest + 72) * (headSize + 72);
 
 export const copy = (kernels: Operations, out: Matrix, x: Matrix): void => kernels.scaleAdd(out, x, 1, null);
 

@@ -20,14 +20,8 @@ export function someOutputs(tape: Tape, weights: Weights, first: number, count: 
 
 /** out = start + x · Wᵀ */
 function project(tape: Tape, out: Matrix, x: Matrix, { forward, rotated }: Weights, start: Matrix | null): void {
-  const { kernels, arena } = tape;
-  if (!rotated) kernels.multiply(out, x, false, forward, start);
-  else
-    arena.scoped(() => {
-      const input = arena.matrix(x.rows, x.cols);
-      kernels.hadamard(input, x);
-      kernels.multiply(out, input, false, forward, start);
-    });
+  if (rotated) tape.kernels.multiplyRotated(out, x, forward, start);
+  else tape.kernels.multiply(out, x, false, forward, start);
 }
 
 /** The backward step of y = x · Wᵀ + b:  dx += dy · W,  dW += dyᵀ · x,  db += Σ dy. */

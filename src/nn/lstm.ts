@@ -57,7 +57,7 @@ export function createLstm(
     if (bidirectional && !tape.training) {
       const [forward, backward] = directions.map(operandsOf);
       tape.transient(() => {
-        const scratch = tape.arena.matrix(1, lstmScratchLength(sequences.rows, inputs, sequences.count, size));
+        const scratch = tape.arena.matrix(1, lstmScratchLength(sequences.count, size));
         tape.kernels.lstmLayer(y.value, scratch, x.value, sequences.steps, ...forward, ...backward);
       });
       return y;
@@ -82,7 +82,7 @@ export function createLstm(
     const y = tape.arena.matrix(sequences.rows, 2 * size);
     const [forward, backward] = directions.map(recurrenceOf);
     tape.transient(() => {
-      const scratch = tape.arena.matrix(1, lstmScratchLength(sequences.rows, 0, sequences.count, size));
+      const scratch = tape.arena.matrix(1, lstmScratchLength(sequences.count, size));
       tape.kernels.lstmLayerFromSums(y, scratch, table, rows, sequences.steps, ...forward, ...backward);
     });
     return constant(y);

@@ -78,7 +78,7 @@ export function lstmLayerOf(
     make.matrix(1, size),
     make.matrix(1, size),
   ];
-  const scratch = make.scratch(lstmScratchLength(x.rows, inputs, counts[0], size));
+  const scratch = make.scratch(lstmScratchLength(counts[0], size));
   return [make.matrix(x.rows, 2 * size), scratch, x, steps, ...direction(), ...direction()];
 }
 
@@ -104,6 +104,12 @@ export const cases: { [Name in KernelName]: Case<Name>[] } = {
     (make, rows, cols) => {
       const b = make.packed(make.repeatedRow(cols, 9), true, Precision.int8);
       return [make.matrix(rows, cols), make.repeatedRow(9, rows), true, b, null];
+    },
+  ],
+  multiplyRotated: [
+    (make, rows, cols) => {
+      const b = make.packed(make.matrix(HADAMARD_SIZE, cols), false, Precision.fp32);
+      return [make.matrix(rows, cols), make.matrix(rows, HADAMARD_SIZE), b, make.matrix(rows, cols)];
     },
   ],
 
@@ -261,7 +267,7 @@ export const cases: { [Name in KernelName]: Case<Name>[] } = {
     (make, rows, cols) => {
       const [out, , , steps, ...both] = lstmLayerOf(make, [4 * rows, 3 * rows, 3 * rows, 1], 1, cols);
       const [forward, backward] = [2, 7].map((first) => both.slice(first, first + 3) as LstmRecurrence);
-      const scratch = make.scratch(lstmScratchLength(out.rows, 0, steps[1], cols));
+      const scratch = make.scratch(lstmScratchLength(steps[1], cols));
       return [out, scratch, make.matrix(6, 8 * cols), make.indices(out.rows, 0, 6), steps, ...forward, ...backward];
     },
   ],
@@ -278,6 +284,18 @@ export const cases: { [Name in KernelName]: Case<Name>[] } = {
     make.matrix(rows + 3, 3 * heads * cols),
     Int32Array.of(0, 2, rows + 2, rows + 3),
     heads,
+    heads > 1 ? 0.3 : 0,
+    11,
+  ]),
+  attendBackward: [1, 3].map((heads) => (make, rows, cols) => [
+    make.matrix(rows + 3, 3 * heads * cols),
+    make.scratch(attentionScratchLength(Math.max(rows, 2), cols)),
+    make.matrix(rows + 3, 3 * heads * cols),
+    make.matrix(rows + 3, heads * cols),
+    Int32Array.of(0, 2, rows + 2, rows + 3),
+    heads,
+    heads > 1 ? 0.3 : 0,
+    11,
   ]),
   gelu: [
     (make, rows, cols) => [make.matrix(rows, cols), make.matrix(rows, cols)],
@@ -312,13 +330,6 @@ export const cases: { [Name in KernelName]: Case<Name>[] } = {
       return [dx, dGain, dBias, x, gain, dy, 0.01];
     },
   ],
-  softmaxBackward: [
-    (make, rows, cols) => [make.matrix(rows, cols), make.matrix(rows, cols, Math.abs), make.matrix(rows, cols)],
-    (make, rows, cols) => {
-      const dy = make.matrix(rows, cols);
-      return [dy, make.matrix(rows, cols, Math.abs), dy];
-    },
-  ],
   hadamard: [
     (make, rows) => [make.matrix(rows, HADAMARD_SIZE), make.matrix(rows, HADAMARD_SIZE)],
     (make) => {
@@ -351,12 +362,21 @@ export const wrongCases: { [Name in KernelName]?: Case<Name>[] } = {
     null,
     null,
   ]),
-  attend: [0, 2].map((heads) => (make, rows) => [
+  multiplyRotated: [
+    (make, rows, cols) => [make.matrix(rows, cols), make.matrix(rows, 64), make.room(64, cols, Precision.int8), null],
+  ],
+  attend: [
+    [0, 0],
+    [2, 0],
+    [1, 1],
+  ].map(([heads, rate]) => (make, rows) => [
     make.matrix(rows, 3),
     make.scratch(attentionScratchLength(rows, 1)),
     make.matrix(rows, 9),
     Int32Array.of(0, rows),
     heads,
+    rate,
+    0,
   ]),
   hadamard: [(make, rows) => [make.matrix(rows, HADAMARD_SIZE + 16), make.matrix(rows, HADAMARD_SIZE + 16)]],
   lstmLayer: [(make, rows, cols) => lstmLayerOf(make, [rows, rows + 1], 3, cols)],

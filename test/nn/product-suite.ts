@@ -1,6 +1,6 @@
 // The matrix product, in every precision and on both sides of every boundary in its loops.
 import assert from "node:assert/strict";
-import { type Kernels, type LstmDirection, Precision } from "../../src/nn/kernels.ts";
+import { HADAMARD_SIZE, type Kernels, type LstmDirection, Precision } from "../../src/nn/kernels.ts";
 import { columnsOf, type Matrix, rowsOf } from "../../src/nn/matrix.ts";
 import { agreement, allOf, type Check } from "./agreement.ts";
 import { lstmLayerOf, STARTS } from "./kernel-cases.ts";
@@ -8,16 +8,16 @@ import { type Operands, toRows, withOperands } from "./operands.ts";
 
 const around = (...boundaries: number[]): number[] => boundaries.flatMap((size) => [size - 1, size, size + 1]);
 
-// Tiles have 4 or 6 rows, vectors 4 to 16 lanes and panels 8 to 64 columns. A block has 192 rows of 512 lanes, with
-// 1, 2 or 4 terms in a lane.
+// Tiles have 4 or 6 rows, vectors 4 to 16 lanes and panels 8 to 64 columns. A block has 192 rows, a piece 384 or
+// 768 terms, and a lane 1, 2 or 4 of them.
 const SHAPES = [
   ...around(2, 5, 8, 12, 16, 48, 64, 192, 384).map((rows) => [rows, 5, 17]),
   ...around(2, 4, 8, 16, 32, 64, 128).map((cols) => [7, 5, cols]),
-  ...around(2, 4, 8, 16, 64, 512, 1024, 2048).map((depth) => [2, depth, 3]),
+  ...around(2, 4, 8, 16, 32, 64, 384, 768, 1536).map((depth) => [2, depth, 3]),
   ...[1, 2, 3, 4, 5, 6, 13].map((rows) => [rows, 21, 65]),
   ...around(16, 32).map((rows) => [rows, 70, rows + 1]),
   [7, 2100, 65],
-  [193, 2049, 2],
+  [193, 800, 2],
 ];
 
 function matchesReference(precision: Precision): Check {
@@ -60,14 +60,14 @@ const int8IsExact: Check = (kernels) => {
   for (const left of [31, 32, 33, 63]) {
     for (const right of [31, 33, 63, 64, 65, 127]) {
       withOperands(kernels, (make) => {
-        // The last columns give every row the scale 1. The sums stay below 2²⁴, so float32 holds them.
+        // The last two columns of each piece give it the scale 1. The sums stay below 2²⁴, so float32 holds them.
         const depth = 1090;
         const [a, b] = [
           { rows: 7, size: left, last: [63, -63] },
           { rows: 19, size: right, last: [0, 127] },
         ].map(({ rows, size, last }) =>
           make.matrix(rows, depth, (drawn, row, col) => {
-            return last[depth - 1 - col] ?? Math.round(size * (patterns[row]?.(col) ?? drawn / 2));
+            return last[(col < 768 ? 767 : depth - 1) - col] ?? Math.round(size * (patterns[row]?.(col) ?? drawn / 2));
           }),
         );
         const expected = exactDots(a, b);
@@ -182,11 +182,25 @@ const layerMatchesItsSteps =
       }
     });
 
+const rotatesAsItsSteps =
+  (precision: Precision): Check =>
+  (kernels) =>
+    withOperands(kernels, (make) => {
+      const [a, rotated] = [0, 1].map(() => make.matrix(21, 7 * HADAMARD_SIZE));
+      const b = make.packed(make.matrix(a.cols, 5), false, precision);
+      const [fused, apart, start] = [0, 1, 2].map(() => make.matrix(a.rows, b.cols));
+      kernels.multiplyRotated(fused, a, b, start);
+      kernels.hadamard(rotated, a);
+      kernels.multiply(apart, rotated, false, b, start);
+      assert.deepEqual(toRows(fused), toRows(apart));
+    });
+
 export const productSuite: [title: string, check: Check][] = [
   ...Object.entries(Precision).flatMap(([name, precision]): [string, Check][] => [
     [`${name} products match the reference`, matchesReference(precision)],
     [`${name} products survive zero and tiny rows`, survivesTinyRows(precision)],
     [`${name} products in an LSTM layer match those of its steps`, layerMatchesItsSteps(precision)],
+    [`${name} products of rotated rows match those of their steps`, rotatesAsItsSteps(precision)],
     [`${name} products give a row the same bits alone and in any batch`, ignoresNeighbours(precision)],
   ]),
   ["int8 products are exact on integers that fit", int8IsExact],

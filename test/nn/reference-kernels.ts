@@ -51,12 +51,37 @@ function operand(x: Matrix, index: number, isColumn: boolean, precision: Precisi
   if (precision === Precision.bf16) {
     return vector.map((value) => toMultiple(value, 2 ** (Math.floor(Math.log2(Math.abs(value))) - 7)));
   }
-  const [low, high] = [Math.min(0, ...vector), Math.max(0, ...vector)];
-  const step =
-    precision === Precision.int8
-      ? (isLeft ? high - low : Math.max(high, -low)) / (isLeft ? 126 : 127)
-      : Math.sqrt(sum(vector.length, (i) => vector[i] ** 2)) / 32000;
-  return vector.map((value) => toMultiple(value, step));
+  // A left vector has a step for each piece of 768 terms.
+  const length = isLeft ? 768 : vector.length;
+  for (let first = 0; first < vector.length; first += length) {
+    const piece = vector.subarray(first, first + length);
+    const [low, high] = [Math.min(0, ...piece), Math.max(0, ...piece)];
+    const int8Step = isLeft ? (high - low) / 126 : Math.max(high, -low) / 127;
+    const step = precision === Precision.int8 ? int8Step : Math.hypot(...piece) / 32000;
+    piece.set(piece.map((value) => toMultiple(value, step)));
+  }
+  return vector;
+}
+
+const blank = (rows: number, cols: number): Matrix => matrixOf(new Float64Array(rows * cols), rows, cols);
+
+/** Visits each head of each sequence with its softmax, its dropout's factors, and a way to cut out its part. */
+function forEachHead(
+  [x, starts, heads, rate, seed]: [Matrix, Int32Array, number, number, number],
+  visit: (p: Matrix, mask: Matrix, own: (matrix: Matrix, third?: number) => Matrix) => void,
+): void {
+  const size = x.cols / 3 / heads;
+  for (let n = 0; n < (starts.length - 1) * heads; n++) {
+    const [first, end] = starts.subarray(Math.floor(n / heads));
+    const own = (matrix: Matrix, third = 0): Matrix =>
+      columnsOf(rowsOf(matrix, first, end - first), (third * heads + (n % heads)) * size, size);
+    const [q, k, p, mask] = [own(x, 0), own(x, 1), blank(end - first, end - first), blank(end - first, end - first)];
+    assign(p, (i, j) => sum(size, (col) => at(q, i, col) * at(k, j, col)) / Math.sqrt(size));
+    operations.softmax(p, blank(p.rows, 2), p);
+    operations.fill(mask, 1);
+    operations.dropout(mask, mask, rate, seed + n, null, null);
+    visit(p, mask, own);
+  }
 }
 
 const columnsAsRows = ({ values, offset, depth, cols }: Packed): Matrix => matrixOf(values, cols, depth, offset);
@@ -104,6 +129,11 @@ const operations: Operations = {
     const rows = Array.from({ length: out.rows }, (_, row) => operand(a, row, transposed, b.precision, true));
     const columns = columnsAsRows(b);
     assign(out, (row, col) => at(start, row, col) + sum(b.depth, (k) => rows[row][k] * at(columns, col, k)));
+  },
+  multiplyRotated(out, a, b, start) {
+    const rotated = blank(a.rows, a.cols);
+    operations.hadamard(rotated, a);
+    operations.multiply(out, rotated, false, b, start);
   },
 
   fill: (out, value) => assign(out, () => value),
@@ -203,7 +233,7 @@ const operations: Operations = {
     assign(hidden, (row, col) => activatedGates(gates, row, col)[3] * Math.tanh(at(cell, row, col)));
   },
   lstmLayer(out, scratch, x, steps, ...both) {
-    const table = matrixOf(new Float64Array(4 * out.rows * out.cols), out.rows, 4 * out.cols);
+    const table = blank(out.rows, 4 * out.cols);
     const [forward, backward] = [0, 1].map((half) => {
       const [input, bias, ...recurrence] = both.slice(5 * half, 5 * half + 5) as LstmDirection;
       operations.multiply(columnsOf(table, half * input.cols, input.cols), x, false, input, repeated(bias, x.rows));
@@ -222,7 +252,7 @@ const operations: Operations = {
           (row, t) => row < steps[t + 1],
         );
         const [hidden, cell] = initial.map((state) => matrixOf(Float64Array.from(rowOf(state, 0)), 1, state.cols));
-        const gates = matrixOf(new Float64Array(4 * size), 1, 4 * size);
+        const gates = blank(1, 4 * size);
         for (const row of half === 0 ? rows : rows.reverse()) {
           operations.multiply(gates, hidden, false, recurrent, rowsOf(sums, tableRows[row], 1));
           operations.lstmCell(hidden, cell, gates, cell);
@@ -231,23 +261,23 @@ const operations: Operations = {
       }
     }
   },
-  attend(out, _scratch, x, starts, heads) {
-    const size = out.cols / heads;
-    assign(out, (row, col) => {
-      const sequence = starts.findLastIndex((start) => start <= row);
-      const others = Array.from({ length: starts[sequence + 1] - starts[sequence] }, (_, i) => starts[sequence] + i);
-      const first = col - (col % size);
-      const scores = others.map((other) => {
-        let dot = 0;
-        for (let i = first; i < first + size; i++) dot += at(x, row, i) * at(x, other, out.cols + i);
-        return dot / Math.sqrt(size);
-      });
-      const highest = Math.max(...scores);
-      const weights = scores.map((score) => Math.exp(score - highest));
-      const weighted = others.reduce((total, other, i) => total + weights[i] * at(x, other, 2 * out.cols + col), 0);
-      return weighted / weights.reduce((total, weight) => total + weight);
-    });
-  },
+  attend: (out, _scratch, x, ...layer) =>
+    forEachHead([x, ...layer], (p, mask, own) => {
+      const v = own(x, 2);
+      assign(own(out), (i, col) => sum(p.cols, (j) => at(p, i, j) * at(mask, i, j) * at(v, j, col)));
+    }),
+  attendBackward: (dx, _scratch, x, dy, ...layer) =>
+    forEachHead([x, ...layer], (p, mask, own) => {
+      const [q, k, v] = [0, 1, 2].map((third) => own(x, third));
+      const [dq, dk, dv] = [0, 1, 2].map((third) => own(dx, third));
+      const [d, dp, ds] = [own(dy), blank(p.rows, p.cols), blank(p.rows, p.cols)];
+      assign(dp, (i, j) => at(mask, i, j) * sum(d.cols, (col) => at(d, i, col) * at(v, j, col)));
+      const means = Array.from({ length: p.rows }, (_, i) => sum(p.cols, (j) => at(p, i, j) * at(dp, i, j)));
+      assign(ds, (i, j) => (at(p, i, j) * (at(dp, i, j) - means[i])) / Math.sqrt(q.cols));
+      assign(dq, (i, col) => at(dq, i, col) + sum(p.cols, (j) => at(ds, i, j) * at(k, j, col)));
+      assign(dk, (j, col) => at(dk, j, col) + sum(p.rows, (i) => at(ds, i, j) * at(q, i, col)));
+      assign(dv, (j, col) => at(dv, j, col) + sum(p.rows, (i) => at(p, i, j) * at(mask, i, j) * at(d, i, col)));
+    }),
   lstmCellBackward(gates, dCell, dHidden, previousCell) {
     const parts = gatesOf(gates);
     assign(dCell, (row, col) => {
@@ -289,10 +319,6 @@ const operations: Operations = {
       }
     }
   },
-  softmaxBackward(out, y, dy) {
-    const means = Array.from({ length: y.rows }, (_, row) => sum(y.cols, (col) => at(y, row, col) * at(dy, row, col)));
-    assign(out, (row, col) => at(y, row, col) * (at(dy, row, col) - means[row]));
-  },
   hadamard(out, x) {
     const rows = Array.from({ length: x.rows }, (_, row) => rowOf(x, row).slice());
     assign(out, (row, col) => {
@@ -322,5 +348,5 @@ export const referenceKernels: Kernels = {
   // No other thread can join these kernels, so no real handle describes them.
   handle: { backend: "reference" } as never,
   trainingPrecision: Precision.fp32,
-  allocate: (rows, cols) => matrixOf(new Float64Array(rows * cols), rows, cols),
+  allocate: blank,
 };
