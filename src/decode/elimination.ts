@@ -23,27 +23,39 @@ const NEGLIGIBLE = -40;
 
 /**
  * Eliminates the words of `weights` in place, which must have zeros in row 0 and on the diagonal. Returns null if there
- * is no tree, or if a pivot is too small for float64.
+ * is no tree, or if a pivot is too small for float64. An arc that arises on the way is dropped if it weighs no more than `least`.
  */
-export function eliminate(weights: Float64Array, size: number): Elimination | null {
+export function eliminate(weights: Float64Array, size: number, least: number): Elimination | null {
   const nodeAt = identity(size);
   // d_m = Σ W(h, m) over the live words h, leaving the root out.
   const pivots = doubles(size);
+  // Removing a word costs a row for each word that it can head, so the words that can head few should go first.
+  const costs = doubles(size).fill(1);
   for (let m = 1; m < size; m++) {
     let sum = 0;
-    for (let h = 1; h < size; h++) sum += weights[m * size + h];
+    for (let h = 1; h < size; h++) {
+      if (weights[m * size + h] === 0) continue;
+      sum += weights[m * size + h];
+      costs[h]++;
+    }
     pivots[m] = sum;
   }
+  for (let h = 1; h < size; h++) costs[h] *= costs[h];
 
   let logPartition = 0;
   for (let k = size - 1; k > 1; k--) {
-    moveLargestPivotTo(k, pivots, weights, nodeAt);
+    let next = k;
+    for (let m = 1; m < k; m++) if (pivots[m] * costs[nodeAt[next]] > pivots[next] * costs[nodeAt[m]]) next = m;
+    moveTo(k, next, pivots, weights, nodeAt);
     if (pivots[k] < SMALLEST_PIVOT) return null;
     logPartition += Math.log(pivots[k]);
     const intoK = k * size;
     for (let m = 1; m < k; m++) {
       const intoM = m * size;
-      if (weights[intoM + k] === 0) continue;
+      if (weights[intoM + k] <= least) {
+        weights[intoM + k] = 0;
+        continue;
+      }
       const viaK = weights[intoM + k] / pivots[k];
       // W(h, m) += W(h, k) · W(k, m) / d_k, for h ≠ m
       weights[intoM] += weights[intoK] * viaK;
@@ -107,7 +119,9 @@ export function eliminateInLogSpace(logWeights: Float64Array, size: number): Eli
 
   let logPartition = 0;
   for (let k = size - 1; k > 1; k--) {
-    moveLargestPivotTo(k, logPivots, logWeights, nodeAt);
+    let next = k;
+    for (let m = 1; m < k; m++) if (logPivots[m] > logPivots[next]) next = m;
+    moveTo(k, next, logPivots, logWeights, nodeAt);
     if (logPivots[k] === -Infinity) throw noTree();
     logPartition += logPivots[k];
     for (let m = 1; m < k; m++) {
@@ -150,17 +164,15 @@ function differentiateInLogSpace(logWeights: Float64Array, logPivots: Float64Arr
   return gradient;
 }
 
-/** Removing the largest pivot first keeps every multiplier W(k, m) / d_k at or below 1. */
-function moveLargestPivotTo(last: number, pivots: Float64Array, matrix: Float64Array, nodeAt: Int32Array): void {
+/** Swaps the next word to remove into the last live position. */
+function moveTo(last: number, next: number, pivots: Float64Array, matrix: Float64Array, nodeAt: Int32Array): void {
   const size = nodeAt.length;
-  let largest = last;
-  for (let m = 1; m < last; m++) if (pivots[m] > pivots[largest]) largest = m;
-  if (largest === last) return;
-  for (let i = 0; i < size; i++) swap(matrix, largest * size + i, last * size + i);
-  for (let i = 1; i < size; i++) swap(matrix, i * size + largest, i * size + last);
-  swap(pivots, largest, last);
-  const node = nodeAt[largest];
-  nodeAt[largest] = nodeAt[last];
+  if (next === last) return;
+  for (let i = 0; i < size; i++) swap(matrix, next * size + i, last * size + i);
+  for (let i = 1; i < size; i++) swap(matrix, i * size + next, i * size + last);
+  swap(pivots, next, last);
+  const node = nodeAt[next];
+  nodeAt[next] = nodeAt[last];
   nodeAt[last] = node;
 }
 

@@ -63,7 +63,7 @@ function fromWeights({ size, values: scores }: ArcScores, highest: Float64Array,
       if (score > floor && head !== dep) values[arc] = weights[arc] = Math.exp(score);
     }
   }
-  const elimination = eliminate(weights, size);
+  const elimination = eliminate(weights, size, Math.exp(floor));
   if (elimination === null) return null;
 
   const { logPartition, nodeAt, gradient } = elimination;

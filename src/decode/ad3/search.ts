@@ -168,7 +168,7 @@ export class Search {
 
 /** A check of the bounds costs about an iteration. Certificates come early or late, so checks thin out over time. */
 function isTimeToCheck(iteration: number): boolean {
-  return iteration <= 2 || iteration % (iteration <= 10 ? 2 : 5) === 0;
+  return iteration % (iteration <= 10 ? 2 : 5) === 0;
 }
 
 function copy({ shares, offset, consensus, penalty, bound }: Problem): Problem {
