@@ -1,13 +1,16 @@
 // Rows that depend on a key alone, such as a word's embedding, are computed once for each key.
-import { copy, type Kernels } from "./kernels.ts";
+import { copy } from "./kernels.ts";
 import { type Matrix, rowsOf } from "./matrix.ts";
 import { gatherRows } from "./operations.ts";
 import { constant, type Tape, type Tensor } from "./tape.ts";
 
 export type RowFunction<Key> = (tape: Tape, keys: readonly Key[]) => Tensor;
 
-/** The cache holds this many rows, since the commonest few thousand forms make up nine tenths of any text. */
-const CAPACITY = 12_288;
+/** Row `rows[i]` of the table belongs to the i-th key. */
+export interface KeptRows {
+  readonly table: Matrix;
+  readonly rows: Int32Array;
+}
 
 /** Finds the row of each key. A key that `rowOf` lacks gets the next free row, and is listed in `added`. */
 function assignRows<Key>(keys: readonly Key[], rowOf: Map<Key, number>): { rows: Int32Array; added: Key[] } {
@@ -32,26 +35,38 @@ export function onceInBatch<Key>(compute: RowFunction<Key>): RowFunction<Key> {
 }
 
 /**
- * Computes each key's row once in a batch, and keeps it for later batches if the tape's weights are fixed. A full cache
- * starts afresh.
+ * Keeps the rows of up to `capacity` keys from batch to batch, and starts afresh when it is full. It gives null if the
+ * tape's weights may change, or if a batch would fill much of it.
  */
-export function cached(compute: RowFunction<string | null>): RowFunction<string | null> {
-  const inBatch = onceInBatch(compute);
+export function keptRows(
+  compute: RowFunction<string | null>,
+  capacity: number,
+): (tape: Tape, keys: readonly (string | null)[]) => KeptRows | null {
   const rowOf = new Map<string | null, number>();
-  let store: Matrix | undefined;
-
-  function keep(kernels: Kernels, computed: Matrix, first: number): Matrix {
-    store ??= kernels.allocate(CAPACITY, computed.cols);
-    copy(kernels, rowsOf(store, first, computed.rows), computed);
-    return store;
-  }
-
+  let table: Matrix | undefined;
   return (tape, keys) => {
-    if (!tape.hasFixedWeights || keys.length > CAPACITY / 4) return inBatch(tape, keys);
-    if (rowOf.size + keys.length > CAPACITY) rowOf.clear();
+    if (!tape.hasFixedWeights || keys.length > capacity / 3) return null;
+    if (rowOf.size + keys.length > capacity) rowOf.clear();
     const first = rowOf.size;
     const { rows, added } = assignRows(keys, rowOf);
-    const filled = added.length > 0 || !store ? keep(tape.kernels, compute(tape, added).value, first) : store;
-    return gatherRows(tape, constant(filled), rows);
+    if (table && added.length === 0) return { table, rows };
+    return tape.transient(() => {
+      const computed = compute(tape, added).value;
+      table ??= tape.kernels.allocate(capacity, computed.cols);
+      copy(tape.kernels, rowsOf(table, first, computed.rows), computed);
+      return { table, rows };
+    });
+  };
+}
+
+/** The commonest few thousand forms make up nine tenths of any text. */
+const CACHED_ROWS = 12_288;
+
+/** Computes each key's row once in a batch, and keeps it for later batches where it can. */
+export function cached(compute: RowFunction<string | null>): RowFunction<string | null> {
+  const [inBatch, recall] = [onceInBatch(compute), keptRows(compute, CACHED_ROWS)];
+  return (tape, keys) => {
+    const kept = recall(tape, keys);
+    return kept ? gatherRows(tape, constant(kept.table), kept.rows) : inBatch(tape, keys);
   };
 }

@@ -54,6 +54,8 @@ interface Embedding {
   readonly size: number;
   /** A row for each position, in sequence order. */
   embed(tape: Tape, batch: Batch): Tensor;
+  /** Gives the same rows in parsing, but for any treebank's vector, if they depend on nothing else than the forms. */
+  readonly ofForms?: RowFunction<string | null>;
 }
 
 /** A row for each form, or null for the root. */
@@ -116,7 +118,8 @@ export function createEmbedding(
     },
   };
   const dropped = settings.wordDropout > 0 ? withWordDropout(parameters, joined, settings.wordDropout) : joined;
-  return encoder.treebanks.length > 0 ? withTreebanks(parameters, dropped, encoder) : dropped;
+  const { size, embed } = encoder.treebanks.length > 0 ? withTreebanks(parameters, dropped, encoder) : dropped;
+  return { size, embed, ofForms: transformer || settings.wordDropout > 0 ? undefined : recall };
 }
 
 /** Adds the vector of a sentence's treebank to each of its words. */

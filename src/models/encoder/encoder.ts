@@ -3,12 +3,14 @@ import * as z from "zod";
 import { flag, group, layerCount, probability, size } from "../../document/setting-types.ts";
 import { Activation } from "../../nn/kernels.ts";
 import { createLinear } from "../../nn/linear.ts";
-import { createLstm } from "../../nn/lstm.ts";
+import { createLstm, type Lstm } from "../../nn/lstm.ts";
 import { activate, add, addTo, gatherRows, multiplyElements } from "../../nn/operations.ts";
 import { all, type Parameters, within } from "../../nn/parameters.ts";
+import { keptRows, type RowFunction } from "../../nn/row-cache.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import type { Batch } from "./batch.ts";
 import { createEmbedding, type EncoderInputs, embeddingSettings } from "./embeddings.ts";
+import { type Sources, sourceRows } from "./sources.ts";
 
 export const encoderSettings = embeddingSettings.extend({
   dropout: probability(0.3),
@@ -44,10 +46,14 @@ export function createEncoder(parameters: Parameters, definition: EncoderInputs<
   const embedding = createEmbedding(parameters, definition);
   const outputs = 2 * settings.size;
 
-  function createLayer(own: Parameters, inputs: number, highway: boolean): Layer {
+  function createLayer(own: Parameters, inputs: number, highway: boolean, isFirst: boolean): Layer {
     const { size, recurrentDropout } = settings;
     const lstm = createLstm(own, { inputs, size, recurrentDropout, bidirectional: true });
-    const layer = highway ? withHighway(own, lstm, inputs, outputs) : lstm;
+    const layer = highway
+      ? withHighway(own, lstm, inputs, outputs)
+      : isFirst && embedding.ofForms
+        ? keptByForm(lstm, embedding.ofForms, definition.encoder)
+        : lstm;
     return (tape, x, batch) => {
       const y = layer(tape, batch.dropInTimeOrder(tape, x), batch);
       return settings.residual && inputs === outputs ? addTo(tape, y, x) : y;
@@ -57,7 +63,12 @@ export function createEncoder(parameters: Parameters, definition: EncoderInputs<
   function createStack(name: "shared" | "tagger" | "parser", inputs: number): { size: number; run: Layer } {
     const layers = Array.from({ length: settings[`${name}Layers`] }, (_, depth) => {
       const own = within(parameters, `encoder.${name}.${depth}`);
-      return createLayer(own, depth === 0 ? inputs : outputs, name === "shared" && settings.highway);
+      return createLayer(
+        own,
+        depth === 0 ? inputs : outputs,
+        name === "shared" && settings.highway,
+        name === "shared" && depth === 0,
+      );
     });
     return {
       size: layers.length === 0 ? inputs : outputs,
@@ -73,6 +84,26 @@ export function createEncoder(parameters: Parameters, definition: EncoderInputs<
       return { size, encode: (tape, x, batch) => gatherRows(tape, run(tape, x, batch), batch.toSequenceOrder) };
     },
   };
+}
+
+/** A form's input sums take four times the room of its embedding, so fewer are kept. */
+const KEPT_SUMS = 4096;
+
+/** In the first layer, the product with a word's input depends on its form alone, unless a treebank's vector is added. */
+function keptByForm(lstm: Lstm, embed: RowFunction<string | null>, sources: Sources): Layer {
+  const sumsOf = keptRows((tape, forms) => lstm.inputSums(tape, embed(tape, forms)), KEPT_SUMS);
+  return (tape, x, batch) => {
+    const isPlain = sourceRows(sources, "treebanks", batch.examples).every((row) => row < 0);
+    const sums = isPlain && sumsOf(tape, batch.forms);
+    if (!sums) return lstm(tape, x, batch);
+    return lstm.fromSums(tape, sums.table, inTimeOrder(sums.rows, batch.toTimeOrder), batch);
+  };
+}
+
+function inTimeOrder(rows: Int32Array, toTimeOrder: Int32Array): Int32Array {
+  const ordered = new Int32Array(rows.length);
+  for (let row = 0; row < rows.length; row++) ordered[row] = rows[toTimeOrder[row]];
+  return ordered;
 }
 
 /** g ⊙ layer(x) + (1 − g) ⊙ tanh(Wₜx + bₜ), with g = σ(W_g x + b_g) (Srivastava et al. 2015). */
