@@ -8,8 +8,11 @@ import { standInsFor } from "../../src/text/forms/stand-ins.ts";
 const characters = Array.from({ length: 0x20000 }, (_, point) => String.fromCodePoint(point));
 const basic = characters.slice(0, 0x10000);
 
-test("every digit has the key of 0", () => {
-  expect(characters.filter((own) => /\p{Nd}/u.test(own) && keyOf(own) !== "0")).toEqual([]);
+test("a word is found under its key, whatever character it has", () => {
+  const words = characters.map((own) => `i${own}`).concat("ΟΔΟΣ", "ΟΔΟΣΑ", "İzmir", "I\u0307zmir");
+  const facts = { frequency: 3, capitals: 0, opens: 0, lowerStop: 0, capitalStop: 0 };
+  const { factsOf } = findIn(tableOf(new Map(words.map((word) => [keyOf(word), facts]))));
+  expect(words.filter((word) => factsOf(word).frequency !== 3)).toEqual([]);
 });
 
 test("a character is spelt the same whether or not its word needs other changes", () => {

@@ -139,14 +139,16 @@ function banArc(search: Search, parent: Solution, { word, cell }: Cause, { depre
   const before = parent.labelsLeft[word] ?? new Array<undefined>(heads.length).fill(undefined);
   const after = before.slice();
   const present = heads[word];
+  const decodes = ++search.decodings <= offers.maxDecodings;
+  const namesEveryHead = cell === "label" && decodes;
   for (let head = 0; head < heads.length; head++) {
-    if (before[head] === null || head === word || (cell !== "label" && head !== present)) continue;
+    if (before[head] === null || head === word || (head !== present && !namesEveryHead)) continue;
     const banned = (before[head]?.banned ?? []).concat(deprels[word - 1]);
     after[head] = cell === "head" ? null : leftUnder(banned, offers.bestLabel(word, head, banned));
   }
   const labelsLeft = parent.labelsLeft.with(word, after);
 
-  if (++search.decodings <= offers.maxDecodings) {
+  if (decodes) {
     const tree = offers.decode(weightsUnder(offers.weights, labelsLeft));
     if (!tree) return null;
     heads = tree.heads;

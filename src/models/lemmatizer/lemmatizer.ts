@@ -105,6 +105,7 @@ export const lemmatizer: Head<LemmatizerData, Reads> = {
           tape,
           batch,
           states,
+          latest: [],
         };
         pass.lemmatize = (sentence, analysis) => lemmatize(own, sentence, analysis);
         for (let sentence = 0; sentence < pass.batch.count; sentence++)
@@ -163,26 +164,38 @@ interface Lookup {
   readonly tape: Tape;
   readonly batch: Batch;
   readonly states: Tensor;
+  /** The analysis of each sentence that got its lemmas last. The search for a valid one changes few words at a step. */
+  readonly latest: Prediction[];
 }
 
 function lemmatize(lookup: Lookup, sentence: number, analysis: Prediction): void {
-  const { tables, limits, batch } = lookup;
-  const { forms, upos: given } = batch.examples[sentence];
-  const { deprels, upos, xpos, feats } = analysis;
+  const earlier = sentence < lookup.latest.length ? lookup.latest[sentence] : null;
   const lemmas: string[] = [];
-  for (let word = 0; word < forms.length; word++) {
-    const known = tables.recall(forms[word]);
-    const tag = given[word] ?? upos?.[word] ?? NO_TAG;
-    let lemma = limits.hasBareGoeswith && deprels[word] === "goeswith" ? "_" : lemmaAmong(known.entries, tag);
-    if (lemma === undefined) {
-      const allowed = tag === "AUX" ? allowedFor(deprels[word], limits) : null;
-      const question = { form: known.form, tag, xpos: xpos?.[word] ?? NO_TAG, feats: feats?.[word] ?? NO_TAG, allowed };
-      lemma =
-        answerTo(question, known.answers) ?? findLemma(lookup, question, known, batch.starts[sentence] + word + 1);
-    }
-    lemmas.push(lemma);
+  for (let word = 0; word < analysis.heads.length; word++) {
+    const kept = earlier && isAlike(earlier, analysis, word) ? earlier.lemma?.[word] : undefined;
+    lemmas.push(kept ?? lemmaOf(lookup, sentence, analysis, word));
   }
   analysis.lemma = lemmas;
+  lookup.latest[sentence] = analysis;
+}
+
+const isAlike = (a: Prediction, b: Prediction, word: number): boolean =>
+  a.deprels[word] === b.deprels[word] &&
+  a.upos?.[word] === b.upos?.[word] &&
+  a.xpos?.[word] === b.xpos?.[word] &&
+  a.feats?.[word] === b.feats?.[word];
+
+function lemmaOf(lookup: Lookup, sentence: number, { deprels, upos, xpos, feats }: Prediction, word: number): string {
+  const { tables, limits, batch } = lookup;
+  if (limits.hasBareGoeswith && deprels[word] === "goeswith") return "_";
+  const example = batch.examples[sentence];
+  const known = tables.recall(example.forms[word]);
+  const tag = example.upos[word] ?? upos?.[word] ?? NO_TAG;
+  const listed = lemmaAmong(known.entries, tag);
+  if (listed !== undefined) return listed;
+  const allowed = tag === "AUX" ? allowedFor(deprels[word], limits) : null;
+  const question = { form: known.form, tag, xpos: xpos?.[word] ?? NO_TAG, feats: feats?.[word] ?? NO_TAG, allowed };
+  return answerTo(question, known.answers) ?? findLemma(lookup, question, known, batch.starts[sentence] + word + 1);
 }
 
 const allowedFor = (deprel: string, limits: Limits): Question["allowed"] =>

@@ -1,6 +1,6 @@
 // What plain text showed of each word. Only hashes are kept, so the table is small, needs no index to be built when a
 // model loads, and spells no word.
-import { hashOf } from "./hashed.ts";
+import { hashOf, mix } from "./hashed.ts";
 
 /** What a full stop after a word tends to be. */
 export const Stop = {
@@ -31,13 +31,34 @@ export type KnownWords = Uint8Array;
 const NO_WORDS: KnownWords = new Uint8Array(0);
 export const BYTES_PER_WORD = 6;
 
-/** This matches ı, the combining dot, and every block with digits other than 0. It is far quicker than \p{Nd}. */
-const MAY_CHANGE = /[\u03071-9ı\u0660-\u1c59\ua620-\uabf9\ud800-\udbff\uff10-\uff19]/;
-
 /** Words count as one whatever their case or digits. The dot of an i depends on the language, so it is ignored. */
 export function keyOf(word: string): string {
   const lower = word.toLowerCase();
-  return MAY_CHANGE.test(lower) ? lower.replace(/ı|i\u0307/g, "i").replace(/\p{Nd}/gu, "0") : lower;
+  return /ı|\u0307|\p{Nd}/u.test(lower) ? lower.replace(/ı|i\u0307/g, "i").replace(/\p{Nd}/gu, "0") : lower;
+}
+
+/** Each UTF-16 unit's key, or 0 until it is known. A unit whose key depends on its neighbours has VARIES. */
+const keyUnits = new Uint16Array(0x10000);
+const VARIES = 0xffff;
+
+function learnKey(unit: number): number {
+  const character = String.fromCharCode(unit);
+  keyUnits[unit] = /[\u0307Σ\p{Cs}]/u.test(character) ? VARIES : keyOf(character).charCodeAt(0);
+  return keyUnits[unit];
+}
+
+const EMPTY_HASH = hashOf("");
+
+/** The hash of the key of a word. It seldom has to make the key, which is slow outside Latin-1. */
+function hashOfKey(word: string): number {
+  let hash = EMPTY_HASH;
+  for (let at = 0; at < word.length; at++) {
+    const unit = word.charCodeAt(at);
+    const key = keyUnits[unit] || learnKey(unit);
+    if (key === VARIES) return hashOf(keyOf(word));
+    hash = mix(hash, key);
+  }
+  return hash;
 }
 
 export const hasCapital = (word: string): boolean => /^[\p{Lu}\p{Lt}]/u.test(word);
@@ -87,7 +108,7 @@ function bitsOf(view: DataView, count: number, hash: number): number {
 
 export function findIn(table: KnownWords = NO_WORDS): WordFinder {
   const [view, count] = [viewOf(table), table.length / BYTES_PER_WORD];
-  const factsOf = (word: string): WordFacts => unpacked(bitsOf(view, count, hashOf(keyOf(word))));
+  const factsOf = (word: string): WordFacts => unpacked(bitsOf(view, count, hashOfKey(word)));
   return {
     factsOf,
     stopAfter: (word) => stopIn(factsOf(word), word),
