@@ -145,14 +145,20 @@ export class DocumentReader {
         ? [{ text: passage.text, candidates: [] }]
         : evidenceOf(languages, passage.text, this.#header.layout === "lines");
       for (const evidence of parts) {
-        const part = { ...(evidence === parts.at(-1) ? passage : { endsParagraph: false }), text: evidence.text };
+        const isLast = evidence === parts.at(-1);
+        const { endsParagraph, endsDocument } = passage;
+        const part = {
+          text: evidence.text,
+          endsParagraph: isLast && endsParagraph,
+          endsDocument: isLast && endsDocument,
+        };
         yield* this.#place(this.#tracker.push(part, evidence, this.#stated));
       }
     }
   }
 
   *#place(settled: readonly [ParagraphText, Language][]): Iterable<Unit> {
-    for (const [{ text: own, endsParagraph, endsDocument = false }, found] of settled) {
+    for (const [{ text: own, endsParagraph, endsDocument }, found] of settled) {
       // No sentence runs on from one language into another.
       if (this.#unfinished && this.#unfinished.language.code !== found.code && firstWordIn(own) >= 0)
         yield* this.#splitPart(this.#unfinished.text, this.#unfinished.language, false);

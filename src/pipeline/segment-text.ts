@@ -18,7 +18,7 @@ const PLAIN = {
 export function segmentText(text: string, segmenter: LoadedSegmenter): Sentence[] {
   const cutter = new ParagraphCutter("text");
   let next = START;
-  return [...cutter.push(text), ...cutter.end()].flatMap(({ text: own, endsDocument = false }) => {
+  return [...cutter.push(text), ...cutter.end()].flatMap(({ text: own, endsDocument }) => {
     const position = next;
     next = positionAfter(position, own, 1);
     const paragraph = { ...PLAIN, text: own, position, endsDocument };

@@ -47,7 +47,7 @@ export interface Paragraph {
 }
 
 export interface ParagraphText extends Passage {
-  endsDocument?: boolean;
+  endsDocument: boolean;
 }
 
 /**
@@ -96,13 +96,13 @@ export class ParagraphCutter {
     this.#space = "";
     this.#isInParagraph = !endsParagraph;
     if (endsParagraph) this.#finished = whole;
-    else ready.push({ text: whole, endsParagraph });
+    else ready.push({ text: whole, endsParagraph, endsDocument: false });
     return ready;
   }
 
   #takeFinished(): ParagraphText[] {
     const text = this.#finished;
     this.#finished = null;
-    return text === null ? [] : [{ text, endsParagraph: true }];
+    return text === null ? [] : [{ text, endsParagraph: true, endsDocument: false }];
   }
 }

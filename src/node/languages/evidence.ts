@@ -36,7 +36,9 @@ const isUncapitalised = (word: Word): boolean => !word.isCapitalised;
 const textOf = (word: Word): string => word.text;
 
 function isUsual(words: readonly Word[]): boolean {
-  const share = words.filter(isCommon).length / words.length;
+  let common = 0;
+  for (const word of words) if (isCommon(word)) common++;
+  const share = common / words.length;
   return share >= FAMILIAR.share || (share >= FAMILIAR.lowerShare && !words.some(isRare));
 }
 

@@ -38,17 +38,19 @@ const traitsOf = (letter: string): number =>
 const traitsOfUnit = byUnit(traitsOf);
 
 export function wordsIn(prose: string, known: WordFinder): Word[] {
-  return spellingsIn(prose).map((text) => {
+  const words: Word[] = [];
+  for (const text of spellingsIn(prose)) {
     const first = text.codePointAt(0) as number;
     const traits = first > 0xffff ? traitsOf(text) : traitsOfUnit(first);
-    return {
+    words.push({
       text,
       frequency: known.factsOf(text).frequency,
       isLatin: (traits & LATIN) > 0,
       isLower: (traits & LOWER) > 0,
       isCapitalised: (traits & CAPITALISED) > 0,
-    };
-  });
+    });
+  }
+  return words;
 }
 
 /** A word that recurs is no new evidence. */

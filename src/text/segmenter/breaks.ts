@@ -22,7 +22,11 @@ export interface TokenRun {
   spaced: readonly boolean[];
 }
 
-/** The same, with each token as the rows of its features. */
+/** Gives an empty form beyond either end. V8 would throw away the compiled code of a function that read there. */
+export const formAt = (forms: readonly string[], token: number): string =>
+  token >= 0 && token < forms.length ? forms[token] : "";
+
+/** A run of tokens, each as the rows of its features. */
 export interface FeatureRun {
   types: readonly { readonly featureRows: readonly number[] }[];
   spaced: readonly boolean[];
@@ -69,10 +73,12 @@ export function createBreakNetwork(
   const placeOf = lookupIn(features);
 
   function featureRowsOf(form: string): number[] {
-    return featuresOf(form).map((feature) => {
+    const rows: number[] = [];
+    for (const feature of featuresOf(form)) {
       const place = placeOf(feature);
-      return place < 0 ? -1 : RESERVED + place;
-    });
+      rows.push(place < 0 ? -1 : RESERVED + place);
+    }
+    return rows;
   }
   const typeOf = memoized((form) => ({ featureRows: featureRowsOf(form) }));
 

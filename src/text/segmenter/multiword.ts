@@ -3,6 +3,7 @@ import * as z from "zod";
 import { hashOf, mix, type Scorer } from "../forms/hashed.ts";
 import { memoized } from "../forms/memo.ts";
 import { capitalized, plainSpelling } from "../forms/spelling.ts";
+import { formAt } from "./breaks.ts";
 
 /**
  * A token that is `start` + a stem + `end` stands for the words `before`, the stem and `after`. Without a stem, the
@@ -76,7 +77,6 @@ interface KnownRule {
   id: number;
 }
 
-const NONE: readonly never[] = [];
 const lengthsOf = ({ start, end }: KnownRule): string => `${start.length} ${end.length}`;
 
 export function createProposer(ruleNames: readonly string[]): Proposer {
@@ -95,7 +95,8 @@ export function createProposer(ruleNames: readonly string[]): Proposer {
     const proposals: Expansion[] = [];
     if (ruleNames.length === 0) return proposals;
     const token = folded(tokens[index]);
-    for (const rule of byToken.get(token) ?? NONE) addProposal(proposals, rule, token, tokens, index);
+    const own = byToken.get(token);
+    if (own) for (const rule of own) addProposal(proposals, rule, token, tokens, index);
     for (const rule of endingIn(token.slice(-1))) {
       const { start, end } = rule;
       if (start.length + end.length < token.length && token.endsWith(end) && token.startsWith(start))
@@ -110,8 +111,8 @@ function addProposal(to: Expansion[], rule: KnownRule, token: string, tokens: re
   const { start, end, before, after, hasStem, id } = rule;
   const stem = token.slice(start.length, token.length - end.length);
   if (/^[\p{M} ]| $/u.test(stem) || before.length + after.length + Number(hasStem) < 2) return;
-  const previous = folded(index > 0 ? tokens[index - 1] : "");
-  const next = folded(index + 1 < tokens.length ? tokens[index + 1] : "");
+  const previous = folded(formAt(tokens, index - 1));
+  const next = folded(formAt(tokens, index + 1));
   const features = new Int32Array(12);
   features[0] = mix(id, hashOf(""));
   features[1] = mix(id, hashOf(token));
@@ -148,7 +149,7 @@ function spansOf(token: string, words: readonly string[]): WordSpan[] {
   const tiles = words.join("") === whole;
   const cuts = cutsOf(token);
   let next = 0;
-  return words.map((word, place) => {
+  return Array.from(words, (word, place) => {
     const at = whole.indexOf(word, next);
     const start = cuts[at];
     const end = cuts[at + word.length];

@@ -2,7 +2,7 @@
 // every closing stop from its word, the sentence network reads them apart, and only then are some joined again.
 import { hashOf, mix2, mix3 } from "../forms/hashed.ts";
 import { Stop, type WordFinder } from "../forms/known-words.ts";
-import type { TokenRun } from "./breaks.ts";
+import { formAt, type TokenRun } from "./breaks.ts";
 import { shapeOf } from "./token-features.ts";
 
 export const isStop = (form: string): boolean => form === "." || form === "!" || form === "?";
@@ -25,11 +25,13 @@ export function joiningOf(
   token: number,
   endsSentence: (token: number) => boolean,
   { stopAfter }: WordFinder,
-): { features: number[]; prior: number } | null {
+): { features: Int32Array; prior: number } | null {
   // Closing quotes, brackets and citation marks may come between the stop and the end of its sentence.
   let last = token;
-  while (last < token + 6 && !endsSentence(last) && !spaced[last] && !isStop(forms[last + 1] ?? ".")) last++;
-  const [word, next, ends] = [forms[token - 1], forms[token + 1] ?? "", endsSentence(last)];
+  while (last < token + 6 && !endsSentence(last) && !spaced[last] && !isStop(formAt(forms, last + 1) || ".")) last++;
+  const word = forms[token - 1];
+  const next = formAt(forms, token + 1);
+  const ends = endsSentence(last);
   const stop = stopAfter(word);
   if (ends && (word.length === 1 || (stop === Stop.endsSentence && forms[token] === "."))) return null;
   const setting = mix2(hashOf(forms[token]), Number(ends));
@@ -39,7 +41,7 @@ export function joiningOf(
   // A text may end with or without white space.
   const following = mix2(Number(spaced[token] || next === ""), ends ? 0 : hashOf(shapeOf(next).slice(0, 1)));
   const length = Math.min(own.length, 6);
-  const features = [
+  const features = Int32Array.of(
     0,
     hashOf(own.toLowerCase()),
     hashOf(own),
@@ -51,8 +53,9 @@ export function joiningOf(
     mix2(shape, length),
     mix2(stop, following),
     mix2(shape, following),
-    mix3(shape, Number(token === 1 || endsSentence(token - 2)), Number(spaced[token - 2])),
-  ].map((feature) => mix2(setting, feature));
+    mix3(shape, Number(token === 1 || endsSentence(token - 2)), Number(token > 1 && spaced[token - 2])),
+  );
+  for (let place = 0; place < features.length; place++) features[place] = mix2(setting, features[place]);
   const isInside = forms[token] === "." && !ends && (spaced[token] || !takesStop(next));
   return { features, prior: isInside ? PRIOR.inside : PRIOR.otherwise };
 }

@@ -4,7 +4,7 @@ import { formOf } from "../../formats/spacing.ts";
 import type { Scorer } from "../forms/hashed.ts";
 import { memoized, narrowed } from "../forms/memo.ts";
 import { plainSpelling } from "../forms/spelling.ts";
-import type { TokenRun } from "./breaks.ts";
+import { formAt, type TokenRun } from "./breaks.ts";
 import { expand, type Proposer, type WordSpan } from "./multiword.ts";
 import { offsetsBeforeUnwrapping, unwrapped } from "./wrapping.ts";
 
@@ -97,14 +97,16 @@ export function createTokenFinder(reader: TokenReader): TokenFinder {
     const read = reader.withApostrophes(spelling);
     const words = expand(read, reader.propose(forms, index), reader.score);
     if (!words || depth === reader.maxStacking) return words;
-    return words.flatMap(({ form, start, end }) => {
-      if (form !== read.slice(start, end)) return { form, start, end };
-      const own = spelling.slice(start, end);
-      const mayStack = own.length < spelling.length && /\p{L}['’-]\p{L}/u.test(form);
-      const inner = mayStack && wordsOf(own, [forms[index - 1] ?? "", typeOf(own).form], 1, depth + 1);
-      if (!inner) return { form: own, start, end };
-      return inner.map((part) => ({ form: part.form, start: start + part.start, end: start + part.end }));
-    });
+    const all: WordSpan[] = [];
+    for (const { form, start, end } of words) {
+      const isCut = form === read.slice(start, end);
+      const own = isCut ? spelling.slice(start, end) : form;
+      const mayStack = isCut && own.length < spelling.length && /\p{L}['’-]\p{L}/u.test(form);
+      const inner = mayStack && wordsOf(own, [formAt(forms, index - 1), typeOf(own).form], 1, depth + 1);
+      if (!inner) all.push({ form: own, start, end });
+      else for (const part of inner) all.push({ form: part.form, start: start + part.start, end: start + part.end });
+    }
+    return all;
   }
 
   function tokensIn(text: string): Tokens {

@@ -2,7 +2,7 @@
 // sentence network learns from, and they settle the cases on which it wavers.
 import { endsInHangul, hasCapital, Stop, type WordFinder } from "../forms/known-words.ts";
 import { byUnit } from "../forms/memo.ts";
-import type { TokenRun } from "./breaks.ts";
+import { formAt, type TokenRun } from "./breaks.ts";
 import { isStop, takesStop } from "./stops.ts";
 
 /** Whether a sentence ends, or null if that is unknown. */
@@ -41,7 +41,7 @@ function kindOfNext({ forms, spaced }: TokenRun, first: number, { factsOf }: Wor
   if (/^\p{Ll}/u.test(form)) return "lower";
   if (/^\p{Nd}/u.test(form)) return "digit";
   if (!/^\p{L}/u.test(form)) return /^[\p{Terminal_Punctuation}\p{Pe}]/u.test(form) ? "pause" : "other";
-  if (form.length === 1 && forms[at + 1] === "." && !spaced[at]) return "name";
+  if (form.length === 1 && formAt(forms, at + 1) === "." && !spaced[at]) return "name";
   const { opens, capitals } = factsOf(form);
   const isRarelyCapital = capitals === HARDLY_EVER && form.length > 1;
   if (opens === NEARLY_ALWAYS || (opens !== HARDLY_EVER && isRarelyCapital)) return "opener";
@@ -69,18 +69,19 @@ function verdictOnStop(word: string, next: Next, opensSentence: boolean, { stopA
 function verdictAfter(run: TokenRun, start: number, mark: number, last: number, words: WordFinder): Verdict {
   const { forms, spaced } = run;
   const next = kindOfNext(run, last + 1, words);
-  const isClosed = forms.slice(mark, last + 1).some((form) => CLOSER.test(form));
+  const before = formAt(forms, mark - 1);
+  const isClosed = last > mark && forms.slice(mark + 1, last + 1).some((form) => CLOSER.test(form));
   if (next === "pause" || (next === "lower" && isClosed)) return false;
   // The marks of scripts without spaces have no use but to end sentences.
   if (!isStop(forms[mark][0]) && !ELLIPSIS.test(forms[mark])) return isClosed ? null : true;
   if (next === "other" || !spaced[last]) return null;
   // Those who space out an ellipsis also begin a sentence with a capital.
-  if (forms[mark - 1] === "." && next === "lower") return false;
-  if (forms[mark - 1] === "." || ELLIPSIS.test(forms[mark])) return next === "opener" || null;
-  if (forms[mark] === "." && mark > 0 && !spaced[mark - 1] && takesStop(forms[mark - 1])) {
+  if (before === "." && next === "lower") return false;
+  if (before === "." || ELLIPSIS.test(forms[mark])) return next === "opener" || null;
+  if (forms[mark] === "." && mark > 0 && !spaced[mark - 1] && takesStop(before)) {
     // One word in an open bracket is no sentence.
-    if (forms[mark - 2] === "(" && last === mark) return false;
-    return verdictOnStop(forms[mark - 1], next, mark - 1 === start, words);
+    if (formAt(forms, mark - 2) === "(" && last === mark) return false;
+    return verdictOnStop(before, next, mark - 1 === start, words);
   }
   if (next === "lower" || next === "digit") return null;
   // After a quoted question, a name may be that of the speaker.
@@ -110,9 +111,9 @@ const WEIGHT = 3;
 
 /** Whether a number with a stop has its neighbour in a list nearby. Only the network can tell if it opens an item. */
 function mayNumberItem({ forms }: TokenRun, token: number): boolean {
-  if (!/^\d{1,2}$/.test(forms[token])) return false;
+  if (!/^\d{1,2}$/.test(formAt(forms, token))) return false;
   const near = forms.slice(Math.max(0, token - 200), token + 200);
-  return near.some((form, at) => near[at + 1] === "." && Math.abs(Number(form) - Number(forms[token])) === 1);
+  return near.some((form, at) => formAt(near, at + 1) === "." && Math.abs(Number(form) - Number(forms[token])) === 1);
 }
 
 /** This change of the log odds overrules the network, which can be sure and wrong about what it never saw. */
@@ -124,7 +125,7 @@ const PARTICLE = /^(?:[がとにのはへもやをで]|って|など|から)$/;
 /** Whether a mark of Chinese or Japanese stands between two sentences, and in no quotation or bracket. */
 function surelyEnds({ forms }: TokenRun, mark: number, last: number): boolean {
   const isOwnMark =
-    /^[。！？]/.test(forms[mark]) || (/^[!?]/.test(forms[mark]) && UNSPACED.test(forms[mark - 1] ?? ""));
+    /^[。！？]/.test(forms[mark]) || (/^[!?]/.test(forms[mark]) && UNSPACED.test(formAt(forms, mark - 1)));
   if (!isOwnMark || PARTICLE.test(forms[last + 1])) return false;
   const before = forms.slice(Math.max(0, mark - 200), mark);
   return !/[\p{Ps}“]/u.test(before.findLast((form) => /[\p{Ps}\p{Pe}“”]/u.test(form)) ?? "");
