@@ -2,7 +2,7 @@
 import type { Sentence, Word } from "../document/sentence.ts";
 import { type EnhancedEdge, enhancedEdges } from "./enhanced/edges.ts";
 import { basicGraph, type Graph, graphOf } from "./graph.ts";
-import { hasRelation, isVerb, SUBJECTS } from "./relations.ts";
+import { firstConjunct, hasRelation, headOf, isVerb, SUBJECTS } from "./relations.ts";
 import { wordsOf } from "./walks.ts";
 
 /** A head word, with the words that link it to the predicate: "out" and "of" in "out of the harbour". */
@@ -105,15 +105,6 @@ class ClauseReader {
     return inOrder(edges.map(({ dep }) => this.#words[dep - 1]));
   }
 
-  #headOf({ head }: Word): Word | undefined {
-    return this.#words[(head ?? 0) - 1];
-  }
-
-  #firstConjunct(word: Word): Word {
-    const head = this.#headOf(word);
-    return head && hasRelation(word, "conj") ? this.#firstConjunct(head) : word;
-  }
-
   #ownMarkers(word: Word): Word[] {
     const markers = this.#below(word, "mark", "case");
     const isAdverbial = markers.length === 0 && word.deprel === "advcl";
@@ -123,7 +114,7 @@ class ClauseReader {
   /** A conjunct with no marker of its own has that of the first. */
   #markersOf(word: Word, mayShare = true): Word[] {
     const own = this.#ownMarkers(word);
-    const markers = own.length > 0 || !mayShare ? own : this.#ownMarkers(this.#firstConjunct(word));
+    const markers = own.length > 0 || !mayShare ? own : this.#ownMarkers(firstConjunct(this.#words, word));
     return markers.flatMap((marker) => [marker, ...this.#below(marker, "fixed")]);
   }
 
@@ -131,7 +122,7 @@ class ClauseReader {
   #obliquesOf(predicate: Word): Marked[] {
     const words = this.#endsOf(this.#edgesFrom(predicate, "obl").filter((edge) => !hasRelation(edge, "obl:agent")));
     const heads = [predicate.id, ...(hasRelation(predicate, "conj") ? [predicate.head] : [])];
-    const isOwn = (word: Word): boolean => heads.includes(this.#firstConjunct(word).head);
+    const isOwn = (word: Word): boolean => heads.includes(firstConjunct(this.#words, word).head);
     const stranded = words.every(isOwn) ? [] : words.filter(({ upos }) => upos === "ADP");
     return words
       .filter((word) => !stranded.includes(word))
@@ -150,7 +141,7 @@ class ClauseReader {
     if (above && hasRelation(predicate, "advcl")) return above.agents.length > 0 ? above.agents : above.subjects;
     // A participle describes its noun, but "a plan to leave" does not leave.
     const isParticiple = this.#below(predicate, "mark").length === 0 && predicate.feats.VerbForm !== "Inf";
-    const noun = this.#headOf(predicate);
+    const noun = headOf(this.#words, predicate);
     return noun && hasRelation(predicate, "acl") && isParticiple ? [noun] : [];
   }
 
@@ -179,7 +170,7 @@ class ClauseReader {
 
   #isAsserted(predicate: Word, mood: string | null): boolean {
     if (["Imp", "Int", "Cnd"].includes(mood ?? "")) return false;
-    const first = this.#firstConjunct(predicate);
+    const first = firstConjunct(this.#words, predicate);
     const asks = (word: Word): boolean => this.#below(word, "punct").some(({ form }) => QUESTION_MARK.test(form));
     if (hasRelation(first, ...GOVERNED) || asks(predicate) || asks(first) || this.#endsInQuestion(first)) return false;
     // "the figs that fell" says that they fell, but "the claim that they fell" and "a plan to leave" say no such thing.
@@ -196,7 +187,7 @@ class ClauseReader {
   #describe(predicate: Word): Clause | null {
     const below = (...relations: string[]): Word[] => this.#below(predicate, ...relations);
     const ends = (...relations: string[]): Word[] => this.#endsOf(this.#edgesFrom(predicate, ...relations));
-    const above = this.clauseOf(this.#headOf(predicate));
+    const above = this.clauseOf(headOf(this.#words, predicate));
     const outerCount = below(...OUTER_SUBJECTS).length;
     const hasOwnSubject = below(...SUBJECTS).length > outerCount;
     // A conjunct with no subject or auxiliary of its own shares those of the first.
@@ -218,11 +209,13 @@ class ClauseReader {
     const objects = ends("obj", "iobj");
     // A subject that comes from a governing clause brings no negation along: "nobody wants to go" denies the wanting.
     const ownNominals = [...subjects, ...objects].filter(
-      (word) => this.#firstConjunct(word).head === (hasOwnSubject ? predicate : this.#firstConjunct(predicate)).id,
+      (word) =>
+        firstConjunct(this.#words, word).head ===
+        (hasOwnSubject ? predicate : firstConjunct(this.#words, predicate)).id,
     );
     const inherited = helped && isVerb(predicate) ? helped.negations.filter(({ id }) => id < helped.predicate.id) : [];
     const negations = inOrder([...inherited, ...this.#negationsOf(predicate, helpers, ownNominals).filter(isInner)]);
-    const first = this.#firstConjunct(predicate);
+    const first = firstConjunct(this.#words, predicate);
     return {
       predicate,
       copula,
@@ -243,7 +236,7 @@ class ClauseReader {
       modals: auxiliaries.filter(this.#isModal),
       tense: finite?.feats.Tense ?? null,
       mood,
-      governor: hasRelation(first, ...GOVERNED) ? (this.#headOf(first) ?? null) : null,
+      governor: hasRelation(first, ...GOVERNED) ? (headOf(this.#words, first) ?? null) : null,
       isAsserted: outerCount === 0 && this.#isAsserted(predicate, mood),
     };
   }
@@ -257,7 +250,7 @@ class ClauseReader {
         (word) => this.#isNegative(word) && copula && word.id <= copula.id + 1,
       );
       const { Tense: tense = null, Mood: mood = null } = (auxiliaries[0] ?? copula)?.feats ?? {};
-      const first = this.#firstConjunct(predicate);
+      const first = firstConjunct(this.#words, predicate);
       return {
         predicate,
         copula,
@@ -276,7 +269,7 @@ class ClauseReader {
         modals: auxiliaries.filter(this.#isModal),
         tense,
         mood,
-        governor: hasRelation(first, ...GOVERNED) ? (this.#headOf(first) ?? null) : null,
+        governor: hasRelation(first, ...GOVERNED) ? (headOf(this.#words, first) ?? null) : null,
         isAsserted: this.#isAsserted(predicate, mood),
       };
     });

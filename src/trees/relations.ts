@@ -26,6 +26,15 @@ export function hasRelation({ deprel }: Pick<Word, "deprel">, ...relations: stri
 export const dependents = (sentence: Sentence, head: Word, ...relations: string[]): Word[] =>
   childrenOf(sentence, head).filter((child) => hasRelation(child, ...relations));
 
+export const headOf = (words: readonly Word[], { head }: Word): Word | undefined => words[(head ?? 0) - 1];
+
+/** The first of the conjuncts that the word is one of, or the word itself. The heads must have no cycle. */
+export function firstConjunct(words: readonly Word[], word: Word): Word {
+  let first = word;
+  while (first.head && hasRelation(first, "conj")) first = words[first.head - 1];
+  return first;
+}
+
 export const isVerb = ({ upos }: Word): boolean => upos === "VERB" || upos === "AUX";
 
 /** The source of a regular expression for a marker in an enhanced label, such as `out_of` in `obl:out_of`. */

@@ -3,7 +3,7 @@
 import { checkTree } from "../../document/check-tree.ts";
 import type { Sentence, Word } from "../../document/sentence.ts";
 import { basicGraph, type Edge } from "../graph.ts";
-import { hasRelation, isVerb, SUBJECTS } from "../relations.ts";
+import { firstConjunct, hasRelation, headOf, isVerb, SUBJECTS } from "../relations.ts";
 import { type Below, caseOf, markerOf } from "./labels.ts";
 
 export interface EnhancedEdge extends Edge {
@@ -49,21 +49,11 @@ class Enhancer {
     for (const word of this.#downwards) this.#attach(word);
     for (const word of this.#downwards) {
       if (hasRelation(word, "conj")) this.#shareArguments(word);
-      if (hasRelation(this.#firstConjunct(word), "xcomp")) this.#control(word);
+      if (hasRelation(firstConjunct(this.#words, word), "xcomp")) this.#control(word);
     }
     for (const word of this.#downwards) {
-      if (hasRelation(this.#firstConjunct(word), "acl")) this.#resolveRelative(word);
+      if (hasRelation(firstConjunct(this.#words, word), "acl")) this.#resolveRelative(word);
     }
-  }
-
-  #headOf({ head }: Word): Word | undefined {
-    return this.#words[(head ?? 0) - 1];
-  }
-
-  #firstConjunct(word: Word): Word {
-    let first = word;
-    while (hasRelation(first, "conj") && first.head) first = this.#words[first.head - 1];
-    return first;
   }
 
   #add(head: number, dep: number, deprel: string, label = deprel): void {
@@ -84,7 +74,7 @@ class Enhancer {
   }
 
   #markerOf(deprel: string, word: Word): string {
-    return markerOf(deprel, word, this.#headOf(word), this.#below);
+    return markerOf(deprel, word, headOf(this.#words, word), this.#below);
   }
 
   #labelOf(deprel: string, marker: string, word: Word): string {
@@ -95,7 +85,7 @@ class Enhancer {
   /** The word's own edge. A conjunct also stands in the relation of the first, with its own marker or else the first's. */
   #attach(word: Word): void {
     if (word.head === null) return;
-    const first = this.#firstConjunct(word);
+    const first = firstConjunct(this.#words, word);
     const deprel = word.deprel ?? (word.head === 0 ? "root" : "dep");
     this.#add(word.head, word.id, deprel, this.#labelOf(deprel, this.#markerOf(deprel, word), word));
     if (first === word || !first.head || !first.deprel || hasRelation(first, ...UNSHARED)) return;
@@ -105,7 +95,7 @@ class Enhancer {
 
   /** In "Ann bought and ate figs", both arguments hang from the first verb and belong to the second too. */
   #shareArguments(conjunct: Word): void {
-    const first = this.#headOf(conjunct);
+    const first = headOf(this.#words, conjunct);
     if (!first) return;
     const has = (...relations: string[]): boolean => this.#below(conjunct, ...relations).length > 0;
     for (const relation of SHARED_IF_LATER) {
@@ -135,7 +125,7 @@ class Enhancer {
 
   /** The subject of an `xcomp` is the object of its head if there is one, and otherwise its subject. */
   #control(complement: Word): void {
-    const governor = this.#headOf(this.#firstConjunct(complement));
+    const governor = headOf(this.#words, firstConjunct(this.#words, complement));
     if (!governor || this.#subjectsOf(complement).length > 0) return;
     const candidates = [
       this.#edgesFrom(governor, "iobj"),
@@ -150,8 +140,8 @@ class Enhancer {
 
   /** The noun takes the place of the relative pronoun in its clause, and the pronoun hangs from the noun by `ref`. */
   #resolveRelative(predicate: Word): void {
-    const first = this.#firstConjunct(predicate);
-    const noun = this.#headOf(first);
+    const first = firstConjunct(this.#words, predicate);
+    const noun = headOf(this.#words, first);
     if (!noun) return;
     // Some treebanks give relative clauses a plain `acl`, and then only a marked pronoun shows them.
     const isLabelled = hasRelation(first, "acl:relcl");
