@@ -34,7 +34,7 @@ function orderOf(header: readonly string[], width: number): ColumnOrder {
 const cellsOf = (line: string): string[] => withoutPadding(line).split("\t");
 
 function tagIn(line: string): Tag | undefined {
-  const tag = parseTag(line.trim());
+  const tag = line.includes("<") ? parseTag(line.trim()) : undefined;
   return tag && { ...tag, name: SHORT_NAMES.get(tag.name) ?? tag.name };
 }
 

@@ -28,7 +28,7 @@ export function parseTag(line: string): Tag | undefined {
 }
 
 export const escaped = (text: string): string =>
-  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  /[&<>]/.test(text) ? text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;") : text;
 
 /** A name as XML allows it: other characters become underscores, and it begins with a letter or an underscore. */
 const xmlName = (name: string): string =>

@@ -52,18 +52,22 @@ function tagLinesIn(entry: string): string[] {
   return tags.map(formatTag);
 }
 
-function linesOf(word: Word, further: readonly string[]): string[] {
-  const { values, rest } = takeEntries(miscWithConfidence(word), [...TAG_ENTRIES, ...further]);
-  const [before, after] = values.splice(0, TAG_ENTRIES.length).map(tagLinesIn);
+/** `names` are the entries of MISC that hold the word's tags, and then those that are further columns. */
+function linesOf(word: Word, names: readonly string[]): string[] {
+  const { values, rest } = takeEntries(miscWithConfidence(word), names);
+  const [before, after] = values.splice(0, TAG_ENTRIES.length);
   const { form, lemma, upos, xpos, feats, id, head, deprel, deps } = word;
   const misc = rest.filter((entry) => entry !== NO_SPACE_AFTER).join("|");
-  const cells = [form, lemma, upos, xpos, formatFeats(feats), id, head, deprel, deps, misc || null, ...values];
-  return [...before, escaped(cells.map((cell) => cell ?? "_").join("\t")), ...after];
+  const morphology = `${lemma ?? "_"}\t${upos ?? "_"}\t${xpos ?? "_"}\t${formatFeats(feats)}`;
+  let row = `${form}\t${morphology}\t${id}\t${head ?? "_"}\t${deprel ?? "_"}\t${deps ?? "_"}\t${misc || "_"}`;
+  for (const value of values) row += `\t${value}`;
+  return before === "_" && after === "_" ? [escaped(row)] : [...tagLinesIn(before), escaped(row), ...tagLinesIn(after)];
 }
 
 function tokenLines({ words, multiwordTokens }: Sentence, further: readonly string[]): string[] {
+  const names = [...TAG_ENTRIES, ...further];
   return words.flatMap((word) => {
-    const lines = linesOf(word, further);
+    const lines = linesOf(word, names);
     const token = multiwordTokens.find(({ first, last }) => first <= word.id && word.id <= last);
     if (!token) return word.misc.includes(NO_SPACE_AFTER) ? [...lines, GLUE] : lines;
     if (word.id === token.first) {
