@@ -1,17 +1,14 @@
 import * as z from "zod";
 import type { Sentence } from "../document/sentence.ts";
 import { validate } from "../document/settings.ts";
-import { nodeHost } from "../node/host.ts";
 import { checkReadable, readText } from "../node/read-files.ts";
-import { predictorOf } from "../pipeline/job-maker.ts";
-import { type LoadOptions, openModel } from "../pipeline/load-parser.ts";
+import type { LoadOptions } from "../pipeline/load-parser.ts";
 import type { StreamOptions } from "../pipeline/parse-options.ts";
 import type { StreamSource } from "../pipeline/sources.ts";
 import { findFaults, type TreebankFile } from "../treebank/check.ts";
 import type { Finding } from "../treebank/findings.ts";
 import { mostWorthCorrecting, wordingOf } from "../treebank/select.ts";
 import { createSuspectList } from "../treebank/suspects.ts";
-import { loadParser } from "./index.ts";
 
 export type { Finding };
 
@@ -40,6 +37,16 @@ const checkOptions = z.strictObject({
   encoding: z.string().optional(),
 });
 
+/** The code of the models is loaded only here, since it would double the time that a small file takes to check. */
+async function suspectListOf(model: string | URL | Uint8Array): Promise<ReturnType<typeof createSuspectList>> {
+  const [{ nodeHost }, { predictorOf }, { openModel }] = await Promise.all([
+    import("../node/host.ts"),
+    import("../pipeline/job-maker.ts"),
+    import("../pipeline/load-parser.ts"),
+  ]);
+  return createSuspectList(predictorOf(await openModel(nodeHost, model)));
+}
+
 /** Finds every fault in some CoNLL-U files, which are checked as one treebank. */
 export async function checkTreebank(
   paths: string | readonly string[],
@@ -52,7 +59,7 @@ export async function checkTreebank(
     encoding,
   } = validate(checkOptions, { ...options, files: [paths].flat() }, "option");
   files.forEach(checkReadable);
-  const suspects = model === undefined ? null : createSuspectList(predictorOf(await openModel(nodeHost, model)));
+  const suspects = model === undefined ? null : await suspectListOf(model);
   const fileAt = (path: string): TreebankFile => ({
     name: path === "-" ? "<stdin>" : path,
     read: (onBadBytes) => readText(path, { encoding, onBadBytes }),
@@ -85,6 +92,7 @@ export async function selectSentences(source: StreamSource, options: SelectOptio
   const { count, model, exclude = [], onNotice, ...parsing } = options;
   const done = new Set<string>();
   for await (const sentence of exclude) done.add(wordingOf(sentence));
+  const { loadParser } = await import("./index.ts");
   const parser = await loadParser(model, { onNotice });
   try {
     const parsed = parser.parseStream(source, { ...parsing, confidence: true });

@@ -10,7 +10,6 @@ import {
   statSync,
 } from "node:fs";
 import { pipeline, Readable } from "node:stream";
-import { createGunzip } from "node:zlib";
 import { RootwardError } from "../document/errors.ts";
 import type { Sentence } from "../document/sentence.ts";
 import type { TextDocument } from "../document/text-document.ts";
@@ -130,6 +129,7 @@ async function* readRaw(path: string, range?: { start: number; end: number }): A
 const isGzip = (start: Uint8Array): boolean => start[0] === 0x1f && start[1] === 0x8b;
 
 async function* gunzip(bytes: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Uint8Array> {
+  const { createGunzip } = await import("node:zlib");
   try {
     // An error at either end destroys the last stream, and so surfaces here rather than in the callback.
     yield* pipeline(Readable.from(bytes), createGunzip({ chunkSize: CHUNK_BYTES }), () => {});

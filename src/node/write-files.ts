@@ -1,9 +1,7 @@
-import { randomBytes } from "node:crypto";
 import { accessSync, constants, existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { chmod, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { pipeline, Readable } from "node:stream";
-import { createGzip } from "node:zlib";
 import { explained, fileError } from "./file-errors.ts";
 import { removeOnExit } from "./temporary-files.ts";
 
@@ -47,6 +45,7 @@ export async function writeFileAtomically(path: string, chunks: Chunks): Promise
 }
 
 async function* gzipped(chunks: Chunks): AsyncIterable<Uint8Array> {
+  const { createGzip } = await import("node:zlib");
   // An error at either end destroys the last stream, and so surfaces here rather than in the callback.
   yield* pipeline(Readable.from(chunks, { objectMode: false }), createGzip(), () => {});
 }
@@ -82,5 +81,6 @@ function followDanglingLinks(path: string): string {
 
 /** A temporary file lies in the folder of its target, because a rename is atomic only within one disk. */
 export function temporaryBeside(path: string): string {
-  return join(dirname(path), `.rootward-${randomBytes(6).toString("hex")}.tmp`);
+  // The file is created exclusively, so its name need only be unlikely, and node:crypto is slow to load.
+  return join(dirname(path), `.rootward-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
 }

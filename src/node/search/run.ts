@@ -5,7 +5,7 @@ import { reportOf } from "../../render/matches/reports.ts";
 import { compilePattern } from "../../trees/patterns/pattern.ts";
 import { nodeHost } from "../host.ts";
 import type { Warn } from "../input.ts";
-import { startPool, type Workers } from "../pool.ts";
+import type { Workers } from "../pool.ts";
 import type { SearchBatch } from "./batches.ts";
 import { type Findings, type SearchSetup, type SearchTasks, searchTasks } from "./tasks.ts";
 
@@ -30,7 +30,7 @@ export function createSearch(setup: SearchSetup, warn: Warn, threads: number = n
   const local = searchTasks(setup);
   const totals = { matches: 0, sentences: 0, trees: 0, passedOver: 0 };
   const seen = new Set<string>();
-  let workers: Workers<SearchTasks> | undefined;
+  let workers: Promise<Workers<SearchTasks>> | undefined;
   let [batchCount, batchesAtWorkers] = [0, 0];
 
   /** The calling thread is one of the threads, and takes a batch whenever the others have enough. */
@@ -38,9 +38,11 @@ export function createSearch(setup: SearchSetup, warn: Warn, threads: number = n
     const areBusy = batchesAtWorkers >= BATCHES_PER_WORKER * (threads - 1);
     // Posting sentences to another thread would cost more than searching them.
     if ("sentences" in batch || ++batchCount <= BATCHES_BEFORE_WORKERS || areBusy) return local.search(batch);
-    workers ??= startPool<SearchTasks>({ script: "search-worker.js", setup, threads: threads - 1 });
+    workers ??= import("../pool.ts").then(({ startPool }) =>
+      startPool<SearchTasks>({ script: "search-worker.js", setup, threads: threads - 1 }),
+    );
     batchesAtWorkers++;
-    return workers.run("search", batch).finally(() => batchesAtWorkers--);
+    return (await workers).run("search", batch).finally(() => batchesAtWorkers--);
   }
 
   const isNew = (key: string): boolean => !seen.has(key) && Boolean(seen.add(structuredClone(key)));
@@ -61,7 +63,7 @@ export function createSearch(setup: SearchSetup, warn: Warn, threads: number = n
       yield report.end?.() ?? "";
       if (totals.passedOver > 0) warn(`Passed over ${count(totals.passedOver, "sentence")}.`);
     } finally {
-      await workers?.close();
+      await (await workers)?.close();
     }
   }
 

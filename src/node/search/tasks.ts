@@ -51,7 +51,6 @@ export function searchTasks(setup: SearchSetup): SearchTasks {
   const { enhanced, onError } = setup;
   const pattern = compilePattern(setup.pattern);
   const report = reportOf(pattern, setup);
-  const withinTimeLimit = createTimeLimit();
 
   function mayMatch(sentence: Sentence): boolean {
     try {
@@ -100,5 +99,6 @@ export function searchTasks(setup: SearchSetup): SearchTasks {
 
   // Each timeout starts a thread, which a pattern without a regular expression is spared.
   if (!setup.pattern.includes("/")) return { search };
+  const withinTimeLimit = createTimeLimit();
   return { search: (batch) => withinTimeLimit(batch.file, () => search(batch)) };
 }
