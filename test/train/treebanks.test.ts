@@ -101,14 +101,15 @@ test("named treebanks stay apart however small, and one in another language lend
   expect(modelIn(path("n")).definition.encoder.treebanks).toEqual(["news", "galician", "web"]);
 });
 
-test("a weight multiplies a treebank's share of an epoch", () => {
+test("a weight multiplies a treebank's share, and leaves no sentence out for good", () => {
   const examples = Array.from({ length: 30 }, (_, at) => ({
     forms: ["a"],
     treebank: at % 3,
     weight: [1, 3, 0.5][at % 3],
   }));
-  const epoch = tempered(examples, 2);
-  expect([0, 1, 2].map((own) => epoch.filter(({ treebank }) => treebank === own).length)).toEqual([10, 30, 5]);
+  const seen = [1, 2].flatMap((epoch) => tempered(examples, 2, epoch));
+  expect([0, 1, 2].map((own) => seen.filter(({ treebank }) => treebank === own).length)).toEqual([20, 60, 10]);
+  expect(new Set(seen).size).toBe(30);
 });
 
 test("the command takes named treebanks, and a silver one counts as often as its weight says", async () => {
@@ -147,7 +148,7 @@ test.each([
   [1000, 100],
 ])("at temperature %i, a treebank of 25 sentences beside one of 100 gives an epoch %i", (temperature, expected) => {
   const examples = Array.from({ length: 125 }, (_, at) => ({ forms: ["a"], treebank: at < 25 ? undefined : 0 }));
-  const epoch = tempered(examples, temperature);
+  const epoch = tempered(examples, temperature, 1);
   expect([epoch.length - 100, new Set(epoch).size]).toEqual([expected, 125]);
 });
 

@@ -4,6 +4,9 @@ import { RootwardError } from "../../document/errors.ts";
 import type { Sentence } from "../../document/sentence.ts";
 import type { Example } from "../../models/network.ts";
 import { hashOf, mix } from "../../text/forms/hashed.ts";
+import { pathsOf, type TreebankOptions } from "../options.ts";
+import { createInterner, forgetBlankColumns } from "./examples.ts";
+import { type TreeReader, withTrees } from "./trees.ts";
 
 interface Deal {
   count: number;
@@ -16,6 +19,41 @@ interface Deal {
 export interface SilverPortions extends Deal {
   read(portion: number): Promise<Example[]>;
 }
+
+/** Reads the first portion, which is all of the data unless that has more than `maxWords`. */
+export async function readSilver(
+  reader: TreeReader,
+  sources: readonly TreebankOptions[],
+  maxWords: number,
+): Promise<{ silver: Example[]; portions: SilverPortions }> {
+  async function* sentences(role: string | null): AsyncIterable<Sentence> {
+    let place = 0;
+    for (const source of sources) {
+      for await (const sentence of reader.sentencesIn(source, source.train, role))
+        for (let copies = copiesAt(place++, source.weight); copies > 0; copies--) yield sentence;
+    }
+  }
+  const check = (sentence: Sentence): unknown => reader.exampleOf(sentence, (text) => text);
+  const { first: silver, ...dealt } = await firstPortion(sentences("silver"), maxWords, reader.withSurface, check);
+  if (sources.length > 0)
+    withTrees(
+      silver,
+      sources.flatMap(({ train }) => pathsOf(train)),
+      "silver",
+    );
+  async function read(portion: number): Promise<Example[]> {
+    const intern = createInterner();
+    const examples = await laterPortion(sentences(null), dealt, portion, (sentence) =>
+      reader.exampleOf(sentence, intern),
+    );
+    forgetBlankColumns(examples);
+    return examples;
+  }
+  return { silver, portions: { ...dealt, read } };
+}
+
+/** How often to take the sentence at a place in its list, so that on average each is taken `weight` times. */
+const copiesAt = (place: number, weight = 1): number => Math.ceil((place + 1) * weight) - Math.ceil(place * weight);
 
 function hashWith(hash: number, { words }: Sentence): number {
   const cells = words.map((word) => [word.form, word.lemma, word.upos, word.xpos, word.feats, word.head, word.deprel]);

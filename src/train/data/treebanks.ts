@@ -70,16 +70,15 @@ export function deferLemmas(first: readonly Example[], others: readonly Example[
   }
 }
 
-/** How often to take the item at a place in its list, so that on average each is taken `weight` times. */
-export const copiesAt = (place: number, weight = 1): number =>
-  Math.ceil((place + 1) * weight) - Math.ceil(place * weight);
+/** Multiples of this number are spread evenly between 0 and 1, however many are taken. */
+const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
 /**
  * One pass over the largest treebank, and as much of each other as makes its share of the words proportional to
  * size^(1 / temperature). The weights then multiply those shares. The sentences of a treebank that have entities but no
- * tree count as a treebank of their own.
+ * tree count as a treebank of their own. Sentences that are owed part of a turn take their turns in different epochs, so that none is left out for good.
  */
-export function tempered(examples: readonly Example[], temperature: number): readonly Example[] {
+export function tempered(examples: readonly Example[], temperature: number, epoch: number): readonly Example[] {
   const groups = new Map<string, Example[]>();
   for (const example of examples) {
     const key = `${example.treebank} ${example.entities !== undefined && !hasLabelledArc(example)}`;
@@ -89,7 +88,10 @@ export function tempered(examples: readonly Example[], temperature: number): rea
   const largest = Math.max(...treebanks.map(totalWords));
   return treebanks.flatMap((own) => {
     const passes = (largest / totalWords(own)) ** (1 - 1 / temperature);
-    const weighted = own.flatMap((example, place) => new Array<Example>(copiesAt(place, example.weight)).fill(example));
-    return Array.from({ length: Math.round(passes * weighted.length) }, (_, at) => weighted[Math.floor(at / passes)]);
+    return own.flatMap((example, place) => {
+      const turnsBy = (end: number): number =>
+        Math.floor(((0.5 + place * GOLDEN_RATIO) % 1) + end * passes * (example.weight ?? 1));
+      return new Array<Example>(turnsBy(epoch) - turnsBy(epoch - 1)).fill(example);
+    });
   });
 }

@@ -57,8 +57,9 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
       state.log.filter(({ batch }) => batch > (state.best?.batch ?? 0)).length >= settings.patience);
   const began = performance.now() / 1000 - state.seconds;
   const clock = (): number => performance.now() / 1000 - began;
-  const gold = tempered(loop.train, settings.treebanks.temperature);
+  const goldOf = (epoch: number): readonly Example[] => tempered(loop.train, settings.treebanks.temperature, epoch);
   async function nextEpoch(): Promise<Example[][]> {
+    const gold = goldOf(state.epoch);
     if (state.isClosing) return batchesOfEpoch(gold, settings, state.epoch);
     const portion = (state.epoch - 1) % portions.count;
     const silver = portion > 0 ? await portions.read(portion) : loop.silver;
@@ -67,7 +68,7 @@ export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minut
   let epoch = await nextEpoch();
   // With silver data, epochs change their length, so a limit on them is counted in batches.
   if (loop.silver.length > 0) {
-    const perPortion = batchesOfEpoch(mixed(gold, loop.silver, settings), settings, 1).length;
+    const perPortion = batchesOfEpoch(mixed(goldOf(1), loop.silver, settings), settings, 1).length;
     budget.batches = Math.min(budget.batches, budget.epochs * perPortion * portions.count);
     budget.epochs = Infinity;
   }

@@ -1,0 +1,77 @@
+// Turns the files and sentences that a run is given into examples.
+import { checkSentence } from "../../document/check-shape.ts";
+import { RootwardError } from "../../document/errors.ts";
+import { count } from "../../document/messages.ts";
+import { ERROR_COMMENT } from "../../document/passed-over.ts";
+import type { Sentence } from "../../document/sentence.ts";
+import type { Example } from "../../models/network.ts";
+import type { TrainingHost } from "../host.ts";
+import type { TrainingOptions, TreebankOptions, Trees } from "../options.ts";
+import { type Surface, surfaceOf } from "../segmenter/surface.ts";
+import { readEntities } from "./entities.ts";
+import { createInterner, hasLabelledArc, type Interner, trainingExampleOf } from "./examples.ts";
+
+export interface TreeReader {
+  /** The treebanks that are not in the model's language. Their examples get neither lemmas nor surfaces. */
+  readonly foreign: readonly TreebankOptions[];
+  /** How each example that `withSurface` made is written. */
+  readonly surfaces: WeakMap<Example, Surface>;
+  /** Sentences that an earlier parse passed over are left out. Without a `role`, the user has already been told so. */
+  sentencesIn(source: TreebankOptions, trees: Trees, role: string | null): AsyncIterable<Sentence>;
+  exampleOf(sentence: Sentence, intern: Interner): Example;
+  withSurface(sentence: Sentence): Example;
+  entitiesIn(files: readonly string[]): Promise<Example[]>;
+}
+
+export function createTreeReader(
+  host: TrainingHost,
+  options: TrainingOptions,
+  foreign: readonly TreebankOptions[],
+  severalRoots: boolean,
+  notify: (message: string) => void,
+): TreeReader {
+  const [surfaces, foreignSentences] = [new WeakMap<Example, Surface>(), new WeakSet<Sentence>()];
+  const intern = createInterner();
+
+  function exampleOf(sentence: Sentence, own: Interner): Example {
+    const example = trainingExampleOf(sentence, severalRoots, own);
+    return foreignSentences.has(sentence) ? { ...example, lemmas: undefined } : example;
+  }
+
+  return {
+    foreign,
+    surfaces,
+    exampleOf,
+    async *sentencesIn(source, trees, role) {
+      let passedOver = 0;
+      for (const item of [trees].flat()) {
+        for await (const sentence of typeof item === "string" ? host.readSentences(item, options) : [item]) {
+          checkSentence(sentence);
+          if (foreign.includes(source)) foreignSentences.add(sentence);
+          if (sentence.comments.some((comment) => ERROR_COMMENT.test(comment))) passedOver++;
+          else if (sentence.words.length > 0) yield sentence;
+        }
+      }
+      if (role && passedOver > 0)
+        notify(`Left out ${count(passedOver, "sentence")} of the ${role} data marked "# parse_error".`);
+    },
+    withSurface(sentence) {
+      const example = exampleOf(sentence, intern);
+      if (!foreignSentences.has(sentence)) surfaces.set(example, surfaceOf(sentence, intern));
+      return example;
+    },
+    async entitiesIn(files) {
+      const parts: Example[][] = [];
+      for (const file of files) parts.push(await readEntities(file, host.readText(file, options), intern));
+      return parts.flat();
+    },
+  };
+}
+
+/** Returns the examples, or throws if none of them has an arc. */
+export function withTrees(examples: Example[], paths: readonly string[], role: string): Example[] {
+  if (examples.some(hasLabelledArc)) return examples;
+  const problem = examples.length === 0 ? "has no sentences" : "has no word with both HEAD and DEPREL";
+  const name = paths.join(", ") || `The ${role} data`;
+  throw new RootwardError("NO_TREES", `${name} ${problem}. The ${role} data must be annotated trees.`);
+}
