@@ -147,6 +147,52 @@ describe("Markdown", () => {
     ['=== "Tab"\n\n    Oars\n\n!!! info inline end\n    Sails', "Oars|Sails"],
   ])("%j", (source, prose) => expect(proseOf("markdown", source)).toBe(prose));
 
+  test("in any soup of marks, each word is at its place in the source", () => {
+    const blocks = [
+      "\n",
+      "\n\n",
+      "\r\n",
+      "\t",
+      "    ",
+      "> ",
+      "- ",
+      "1. ",
+      "# ",
+      "|",
+      "\n-|-\n",
+      "\n[^n]: ",
+      "\n[r]: /u\n",
+    ];
+    const spans = [
+      "ab",
+      "c d",
+      "😀",
+      " ",
+      "*",
+      "**",
+      "_",
+      "~",
+      "~~",
+      "`",
+      "[",
+      "![",
+      "](u)",
+      "[r]",
+      "[^n]",
+      "\\",
+      "<b>",
+    ];
+    const property = fc.property(fc.array(fc.constantFrom(...blocks, ...spans), { maxLength: 15 }), (pieces) => {
+      const source = pieces.join("");
+      const read = readProse("markdown", source).stretches.filter(({ text, isName }) => text.trim() !== "" && !isName);
+      for (const [index, { text, start, end }] of read.entries()) {
+        expect(source.slice(start, end)).toBe(text);
+        expect(start).toBeGreaterThanOrEqual(read[index - 1]?.end ?? 0);
+      }
+    });
+    fc.assert(property, { ...seeded, numRuns: 1000 });
+  });
+
   test("a long document reads as its parts do, with its definitions at the end", () => {
     const parts = [
       "A [far link][far] and\na note[^far].\n\n",
