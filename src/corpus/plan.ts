@@ -81,11 +81,11 @@ async function* cutsInItems(
   for await (const item of decodeInput(text, { ...options, onError: "keep" })) {
     const isSound = !isSentence(item) || item.error === undefined;
     const line = item.source?.line;
-    // The blank line above a sentence would be left behind.
+    // In horizontal input a blank line opens a paragraph, and a cut below it would leave it in the shard before.
     const needsLineAbove = options.format === "horizontal" && isSentence(item) && opensParagraph(item);
     const prose = isSentence(item) ? { text: proseOf(item), stated: languageStatedBy(languages, item) } : null;
     const opens = !isSentence(item) || item.comments.some(opensDocument);
-    // What is stated further up in the document would be lost to a shard.
+    // A shard that began here would not see a language that is stated further up in the document.
     const standsAlone = !prose?.stated || (isSentence(item) && item.comments.some(statesLanguage));
     const isSafe = (): boolean => opens || (prose !== null && standsAlone && seams.isSafeBefore(prose));
     if (isSound && wasSound && line && !needsLineAbove)

@@ -36,7 +36,7 @@ function serverAt(address: string): URL {
   return url;
 }
 
-/** The server's own answer, as opposed to a fault of the connection. */
+/** Whether the error is the server's own answer, as opposed to a fault of the connection. */
 const isRefusal = (error: unknown): error is Error => error instanceof Error && error.name === "ReplyError";
 
 /** A server that goes away later is waited for, but one that is not there at the start is more likely a wrong address. */

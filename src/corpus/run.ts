@@ -63,7 +63,7 @@ const runOptions = z.looseObject({
   threads: threadCount.optional(),
 });
 
-/** Defaults are spelt out, so that giving one by name is no change. The model and options are tried first. */
+/** The settings spell out each default, so that a later run which names that default counts as having the same ones. */
 async function settingsOf(
   model: string | undefined,
   languages: Languages,
@@ -83,7 +83,7 @@ async function settingsOf(
   const { projective = false, confidence = false, ranges = false, onError = "stop", keep = [] } = given;
   const order = given.order ?? (projective ? 1 : languages.main.info.model.defaultOrder);
   const parse = { ...given, order, projective, confidence, ranges, onError, keep };
-  // A stream refuses wrong options before it is read.
+  // Making a stream checks the options, so wrong ones are refused before the folder is touched.
   pipelineOf(languages, {}).stream([], parse);
   return {
     version: manifest.version,

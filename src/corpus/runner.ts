@@ -103,7 +103,7 @@ export function startShardRunner(count: number, onNotice: (message: string) => v
 /** A fault of the machine or its disks may pass, or spare the next worker. One in the data will not. */
 export const isTransient = ({ code }: Fault): boolean => /^(?:FILE_|WORKER_|OUT_OF_MEMORY|DOWNLOAD_|HUB_)/.test(code);
 
-/** Such a worker would fail every shard, and faster than the others parse them. */
+/** A worker with one of these faults would fail every shard, and faster than the other workers parse them. */
 export const isUnfit = ({ code }: Fault): boolean => code === "FILE_NOT_SHARED" || code === "WORKER_DIFFERS";
 
 export async function recordFailure(ticket: ShardTicket, fault: Fault, attempts: number): Promise<void> {

@@ -67,7 +67,7 @@ export async function runShard(ticket: ShardTicket, withPipeline: WithPipeline, 
       `${out} is not here as it was submitted. Mount it at the same path on every machine.`,
     );
   }
-  // A later submission has found the input changed.
+  // The ticket is out of date if a later submission has found the input changed, and planned it anew.
   if (plan.id !== ticket.id || isFinished(out, plan)) return;
   try {
     if (!hasPart(out, plan, shard)) {
@@ -78,7 +78,7 @@ export async function runShard(ticket: ShardTicket, withPipeline: WithPipeline, 
       await writeRecord(shardPath(out, plan, shard, "done"), result);
     }
     rmSync(shardPath(out, plan, shard, "failed"), { force: true });
-    // The last shard is the likeliest to be missing.
+    // The search for a missing part begins at the end, since the last shard is the likeliest to be missing.
     if (plan.shards.findLastIndex((_, other) => !hasPart(out, plan, other)) < 0) {
       const languages = languagesIn(out, plan);
       if (!languages.includes(null) && settings.parse.onError !== "keep")
@@ -107,7 +107,7 @@ async function parseShard(
   const result: ShardResult = { words: 0, passedOver: 0, began: Date.now(), ended: 0 };
   const languages = new Set<string | null>();
   const isWhole = plan.shards.length === 1;
-  // The outputs mirror the inputs' folders.
+  // A document is named by its input's path within the corpus, whose folders are those of the output's path.
   const name = nameWithin(".", join(dirname(plan.output), basename(file)));
 
   async function checkUnchanged(): Promise<void> {

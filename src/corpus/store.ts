@@ -16,7 +16,7 @@ import type { TextPosition } from "../text/paragraphs.ts";
 
 export const STATE_FOLDER = ".rootward";
 
-/** All that bears on the output. */
+/** Every setting that bears on the output. All the runs on one folder must agree on these. */
 export interface CorpusSettings {
   version: string;
   modelHash: string;
@@ -127,7 +127,7 @@ export const shardPath = (
   kind: "part" | "part.gz" | "done" | "failed",
 ): string => join(workFolder(out, plan), `${shard}.${kind}`);
 
-/** Says that the output is this plan's, and not that of an earlier version of the input. */
+/** A file at this path says that the output is this plan's, and not that of an earlier version of the input. */
 export const finishedPath = (out: string, plan: PlanKey): string => join(workFolder(out, plan), "finished");
 
 export const isFinished = (out: string, plan: PlanKey): boolean =>

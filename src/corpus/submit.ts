@@ -44,7 +44,7 @@ export interface Submission {
   signal?: AbortSignal;
 }
 
-/** Settings may change only where that mixes nothing. */
+/** Stores the folder's settings. They may change only if its outputs would not then come from two different settings. */
 async function claimFolder(out: string, settings: CorpusSettings): Promise<void> {
   const stored = readRecord<CorpusSettings>(settingsPath(out));
   const earlier = stored && { otherModelsHash: settings.otherModelsHash, ...stored };
@@ -81,7 +81,7 @@ async function takeInventory({ paths, out, settings, notify }: Submission): Prom
   return files;
 }
 
-/** What was made of a file's old content goes, but for the parts of shards that are just as they were. */
+/** Deletes what was made of a file's old content, but keeps the parts of shards that are just as they were. */
 function salvage(out: string, old: FilePlan, plan: FilePlan): void {
   makeFolder(workFolder(out, plan));
   const isLast = ({ shards }: FilePlan, shard: number): boolean => shard + 1 === shards.length;
@@ -102,7 +102,7 @@ async function currentPlan(file: CorpusFile, submission: Submission): Promise<Fi
   const { out, settings, languages, shardBytes, notify } = submission;
   const stored = readRecord<FilePlan>(planPath(out, file.output));
   if (stored?.input === file.input && stored.stamp === stampOf(file.input)) return stored;
-  // Another part of the same submission writes the plan before any output.
+  // Another part of the same submission may have written the output just now, but then it wrote the plan first.
   if (!stored && existsSync(join(out, file.output)) && !existsSync(planPath(out, file.output))) {
     throw new RootwardError(
       "OUTPUT_CLASH",

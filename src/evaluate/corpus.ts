@@ -19,9 +19,9 @@ export interface Node extends TextRange {
   inMultiwordToken: boolean;
   /** The universal relation: `nmod` for `nmod:poss`. */
   relation: string;
-  /** The universal features in one string, equal for equal sets. */
+  /** The universal features are one sorted string, so that equal sets compare equal. */
   features: string;
-  /** `null` for the root word. */
+  /** The head is null for the root word. */
   head: Node | null;
   /** The dependents are in order from left to right. */
   dependents: Node[];

@@ -1,6 +1,6 @@
 import type { Node, Tree } from "./corpus.ts";
 
-/** The words with each head before its dependents and each subtree in one run. Recursion could overflow. */
+/** The words, with each head before its subtree. The walk has its own stack, which no deep tree can overflow. */
 function preorder({ nodes }: Tree): Node[] {
   const order: Node[] = [];
   const stack = nodes.filter((node) => node.head === null);

@@ -4,7 +4,7 @@ import { foreignKind } from "../io/file-kinds.ts";
 
 /** Random access to a file, so that a large one is never in memory at once. */
 export interface ByteSource {
-  /** For messages. */
+  /** What messages call the file. */
   name: string;
   size: number;
   read(offset: number, length: number): Uint8Array;
@@ -80,7 +80,7 @@ function headerLength(source: ByteSource): number {
 }
 
 function parseHeader(source: ByteSource, dataStart: number): Record<string, unknown> {
-  // A copy, because browsers do not decode shared memory.
+  // The bytes are copied, because browsers do not decode shared memory.
   const bytes = new Uint8Array(source.read(LENGTH_BYTES, dataStart - LENGTH_BYTES));
   try {
     return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));

@@ -18,7 +18,7 @@ export type { ByteSource, Dtype };
 export interface Safetensors {
   metadata: Record<string, string>;
   tensors: Map<string, { dtype: Dtype; shape: number[] }>;
-  /** Aligned, so that a typed array of the tensor's dtype can be laid over them. */
+  /** The bytes are aligned, so that a typed array of the tensor's dtype can be laid over them. */
   bytes(name: string): Uint8Array;
   /** The values of an F32, F16 or BF16 tensor, or of one of its rows. */
   floats(name: string, row?: number): Float32Array;
@@ -116,7 +116,7 @@ export function encodeSafetensors(
   return [encodeHeader(Object.fromEntries(header)), ...contents];
 }
 
-/** Padded with spaces, so that the data begins at a multiple of 8 bytes. */
+/** The header is padded with spaces, so that the data begins at a multiple of 8 bytes. */
 function encodeHeader(header: object): Uint8Array {
   const json = new TextEncoder().encode(JSON.stringify(header));
   const length = Math.ceil(json.length / 8) * 8;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { RootwardError } from "../document/errors.ts";
 
-/** Null if an application's bundler has moved this code away from the package's files, or has emptied `import.meta`. */
+/** Gives null if an app's bundler has moved this code away from the package's files, or has emptied `import.meta`. */
 export function packageRoot(): string | null {
   const { url } = import.meta;
   // The source is two folders below the package's root, and dist/ one.

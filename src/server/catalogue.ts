@@ -62,7 +62,7 @@ function namedPath(given: string): [name: string, path: string] {
   return [ready ? udpipeName(ready) : basename(given, ".safetensors"), given];
 }
 
-/** Loading each here reports a bad file at once, and downloads any transformer only once. */
+/** Loading each model here reports a bad file at once, and downloads any transformer only once. */
 async function modelsNamed(
   given: readonly string[],
   load: (path: string) => Promise<Languages>,

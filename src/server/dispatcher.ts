@@ -9,7 +9,7 @@ const SHORT_MS = 500;
 type Lane = "short" | "long";
 
 interface Waiting {
-  /** A short job is here so that others like it can join it. */
+  /** A short job shows its model and options, so that others with the same can join it. */
   short?: { model: LoadedModel; job: Job; key: string };
   runAlone(): Promise<unknown>;
   settle(result: unknown): void;
@@ -39,7 +39,7 @@ export function createDispatcher(threads: Threads): Threads {
   const waiting: Record<Lane, Waiting[]> = { short: [], long: [] };
   const running = { short: 0, long: 0 };
 
-  /** No result depends on the rest of its job, so jobs can be joined. One's fault must not fail the others. */
+  /** No result depends on the rest of its job, so jobs can be joined. If the joined job fails, each is run alone. */
   async function runTogether(batch: readonly Waiting[]): Promise<void> {
     const shorts = batch.flatMap(({ short }) => short ?? []);
     if (shorts.length > 1) {

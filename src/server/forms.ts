@@ -21,7 +21,7 @@ function urlEncoded(text: string): [string, string][] {
   });
 }
 
-/** Like any file: with or without a byte-order mark, and named for what it is if it is not text. */
+/** A part of a form is decoded like any file: it may have a byte-order mark, and an error names any other kind. */
 async function textOf(bytes: AsyncIterable<Uint8Array>, name: string): Promise<string> {
   let text = "";
   for await (const chunk of decodeFile(bytes, { file: name, format: "text" })) text += chunk;

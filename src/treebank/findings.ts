@@ -35,9 +35,9 @@ export interface SentenceFault {
   /** A word's number, or another row's ID. Without it, the fault is the whole sentence's. */
   row?: number | string;
   message: string;
-  /** Set on a fault that a whole file may have throughout, and the same for all its occurrences. */
+  /** A fault that a whole file may have throughout has a name, which is the same for all its occurrences. */
   habit?: string;
-  /** Set on a missing feature, which is no fault in a treebank that has no features at all. */
+  /** This is true of a missing feature, which is no fault in a treebank that has no features at all. */
   needsFeatures?: boolean;
 }
 

@@ -45,7 +45,7 @@ export function subtreeOf<W extends Word>(sentence: Sentence<W>, word: Word | nu
   return sentence.words.filter((other) => found.has(other));
 }
 
-/** Up from one word to the lowest ancestor of both, then down to the other. Null if a partial tree does not join them. */
+/** Up from one word to the lowest ancestor of both, then down to the other. Gives null if nothing joins them. */
 export function pathBetween<W extends Word>(sentence: Sentence<W>, from: Word | number, to: Word | number): W[] | null {
   const [up, down] = [from, to].map((word) => [wordOf(sentence, word), ...ancestorsOf(sentence, word)]);
   const top = up.findIndex((word) => down.includes(word));

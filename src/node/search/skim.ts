@@ -53,7 +53,7 @@ class LazyWord implements Word {
 
 const lazyWord = (cells: string[], id: number, head: number | null): Word => new LazyWord(cells, id, head);
 
-/** The sentence at `start`, without its comments, and where the next begins. Null unless it is plain and has a tree. */
+/** The sentence at `start`, without its comments, and where the next begins. It must be plain and have a tree. */
 function skimSentence(text: string, start: number): { sentence: Sentence; end: number } | null {
   let isFaulty = false;
   function onFault(): void {

@@ -82,7 +82,7 @@ class Enhancer {
     return deprel + (marker && `:${marker}`) + (wordCase && `:${wordCase}`);
   }
 
-  /** The word's own edge. A conjunct also stands in the relation of the first, with its own marker or else the first's. */
+  /** Adds the word's own edge. A conjunct also has the first's relation, with its own marker or else the first's. */
   #attach(word: Word): void {
     if (word.head === null) return;
     const first = firstConjunct(this.#words, word);

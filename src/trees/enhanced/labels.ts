@@ -47,7 +47,7 @@ function nameOf(marker: Word, below: Below): string {
   return names.join("_").toLowerCase();
 }
 
-/** The names of the word's markers or conjunction, joined by `_`. Empty if it has none that a label can hold. */
+/** The names of the word's markers or conjunction, joined by `_`. This is empty if it has none that a label can hold. */
 export function markerOf(relation: string, word: Word, head: Word | undefined, below: Below): string {
   if (relation !== "conj" && !MARKED.test(relation)) return "";
   const markers = relation === "conj" ? conjunctionsOf(word, head, below) : markersOf(relation, word, below);
@@ -55,7 +55,7 @@ export function markerOf(relation: string, word: Word, head: Word | undefined, b
   return [...new Set(names)].join("_");
 }
 
-/** The morphological case of a nominal modifier. Empty if it has none, or several. */
+/** The morphological case of a nominal modifier. This is empty if it has none, or several. */
 export function caseOf(relation: string, { feats }: Word): string {
   const isNominal = MARKED.test(relation) && !isClausal(relation);
   return isNominal && /^[A-Za-z]+$/.test(feats.Case ?? "") ? feats.Case.toLowerCase() : "";

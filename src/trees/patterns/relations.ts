@@ -38,7 +38,7 @@ const atDistance = (distance: number): RelationKind => ({
   steps: ({ above }, from) => (from + distance > 0 && from + distance < above.length ? [[from + distance]] : []),
 });
 
-/** Breadth first. An enhanced graph has cycles, so each word is left only once, at its least depth. */
+/** The search is breadth first. An enhanced graph has cycles, so each word is left only once, at its least depth. */
 const chain = (neighbours: Neighbours): RelationKind => ({
   edges: "several",
   steps(graph, from, [least, most]) {
