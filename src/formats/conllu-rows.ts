@@ -53,17 +53,11 @@ export function addRow(sentence: Sentence, cells: string[], at: SourceLine, onFa
     onFault({ at, code: "CONLLU_EMPTY_CELL", problem, word: OTHER_ID.test(cells[0]) ? null : next });
     cells[empty] = "_";
   }
-  addFullRow(sentence, cells, at, onFault, plainWord);
+  addFullRow(sentence, cells, at, onFault);
 }
 
-/** Adds a row that is known to have ten cells, none of them empty. `wordOf` makes the object for a word. */
-export function addFullRow(
-  sentence: Sentence,
-  cells: string[],
-  at: SourceLine,
-  onFault: OnFault,
-  wordOf: typeof plainWord,
-): void {
+/** Adds a row that is known to have ten cells, none of them empty. */
+export function addFullRow(sentence: Sentence, cells: string[], at: SourceLine, onFault: OnFault): void {
   const id = cells[0];
   const next = sentence.words.length + 1;
   const isNext = wholeNumber(id) === next;
@@ -106,7 +100,7 @@ function headIn(cells: string[], word: number, at: SourceLine, onFault: OnFault)
   return null;
 }
 
-function plainWord(cells: string[], id: number, head: number | null): Word {
+function wordOf(cells: string[], id: number, head: number | null): Word {
   return {
     id,
     form: cells[1],
@@ -153,8 +147,8 @@ function addEmptyNode(sentence: Sentence, cells: string[], at: SourceLine, onFau
   }
 }
 
-export const optional = (cell: string): string | null => (cell === "_" ? null : cell);
-export const list = (cell: string): string[] => (cell === "_" ? [] : splitAt(cell, "|"));
+const optional = (cell: string): string | null => (cell === "_" ? null : cell);
+const list = (cell: string): string[] => (cell === "_" ? [] : splitAt(cell, "|"));
 
 function checkUnused(cells: string[], columns: string[], kind: string, at: SourceLine, onFault: OnFault): void {
   const column = columns.find((name) => cells[COLUMNS.indexOf(name)] !== "_");

@@ -1,8 +1,7 @@
 // Reading CoNLL-U in full costs far more than matching, and most sentences do not match. So the pattern is first tried
 // on the rows of each sentence that needs no cleaning. Only one that matches, or is at all unusual, is read in full.
-import { type Sentence, sentenceOf, type Word } from "../../document/sentence.ts";
-import { addFullRow, checkLastToken, list, optional } from "../../formats/conllu-rows.ts";
-import { parseFeats } from "../../formats/feats.ts";
+import { type Sentence, sentenceOf } from "../../document/sentence.ts";
+import { addFullRow, checkLastToken } from "../../formats/conllu-rows.ts";
 
 /** A cell that needs no cleaning: it has no space at either end, and no quoting by a spreadsheet. */
 const CELL = String.raw`(?:"|[^\0- "][^\0-\x1f]*(?<! ))`;
@@ -15,43 +14,6 @@ const AFTER_ROW = /(?<=\n\d[^\n]*\n\r?\n)/y;
 const NEXT_BLANK_LINE = /\n\r?\n|$/g;
 /** A skimmed sentence with a fault is read again in full, so no fault is ever reported at this place. */
 const NOWHERE = { file: "", line: 0 };
-
-/** A word whose FEATS and MISC are taken apart only if the pattern asks for them. */
-class LazyWord implements Word {
-  readonly #cells: string[];
-  #feats: Word["feats"] | undefined;
-  id: number;
-  form: string;
-  lemma: string | null;
-  upos: string | null;
-  xpos: string | null;
-  head: number | null;
-  deprel: string | null;
-  deps: string | null;
-
-  constructor(cells: string[], id: number, head: number | null) {
-    this.#cells = cells;
-    this.id = id;
-    this.form = cells[1];
-    this.lemma = optional(cells[2]);
-    this.upos = optional(cells[3]);
-    this.xpos = optional(cells[4]);
-    this.head = head;
-    this.deprel = optional(cells[7]);
-    this.deps = optional(cells[8]);
-  }
-
-  get feats(): Word["feats"] {
-    this.#feats ??= parseFeats(this.#cells[5]);
-    return this.#feats;
-  }
-
-  get misc(): string[] {
-    return list(this.#cells[9]);
-  }
-}
-
-const lazyWord = (cells: string[], id: number, head: number | null): Word => new LazyWord(cells, id, head);
 
 /** The sentence at `start`, without its comments, and where the next begins. It must be plain and have a tree. */
 function skimSentence(text: string, start: number): { sentence: Sentence; end: number } | null {
@@ -66,7 +28,7 @@ function skimSentence(text: string, start: number): { sentence: Sentence; end: n
     PLAIN_ROW.lastIndex = end;
     const cells = PLAIN_ROW.exec(text);
     if (!cells) break;
-    addFullRow(sentence, cells, NOWHERE, onFault, lazyWord);
+    addFullRow(sentence, cells, NOWHERE, onFault);
   }
   end = endOfMatch(BLANK_LINE, text, end);
   checkLastToken(sentence, NOWHERE, onFault);
