@@ -1,22 +1,9 @@
+import { memoized } from "../document/strings.ts";
 import { splitAt } from "./split.ts";
 
-const MAX_REMEMBERED_CELLS = 10_000;
-const MAX_REMEMBERED_LENGTH = 200;
-
 /** Wraps a function of a FEATS cell so that it runs once for each, since a treebank repeats a few hundred cells. */
-export function onceForEachCell<Result>(compute: (cell: string) => Result): (cell: string) => Result {
-  const results = new Map<string, Result>();
-  return (cell) => {
-    const known = results.get(cell);
-    if (known !== undefined) return known;
-    if (results.size === MAX_REMEMBERED_CELLS) results.clear();
-    // A slice of a string keeps the whole chunk of the file alive; a clone does not.
-    const copy = structuredClone(cell);
-    const result = compute(copy);
-    if (cell.length <= MAX_REMEMBERED_LENGTH) results.set(copy, result);
-    return result;
-  };
-}
+export const onceForEachCell = <Result>(compute: (cell: string) => Result): ((cell: string) => Result) =>
+  memoized(compute, 10_000, 200);
 
 const sharedFeats = onceForEachCell(featsIn);
 

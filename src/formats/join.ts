@@ -3,6 +3,7 @@ import { opensDocument, statesLanguage } from "../document/documents.ts";
 import { locate } from "../document/locate.ts";
 import { dropFinalGlue, endsGlued } from "../document/metadata.ts";
 import type { Sentence } from "../document/sentence.ts";
+import { detached } from "../document/strings.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
 
 /** Keeps memory bounded on a corpus of any size. Ids that come later are compared with these, but not remembered. */
@@ -24,8 +25,7 @@ export async function* joinFiles<Item extends Sentence | TextDocument>(
     if (given === null) return;
     let id = given;
     while ((fileOfId.get(id) ?? file) !== file) id += `-${file + 1}`;
-    // A slice of a string keeps the whole chunk of the file alive; a clone does not.
-    if (fileOfId.size < MAX_REMEMBERED_IDS) fileOfId.set(structuredClone(id), file);
+    if (fileOfId.size < MAX_REMEMBERED_IDS) fileOfId.set(detached(id), file);
     if (id === given) return;
     if (!hasWarned) warn(`${locate(sentence)}: an earlier file has this id. Such ids get their file's number: ${id}.`);
     hasWarned = true;

@@ -1,8 +1,10 @@
 // The faults that a sentence has only in the light of those before it.
+
 import { commentValue, sentenceId } from "../document/comments.ts";
 import { quote } from "../document/messages.ts";
 import { endsGlued, NO_SPACE_AFTER } from "../document/metadata.ts";
 import type { Word } from "../document/sentence.ts";
+import { detached } from "../document/strings.ts";
 import { type Finding, type Place, placeIn, type ReadSentence, type SentenceFault } from "./findings.ts";
 import { hasGraph } from "./graph-faults.ts";
 
@@ -29,8 +31,7 @@ export class TreebankMemory {
     const seen = this.#firstSeen;
     function note(key: string): string | undefined {
       const earlier = seen.get(key);
-      // A slice of a string keeps the whole chunk of the file alive; a clone does not.
-      if (!earlier) seen.set(structuredClone(key), `${file}:${line}`);
+      if (!earlier) seen.set(detached(key), `${file}:${line}`);
       return earlier;
     }
 
@@ -82,6 +83,6 @@ export class TreebankMemory {
     const follows = (number: number | undefined, at: number): boolean =>
       before ? number === (before[at] && before[at] + 1) : (number ?? 1) === 1;
     if (!numbers.every(follows)) yield fault("Number the alternatives and the parts of a sentence 1, 2, 3 and so on.");
-    this.#parallelNumbers.set(structuredClone(original), numbers);
+    this.#parallelNumbers.set(detached(original), numbers);
   }
 }

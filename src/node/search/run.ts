@@ -1,5 +1,7 @@
 // A search of files: the calling thread cuts them into batches, and writes what the threads find, in order.
+
 import { count } from "../../document/messages.ts";
+import { detached } from "../../document/strings.ts";
 import { mapInOrder } from "../../io/streams.ts";
 import { reportOf } from "../../render/matches/reports.ts";
 import { compilePattern } from "../../trees/patterns/pattern.ts";
@@ -45,7 +47,7 @@ export function createSearch(setup: SearchSetup, warn: Warn, threads: number = n
     return (await workers).run("search", batch).finally(() => batchesAtWorkers--);
   }
 
-  const isNew = (key: string): boolean => !seen.has(key) && Boolean(seen.add(structuredClone(key)));
+  const isNew = (key: string): boolean => !seen.has(key) && Boolean(seen.add(detached(key)));
 
   function write({ items, keys, sentences, trees, errors }: Findings): string {
     for (const error of errors) if (totals.passedOver++ < MAX_REPORTED_ERRORS) warn(error);

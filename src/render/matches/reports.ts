@@ -1,9 +1,11 @@
 // The ways to show a search.
+
 import { SENT_ID_COMMENT, sentenceId } from "../../document/comments.ts";
 import { describesDocument, statesLanguage } from "../../document/documents.ts";
 import { UsageError } from "../../document/errors.ts";
 import { textOfTokens } from "../../document/metadata.ts";
 import type { Sentence } from "../../document/sentence.ts";
+import { detached } from "../../document/strings.ts";
 import { formatConllu } from "../../formats/conllu.ts";
 import { formatRows, type Row, type TableFormat } from "../../formats/tables/rows.ts";
 import type { Pattern } from "../../trees/patterns/pattern.ts";
@@ -90,7 +92,7 @@ function excerpts(): MatchReport<Excerpt> {
 
   function withUniqueId({ file, id, conllu }: Excerpt): string {
     if (id === null) return conllu;
-    if (!fileOfId.has(id) && fileOfId.size < MAX_REMEMBERED_IDS) fileOfId.set(structuredClone(id), file);
+    if (!fileOfId.has(id) && fileOfId.size < MAX_REMEMBERED_IDS) fileOfId.set(detached(id), file);
     if ((fileOfId.get(id) ?? file) === file) return conllu;
     return conllu.replace(RegExp(`${SENT_ID_COMMENT.source}.*`, "m"), (line) => `${line}-${++repeats}`);
   }
