@@ -104,7 +104,7 @@ struct Scaled : Traits {
 // Both vectors get length 32,000, so by Cauchy-Schwarz no sum overflows 32 bits, however many terms it has.
 struct Int16 : Scaled {
   static INLINE Measure include(Measure sofar, Floats x) { return {.high = multiplyAdd(x, x, sofar.high)}; }
-  static INLINE Measure join(Measure a, Measure b) { return {.high = a.high + b.high}; }
+  static INLINE Floats joinHighs(Floats a, Floats b) { return a + b; }
   // Squares this small have lost terms to underflow, so the vector counts as zero.
   static INLINE Grid grid(Measure squares, Side) {
     return {squares.high < 1e-30f ? Floats(0) : __builtin_elementwise_sqrt(squares.high) / 32000.0f, 0};
@@ -139,8 +139,8 @@ struct Int8 : Scaled {
   static constexpr float LEFT_OFFSET = 0, RIGHT_OFFSET = 0;
 #endif
 
-  static INLINE Measure include(Measure sofar, Floats x) { return join(sofar, {x, x}); }
-  static INLINE Measure join(Measure a, Measure b) { return {least(b.low, a.low), greatest(b.high, a.high)}; }
+  static INLINE Measure include(Measure sofar, Floats x) { return {least(x, sofar.low), greatest(x, sofar.high)}; }
+  static INLINE Floats joinHighs(Floats a, Floats b) { return greatest(a, b); }
   static INLINE Grid grid(Measure range, Side side) {
     const Floats span = side == LEFT ? range.high - range.low : greatest(range.high, -range.low);
     const Floats scale = span < 1e-30f ? Floats(0) : span / (side == LEFT ? 126.0f : 127.0f);

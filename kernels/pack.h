@@ -22,7 +22,7 @@ struct Workspace {
   float block[BLOCK_ROWS * BLOCK_STRIDE];
   // A part of an operand waits here between two steps of its encoding.
   float between[BLOCK_LANES * PANEL];
-  float scales[BLOCK_ROWS], shifts[BLOCK_ROWS];
+  float scales[BLOCK_ROWS + LANES], shifts[BLOCK_ROWS + LANES];
 };
 
 INLINE Workspace* workspaceIn(Matrix memory) {
@@ -69,57 +69,46 @@ void read(Reader& reader, Packed& packed) {
   packed.data = reader.claim(packed.length());
 }
 
-// The grids of consecutive vectors of an operand. Both arrays have room for whole vectors.
+// The grids of consecutive vectors of an operand. Both arrays have room for a whole vector beyond their ends.
 struct Grids {
   float *scales, *shifts;
 
   Grids from(int index) const { return {scales + index, shifts + index}; }
-
-  // The arrays hold the two parts of each measure until `settle` turns it into a grid.
-  Measure measureAt(int index, int count = LANES) const { return {load(shifts + index, count), load(scales + index, count)}; }
-  void setMeasure(int index, Measure measure) const { store(shifts + index, measure.low), store(scales + index, measure.high); }
-  template <class E> INLINE void settle(int length, Side side) const {
-    forEachVector(length, [&](int index, int count) {
-      const Grid grid = E::grid(measureAt(index, count), side);
-      store(scales + index, grid.scale, count), store(shifts + index, grid.shift, count);
-    });
-  }
+  INLINE void set(int index, Grid grid) const { store(scales + index, grid.scale), store(shifts + index, grid.shift); }
 };
-
-template <class E, int Span = LANES / 2> INLINE Measure joinLanes(Measure m) {
-  if constexpr (Span == 0) return m;
-  else return joinLanes<E, Span / 2>(E::join(m, {partners<Span>(m.low), partners<Span>(m.high)}));
-}
 
 template <class E> void measureRows(Matrix x, Side side, Grids grids) {
   if constexpr (E::SCALED) {
-    for (int row = 0; row < x.rows; row++) {
-      // Four chains hide the latency of the running measure.
-      Measure chains[4];
-      const float *from = x[row], *ahead = x[row + 2];
-      int col = 0;
-      for (; col + 4 * LANES <= x.cols; col += 4 * LANES) {
-        UNROLL for (int i = 0; i < 4 * LANES; i += 16) __builtin_prefetch(ahead + col + i, 0, 2);
-        UNROLL for (int i = 0; i < 4; i++) chains[i] = E::include(chains[i], load(from + col + i * LANES));
+    for (int first = 0; first < x.rows; first += LANES) {
+      Floats lows[LANES] = {}, highs[LANES] = {};
+      for (int row = first; row < least(x.rows, first + LANES); row++) {
+        // Two chains hide the latency of the running measure.
+        Measure even, odd;
+        const float *from = x[row], *ahead = x[row + 2];
+        int col = 0;
+        for (; col + 2 * LANES <= x.cols; col += 2 * LANES) {
+          UNROLL for (int i = 0; i < 2 * LANES; i += 16) __builtin_prefetch(ahead + col + i, 0, 2);
+          even = E::include(even, load(from + col)), odd = E::include(odd, load(from + col + LANES));
+        }
+        for (; col < x.cols; col += LANES) even = E::include(even, load(from + col, x.cols - col));
+        lows[row - first] = least(even.low, odd.low), highs[row - first] = E::joinHighs(even.high, odd.high);
       }
-      for (; col < x.cols; col += LANES) chains[0] = E::include(chains[0], load(from + col, x.cols - col));
-      const Measure whole = joinLanes<E>(E::join(E::join(chains[0], chains[1]), E::join(chains[2], chains[3])));
-      grids.shifts[row] = whole.low[0], grids.scales[row] = whole.high[0];
+      grids.set(first, E::grid({reduceEach(lows, least<Floats>), reduceEach(highs, E::joinHighs)}, side));
     }
-    grids.settle<E>(x.rows, side);
   }
 }
 
+// x has at most BLOCK_ROWS columns.
 template <class E> void measureColumns(Matrix x, Side side, Grids grids) {
   if constexpr (E::SCALED) {
-    for (int col = 0; col < x.cols; col += LANES) grids.setMeasure(col, {});
+    Measure measures[BLOCK_ROWS / LANES];
     for (int row = 0; row < x.rows; row++) {
       forEachVector(x.cols, [&](int col, int count) {
         __builtin_prefetch(x[row + 8] + col);
-        grids.setMeasure(col, E::include(grids.measureAt(col), load(x[row] + col, count)));
+        measures[col / LANES] = E::include(measures[col / LANES], load(x[row] + col, count));
       });
     }
-    grids.settle<E>(x.cols, side);
+    for (int col = 0; col < x.cols; col += LANES) grids.set(col, E::grid(measures[col / LANES], side));
   }
 }
 
@@ -184,7 +173,7 @@ template <class E> Encoded encodeLeft(Matrix x, Form form, Workspace& work) {
     }
   } else {
     // A few rows at a time stay in the L1 cache from step to step.
-    const int few = x.cols > 256 ? 4 : LANES;
+    const int few = x.cols > 256 ? least(6, LANES) : LANES;
     for (int row = 0; row < rows; row += few) {
       Matrix part = x.block(row, 0, least(few, rows - row), x.cols);
       if (form == ROTATED) {

@@ -116,18 +116,20 @@ template <int By = LANES / 2, class Join> INLINE float reduce(Floats v, Join joi
 INLINE float sumOfLanes(Floats v) { return reduce(v, [](Floats a, Floats b) { return a + b; }); }
 INLINE float maxOfLanes(Floats v) { return reduce(v, greatest<Floats>); }
 
-// Lane i of the result is sumOfLanes(vectors[i]), to the bit.
-template <int Span = LANES / 2> INLINE Floats sumsOfLanes(Floats (&vectors)[LANES]) {
+// Lane i of the result is reduce(vectors[i], join), to the bit. The vectors are overwritten.
+template <int Span = LANES / 2, class Join> INLINE Floats reduceEach(Floats (&vectors)[LANES], Join join) {
   if constexpr (Span == 0) return vectors[0];
   else {
     const Ints isUpper = (laneNumbers() & Span) != 0;
     UNROLL for (int i = 0; i < Span; i++) {
       const Floats a = vectors[i], b = vectors[i + Span];
-      vectors[i] = (isUpper ? b : a) + partners<Span>(isUpper ? a : b);
+      vectors[i] = join(isUpper ? b : a, partners<Span>(isUpper ? a : b));
     }
-    return sumsOfLanes<Span / 2>(vectors);
+    return reduceEach<Span / 2>(vectors, join);
   }
 }
+
+INLINE Floats sumsOfLanes(Floats (&vectors)[LANES]) { return reduceEach(vectors, [](Floats a, Floats b) { return a + b; }); }
 
 // Interleaves the lower (Half = 0) or upper halves of a and b.
 template <int Half, int... I> INLINE Floats zip(Floats a, Floats b, Sequence<int, I...>) {

@@ -7,27 +7,44 @@ namespace {
 // An index of -1 leaves its term out.
 bool areTriples(Indices triples, Matrix w, Matrix a, Matrix b, Matrix c) {
   if (triples.length % 4 != 0 || a.cols != w.cols || b.cols != w.cols || c.cols != w.cols) return false;
-  const Matrix tables[] = {w, a, b, c};
-  for (int i = 0; i < triples.length; i++) {
-    if (triples[i] < (i % 4 == 0 ? 0 : -1) || triples[i] >= tables[i % 4].rows) return false;
+  const auto isTerm = [](int index, Matrix x) { return uint32_t(index) + 1 <= uint32_t(x.rows); };
+  for (const int32_t *at = triples.data, *end = at + triples.length; at < end; at += 4) {
+    if (uint32_t(at[0]) >= uint32_t(w.rows) || !isTerm(at[1], a) || !isTerm(at[2], b) || !isTerm(at[3], c)) return false;
   }
   return true;
 }
 
-INLINE Floats tanhOfSum(const int32_t* triple, Matrix a, Matrix b, Matrix c, int col, int count) {
-  auto term = [&](Matrix x, int row) { return row < 0 ? Floats(0) : load(x[row] + col, count); };
-  return hyperbolicTangent(term(a, triple[1]) + term(b, triple[2]) + term(c, triple[3]));
-}
+// The rows that a triple adds up. A term that is left out has none.
+struct Terms {
+  const float* rows[3];
+
+  INLINE Terms(const int32_t* triple, Matrix a, Matrix b, Matrix c)
+      : rows{triple[1] < 0 ? nullptr : a[triple[1]], triple[2] < 0 ? nullptr : b[triple[2]], triple[3] < 0 ? nullptr : c[triple[3]]} {}
+
+  INLINE Floats tanhOfSum(int col, int count) const {
+    Floats sum = rows[0] ? load(rows[0] + col, count) : Floats(0);
+    if (rows[1]) sum += load(rows[1] + col, count);
+    if (rows[2]) sum += load(rows[2] + col, count);
+    return hyperbolicTangent(sum);
+  }
+};
 
 Result tripleScores(Matrix out, Matrix w, Matrix a, Matrix b, Matrix c, Indices triples) {
   REQUIRE(areTriples(triples, w, a, b, c) && out.is(triples.length / 4, 1));
-  for (int t = 0; t < out.rows; t++) {
-    const int32_t* triple = triples.data + 4 * t;
-    Floats sum = 0;
-    forEachVector(w.cols, [&](int col, int count) {
-      sum = multiplyAdd(tanhOfSum(triple, a, b, c, col, count), load(w[triple[0]] + col, count), sum);
-    });
-    out[t][0] = sumOfLanes(sum);
+  for (int first = 0; first < out.rows; first += LANES) {
+    const int scored = least(LANES, out.rows - first);
+    Floats sums[LANES] = {};
+    for (int t = 0; t < scored; t++) {
+      const int32_t* triple = triples.data + 4 * (first + t);
+      const Terms terms(triple, a, b, c);
+      const float* weights = w[triple[0]];
+      Floats sum = 0;
+      forEachVector(w.cols, [&](int col, int count) { sum = multiplyAdd(terms.tanhOfSum(col, count), load(weights + col, count), sum); });
+      sums[t] = sum;
+    }
+    float scores[LANES];
+    store(scores, sumsOfLanes(sums));
+    for (int t = 0; t < scored; t++) out[first + t][0] = scores[t];
   }
   return DONE;
 }
@@ -40,11 +57,12 @@ Result tripleScoresBackward(Matrix dw, Matrix da, Matrix db, Matrix dc, Matrix d
     const float d = dScores[t][0];
     if (d == 0) continue;
     const int32_t* triple = triples.data + 4 * t;
+    const Terms terms(triple, a, b, c);
     forEachVector(w.cols, [&](int col, int count) {
       auto add = [&](Matrix x, int row, Floats value) {
         if (row >= 0) store(x[row] + col, load(x[row] + col, count) + value, count);
       };
-      Floats y = tanhOfSum(triple, a, b, c, col, count);
+      Floats y = terms.tanhOfSum(col, count);
       Floats dSum = load(w[triple[0]] + col, count) * (1.0f - y * y) * d;
       add(dw, triple[0], y * d);
       add(da, triple[1], dSum);
