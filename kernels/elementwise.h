@@ -15,7 +15,7 @@ template <class Compute, class... Inputs> INLINE Result mapElements(Matrix out, 
   return DONE;
 }
 
-// The same, added to `start` if there is one.
+// out = start + compute(inputs...), where `start` may be absent.
 template <class Compute, class... Inputs>
 INLINE Result mapOnto(Matrix out, Matrix start, Compute compute, Inputs... inputs) {
   if (!start) return mapElements(out, compute, inputs...);

@@ -7,7 +7,7 @@ namespace {
 
 enum Precision { FP32, BF16, INT16, INT8 };
 
-// sum + a₀b₀ + a₁b₁ in each lane of two int16.
+// Returns sum + a₀b₀ + a₁b₁ in each lane of two int16.
 INLINE Ints dotPairs(Ints sum, Ints a, Ints b) {
 #if defined(__AVX512VNNI__)
   // As an intrinsic, LLVM splits this instruction in two wherever it guesses that the sum's latency matters.
@@ -48,6 +48,8 @@ struct Traits {
   static constexpr bool SCALED = false, SHIFTED = false;
   // Whether the sums are taken in 16 bits, as runs.h describes.
   static constexpr bool IN_RUNS = false;
+  // x86 multiplies an unsigned byte by a signed one, so there one operand's codes are stored with an offset.
+  static constexpr float LEFT_OFFSET = 0, RIGHT_OFFSET = 0;
 };
 
 struct Fp32 : Traits {
@@ -113,30 +115,27 @@ struct Int16 : Scaled {
 
 // A right vector has codes within ±127, as the weights in a model file have. A left vector has 7 bits: its range, with
 // zero taken in, is cut into 126 steps and shifted to lie within ±64. Then x86 can multiply bytes without saturating.
+// Where no instruction multiplies bytes, the same numbers travel as int16, and need no shift.
 struct Int8 : Scaled {
-  static constexpr bool SHIFTED = true;
-  // x86 wants one operand unsigned, so that operand's codes are stored with an offset.
-#if defined(__AVX512VNNI__)
+#if defined(__x86_64__) || defined(__ARM_FEATURE_DOTPROD)
   using Code = uint8_t;
-  static constexpr float LEFT_OFFSET = 64, RIGHT_OFFSET = 0;
+  static constexpr bool SHIFTED = true;
+#endif
+#if defined(__AVX512VNNI__)
+  static constexpr float LEFT_OFFSET = 64;
   static INLINE Sum dot(Sum sum, Floats a, Floats b) {
+    // The instruction reads a as unsigned and b as signed.
     asm("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
     return sum;
   }
 #elif defined(__x86_64__)
-  using Code = uint8_t;
-  static constexpr float LEFT_OFFSET = 0, RIGHT_OFFSET = 128;
+  static constexpr float RIGHT_OFFSET = 128;
   static constexpr bool IN_RUNS = true;
   static INLINE Sum dot(Sum sum, Floats a, Floats b) { return addHalves(sum, dotBytePairs(b, a)); }
 #elif defined(__ARM_FEATURE_DOTPROD)
-  using Code = uint8_t;
-  static constexpr float LEFT_OFFSET = 0, RIGHT_OFFSET = 0;
   static INLINE Sum dot(Sum sum, Floats a, Floats b) {
     return as<Ints>(vdotq_s32(as<int32x4_t>(sum), as<int8x16_t>(a), as<int8x16_t>(b)));
   }
-#else
-  // Without an instruction that multiplies bytes, the same codes travel as int16.
-  static constexpr float LEFT_OFFSET = 0, RIGHT_OFFSET = 0;
 #endif
 
   static INLINE Measure include(Measure sofar, Floats x) { return {least(x, sofar.low), greatest(x, sofar.high)}; }
@@ -144,7 +143,7 @@ struct Int8 : Scaled {
   static INLINE Grid grid(Measure range, Side side) {
     const Floats span = side == LEFT ? range.high - range.low : greatest(range.high, -range.low);
     const Floats scale = span < 1e-30f ? Floats(0) : span / (side == LEFT ? 126.0f : 127.0f);
-    if (side == RIGHT) return {scale, -RIGHT_OFFSET};
+    if (side == RIGHT || !SHIFTED) return {scale, -RIGHT_OFFSET};
     const Floats middle = (range.low + range.high) * 0.5f * inverse(scale);
     return {scale, middle + ROUNDER - ROUNDER - LEFT_OFFSET};
   }

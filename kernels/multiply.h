@@ -8,38 +8,33 @@ namespace {
 // One panel's share of a product: out = start + left · right.
 struct PanelProduct {
   Matrix out, start;
-  Encoded left;
+  const Workspace& left;
+  int lanes;
   Panel* panel;
   // The next panel is fetched into the cache a little at each step of this one.
   const char* upcoming;
   ptrdiff_t fetchStep;
 };
 
-// Hides where an address comes from, so that the compiler keeps it in a register instead of working out others like it.
-template <class T> INLINE T opaque(T value) {
-  asm("" : "+r"(value));
-  return value;
-}
-
 // A tile's place in its two operands. Each step takes one lane of every left row and one row of the panel.
 template <int Rows, int Vectors> struct Cursor {
-  const float* left[Rows];
-  const float* right;
+  const float *left, *right;
   const char* upcoming;
-  ptrdiff_t fetchStep, lane = 0;
+  ptrdiff_t fetchStep;
+
+  INLINE float leftAt(int row, int lane) const { return left[row * BLOCK_STRIDE + lane]; }
 
   template <class Sum, class Dot> INLINE void step(Sum (&sums)[Rows][Vectors], Dot dot) {
     Floats b[Vectors];
     UNROLL for (int v = 0; v < Vectors; v++) b[v] = load(right + v * LANES);
-    if (!IS_WASM) __builtin_prefetch(upcoming += fetchStep, 0, 2);
+    if (CAN_PREFETCH) __builtin_prefetch(upcoming += fetchStep, 0, 2);
     UNROLL for (int r = 0; r < Rows; r++) {
-      const Floats a = left[r][lane];
+      const Floats a = leftAt(r, 0);
       UNROLL for (int v = 0; v < Vectors; v++) sums[r][v] = dot(sums[r][v], a, b[v]);
     }
-    right += PANEL;
-    // WebAssembly has no address that adds two registers, so there each row's pointer moves.
-    if (!IS_WASM) lane = opaque(lane + 1);
-    else UNROLL for (int r = 0; r < Rows; r++) left[r] = opaque(left[r] + 1);
+    left++, right += PANEL;
+    // Hiding how the pointers move keeps the compiler from giving each row a pointer of its own.
+    asm("" : "+r"(left), "+r"(right));
   }
 };
 
@@ -48,13 +43,11 @@ template <int Rows, int Vectors> struct Cursor {
 template <int Rows, int Vectors>
 INLINE void addRuns(Ints (&sums)[Rows][Vectors], Cursor<Rows, Vectors>& at, int lanes, const uint32_t* handicap, Matrix out) {
   const auto dot = [](Halves sum, Floats a, Floats b) { return sum + dotBytePairs(b, a); };
-  const ptrdiff_t notes = notesAt(lanes);
-  ptrdiff_t run = 0;
+  int lane = 0, run = 0;
   do {
-    if (at.lane % SPAN == 0) {
-      const ptrdiff_t slot = opaque(notes + at.lane + SQUARES_SLOT);
+    if (lane % SPAN == 0) {
       uint32_t totals = 0;
-      UNROLL for (int r = 0; r < Rows; r++) totals |= as<uint32_t>(at.left[r][slot]) + *handicap;
+      UNROLL for (int r = 0; r < Rows; r++) totals |= as<uint32_t>(at.leftAt(r, NOTES + SQUARES_SLOT)) + *handicap;
       run = longestRun(totals), handicap++;
     }
     if (out.rows-- > 0) {
@@ -62,47 +55,45 @@ INLINE void addRuns(Ints (&sums)[Rows][Vectors], Cursor<Rows, Vectors>& at, int 
       out.data += out.stride;
     }
     Halves halves[Rows][Vectors];
-    const ptrdiff_t slot = opaque(notes + at.lane + slotOf(run)), end = least<ptrdiff_t>(at.lane + run, lanes);
+    const float *corrections = at.left + NOTES + slotOf(run), *end = at.left + least(run, lanes - lane);
     UNROLL for (int r = 0; r < Rows; r++) {
-      UNROLL for (int v = 0; v < Vectors; v++) halves[r][v] = as<Halves>(Floats(at.left[r][slot]));
+      UNROLL for (int v = 0; v < Vectors; v++) halves[r][v] = as<Halves>(Floats(corrections[r * BLOCK_STRIDE]));
     }
     // Taking the first step apart spares copying each correction into several registers.
     at.step(halves, dot);
-    while (at.lane < end) at.step(halves, dot);
+    while (at.left != end) at.step(halves, dot);
     UNROLL for (int r = 0; r < Rows; r++) {
       UNROLL for (int v = 0; v < Vectors; v++) sums[r][v] = addHalves(sums[r][v], halves[r][v]);
     }
     // The registers are for the halves, so the wide sums must stay in memory.
     if (2 * Rows * Vectors > TILE_ROWS * TILE_VECTORS) asm("" : "+m"(sums));
-  } while (at.lane < lanes);
+  } while ((lane += run) < lanes);
 }
 #endif
 
 template <class E, int Rows, int Vectors> TILE_FUNCTION void multiplyTile(PanelProduct& p, int row, int col) {
   typename E::Sum sums[Rows][Vectors];
-  Cursor<Rows, Vectors> at{.right = p.panel->codes() + col, .upcoming = p.upcoming, .fetchStep = p.fetchStep};
-  const Matrix own = p.out.block(row, col, Rows, Vectors * LANES);
+  Cursor<Rows, Vectors> at{p.left.block + row * BLOCK_STRIDE, p.panel->codes() + col, p.upcoming, p.fetchStep};
+  const Matrix out = p.out.block(row, col, Rows, Vectors * LANES);
   UNROLL for (int r = 0; r < Rows; r++) {
-    at.left[r] = opaque(r == 0 ? p.left.codes[row] : at.left[r - 1] + p.left.codes.stride);
     UNROLL for (int v = 0; v < Vectors; v++) {
       sums[r][v] = 0;
-      if (!E::IN_RUNS) __builtin_prefetch(own[r] + v * LANES, 1);
+      if (!E::IN_RUNS) __builtin_prefetch(out[r] + v * LANES, 1);
     }
   }
 
-  const int lanes = p.left.codes.cols;
-  if constexpr (E::IN_RUNS) addRuns(sums, at, lanes, p.panel->handicaps, own);
+  if constexpr (E::IN_RUNS) addRuns(sums, at, p.lanes, p.panel->handicaps, out);
   else {
-#pragma clang loop unroll_count(Rows == TILE_ROWS && !IS_WASM ? 2 : 1)
-    for (const float* end = at.right + ptrdiff_t(lanes) * PANEL; at.right != end;) at.step(sums, E::dot);
+    const float* end = at.left + p.lanes;
+    do at.step(sums, E::dot);
+    while (at.left != end);
   }
   p.upcoming = at.upcoming;
 
   static constexpr float ZEROS[PANEL] = {};
-  const ptrdiff_t outStride = p.out.stride, startStride = p.start ? p.start.stride : 0;
+  const ptrdiff_t startStride = p.start ? p.start.stride : 0;
   const float* start = p.start ? p.start[row] + col : ZEROS;
-  float* out = own.data;
-  const Grids grids = p.left.grids.from(row);
+  const float *scales = p.left.scales + row, *shifts = p.left.shifts + row;
   Floats colScales[Vectors], colSums[Vectors];
   UNROLL for (int v = 0; v < Vectors; v++) {
     colScales[v] = load(p.panel->scales + col + v * LANES);
@@ -111,16 +102,15 @@ template <class E, int Rows, int Vectors> TILE_FUNCTION void multiplyTile(PanelP
   // Only a tile's last vector can overhang the last column.
   const int lastCount = p.out.cols - col - (Vectors - 1) * LANES;
   UNROLL for (int r = 0; r < Rows; r++) {
-    const float scale = E::SCALED ? grids.scales[r] : 1, shift = E::SHIFTED ? grids.shifts[r] : 0;
+    const float scale = E::SCALED ? scales[r] : 1, shift = E::SHIFTED ? shifts[r] : 0;
     UNROLL for (int v = 0; v < Vectors; v++) {
       const int count = v + 1 < Vectors ? LANES : lastCount;
-      const Floats sofar = load(start + v * LANES, count);
+      const Floats sofar = load(start + r * startStride + v * LANES, count);
       Floats sum = __builtin_convertvector(sums[r][v], Floats);
       // Σ (a + shift) · b = Σ a · b + shift · Σ b
       if (E::SHIFTED) sum = multiplyAdd(colSums[v], shift, sum);
-      store(out + v * LANES, E::SCALED ? multiplyAdd(sum, colScales[v] * scale, sofar) : sofar + sum, count);
+      store(out[r] + v * LANES, E::SCALED ? multiplyAdd(sum, colScales[v] * scale, sofar) : sofar + sum, count);
     }
-    out = opaque(out + outStride), start = opaque(start + startStride);
   }
 }
 
@@ -136,12 +126,12 @@ template <class E, int Vectors = TILE_VECTORS> INLINE void multiplyColumns(Panel
 }
 
 // out = start + left · right, for one piece of each. `following` is the panel that will be needed after the last.
-template <class E> void multiplyPiece(Matrix out, Encoded left, Panel* right, Panel* following, Matrix start) {
+template <class E> void multiplyPiece(Matrix out, const Workspace& left, int lanes, Panel* right, Panel* following, Matrix start) {
   // Rows are shared evenly, since a tile of one or two rows waits on its loads.
   const int tiles = (out.rows + TILE_ROWS - 1) / TILE_ROWS, fewest = out.rows / tiles, taller = out.rows % tiles;
-  PanelProduct p{.left = left, .panel = right, .fetchStep = least(64, (PANEL * 4 + tiles - 1) / tiles)};
+  PanelProduct p{.left = left, .lanes = lanes, .panel = right, .fetchStep = least(64, (PANEL * 4 + tiles - 1) / tiles)};
   for (int col = 0; col < out.cols; col += PANEL) {
-    Panel* next = col + PANEL < out.cols ? p.panel->next(left.codes.cols) : following;
+    Panel* next = col + PANEL < out.cols ? p.panel->next(lanes) : following;
     p.out = out.block(0, col, out.rows, least(PANEL, out.cols - col));
     p.start = start ? start.block(0, col, out.rows, p.out.cols) : start;
     p.upcoming = reinterpret_cast<const char*>(next);
@@ -156,16 +146,17 @@ template <class E> void multiplyPiece(Matrix out, Encoded left, Panel* right, Pa
 
 template <class E> void multiplyBlocks(Matrix out, Matrix a, Form form, Packed b, Matrix start, Workspace& work) {
   // A shallow product waits for `out` more than for b, and a few rows at a time go through `out` in the order of memory.
-  const int mostRows = b.depth <= 32 && form != TRANSPOSED ? 2 * TILE_ROWS : BLOCK_ROWS;
-  const int blocks = (out.rows + mostRows - 1) / mostRows;
-  const int blockRows = (out.rows + blocks * TILE_ROWS - 1) / (blocks * TILE_ROWS) * TILE_ROWS;
+  const int mostRows = b.depth <= 32 && form != TRANSPOSED ? 12 : BLOCK_ROWS;
+  const unsigned tiles = (out.rows + TILE_ROWS - 1) / TILE_ROWS, blocks = (out.rows + mostRows - 1) / mostRows;
+  const int blockRows = (tiles + blocks - 1) / blocks * TILE_ROWS;
   for (int row = 0; row < out.rows; row += blockRows) {
     const Matrix block = out.block(row, 0, least(blockRows, out.rows - row), out.cols);
     Matrix sofar = start ? start.block(row, 0, block.rows, out.cols) : start;
     for (int term = 0; term < b.depth; term += PIECE<E>, sofar = block) {
       const int terms = least(PIECE<E>, b.depth - term), nextTerm = term + terms < b.depth ? term + terms : 0;
       const Matrix piece = form == TRANSPOSED ? a.block(term, row, terms, block.rows) : a.block(row, term, block.rows, terms);
-      multiplyPiece<E>(block, encodeLeft<E>(piece, form, work), b.panelAt<E>(term, 0), b.panelAt<E>(nextTerm, 0), sofar);
+      encodeLeft<E>(piece, form, work);
+      multiplyPiece<E>(block, work, lanesOf<E>(terms), b.panelAt<E>(term, 0), b.panelAt<E>(nextTerm, 0), sofar);
     }
   }
 }

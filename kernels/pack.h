@@ -148,21 +148,15 @@ template <class E> void encodeColumns(Matrix x, Grids grids, Matrix out) {
   }
 }
 
-// A block of a left operand, as the tiles read it.
-struct Encoded {
-  Matrix codes;
-  Grids grids;
-};
-
 // A left operand is taken as it is, transposed, or after `hadamard`.
 enum Form { PLAIN, TRANSPOSED, ROTATED };
 
-// Encodes at most BLOCK_ROWS rows and one piece of a left operand in the workspace.
-template <class E> Encoded encodeLeft(Matrix x, Form form, Workspace& work) {
+// Encodes at most BLOCK_ROWS rows and one piece of a left operand in the workspace's block, scales and shifts.
+template <class E> void encodeLeft(Matrix x, Form form, Workspace& work) {
   const Grids grids{work.scales, work.shifts};
-  if (GROUP<E> == 1 && form == PLAIN) return {x, grids};
+  static_assert(PIECE<E> / GROUP<E> <= (E::IN_RUNS ? NOTES : BLOCK_LANES) && 2 * NOTES <= BLOCK_LANES);
   const int rows = form == TRANSPOSED ? x.cols : x.rows, lanes = lanesOf<E>(form == TRANSPOSED ? x.rows : x.cols);
-  const Matrix codes{work.block, rows, lanes, notesAt(lanes) * (E::IN_RUNS ? 2 : 1) | 16};
+  const Matrix codes{work.block, rows, lanes, BLOCK_STRIDE};
   if (form == TRANSPOSED && GROUP<E> == 1) transpose(codes, x);
   else if (form == TRANSPOSED) {
     measureColumns<E>(x, LEFT, grids);
@@ -186,7 +180,6 @@ template <class E> Encoded encodeLeft(Matrix x, Form form, Workspace& work) {
     }
   }
   for (int row = 0; E::IN_RUNS && row < rows; row++) writeNotes(codes[row], lanes);
-  return {codes, grids};
 }
 
 template <class E> void sumColumns(Matrix codes, float* sums) {

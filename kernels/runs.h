@@ -3,7 +3,8 @@
 // `vpmaddubsw` gives each half of a lane the sum of two products. Widening that to 32 bits takes a third instruction
 // beside the multiplication and the addition, so a tile adds up a *run* of 2, 4 or 8 lanes in 16 bits and widens once.
 // Additions may wrap around on the way; only a run's total must fit. A run of 2 always fits: 4 · 64 · 127 < 2¹⁵. A
-// longer one is taken where the Cauchy-Schwarz inequality proves that it fits, so the run's length never shows in a result.
+// longer one is taken only where the Cauchy-Schwarz inequality, (Σ ab)² ≤ Σ a² · Σ b², proves that it fits. So the
+// length of a run never shows in a result.
 //
 // The right codes are stored + 128. Each run therefore starts from its *correction*, −128 times its left codes' sum.
 #pragma once
@@ -15,8 +16,8 @@ namespace {
 // The lanes are taken in spans of 8, and each span chooses the length of its runs.
 constexpr int SPAN = 8;
 
-// A row of left codes is followed by a row of notes, which begins at this lane.
-INLINE int notesAt(int lanes) { return (lanes + 15) & -16; }
+// Each row of left codes has a row of notes this many lanes further on.
+constexpr int NOTES = 192;
 
 // A run's correction lies this far beyond its first lane in the notes, so that runs of all three lengths share them.
 INLINE constexpr int slotOf(int run) { return run / 2 - 1; }
@@ -25,8 +26,8 @@ INLINE constexpr int slotOf(int run) { return run / 2 - 1; }
 constexpr int SQUARES_SLOT = SPAN - 1;
 constexpr uint32_t MOST_SQUARES = 0x7fff;
 
-// A span of right codes has a *handicap* for each of those two sums, which carries it past MOST_SQUARES if the run might
-// not fit. `totals` joins the totals of a tile's rows by bitwise or.
+// A span of right codes has a *handicap* for each of those two sums. Adding it sets the sum's top bit if the run might
+// not fit. `totals` is the bitwise or of these additions for all rows of a tile.
 INLINE int longestRun(uint32_t totals) { return !(totals & 0x80000000) ? 8 : !(totals & 0x8000) ? 4 : 2; }
 
 #if defined(__x86_64__)
@@ -51,7 +52,7 @@ INLINE void writeNotes(float* row, int lanes) {
 
     Bits notes = slots == SQUARES_SLOT ? as<Bits>(both) : as<Bits>(eight);
     notes = (slots & 3) == slotOf(4) ? as<Bits>(four) : notes;
-    store(row + notesAt(lanes) + lane, as<Floats>((slots & 1) == slotOf(2) ? as<Bits>(two) : notes));
+    store(row + NOTES + lane, as<Floats>((slots & 1) == slotOf(2) ? as<Bits>(two) : notes));
   });
 }
 

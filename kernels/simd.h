@@ -28,13 +28,13 @@ constexpr int LANES = 4, TILE_ROWS = 6, TILE_VECTORS = 4;
 constexpr int LANES = 4, TILE_ROWS = 2, TILE_VECTORS = 4;
 #endif
 
-// A WebAssembly engine allocates registers afresh, and spills sums if a tile is unrolled or inlined.
+// A WebAssembly engine allocates registers afresh, and spills sums if a tile is inlined.
 #if defined(__wasm__)
 #define TILE_FUNCTION NOINLINE
-constexpr bool IS_WASM = true;
+constexpr bool CAN_PREFETCH = false;
 #else
 #define TILE_FUNCTION
-constexpr bool IS_WASM = false;
+constexpr bool CAN_PREFETCH = true;
 #endif
 
 template <class Element> using Vector = Element __attribute__((ext_vector_type(LANES)));
@@ -61,7 +61,7 @@ INLINE Floats load(const float* from) {
 
 INLINE void store(float* to, Floats value) { __builtin_memcpy(to, &value, sizeof value); }
 
-// The first `count` lanes, then zeros. Memory past them is not touched.
+// Loads the first `count` lanes, then zeros. Memory past them is not touched.
 INLINE Floats load(const float* from, int count) {
   if (count >= LANES) return load(from);
 #if defined(__AVX512F__)
@@ -93,7 +93,7 @@ template <class Visit> INLINE void forEachVector(int length, Visit visit) {
   if (start < length) [[clang::always_inline]] visit(start, length - start);
 }
 
-// a · b + c
+// Returns a · b + c.
 INLINE Floats multiplyAdd(Floats a, Floats b, Floats c) {
 #if defined(__wasm__)
   return a * b + c;

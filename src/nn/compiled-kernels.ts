@@ -7,7 +7,15 @@ export const FIELDS_PER_ARGUMENT = 4;
 
 /** The kernels that pack or multiply take a workspace of this many elements before their other arguments. */
 export const WORKSPACE_LENGTH = 102_000;
-const TAKES_WORKSPACE = /^(pack$|multiply$|multiplyRotated|lstmLayer|attend)/;
+const TAKE_WORKSPACE = [
+  "pack",
+  "multiply",
+  "multiplyRotated",
+  "lstmLayer",
+  "lstmLayerFromSums",
+  "attend",
+  "attendBackward",
+];
 
 export type Buffer = Floats | Int32Array | null;
 type Argument = number | boolean | Matrix | Packed | Int32Array | null;
@@ -48,7 +56,7 @@ export function bindOperations(
     };
   const bound = Object.entries(compiled).map(([name, kernel]) => {
     const operation = bind(name, kernel);
-    return [name, TAKES_WORKSPACE.test(name) ? operation.bind(null, workspace) : operation];
+    return [name, TAKE_WORKSPACE.includes(name) ? operation.bind(null, workspace) : operation];
   });
   return Object.fromEntries(bound);
 }

@@ -2,7 +2,7 @@ import type { Floats, Matrix } from "./matrix.ts";
 
 /**
  * How the operands of a product are rounded; sums are always fp32 or exact. `int16` and `int8` give each row of the
- * left operand and each column of the right one its own scale.
+ * left operand and each column of the right one its own scale. In `int8` a left row has only 7 bits.
  */
 export const Precision = { fp32: 0, bf16: 1, int16: 2, int8: 3 } as const;
 export type Precision = (typeof Precision)[keyof typeof Precision];
@@ -125,7 +125,7 @@ export interface Operations {
   /** Turns the sums in `gates` into their gradient, and `dCell` into that of the previous cell. */
   lstmCellBackward(gates: Matrix, dCell: Matrix, dHidden: Matrix, previousCell: Matrix): void;
   /**
-   * A whole BiLSTM layer, for parsing. Rows are in time order, `steps` has where each step begins and then their number,
+   * Runs a whole BiLSTM layer, for parsing. Rows are in time order, `steps` has where each step begins and then their number,
    * and a row of `out` gets the forward state and then the backward one. `scratch` is one row of `lstmScratchLength`.
    */
   lstmLayer(
@@ -136,8 +136,8 @@ export interface Operations {
     ...both: [...LstmDirection, ...LstmDirection]
   ): void;
   /**
-   * The same layer, with the input's share of the gates given: row r takes both directions' sums, biases included, from
-   * `table[rows[r]]`.
+   * Runs a BiLSTM layer whose input has already been multiplied. Row r takes the sums of both directions' gates, biases
+   * included, from `table[rows[r]]`.
    */
   lstmLayerFromSums(
     out: Matrix,
