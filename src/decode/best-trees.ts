@@ -4,6 +4,7 @@ import { RootwardError } from "../document/errors.ts";
 import type { ArcScores } from "./arc-scores.ts";
 import { chuLiuEdmonds } from "./chu-liu-edmonds.ts";
 import { treeMarginals } from "./matrix-tree.ts";
+import { doubles } from "./small-arrays.ts";
 import { cheapestChange } from "./next-best.ts";
 
 export interface RankedTree {
@@ -70,7 +71,8 @@ const scoreOf = ({ size, values }: ArcScores, heads: Int32Array): number =>
 
 /** Copies the scores without the arcs that no tree of the set has. */
 function restricted({ size, values: all }: ArcScores, part: Part): { size: number; values: Float64Array } {
-  const values = new Float64Array(all);
+  const values = doubles(all.length);
+  values.set(all);
   for (let own = part; own; own = own.within) {
     const { head, dep, isRequired } = own;
     if (isRequired) {

@@ -1,9 +1,9 @@
 // The procedure NEXT of Camerini, Fratta & Maffioli (1980). It contracts cycles as Chu-Liu-Edmonds does. Whenever a node
 // chooses an arc of the best tree, it notes the loss of taking instead the best arc that would close no cycle.
+import { integers } from "./small-arrays.ts";
 
 /** A node is a word or a contracted cycle. The best tree enters it by exactly one arc, at the word `entry`. */
 interface Node {
-  words: number[];
   entry: number;
   /** A gain is what an arc scores over the arcs of the cycles that it would replace. */
   entryGain: number;
@@ -31,18 +31,23 @@ export function cheapestChange(
     const entryGain = word === 0 ? 0 : gains[head];
     if (word > 0) gains[head] = -Infinity;
     tolerance = Math.max(tolerance, TIE * Math.abs(entryGain));
-    return { words: [word], entry: word, entryGain, gains, chosenGain: 0, isFinished: word === 0 };
+    return { entry: word, entryGain, gains, chosenGain: 0, isFinished: word === 0 };
   });
   let cheapest = { dep: 0, loss: Infinity };
 
   /** Chooses the node's best arc, and returns the node that it comes from. */
   function choose(node: Node): Node {
     const { entry, entryGain, gains } = node;
-    let [source, highest, highestFromAbove] = [0, -Infinity, -Infinity];
+    let source = 0;
+    let highest = -Infinity;
+    let highestFromAbove = -Infinity;
     for (let head = 0; head < size; head++) {
-      if (nodeOf[head] === node) continue;
-      if (gains[head] > highest) [source, highest] = [head, gains[head]];
-      if (gains[head] > highestFromAbove && !isBelow[entry * size + head]) highestFromAbove = gains[head];
+      const gain = gains[head];
+      if (!(gain > highestFromAbove) || nodeOf[head] === node) continue;
+      if (!isBelow[entry * size + head]) highestFromAbove = gain;
+      if (gain <= highest) continue;
+      source = head;
+      highest = gain;
     }
     if (highest > entryGain + tolerance) {
       node.chosenGain = highest;
@@ -55,14 +60,14 @@ export function cheapestChange(
 
   function contract(members: readonly Node[]): Node {
     const top = members.reduce((a, b) => (isBelow[b.entry * size + a.entry] ? b : a));
-    const gains = new Float64Array(size).fill(-Infinity);
-    for (const member of members) {
+    const gains = members[0].gains;
+    for (let head = 0; head < size; head++) gains[head] -= members[0].chosenGain;
+    for (const member of members.slice(1)) {
       for (let head = 0; head < size; head++)
         gains[head] = Math.max(gains[head], member.gains[head] - member.chosenGain);
     }
-    const words = members.flatMap((member) => member.words);
-    const cycle = { ...top, words, gains, entryGain: top.entryGain - top.chosenGain };
-    for (const word of words) nodeOf[word] = cycle;
+    const cycle = { entry: top.entry, entryGain: top.entryGain - top.chosenGain, gains, chosenGain: 0, isFinished: false };
+    for (let word = 1; word < size; word++) if (members.includes(nodeOf[word])) nodeOf[word] = cycle;
     return cycle;
   }
 
@@ -78,9 +83,9 @@ export function cheapestChange(
 }
 
 /** Makes a table that holds 1 at `above * size + word` if the word is `above` or descends from it. */
-function descendantTable(heads: Int32Array): Uint8Array {
+function descendantTable(heads: Int32Array): Int32Array {
   const size = heads.length;
-  const table = new Uint8Array(size * size);
+  const table = integers(size * size);
   for (let word = 1; word < size; word++) {
     for (let above = word; above > 0; above = heads[above]) table[above * size + word] = 1;
   }

@@ -1,7 +1,9 @@
 // From scores to heads and labels, for both families of parser.
 import { chuLiuEdmonds } from "../decode/chu-liu-edmonds.ts";
 import { eisner } from "../decode/eisner.ts";
-import { indexOf, type Matrix } from "../nn/matrix.ts";
+import { type Floats, indexOf, type Matrix } from "../nn/matrix.ts";
+import { bestColumns, softmax } from "../nn/softmax.ts";
+import type { Tape } from "../nn/tape.ts";
 import type { DecodedTree } from "./component.ts";
 import type { Labels } from "./labels.ts";
 import type { ArcWeights, Example, Prediction } from "./network.ts";
@@ -22,24 +24,31 @@ export function writeHeads(prediction: Prediction, heads: Int32Array, marginals:
   prediction.confidence = { head, deprel: [] };
 }
 
-/**
- * Labels the arcs of a prediction, where the example gives no label. From row `first` on, `scores` has the label scores
- * of each word's arc, and `probabilities` has their softmax if confidence is wanted.
- */
+/** The label scores of some arcs, with each row's highest, and with their softmax if confidence is wanted. */
+export interface LabelScores {
+  readonly scores: Matrix;
+  readonly highest: Floats;
+  readonly probabilities: Matrix | null;
+}
+
+export const rankLabels = (tape: Tape, scores: Matrix, confidence: boolean): LabelScores => ({
+  scores,
+  highest: bestColumns(tape, scores),
+  probabilities: confidence ? softmax(tape, scores).probabilities : null,
+});
+
+/** Labels the arcs of a prediction, where the example gives no label. The first word's arc is scored in row `first`. */
 export function writeLabels(
   { heads, deprels, confidence }: Prediction,
   { deprels: given }: Example,
   labels: Labels,
+  { scores, highest, probabilities }: LabelScores,
   first: number,
-  scores: Matrix,
-  probabilities: Matrix | null,
 ): void {
-  for (let word = 0; word < heads.length; word++) {
-    const best = labels.best(scores, first + word, heads[word] === 0);
+  for (let word = 0, row = first; word < heads.length; word++, row++) {
+    const best = labels.best(scores, row, heads[word] === 0, highest[row] | 0);
     deprels.push(given[word] ?? labels.names[best]);
     if (probabilities)
-      confidence?.deprel.push(
-        given[word] === null ? probabilities.values[indexOf(probabilities, first + word, best)] : 1,
-      );
+      confidence?.deprel.push(given[word] === null ? probabilities.values[indexOf(probabilities, row, best)] : 1);
   }
 }

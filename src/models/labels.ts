@@ -13,8 +13,8 @@ export interface Labels {
   classOf(deprel: string | null): number;
   /** The classes that training saw on that kind of arc. */
   choices(fromRoot: boolean): readonly number[];
-  /** The class among those `choices` that scores best in a row. */
-  best(scores: Matrix, row: number, fromRoot: boolean): number;
+  /** The class among those `choices` that scores best in a row. Knowing the `highest` of all mostly spares the search. */
+  best(scores: Matrix, row: number, fromRoot: boolean, highest?: number): number;
   /** Whether a given label rules out the root as head, or every other head. */
   allows(deprel: string | null, head: number): boolean;
   /** Whether a label cannot go with a head, in a treebank that labels all its roots `root`, as UD does. */
@@ -37,20 +37,22 @@ export function labelsOf({ deprels: names, rootDeprels, wordDeprels }: LabelData
   const classOf = lookupIn(names);
   const [onRoot, onWord] = [rootDeprels, wordDeprels].map((seen) => (seen.length > 0 ? seen : names).map(classOf));
   if (names.length === 0 || [...onRoot, ...onWord].includes(-1)) throw new TypeError("The lists of labels disagree.");
+  const goesOnWord = names.map((_, label) => onWord.includes(label));
   const marksRoots = rootDeprels.length > 0 && rootDeprels.every(isRoot) && !wordDeprels.some(isRoot);
   return {
     names,
     classOf,
     choices: (fromRoot) => (fromRoot ? onRoot : onWord),
-    best(scores, row, fromRoot) {
+    best(scores, row, fromRoot, highest = -1) {
+      if (!fromRoot && highest >= 0 && goesOnWord[highest]) return highest;
       const first = indexOf(scores, row, 0);
       const choices = fromRoot ? onRoot : onWord;
       const { values } = scores;
       let best = choices[0];
-      for (let choice = 1, highest = values[first + best]; choice < choices.length; choice++) {
-        if (!(values[first + choices[choice]] > highest)) continue;
+      for (let choice = 1, top = values[first + best]; choice < choices.length; choice++) {
+        if (!(values[first + choices[choice]] > top)) continue;
         best = choices[choice];
-        highest = values[first + best];
+        top = values[first + best];
       }
       return best;
     },

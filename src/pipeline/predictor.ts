@@ -39,13 +39,16 @@ export function parsingTasks(
   const tape = new Tape(kernels, arena);
   tape.hasFixedWeights = hasFixedWeights;
 
-  /** Sentences of a length go together, so that every step of an LSTM has many rows. */
+  /**
+   * Sentences of a length go together, so that every step of an LSTM has many rows. The longest go first, which leaves
+   * the last and smallest batch to those that take the fewest steps.
+   */
   function inBatches<Result>(examples: readonly Example[], run: (batch: Example[]) => Result[]): Result[] {
     const results = new Array<Result>(examples.length);
     const lengths = Int32Array.from(examples, wordCount);
     const order = Array.from(lengths.keys())
       .filter((index) => lengths[index] > 0)
-      .sort((a, b) => lengths[a] - lengths[b]);
+      .sort((a, b) => lengths[b] - lengths[a]);
     for (const batch of cutIntoBatches(order, (index) => lengths[index], BATCH_WORDS)) {
       const own = arena.scoped(() => run(Array.from(batch, (index) => examples[index])));
       batch.forEach((index, place) => {

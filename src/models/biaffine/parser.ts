@@ -2,11 +2,11 @@
 // order 2, of the siblings and grandparents among the arcs that survive pruning.
 import { type Matrix, rowsOf } from "../../nn/matrix.ts";
 import type { Parameters } from "../../nn/parameters.ts";
-import { crossEntropy, softmax } from "../../nn/softmax.ts";
+import { crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import type { DecodedTree, Pass, TreeScores } from "../component.ts";
 import { checkConstraints, hasConstraints, underConstraints } from "../constraints/given.ts";
-import { bestTree, writeHeads, writeLabels } from "../decoding.ts";
+import { bestTree, rankLabels, writeHeads, writeLabels } from "../decoding.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
 import { type LabelData, type Labels, labelsOf } from "../labels.ts";
 import { type ArcWeights, type Example, emptyPrediction, type PredictOptions } from "../network.ts";
@@ -151,17 +151,9 @@ function predictTrees(search: TreeSearch): void {
   const { tape, batch, labels, predictions } = search;
   const joint = search.scores.isJoint ? tape.zeros(batch.rows, labels.names.length) : null;
   for (let sentence = 0; sentence < batch.count; sentence++) tape.transient(() => attach(search, sentence, joint));
-  const scores = joint ?? labelsOfArcs(search.scores, predictions).value;
-  const probabilities = search.options.confidence ? softmax(tape, scores).probabilities : null;
+  const scores = rankLabels(tape, joint ?? labelsOfArcs(search.scores, predictions).value, search.options.confidence);
   for (let sentence = 0; sentence < batch.count; sentence++)
-    writeLabels(
-      predictions[sentence],
-      batch.examples[sentence],
-      labels,
-      batch.starts[sentence] + 1,
-      scores,
-      probabilities,
-    );
+    writeLabels(predictions[sentence], batch.examples[sentence], labels, scores, batch.starts[sentence] + 1);
 }
 
 function treeScoresIn(search: TreeSearch, sentence: number): TreeScores {

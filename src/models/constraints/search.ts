@@ -41,6 +41,9 @@ interface Search {
   readonly offers: Offers;
   readonly bestScore: number;
   decodings: number;
+  /** The weights of the latest decoding, and the bans that they are under. */
+  readonly weights: ArcWeights;
+  labelsLeft: Solution["labelsLeft"];
 }
 
 /** For this many steps the search is exact. After them it follows only the cheapest branch. */
@@ -66,8 +69,9 @@ export function openBreaches(breaches: readonly Breach[], { heads, deprels, upos
 export function searchWithin(first: Prediction, offers: Offers, check: (analysis: Prediction) => Breach[]): Prediction {
   const start = offers.bestTree ?? offers.decode(offers.weights);
   if (!start) return first;
-  const search: Search = { first, offers, bestScore: start.score, decodings: 0 };
   const noBans = new Array<null>(start.heads.length).fill(null);
+  const weights = { size: offers.weights.size, values: offers.weights.values.slice() };
+  const search: Search = { first, offers, bestScore: start.score, decodings: 0, weights, labelsLeft: noBans };
 
   let open: Solution[] = [{ labelsLeft: noBans, tagsLeft: noBans, heads: start.heads, treeCost: 0, cost: 0 }];
   let best = first;
@@ -149,7 +153,7 @@ function banArc(search: Search, parent: Solution, { word, cell }: Cause, { depre
   const labelsLeft = parent.labelsLeft.with(word, after);
 
   if (decodes) {
-    const tree = offers.decode(weightsUnder(offers.weights, labelsLeft));
+    const tree = offers.decode(weightsUnder(search, labelsLeft));
     if (!tree) return null;
     heads = tree.heads;
     treeCost = search.bestScore - tree.score;
@@ -158,14 +162,16 @@ function banArc(search: Search, parent: Solution, { word, cell }: Cause, { depre
 }
 
 /** An arc that a ban names loses the regret of the label that is left to it. */
-function weightsUnder({ size, values }: ArcWeights, labelsLeft: Solution["labelsLeft"]): ArcWeights {
-  const allowed = values.slice();
+function weightsUnder(search: Search, labelsLeft: Solution["labelsLeft"]): ArcWeights {
+  const { size, values } = search.weights;
+  const free = search.offers.weights.values;
   for (let word = 1; word < size; word++) {
     const labels = labelsLeft[word];
-    for (let head = 0; labels && head < size; head++) {
-      const label = labels[head];
-      if (label !== undefined) allowed[word * size + head] -= label === null ? Infinity : label.regret;
+    for (let head = 0; labels !== search.labelsLeft[word] && head < size; head++) {
+      const label = labels?.[head];
+      values[word * size + head] = free[word * size + head] - (label === null ? Infinity : (label?.regret ?? 0));
     }
   }
-  return { size, values: allowed };
+  search.labelsLeft = labelsLeft;
+  return search.weights;
 }

@@ -1,5 +1,5 @@
 // UPOS, XPOS and FEATS are chosen together, among the sets of them that training showed.
-import { type Floats, indexOf, type Matrix, rowOf } from "../../nn/matrix.ts";
+import { type Floats, type Matrix, rowOf } from "../../nn/matrix.ts";
 import { extended, frequent, lookupIn } from "../../text/forms/vocabulary.ts";
 import type { Choice } from "../component.ts";
 import { type Example, TAG_COLUMNS, type TagColumn } from "../network.ts";
@@ -81,14 +81,14 @@ function bestAmong(
   row: number,
   fits: (set: TagSet) => boolean,
 ): Choice<TagSet> | null {
+  // The three columns are written out, since this loop runs over a thousand sets or more.
+  const [first, second, third] = scores.map((own) => rowOf(own, row));
   let highest = -Infinity;
   let highestFitting = -Infinity;
   let item: TagSet | null = null;
   for (let at = 0; at < sets.length; at++) {
     const set = sets[at];
-    let score = 0;
-    for (let column = 0; column < set.length; column++)
-      score += scores[column].values[indexOf(scores[column], row, set[column])];
+    const score = first[set[0]] + (second ? second[set[1]] : 0) + (third ? third[set[2]] : 0);
     if (score <= highestFitting) continue;
     if (score > highest) highest = score;
     if (!fits(set)) continue;

@@ -2,10 +2,10 @@
 import { treeMarginals } from "../../decode/matrix-tree.ts";
 import { indexOf, type Matrix, rowOf, rowsOf } from "../../nn/matrix.ts";
 import { type Parameters, within } from "../../nn/parameters.ts";
-import { crossEntropy, softmax } from "../../nn/softmax.ts";
+import { crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
 import { constrain, hasConstraints, underConstraints } from "../constraints/given.ts";
-import { bestTree, writeHeads, writeLabels } from "../decoding.ts";
+import { bestTree, rankLabels, writeHeads, writeLabels } from "../decoding.ts";
 import type { Labels } from "../labels.ts";
 import type { ArcWeights, Example, Prediction, PredictOptions } from "../network.ts";
 import { scoreHeads } from "./arc-scores.ts";
@@ -129,9 +129,8 @@ export function createLabelStage(parameters: Parameters, inputs: WindowInputs, l
     predict(tape, examples, { confidence }, predictions) {
       for (const [sentence, vectorsOf] of encode(tape, examples).entries()) {
         tape.transient(() => {
-          const scores = score(tape, vectorsOf, examples[sentence]).value;
-          const probabilities = confidence ? softmax(tape, scores).probabilities : null;
-          writeLabels(predictions[sentence], examples[sentence], labels, 0, scores, probabilities);
+          const scores = rankLabels(tape, score(tape, vectorsOf, examples[sentence]).value, confidence);
+          writeLabels(predictions[sentence], examples[sentence], labels, scores, 0);
         });
       }
     },

@@ -11,6 +11,8 @@ interface Edit {
   readonly id: number;
   /** Where two edits give a word the same lemma, the one with the lower rank counts. */
   readonly rank: number;
+  /** The first unit that the edit removes from the start of a word, or −1. */
+  readonly opening: number;
 }
 
 /** A node of a trie of endings, which are read backwards. It has the edits that remove exactly its ending. */
@@ -51,18 +53,20 @@ export function indexEdits(lines: readonly string[]): EditIndex {
       continue;
     }
     const rule = parseRule(name);
-    const formEnd = rule[3];
+    const [, formStart, , formEnd] = rule;
+    const opening = formStart === "" ? -1 : formStart.charCodeAt(0);
     let ending = endingAt(index.byTag, tag);
     for (let at = formEnd.length - 1; at >= 0; at--) ending = endingAt(ending.longer, formEnd.charCodeAt(at));
-    ending.edits.push({ rule, id: idOf(rule), rank: formEnd === "" ? place - lines.length : place });
+    ending.edits.push({ rule, id: idOf(rule), rank: formEnd === "" ? place - lines.length : place, opening });
   }
   indexes.set(lines, index);
   return index;
 }
 
-/** The edits of a tag that remove an ending of the word, in order of rank. */
+/** The edits of a tag that remove an ending of the word and may fit its start, in order of rank. */
 export function editsEnding({ byTag }: EditIndex, tag: string, word: string): Edit[] {
   const found: Edit[] = [];
+  const opening = word.charCodeAt(0);
   for (
     let at = word.length, ending = byTag.get(tag);
     ending;
@@ -70,6 +74,7 @@ export function editsEnding({ byTag }: EditIndex, tag: string, word: string): Ed
   ) {
     for (let next = 0; next < ending.edits.length; next++) {
       const edit = ending.edits[next];
+      if (edit.opening >= 0 && edit.opening !== opening) continue;
       let place = found.push(edit) - 1;
       for (; place > 0 && found[place - 1].rank > edit.rank; place--) found[place] = found[place - 1];
       found[place] = edit;

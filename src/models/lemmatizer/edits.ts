@@ -31,7 +31,8 @@ export function applyRule(rule: Rule, form: string, lower = form.toLowerCase()):
   // Keys spare the iterator that an array pattern would take.
   const { 0: casing, 1: formStart, 2: lemmaStart, 3: formEnd, 4: lemmaEnd } = rule;
   const end = lower.length - formEnd.length;
-  if (end < formStart.length || !lower.endsWith(formEnd) || !lower.startsWith(formStart)) return null;
+  if (end < formStart.length || !lower.endsWith(formEnd) || (formStart !== "" && !lower.startsWith(formStart)))
+    return null;
   // A few letters, such as İ, grow in lower case, and then positions in the two spellings differ.
   const isAligned = form.length === lower.length;
   if (casing === "kept" && !isAligned) return formStart + lemmaStart + formEnd + lemmaEnd === "" ? form : null;

@@ -49,6 +49,13 @@ export function entryOf(line: string): Entry {
 
 const formIn = (line: string): string => line.slice(0, line.indexOf("\t"));
 
+const NO_LEMMAS: readonly string[] = [];
+
+function hasTag(tag: string): (line: string) => boolean {
+  const cell = `\t${tag}\t`;
+  return (line) => line.includes(cell);
+}
+
 /** Finds the entries of a list by some key. The list is indexed when it is first needed. */
 function entriesBy(lines: readonly string[], keyOf: (line: string) => string): (key: string) => Entry[] {
   const placesOf = indexBy(lines, keyOf);
@@ -91,18 +98,15 @@ export function lexiconOf(
   lower: (word: string) => string,
 ): Lexicon {
   const [entriesFor, severalFor, listed] = [lexicon, homographs, listedLemmas].map((own) => entriesBy(own, formIn));
+  const isListed = memoized((tag) => listedLemmas.some(hasTag(tag)));
   const lines = lazily(() => lexicon.concat(homographs));
   const byLemma = lazily(() => entriesBy(lines(), (line) => lower(line.slice(line.lastIndexOf("\t") + 1))));
   return {
     entriesFor,
     lemmaOf: (form, tag) => lemmaAmong(entriesFor(form), tag),
     homographsOf: (form, tag) => lemmasWith(tag, severalFor(form)),
-    listedFor: (form, tag) => lemmasWith(tag, listed(form)),
+    listedFor: (form, tag) => (isListed(tag) ? lemmasWith(tag, listed(form)) : NO_LEMMAS),
     entriesOf: (lemma) => byLemma()(lemma),
-    entriesWithTag: memoized((tag) =>
-      lines()
-        .filter((line) => line.includes(`\t${tag}\t`))
-        .map(entryOf),
-    ),
+    entriesWithTag: memoized((tag) => lines().filter(hasTag(tag)).map(entryOf)),
   };
 }
