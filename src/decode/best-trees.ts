@@ -4,8 +4,8 @@ import { RootwardError } from "../document/errors.ts";
 import type { ArcScores } from "./arc-scores.ts";
 import { chuLiuEdmonds } from "./chu-liu-edmonds.ts";
 import { treeMarginals } from "./matrix-tree.ts";
-import { doubles } from "./small-arrays.ts";
 import { cheapestChange } from "./next-best.ts";
+import { doubles } from "./small-arrays.ts";
 
 export interface RankedTree {
   /** The head of each node, with -1 for node 0. */

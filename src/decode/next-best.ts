@@ -66,7 +66,13 @@ export function cheapestChange(
       for (let head = 0; head < size; head++)
         gains[head] = Math.max(gains[head], member.gains[head] - member.chosenGain);
     }
-    const cycle = { entry: top.entry, entryGain: top.entryGain - top.chosenGain, gains, chosenGain: 0, isFinished: false };
+    const cycle = {
+      entry: top.entry,
+      entryGain: top.entryGain - top.chosenGain,
+      gains,
+      chosenGain: 0,
+      isFinished: false,
+    };
     for (let word = 1; word < size; word++) if (members.includes(nodeOf[word])) nodeOf[word] = cycle;
     return cycle;
   }
