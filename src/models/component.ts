@@ -86,6 +86,8 @@ export interface TreeScores {
   /** The scores of the labels of a word, counted from 1, with a row for each head. */
   labelScores(dep: number): Matrix;
   decode(weights: ArcWeights): DecodedTree;
+  /** Where `decode` searches only among likely arcs, this searches among many more. Their scores do not compare. */
+  readonly decodeWidely: ((weights: ArcWeights) => DecodedTree) | null;
   /** What `decode` gives for the `best` weights, if that is known already. */
   readonly bestTree: DecodedTree | undefined;
 }

@@ -125,17 +125,20 @@ describe("the bundled model", () => {
       ),
     }).filter(({ rule }) => rule !== "obl-modifies-predicate");
 
-  test.each([{}, { order: 2 }, { projective: true }, { set: { decoder: "expected" } }])(
-    "obeys the rules on jumbled words, which it would not without them, with %j",
-    (options) => {
-      const broken = (rules) =>
-        english
-          .annotate(jumbled, { ...options, set: { ...options.set, rules } })
-          .filter((own) => brokenIn(own).length > 0);
-      expect(broken(false).length).toBeGreaterThan(20);
-      expect(broken(true)).toEqual([]);
-    },
-  );
+  test.each([
+    {},
+    { order: 2 },
+    { order: 2, set: { pruner: { threshold: 1 } } },
+    { projective: true },
+    { set: { decoder: "expected" } },
+  ])("obeys the rules on jumbled words, which it would not without them, with %j", (options) => {
+    const broken = (rules) =>
+      english
+        .annotate(jumbled, { ...options, set: { ...options.set, rules } })
+        .filter((own) => brokenIn(own).length > 0);
+    expect(broken(false).length).toBeGreaterThan(20);
+    expect(broken(true)).toEqual([]);
+  });
 
   test("certifies only a tree that the rules left as it was, and gives a changed arc its own confidence", () => {
     const [free, bound] = [false, true].map((rules) =>

@@ -4,13 +4,14 @@ import { type Matrix, rowsOf } from "../../nn/matrix.ts";
 import type { Parameters } from "../../nn/parameters.ts";
 import { crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
+import { lazily } from "../../text/forms/memo.ts";
 import type { DecodedTree, Pass, TreeScores } from "../component.ts";
 import { checkConstraints, hasConstraints, underConstraints } from "../constraints/given.ts";
 import { bestTree, rankLabels, writeHeads, writeLabels } from "../decoding.ts";
 import { type Batch, perRow } from "../encoder/batch.ts";
 import { type LabelData, type Labels, labelsOf } from "../labels.ts";
 import { type ArcWeights, type Example, emptyPrediction, type PredictOptions } from "../network.ts";
-import { candidatesOf, NEGLIGIBLE_SHARE } from "../second-order/candidates.ts";
+import { candidatesOf, NEGLIGIBLE_SHARE, WIDE_THRESHOLD } from "../second-order/candidates.ts";
 import { createSecondOrderHead, type SecondOrderBatch } from "../second-order/head.ts";
 import {
   type BatchScores,
@@ -161,6 +162,8 @@ function treeScoresIn(search: TreeSearch, sentence: number): TreeScores {
   const example = search.batch.examples[sentence];
   const { candidates } = search.predictions[sentence];
   const scored = new ScoredSentence(scores, sentence, example, labels);
+  const { maxHeads, threshold } = (options.settings as BiaffineSettings).pruner;
+  const wide = lazily(() => candidatesOf(marginalsOf(example, scored), { maxHeads, threshold: WIDE_THRESHOLD }));
   return {
     labels,
     isJoint: scores.isJoint,
@@ -170,6 +173,7 @@ function treeScoresIn(search: TreeSearch, sentence: number): TreeScores {
     labelScores: labelsByDependent(scores, sentence),
     decode: (weights) =>
       parts && candidates ? parts.decode(sentence, candidates, weights) : bestTree(weights, options.projective),
+    decodeWidely: parts && threshold > WIDE_THRESHOLD ? (weights) => parts.decode(sentence, wide(), weights) : null,
     bestTree: search.bestTrees[sentence],
   };
 }

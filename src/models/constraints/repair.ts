@@ -63,6 +63,17 @@ function bestLabel(byHead: Matrix, head: number, labels: Labels, banned: readonl
   return item === null ? null : { item, regret: highest - highestLeft };
 }
 
+function orNone({ tape }: Pass, decode: TreeScores["decode"]): Offers["decode"] {
+  return (weights) => {
+    try {
+      return tape.transient(() => decode(weights));
+    } catch (error) {
+      if (error instanceof RootwardError && error.code === "DECODE_NO_TREE") return null;
+      throw error;
+    }
+  };
+}
+
 const areSame = <Item>(a: readonly Item[], b: readonly Item[]): boolean => a.every((item, at) => item === b[at]);
 
 function repaired(pass: Pass, sentence: number, check: Checker): Prediction {
@@ -78,14 +89,7 @@ function repaired(pass: Pass, sentence: number, check: Checker): Prediction {
     weights,
     bestTree: scores.bestTree,
     maxDecodings: Math.min(MAX_DECODINGS, DECODING_BUDGET[pass.options.order] / weights.size ** 2),
-    decode(allowed) {
-      try {
-        return pass.tape.transient(() => scores.decode(allowed));
-      } catch (error) {
-        if (error instanceof RootwardError && error.code === "DECODE_NO_TREE") return null;
-        throw error;
-      }
-    },
+    decode: orNone(pass, scores.decode),
     bestLabel(dep, head, banned) {
       const given = example.deprels[dep - 1];
       if (given === null) return bestLabel(labelScores(dep), head, labels, banned);
@@ -93,10 +97,19 @@ function repaired(pass: Pass, sentence: number, check: Checker): Prediction {
     },
     bestTags: (dep, banned) => pass.bestTagsWithout?.(sentence, dep - 1, banned) ?? null,
   };
-  const found = searchWithin(first, offers, (analysis) => {
+  function complete(analysis: Prediction): Breach[] {
     pass.lemmatize?.(sentence, analysis);
     return breachesOf(check, example, analysis);
-  });
+  }
+  let found = searchWithin(first, offers, complete);
+  if (scores.decodeWidely && complete(found).length > 0) {
+    const wider = searchWithin(
+      first,
+      { ...offers, bestTree: undefined, decode: orNone(pass, scores.decodeWidely) },
+      complete,
+    );
+    if (complete(wider).length < complete(found).length) found = wider;
+  }
 
   // A certificate says that no tree scores more, which a tree that gave way to a rule cannot claim.
   found.certified &&= areSame(found.heads, first.heads) && (!scores.isJoint || areSame(found.deprels, first.deprels));

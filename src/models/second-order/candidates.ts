@@ -13,6 +13,9 @@ export function candidatesOf(marginals: ArcScores, { maxHeads, threshold }: Omit
 /** The marginals from which candidates are chosen need be no finer than this share of the threshold. */
 export const NEGLIGIBLE_SHARE = 0.005;
 
+/** A sentence that breaks a rule with all its candidates is pruned again at this threshold. */
+export const WIDE_THRESHOLD = 1e-4;
+
 /** Adds the arcs of a tree, which has the head of each node. */
 export function withArcsOf(tree: Int32Array, candidates: Candidates): Candidates {
   const arcs = Array.from(tree.subarray(1), (head, word) => (word + 1) * tree.length + head);

@@ -65,8 +65,8 @@ export class SecondOrderBatch {
   private readonly ad3: SecondOrderSettings["ad3"];
   /** A sentence that breaks a rule of UD is decoded several times, all on one budget. */
   private readonly stepsLeft: Float64Array;
-  /** The sides that had a choice in each sentence's first problem. Later ones score the same, so that totals compare. */
-  private readonly choices: Int32Array[] = [];
+  /** The sides that had a choice when some candidates were first searched. Later searches score the same parts. */
+  private readonly choices = new Map<Candidates, Int32Array>();
 
   constructor(
     siblings: PartTables | null,
@@ -123,8 +123,8 @@ export class SecondOrderBatch {
   private problemOf(sentence: number, weights: ArcScores, candidates: Candidates): Problem {
     const layout = enumerateParts(weights, candidates);
     const { sides, siblings: sibling, grandparents: chain } = layout;
-    this.choices[sentence] ??= sides.hasChoice;
-    const hasChoice = this.choices[sentence];
+    const hasChoice = this.choices.get(candidates) ?? sides.hasChoice;
+    this.choices.set(candidates, hasChoice);
     const siblings =
       this.siblings &&
       scoreTriples(
