@@ -51,8 +51,8 @@ export function createProse(skips: readonly Skip[], read?: (sink: ProseSink) => 
   let [prose, proseLength, sourceLength, lastUnit] = ["", 0, 0, ""];
   let [spentStretches, spentPairs, pairsBefore] = [0, 0, 0];
 
-  const keep: ProseSink = ({ text, ...place }) => {
-    if (text !== "") stretches.push({ ...place, at: proseLength, length: text.length });
+  const keep: ProseSink = ({ text, start, end, isName, notes }) => {
+    if (text !== "") stretches.push({ start, end, isName, notes, at: proseLength, length: text.length });
     prose += text;
     proseLength += text.length;
   };
