@@ -11,8 +11,8 @@ import { openByteSource } from "./read-files.ts";
 /** Beyond this, the one thread that reads and writes cannot keep the others busy. */
 const MAX_DEFAULT_THREADS = 8;
 
-/** A job's garbage dies young, so an eighth of V8's usual nursery is as fast, and spares 40 MB a thread. */
-const NURSERY_MEGABYTES = 6;
+/** A job's garbage dies young, so a quarter of V8's usual nursery is nearly as fast, and spares 36 MB a thread. */
+const NURSERY_MEGABYTES = 12;
 
 export function pathOf(location: string | URL): string {
   if (typeof location === "string") return location;
@@ -40,7 +40,10 @@ export const nodeHost: Host = {
       controls,
     ),
   // `parse` is synchronous, and plain text should not wait for these libraries to load.
-  loadReaders: () => (packageRoot() ? createRequire(import.meta.url)(packagePath("dist", "markup.js")) : {}),
+  loadReader(name) {
+    const file = name === "html" || name === "markdown" ? `${name}-reader.js` : "markup.js";
+    return packageRoot() ? createRequire(import.meta.url)(packagePath("dist", file))[name] : undefined;
+  },
   async startWorkers(setup, threads, options) {
     // In a bundle the pool's library may fail to load, with an error that names no remedy. So packagePath is asked first, whose error does.
     packagePath("dist", "worker.js");

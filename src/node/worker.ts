@@ -28,7 +28,7 @@ const parsingTasks: ParsingTasks = {
 
   async readProse({ text, from, options }) {
     const stretches: Stretch[] = [];
-    const reader = nodeHost.loadReaders?.()[from] as ProseReader;
+    const reader = nodeHost.loadReader?.(from) as ProseReader;
     const reading = reader((stretch) => stretches.push(stretch), {
       ...options,
       file: "<input>",

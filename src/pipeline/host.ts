@@ -1,4 +1,4 @@
-import type { ProseReaders } from "../formats/markup/prose.ts";
+import type { ProseReader, ProseReaders } from "../formats/markup/prose.ts";
 import type { ByteSource } from "../formats/safetensors.ts";
 import type { TransformerSource } from "../models/transformer/definition.ts";
 import type { Kernels, KernelsHandle } from "../nn/kernels.ts";
@@ -54,7 +54,7 @@ export interface Host {
     controls: DownloadControls,
   ): Promise<TransformerFiles>;
   /** Only a platform that can load the readers of markup without waiting has this. */
-  loadReaders?(): ProseReaders;
+  loadReader?(name: keyof ProseReaders): ProseReader | undefined;
   /** Lets timers and I/O have their turn, on a platform where that costs no time. */
   yieldTurn?(): Promise<void>;
   /** Idle workers never keep a process alive. */

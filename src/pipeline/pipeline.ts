@@ -46,14 +46,15 @@ const JOB_WORDS = 2500;
 const TRANSFORMER_JOB_WORDS = 300;
 /** An input of no more jobs than this is done before workers could have started. */
 const JOBS_BEFORE_WORKERS = 2;
-/** This many jobs for each thread are read ahead, so that a slow job seldom leaves the others idle. */
-const JOBS_AHEAD = { workers: 2, shared: 6 };
+
+/** Jobs are read ahead so that no thread waits. One that shares the work also goes on while its workers start. */
+const jobsAhead = (threads: number, isShared: boolean): number => (isShared ? 3 * threads + 6 : 2 * threads);
 
 const sizeOf = (entry: Entry): number => wordsIn(entry) + 1;
 
 export function createPipeline(host: Host, languages: Languages, given: PipelineOptions = {}): Pipeline {
   const notices = createNotices(given.onNotice ?? (() => {}));
-  const readerOf: ReaderContext["readerOf"] = (name) => given.readers?.[name] ?? host.loadReaders?.()[name];
+  const readerOf: ReaderContext["readerOf"] = (name) => given.readers?.[name] ?? host.loadReader?.(name);
   const jobWords = languages.main.subwordsOf ? TRANSFORMER_JOB_WORDS : JOB_WORDS;
   const started = new Map<number, Threads>();
 
@@ -100,7 +101,7 @@ export function createPipeline(host: Host, languages: Languages, given: Pipeline
       return outcomesOf(await Promise.all(results)).map((outcome, at) => [entries[at], outcome]);
     }
 
-    const depth = count * JOBS_AHEAD[given.sharesWork && count > 1 ? "shared" : "workers"];
+    const depth = jobsAhead(count, given.sharesWork === true && count > 1);
     return mapInOrder(inChunks(allEntries(), sizeOf, jobWords), parseEntries, depth, signal);
   }
 
@@ -111,7 +112,8 @@ export function createPipeline(host: Host, languages: Languages, given: Pipeline
       const context = contextOf(options);
       const maker = new JobMaker(context, goal, false);
       const all = [...unitsIn(context, input)].flatMap((unit) => maker.push(unit)).concat(maker.end());
-      return cutIntoBatches(all, sizeOf, jobWords).flatMap((entries) => {
+      // Nothing else can run in between, so the jobs may be long, which fills the batches better.
+      return cutIntoBatches(all, sizeOf, 4 * jobWords).flatMap((entries) => {
         const { jobs, outcomesOf } = maker.jobsOf(entries);
         return outcomesOf(jobs.map(([model, job]) => runJob(componentsHere(model), job))).flat() as Sentence[];
       });

@@ -82,6 +82,7 @@ export function shareWork(host: Host, count: number): Threads {
   // A worker's first job is slow, so it gets only one until that is done.
   let [room, cold] = [workers.count, workers.count];
   let turn = workers.started;
+  const closing = new AbortController();
   return {
     ...workers,
     count,
@@ -89,7 +90,7 @@ export function shareWork(host: Host, count: number): Threads {
       // Each job waits for a turn of its own, so that the workers' answers come in between.
       turn = turn.then(host.yieldTurn);
       await turn;
-      signal?.throwIfAborted();
+      for (const own of [signal, closing.signal]) own?.throwIfAborted();
       if (room === 0) return runJob(componentsHere(model), job);
       room--;
       const segmented =
@@ -97,6 +98,10 @@ export function shareWork(host: Host, count: number): Threads {
       const result = await workers.run(model, { ...job, segmented }, signal);
       room += cold-- > 0 ? JOBS_IN_HAND : 1;
       return result;
+    },
+    close() {
+      closing.abort();
+      return workers.close();
     },
   };
 }

@@ -334,7 +334,7 @@ test("on request, words are joined across lines and emphasis is passed over", ()
 
 test("Node has every reader, and elsewhere the message says how to give one", async () => {
   expect((await loadParser()).segment("*Hi*", { from: "markdown" }).sentences[0].text).toBe("Hi");
-  const bare = await loadOn({ ...nodeHost, loadReaders: undefined }, "english");
+  const bare = await loadOn({ ...nodeHost, loadReader: undefined }, "english");
   expect(() => bare.parse("*Hi*", { from: "markdown" })).toThrow('import { markdown } from "rootward/markup"');
 });
 

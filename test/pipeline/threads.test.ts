@@ -42,6 +42,13 @@ test("a thread that shares the work does the jobs for which its worker has no ro
   expect(mock.count).toBe(1);
 });
 
+test("it drops the jobs that are waiting when it is closed", async () => {
+  const threads = shareWork(mockHost()[0], 2);
+  const results = Promise.allSettled([1, 2, 3].map(() => threads.run(model, job)));
+  await threads.close();
+  expect((await results).map(({ status }) => status)).toEqual(Array(3).fill("rejected"));
+});
+
 test("threads hold a model only while one of its jobs is out", async () => {
   const [host, mock] = mockHost();
   const result = startThreads(host, 1).run(model, job);
