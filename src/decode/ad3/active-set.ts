@@ -42,11 +42,11 @@ export class ActiveSet {
 
   /** Writes the factor's q, always the mean of a valid distribution. Returns whether it is optimal. */
   solve(factor: Factor, problem: LocalProblem): boolean {
-    if (!this.evaluateMembers(problem)) this.startCold(factor, problem);
+    if (!this.evaluateMembers(problem)) this.start(factor, problem.targets, problem.ownScale);
     for (let round = 0; round < problem.maxRounds; round++) {
       const outcome = this.improve(factor, problem);
       if (outcome === "optimal") return true;
-      if (outcome === "unstable") this.startCold(factor, problem);
+      if (outcome === "unstable") this.start(factor, problem.targets, problem.ownScale);
     }
     this.writeMeans(factor, problem.means);
     return false;
@@ -63,7 +63,8 @@ export class ActiveSet {
     return this.count > 0;
   }
 
-  private startCold(factor: Factor, { targets, ownScale }: LocalProblem): void {
+  /** Starts afresh with the factor's best configuration under some weights, and returns its value. */
+  start(factor: Factor, targets: Float64Array, ownScale: number): number {
     this.count = 0;
     const first = this.spare(factor);
     this.baseline = factor.maximise(targets, ownScale, first);
@@ -72,6 +73,7 @@ export class ActiveSet {
     this.values[0] = 1;
     this.values[1] = 0;
     this.inverse.reset(first.length);
+    return this.baseline;
   }
 
   private improve(factor: Factor, problem: LocalProblem): "optimal" | "improved" | "unstable" {
@@ -163,7 +165,7 @@ export class ActiveSet {
     this.values[to] = this.values[from];
   }
 
-  private writeMeans({ firstLink, endLink }: Factor, means: Float64Array): void {
+  writeMeans({ firstLink, endLink }: Factor, means: Float64Array): void {
     for (let link = firstLink; link < endLink; link++) means[link] = 0;
     for (let i = 1; i <= this.count; i++) {
       const { links, length } = this.members[i];

@@ -1,4 +1,3 @@
-import { bestArborescence } from "../arborescence.ts";
 import { noTree } from "../arc-scores.ts";
 import { integers } from "../small-arrays.ts";
 import { TreeParts } from "../tree-parts.ts";
@@ -13,20 +12,19 @@ export class Incumbent {
   readonly parts: TreeParts;
   score = -Infinity;
   private readonly graph: FactorGraph;
-  private readonly proposal: Int32Array;
 
   constructor(graph: FactorGraph) {
     this.graph = graph;
     this.tree = integers(graph.layout.arcs.size);
-    this.proposal = integers(graph.layout.arcs.size);
     this.parts = new TreeParts(graph.layout);
     if (this.propose(graph.arcScores) === "no tree") throw noTree();
   }
 
   /** Decodes a tree under these arc weights, and makes it the incumbent if its full score is higher. */
   propose(weights: Float64Array): "better" | "no better" | "no tree" {
-    const { graph, tree, proposal } = this;
-    if (!bestArborescence(graph.layout.arcs, weights, proposal)) return "no tree";
+    const { graph, tree } = this;
+    const proposal = graph.treeFactor.tree;
+    if (!graph.treeFactor.search(weights)) return "no tree";
     let word = 1;
     while (word < tree.length && tree[word] === proposal[word]) word++;
     if (word === tree.length && this.score > -Infinity) return "no better";

@@ -45,8 +45,8 @@ export class Relaxation {
     const { arcs } = graph.layout;
     this.graph = graph;
     this.iterate = start;
-    this.stale = integers(factors.length).fill(1);
-    this.bounds = doubles(factors.length).fill(Number.NaN);
+    this.stale = integers(factors.length);
+    this.bounds = doubles(factors.length);
     this.local = {
       targets: doubles(linkCount),
       ownScale: 1 / start.penalty,
@@ -66,6 +66,22 @@ export class Relaxation {
       this.freeArcs.push(arc);
       this.freeLinkCount += degree[arc];
     }
+    for (let f = 0; f < factors.length; f++) this.startFactor(f);
+  }
+
+  /**
+   * A factor starts from its best configuration under its shares. For most factors that is the consensus, and so it
+   * solves their local problem already.
+   */
+  private startFactor(f: number): void {
+    const { shares, consensus } = this.iterate;
+    const factor = this.graph.factors[f];
+    const { means } = this.local;
+    this.bounds[f] = this.sets[f].start(factor, shares, 1);
+    this.sets[f].writeMeans(factor, means);
+    let link = factor.firstLink;
+    while (link < factor.endLink && means[link] === consensus[this.arcOfLink[link]]) link++;
+    this.stale[f] = Number(link < factor.endLink);
   }
 
   /** Carries on from another iterate of the same graph, which it updates in place. */

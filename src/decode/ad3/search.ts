@@ -105,10 +105,10 @@ export class Search {
 
   private tighten(problem: Problem): SearchStatus {
     if (this.isClosed(problem)) return "certified";
+    this.relaxation?.moveTo(problem);
     this.relaxation ??= new Relaxation(this.graph, problem);
     const { relaxation } = this;
     const maxIterations = Math.min(this.maxIterations, this.budget - this.iterations);
-    relaxation.moveTo(problem);
     for (let iteration = 1; iteration <= maxIterations; iteration++) {
       this.iterations++;
       const residual = relaxation.step();
