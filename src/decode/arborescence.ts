@@ -1,5 +1,5 @@
 // Chu-Liu-Edmonds in O(n²) at worst. It reads every arc once, and after that only the arcs into the words of cycles.
-// A *node* is the root, a word or a contracted cycle.
+// A graph may have loops and parallel arcs. A *node* is the root, a word or a contracted cycle.
 import type { ArcGraph } from "./arc-graph.ts";
 import { checkArcScore } from "./arc-scores.ts";
 

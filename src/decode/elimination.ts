@@ -29,7 +29,8 @@ export function eliminate(weights: Float64Array, size: number, least: number): E
   const nodeAt = identity(size);
   // d_m = Σ W(h, m) over the live words h, leaving the root out.
   const pivots = doubles(size);
-  // Removing a word costs a row for each word that it can head, so the words that can head few should go first.
+  // A large pivot keeps the multipliers W(k, m) / d_k small. But removing a word costs a row for each word that it can
+  // head, so pivots are ranked as shares of the square of that number.
   const costs = doubles(size).fill(1);
   for (let m = 1; m < size; m++) {
     let sum = 0;
