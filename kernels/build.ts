@@ -43,6 +43,8 @@ const COMPILE = [
   ...["-fno-exceptions", "-fno-rtti", "-fno-stack-protector", "-fno-strict-aliasing", "-fno-math-errno"],
   // The loops are vectorised and unrolled by hand; the compiler's own attempts would only double the size.
   ...["-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops"],
+  // A few stores of zeros are faster than the call that the compiler would make of them.
+  "-fno-builtin-memset",
   // Fused multiply-adds are written out, so that the compiler cannot round one tile differently from another.
   "-ffp-contract=off",
 ];

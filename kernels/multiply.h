@@ -175,7 +175,7 @@ Result multiply(Matrix workspace, Matrix out, Matrix a, bool transposed, Packed 
 }
 
 Result multiplyRotated(Matrix workspace, Matrix out, Matrix a, Packed b, Matrix start) {
-  REQUIRE(b.depth % HADAMARD_SIZE == 0);
+  REQUIRE(b.precision == INT8 && b.depth % HADAMARD_SIZE == 0);
   return multiplyInForm(workspace, out, a, ROTATED, b, start);
 }
 

@@ -13,6 +13,8 @@ constexpr int PANEL = LANES * TILE_VECTORS;
 // A dot product is taken in pieces of this many terms, each with a grid of its own for the left vector.
 template <class E> constexpr int PIECE = E::SCALED ? 768 : 384;
 
+static_assert(PIECE<Int8> == MIXED_SECTIONS * HADAMARD_SIZE, "A piece must be rotated apart from the others.");
+
 // The left operand is encoded a piece and BLOCK_ROWS rows at a time, which stay in the L2 cache.
 constexpr int BLOCK_ROWS = 192, BLOCK_LANES = 384;
 // The padding keeps the rows of a tile out of each other's cache sets.
@@ -80,7 +82,8 @@ struct Grids {
 template <class E> void measureRows(Matrix x, Side side, Grids grids) {
   if constexpr (E::SCALED) {
     for (int first = 0; first < x.rows; first += LANES) {
-      Floats lows[LANES] = {}, highs[LANES] = {};
+      Floats lows[LANES], highs[LANES];
+      UNROLL for (int i = 0; i < LANES; i++) lows[i] = highs[i] = 0;
       for (int row = first; row < least(x.rows, first + LANES); row++) {
         // Two chains hide the latency of the running measure.
         Measure even, odd;

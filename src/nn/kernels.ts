@@ -44,7 +44,7 @@ export interface Operations {
   pack(out: Packed, x: Matrix, transposed: boolean): void;
   /** out = start + a · b, or start + aᵀ · b. A row of the result does not depend on the other rows. */
   multiply(out: Matrix, a: Matrix, transposed: boolean, b: Packed, start: Matrix | null): void;
-  /** out = start + hadamard(a) · b, with the bits of those two calls, but without storing the rotated rows. */
+  /** out = start + hadamard(a) · b in int8, with the bits of those two calls, but without storing the rotated rows. */
   multiplyRotated(out: Matrix, a: Matrix, b: Packed, start: Matrix | null): void;
 
   fill(out: Matrix, value: number): void;
@@ -182,8 +182,9 @@ export interface Operations {
     epsilon: number,
   ): void;
   /**
-   * Rotates each run of HADAMARD_SIZE columns: fixed pseudo-random signs, then the orthonormal Walsh-Hadamard
-   * transform. Dot products between rows stay as they were, and one large element is spread over its run.
+   * Rotates each section of HADAMARD_SIZE columns by fixed pseudo-random signs and the Walsh-Hadamard transform, and
+   * then mixes the sections six at a time. Dot products between rows stay as they were, and one large element is
+   * spread over 768 columns.
    */
   hadamard(out: Matrix, x: Matrix): void;
 

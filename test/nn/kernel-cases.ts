@@ -108,8 +108,10 @@ export const cases: { [Name in KernelName]: Case<Name>[] } = {
   ],
   multiplyRotated: [
     (make, rows, cols) => {
-      const b = make.packed(make.matrix(HADAMARD_SIZE, cols), false, Precision.fp32);
-      return [make.matrix(rows, cols), make.matrix(rows, HADAMARD_SIZE), b, make.matrix(rows, cols)];
+      const b = make.packed(make.matrix(HADAMARD_SIZE, cols), false, Precision.int8);
+      // A row with one element becomes a row of equal magnitudes, which no back end can round the other way.
+      const a = make.matrix(rows, HADAMARD_SIZE, (drawn, row, col) => (col === 7 * row + 1 ? drawn : 0));
+      return [make.matrix(rows, cols), a, b, make.matrix(rows, cols)];
     },
   ],
 
@@ -332,8 +334,8 @@ export const cases: { [Name in KernelName]: Case<Name>[] } = {
   ],
   hadamard: [
     (make, rows) => [make.matrix(rows, HADAMARD_SIZE), make.matrix(rows, HADAMARD_SIZE)],
-    (make) => {
-      const x = make.matrix(1, 3 * HADAMARD_SIZE);
+    (make, _, cols) => {
+      const x = make.matrix(1, (1 + (cols % 8)) * HADAMARD_SIZE);
       return [x, x];
     },
   ],
@@ -364,6 +366,7 @@ export const wrongCases: { [Name in KernelName]?: Case<Name>[] } = {
   ]),
   multiplyRotated: [
     (make, rows, cols) => [make.matrix(rows, cols), make.matrix(rows, 64), make.room(64, cols, Precision.int8), null],
+    (make, rows, cols) => [make.matrix(rows, cols), make.matrix(rows, 128), make.room(128, cols, Precision.fp32), null],
   ],
   attend: [
     [0, 0],

@@ -182,28 +182,42 @@ const layerMatchesItsSteps =
       }
     });
 
-const rotatesAsItsSteps =
-  (precision: Precision): Check =>
-  (kernels) =>
+const rotatesAsItsSteps: Check = (kernels) =>
+  withOperands(kernels, (make) => {
+    const [a, rotated] = [0, 1].map(() => make.matrix(21, 9 * HADAMARD_SIZE));
+    const b = make.packed(make.matrix(a.cols, 5), false, Precision.int8);
+    const [fused, apart, start] = [0, 1, 2].map(() => make.matrix(a.rows, b.cols));
+    kernels.multiplyRotated(fused, a, b, start);
+    kernels.hadamard(rotated, a);
+    kernels.multiply(apart, rotated, false, b, start);
+    assert.deepEqual(toRows(fused), toRows(apart));
+  });
+
+const rotationKeepsDots: Check = (kernels) => {
+  for (let sections = 1; sections <= 7; sections++) {
     withOperands(kernels, (make) => {
-      const [a, rotated] = [0, 1].map(() => make.matrix(21, 7 * HADAMARD_SIZE));
-      const b = make.packed(make.matrix(a.cols, 5), false, precision);
-      const [fused, apart, start] = [0, 1, 2].map(() => make.matrix(a.rows, b.cols));
-      kernels.multiplyRotated(fused, a, b, start);
-      kernels.hadamard(rotated, a);
-      kernels.multiply(apart, rotated, false, b, start);
-      assert.deepEqual(toRows(fused), toRows(apart));
+      const x = make.matrix(3, sections * HADAMARD_SIZE);
+      const before = exactDots(x, x).flat();
+      kernels.hadamard(x, x);
+      const after = exactDots(x, x).flat();
+      assert(
+        after.every((value, i) => Math.abs(value - before[i]) < 1e-3),
+        `${after} is not ${before}`,
+      );
     });
+  }
+};
 
 export const productSuite: [title: string, check: Check][] = [
   ...Object.entries(Precision).flatMap(([name, precision]): [string, Check][] => [
     [`${name} products match the reference`, matchesReference(precision)],
     [`${name} products survive zero and tiny rows`, survivesTinyRows(precision)],
     [`${name} products in an LSTM layer match those of its steps`, layerMatchesItsSteps(precision)],
-    [`${name} products of rotated rows match those of their steps`, rotatesAsItsSteps(precision)],
     [`${name} products give a row the same bits alone and in any batch`, ignoresNeighbours(precision)],
   ]),
   ["int8 products are exact on integers that fit", int8IsExact],
   ["int8 products give a left row 126 steps wherever its range lies", int8UsesItsRange],
+  ["int8 products of rotated rows match those of their steps", rotatesAsItsSteps],
+  ["the rotation keeps dot products at every width", rotationKeepsDots],
   ["int16 products do not overflow on parallel rows", int16NeverOverflows],
 ];

@@ -118,6 +118,12 @@ function standardized(x: Matrix, row: number, epsilon: number): { z: number[]; d
 /** −1 to the power of the number of bits that are set. */
 const paritySign = (bits: number): number => (bits === 0 ? 1 : -paritySign(bits & (bits - 1)));
 
+/** An entry of the orthogonal matrix that mixes `count` sections. */
+function mixing(count: number, i: number, j: number): number {
+  if (count % 2 === 0) return (mixing(count / 2, i >> 1, j >> 1) * paritySign(i & j & 1)) / Math.SQRT2;
+  return count === 1 ? 1 : Number(i === j) - 2 / count;
+}
+
 const operations: Operations = {
   packedLength: (depth, cols) => depth * cols,
   pack(out, x, transposed) {
@@ -320,12 +326,18 @@ const operations: Operations = {
     }
   },
   hadamard(out, x) {
-    const rows = Array.from({ length: x.rows }, (_, row) => rowOf(x, row).slice());
-    assign(out, (row, col) => {
+    const rotated = blank(x.rows, x.cols);
+    assign(rotated, (row, col) => {
       const place = col % HADAMARD_SIZE;
       const term = (i: number): number =>
-        paritySign(i & place) * (scramble(i) >>> 31 ? -1 : 1) * rows[row][col - place + i];
+        paritySign(i & place) * (scramble(i) >>> 31 ? -1 : 1) * at(x, row, col - place + i);
       return sum(HADAMARD_SIZE, term) / Math.sqrt(HADAMARD_SIZE);
+    });
+    assign(out, (row, col) => {
+      const section = Math.floor(col / HADAMARD_SIZE) % 6;
+      const first = col - section * HADAMARD_SIZE;
+      const count = Math.min(6, Math.ceil((x.cols - first) / HADAMARD_SIZE));
+      return sum(count, (other) => mixing(count, section, other) * at(rotated, row, first + other * HADAMARD_SIZE));
     });
   },
 
