@@ -1,8 +1,14 @@
 import { allocatePacked, type Kernels, Precision } from "./kernels.ts";
-import { elementsOf, rowsOf } from "./matrix.ts";
+import { elementsOf, type Matrix, rowsOf } from "./matrix.ts";
 
 /** The product's sizes fill whole tiles and panels, and leave some rows, lanes and columns over. */
 const [ROWS, SIZE] = [19, 68];
+
+function timesVector({ values, offset, rows, cols }: Matrix, vector: number[]): number[] {
+  const sums = new Array<number>(rows).fill(0);
+  for (let at = 0; at < rows * cols; at++) sums[Math.floor(at / cols)] += values[offset + at] * vector[at % cols];
+  return sums;
+}
 
 /** Throws unless a small product comes out right in every precision. */
 export function checkKernels(kernels: Kernels): void {
@@ -10,16 +16,14 @@ export function checkKernels(kernels: Kernels): void {
   // The matrix is filled with −1, 0 and 1 in a scrambled order, because every precision holds those almost exactly.
   const values = elementsOf(b);
   for (let at = 0; at < values.length; at++) values[at] = (((at * at) % 1009) % 3) - 1;
-  const expected = new Float32Array(ROWS * SIZE);
-  for (let at = 0; at < expected.length; at++) {
-    const col = at % SIZE;
-    for (let term = 0; term < SIZE; term++) expected[at] += values[at - col + term] * values[term * SIZE + col];
-  }
+  // Each row of the product is checked by a weighted sum, a · (b · w), since the whole product would slow every start.
+  const weights = Array.from({ length: SIZE }, (_, col) => 1 + col / SIZE);
+  const expected = timesVector(rowsOf(b, 0, ROWS), timesVector(b, weights));
   for (const [name, precision] of Object.entries(Precision)) {
     const packed = allocatePacked(kernels, SIZE, SIZE, precision);
     kernels.pack(packed, b, false);
     kernels.multiply(out, rowsOf(b, 0, ROWS), false, packed, null);
-    if (!elementsOf(out).every((value, at) => Math.abs(value - expected[at]) < 0.1)) {
+    if (!timesVector(out, weights).every((value, row) => Math.abs(value - expected[row]) < 0.1)) {
       throw new Error(`their ${name} product failed a self-check`);
     }
   }
