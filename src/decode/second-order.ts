@@ -28,7 +28,7 @@ export interface SecondOrderTree {
   status: SearchStatus;
   /** Whether the relaxation alone gave the certificate. */
   certifiedWithoutBranching: boolean;
-  /** This counts all iterations of AD³, branch and bound included. It is 0 if the first bound was already tight. */
+  /** The number of iterations of AD³, branch and bound included. It is 0 if the first bound was already tight. */
   iterations: number;
   /** The number of branch-and-bound problems. */
   branches: number;

@@ -11,7 +11,7 @@ const ANY_INCOMING = -1;
 export class AutomatonContext {
   readonly layout: PartLayout;
   readonly scores: PartValues;
-  /** This holds the highest grandparent score of each slot. */
+  /** The highest grandparent score of each slot. */
   readonly bestChain: Float64Array;
   /** V_j: the best value of a side as far as its j-th slot, with that slot taken. V_0 stands for the head. */
   readonly prefixValue: Float64Array;

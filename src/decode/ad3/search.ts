@@ -28,9 +28,9 @@ interface Problem extends Iterate {
 /** Closes the gap between the best tree found and the dual bound: by AD³, and then by branch and bound. */
 export class Search {
   readonly incumbent: Incumbent;
-  /** This counts the iterations of AD³ over all problems. */
+  /** The number of iterations of AD³ over all problems. */
   iterations = 0;
-  /** This counts the problems that branch and bound has taken up. */
+  /** The number of problems that branch and bound has taken up. */
   branches = 0;
   private readonly graph: FactorGraph;
   private readonly maxIterations: number;

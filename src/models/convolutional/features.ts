@@ -39,7 +39,7 @@ export function createTagFeature(parameters: Parameters, tags: readonly string[]
 }
 
 const CAPITALS_SIZE = 5;
-/** These match a word without letters, one without capitals, and one with a capital only at its start. */
+/** The patterns match a word without letters, one without capitals, and one with a capital only at its start. */
 const CAPITAL_PATTERNS = [/^\P{L}*$/u, /^[^\p{Lu}\p{Lt}]*$/u, /^[\p{Lu}\p{Lt}][^\p{Lu}\p{Lt}]*$/u];
 
 export function createCapitalsFeature(parameters: Parameters): Feature {

@@ -38,7 +38,7 @@ interface StemContext {
   readonly details: number;
   readonly shape: number;
   readonly opening: number;
-  /** These stand for the tag together with the word's last letter, its last two, and so on. */
+  /** Each ending is a hash of the tag together with the word's last letter, its last two, and so on. */
   readonly endings: readonly number[];
   readonly ownFrequency: number;
   /** The highest frequency among the other stems. */

@@ -11,7 +11,14 @@ import type { ViolationSearch } from "../biaffine/hinge-loss.ts";
 import type { DecodedTree } from "../component.ts";
 import type { Batch } from "../encoder/batch.ts";
 import { type Candidates, withArcsOf } from "./candidates.ts";
-import { addPartGradient, createPartScorer, type PartTables, scoreTriples, type TripleScores } from "./part-scorer.ts";
+import {
+  addPartGradient,
+  createPartScorer,
+  type PartTables,
+  scoreTriples,
+  type TripleScores,
+  type Triples,
+} from "./part-scorer.ts";
 import { PART_TYPES, type SecondOrderSettings } from "./settings.ts";
 
 /** At parse time, `settings` may differ from those of training. */
@@ -125,22 +132,14 @@ export class SecondOrderBatch {
     const { sides, siblings: sibling, grandparents: chain } = layout;
     const hasChoice = this.choices.get(candidates) ?? sides.hasChoice;
     this.choices.set(candidates, hasChoice);
-    const siblings =
-      this.siblings &&
-      scoreTriples(
-        this.siblings,
-        sentence,
-        { h: sibling.head, m: sibling.inner, r: sibling.outer },
-        openParts(sides, hasChoice, sides.firstSibling),
-      );
-    const grandparents =
-      this.grandparents &&
-      scoreTriples(
-        this.grandparents,
-        sentence,
-        { h: chain.head, m: chain.dep, r: chain.grandparent },
-        openParts(sides, hasChoice, sides.firstGrandparent),
-      );
+    const score = (tables: PartTables | null, triples: Triples, firstPart: Int32Array): TripleScores | null =>
+      tables && scoreTriples(tables, sentence, triples, openParts(sides, hasChoice, firstPart));
+    const siblings = score(this.siblings, { h: sibling.head, m: sibling.inner, r: sibling.outer }, sides.firstSibling);
+    const grandparents = score(
+      this.grandparents,
+      { h: chain.head, m: chain.dep, r: chain.grandparent },
+      sides.firstGrandparent,
+    );
     const scores = {
       arcs: gatherArcScores(layout.arcs, weights),
       siblings: siblings?.values,
