@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import type { Command } from "commander";
 import { count } from "../document/messages.ts";
 import type { Sentence } from "../document/sentence.ts";
 import type { DownloadProgress, LoadOptions, StreamOptions } from "../entries/index.ts";
-import { readJoined } from "../node/input.ts";
+import { isStored, readJoined } from "../node/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
 import { onceBegun, writeSentences, writeText } from "../node/output.ts";
 import type { Written } from "../node/parsing.ts";
@@ -118,6 +118,10 @@ export async function fixedTokensOf(
   };
 }
 
+/** A file of this many bytes is sure to repay the workers, in any format. */
+const LONG_FILE_BYTES = 250_000;
+const isLongFile = (path: string): boolean => isStored(path) && statSync(path).size >= LONG_FILE_BYTES;
+
 async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
   const { files, fixed } = await fixedTokensOf(operands, flags);
   const options = { ...flags, to: chooseOutputFormat(files, flags) };
@@ -133,14 +137,15 @@ async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
     }),
   });
   const input = readJoined(inputs, options, readInput, warn);
-  const { loadPipeline, parserOf } = await import("../node/parsing.ts");
+  const { loadSharingPipeline, parserOf } = await import("../node/parsing.ts");
   // Only a model that must download its transformer reports progress, so no other waits for the display to load.
   let display: Promise<ProgressDisplay> | undefined;
   function onProgress(progress: DownloadProgress): void {
     display ??= import("./progress.ts").then(({ createProgressDisplay }) => createProgressDisplay());
     void display.then(({ update }) => update(progress));
   }
-  const loading = loadPipeline(model, { backend, precision, onProgress, onNotice: warn }, true);
+  const size = { isLong: inputs.paths.some(isLongFile), threads: given.threads };
+  const loading = loadSharingPipeline(model, { backend, precision, onProgress, onNotice: warn }, size);
   const pipeline = await loading.finally(async () => (await display)?.close());
   const parser = parserOf(pipeline);
   try {

@@ -6,4 +6,4 @@ export type { Pipeline } from "../pipeline/pipeline.ts";
 export { type Job, type JobResult, type Written, wordsInJob } from "../pipeline/run-job.ts";
 export type { LoadedModel } from "../pipeline/shared-model.ts";
 export { readersAhead, startThreads, type Threads } from "../pipeline/threads.ts";
-export { createModelLoader, loadPipeline, pipelineOf } from "./languages/load.ts";
+export { createModelLoader, loadPipeline, loadSharingPipeline, pipelineOf } from "./languages/load.ts";

@@ -39,6 +39,8 @@ export interface PipelineOptions {
   threads?: Threads;
   /** A program that has nothing else to do lets its own thread be one of those that parse. */
   sharesWork?: boolean;
+  /** The pipeline takes over these threads, which were started before its model was loaded. */
+  early?: Threads;
 }
 
 const JOB_WORDS = 2500;
@@ -56,7 +58,7 @@ export function createPipeline(host: Host, languages: Languages, given: Pipeline
   const notices = createNotices(given.onNotice ?? (() => {}));
   const readerOf: ReaderContext["readerOf"] = (name) => given.readers?.[name] ?? host.loadReader?.(name);
   const jobWords = languages.main.subwordsOf ? TRANSFORMER_JOB_WORDS : JOB_WORDS;
-  const started = new Map<number, Threads>();
+  const started = new Map<number, Threads>(given.early && [[given.early.count, given.early]]);
 
   const contextOf = (options: StreamOptions): ReaderContext => ({
     languages,

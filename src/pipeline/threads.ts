@@ -14,6 +14,11 @@ export interface Threads {
   close(): Promise<void>;
 }
 
+export interface OwnThreads extends Threads {
+  /** Settles once the workers have been launched. They then boot without any help from the calling thread. */
+  readonly started: Promise<unknown>;
+}
+
 export interface Markup {
   text: string;
   from: MarkupFormat;
@@ -36,11 +41,7 @@ export interface LentModel {
   shared: SharedModel;
 }
 
-export function startThreads(
-  host: Host,
-  count: number,
-  options: Omit<WorkerOptions, "lend"> = {},
-): Threads & { started: Promise<unknown> } {
+export function startThreads(host: Host, count: number, options: Omit<WorkerOptions, "lend"> = {}): OwnThreads {
   const keys = new WeakMap<LoadedModel, number>();
   /** A model is held only while one of its jobs is out, so that its owner can drop it. */
   const loans = new Map<number, LentModel>();
@@ -77,10 +78,11 @@ const MAX_SERVED = 3;
  * The calling thread is one of these threads, and does each job for which no worker has room. That spares one thread's
  * start, compilation and memory.
  */
-export function shareWork(host: Host, count: number): Threads {
+export function shareWork(host: Host, count: number, isLong = false): OwnThreads {
   const workers = startThreads(host, count - 1, { tasksPerThread: JOBS_IN_HAND });
-  // A worker's first job is slow, so it gets only one until that is done.
-  let [room, cold] = [workers.count, workers.count];
+  // A worker's first job is slow, so unless the input is known to be long, it gets no other until that is done.
+  let cold = isLong ? 0 : workers.count;
+  let room = isLong ? JOBS_IN_HAND * workers.count : cold;
   let turn = workers.started;
   const closing = new AbortController();
   return {

@@ -38,9 +38,9 @@ export interface SentenceSpan {
   /** The sentence's text, with the white space that belongs to it, lies between these offsets. */
   from: number;
   to: number;
-  /** These are all of its comments but `# text`. */
+  /** The sentence has these comments, and `# text` besides. */
   comments: string[];
-  /** Its words are spelt here as the network reads them. */
+  /** The sentence's words are spelt here as the network reads them. */
   plainWords: string[];
 }
 

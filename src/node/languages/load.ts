@@ -7,6 +7,7 @@ import { checkLoadOptions, type LoadOptions, onlyModel, openModel } from "../../
 import { KNOWN_WORDS } from "../../pipeline/model-file.ts";
 import { createPipeline, type Pipeline, type PipelineOptions } from "../../pipeline/pipeline.ts";
 import { type LoadedModel, loadModelSync } from "../../pipeline/shared-model.ts";
+import { shareWork } from "../../pipeline/threads.ts";
 import { findIn, type WordFinder } from "../../text/forms/known-words.ts";
 import { memoized } from "../../text/forms/memo.ts";
 import { nodeHost } from "../host.ts";
@@ -117,11 +118,23 @@ export const pipelineOf = (languages: Languages, options: PipelineOptions): Pipe
 
 const emitWarning = (message: string): void => process.emitWarning(message, "RootwardWarning");
 
-export async function loadPipeline(
-  model: ModelChoice,
-  options: LoadOptions = {},
-  sharesWork = false,
-): Promise<Pipeline> {
+export async function loadPipeline(model: ModelChoice, options: LoadOptions = {}): Promise<Pipeline> {
   const languages = await createModelLoader(options)(model);
-  return pipelineOf(languages, { readers: options.readers, onNotice: options.onNotice ?? emitWarning, sharesWork });
+  return pipelineOf(languages, { readers: options.readers, onNotice: options.onNotice ?? emitWarning });
+}
+
+/** Loads a pipeline whose calling thread shares the work. For a long input, the workers start while the model loads. */
+export async function loadSharingPipeline(
+  model: ModelChoice,
+  options: LoadOptions,
+  { isLong, threads = nodeHost.defaultThreads }: { isLong: boolean; threads: number | undefined },
+): Promise<Pipeline> {
+  const early = isLong && threads > 1 ? shareWork(nodeHost, threads, isLong) : undefined;
+  await early?.started;
+  try {
+    return pipelineOf(await createModelLoader(options)(model), { onNotice: options.onNotice, sharesWork: true, early });
+  } catch (error) {
+    await early?.close();
+    throw error;
+  }
 }

@@ -82,7 +82,7 @@ export function createBreakNetwork(
   }
   const typeOf = memoized((form) => ({ featureRows: featureRowsOf(form) }));
 
-  /** A row for each token, run after run. */
+  /** Gives a row of scores for each token, run after run. */
   function score(tape: Tape, runs: readonly FeatureRun[]): Tensor {
     const sequences = arrangeSequences(runs.map(({ types }) => types.length));
     const columns = columnsOf(runs, sequences.toSequenceOrder, typeOf("").featureRows.length);

@@ -13,7 +13,7 @@ const [ROUND, SQUARE, CURLY, END_ROUND, END_SQUARE, END_CURLY] = [..."([{)]}"].m
 export const isOpening = (code: number): boolean => code === ROUND || code === SQUARE || code === CURLY;
 export const isClosing = (code: number): boolean => code === END_ROUND || code === END_SQUARE || code === END_CURLY;
 
-/** This describes what lies between each entry and the next white space. */
+/** For each entry, the columns describe what lies between it and the next white space. */
 interface Ahead {
   /** The kind of a letter or digit, and the code of anything else. */
   readonly shapes: Int32Array;

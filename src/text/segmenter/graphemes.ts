@@ -24,7 +24,7 @@ export interface Graphemes {
 /** In text that has only these characters, every UTF-16 unit is a grapheme. */
 const STANDS_ALONE =
   /[\p{LC}\p{N}\p{P}\p{S}\u02b0-\u02ff\u3005\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff66-\uff9d]/u;
-/** This takes the place of the kind of any other unit. */
+/** A unit that does not stand alone has this number in place of a `Kind`. */
 const MAY_COMBINE = 6;
 const KINDS = [/^\p{Ll}/u, /^[\p{Lu}\p{Lt}]/u, /^[\p{L}\p{M}]/u, /^\p{Nd}\p{Mn}*$/u];
 const INVISIBLE = /^\p{Default_Ignorable_Code_Point}+$/u;
@@ -42,7 +42,7 @@ function describe(grapheme: string, withStandIns: (form: string) => string): Des
 
 interface Reader {
   describe(grapheme: string): Description | null;
-  /** These describe each UTF-16 unit that has come so far. The kind of any other is 0. */
+  /** The two tables have an entry for each UTF-16 unit. The kind is 0 until the unit has first come. */
   readonly unitCodes: Int32Array;
   readonly unitKinds: Uint8Array;
   found: Graphemes;

@@ -10,11 +10,13 @@ import { offsetsBeforeUnwrapping, unwrapped } from "./wrapping.ts";
 
 /** All that follows from a token's spelling. Equal tokens share these strings, which later tables then find faster. */
 export interface TokenType {
-  /** The segmenter reads this form. */
+  /** The segmenter reads the token in this spelling. */
   readonly form: string;
-  /** CoNLL-U's FORM column gets this one, and the network reads the plain one. */
+  /** CoNLL-U's FORM column has this spelling. */
   readonly written: string;
+  /** The parser's network reads this spelling. */
   readonly plain: string;
+  /** Whether any rule for multiword tokens fits the token. */
   readonly mayExpand: boolean;
   /** The sentence network adds up these rows of its table. */
   readonly featureRows: readonly number[];
@@ -60,7 +62,7 @@ interface Found {
   readonly next: Found | null;
 }
 
-/** A book has about half as many different runs or tokens. */
+/** The tables of runs and of types each hold this many, which is about twice what an English book has. */
 const REMEMBERED = 60_000;
 
 function describe(reader: TokenReader, spelling: string): TokenType {

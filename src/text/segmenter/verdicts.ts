@@ -11,7 +11,7 @@ type Verdict = boolean | null;
 /** A `capital` is a word with one that is neither surely an opener nor surely a name. */
 type Next = "lower" | "digit" | "pause" | "other" | "opener" | "name" | "capital";
 
-/** These name the grades of `WordFacts`. */
+/** The grades of `WordFacts` have these meanings. */
 const [UNKNOWN, HARDLY_EVER, SELDOM, NEARLY_ALWAYS] = [0, 1, 2, 5];
 
 const TERMINAL = /^[\p{Sentence_Terminal}…]+$/u;

@@ -8,7 +8,7 @@ const WEB = String.raw`(?:(?:https?|ftp):\/\/|www\.)(?:[${LETTER}!#-&*-/:;=?@_~|
 const MAIL = String.raw`(?:mailto:)?[A-Za-z\d][\w.+%-]{0,63}@(?:[${LETTER}-]{1,63}\.){1,8}[A-Za-z]{2,24}`;
 const SMILEY = String.raw`(?<!\S)[:;]-?[()DP]\)*(?![^\s.,!?])`;
 const WHOLE = RegExp(String.raw`(?<![${LETTER}])(?:${WEB}|${MAIL})\p{M}*|${SMILEY}`, "gu");
-/** That pattern takes 20 ms to compile, which a text without any of these is spared. */
+/** `WHOLE` is slow to compile, so it is tried only on a text that has one of these signs. */
 const MAY_HAVE_WHOLE = /:\/\/|www\.|@|[:;]-?[()DP]/;
 
 /** Takes and gives the start and end of each token in turn. Each web address, mail address and smiley becomes one. */
