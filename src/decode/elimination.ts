@@ -60,9 +60,12 @@ export function eliminate(weights: Float64Array, size: number, least: number): E
       const viaK = weights[intoM + k] / pivots[k];
       // W(h, m) += W(h, k) · W(k, m) / d_k, for h ≠ m
       weights[intoM] += weights[intoK] * viaK;
+      // The arc m → k is hidden meanwhile, which keeps the diagonal at zero.
+      const back = weights[intoK + m];
+      weights[intoK + m] = 0;
       let sum = 0;
-      for (let h = 1; h < m; h++) sum += weights[intoM + h] += weights[intoK + h] * viaK;
-      for (let h = m + 1; h < k; h++) sum += weights[intoM + h] += weights[intoK + h] * viaK;
+      for (let h = 1; h < k; h++) sum += weights[intoM + h] += weights[intoK + h] * viaK;
+      weights[intoK + m] = back;
       pivots[m] = sum;
     }
   }
