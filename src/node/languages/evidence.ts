@@ -3,7 +3,7 @@
 import { type Detector, UNDETERMINED } from "../../pipeline/languages.ts";
 import type { WordFinder } from "../../text/forms/known-words.ts";
 import { weighLanguages } from "./ngrams.ts";
-import { distinct, MAX_SAMPLE_LENGTH, proseOf, type Word, wordsIn } from "./words.ts";
+import { createWordReader, distinct, MAX_SAMPLE_LENGTH, proseOf, type Word } from "./words.ts";
 
 /** A text can tell its language if it has this many words, of which some lack a capital, since names are often foreign. */
 const ENOUGH = { words: 4, uncapitalised: 2, lettersOfOtherScript: 8 };
@@ -103,11 +103,12 @@ export interface Judge extends Pick<Detector, "isFamiliar" | "guess"> {
 }
 
 export function createJudge(options: JudgeOptions): Judge {
-  const { own, words: known, prefersOwn, hasModel } = options;
+  const { own, prefersOwn, hasModel } = options;
+  const wordsIn = createWordReader(options.words);
   return {
     candidatesOf(text) {
       const prose = proseOf(text);
-      const all = wordsIn(prose, known);
+      const all = wordsIn(prose);
       const seemsOwn = all.length >= ENOUGH.words && isUsual(all);
       if (seemsOwn && all.some(isLower)) return [own];
       const words = distinct(all);
@@ -123,14 +124,14 @@ export function createJudge(options: JudgeOptions): Judge {
     },
 
     isFamiliar(text) {
-      const words = distinct(wordsIn(proseOf(text), known));
+      const words = distinct(wordsIn(proseOf(text)));
       const isPhrase = words.length > 1 && words.some(isLower);
       return prefersOwn && isPhrase && words.every(isKnown) && 2 * words.filter(isCommon).length > words.length;
     },
 
     guess(text) {
       const prose = proseOf(text);
-      const words = distinct(wordsIn(prose, known));
+      const words = distinct(wordsIn(prose));
       const areNames = words.filter(isUncapitalised).length < ENOUGH.uncapitalised;
       if (words.length === 0 || (prefersOwn && areNames && words.some(isLatin)) || isUsual(words)) return own;
       const candidates = candidatesByNgrams(options, text, prose, words);

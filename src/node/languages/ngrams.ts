@@ -22,10 +22,17 @@ export interface NgramTable {
   records: string;
 }
 
+/** These letters are ruled out first, since the class of all letters is slow to search. */
+const COMMON_LETTERS = "a-zа-я\\u4e00-\\u9fff\\uac00-\\ud7a3";
+
 const table = lazily(() => {
   const stored: NgramTable = JSON.parse(readFileSync(packagePath("dist", NGRAM_FILE), "utf8"));
   const { buffer, byteOffset, length } = Buffer.from(stored.records, "base64");
-  return { ...stored, separators: RegExp(stored.separators, "gu"), records: new DataView(buffer, byteOffset, length) };
+  return {
+    ...stored,
+    separators: RegExp(`(?![${COMMON_LETTERS}])${stored.separators}`, "gu"),
+    records: new DataView(buffer, byteOffset, length),
+  };
 });
 
 export const knownLanguages = (): readonly string[] => table().languages;
