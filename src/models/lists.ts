@@ -1,6 +1,5 @@
 // The lists of a model's components, and the rows of its parameters that belong to their items.
-import type { Floats } from "../nn/matrix.ts";
-import type { ParameterSpec } from "../nn/parameters.ts";
+import type { Dequantizer, ParameterSpec } from "../nn/parameters.ts";
 import { isContact } from "../text/forms/addresses.ts";
 import { mayHoldWord } from "../text/forms/vocabulary.ts";
 import {
@@ -15,8 +14,8 @@ import { parameterSpecsOf } from "./families.ts";
 /** A definition with the values of its parameters. */
 export interface BareModel {
   readonly definition: ModelDefinition;
-  /** A parameter's values, row after row. A model may write them into `room`, which spares a copy. */
-  floats(spec: ParameterSpec, room?: Floats): Float32Array;
+  /** A parameter's values, row after row. A model that stores them in int8 may use `dequantize` to get them. */
+  floats(spec: ParameterSpec, dequantize?: Dequantizer): Float32Array;
 }
 
 export interface List {

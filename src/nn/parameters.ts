@@ -1,5 +1,5 @@
 import { allocatePacked, HADAMARD_SIZE, type Kernels, type Packed, Precision } from "./kernels.ts";
-import { elementsOf, type Floats, type Matrix, matrixOf } from "./matrix.ts";
+import { elementsOf, type Matrix, matrixOf, rowsOf } from "./matrix.ts";
 import type { Random } from "./random.ts";
 import { constant, type Tensor } from "./tape.ts";
 
@@ -128,23 +128,33 @@ function packFrozen(kernels: Kernels, value: Matrix, traits: WeightTraits, wante
   return { forward, backward: null, rotated };
 }
 
+/** Gives the values of a matrix that is stored as int8 codes with a scale for each row. */
+export type Dequantizer = (codes: Int8Array, scales: Float32Array) => Float32Array;
+
 /** Loads parameters that are not trained. A weight matrix stays in memory only in its packed form. */
 export function loadParameters(
   kernels: Kernels,
   specs: readonly ParameterSpec[],
-  floats: (spec: ParameterSpec, room?: Floats) => ArrayLike<number>,
+  floats: (spec: ParameterSpec, dequantize: Dequantizer) => ArrayLike<number>,
   precision: Precision,
 ): ParameterValues {
   const sizeOf = ({ kind, rows, cols, passesGradient }: ParameterSpec): number =>
     kind === "table" ? 0 : rows * cols * (passesGradient ? 2 : 1);
   const staging = kernels.allocate(1, Math.max(0, ...specs.map(sizeOf)));
+  const factors = kernels.allocate(Math.max(0, ...specs.map(({ rows }) => rows)), 1);
   const values: ParameterValues = new Map();
   for (const spec of specs) {
     const { name, kind, rows, cols } = spec;
     const value =
       kind === "table" ? kernels.allocate(rows, cols) : matrixOf(staging.values, rows, cols, staging.offset);
     const room = elementsOf(value);
-    const given = floats(spec, room);
+    // A loop in JavaScript would run before it is compiled, and take a tenth of the time to the first sentence.
+    const given = floats(spec, (codes, scales) => {
+      room.set(codes);
+      elementsOf(factors).set(scales);
+      kernels.outerProducts(value, rowsOf(factors, 0, rows), value, null);
+      return room as Float32Array;
+    });
     if (given !== room) room.set(given);
     if (kind === "table") values.set(name, constant(value));
     else if (!spec.passesGradient) values.set(name, packFrozen(kernels, value, spec, precision));

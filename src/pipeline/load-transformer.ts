@@ -24,9 +24,9 @@ export function completedBy(model: Model, pretrained: Pretrained, kernels: Kerne
   const isProduct = (spec: ParameterSpec): boolean => inTransformer(spec) && spec.kind === "weights";
   const merge = rank ? createAdapterMerger(kernels, [...specs.values()].filter(isProduct), rank) : null;
 
-  const floats: Model["floats"] = (spec, room) => {
-    if (!inTransformer(spec)) return model.floats(spec, room);
-    if (spec.name === SUBWORD_TABLE) return room as Float32Array;
+  const floats: Model["floats"] = (spec, dequantize) => {
+    if (!inTransformer(spec)) return model.floats(spec, dequantize);
+    if (spec.name === SUBWORD_TABLE) return new Float32Array(0);
     if (!merge || !isProduct(spec)) return pretrained.floats(spec);
     const scope = spec.name.replace(TRANSFORMER_SCOPE, ADAPTER_SCOPE).replace(/weight$/, "");
     const [down, up] = ["down", "up"].map((part) => model.floats(specs.get(scope + part) as ParameterSpec));

@@ -15,7 +15,6 @@ import { FAMILIES, parameterSpecsOf } from "../models/families.ts";
 import { type Description, oldDescriptionIn, withNewNames } from "../models/legacy/model-file.ts";
 import { type BareModel, scrubbed } from "../models/lists.ts";
 import { areSameFrozen, inTransformer, TRANSFORMER_SCOPE } from "../models/transformer/definition.ts";
-import type { Floats } from "../nn/matrix.ts";
 import type { ParameterSpec } from "../nn/parameters.ts";
 import { BYTES_PER_WORD, type KnownWords } from "../text/forms/known-words.ts";
 import type { Calibration } from "./calibration.ts";
@@ -77,7 +76,7 @@ const isRounded = (rows: number, storage: "fp32" | "int8"): boolean => storage =
 export function asStored(values: Float32Array, rows: number, storage: "fp32" | "int8"): Float32Array {
   if (!isRounded(rows, storage)) return values;
   const { codes, scales } = quantizeRows(values, rows, values.length / rows);
-  return dequantizeRows(new Uint8Array(codes.buffer), scales, values.length / rows);
+  return dequantizeRows(codes, scales);
 }
 
 /** Every model file is written here, so no file escapes scrubbing. */
@@ -149,15 +148,15 @@ export function readModel(source: ByteSource): Model {
     throw damaged(`it lacks the ${rows} × ${cols} tensor ${name}.`);
   }
 
-  function floats({ name, rows, cols }: ParameterSpec, room?: Floats): Float32Array {
+  function floats({ name, rows, cols }: ParameterSpec, dequantize = dequantizeRows): Float32Array {
     const isQuantized = has(name, "I8", rows, cols);
     const values = file.floats(isQuantized ? `${name}.scales` : name);
     let sum = 0;
     for (let i = 0; i < values.length; i++) sum += values[i];
     if (!Number.isFinite(sum)) throw damaged(`the tensor ${name} holds a value that is not a finite number.`);
-    return isQuantized
-      ? dequantizeRows(file.bytes(name), values, cols, room instanceof Float32Array ? room : undefined)
-      : values;
+    if (!isQuantized) return values;
+    const { buffer, byteOffset, length } = file.bytes(name);
+    return dequantize(new Int8Array(buffer, byteOffset, length), values);
   }
   if (!described.definition.transformer?.fineTuned) return { ...described, floats };
   if (!file.tensors.has(TOKENIZER)) throw damaged("it lacks its transformer's tokenizer.");

@@ -17,13 +17,9 @@ export function quantizeRows(
   return { codes, scales };
 }
 
-export function dequantizeRows(
-  bytes: Uint8Array,
-  scales: Float32Array,
-  cols: number,
-  values: Float32Array = new Float32Array(bytes.length),
-): Float32Array {
-  const codes = new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+export function dequantizeRows(codes: Int8Array, scales: Float32Array): Float32Array {
+  const values = new Float32Array(codes.length);
+  const cols = codes.length / scales.length;
   for (let row = 0, i = 0; row < scales.length; row++) {
     for (const scale = scales[row], end = i + cols; i < end; i++) values[i] = codes[i] * scale;
   }
