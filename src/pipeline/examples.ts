@@ -4,9 +4,9 @@ import { alternativeComment, certificateOf } from "../document/comments.ts";
 import { RootwardError } from "../document/errors.ts";
 import { locate } from "../document/locate.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
+import { memoized } from "../document/strings.ts";
 import { formatFeats, parseFeats } from "../formats/feats.ts";
 import type { Example, Prediction } from "../models/network.ts";
-import { memoized } from "../text/forms/memo.ts";
 import { plainSpelling } from "../text/forms/spelling.ts";
 import { type Calibration, calibrated } from "./calibration.ts";
 

@@ -1,12 +1,12 @@
 // The two components of format 1 whose features the present ones cannot express. They are never trained, and their code
 // must not change, since the files that have them must parse as they always did.
 import * as z from "zod";
+import { memoized } from "../../document/strings.ts";
 import { runsIn } from "../../document/white-space.ts";
 import { createLinear } from "../../nn/linear.ts";
 import type { Floats } from "../../nn/matrix.ts";
 import { type Parameters, within } from "../../nn/parameters.ts";
 import { linearScore, type Scorer } from "../../text/forms/hashed.ts";
-import { memoized } from "../../text/forms/memo.ts";
 import { lookupIn, wordList } from "../../text/forms/vocabulary.ts";
 import { createBreakNetwork } from "../../text/segmenter/breaks.ts";
 import { createScanner, GAP_FEATURES, writeGapFeatures } from "../../text/segmenter/gaps.ts";

@@ -3,6 +3,7 @@
 import * as z from "zod";
 import { editDistance } from "../../document/edit-distance.ts";
 import { flag, group, languageCode, size } from "../../document/setting-types.ts";
+import { memoized } from "../../document/strings.ts";
 import { createLinear, type Layer } from "../../nn/linear.ts";
 import { type Floats, type Matrix, rowOf } from "../../nn/matrix.ts";
 import { within } from "../../nn/parameters.ts";
@@ -10,7 +11,6 @@ import { crossEntropy } from "../../nn/softmax.ts";
 import { someRows, type Tape, type Tensor } from "../../nn/tape.ts";
 import { isAddress } from "../../text/forms/addresses.ts";
 import { findIn, type KnownWords, type WordFinder } from "../../text/forms/known-words.ts";
-import { memoized } from "../../text/forms/memo.ts";
 import { type Casing, casingOf, plainSpelling } from "../../text/forms/spelling.ts";
 import { standInsFor } from "../../text/forms/stand-ins.ts";
 import { frequent, labelList, lookupIn, wordList } from "../../text/forms/vocabulary.ts";

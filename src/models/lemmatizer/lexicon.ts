@@ -1,6 +1,7 @@
 // The lemmas that a model has been told. Each entry of its lists is a form, a tag and a lemma, parted by tabs.
 
-import { lazily, memoized } from "../../text/forms/memo.ts";
+import { memoized } from "../../document/strings.ts";
+import { lazily } from "../../text/forms/memo.ts";
 import { frequent, indexBy } from "../../text/forms/vocabulary.ts";
 import type { Example } from "../network.ts";
 

@@ -1,9 +1,11 @@
 // The lemma of an unseen word, from its spelling and tags. One linear model chooses an edit of the word in lower case,
 // favouring real words, and then the capitals of the result.
+
+import { memoized } from "../../document/strings.ts";
 import type { Matrix } from "../../nn/matrix.ts";
 import { hashOf, linearScore, mix, mix2, mix3, tableShape } from "../../text/forms/hashed.ts";
 import { findIn, type KnownWords, type WordFinder } from "../../text/forms/known-words.ts";
-import { byUnit, memoized } from "../../text/forms/memo.ts";
+import { byUnit } from "../../text/forms/memo.ts";
 import type { Casing } from "../../text/forms/spelling.ts";
 import { type EditIndex, editsEnding, indexEdits } from "./edit-index.ts";
 import { applyRule } from "./edits.ts";

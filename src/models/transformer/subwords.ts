@@ -1,4 +1,4 @@
-import { memoized } from "../../text/forms/memo.ts";
+import { memoized } from "../../document/strings.ts";
 import { damagedTransformer } from "./architecture.ts";
 import type { Pooling } from "./definition.ts";
 import { createUnigram, type Unigram } from "./unigram.ts";

@@ -1,6 +1,7 @@
 // Tells the language of a text, or of a name that a user states.
+
+import { memoized } from "../../document/strings.ts";
 import type { Detector } from "../../pipeline/languages.ts";
-import { memoized } from "../../text/forms/memo.ts";
 import { createJudge, type JudgeOptions } from "./evidence.ts";
 import { knownLanguages } from "./ngrams.ts";
 import { languageCode, READY_MODELS } from "./ready-models.ts";

@@ -1,5 +1,6 @@
 // Loading in Node, where a model can also be a language, or `auto`, or not be named at all.
 import { RootwardError } from "../../document/errors.ts";
+import { memoized } from "../../document/strings.ts";
 import { type ByteSource, openSafetensors } from "../../formats/safetensors.ts";
 import type { Kernels } from "../../nn/kernels.ts";
 import type { Languages } from "../../pipeline/languages.ts";
@@ -9,7 +10,6 @@ import { createPipeline, type Pipeline, type PipelineOptions } from "../../pipel
 import { type LoadedModel, loadModelSync } from "../../pipeline/shared-model.ts";
 import { shareWork } from "../../pipeline/threads.ts";
 import { findIn, type WordFinder } from "../../text/forms/known-words.ts";
-import { memoized } from "../../text/forms/memo.ts";
 import { nodeHost } from "../host.ts";
 import { packageRoot } from "../package.ts";
 import { openByteSource } from "../read-files.ts";

@@ -1,5 +1,3 @@
-export { detached, memoized, narrowed } from "../../document/strings.ts";
-
 /** Remembers a number from 0 to 254 for each UTF-16 unit, since a pattern with Unicode's properties is slow. */
 export function byUnit(classify: (character: string) => number): (unit: number) => number {
   const classes = new Uint8Array(0x10000);

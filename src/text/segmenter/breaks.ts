@@ -1,6 +1,7 @@
 // Where sentences end: a small BiLSTM over the tokens of a paragraph scores the gap after each.
 import * as z from "zod";
 import { layerCount, probability, size } from "../../document/setting-types.ts";
+import { memoized } from "../../document/strings.ts";
 import { createLinear } from "../../nn/linear.ts";
 import { createLstm } from "../../nn/lstm.ts";
 import { indexOf, type Matrix } from "../../nn/matrix.ts";
@@ -9,7 +10,6 @@ import { normal, type Parameters, within } from "../../nn/parameters.ts";
 import { arrangeSequences } from "../../nn/sequences.ts";
 import { crossEntropy } from "../../nn/softmax.ts";
 import type { Tape, Tensor } from "../../nn/tape.ts";
-import { memoized } from "../forms/memo.ts";
 import { frequent, lookupIn } from "../forms/vocabulary.ts";
 import type { FeatureFinder } from "./token-features.ts";
 

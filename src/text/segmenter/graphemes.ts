@@ -1,7 +1,8 @@
 // Text as the tokenizer reads it. It decides only between graphemes, so no token begins inside one.
+
+import { memoized } from "../../document/strings.ts";
 import { runsIn } from "../../document/white-space.ts";
 import { hashOf } from "../forms/hashed.ts";
-import { memoized } from "../forms/memo.ts";
 import { plainSpelling } from "../forms/spelling.ts";
 
 /** What a grapheme is, whatever the language. */

@@ -1,7 +1,7 @@
 // Multiword tokens. Rules that were found in the treebank propose words for a token, and a classifier picks one or none.
 import * as z from "zod";
+import { memoized } from "../../document/strings.ts";
 import { hashOf, mix, type Scorer } from "../forms/hashed.ts";
-import { memoized } from "../forms/memo.ts";
 import { capitalized, plainSpelling } from "../forms/spelling.ts";
 import { formAt } from "./breaks.ts";
 

@@ -1,8 +1,9 @@
 // From the places where tokens end to their forms, and to the words of multiword tokens.
+
+import { memoized, narrowed } from "../../document/strings.ts";
 import { runsIn, withPlainSpaces } from "../../document/white-space.ts";
 import { formOf } from "../../formats/spacing.ts";
 import type { Scorer } from "../forms/hashed.ts";
-import { memoized, narrowed } from "../forms/memo.ts";
 import { plainSpelling } from "../forms/spelling.ts";
 import { formAt, type TokenRun } from "./breaks.ts";
 import { expand, type Proposer, type WordSpan } from "./multiword.ts";

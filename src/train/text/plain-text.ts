@@ -1,10 +1,10 @@
 // Reads the files of `train --text` in one pass and bounded memory.
 import { RootwardError } from "../../document/errors.ts";
+import { detached } from "../../document/strings.ts";
 import { withPlainSpaces } from "../../document/white-space.ts";
 import { afterPeeking } from "../../io/peek.ts";
 import type { Random } from "../../nn/random.ts";
 import type { WordFacts } from "../../text/forms/known-words.ts";
-import { detached } from "../../text/forms/memo.ts";
 import { plainSpelling } from "../../text/forms/spelling.ts";
 import { PassageCutter } from "../../text/passages.ts";
 import { WordCounter } from "./word-counts.ts";

@@ -2,9 +2,9 @@
 // word that clings to its stop, and the word after a stop tells whether a sentence ended. What opens a sentence is
 // learnt from where paragraphs open, which takes no annotation (Minixhofer et al. 2023).
 
+import { detached } from "../../document/strings.ts";
 import type { Random } from "../../nn/random.ts";
 import { endsInHangul, hasCapital, keyOf, Stop, type WordFacts } from "../../text/forms/known-words.ts";
-import { detached } from "../../text/forms/memo.ts";
 
 /** What the text showed of one spelling, or of all the spellings with one key. */
 interface Counts {
