@@ -1,5 +1,6 @@
 // Trains the large models. Stop it at any time: the same command goes on from where it was.
-// Usage: npx tsx experiments/large/recipe.ts DATA WORK
+// Usage: node --import tsx experiments/large/recipe.ts DATA WORK
+// The command `tsx` would kill the run on Ctrl-C, before it has saved its checkpoint.
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { type TrainingOptions, train } from "../../src/entries/train.ts";
@@ -29,11 +30,12 @@ async function make(name: string, optionsOf: () => Omit<TrainingOptions, "out">)
   console.log(name, JSON.stringify(result));
 }
 
-/** Each language gets its segmenter and lemmatizer afterwards, by refitting. */
+/** The runs make only networks. A segmenter and a lemmatizer belong to one language, and take minutes to learn. */
 const NETWORK_ONLY = { "segmenter.enabled": false, "lemmatizer.enabled": false, licence: "CC BY-SA 4.0" };
 
 await make("shared", () => ({
   preset: "accurate",
+  transformer: "FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
   treebanks: Object.entries(LANGUAGES).flatMap(([code, language]) => treebanksOf(data, code, language, 1200)),
   maxBatches: 24_000,
   set: {
@@ -50,7 +52,7 @@ await make("shared", () => ({
 
 await make("english", () => ({
   preset: "accurate",
-  transformer: "FacebookAI/roberta-base",
+  transformer: "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b",
   treebanks: treebanksOf(data, "en", ENGLISH, Infinity),
   maxBatches: 6000,
   set: { ...NETWORK_ONLY, evaluateEvery: 1000 },

@@ -12,6 +12,8 @@ export interface LstmOptions {
   bidirectional: boolean;
   /** The recurrent state is dropped at this rate, with one mask for each sequence (Gal & Ghahramani 2016). */
   recurrentDropout: number;
+  /** Whether int8 would round the input too coarsely. */
+  sensitive?: boolean;
 }
 
 /** An LSTM layer takes and returns its rows in time order, which sequences.ts defines. */
@@ -37,14 +39,14 @@ interface Direction {
 
 export function createLstm(
   parameters: Parameters,
-  { inputs, size, bidirectional, recurrentDropout }: LstmOptions,
+  { inputs, size, bidirectional, recurrentDropout, sensitive }: LstmOptions,
 ): Lstm {
   const draw = uniform(1 / Math.sqrt(size));
   const directions = (bidirectional ? ["forward", "backward"] : ["forward"]).map((name): Direction => {
     const own = within(parameters, name);
     return {
       reversed: name === "backward",
-      input: own.weights("input", 4 * size, inputs, draw),
+      input: own.weights("input", 4 * size, inputs, draw, { sensitive }),
       recurrent: own.weights("recurrent", 4 * size, size, draw),
       bias: own.table("bias", 1, 4 * size, (random) => draw(random) + draw(random)),
       initialHidden: own.table("initialHidden", 1, size, all(0)),

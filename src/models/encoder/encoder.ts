@@ -48,7 +48,9 @@ export function createEncoder(parameters: Parameters, definition: EncoderInputs<
 
   function createLayer(own: Parameters, inputs: number, highway: boolean, isFirst: boolean): Layer {
     const { size, recurrentDropout } = settings;
-    const lstm = createLstm(own, { inputs, size, recurrentDropout, bidirectional: true });
+    // A few dimensions of a transformer's vectors are far larger than the rest, which int8 would then round away.
+    const sensitive = isFirst && definition.transformer !== undefined;
+    const lstm = createLstm(own, { inputs, size, recurrentDropout, bidirectional: true, sensitive });
     const layer = highway
       ? withHighway(own, lstm, inputs, outputs)
       : isFirst && embedding.ofForms

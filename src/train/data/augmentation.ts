@@ -2,13 +2,15 @@
 import type { Example } from "../../models/network.ts";
 import type { SubwordSplitter } from "../../models/transformer/subwords.ts";
 import { Random } from "../../nn/random.ts";
+import { casingOf } from "../../text/forms/spelling.ts";
 import type { TrainingSettings } from "../settings.ts";
 
 /** Puts the sentence in all capitals or in none, if `draw` falls within the rate. */
-function recased(example: Example, rate: number, draw: number): Example {
+function recased(example: Example, rate: number, draw: number, language: string | null): Example {
   if (draw >= rate) return example;
+  const { upper, lower } = casingOf(example.language ?? language ?? undefined);
   // People write in lower case more often than in capitals.
-  const change = (form: string): string => (draw < rate / 3 ? form.toUpperCase() : form.toLowerCase());
+  const change = draw < rate / 3 ? upper : lower;
   return { ...example, forms: example.forms.map(change) };
 }
 
@@ -23,13 +25,13 @@ function unpunctuated(example: Example): Example {
 /** A sentence that a frozen transformer or a pruner has already read cannot change. */
 export function augmented(
   batch: readonly Example[],
-  { seed, recase, unpunctuate }: TrainingSettings,
+  { seed, recase, unpunctuate, language }: TrainingSettings,
   number: number,
   subwordsOf?: SubwordSplitter,
 ): Example[] {
   const [forCase, forMarks] = ["recase", "unpunctuate"].map((use) => new Random(seed, use, number));
   return batch.map((example) => {
-    const cased = recased(example, recase, forCase.uniform());
+    const cased = recased(example, recase, forCase.uniform(), language);
     const changed = forMarks.uniform() < unpunctuate ? unpunctuated(cased) : cased;
     if (changed === example || example.prepared) return example;
     return subwordsOf ? { ...changed, subwords: subwordsOf(changed.forms) } : changed;
