@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { UsageError } from "../document/errors.ts";
+import { required } from "../models/components.ts";
 import type { Host } from "../pipeline/host.ts";
 import { usableCores } from "./cores.ts";
 import { loadKernels } from "./kernels.ts";
@@ -33,12 +34,15 @@ export const nodeHost: Host = {
       ? loadKernels(backend)
       : (await import("./embedded-kernels.ts")).loadEmbeddedKernels(),
   openModel: async (model) => openByteSource(modelPath(model)),
-  findTransformerAgain: async (source, model, controls) =>
-    (await import("./hub/transformers.ts")).findTransformerAgain(
-      source,
-      model === null ? null : pathOf(model),
-      controls,
-    ),
+  async completeModel(model, location, kernels, controls) {
+    const [hub, loader] = await Promise.all([
+      import("./hub/transformers.ts"),
+      import("../pipeline/load-transformer.ts"),
+    ]);
+    const { source } = required(model.definition, "transformer");
+    const files = await hub.findTransformerAgain(source, location === null ? null : pathOf(location), controls);
+    return loader.completeModel(nodeHost, model, files, kernels);
+  },
   // `parse` is synchronous, and plain text should not wait for these libraries to load.
   loadReader(name) {
     const file = name === "html" || name === "markdown" ? `${name}-reader.js` : "markup.js";

@@ -25,6 +25,8 @@ export const nodeTrainingHost: TrainingHost = {
   remove: (path) => rm(path, { force: true }),
   findTransformer: async (wanted, controls) =>
     (await import("./hub/transformers.ts")).findTransformer(wanted, controls),
+  findTransformerAgain: async (source, path, controls) =>
+    (await import("./hub/transformers.ts")).findTransformerAgain(source, path, controls),
   digest(parts) {
     const hash = createHash("sha256");
     for (const part of parts) hash.update(part);

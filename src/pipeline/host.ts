@@ -1,7 +1,10 @@
 import type { ProseReader, ProseReaders } from "../formats/markup/prose.ts";
 import type { ByteSource } from "../formats/safetensors.ts";
 import type { TransformerSource } from "../models/transformer/definition.ts";
+import type { SubwordSplitter } from "../models/transformer/subwords.ts";
 import type { Kernels, KernelsHandle } from "../nn/kernels.ts";
+import type { ParameterValues } from "../nn/parameters.ts";
+import type { Model } from "./model-file.ts";
 
 export type Backend = "auto" | "native" | "wasm";
 
@@ -41,18 +44,25 @@ export interface TransformerFiles extends Record<"config" | "tokenizer", string>
   source: TransformerSource;
 }
 
+export interface CompletedModel {
+  model: Model;
+  /** Gives the splitter of words, once the model's parameters have been loaded. */
+  splitterOver(values: ParameterValues): SubwordSplitter;
+}
+
 /** All that the pipeline needs from its platform. */
 export interface Host {
   readonly defaultThreads: number;
   /** `weightBytes` is the most that the model will take, for a host whose memory cannot grow. */
   loadKernels(backend: Backend, weightBytes?: number): Promise<Kernels>;
   openModel(model: string | URL, controls?: DownloadControls): Promise<ByteSource & { close(): void }>;
-  /** Finds the frozen transformer of a model. `model` is where that was opened from, or null for bytes. */
-  findTransformerAgain(
-    source: TransformerSource,
-    model: string | URL | null,
+  /** Fetches the transformer that a model's file only names. `location` is where that was opened from, or null for bytes. */
+  completeModel(
+    model: Model,
+    location: string | URL | null,
+    kernels: Kernels,
     controls: DownloadControls,
-  ): Promise<TransformerFiles>;
+  ): Promise<CompletedModel>;
   /** Only a platform that can load the readers of markup without waiting has this. */
   loadReader?(name: keyof ProseReaders): ProseReader | undefined;
   /** Lets timers and I/O have their turn, on a platform where that costs no time. */

@@ -1,22 +1,43 @@
 // Loads a transformer that a model's file only names, for parsing.
+
+import { required } from "../models/components.ts";
 import { networkSpecsOf } from "../models/families.ts";
 import { ADAPTER_SCOPE, inTransformer, TRANSFORMER_SCOPE } from "../models/transformer/definition.ts";
-import type { SubwordSplitter } from "../models/transformer/subwords.ts";
+import { type SubwordSplitter, splitterFor } from "../models/transformer/subwords.ts";
 import { createAdapterMerger } from "../nn/adapter.ts";
 import type { Kernels } from "../nn/kernels.ts";
 import { rowOf } from "../nn/matrix.ts";
 import type { ParameterSpec, ParameterValues } from "../nn/parameters.ts";
 import type { Tensor } from "../nn/tape.ts";
+import type { CompletedModel, Host, TransformerFiles } from "./host.ts";
 import type { Model } from "./model-file.ts";
-import type { Pretrained } from "./pretrained.ts";
+import { openPretrained, type Pretrained } from "./pretrained.ts";
 
 const SUBWORD_TABLE = `${TRANSFORMER_SCOPE}.subwords`;
+
+const closing = new FinalizationRegistry((close: () => void) => close());
+
+/** The checkpoint stays open for as long as anything can read from it. */
+export async function completeModel(
+  host: Host,
+  model: Model,
+  files: TransformerFiles,
+  kernels: Kernels,
+): Promise<CompletedModel> {
+  const pretrained = await openPretrained(host, files);
+  closing.register(pretrained.floats, pretrained.close);
+  const split = await splitterFor(required(model.definition, "transformer"), pretrained.tokenizer);
+  return {
+    model: completedBy(model, pretrained, kernels),
+    splitterOver: (values) => fillingTable(split, values, pretrained),
+  };
+}
 
 /**
  * The model with its transformer's values, into which any adapters have been added. The table of subwords stays empty,
  * for `fillingTable` to fill.
  */
-export function completedBy(model: Model, pretrained: Pretrained, kernels: Kernels): Model {
+function completedBy(model: Model, pretrained: Pretrained, kernels: Kernels): Model {
   const { definition } = model;
   const { transformer } = definition;
   const rank = transformer?.adapterRank;
@@ -39,14 +60,12 @@ export function completedBy(model: Model, pretrained: Pretrained, kernels: Kerne
   };
 }
 
-const closing = new FinalizationRegistry((close: () => void) => close());
-
 /**
  * A text uses few of XLM-R's subwords, whose table would take 770 MB. So a row is read when its subword first comes, and
  * goes into the table's next free row, whose number the splitter gives as the id. Memory that is never written costs
- * nothing. The checkpoint stays open for as long as the splitter lives.
+ * nothing.
  */
-export function fillingTable(split: SubwordSplitter, values: ParameterValues, pretrained: Pretrained): SubwordSplitter {
+function fillingTable(split: SubwordSplitter, values: ParameterValues, pretrained: Pretrained): SubwordSplitter {
   const table = (values.get(SUBWORD_TABLE) as Tensor).value;
   const spec: ParameterSpec = {
     name: SUBWORD_TABLE,
@@ -65,10 +84,8 @@ export function fillingTable(split: SubwordSplitter, values: ParameterValues, pr
   }
   // A checkpoint whose table is damaged fails now, and not in the middle of a text.
   rowFor(0);
-  const splitter: SubwordSplitter = (forms) => {
+  return (forms) => {
     const { ids, firsts } = split(forms);
     return { ids: ids.map(rowFor), firsts };
   };
-  closing.register(splitter, pretrained.close);
-  return splitter;
 }

@@ -1,14 +1,9 @@
 // Opens the files of a pre-trained transformer, for training or for a model that refers to it.
 import { openSafetensors, type Safetensors } from "../formats/safetensors.ts";
-import { type Architecture, readArchitecture } from "../models/transformer/architecture.ts";
-import {
-  nameOf,
-  TRANSFORMER_SCOPE,
-  type TransformerDefinition,
-  type TransformerSource,
-} from "../models/transformer/definition.ts";
+import type { Architecture } from "../models/transformer/architecture.ts";
+import { readArchitecture } from "../models/transformer/config.ts";
+import { nameOf, TRANSFORMER_SCOPE, type TransformerSource } from "../models/transformer/definition.ts";
 import { type PretrainedValues, pretrainedValues } from "../models/transformer/pretrained.ts";
-import { loadSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
 import type { Host, TransformerFiles } from "./host.ts";
 
 export interface Pretrained {
@@ -21,18 +16,17 @@ export interface Pretrained {
   close(): void;
 }
 
-/** Splits words as the transformer of a definition wants them. */
-export const splitterFor = (
-  { architecture, source, pooling }: TransformerDefinition,
-  tokenizer: Uint8Array,
-): Promise<SubwordSplitter> => loadSplitter(tokenizer, architecture.subwords, nameOf(source), pooling);
-
 function joined(shards: readonly Safetensors[]): Pick<Safetensors, "tensors" | "floats"> {
   return {
     tensors: new Map(shards.flatMap(({ tensors }) => [...tensors])),
     floats: (name, row) => (shards.findLast(({ tensors }) => tensors.has(name)) ?? shards[0]).floats(name, row),
   };
 }
+
+/** The function holds nothing but the files, so whatever reads from them can be collected while it lives. */
+const closerOf = (files: readonly { close(): void }[]) => (): void => {
+  for (const file of files) file.close();
+};
 
 export async function openPretrained(host: Host, files: TransformerFiles): Promise<Pretrained> {
   async function readWhole(path: string): Promise<Uint8Array> {
@@ -48,9 +42,7 @@ export async function openPretrained(host: Host, files: TransformerFiles): Promi
   const architecture = readArchitecture(new TextDecoder().decode(await readWhole(files.config)), nameOf(source));
   const tokenizer = await readWhole(files.tokenizer);
   const shards: Awaited<ReturnType<Host["openModel"]>>[] = [];
-  function close(): void {
-    for (const shard of shards) shard.close();
-  }
+  const close = closerOf(shards);
   try {
     for (const path of files.weights) shards.push(await host.openModel(path));
     const values = pretrainedValues(joined(shards.map(openSafetensors)), architecture, nameOf(source));

@@ -2,7 +2,7 @@
 import type { ByteSource } from "../formats/safetensors.ts";
 import { parameterSpecsOf, segmenterOf } from "../models/families.ts";
 import type { FamilySettings } from "../models/network.ts";
-import type { SubwordSplitter } from "../models/transformer/subwords.ts";
+import { type SubwordSplitter, splitterFor } from "../models/transformer/subwords.ts";
 import { Arena } from "../nn/arena.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
 import { loadParameters, parametersFrom } from "../nn/parameters.ts";
@@ -11,10 +11,8 @@ import { type LoadedSegmenter, loadSegmenter } from "../text/segmenter/load.ts";
 import type { Calibration } from "./calibration.ts";
 import type { Backend, DownloadControls, Host } from "./host.ts";
 import { describeModel, type ParserInfo } from "./info.ts";
-import { completedBy, fillingTable } from "./load-transformer.ts";
 import { type Model, readModel, storedSpecsOf } from "./model-file.ts";
 import { type NetworkTasks, parsingTasks, type SharedModel } from "./predictor.ts";
-import { openPretrained, splitterFor } from "./pretrained.ts";
 
 export type { SharedModel };
 
@@ -80,14 +78,7 @@ export async function loadModel(
   if (stored.tokenizer)
     return { ...shareModel(kernels, stored, precision), subwordsOf: await splitterFor(transformer, stored.tokenizer) };
 
-  const files = await host.findTransformerAgain(transformer.source, location, { onProgress, signal });
-  const pretrained = await openPretrained(host, files);
-  try {
-    const split = await splitterFor(transformer, pretrained.tokenizer);
-    const model = shareModel(kernels, completedBy(stored, pretrained, kernels), precision);
-    return { ...model, subwordsOf: fillingTable(split, model.shared.values, pretrained) };
-  } catch (error) {
-    pretrained.close();
-    throw error;
-  }
+  const { model, splitterOver } = await host.completeModel(stored, location, kernels, { onProgress, signal });
+  const loaded = shareModel(kernels, model, precision);
+  return { ...loaded, subwordsOf: splitterOver(loaded.shared.values) };
 }

@@ -1,4 +1,5 @@
 import type { Sentence } from "../document/sentence.ts";
+import type { TransformerSource } from "../models/transformer/definition.ts";
 import type { DownloadControls, Host, TransformerFiles } from "../pipeline/host.ts";
 
 /** What training needs from its platform, beyond what parsing does. */
@@ -19,6 +20,8 @@ export interface TrainingHost extends Host {
   remove(path: string): Promise<void>;
   /** `wanted` is a folder, or a name on the Hugging Face hub. */
   findTransformer(wanted: string, controls: DownloadControls): Promise<TransformerFiles>;
+  /** Finds the very checkpoint that the model in the file at `path` was trained with. */
+  findTransformerAgain(source: TransformerSource, path: string, controls: DownloadControls): Promise<TransformerFiles>;
   /** A hash of the parts, for telling whether data has changed. */
   digest(parts: Iterable<Uint8Array | string>): string;
 }

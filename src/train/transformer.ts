@@ -1,9 +1,10 @@
 // The pre-trained transformer of a run.
 import type { Example } from "../models/network.ts";
 import type { TransformerDefinition } from "../models/transformer/definition.ts";
+import { splitterFor } from "../models/transformer/subwords.ts";
 import type { DownloadControls } from "../pipeline/host.ts";
 import type { Model } from "../pipeline/model-file.ts";
-import { openPretrained, type Pretrained, splitterFor } from "../pipeline/pretrained.ts";
+import { openPretrained, type Pretrained } from "../pipeline/pretrained.ts";
 import type { TrainingData } from "./data/read.ts";
 import type { TrainingHost } from "./host.ts";
 import { fileName, type TrainingOptions, transformerOf } from "./options.ts";

@@ -1,7 +1,7 @@
 import { memoized } from "../../document/strings.ts";
 import { damagedTransformer } from "./architecture.ts";
-import type { Pooling } from "./definition.ts";
-import { createUnigram, type Unigram } from "./unigram.ts";
+import { nameOf, type Pooling, type TransformerDefinition } from "./definition.ts";
+import type { Vocabulary } from "./tokenizer.ts";
 
 /** A sentence as a transformer reads it. */
 export interface Subwords {
@@ -19,43 +19,11 @@ const MAX_REMEMBERED_WORDS = 200_000;
 /** The mean of a word's subwords takes this many from each of its ends, which say the most about it. */
 const POOLED_AT_EACH_END = 8;
 
-/** Byte-level BPE knows the start of a word by the space before it, which a word on its own lacks. */
-function withPrefixSpace(_key: string, value: { type?: string } | null): unknown {
-  return value?.type === "ByteLevel" ? { ...value, add_prefix_space: true } : value;
-}
-
-/** What a tokenizer.json says: the ids of its markers and of a subword, or −1, and how a word is split. */
-interface Vocabulary {
-  markers: number[];
-  idOf(subword: string): number;
-  split(form: string): number[];
-}
-
-async function readVocabulary(json: Uint8Array): Promise<Vocabulary> {
-  const { Tokenizer } = await import("@huggingface/tokenizers");
-  const rules = JSON.parse(new TextDecoder().decode(json));
-  rules.pre_tokenizer = JSON.parse(JSON.stringify(rules.pre_tokenizer), withPrefixSpace);
-  const unigram = Array.isArray(rules.model.vocab) ? createUnigram(rules.model) : null;
-  // Beside our own unigram model the library only normalises words and finds the markers, so it needs no subwords.
-  if (unigram) rules.model = { ...rules.model, vocab: rules.model.vocab.slice(0, rules.model.unk_id + 1) };
-  const tokenizer = new Tokenizer(rules, {});
-  const library: Vocabulary = {
-    markers: tokenizer.encode("").ids,
-    idOf: (subword) => tokenizer.token_to_id(subword) ?? -1,
-    split: (form) => tokenizer.encode(form, { add_special_tokens: false }).ids,
-  };
-  if (!unigram) return library;
-  const added = new Map<string, number>(
-    rules.added_tokens.map(({ content, id }: Record<string, unknown>) => [content, id]),
-  );
-  function split(form: string): number[] {
-    if (added.has(form)) return [added.get(form) as number];
-    const normal: string = tokenizer.normalizer?.normalize(form) ?? form;
-    const parts = tokenizer.pre_tokenizer?.pre_tokenize(normal, { section_index: 0 }) ?? [normal];
-    return parts.flatMap((unigram as Unigram).split);
-  }
-  return { ...library, idOf: unigram.idOf, split };
-}
+/** Splits words as the transformer of a definition wants them. */
+export const splitterFor = (
+  { architecture, source, pooling }: TransformerDefinition,
+  tokenizer: Uint8Array,
+): Promise<SubwordSplitter> => loadSplitter(tokenizer, architecture.subwords, nameOf(source), pooling);
 
 /** Splits each word on its own, by the rules in a tokenizer.json. `tableSize` is the number of subword vectors. */
 export async function loadSplitter(
@@ -64,9 +32,13 @@ export async function loadSplitter(
   name: string,
   pooling: Pooling = "first",
 ): Promise<SubwordSplitter> {
-  const vocabulary = await readVocabulary(json).catch((cause: Error) => {
-    throw damagedTransformer(name, `its tokenizer.json cannot be read (${cause.message})`, cause);
-  });
+  const { readVocabulary } = await import("./tokenizer.ts");
+  let vocabulary: Vocabulary;
+  try {
+    vocabulary = readVocabulary(json);
+  } catch (cause) {
+    throw damagedTransformer(name, `its tokenizer.json cannot be read (${(cause as Error).message})`, cause);
+  }
   const { markers } = vocabulary;
   if (markers.length !== 2) throw damagedTransformer(name, "its tokenizer does not mark both ends of a sentence");
   if (!markers.every((id) => id < tableSize)) throw damagedTransformer(name, "its tokenizer is another model's");

@@ -11,8 +11,13 @@ import { formAt } from "./breaks.ts";
  */
 type Rule = [start: string, end: string, before: string[], after: string[], hasStem: boolean];
 
-const wordsSchema = z.array(z.string().min(1));
-const ruleSchema = z.tuple([z.string(), z.string(), wordsSchema, wordsSchema, z.boolean()]);
+const isText = (value: unknown): boolean => typeof value === "string";
+const areWords = (value: unknown): boolean => Array.isArray(value) && value.every((word) => word && isText(word));
+const RULE_PARTS = [isText, isText, areWords, areWords, (value: unknown): boolean => typeof value === "boolean"];
+// This would be the only `z.tuple` that a parser needs, and would add 2 KB to every browser's bundle.
+const ruleSchema = z.custom<Rule>(
+  (rule) => Array.isArray(rule) && rule.length === RULE_PARTS.length && RULE_PARTS.every((fits, at) => fits(rule[at])),
+);
 
 /** A word of a token. `start` and `end` are its place in the token, or the whole token if it is not spelt there. */
 export interface WordSpan {

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { bytesSource, encodeSafetensors, openSafetensors } from "../../../src/formats/safetensors.ts";
 import { concatBytes } from "../../../src/io/bytes.ts";
-import { readArchitecture } from "../../../src/models/transformer/architecture.ts";
+import { readArchitecture } from "../../../src/models/transformer/config.ts";
 import { pretrainedValues } from "../../../src/models/transformer/pretrained.ts";
 import { loadSplitter } from "../../../src/models/transformer/subwords.ts";
 import { createTransformer } from "../../../src/models/transformer/transformer.ts";
