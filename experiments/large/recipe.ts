@@ -37,7 +37,7 @@ await make("shared", () => ({
   preset: "accurate",
   transformer: "FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
   treebanks: Object.entries(LANGUAGES).flatMap(([code, language]) => treebanksOf(data, code, language, 1200)),
-  maxBatches: 24_000,
+  maxBatches: 22_000,
   set: {
     ...NETWORK_ONLY,
     "batch.words": 1000,

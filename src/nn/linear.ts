@@ -1,6 +1,6 @@
 import { accumulate, Precision } from "./kernels.ts";
 import { type Matrix, repeated, rowsOf } from "./matrix.ts";
-import { type Initializer, type Parameters, uniform, type Weights } from "./parameters.ts";
+import { type Initializer, type Parameters, uniform, type Weights, type WeightTraits } from "./parameters.ts";
 import type { Tape, Tensor } from "./tape.ts";
 
 export type Layer = (tape: Tape, x: Tensor) => Tensor;
@@ -52,7 +52,7 @@ export function addLinear(tape: Tape, y: Tensor, x: Tensor, weights: Weights): T
   return tape.record(y, (dy) => linearBackward(tape, dy, x, weights, null));
 }
 
-export interface LinearOptions {
+export interface LinearOptions extends Pick<WeightTraits, "sensitive"> {
   /** The weights and the bias start uniform within ±1/√inputs, unless they are given initializers. */
   weights?: Initializer;
   bias?: Initializer | null;
@@ -65,7 +65,9 @@ export function createLinear(
   options: LinearOptions = {},
 ): Layer {
   const standard = uniform(1 / Math.sqrt(inputs));
-  const weights = parameters.weights("weight", outputs, inputs, options.weights ?? standard);
+  const weights = parameters.weights("weight", outputs, inputs, options.weights ?? standard, {
+    sensitive: options.sensitive,
+  });
   const bias = options.bias === null ? null : parameters.table("bias", 1, outputs, options.bias ?? standard);
   return (tape, x) => linear(tape, x, weights, bias);
 }

@@ -97,9 +97,9 @@ export function shareWork(host: Host, count: number, isLong = false): OwnThreads
       room--;
       const segmented =
         count <= MAX_SERVED ? segment(componentsHere(model), job.paragraphs, job.options.patterns) : undefined;
-      const result = await workers.run(model, { ...job, segmented }, signal);
-      room += cold-- > 0 ? JOBS_IN_HAND : 1;
-      return result;
+      return workers.run(model, { ...job, segmented }, signal).finally(() => {
+        room += cold-- > 0 ? JOBS_IN_HAND : 1;
+      });
     },
     close() {
       closing.abort();

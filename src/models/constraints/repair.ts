@@ -102,7 +102,7 @@ function repaired(pass: Pass, sentence: number, check: Checker): Prediction {
     return breachesOf(check, example, analysis);
   }
   let found = searchWithin(first, offers, complete);
-  if (scores.decodeWidely && complete(found).length > 0) {
+  if (scores.decodeWidely && offers.maxDecodings >= 1 && complete(found).length > 0) {
     const wider = searchWithin(
       first,
       { ...offers, bestTree: undefined, decode: orNone(pass, scores.decodeWidely) },

@@ -116,10 +116,11 @@ export function createEmbedding(
       if (!vectors) throw new TypeError("This batch has not been through the transformer.");
       return concatenate(tape, [own, vectors]);
     },
+    ofForms: transformer ? undefined : recall,
   };
   const dropped = settings.wordDropout > 0 ? withWordDropout(parameters, joined, settings.wordDropout) : joined;
   const { size, embed } = encoder.treebanks.length > 0 ? withTreebanks(parameters, dropped, encoder) : dropped;
-  return { size, embed, ofForms: transformer || settings.wordDropout > 0 ? undefined : recall };
+  return { size, embed, ofForms: dropped.ofForms };
 }
 
 /** Adds the vector of a sentence's treebank to each of its words. */
@@ -191,19 +192,25 @@ function createWordVectors(
 /**
  * In training, a learnt vector d replaces a position's whole input at the given rate. Otherwise they mix at that rate.
  */
-function withWordDropout(parameters: Parameters, { size, embed }: Embedding, rate: number): Embedding {
+function withWordDropout(parameters: Parameters, { size, embed, ofForms }: Embedding, rate: number): Embedding {
   const replacement = parameters.table("dropped", 1, size, normal(1 / Math.sqrt(size)));
+  /** x + share · (d − x), where a row's share is 1 or 0 in training, and otherwise the rate. */
+  function mixed(tape: Tape, x: Tensor, isDropped?: readonly boolean[]): Tensor {
+    const shares = tape.arena.matrix(x.value.rows, 1);
+    if (isDropped) elementsOf(shares).set(isDropped.map(Number));
+    else elementsOf(shares).fill(rate);
+    const d = view(replacement, (row) => repeated(row, shares.rows));
+    return add(tape, x, scaleRows(tape, add(tape, d, x, -1), constant(shares)));
+  }
   return {
     size,
     embed(tape, batch) {
+      if (!tape.training) return mixed(tape, embed(tape, batch));
       const isDropped = batch.forms.map(() => forgets(tape, rate));
       // Nothing of a dropped word survives, so it is embedded as the root, which is the cheapest to spell.
-      const x = embed(tape, { ...batch, forms: batch.forms.map((form, row) => (isDropped[row] ? null : form)) });
-      const shares = tape.arena.matrix(batch.rows, 1);
-      elementsOf(shares).set(isDropped.map((dropped) => (tape.training ? Number(dropped) : rate)));
-      const d = view(replacement, (row) => repeated(row, batch.rows));
-      // x + share · (d − x)
-      return add(tape, x, scaleRows(tape, add(tape, d, x, -1), constant(shares)));
+      const forms = batch.forms.map((form, row) => (isDropped[row] ? null : form));
+      return mixed(tape, embed(tape, { ...batch, forms }), isDropped);
     },
+    ofForms: ofForms && ((tape, forms) => mixed(tape, ofForms(tape, forms))),
   };
 }

@@ -52,7 +52,7 @@ export function createEncoder(parameters: Parameters, definition: EncoderInputs<
     const sensitive = isFirst && definition.transformer !== undefined;
     const lstm = createLstm(own, { inputs, size, recurrentDropout, bidirectional: true, sensitive });
     const layer = highway
-      ? withHighway(own, lstm, inputs, outputs)
+      ? withHighway(own, lstm, inputs, outputs, sensitive)
       : isFirst && embedding.ofForms
         ? keptByForm(lstm, embedding.ofForms, definition.encoder)
         : lstm;
@@ -109,9 +109,9 @@ function inTimeOrder(rows: Int32Array, toTimeOrder: Int32Array): Int32Array {
 }
 
 /** g ⊙ layer(x) + (1 − g) ⊙ tanh(Wₜx + bₜ), with g = σ(W_g x + b_g) (Srivastava et al. 2015). */
-function withHighway(parameters: Parameters, layer: Layer, inputs: number, outputs: number): Layer {
-  const gate = createLinear(within(parameters, "gate"), inputs, outputs, { bias: all(0) });
-  const bypass = createLinear(within(parameters, "bypass"), inputs, outputs, { bias: all(0) });
+function withHighway(parameters: Parameters, layer: Layer, inputs: number, outputs: number, sensitive: boolean): Layer {
+  const gate = createLinear(within(parameters, "gate"), inputs, outputs, { bias: all(0), sensitive });
+  const bypass = createLinear(within(parameters, "bypass"), inputs, outputs, { bias: all(0), sensitive });
   return (tape, x, batch) => {
     const g = activate(tape, gate(tape, x), Activation.sigmoid);
     const around = activate(tape, bypass(tape, x), Activation.tanh);
