@@ -51,8 +51,9 @@ export const readIob = (text: TextChunks, options: ReadOptions): AsyncIterable<T
 
 function cellsOf(line: string): string[] {
   const cells = line.trim().split(line.trim().includes("\t") ? / *\t */ : / +/);
-  // A spreadsheet quotes a cell only if it holds a quotation mark or a comma.
-  return cells.map((cell) => (/[",]/.test(unquote(cell)) ? unquote(cell) : cell));
+  // A spreadsheet quotes either every cell, or only those that hold a quotation mark or a comma.
+  const areAllQuoted = cells.every((cell) => unquote(cell) !== cell);
+  return cells.map((cell) => (areAllQuoted || /[",]/.test(unquote(cell)) ? unquote(cell) : cell));
 }
 
 /** A line that begins with # is a comment, unless it is a word such as a hashtag with its tag. */

@@ -22,6 +22,7 @@ test.each([
     "a spreadsheet's quotes and empty cells",
     `${rows((form, tag) => `${form === '"' ? '""""' : form}\t${tag}\t`)}\n\t\t\n`,
   ],
+  ["a spreadsheet that quotes every cell", rows((form, tag) => `"${form.replace('"', '""')}"\t"${tag}"`)],
   ["IOB1", rows(plain, ["I-PER", "I-PER", "B-PER", "O", "O", "O", "O", "I-ORG"])],
   ["BIOES", rows(plain, ["B-PER", "E-PER", "S-PER", "O", "O", "O", "O", "S-ORG"])],
 ])("a file in the layout of %s gives the same sentence", async (_, text) => {
