@@ -8,7 +8,7 @@ import { ENGLISH, LANGUAGES } from "./languages.ts";
 import { treebanksOf } from "./treebanks.ts";
 
 const [data, work] = process.argv.slice(2);
-if (!work) throw new Error("Give the folder of the data, and one to work in. See models/README.md.");
+if (!work) throw new Error("Give the folder of the data, and one to work in.");
 mkdirSync(work, { recursive: true });
 
 const stop = new AbortController();
