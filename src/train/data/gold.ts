@@ -43,7 +43,7 @@ export async function readGold(
     const dev = source.dev === undefined ? [] : await readTrees(reader, source, source.dev, null);
     const entities = await reader.entitiesIn(pathsOf(source.entities));
     const devEntities = await reader.entitiesIn(pathsOf(source.devEntities));
-    if ((source.weight ?? 1) !== 1) for (const example of train) example.weight = source.weight;
+    if ((source.weight ?? 1) !== 1) for (const example of train.concat(entities)) example.weight = source.weight;
     for (const example of train.concat(dev, entities, devEntities))
       Object.assign(example, treebank >= 0 && { treebank }, language && { language });
 
