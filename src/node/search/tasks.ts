@@ -12,7 +12,6 @@ import type { ConlluBatch, SearchBatch } from "./batches.ts";
 import { skim } from "./skim.ts";
 
 export interface SearchSetup extends MatchReportOptions {
-  pattern: string;
   enhanced: boolean;
   onError?: ErrorPolicy;
 }

@@ -9,16 +9,18 @@ import { detached } from "../../document/strings.ts";
 import { formatConllu } from "../../formats/conllu.ts";
 import { formatRows, type Row, type TableFormat } from "../../formats/tables/rows.ts";
 import type { Pattern } from "../../trees/patterns/pattern.ts";
-import { figureOf, pageWriter } from "../trees/html.ts";
 import { type Marks, shown } from "../trees/layout.ts";
 import { drawInTerminal } from "../trees/terminal.ts";
 import { concordance } from "./concordance.ts";
 import { frequencies } from "./counts.ts";
 import { fieldNamed, metadataOf, PLACES } from "./fields.ts";
 import type { MatchFormat } from "./formats.ts";
+import { matchPage } from "./page.ts";
 import type { Hit, MatchReport } from "./report.ts";
 
 export interface MatchReportOptions {
+  /** This is the pattern as it was typed. */
+  pattern: string;
   format: MatchFormat;
   countBy?: readonly string[];
   color: boolean;
@@ -127,7 +129,8 @@ function excerpts(): MatchReport<Excerpt> {
   };
 }
 
-export function reportOf(pattern: Pattern, { format, countBy, color, columns }: MatchReportOptions): MatchReport {
+export function reportOf(pattern: Pattern, options: MatchReportOptions): MatchReport {
+  const { format, countBy, color, columns } = options;
   if (countBy) {
     if (format !== "tree" && format !== "html" && format !== "conllu") return frequencies(countBy, pattern, format);
     throw new UsageError("BAD_OPTION", `Counts cannot be written as ${format}. Use \`to\` kwic, csv, tsv or jsonl.`);
@@ -136,10 +139,7 @@ export function reportOf(pattern: Pattern, { format, countBy, color, columns }: 
   const reports: Record<MatchFormat, () => MatchReport> = {
     kwic: () => concordance(color, columns),
     tree: () => lines((hit) => `${heading(hit)}\n${drawInTerminal(hit.sentence, color, marksOf(hit))}`),
-    html: () => ({
-      ...pageWriter(),
-      describe: (hit) => figureOf(hit.sentence, { marks: marksOf(hit), file: hit.file }),
-    }),
+    html: () => matchPage(options.pattern, marksOf),
     conllu: excerpts,
     jsonl: () => lines(jsonOf),
     csv: () => table(pattern, "csv"),

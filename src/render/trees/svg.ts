@@ -19,6 +19,21 @@ const FONT_SIZE = { form: 16, small: 11.5 };
 const [MARGIN, WORD_GAP, LEVEL_HEIGHT, FOOT_GAP, CORNER, TEXT_HEIGHT] = [14, 18, 27, 6, 7, 42];
 const NOTE_HEIGHT = 14;
 const INK = { form: "#1c2430", arc: "#7b8794", label: "#0b5cad", tag: "#5b6673", doubt: "#b45309", mark: "#fde68a" };
+const PAPER = "#fff";
+const IN_THE_DARK = {
+  [INK.form]: "#e6eaf0",
+  [INK.arc]: "#8793a1",
+  [INK.label]: "#85b9f5",
+  [INK.tag]: "#a3aebb",
+  [INK.doubt]: "#f2a65a",
+  [INK.mark]: "#66530f",
+  [PAPER]: "#1b222c",
+};
+
+/** A picture's attributes hold its light colours. This CSS replaces them on a dark page, and yields to any other rule. */
+export const DARK_PICTURES = `@media screen and (prefers-color-scheme: dark) {\n${Object.entries(IN_THE_DARK)
+  .flatMap(([light, dark]) => ["fill", "color"].map((name) => `:where([${name}="${light}"]) { ${name}: ${dark} }\n`))
+  .join("")}}`;
 
 export interface Picture {
   width: number;
@@ -141,7 +156,7 @@ function lineOf({ word, tip, path }: Course, base: number): Markup {
 
 function labelOn({ word, x, y }: Course): Markup {
   const half = Math.ceil(widthOf(labelOf(word), FONT_SIZE.small) / 2) + 2;
-  const backing = element("rect", { x: x - half, y: y - 8, width: 2 * half, height: 16, rx: 4, fill: "#fff" });
+  const backing = element("rect", { x: x - half, y: y - 8, width: 2 * half, height: 16, rx: 4, fill: PAPER });
   const text = element("text", { x, y: y + 4, fill: "currentColor" }, labelOf(word));
   return partOf(word, "label", isDoubtful(word) ? INK.doubt : INK.label, backing, text);
 }
@@ -168,7 +183,7 @@ export const groupOf = ({ content }: Picture, top: number): Markup =>
 export function frameOf({ width, height }: Omit<Picture, "content">): [start: Markup, end: Markup] {
   const size = markup`width="${width}" height="${height}" viewBox="0 0 ${width} ${height}"`;
   const font = markup`font-family="system-ui, sans-serif" font-size="${FONT_SIZE.small}" text-anchor="middle"`;
-  const paper = element("rect", { width: "100%", height: "100%", fill: "#fff" });
+  const paper = element("rect", { width: "100%", height: "100%", fill: PAPER });
   return [markup`<svg xmlns="http://www.w3.org/2000/svg" ${size} ${font}>\n${paper}\n`, markup`</svg>\n`];
 }
 
