@@ -1,9 +1,8 @@
 // Weighs a text for each language by its n-grams of bytes, with the tables and the scores of the library ELD. The
 // library's own form of the tables takes 0.4 seconds to load, so the build packs them (scripts/ngram-table.ts).
-import { readFileSync } from "node:fs";
 import { hashOf, mix } from "../../text/forms/hashed.ts";
 import { byUnit, lazily } from "../../text/forms/memo.ts";
-import { packagePath } from "../package.ts";
+import { readNgramFile } from "./ngram-file.ts";
 
 export const NGRAM_FILE = "language-ngrams.json";
 /** The low bits of an n-gram's hash choose among this many buckets. */
@@ -26,8 +25,8 @@ export interface NgramTable {
 const COMMON_LETTERS = "a-zа-я\\u4e00-\\u9fff\\uac00-\\ud7a3";
 
 const table = lazily(() => {
-  const stored: NgramTable = JSON.parse(readFileSync(packagePath("dist", NGRAM_FILE), "utf8"));
-  const { buffer, byteOffset, length } = Buffer.from(stored.records, "base64");
+  const { stored, records } = readNgramFile<NgramTable>(NGRAM_FILE);
+  const { buffer, byteOffset, length } = records;
   return {
     ...stored,
     separators: RegExp(`(?![${COMMON_LETTERS}])${stored.separators}`, "gu"),
@@ -43,6 +42,7 @@ const MAX_WORD_BYTES = 70;
 /** ELD stores each weight less this. */
 const LEAST_WEIGHT = 53;
 const SPACE = 0x20;
+const encoder = new TextEncoder();
 const [INNER, OPENING] = ["", " "].map(hashOf);
 
 function hashOfBytes(seed: number, bytes: Uint8Array, symbols: string, start: number, end: number): number {
@@ -70,7 +70,7 @@ function ngramsIn(bytes: Uint8Array, symbols: string): Set<number> {
 /** Gives the mean weight of the text's n-grams for each of `knownLanguages`. */
 export function meanWeights(text: string): number[] {
   const { languages, separators, symbols, records } = table();
-  const ngrams = ngramsIn(Buffer.from(text.slice(0, 1000).replace(separators, " ").trim().toLowerCase()), symbols);
+  const ngrams = ngramsIn(encoder.encode(text.slice(0, 1000).replace(separators, " ").trim().toLowerCase()), symbols);
   const sums = new Array<number>(languages.length).fill(0);
   for (const hash of ngrams) {
     const bucket = 4 * (hash & (BUCKETS - 1));
