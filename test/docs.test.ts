@@ -48,10 +48,11 @@ test("each recipe prints what its page says", () => {
 test("the page on searching answers its questions", () => {
   const novel = "She gave him tea. He sent a letter to the old man. I think that it rained. I think he left.";
   const { node, shell } = project({ "novel.txt": novel });
-  const [found, frames, adjectives, markers] = blocksOf("docs/search.md", "sh").map(shell);
+  const [found, frames, adjectives, markers, orders] = blocksOf("docs/search.md", "sh").map(shell);
   expect(found.match(/^# text = .*/gm)).toEqual(["# text = She gave him tea."]);
   expect(frames).toMatch(/^give\tiobj\t1\t.*\nsend\tobl\t1\t/m);
   expect(adjectives).toContain("man\told\t1\t");
   expect(markers).toContain("_\t1\t50\nthat\t1\t50\n");
+  expect(orders).toBe(blocksOf("docs/search.md", "text")[0]);
   expect(node(blocksOf("docs/search.md", "js")[0])).toBe("give iobj Bo\ngive obj tea\n");
 });

@@ -24,6 +24,7 @@ interface SearchOptions extends FileInputOptions {
   to?: MatchFormat;
   output?: string;
   countBy?: string[];
+  within?: string[];
   enhanced?: boolean;
   model?: string;
   threads?: number;
@@ -33,6 +34,7 @@ const EXAMPLES = `
 Examples:
   rootward search '{lemma:give} >iobj {}' novel.conllu
   rootward search '{lemma:/(wo)?man/}=noun >amod {}=adjective' texts/ --count-by noun.lemma,adjective.lemma
+  rootward search '{deprel:amod}' texts/ --count-by direction --within language
 
 {...} is a word, =name names it, A >label B says that B depends on A, and A . B that B comes next.
 The whole language is in docs/search.md.`;
@@ -44,6 +46,11 @@ export function addSearchCommand(program: Command): void {
     .argument("<pattern>", "such as '{upos:VERB}=verb >obj {}=object', in single quotes");
   addInputOutputOptions(command, MATCH_FORMATS, "kwic on a terminal, else conllu, or tsv for counts")
     .option("--count-by <fields>", "count the matches by fields such as verb.lemma,object.lemma", addNames)
+    .option(
+      "--within <fields>",
+      "take the percentages of the counts within each language, file or other group",
+      addNames,
+    )
     .option("--enhanced", "follow the enhanced graph, which has shared and understood arguments")
     .addOption(modelOption())
     .option("--text-field <name>", "the column of a table, or field of jsonl, that holds the text (default: text)")
@@ -62,6 +69,11 @@ const HINTS: [RegExp, string][] = [
   [/\b[uc]pos:[a-z]/, "Tags are in capitals, as in {upos:VERB}."],
   [/[<>](?:dobj|pobj|prep|nsubjpass|auxpass)\b/, "Today's UD has the labels obj, obl, case, nsubj:pass and aux:pass."],
   [/[<>][A-Z]/, "Labels are in lower case, as in >obj."],
+  [
+    /\bner:/,
+    "The types of entity are in capitals and have no prefix, as in {ner:ORG}. Trees have them only if parse was given --entities.",
+  ],
+  [/\bdirection:(?!before|after)/, "A direction is before or after: where the word stands from its head."],
   [/\bfeats:[^{]/, "That compares the whole FEATS column. For one feature, write {Tense:Past}."],
   [/:['‘“][^;}]+['’”][;}]/, "Those quotation marks count as part of the value. Leave them out."],
 ];
@@ -75,14 +87,16 @@ const MODEL_NEED: InputNeed = {
 };
 
 async function search(pattern: string, files: string[], options: SearchOptions): Promise<void> {
-  const { output = "-", countBy, enhanced = false, model, threads, onError } = options;
+  const { output = "-", countBy, within, enhanced = false, model, threads, onError } = options;
+  const fields = [...(within ?? []), ...(countBy ?? [])];
   const { stdout, stderr } = standardStreams();
   // A .txt file is for reading, like a terminal.
   const isRead = isTerminal(output) || formatNamedBy(output, ["txt"]);
-  const format = formatAskedFor(options, MATCH_FORMATS) ?? (isRead ? "kwic" : countBy ? "tsv" : "conllu");
+  const format = formatAskedFor(options, MATCH_FORMATS) ?? (isRead ? "kwic" : fields.length > 0 ? "tsv" : "conllu");
   const [color, columns] = [takesColor(output), (isTerminal(output) && stdout.columns) || undefined];
   const { batchesOf, createSearch } = await import("../node/search/run.ts");
-  const { run, totals } = createSearch({ pattern, format, countBy, enhanced, onError, color, columns }, warn, threads);
+  const setup = { pattern, format, countBy, within, enhanced, onError, color, columns };
+  const { run, totals } = createSearch(setup, warn, threads);
   const alsoRead = model === undefined ? [] : filesOfModel(model);
   const inputs = await prepareInput(files, options, { alsoRead, needs: [MODEL_NEED] });
 
@@ -101,9 +115,7 @@ async function search(pattern: string, files: string[], options: SearchOptions):
     for await (const sentences of jobs) yield* sentences;
   }
   const parse: Parse = (items) => through(items, "trees");
-  const withLanguages: Parse | undefined = countBy?.includes("language")
-    ? (items) => through(items, "words")
-    : undefined;
+  const withLanguages: Parse | undefined = fields.includes("language") ? (items) => through(items, "words") : undefined;
 
   try {
     await writeText(run(batchesOf(inputs, options, parse, warn, withLanguages)), { output });

@@ -77,6 +77,37 @@ test("threads, padding and line ends change neither counts, nor uniq, nor the li
   expect(unique.stderr).toContain(`crlf.conllu:${text.split("\n").length}:`);
 });
 
+test("directions are counted, and percentages taken within each language", async () => {
+  const phrase = (language, words) => formatConllu({ ...tree(words), comments: [`# language = ${language}`] });
+  const [before, after] = ["old/ADJ/2/amod boat/NOUN/0/root", "boat/NOUN/0/root old/ADJ/1/amod"];
+  const input = phrase("fr", before) + phrase("fr", after).repeat(3) + phrase("en", before);
+  const count = async (fields) =>
+    (await rootward(["search", "{} >amod {}=a", "--count-by", fields, "--within", "language", "--to", "csv"], input))
+      .stdout;
+  const table = await count("a.direction");
+  expect(parse(table).map(String)).toEqual([
+    "language,a.direction,count,percent",
+    "en,before,1,100",
+    "fr,after,3,75",
+    "fr,before,1,25",
+  ]);
+  expect(await count("a.direction,language")).toBe(table);
+  // Among the French phrases the two fields always agree, so the rarer pair is seen 4 times as often as by chance.
+  expect(parse(await count("a.direction,a.id"), { columns: true }).map(({ pmi }) => pmi)).toEqual(["0", "0.42", "2"]);
+  expect((await search(PATTERN, "--within", "file")).stderr).toMatch(/--within.*--count-by/s);
+  expect((await search("{} >~arc {}", "--count-by", "arc.direction")).stderr).toContain("dependent.direction");
+});
+
+test("ner is the type of a word's entity, without its prefix", async () => {
+  const sentence = tree("Acme/PROPN/3/nsubj Ltd/PROPN/1/flat hired/VERB/0/root Al/PROPN/3/obj");
+  const misc = [["NER=B-ORG"], ["NER=I-ORG", "SpaceAfter=No"], ["ner=O"], ["ner=S-PER"]];
+  for (const word of sentence.words) word.misc = misc[word.id - 1];
+  const count = async (pattern, field) =>
+    (await rootward(["search", pattern, "--count-by", field], small + formatConllu(sentence))).stdout;
+  expect(await count("{ner:ORG}", "form")).toBe("form\tcount\tpercent\nAcme\t1\t50\nLtd\t1\t50\n");
+  expect(await count("{form:hired;ner!:__} > {}=who", "who.ner")).toMatch(/\nORG\t1\t50\nPER\t1\t50\n$/);
+});
+
 test("association scores are those of a table worked by hand", () => {
   // The cells 10, 0, 0 and 10 are each expected to be 5.
   const [likelihood, information] = association(10, 10, 10, 20);

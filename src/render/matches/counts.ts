@@ -1,6 +1,6 @@
 // A frequency table of the matches, with how strongly two fields attract each other.
 import stringWidth from "string-width";
-import { RootwardError } from "../../document/errors.ts";
+import { RootwardError, UsageError } from "../../document/errors.ts";
 import { count } from "../../document/messages.ts";
 import { formatRows } from "../../formats/tables/rows.ts";
 import type { Pattern } from "../../trees/patterns/pattern.ts";
@@ -31,21 +31,37 @@ export function association(both: number, first: number, second: number, total: 
 
 const rounded = (number: number): number => Math.round(100 * number) / 100;
 
-function rowsOf(counts: ReadonlyMap<string, number>): Cells[] {
-  const rows = [...counts]
-    .sort(([a, timesA], [b, timesB]) => timesB - timesA || (a < b ? -1 : 1))
-    .map(([key, times]) => ({ values: JSON.parse(key) as string[], times }));
+interface Tally {
+  values: string[];
+  times: number;
+}
+
+/** The first `shared` values of each row are those of its group, and have no part in the scores. */
+function rowsOfGroup(rows: readonly Tally[], shared: number): Cells[] {
   const total = rows.reduce((sum, { times }) => sum + times, 0);
-  const [firsts, seconds] = [0, 1].map((field) => {
+  const [firsts, seconds] = [shared, shared + 1].map((field) => {
     const margins = new Map<string, number>();
     for (const { values, times } of rows) margins.set(values[field], (margins.get(values[field]) ?? 0) + times);
     return margins;
   });
   return rows.map(({ values, times }) => {
-    const [first, second] = [Number(firsts.get(values[0])), Number(seconds.get(values[1]))];
-    const scores = values.length === 2 ? association(times, first, second, total) : [];
+    const [first, second] = [Number(firsts.get(values[shared])), Number(seconds.get(values[shared + 1]))];
+    const scores = values.length === shared + 2 ? association(times, first, second, total) : [];
     return [...values, times, ...[(100 * times) / total, ...scores].map(rounded)];
   });
+}
+
+/** The rows that share their first `shared` values are a group. Groups are in alphabetical order, rows commonest first. */
+function rowsOf(counts: ReadonlyMap<string, number>, shared: number): Cells[] {
+  const groups = new Map<string, Tally[]>();
+  for (const [key, times] of [...counts].sort(([a, timesA], [b, timesB]) => timesB - timesA || (a < b ? -1 : 1))) {
+    const values = JSON.parse(key) as string[];
+    const name = JSON.stringify(values.slice(0, shared));
+    const group = groups.get(name) ?? [];
+    groups.set(name, group);
+    group.push({ values, times });
+  }
+  return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).flatMap(([, rows]) => rowsOfGroup(rows, shared));
 }
 
 function aligned(rows: readonly Cells[], fieldCount: number): string {
@@ -60,13 +76,21 @@ function aligned(rows: readonly Cells[], fieldCount: number): string {
   return texts.map((row) => `${row.map(padded).join("  ")}\n`).join("");
 }
 
+/** Counts the matches by the fields `countBy`. Each combination of the fields `within` gets its own 100 percent. */
 export function frequencies(
-  names: readonly string[],
+  countBy: readonly string[],
+  within: readonly string[],
   pattern: Pattern,
   format: "kwic" | "csv" | "tsv" | "jsonl",
 ): MatchReport<string> {
+  const counted = countBy.filter((name) => !within.includes(name));
+  if (counted.length === 0) {
+    const remedy = "Give `countBy` a field that varies within a group, such as lemma.";
+    throw new UsageError("BAD_OPTION", `\`within\` makes groups, but there is nothing to count in them. ${remedy}`);
+  }
+  const names = [...within, ...counted];
   const fields = names.map((name) => fieldNamed(name, pattern));
-  const header = [...names, "count", "percent", ...(names.length === 2 ? ["log_likelihood", "pmi"] : [])];
+  const header = [...names, "count", "percent", ...(counted.length === 2 ? ["log_likelihood", "pmi"] : [])];
   const counts = new Map<string, number>();
   return {
     describe: (hit) => JSON.stringify(fields.map((field) => field(hit) ?? "_")),
@@ -77,7 +101,7 @@ export function frequencies(
       throw new RootwardError("SEARCH_TOO_LARGE", `${problem} Count by fewer fields, or narrow the pattern.`);
     },
     end() {
-      const rows = rowsOf(counts);
+      const rows = rowsOf(counts, within.length);
       if (format === "kwic") return aligned([header, ...rows], names.length);
       if (format !== "jsonl") return formatRows([header, ...rows], format);
       const recordOf = (row: Cells): object => Object.fromEntries(row.map((cell, column) => [header[column], cell]));

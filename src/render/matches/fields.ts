@@ -39,6 +39,10 @@ export function fieldNamed(field: string, { wordNames, relationNames }: Pattern)
   if (field === "language") return ({ sentence }) => sentence.language ?? null;
   if (name === "meta" && attribute) return (hit) => metadataOf(hit)[attribute] ?? null;
   if (attribute === undefined && (field === "phrase" || attributeReader(field))) return wordField(null, field);
+  if (relationNames.includes(name)) {
+    const remedy = `Name its dependent, as in > {}=dependent, and count by dependent.${attribute}.`;
+    throw new UsageError("BAD_OPTION", `"${name}" names a relation, which has only a label. ${remedy}`);
+  }
   const others = wordNames.length > 0 ? `, or use one of ${wordNames.join(", ")}` : "";
   throw new UsageError(
     "BAD_OPTION",

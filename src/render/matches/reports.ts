@@ -23,6 +23,7 @@ export interface MatchReportOptions {
   pattern: string;
   format: MatchFormat;
   countBy?: readonly string[];
+  within?: readonly string[];
   color: boolean;
   columns?: number;
 }
@@ -130,9 +131,10 @@ function excerpts(): MatchReport<Excerpt> {
 }
 
 export function reportOf(pattern: Pattern, options: MatchReportOptions): MatchReport {
-  const { format, countBy, color, columns } = options;
-  if (countBy) {
-    if (format !== "tree" && format !== "html" && format !== "conllu") return frequencies(countBy, pattern, format);
+  const { format, countBy = [], within = [], color, columns } = options;
+  if (countBy.length > 0 || within.length > 0) {
+    if (format !== "tree" && format !== "html" && format !== "conllu")
+      return frequencies(countBy, within, pattern, format);
     throw new UsageError("BAD_OPTION", `Counts cannot be written as ${format}. Use \`to\` kwic, csv, tsv or jsonl.`);
   }
   const heading = ({ file, sentence }: Hit): string => shown(`${file} ${sentenceId(sentence) ?? ""}`.trim());

@@ -6,6 +6,9 @@ import type { Fault, Test, Value } from "./syntax.ts";
 
 type Pairs = Readonly<Record<string, string>>;
 
+/** The MISC item of a word in a named entity, such as `NER=B-ORG`. Stanza writes `ner=S-ORG`, and `ner=O` outside one. */
+const ENTITY_ITEM = /^ner=[BIES]-/i;
+
 const COLUMNS: Record<string, (word: Word) => string | null> = {
   id: ({ id }) => String(id),
   form: ({ form }) => form,
@@ -20,6 +23,8 @@ const COLUMNS: Record<string, (word: Word) => string | null> = {
   deprel: ({ deprel }) => deprel,
   misc: ({ misc }) => misc.join("|") || null,
   after: ({ misc }) => (misc.includes(NO_SPACE_AFTER) ? "" : " "),
+  direction: ({ id, head }) => (!head ? null : id < head ? "before" : "after"),
+  ner: ({ misc }) => misc.find((item) => ENTITY_ITEM.test(item))?.replace(ENTITY_ITEM, "") ?? null,
 };
 
 const MAPS: Record<string, (word: Word) => Pairs> = {
