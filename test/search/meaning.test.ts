@@ -64,7 +64,7 @@ test.each([
   ["This is the harbour.", ["! This harbour Pres"]],
   [
     "Ann never gave up because Bo might come.",
-    ["! Ann NOT gave up (because come) Past", "? Bo might because come < gave"],
+    ["! Ann NOT gave up (because come) Past", "! Bo might because come < gave"],
   ],
   ["Ann left without paying.", ["! Ann left (without paying) Past", "? Ann without paying < left"]],
 ])("the clauses of %j", (text, expected) => expect(summary(parsed(text))).toEqual(expected));

@@ -1,0 +1,148 @@
+// Finds the words of a sentence that its language's lists name. An entry is matched against the running text, so that
+// it is found however the segmenter has cut an ending or a phrase into words.
+import { UsageError } from "../../document/errors.ts";
+import { NO_SPACE_AFTER } from "../../document/metadata.ts";
+import type { Sentence, Word } from "../../document/sentence.ts";
+import { de } from "./languages/de.ts";
+import { en } from "./languages/en.ts";
+import { es } from "./languages/es.ts";
+import { fr } from "./languages/fr.ts";
+import { it } from "./languages/it.ts";
+import { ja } from "./languages/ja.ts";
+import { ko } from "./languages/ko.ts";
+import { nl } from "./languages/nl.ts";
+import { pt } from "./languages/pt.ts";
+import { ru } from "./languages/ru.ts";
+import { sv } from "./languages/sv.ts";
+import { zh } from "./languages/zh.ts";
+import type { ClauseOptions, ListName, ReadyWords } from "./lists.ts";
+
+const READY: Record<string, ReadyWords> = { de, en, es, fr, it, ja, ko, nl, pt, ru, sv, zh };
+
+/** In the text that is searched, a space follows each word, or this invisible separator if the sentence has none there. */
+const JOINT = "\u2063";
+const BOUNDARY = `[ ${JOINT}]`;
+
+/** What the signs in an entry stand for. */
+const SIGNS: Record<string, string> = {
+  " ": BOUNDARY,
+  "*": `[^ ${JOINT}]*`,
+  "^": String.raw`(?<=^|\p{P}${BOUNDARY})`,
+  $: String.raw`(?=[\p{P}\p{S} ${JOINT}]*$)`,
+};
+
+/** Decomposing lets an entry name part of a Hangul syllable. */
+const folded = (text: string): string => text.toLowerCase().replaceAll("’", "'").normalize("NFD");
+
+function sourceOf(entry: string): string {
+  const letters = [...folded(entry)];
+  const literal = (letter: string): string => letter.replace(/[\\.+?()[\]{}|]/, "\\$&");
+  const isPlain = (letter?: string): boolean => letter !== undefined && !SIGNS[letter];
+  return letters
+    .map((letter, at) => SIGNS[letter] ?? literal(letter) + (isPlain(letters[at + 1]) ? `${JOINT}?` : ""))
+    .join("");
+}
+
+/** The expressions that find some entries among the forms, and among the lemmas. */
+type Finder = [forms: RegExp, lemmas: RegExp];
+
+function finderOf(entries: readonly string[]): Finder {
+  const longestFirst = entries.filter(Boolean).sort((a, b) => b.length - a.length);
+  const anyOf = (own: string[]): RegExp =>
+    RegExp(`(?<![^ ${JOINT}])(?:${own.map(sourceOf).join("|") || "(?!)"})(?=${BOUNDARY})`, "gu");
+  return [anyOf(longestFirst), anyOf(longestFirst.filter((entry) => !/[*^$]/.test(entry)))];
+}
+
+/** Callers write their lists anew for each sentence, so compiled lists are remembered by their text, up to a limit. */
+const compiled = new Map<string, [entries: Finder, exceptions: Finder]>();
+const MAX_COMPILED = 1000;
+
+function findersOf(list: string): [entries: Finder, exceptions: Finder] {
+  let finders = compiled.get(list);
+  if (finders) return finders;
+  const entries = list.split("|").map((entry) => entry.trim());
+  const exceptions = entries.filter((entry) => entry.startsWith("!")).map((entry) => entry.slice(1));
+  finders = [finderOf(entries.filter((entry) => !entry.startsWith("!"))), finderOf(exceptions)];
+  if (compiled.size >= MAX_COMPILED) compiled.clear();
+  compiled.set(list, finders);
+  return finders;
+}
+
+/** A sentence's forms or lemmas as one text, with the word that each of its characters belongs to. */
+interface RunningText {
+  text: string;
+  wordAt: Word[];
+}
+
+function runningText(words: readonly Word[], spell: (word: Word) => string): RunningText {
+  const pieces = words.map((word) => folded(spell(word)) + (word.misc.includes(NO_SPACE_AFTER) ? JOINT : " "));
+  return { text: pieces.join(""), wordAt: pieces.flatMap(({ length }, index) => Array(length).fill(words[index])) };
+}
+
+function checkOptions({ language, ...lists }: ClauseOptions): void {
+  if (language !== undefined && typeof language !== "string")
+    throw new UsageError("BAD_OPTION", 'Give `language` as a code, such as "de".');
+  for (const [name, list] of Object.entries(lists)) {
+    if (list === undefined || (Array.isArray(list) && list.every((entry) => typeof entry === "string"))) continue;
+    throw new UsageError("BAD_OPTION", `Give \`${name}\` as a list of words, such as ["not", "never"].`);
+  }
+}
+
+/** A sentence of no stated language gets a language's lists if at least this share of its words are common there. */
+const MIN_COMMON_SHARE = 0.2;
+
+export class Cues {
+  /** Whether the sentence's language is stated and has lists, or the caller gave some. */
+  readonly isLanguageKnown: boolean;
+  readonly #texts: RunningText[];
+  readonly #ready: ReadyWords | undefined;
+  readonly #options: ClauseOptions;
+  readonly #found = new Map<ListName, { listed: Set<Word>; excepted: Set<Word> }>();
+
+  constructor({ words, language }: Sentence, options: ClauseOptions) {
+    checkOptions(options);
+    this.#options = options;
+    this.#texts = [runningText(words, ({ form }) => form), runningText(words, ({ form, lemma }) => lemma ?? form)];
+    const code = (options.language ?? language)?.toLowerCase().split(/[-_]/)[0];
+    const stated = code && Object.hasOwn(READY, code) ? READY[code] : undefined;
+    this.#ready = code ? stated : this.#likeliest(words.length);
+    this.isLanguageKnown = stated !== undefined || Object.values(options).some(Array.isArray);
+  }
+
+  /** CoNLL-U often states no language. A guess serves it better than no lists at all, but only a clear one. */
+  #likeliest(wordCount: number): ReadyWords | undefined {
+    const [best, second] = Object.values(READY)
+      .map((ready) => ({ ready, hits: this.#find(findersOf(ready.common)[0]).size }))
+      .sort((a, b) => b.hits - a.hits);
+    return best.hits > second.hits && best.hits >= MIN_COMMON_SHARE * wordCount ? best.ready : undefined;
+  }
+
+  #find(finder: Finder): Set<Word> {
+    const found = new Set<Word>();
+    for (const [which, { text, wordAt }] of this.#texts.entries()) {
+      // `matchAll` would copy the long expression each time.
+      const expression = finder[which];
+      for (let match = expression.exec(text); match; match = expression.exec(text)) {
+        for (const word of wordAt.slice(match.index, expression.lastIndex)) found.add(word);
+        expression.lastIndex++;
+      }
+    }
+    return found;
+  }
+
+  #wordsIn(name: ListName): { listed: Set<Word>; excepted: Set<Word> } {
+    let found = this.#found.get(name);
+    if (found) return found;
+    const [ready, own] = [this.#ready?.[name] ?? "", this.#options[name]];
+    const [listed, excepted] = findersOf(own ? [ready, ...own].join("|") : ready).map((finder) => this.#find(finder));
+    found = { listed, excepted };
+    this.#found.set(name, found);
+    return found;
+  }
+
+  /** Whether the word is of this kind, by the list or by its features, and is no exception. */
+  is(name: ListName, word: Word, byFeatures = false): boolean {
+    const { listed, excepted } = this.#wordsIn(name);
+    return (byFeatures || listed.has(word)) && !excepted.has(word);
+  }
+}
