@@ -35,6 +35,12 @@ test.each([
     "lit",
   ],
   ["zh", "他/PRON/2/nsubj 没有/VERB/0/root 来/VERB/2/xcomp", "-没有 -来"],
+  ["nl", "Jan/PROPN/2/nsubj woont/VERB/0/root niet/ADV/2/advmod alleen/ADV/2/advmod", "-woont"],
+  [
+    "nl",
+    "Jan/PROPN/2/nsubj eet/VERB/0/root niet/ADV/2/advmod alleen/ADV/2/advmod maar/CCONJ/6/cc drinkt/VERB/2/conj",
+    "eet drinkt",
+  ],
   ["ko", "그는/PRON/2/nsubj 오지/VERB/0/root 않았다/VERB/2/flat", "-오지"],
   [
     "en",
@@ -53,6 +59,9 @@ test.each([
     "rose ?rang ?wrote",
   ],
   ["en", "Al/PROPN/4/nsubj or/CCONJ/3/cc Bo/PROPN/1/conj rang/VERB/0/root", "?rang"],
+  ["en", "Al/PROPN/2/nsubj lost/VERB/0/root it/PRON/2/obj or/CCONJ/5/cc Bo/PROPN/3/conj hid/VERB/2/conj", "?lost ?hid"],
+  ["it", "Lava/VERB/0/root tutto/PRON/1/obj", "?Lava"],
+  ["zh", "请/VERB/2/advcl 坐/VERB/0/root", "?请 ?坐"],
   ["ko", "그는/PRON/3/nsubj 왔거나/VERB/3/advcl 갔다/VERB/0/root", "?왔거나 ?갔다"],
   ["fr", `Il/PRON/2/nsubj peut/VERB/0/root/${PRESENT} lire/VERB/2/xcomp/${INF}`, "~peut ~lire"],
   ["de", `Er/PRON/3/nsubj wird/AUX/3/aux/${PRESENT} lesen/VERB/0/root/${INF}`, "~lesen"],
@@ -111,4 +120,10 @@ test("a sentence that states no language gets the lists that its words suggest, 
     isNegated: true,
   });
   expect(stances(sentenceIn("constructor", DUTCH_DENIAL))).toBe("betaald");
+});
+
+test("a word is also known by the token that it was cut from, and by letters beyond 16 bits", () => {
+  const sentence = sentenceIn("it", "Racco/VERB/0/root gli/PRON/1/iobj 𠮷/PART/1/advmod");
+  sentence.multiwordTokens = [{ first: 1, last: 2, form: "Raccogli", feats: {}, misc: [] }];
+  expect([stances(sentence), stances(sentence, { negations: ["𠮷"] })]).toEqual(["?Racco", "?-Racco"]);
 });

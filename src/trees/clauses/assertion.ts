@@ -58,12 +58,11 @@ export class AssertionReader {
     const isListed = (word: Word): boolean => tree.cues.is("commands", word) || tree.cues.is("questions", word);
     const isMarked = ({ feats }: Word): boolean =>
       feats.PartType === "Int" || /^Int/.test(feats.Mood ?? "") || (feats.PronType === "Int" && predicate.head === 0);
-    // An ending at the close of the sentence holds for its main clause, whichever word it hangs from.
-    const last = predicate.head === 0 ? tree.words.findLast(({ upos }) => upos !== "PUNCT") : undefined;
-    return (
-      [predicate, ...phrases].flatMap((word) => tree.groupOf(word)).some((word) => isListed(word) || isMarked(word)) ||
-      (last !== undefined && isListed(last))
-    );
+    const own = [predicate, ...phrases].flatMap((word) => tree.groupOf(word));
+    if (own.some((word) => isListed(word) || isMarked(word))) return true;
+    // A word that opens or closes the sentence holds for its main clause, whichever word it hangs from.
+    const spoken = predicate.head === 0 ? tree.words.filter(({ upos }) => upos !== "PUNCT") : [];
+    return spoken.length > 0 && (tree.cues.is("commands", spoken[0]) || isListed(spoken[spoken.length - 1]));
   }
 
   /** Taggers seldom know an imperative, since treebanks have few, but its place at the start gives it away. */
@@ -128,6 +127,9 @@ export class AssertionReader {
       );
     const isOneOfSeveral = (word: Word): boolean => tree.isLinkedBy("alternatives", word) || followsMarker(word);
     if (!isNegated && [...subjects, ...objects, ...agents].some(isOneOfSeveral)) return true;
+    // A conjunct with no conjunction of its own continues an "or" that was parsed as joining the words before it.
+    const head = hasRelation(predicate, "conj") && tree.below(predicate, "cc").length === 0 && tree.headOf(predicate);
+    if (head && tree.isPredicate(head) && !isNegated && this.#isAlternative(this.#clauses.of(head))) return true;
     return tree.alternativesTo(predicate).some(isOpen);
   }
 

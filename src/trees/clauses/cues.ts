@@ -35,6 +35,8 @@ const SIGNS: Record<string, string> = {
 const folded = (text: string): string => text.toLowerCase().replaceAll("’", "'").normalize("NFD");
 
 function sourceOf(entry: string): string {
+  const [start, ...later] = entry.split("…").map((part) => part.trim());
+  if (later.length > 0) return `${sourceOf(start)}(?=.*${BOUNDARY}${sourceOf(later.join("…"))}${BOUNDARY})`;
   const letters = [...folded(entry)];
   const literal = (letter: string): string => letter.replace(/[\\.+?()[\]{}|]/, "\\$&");
   const isPlain = (letter?: string): boolean => letter !== undefined && !SIGNS[letter];
@@ -79,6 +81,16 @@ function runningText(words: readonly Word[], spell: (word: Word) => string): Run
   return { text: pieces.join(""), wordAt: pieces.flatMap(({ length }, index) => Array(length).fill(words[index])) };
 }
 
+function wordsMatching(expression: RegExp, { text, wordAt }: RunningText): Word[] {
+  const found: Word[] = [];
+  for (let match = expression.exec(text); match; match = expression.exec(text)) {
+    found.push(...wordAt.slice(match.index, expression.lastIndex));
+    // Entries may overlap, so the search goes on from the match's second character.
+    expression.lastIndex = match.index + String.fromCodePoint(text.codePointAt(match.index) ?? 0).length;
+  }
+  return found;
+}
+
 function checkOptions({ language, ...lists }: ClauseOptions): void {
   if (language !== undefined && typeof language !== "string")
     throw new UsageError("BAD_OPTION", 'Give `language` as a code, such as "de".');
@@ -94,15 +106,20 @@ const MIN_COMMON_SHARE = 0.2;
 export class Cues {
   /** Whether the sentence's language is stated and has lists, or the caller gave some. */
   readonly isLanguageKnown: boolean;
-  readonly #texts: RunningText[];
+  readonly #forms: RunningText[];
+  readonly #lemmas: RunningText;
   readonly #ready: ReadyWords | undefined;
   readonly #options: ClauseOptions;
   readonly #found = new Map<ListName, { listed: Set<Word>; excepted: Set<Word> }>();
 
-  constructor({ words, language }: Sentence, options: ClauseOptions) {
+  constructor({ words, multiwordTokens, language }: Sentence, options: ClauseOptions) {
     checkOptions(options);
     this.#options = options;
-    this.#texts = [runningText(words, ({ form }) => form), runningText(words, ({ form, lemma }) => lemma ?? form)];
+    this.#forms = [runningText(words, ({ form }) => form)];
+    this.#lemmas = runningText(words, ({ form, lemma }) => lemma ?? form);
+    // The first word of a multiword token also goes by the token's form, which shows its ending as it was written.
+    const tokenForm = ({ id, form }: Word): string => multiwordTokens.find(({ first }) => first === id)?.form ?? form;
+    if (multiwordTokens?.length) this.#forms.push(runningText(words, tokenForm));
     const code = (options.language ?? language)?.toLowerCase().split(/[-_]/)[0];
     const stated = code && Object.hasOwn(READY, code) ? READY[code] : undefined;
     this.#ready = code ? stated : this.#likeliest(words.length);
@@ -117,17 +134,11 @@ export class Cues {
     return best.hits > second.hits && best.hits >= MIN_COMMON_SHARE * wordCount ? best.ready : undefined;
   }
 
-  #find(finder: Finder): Set<Word> {
-    const found = new Set<Word>();
-    for (const [which, { text, wordAt }] of this.#texts.entries()) {
-      // `matchAll` would copy the long expression each time.
-      const expression = finder[which];
-      for (let match = expression.exec(text); match; match = expression.exec(text)) {
-        for (const word of wordAt.slice(match.index, expression.lastIndex)) found.add(word);
-        expression.lastIndex++;
-      }
-    }
-    return found;
+  #find([ofForms, ofLemmas]: Finder): Set<Word> {
+    return new Set([
+      ...this.#forms.flatMap((forms) => wordsMatching(ofForms, forms)),
+      ...wordsMatching(ofLemmas, this.#lemmas),
+    ]);
   }
 
   #wordsIn(name: ListName): { listed: Set<Word>; excepted: Set<Word> } {

@@ -3,7 +3,8 @@
 /**
  * An entry is one or more words with spaces between them, and matches their forms or their lemmas in any letter case.
  * `*` stands for any letters within a word, `^` for the start of the sentence or a place after punctuation, and `$` for
- * the sentence's end; such an entry matches forms alone. An entry that begins with `!` is an exception to its list.
+ * the sentence's end; such an entry matches forms alone. What follows `…` must come somewhere later in the sentence.
+ * An entry that begins with `!` is an exception to its list.
  */
 export interface ClauseWords {
   /** These deny a clause: "not", "nobody". The exception "!not only" overrules the features too. */

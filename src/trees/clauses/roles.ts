@@ -65,7 +65,11 @@ export class RoleReader {
     if (predicate.feats.Mood === "Imp" || tree.below(predicate, "expl").length > 0) return [];
     if (above && (hasRelation(predicate, "conj", "xcomp") || tree.continuesHead(predicate))) return above.subjects;
     // "Ann left to buy figs" and "Ann left, smiling". A verb that shows another person has another subject.
-    if (above && head && (hasRelation(predicate, "advcl") || (hasRelation(predicate, "acl") && head.upos === "VERB"))) {
+    if (
+      above &&
+      head &&
+      (hasRelation(predicate, "advcl") || (hasRelation(predicate, "acl", "nmod") && head.upos === "VERB"))
+    ) {
       if (!agree(tree.verbsOf(predicate)[0], tree.verbsOf(head)[0])) return [];
       return above.agents.length > 0 ? above.agents : above.subjects;
     }

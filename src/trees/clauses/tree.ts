@@ -29,7 +29,9 @@ export class ClauseTree {
     for (const word of this.words) {
       if (word.head && cues.is("markerVerbs", word)) continue;
       const isClausalVerb = isVerb(word) && hasRelation(word, ...CLAUSAL);
-      if (isClausalVerb || this.hasOwnSubject(word) || this.copulaOf(word)) this.#predicates.add(word);
+      // A verb that is made a noun to give a reason, as in Korean "-기 때문에", keeps its object.
+      const isNominalized = cues.is("reasons", word) && this.below(word, "obj").length > 0;
+      if (isClausalVerb || isNominalized || this.hasOwnSubject(word) || this.copulaOf(word)) this.#predicates.add(word);
     }
   }
 

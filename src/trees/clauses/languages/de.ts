@@ -8,7 +8,7 @@ export const de: ReadyWords = {
   negations: `
     nicht | nie | niemals | kein | keine | keinen | keinem | keiner | keines | keins | keinerlei | keineswegs |
     keinesfalls | niemand | niemanden | niemandem | nichts | nirgends | nirgendwo | weder | !nicht nur | !nicht bloß |
-    !nicht allein | !nicht zuletzt | !nichts als | !oder nicht`,
+    !nicht zuletzt | !nichts als | !oder nicht | !nicht allein … sondern`,
   modals: `
     können | kann | kannst | könnt | konnte* | könnte* | müssen | muss | muß | musst | müsst | musste* | müsste* |
     dürfen | darf | darfst | dürft | durfte* | dürfte* | sollen | soll | sollst | sollt | sollte* | wollen | will |

@@ -7,10 +7,10 @@ export const en: ReadyWords = {
     or | will | a | I | in | never`,
   negations: `
     not | n't | cannot | never | no | nobody | no one | no-one | nothing | none | nowhere | neither | nor |
-    !not only | !not just | !not merely | !n't only | !n't just | !no doubt | !no wonder | !no matter | !in no time |
-    !with no | !for no | !for nothing | !nothing but | !none other | !none the less | !no sooner | !no less |
-    !no fewer | !no more than | !no later | !not to mention | !or not | !if not | !not long | !not least |
-    !out of nowhere`,
+    !not only | !not just | !not merely | !n't only | !n't just | !in no time | !with no | !for no | !for nothing |
+    !nothing but | !none other | !none the less | !no sooner | !no less | !no fewer | !no more than | !no later |
+    !not to mention | !or not | !if not | !out of nowhere | !not long ago | !not long after | !not long before |
+    !^no doubt | !^no wonder | !^no matter | !^not least`,
   modals: `
     'll | ought | had better | maybe | perhaps | possibly | probably | presumably | allegedly | supposedly |
     reportedly | hopefully | almost | nearly | tomorrow`,

@@ -15,7 +15,9 @@ export const es: ReadyWords = {
   modalVerbs: `
     deber | debo | debe | debes | deben | tener | tengo | tienes | tiene | tienen | hay | había | voy | vas | va |
     vamos | vais | van | iba | iban | necesitar | permitido | prohibido | posible | necesario`,
-  commands: "por favor | ojalá",
+  commands: `
+    por favor | ojalá | ^envía | ^guía | ^confía | ^fía | ^enfría | ^vacía | ^amplía | ^desvía | ^cría | ^graba |
+    ^alaba | ^insiste | ^resiste | ^asiste | ^gaste`,
   openingVerbs: `
     *a | *e | *an | *en | *ad | *ed | *id | haz | pon | di | sal | sé | vamos | !*aba | !*aban | !*ía | !*ían |
     !*aste | !*iste | !*ron | !era | !eran | !iba | !iban | !fue | !he | !ha | !han | !tiene | !tienen | !tuve |

@@ -13,7 +13,10 @@ export const it: ReadyWords = {
     devono | volere | voglio | vuoi | vuole | vogliono | bisogna | forse | magari | probabilmente | presumibilmente |
     quasi | *rà | *ranno | *rebbe | *rebbero | domani`,
   modalVerbs: "occorrere | occorre | permesso | consentito | vietato | possibile | necessario",
-  commands: "per favore | per piacere | per cortesia | ^se solo",
+  commands: `
+    per favore | per piacere | per cortesia | ^se solo | ^lava | ^lavi | ^lavate | ^scava | ^ricava | ^leva | ^levi |
+    ^levate | ^solleva | ^sollevi | ^sollevate | ^preleva | ^attiva | ^disattiva | ^coltiva | ^scriva | ^descriva |
+    ^beva | ^bevi | ^ricevi | ^vesti | ^acquisti | ^sposti | ^resti | ^insisti | ^invii`,
   openingVerbs: `
     *a | *i | *ate | *ete | *ite | *ino | fa' | da' | di' | sta' | va' | dam | dim | fam | andiamo | !*ava | !*eva |
     !*iva | !*avi | !*evi | !*avate | !*evate | !*sti | !*ii | !*rai | !era | !eri | !ha | !hai | !avete | !sei |

@@ -6,8 +6,9 @@ export const nl: ReadyWords = {
     de | het | een | van | en | is | zijn | hebben | heeft | worden | niet | geen | nooit | ik | hij | ze | dat | op |
     te | met | voor | of | maar`,
   negations: `
-    niet | geen | nooit | nimmer | niemand | niets | niks | nergens | noch | geenszins | evenmin | !niet alleen |
-    !niet enkel | !niet slechts | !niets dan | !of niet | !niet minder dan | !niemand minder`,
+    niet | geen | nooit | nimmer | niemand | niets | niks | nergens | noch | geenszins | evenmin | !niet enkel |
+    !niet slechts | !niets dan | !of niet | !niet minder dan | !niemand minder | !niet alleen … maar |
+    !niet alleen … ook`,
   modals: `
     kunnen | kan | kun | kunt | kon | konden | moeten | moet | moest | moesten | mogen | mag | mocht | mochten |
     willen | wil | wilt | wilde | wilden | wou | zullen | zal | zul | zult | zou | zouden | hoeven | hoef | hoeft |

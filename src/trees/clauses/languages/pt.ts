@@ -15,7 +15,10 @@ export const pt: ReadyWords = {
   modalVerbs: `
     dever | devo | deve | deves | devem | ter | tenho | tens | tem | temos | têm | haver | vou | vais | vai | vamos |
     vão | ia | iam | precisar | preciso | permitido | proibido | possível | necessário`,
-  commands: "por favor | faz favor | oxalá | tomara",
+  commands: `
+    por favor | faz favor | oxalá | tomara | ^lava | ^grava | ^cava | ^trava | ^envia | ^copia | ^inicia | ^reinicia |
+    ^confia | ^guia | ^anuncia | ^avalia | ^cria | ^enfia | ^esvazia | ^desvia | ^elogia | ^negocia | ^gaste |
+    ^afaste | ^arraste | ^teste | ^empreste | ^preste | ^insiste | ^assiste | ^abram | ^cubram | ^corram`,
   openingVerbs: `
     *a | *e | *am | *em | *ai | faz | diz | traz | dá | dê | lê | vê | vá | sê | vamos | !*ava | !*avam | !*ia |
     !*iam | !*aste | !*este | !*iste | !*ram | !era | !tinha | !tinham | !tem | !teve | !tive | !esteve | !estive |
