@@ -3,7 +3,7 @@ import type { Word } from "../../document/sentence.ts";
 import { hasRelation, isVerb, SUBJECTS } from "../relations.ts";
 import type { Description } from "./clause.ts";
 import { isNegative } from "./polarity.ts";
-import type { ClauseTree } from "./tree.ts";
+import { type ClauseTree, remembered } from "./tree.ts";
 
 const QUESTION_MARK = /[?？؟¿]/;
 /** UD's moods that ask, order, wish or suppose. */
@@ -23,7 +23,6 @@ export interface Descriptions {
 export class AssertionReader {
   readonly #tree: ClauseTree;
   readonly #clauses: Descriptions;
-  readonly #found = new Map<Description, boolean>();
 
   constructor(tree: ClauseTree, clauses: Descriptions) {
     this.#tree = tree;
@@ -88,24 +87,24 @@ export class AssertionReader {
   }
 
   /** Whether the clause itself asks, orders or supposes, whatever its place in the sentence. */
-  #isUnreal({ predicate, mood }: Description): boolean {
+  readonly #isUnreal = remembered(({ predicate, mood }: Description): boolean => {
     const tree = this.#tree;
     if (UNREAL_MOOD.test(mood ?? "") || this.#hasQuestionMark(predicate) || this.#hasUnrealWord(predicate)) return true;
     const isTackedOn =
       hasRelation(predicate, "parataxis") && !tree.hasOwnSubject(predicate) && !tree.continuesHead(predicate);
     return (predicate.head === 0 || isTackedOn) && this.#opensWithVerb(predicate);
-  }
+  });
 
-  #isCondition(predicate: Word): boolean {
+  readonly #isCondition = remembered((predicate: Word): boolean => {
     const tree = this.#tree;
     const isMetAlready = (link: Word): boolean => tree.cues.is("times", link) && this.#isPast(predicate);
     if (!tree.linksOf("conditions", predicate).every(isMetAlready)) return true;
     // "Had Ann signed" is a condition by its order alone.
     const isInverted = tree.below(predicate, ...SUBJECTS).some(({ id }) => id > tree.verbsOf(predicate)[0]?.id);
     return hasRelation(predicate, "advcl") && isInverted && this.#opensWithVerb(predicate);
-  }
+  });
 
-  #dependsOnCondition(predicate: Word): boolean {
+  readonly #dependsOnCondition = remembered((predicate: Word): boolean => {
     const tree = this.#tree;
     // The "if" of "asked if she left" and the "when" of "the day when she leaves" set no condition.
     const mayBeCondition = (child: Word): boolean =>
@@ -114,7 +113,7 @@ export class AssertionReader {
     // Where the marker is a noun, as Japanese "場合" is, the condition hangs from it.
     const ofNouns = children.flatMap((noun) => tree.below(noun, "acl").filter(({ id }) => id < noun.id));
     return [...children, ...ofNouns].filter(mayBeCondition).some((child) => this.#isCondition(child));
-  }
+  });
 
   /** Of alternatives none need hold, unless all are denied, as in "never called or wrote". */
   #isAlternative({ predicate, subjects, objects, agents, isNegated }: Description): boolean {
@@ -162,7 +161,7 @@ export class AssertionReader {
     return hasRelation(first, "acl", "amod") && !isMarked && first.feats.VerbForm !== "Inf";
   }
 
-  #weigh(clause: Description): boolean {
+  readonly isAsserted: (clause: Description) => boolean = remembered((clause) => {
     const tree = this.#tree;
     const { predicate } = clause;
     if (this.#isAlternative(clause) || this.#leadsToUnreal(predicate)) return false;
@@ -176,10 +175,5 @@ export class AssertionReader {
     if (sharesMood && this.#isUnreal(this.#clauses.of(first))) return false;
     const carrier = this.#clauses.carrierOf(first);
     return carrier ? this.isAsserted(carrier) : this.#isMain(first) || this.#isGranted(first);
-  }
-
-  isAsserted(clause: Description): boolean {
-    if (!this.#found.has(clause)) this.#found.set(clause, this.#weigh(clause));
-    return this.#found.get(clause) === true;
-  }
+  });
 }

@@ -10,25 +10,20 @@ import { Cues } from "./cues.ts";
 import type { ClauseOptions } from "./lists.ts";
 import { isInfinitive, isListedModal, modalsOf, negationsOf } from "./polarity.ts";
 import { RoleReader } from "./roles.ts";
-import { ClauseTree, GOVERNED, inOrder, OUTER_SUBJECTS } from "./tree.ts";
+import { ClauseTree, GOVERNED, inOrder, OUTER_SUBJECTS, remembered } from "./tree.ts";
 
 const isFiniteVerb = ({ feats }: Word): boolean => feats.VerbForm === "Fin" || feats.Mood !== undefined;
 
 class ClauseReader implements Descriptions {
   readonly #tree: ClauseTree;
   readonly #roles: RoleReader;
-  readonly #found = new Map<Word, Description>();
 
   constructor(tree: ClauseTree, roles: RoleReader) {
     this.#tree = tree;
     this.#roles = roles;
   }
 
-  of(predicate: Word): Description {
-    const description = this.#found.get(predicate) ?? this.#describe(predicate);
-    this.#found.set(predicate, description);
-    return description;
-  }
+  readonly of = remembered((predicate: Word): Description => this.#describe(predicate));
 
   #ofAny(word: Word | undefined): Description | null {
     return word && this.#tree.isPredicate(word) ? this.of(word) : null;

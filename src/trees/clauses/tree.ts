@@ -14,12 +14,20 @@ const VERB_GROUP = ["aux", "cop", "mark", "case", "cc", "fixed", "flat", "dep"];
 
 export const inOrder = (words: readonly Word[]): Word[] => [...new Set(words)].sort((a, b) => a.id - b.id);
 
+/** Computes the value for each key once, since every conjunct of a long list asks the same of the first. */
+export function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}
+
 export class ClauseTree {
   readonly words: readonly Word[];
   readonly cues: Cues;
   readonly #children: Word[][];
   readonly #predicates = new Set<Word>();
-  readonly #groups = new Map<Word, Word[]>();
 
   /** The heads must have no cycle. */
   constructor(sentence: Sentence, cues: Cues) {
@@ -81,18 +89,15 @@ export class ClauseTree {
   }
 
   /** The word with its auxiliaries, markers, conjunction and endings. A noun's group has its prepositions. */
-  groupOf(head: Word): readonly Word[] {
-    const known = this.#groups.get(head);
-    if (known) return known;
+  readonly groupOf = remembered((head: Word): readonly Word[] => {
     const group = [head];
-    this.#groups.set(head, group);
     for (const word of group) {
       const isPart = (child: Word): boolean =>
         hasRelation(child, ...VERB_GROUP) || (this.below(child, "fixed").length > 0 && hasRelation(child, "compound"));
       group.push(...this.below(word).filter((child) => isPart(child) && !this.isPredicate(child)));
     }
     return group;
-  }
+  });
 
   /** The words of this kind that link a clause or a phrase to another. An adverb does so only at the clause's start. */
   linksOf(name: ListName, head: Word): Word[] {
@@ -123,23 +128,26 @@ export class ClauseTree {
     return inOrder([predicate, ...this.below(predicate, "aux", "aux:pass", "cop")]).filter(isVerb);
   }
 
-  /** The clauses that "or" joins this one to, and itself. The result is empty if it is no alternative. */
-  alternativesTo(predicate: Word): Word[] {
-    const isJoined = (word: Word): boolean =>
-      this.isPredicate(word) &&
-      (hasRelation(word, "conj") || (!hasRelation(word, ...COMPLEMENTS) && this.isLinkedBy("alternatives", word)));
-    const head = isJoined(predicate) ? this.headOf(predicate) : undefined;
-    for (const first of [head ?? [], predicate].flat()) {
-      // In "A, and B or C", the "and" begins a new run, and only that run holds alternatives.
-      const runs: Word[][] = [];
-      for (const member of inOrder([first, ...this.below(first).filter(isJoined)])) {
-        const isAdded = this.below(member, "cc").length > 0 && !this.isLinkedBy("alternatives", member);
-        if (isAdded || runs.length === 0) runs.push([]);
-        runs[runs.length - 1].push(member);
-      }
-      const run = runs.find((own) => own.includes(predicate)) ?? [];
-      if (run.some((member) => this.isLinkedBy("alternatives", member))) return run;
+  #isJoined(word: Word): boolean {
+    const isAlternative = !hasRelation(word, ...COMPLEMENTS) && this.isLinkedBy("alternatives", word);
+    return this.isPredicate(word) && (hasRelation(word, "conj") || isAlternative);
+  }
+
+  /** The runs of alternatives among a word and the clauses joined to it. In "A, and B or C" the only run is B and C. */
+  readonly #runsBelow = remembered((first: Word): Word[][] => {
+    const runs: Word[][] = [];
+    for (const member of inOrder([first, ...this.below(first).filter((word) => this.#isJoined(word))])) {
+      const isAdded = this.below(member, "cc").length > 0 && !this.isLinkedBy("alternatives", member);
+      if (isAdded || runs.length === 0) runs.push([]);
+      runs[runs.length - 1].push(member);
     }
-    return [];
+    return runs.filter((run) => run.some((member) => this.isLinkedBy("alternatives", member)));
+  });
+
+  /** The clauses that "or" joins this one to, and itself. The result is empty if it is no alternative. */
+  alternativesTo(predicate: Word): readonly Word[] {
+    const head = this.#isJoined(predicate) ? this.headOf(predicate) : undefined;
+    const runs = [...(head ? this.#runsBelow(head) : []), ...this.#runsBelow(predicate)];
+    return runs.find((run) => run.includes(predicate)) ?? [];
   }
 }
