@@ -94,6 +94,8 @@ export async function serve(given: ServerOptions = {}): Promise<RunningServer> {
     [...connections].find((other) => !owed.has(other) && !other.destroyed)?.destroy();
   });
   server.on("clientError", (error: NodeJS.ErrnoException, socket) => {
+    // A browser opens spare connections, and would take an answer on a silent one for that to its next request.
+    if ((socket as Socket).bytesRead === 0) return socket.destroy();
     const [status, text] =
       error.code === "HPE_HEADER_OVERFLOW"
         ? ["413 Content Too Large", `The address is over the limit of ${limits.maxHeaderSize} bytes. Use POST.`]
