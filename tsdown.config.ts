@@ -1,9 +1,11 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { defineConfig, type Rolldown, type UserConfig } from "tsdown";
 import { packNgrams } from "./scripts/ngram-table.ts";
 import { peggyPlugin } from "./scripts/peggy-plugin.js";
 import { NGRAM_FILE } from "./src/node/languages/ngrams.ts";
+import { READY_MODELS } from "./src/node/languages/ready-models.ts";
 
 /** A browser gets its kernels inside the script. Gzip before base64 makes them a quarter of the size. */
 const gzippedKernels = {
@@ -14,10 +16,13 @@ const gzippedKernels = {
       : null,
 };
 
+let packed: Promise<string> | undefined;
+
 const ngramTable: Rolldown.Plugin = {
   name: "ngram-table",
   async generateBundle() {
-    this.emitFile({ type: "asset", fileName: NGRAM_FILE, source: JSON.stringify(await packNgrams()) });
+    packed ??= packNgrams().then((table) => JSON.stringify(table));
+    this.emitFile({ type: "asset", fileName: NGRAM_FILE, source: await packed });
   },
 };
 
@@ -41,7 +46,9 @@ const BUNDLED = [
 ];
 /** markdown-it and what it imports are copied into dist/ too, since its seventy files are slow to load. */
 const MARKDOWN_IT = ["markdown-it", "linkify-it", "mdurl", "punycode.js", "uc.micro"];
-const licences = [...BUNDLED, ...MARKDOWN_IT].map((name) => ({
+/** These are copied only into the playground. */
+const IN_PLAYGROUND = ["diff", "parse5", "saxes", "xmlchars"];
+const licences = [...BUNDLED, ...MARKDOWN_IT, ...IN_PLAYGROUND].map((name) => ({
   from: `node_modules/${name}/{LICENSE,license}*`,
   to: `dist/licenses/${name}`,
 }));
@@ -91,9 +98,13 @@ export default defineConfig([
     outDir: "dist/web",
     platform: "browser",
     target: "es2023",
-    deps: { alwaysBundle: [/./], onlyBundle: BUNDLED },
+    deps: { alwaysBundle: [/./], onlyBundle: [...BUNDLED, ...MARKDOWN_IT, ...IN_PLAYGROUND] },
+    alias: { "./ngram-file.ts": resolve("web/ngram-file.ts") },
+    plugins: [...shared.plugins, ngramTable],
     copy: ["web/index.html", "web/style.css"],
-    define: { MODEL_FILES: JSON.stringify(readdirSync("models").filter((name) => name.endsWith(".safetensors"))) },
+    define: {
+      READY_MODELS: JSON.stringify(READY_MODELS.filter(({ name }) => existsSync(`models/${name}.safetensors`))),
+    },
     minify: true,
     dts: false,
   },

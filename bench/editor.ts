@@ -29,9 +29,10 @@ const CORRECT = `async (turn) => {
   const field = document.getElementById("upos");
   field.focus();
   field.value = "SYM";
+  field.dispatchEvent(new InputEvent("input", { bubbles: true }));
   const start = performance.now();
-  field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
-  if (!card.querySelector(".pin")) throw new Error("The correction was not made.");
+  field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+  if (!card.querySelector(".row.pinned .chip")) throw new Error("The correction was not made.");
   do await new Promise(requestAnimationFrame);
   while (card.ariaBusy === "true");
   await new Promise((resolve) => setTimeout(resolve));
@@ -89,9 +90,10 @@ try {
   };
   await phase("Correcting", async () => report("A correction", await correct(0)));
   await phase("Typing", async () => {
-    if (await page.isVisible("#unfold")) await page.click("#unfold");
     await page.locator("#text").focus();
-    await page.keyboard.type("Look here. ");
+    await page.keyboard.type("Look here.");
+    await page.keyboard.press("Control+Enter");
+    await page.locator("#add:disabled").waitFor();
     await idle();
   });
   await phase("Downloading", () => Promise.all([page.waitForEvent("download"), page.click("#save-conllu")]));
@@ -103,8 +105,12 @@ try {
   await phase("Reloading", () => page.reload().then(idle));
   await phase("Opening CoNLL-U, and correcting while it is parsed afresh", async () => {
     await open("long.conllu", sentences.map(formatConllu).join(""));
+    await page.getByText("Go on", { exact: true }).click();
     await status(/^Checking/);
-    await page.click("#parse-all");
+    await page.selectOption("#sorting", "text");
+    await page.getByText("Parse all afresh").click();
+    await page.getByText("Go on", { exact: true }).click();
+    await status(/^Parsing/);
     report("A correction during a parse", await correct(CORRECTIONS));
   });
 } finally {

@@ -1,12 +1,12 @@
-// The playground as a person uses it, in real browsers.
+// The playground as a person uses it, in Chromium. editor-safety.test.ts tries what could lose work in Firefox too.
 import { readdirSync, readFileSync } from "node:fs";
 import axe from "axe-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parseConllu } from "../../src/entries/index.ts";
 import { packagePath } from "../../src/node/package.ts";
 import { run } from "../cli/run.ts";
 import { startServer } from "../server/start.ts";
-import { launchChromium, launchFirefox } from "./browsers.ts";
+import { launchChromium } from "./browsers.ts";
 import { lacks } from "./environment.ts";
 import { openPage, personAt } from "./page.ts";
 
@@ -49,13 +49,13 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
   async function visit(text, sentences, options = {}) {
     const page = await openPage(browser, server.url, options);
     const person = personAt(page, options.hasTouch ? "tap" : "click");
-    await person.type(text, sentences);
+    await person.add(text, sentences);
     return { page, ...person };
   }
 
   test.each([
     ["a mouse on a wide screen", {}],
-    ["a finger on a phone", PHONE],
+    ["a finger on a phone in the dark", { ...PHONE, colorScheme: "dark" }],
   ])("with %s, every kind of correction is made, undone, saved and reopened", async (_name, options) => {
     const { page, ...person } = await visit(`${TELESCOPE} ${TELESCOPE}`, 2, options);
     const untouched = await person.download();
@@ -87,15 +87,16 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
     expect(await page.getByLabel("Label", { exact: true }).inputValue()).toBe("nmod");
 
     await person.fill("Features", "plural");
-    await person.choose(1, 7);
-    await person.press("Split or join");
     expect(await page.getByRole("alert").textContent()).toContain("Write Name=Value");
-    expect((await page.getByRole("alert").boundingBox()).y).toBeGreaterThan(0);
-    await page.getByText("Legend and keys").click();
     await person.press("Table", person.card(2));
+    await person.press("Edit", person.card(2));
     expect(await seriousFaults(page)).toEqual([]);
     expect(await page.evaluate("document.documentElement.scrollWidth - innerWidth")).toBe(0);
-    await person.press("Dismiss");
+    await person.press("Cancel");
+    await person.press("Discard the features of telescope");
+    await person.choose(1, 7);
+    expect(await page.getByRole("alert").count()).toBe(0);
+    await person.press("Split or join");
 
     const forms = (number) => person.card(number).locator(".word text:first-of-type").allTextContents();
     await person.fill("Put a space where it splits", "tele scope");
@@ -121,7 +122,8 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
     await page.reload();
     expect(await person.download()).toBe(corrected);
     await person.open("mine.conllu", corrected);
-    await page.getByText("mine.conllu").waitFor();
+    await person.press("Go on");
+    await page.getByText("mine.conllu", { exact: true }).waitFor();
     expect([await person.download(), await person.pins(2)]).toEqual([corrected, pins.toSpliced(1, 1)]);
   });
 
@@ -139,7 +141,7 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
     await keys("h r");
     await person.settled(2);
     expect(await person.card(2).locator(".arc.changed").count()).toBeGreaterThan(0);
-    await keys("ArrowLeft h ArrowLeft Enter l d e p Enter t X Escape m Control+a a n Enter");
+    await keys("ArrowLeft h ArrowLeft Enter l d e p Enter t X Escape m a n Enter");
     expect(await person.pins(2)).toEqual([
       "a (1st) head saw",
       "a (1st) label dep",
@@ -148,24 +150,37 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
     ]);
     await keys("Control+z Control+z Control+z Control+Shift+z");
     expect(await person.pins(2)).toEqual(["a (1st) head saw", "man head root"]);
-    await keys("Enter Shift+Tab Shift+Tab Enter");
-    await person.button("Join with the next word").focus();
-    await keys("Enter");
-    expect(await person.download()).toMatch(/# done = yes.*^3\ta man\t[^\n]*\t0\troot\t/ms);
+    await keys("ArrowRight f N u m b e r = P l u r Enter e End ArrowLeft Space n o w Enter");
+    await soon(() => person.card(2).locator("h3").textContent()).toBe("I saw a man with a telescope now.");
+    expect(await person.download()).toMatch(/# done = yes.*^4\tman\t[^\n]*\tNumber=Plur\t0\troot\t/ms);
   });
 
-  test("pins outlast typos, an interrupted parse, a reload in mid-parse and a second tab", async () => {
+  test("nothing that holds work is closed, deleted or unpinned without a question", async () => {
+    const { page, ...person } = await visit(`${TELESCOPE} It rained.`, 2);
+    await person.choose(1, 7);
+    await person.fill("Label", "obl");
+    const corrected = await person.download();
+    const question = page.getByRole("dialog");
+    for (const ask of [
+      () => person.press("New"),
+      () => person.open("same.conllu", corrected.replace("Fixed=deprel", "A=B")),
+      () => person.press(/^Head/).then(() => person.press("Make it the root")),
+      () => person.press("Edit", person.card(1)).then(() => person.press("Delete")),
+    ]) {
+      await ask();
+      expect(await question.textContent()).toContain("The pin on the label of “telescope”");
+      await person.press("Cancel", question);
+      expect(await person.download()).toBe(corrected);
+    }
+    await person.press("Delete");
+    await person.press("Go on");
+    await person.settled(1);
+    await person.press("Undo");
+    expect(await person.download()).toBe(corrected);
+  });
+
+  test("a pin outlasts a parse that is under way, and a reload in the middle of one", async () => {
     const { page, ...person } = await visit(`${TELESCOPE}\n\n`.repeat(40), 40);
-    await person.press("Next");
-    await person.word(33, 7).dragTo(person.word(33, 4));
-    const box = page.getByLabel("Type or paste");
-    await box.evaluate((own, at) => own.setSelectionRange(at, at), 32 * (TELESCOPE.length + 2) + 11);
-    await box.focus();
-    await page.keyboard.insertText(".\n\n");
-    await person.settled(41);
-    await page.getByText("1 corrected sentence set aside").waitFor();
-    for (let count = 0; count < 3; count++) await page.keyboard.press("Backspace");
-    await person.settled(40);
     // Requests to parse are held back from here on, so that the parse is sure to be unfinished.
     await page.evaluate(() => {
       const post = Worker.prototype.postMessage;
@@ -174,47 +189,87 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
         else post.call(this, call);
       };
     });
-    await page.keyboard.press("Control+End");
-    await page.keyboard.insertText("We waited for the last ferry of the day.\n\n".repeat(60));
-    await page.getByText("Parsing 100 sentences").waitFor();
-    await page.keyboard.press("Control+Home");
-    await page.keyboard.insertText("Look!\n\n");
+    await page.getByLabel("Decoder").selectOption("Second order");
+    await person.press("Next");
+    await person.word(33, 7).dragTo(person.word(33, 4));
     await page.evaluate("release()");
-    await page.getByText("Parsing 101 sentences").waitFor();
+    await page.getByText("Parsing 40 sentences… Saved").waitFor();
     await page.reload();
-
-    const other = await page.context().newPage();
-    await other.goto(server.url);
-    await page.getByText("now open in another tab").waitFor();
-    const sentences = parseConllu(await personAt(other).download());
+    const sentences = parseConllu(await person.download());
     const pinned = sentences.flatMap(({ words }, at) =>
-      words.filter(({ misc }) => misc.includes("Fixed=head")).map(({ id, head }) => [at, id, head]),
+      words.filter(({ misc }) => misc.includes("Fixed=head")).map(({ id, head }) => [at + 1, id, head]),
     );
-    expect([sentences.length, pinned]).toEqual([101, [[33, 7, 4]]]);
-    expect(sentences.filter(({ words }) => words.some(({ head }) => head === null))).toEqual([]);
+    expect([pinned, sentences.every(({ comments }) => String(comments).includes("certified"))]).toEqual([
+      [[33, 7, 4]],
+      true,
+    ]);
   });
 
-  test("what is still in a field outlasts a reload, and a field that was only entered pins nothing", async () => {
-    const { page, ...person } = await visit(TELESCOPE, 1);
-    for (const [label, value] of Object.entries({ Lemma: "s", UPOS: "" })) {
-      await person.choose(1, 7);
-      await page.getByLabel(label, { exact: true }).focus();
-      await page.keyboard.press("End");
-      await page.keyboard.type(value);
-      await page.reload();
-      await person.settled(1);
-      expect(await person.pins(1)).toEqual(["telescope lemma telescopes"]);
-    }
+  test.each([
+    ["upright", 390, 740],
+    ["upright with its keyboard up", 390, 380],
+    ["sideways", 800, 340],
+    ["sideways with its keyboard up", 800, 150],
+  ])("on a phone %s, a match and the word in hand are in view, with all its features", async (_name, width, height) => {
+    const text = `${"The old boat and ".repeat(6)}the ferry, they say, carries him home.`;
+    const { page } = await visit(text, 1, PHONE);
+    const isInView = (locator) =>
+      locator.evaluate((own) => {
+        const { x, y, width, height } = own.getBoundingClientRect();
+        return own.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+      });
+    await page.getByLabel("Search by pattern").fill("{word:carries}");
+    await page.locator(".matched").waitFor();
+    const [match, tree] = await Promise.all([".matched", ".tree"].map((own) => page.locator(own).boundingBox()));
+    expect([match.x > tree.x, match.x + match.width < tree.x + tree.width]).toEqual([true, true]);
+    await page.locator(".matched").tap();
+    const features = page.getByLabel("Features", { exact: true });
+    await features.tap();
+    await page.setViewportSize({ width, height });
+    await soon(async () => [await isInView(page.locator(".matched")), await isInView(features)]).toEqual([true, true]);
+    expect(
+      await features.evaluate((own) => [own.scrollWidth - own.clientWidth, own.scrollHeight - own.clientHeight]),
+    ).toEqual([0, 0]);
   });
 
-  test("a long text stays out of the way until it is asked for", async () => {
-    const { page, ...person } = await visit("Hello.", 1);
-    const [box, text] = [page.getByLabel("Type or paste"), `It rained.${"\n".repeat(40_000)}We left.`];
-    await person.open("long.txt", text);
+  test("the page of a search scrolls each tree to its match, under the pattern and the count", async () => {
+    const text = `${"The old boat and ".repeat(12)}the ferry carry him home.`;
+    const page = await browser.newPage({ viewport: PHONE.viewport, colorScheme: "dark" });
+    await page.setContent(run(["search", "{word:carry} . {}", "--to", "html"], text).stdout);
+    const [header, ...marks] = await page
+      .locator("header, .mark")
+      .evaluateAll((all) => all.map((own) => own.getBoundingClientRect().toJSON()).reverse());
+    expect(marks.map(({ left, right, top }) => left > 0 && right < 360 && top > header.bottom)).toEqual([true, true]);
+    expect(await seriousFaults(page)).toEqual([]);
+    await page.close();
+  });
+
+  test("text in another language gets its model, unless one was chosen, and undo takes a choice back", async () => {
+    const asked = [];
+    const page = await openPage(browser, server.url, {}, (context) =>
+      context.on("request", (own) => asked.push(own.url())),
+    );
+    const person = personAt(page);
     await person.settled(2);
-    expect(await box.isVisible()).toBe(false);
-    await person.press("Edit the text");
-    expect([await box.isVisible(), await box.inputValue()]).toEqual([true, text]);
+    expect(asked.filter((url) => /ngrams|markup/.test(url))).toEqual([]);
+    await person.open("chat.md", "Le chat du voisin **dort** sur le canapé depuis ce matin.");
+    await person.settled(1);
+    const state = async () => [await page.locator("#model :checked").textContent(), await person.download()];
+    const french = await state();
+    expect(french).toEqual(["Automatic: French", expect.stringContaining("\tdort\tdormir\t")]);
+    await page.getByLabel("Language").selectOption("English");
+    await page.getByText("This seems to be French, but the model is for English").waitFor();
+    expect(await person.card(1).textContent()).not.toMatch(/% sure/);
+    await person.press("Undo");
+    expect(await state()).toEqual(french);
+  });
+
+  test("text past the limit is refused, however it comes", async () => {
+    const { page, ...person } = await visit("Hello.", 1, { permissions: ["clipboard-read", "clipboard-write"] });
+    await page.evaluate("navigator.clipboard.writeText('word '.repeat(200_001))");
+    await page.getByLabel("Type or paste").press("Control+v");
+    await page.getByText("over the editor's limit of a million characters").waitFor();
+    expect([await page.getByLabel("Type or paste").inputValue(), await person.listed()]).toEqual(["", ["1"]]);
   });
 
   test("sentences are sorted, filtered, searched, zoomed and given another tree", async () => {
@@ -225,6 +280,7 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
     );
     await page.getByLabel("Decoder").selectOption("Second order");
     expect(arcsIn(await person.download())).toEqual(second);
+    expect(await page.locator(".tree .changed").count()).toBeGreaterThan(0);
     await page.getByLabel("Decoder").selectOption("First order");
     expect(arcsIn(await person.download())).toEqual(first);
     const differences = first.filter((arc, at) => arc !== second[at]).length;
@@ -249,7 +305,11 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
     await soon(person.listed).toEqual(["2", "1"]);
     await page.getByLabel("Search by pattern").fill("{lemma:see} >obj {");
     await soon(() => page.locator("#pattern-fault").textContent()).not.toBe("");
-    await page.getByLabel("Search by pattern").fill("{lemma:see} >obj {}");
+    for (const example of (await page.locator("#examples button").all()).reverse()) {
+      await person.press("Examples of patterns");
+      await example.click();
+      await soon(() => page.locator("#pattern-fault").textContent()).toBe("");
+    }
     await soon(person.listed).toEqual(["2"]);
     expect(await page.locator(".matched text:first-of-type").allTextContents()).toEqual(["saw", "man"]);
 
@@ -260,6 +320,18 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
       .click();
     const [before, after] = [first, arcsIn(await person.download())].map((arcs) => arcs[9]);
     expect([before, after].sort()).toEqual(["2 obl", "4 nmod"]);
+
+    const count = () => page.locator("#listed").textContent();
+    await person.choose(2, 2);
+    await person.fill("Lemma", "saw");
+    expect([await count(), await page.locator(".unlisted").count()]).toEqual(["0 of 3 sentences listed.", 1]);
+    await person.press("Close");
+    expect([await person.listed(), await person.button("Download SVG").isDisabled()]).toEqual([[], true]);
+    await person.press("Undo");
+    await person.settled(3);
+    await page.reload();
+    await person.settled(3);
+    expect([await count(), await page.getByLabel("Sort").inputValue()]).toEqual(["1 of 3 sentences listed.", "doubt"]);
   });
 
   test("a file keeps its trees through corrections, bad files and bad models", async () => {
@@ -269,76 +341,48 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
       dataTransfer.items.add(new File([content], "dogs.conllu"));
       document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
     }, TREEBANK.repeat(300));
-    await page.getByText("dogs.conllu").waitFor();
+    await person.press("Go on");
+    await person.settled(300);
     await person.open("notes.safetensors", "no model at all", "Open a model file");
-    await page.getByText(/notes.safetensors could not be loaded.* English stays in use/).waitFor();
+    await page.getByText(/notes.safetensors could not be loaded/).waitFor();
     await person.open("old.txt", Buffer.from("café au lait", "latin1"));
     await page.getByText(/old.txt:1: .* Save the file as UTF-8.$/).waitFor();
     expect(await person.download()).toBe(TREEBANK.repeat(300));
     expect(await page.locator("article h3 b").count()).toBe(0);
 
-    expect(await person.card(1).locator(".faults").textContent()).toContain("det");
+    expect(await person.card(1).locator(".faults:visible").textContent()).toContain("det");
     await person.choose(1, 2);
     await person.fill("Label", "acl");
-    expect(await person.card(1).locator(".faults").count()).toBe(0);
+    expect(await person.card(1).locator(".faults:visible").count()).toBe(0);
     await person.press("Parse afresh", person.card(2));
     const [corrected, fresh, ...rest] = (await person.download()).split(/(?<=\n\n)/);
     expect(corrected).toBe(TREEBANK.replace("det\t1:det\t_", "acl\t1:acl\tFixed=deprel"));
     expect([fresh.includes("# parse_confidence"), rest.join("")]).toEqual([true, TREEBANK.repeat(298)]);
-    expect(await page.getByRole("alert").count()).toBe(2);
+    expect(await page.getByRole("alert").count()).toBe(0);
 
     await person.open(
       "toy.safetensors",
       readFileSync(packagePath("test/released/version-2/compact.safetensors")),
       "Open a model file",
     );
+    await page.getByLabel("Language").locator(":checked", { hasText: "toy" }).waitFor({ state: "attached" });
     await person.settled(300);
     await page.reload();
     await person.settled(300);
     expect(await page.getByLabel("Language").locator(":checked").textContent()).toBe("toy.safetensors");
-    await person.press("New text");
-    expect(await page.getByText("1 corrected sentence set aside").isVisible()).toBe(true);
-    await page.getByLabel("Language").selectOption("English");
-    await person.open("rows.csv", 'id,text\n1,"It rained, alas."\n2,We left.\n');
-    await person.settled(2);
   });
 
-  test("every model in the package is offered, and a failed download can be tried again", async () => {
-    const page = await openPage(browser, server.url, {}, (context) =>
-      context.route("**/*.safetensors", (route) => route.fulfill({ status: 503 }), { times: 1 }),
-    );
-    const person = personAt(page);
-    await page.getByText(/English could not be loaded.*503/).waitFor();
-    await person.press("Try again");
-    await person.settled(2);
+  test("every model in the package is offered", async () => {
+    const { page } = await visit("Hello.", 1);
     const files = readdirSync(packagePath("models")).filter((name) => name.endsWith(".safetensors"));
-    const offered = await page.locator("#model option").evaluateAll((options) => options.map(({ value }) => value));
-    expect(offered).toEqual(files);
+    const offered = await page.locator("#model option").allTextContents();
+    expect(
+      offered
+        .slice(2)
+        .map((name) => `${name.toLowerCase()}.safetensors`)
+        .sort(),
+    ).toEqual(files);
     for (const file of files)
       expect((await fetch(new URL(`models/${file}`, server.url), { method: "HEAD" })).ok).toBe(true);
-  });
-});
-
-describe.skipIf(lacks({ programs: ["firefox-esr"] }))("in Firefox", () => {
-  test("text is parsed, corrected and split, and the work outlasts a reload", async () => {
-    const tab = await launchFirefox();
-    onTestFinished(() => tab.close());
-    const settled = (sentences) => soon(() => tab.texts(".status")).toEqual([`${sentences} sentences, 0 done Saved`]);
-    const word = (number, id) => `article:nth-child(${number}) .word[data-word="${id}"]`;
-    await tab.goto(server.url);
-    await settled(2);
-    await tab.click("#new");
-    await tab.type(`It rained and we left. ${TELESCOPE}`);
-    await settled(2);
-    for (const target of [word(2, 7), "#head", word(2, 4), "#upos"]) await tab.click(target);
-    await tab.type("PROPN");
-    for (const target of [word(1, 3), '[data-action="reshaping"]', '[data-action="splitSentence"]'])
-      await tab.click(target);
-    await settled(3);
-    await tab.goto(server.url);
-    await settled(3);
-    expect(await tab.texts(".pin > span")).toEqual(["telescope head man", "telescope UPOS PROPN"]);
-    expect(await tab.texts('article:nth-child(3) .label[data-word="7"]')).toEqual([expect.stringMatching(/^nmod/)]);
-    expect(tab.errors).toEqual([]);
   });
 });

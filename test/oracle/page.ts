@@ -35,11 +35,18 @@ export function personAt(page, how = "click") {
     press,
     settled,
     choose: (number, id) => word(number, id)[how](),
-    pins: (number) => card(number).locator(".pin > span").allTextContents(),
+    pins: (number) => card(number).locator('.row.pinned [data-action="visit"]').allTextContents(),
     listed: () => page.locator("article .number").allTextContents(),
-    async type(text, sentences) {
+    async add(text, sentences) {
       await page.getByLabel("Type or paste").fill(text);
+      await press("Add");
+      await page.locator("#add:disabled").waitFor({ timeout: 120_000 });
       await settled(sentences);
+    },
+    async retype(number, text) {
+      await press("Edit", card(number));
+      await page.getByLabel("The sentence's text").fill(text);
+      await press("Change the text");
     },
     async attach(number, id, head) {
       await word(number, id)[how]();

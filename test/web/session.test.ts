@@ -1,196 +1,260 @@
-// Random edits, reloads and interrupted parses, against a plain list of what the person has typed and corrected.
+// Random edits, corrections, undos, reloads and changes of model, while the parser answers at random moments. The test
+// knows a word by its form and by the number of letters before it in the document, which the editor never counts.
 import { expect, test } from "vitest";
 import { checkTree } from "../../src/document/check-tree.ts";
+import { surfaceTokens } from "../../src/document/metadata.ts";
+import { loadParser, parseConllu } from "../../src/entries/index.ts";
+import { compilePattern } from "../../src/entries/search.ts";
 import { Random } from "../../src/nn/random.ts";
-import { correctCell, correctHead, removePin } from "../../web/model/corrections.ts";
-import { edit, reconsidered, sentenceIn, setDone } from "../../web/model/draft.ts";
-import { DONE, hasMark } from "../../web/model/marks.ts";
-import { changedRecords, draftFrom, recordsOf } from "../../web/model/records.ts";
-import { splitWord } from "../../web/model/reshaping.ts";
-import { typed } from "../../web/model/typing.ts";
-import { draftOf, pinsIn, start } from "./support.ts";
+import { ruleBreaches } from "../../src/trees/breaches.ts";
+import { correctCell, correctHead } from "../../web/model/corrections.ts";
+import * as steps from "../../web/model/draft.ts";
+import { Listing } from "../../web/model/listing.ts";
+import { changedKeys, EMPTY_DESK, recordsOf, savedIn } from "../../web/model/records.ts";
+import { joinWords, splitWord } from "../../web/model/reshaping.ts";
+import { appended, removed } from "../../web/model/sentences.ts";
+import { english } from "../english.ts";
+import { draftOf, engine, fileOf, start, withTabs } from "./support.ts";
 
-// There are few, so that most have twins, and no two are alike enough for one to be taken for an edit of another.
-const SENTENCES = [
-  "The ferry leaves at noon.",
-  "We saw a man with a telescope.",
-  "It rained all day.",
-  "Nobody came back!",
+// The texts repeat words and sentences, so that a pin has twins to stray to.
+const TEXTS = [
+  "The man saw the man on the pier.",
+  "We can't see the old old boat.",
+  "It rained, and it rained.",
+  withTabs(`# text = the dog saw the dog
+1 the the DET _ _ 2 det 2:det _
+2 dog dog NOUN _ _ 3 nsubj 3:nsubj Gloss=hound
+3 saw see VERB _ _ 0 root 0:root _
+4 the the DET _ _ 5 det 5:det _
+5 dog dog NOUN _ _ 3 obl 3:obl:at _
+
+`),
 ];
+const QUERIES = [
+  { filter: "all", sorting: "doubt", pattern: "{upos:NOUN} >det {}" },
+  { filter: "open", sorting: "text", pattern: "{} >/nmod|obl/ {}" },
+  { filter: "corrected", sorting: "doubt", pattern: "" },
+  { filter: "faulty", sorting: "text", pattern: "" },
+];
+const parsers = { en: english, fr: await loadParser("fr", { onNotice() {} }) };
 
-const textOf = (rows) => rows.map(({ text, gap }) => text + gap).join("");
+const lettersIn = (text) => text.replaceAll(" ", "").length;
+
+/** Gives each sentence of the download, with the place at which it, its tokens and its words begin. */
+function layoutOf(draft) {
+  let at = 0;
+  return parseConllu(fileOf(draft)).map((sentence) => {
+    const [from, words] = [at, []];
+    const tokens = surfaceTokens(sentence).map((token) => {
+      const start = at;
+      at += lettersIn(token.form);
+      for (const { form } of sentence.words.slice((token.first ?? token.id) - 1, token.last ?? token.id))
+        words.push({ at: start, form });
+      return { start, text: token.form + (token.misc.includes("SpaceAfter=No") ? "" : " ") };
+    });
+    return { sentence, from, to: at, tokens, words };
+  });
+}
+
+const pinsOf = (draft) =>
+  layoutOf(draft).flatMap(({ sentence, words }) =>
+    sentence.words.flatMap((word) => {
+      const cells = /Fixed=([\w,]+)/.exec(word.misc.join("|"))?.[1].split(",") ?? [];
+      const value = (cell) => (cell === "head" ? (words[word.head - 1] ?? "root") : word[cell]);
+      return cells.map((cell) => ({ word: words[word.id - 1], cell, value: value(cell) }));
+    }),
+  );
+
+/** Moves the pins for a stretch of letters that is replaced. A word inside it is nowhere afterwards. */
+function shifted(pins, from, to, added) {
+  const moved = (word) => ({
+    ...word,
+    at: word.at < from ? word.at : word.at < to ? -1 : word.at - (to - from) + added,
+  });
+  return pins.map(({ word, cell, value }) => ({ word: moved(word), cell, value: value?.form ? moved(value) : value }));
+}
+
+function searchAfresh(draft, { filter, pattern }) {
+  const wanted = {
+    all: () => true,
+    open: ({ comments }) => !comments.includes("# done = yes"),
+    corrected: (sentence) => /Fixed=|fixed_boundaries/.test(JSON.stringify(sentence)),
+    faulty: (sentence) => ruleBreaches(sentence).length > 0,
+  }[filter];
+  return parseConllu(fileOf(draft)).flatMap((sentence, at) =>
+    wanted(sentence) && (!pattern || compilePattern(pattern).matches(sentence).length > 0) ? draft.entries[at].key : [],
+  );
+}
 
 async function simulate(seed) {
   const random = new Random(seed);
   const below = (limit) => Math.floor(random.uniform() * limit);
   const pick = (items) => items[below(items.length)];
-  let serial = 0;
-  const newRow = () => ({ id: ++serial, text: pick(SENTENCES), gap: pick([" ", " ", "\n\n"]) });
-
-  // `shown` are the rows that the entries stand for, which lag behind `rows` while typing waits for the parser.
-  const rows = Array.from({ length: 8 }, newRow);
-  let truth = { rows, shown: rows, pins: {}, done: {} };
-  let [past, future] = [[], []];
-  let { session, answer, finish } = start(await draftOf(textOf(rows)));
+  const tally = { pins: 0, asked: 0 };
+  let [serial, asked] = [0, null];
+  async function confirm(_question, losses) {
+    asked = { pins: losses.filter((loss) => loss.startsWith("The pin")).length, isAgreed: below(3) > 0 };
+    return asked.isAgreed;
+  }
+  let { session, answer, finish } = start(await draftOf(TEXTS.slice(0, 3).join(" ")), confirm);
+  let truth = { pins: [], model: null, order: 1 };
+  let history = { undo: [], redo: [] };
+  let listings = QUERIES.map((query) => new Listing(query));
   const disk = new Map();
   let written = new Map();
-  let checked = 0;
 
-  function step(draft, change = () => {}) {
-    if (draft === session.draft) return;
-    past.push(structuredClone(truth));
-    future = [];
-    change();
-    session.change(draft);
+  /** `expected` says what the step does to the pins. Any that is missing after it must have been asked about. */
+  async function take(step, expected = (pins) => pins, choices = {}) {
+    const before = session.draft;
+    asked = null;
+    await (async () => step())().catch((error) => expect(error.code, error.stack).toBe("EDIT_REFUSED"));
+    if (session.draft === before) return;
+    const [due, pins] = [expected(truth.pins), pinsOf(session.draft)];
+    expect(due).toEqual(expect.arrayContaining(pins));
+    expect(asked ?? { pins: 0, isAgreed: true }).toEqual({ pins: due.length - pins.length, isAgreed: true });
+    tally.asked += due.length - pins.length;
+    history = { undo: [...history.undo, truth], redo: [] };
+    truth = { ...truth, ...choices, pins };
   }
-  function type(at, removed, added, change?) {
-    const { text } = session.draft;
-    step(typed(session.draft, text.slice(0, at) + added + text.slice(at + removed), at + added.length), change);
+  const change = (step, expected?, options?) => take(() => session.step(step, options), expected);
+  const without = (word, cell) => (pins) =>
+    pins.filter((pin) => pin.cell !== cell || pin.word.at !== word.at || pin.word.form !== word.form);
+  const pinning = (word, cell, value) => (pins) => [...without(word, cell)(pins), { word, cell, value }];
+
+  function pinCell({ key, id, words }) {
+    const [cell, value] = pick([
+      ["lemma", `mark${++serial}`],
+      ["upos", pick(["NOUN", "ADV"])],
+      ["deprel", pick(["nmod", "advmod", "det"])],
+    ]);
+    const step = (draft) => steps.correct(draft, key, (own) => correctCell(own, id, cell, value));
+    return change(step, pinning(words[id - 1], cell, value));
   }
-  const offsetOf = (index) => textOf(truth.rows.slice(0, index)).length;
-  function onEntry(act) {
-    const index = below(truth.shown.length);
-    const entry = session.draft.entries[index];
-    const { words } = sentenceIn(entry);
-    const { id } = truth.shown[index];
-    truth.pins[id] ??= {};
-    try {
-      act({ entry, words, word: 1 + below(words.length), row: id, pins: truth.pins[id] });
-    } catch (error) {
-      if (error.code !== "EDIT_REFUSED") throw error;
-    }
+  function pinHead({ key, id, words }) {
+    const head = below(words.length + 1);
+    const step = (draft) => steps.correct(draft, key, (own) => correctHead(own, id, head));
+    return change(step, pinning(words[id - 1], "head", words[head - 1] ?? "root"));
   }
-  const correctTag = () =>
-    onEntry(({ entry, words, word, pins }) => {
-      const [cell, value] = [pick(["lemma", "xpos"]), `mark${++serial}`];
-      const next = edit(session.draft, entry.key, (own) => correctCell(own, word, cell, value));
-      const name = `${word} ${cell}`;
-      step(next, () => {
-        // The mark that this one replaces may be that of a deleted twin, whose text has come back here.
-        for (const own of Object.values(truth.pins)) if (own[name] === words[word - 1][cell]) delete own[name];
-        pins[name] = value;
-      });
-    });
-  function travel(from, to, direction) {
-    if (from.length === 0) return;
-    to.push(truth);
-    truth = from.pop();
-    session[direction]();
+  function retype({ key, tokens, to }) {
+    const kind = pick(["insert", "delete", "replace"]);
+    const first = below(tokens.length);
+    const end = kind === "insert" ? first : Math.min(tokens.length, first + 1 + below(3));
+    const newWord = () => (kind === "insert" ? pick(["the", "man", "old", "it"]) : `new${"xyz"[below(3)]}${++serial}`);
+    const added = Array.from({ length: kind === "delete" ? 0 : 1 + below(3) }, newWord).join(" ");
+    const texts = tokens.map(({ text }) => text).toSpliced(first, end - first, ` ${added} `);
+    return take(
+      () => session.retype(key, texts.join("")),
+      (pins) => shifted(pins, tokens[first].start, tokens[end]?.start ?? to, lettersIn(added)),
+    );
+  }
+  async function pinAndAddTwin(place) {
+    const { key, id, words, tokens } = place;
+    await pinCell(place);
+    const at = tokens.findIndex(({ start }) => start === words[id - 1].at);
+    const added = ` ${tokens[at].text} and `;
+    const texts = tokens.map(({ text }) => text).toSpliced(at, 0, added);
+    const { start } = tokens[at];
+    await take(
+      () => session.retype(key, texts.join("")),
+      (pins) => shifted(pins, start, start, lettersIn(added)),
+    );
+  }
+  function travel(way, back) {
+    if (history[way].length === 0) return expect(session.can(way)).toBe(false);
+    history[back].push(truth);
+    truth = history[way].pop();
+    session.travel(way);
   }
 
   const moves = [
-    correctTag,
-    correctTag,
-    () =>
-      onEntry(({ entry, words, word, pins }) => {
-        const head = below(words.length + 1);
-        const next = edit(session.draft, entry.key, (own) => correctHead(own, word, head));
-        step(next, () => Object.assign(pins, { [`${word} head`]: head }));
-      }),
-    () =>
-      onEntry(({ entry, pins }) => {
-        const name = pick(Object.keys(pins));
-        if (!name) return;
-        const [word, cell] = name.split(" ");
-        step(
-          edit(session.draft, entry.key, (own) => removePin(own, Number(word), cell)),
-          () => delete pins[name],
-        );
-      }),
-    () =>
-      onEntry(({ entry, row }) =>
-        step(setDone(session.draft, entry.key, true), () => Object.assign(truth.done, { [row]: true })),
+    ...[pinCell, pinCell, pinCell, pinHead, pinHead, retype, retype, retype, pinAndAddTwin],
+    ({ key, id, words }) => {
+      const cell = pick(["lemma", "upos", "deprel", "head"]);
+      return change((draft) => steps.unpin(draft, key, id, cell), without(words[id - 1], cell), { isMeant: true });
+    },
+    ({ key }) => change((draft) => steps.setDone(draft, key, seed % 2 === 0), undefined, { isMeant: true }),
+    ({ key, id, words }) => {
+      const parts = words[id - 1].form.replace(/^./, "$& ");
+      return change((draft) => steps.reshape(draft, key, (own) => splitWord(own, id, parts)));
+    },
+    ({ key, id }) => change((draft) => steps.reshape(draft, key, (own) => joinWords(own, id))),
+    ({ key, id }) => change((draft) => steps.splitAt(draft, key, id)),
+    ({ key }) => change((draft) => steps.joinWithNext(draft, key)),
+    ({ key }) => change((draft) => steps.parseAfresh(draft, (entry) => entry.key === key)),
+    ({ key, from, to }) =>
+      session.draft.entries.length > 2 &&
+      change(
+        (draft) => removed(draft, key),
+        (pins) => shifted(pins, from, to, 0),
       ),
-    () =>
-      // Splitting the final mark's neighbour moves no pinned word, as long as neither has a pin or is a pinned head.
-      onEntry(({ entry, words, pins, row }) => {
-        const { id, form } = words.at(-2);
-        if (form.length < 2 || Object.keys(pins).length > 0 || pinsIn(entry).length > 0) return;
-        const next = edit(session.draft, entry.key, (own) => splitWord(own, id, `${form[0]} ${form.slice(1)}`));
-        step(next, () => delete truth.done[row]);
-      }),
-    function insertSentence() {
-      const [index, row] = [below(truth.rows.length + 1), newRow()];
-      type(offsetOf(index), 0, textOf([row]), () => {
-        truth.rows = truth.rows.toSpliced(index, 0, row);
-      });
+    async () => {
+      const found = await engine.read(session.draft.model, pick(TEXTS));
+      await change((draft) => appended(draft, found));
     },
-    function deleteSentence() {
-      const index = below(truth.rows.length);
-      if (truth.rows.length < 3) return;
-      type(offsetOf(index), textOf([truth.rows[index]]).length, "", () => {
-        truth.rows = truth.rows.toSpliced(index, 1);
-      });
+    () => {
+      const model = pick([null, "en", "fr"]);
+      return take(() => session.chooseModel(model), undefined, { model, order: 1 });
     },
-    async function mistype() {
-      const [at, slip] = [below(session.draft.text.length), pick(["x", " ", ". ", "\n\n", "'"])];
-      const before = structuredClone(truth);
-      const { text } = session.draft;
-      session.change(typed(session.draft, text.slice(0, at) + slip + text.slice(at), at + slip.length));
-      for (let count = below(4); count > 0; count--) await answer();
-      if (below(4) === 0) reload();
-      else [past, future] = [[...past, before], []];
-      session.change(typed(session.draft, text, at), { continues: true });
-      await answer();
-      await answer();
+    () => {
+      const order = pick([1, 2]);
+      return take(() => session.step((draft) => steps.reconsidered(draft, { order })), undefined, { order });
     },
-    () => step(reconsidered(session.draft, { order: pick([1, 2]), splitsAgain: below(2) === 0 })),
-    () => travel(past, future, "undo"),
-    () => travel(future, past, "redo"),
-    () => answer(),
-    () => answer(),
-    reload,
+    ...[() => travel("undo", "redo"), () => travel("undo", "redo"), () => travel("redo", "undo")],
+    ...[() => answer(), () => answer(), () => answer(), () => finish()],
+    function reload() {
+      written = structuredClone(disk);
+      ({ session, answer, finish } = start(savedIn(written).draft, confirm));
+      [history, listings] = [{ undo: [], redo: [] }, QUERIES.map((query) => new Listing(query))];
+    },
   ];
 
-  function save() {
-    const records = recordsOf(session.draft);
-    for (const [key, value] of changedRecords(written, records)) {
-      if (value === undefined) disk.delete(key);
-      else disk.set(key, structuredClone(value));
-    }
+  function saveAndCheck() {
+    const { draft } = session;
+    const records = recordsOf({ draft, desk: EMPTY_DESK });
+    for (const key of changedKeys(written, records))
+      records.has(key) ? disk.set(key, structuredClone(records.get(key))) : disk.delete(key);
     written = records;
-  }
-  function reload() {
-    save();
-    written = structuredClone(disk);
-    ({ session, answer, finish } = start(draftFrom(written)));
-    [past, future] = [[], []];
-  }
-
-  function check() {
-    const { entries, aside, typing, text } = session.draft;
-    expect(text).toBe(textOf(truth.rows));
-    if (!typing) truth.shown = truth.rows;
-    expect(entries.map(({ source }) => source)).toEqual(truth.shown.map((row) => row.text));
-    const listed = (pins = {}) => Object.entries(pins).map(([name, value]) => `${name} ${value}`);
-    for (const [at, { id }] of truth.shown.entries()) {
-      expect(pinsIn(entries[at])).toEqual(expect.arrayContaining(listed(truth.pins[id])));
-      if (truth.done[id]) expect(hasMark(entries[at].conllu, DONE)).toBe(true);
-      checked += listed(truth.pins[id]).length;
+    expect({ pins: pinsOf(draft), model: draft.model, order: draft.order }).toEqual(truth);
+    for (const listing of listings) {
+      const keys = listing.listed(draft.entries).map(({ key }) => key);
+      const fresh = searchAfresh(draft, listing.query);
+      expect(listing.query.sorting === "text" ? keys : keys.sort()).toEqual(
+        listing.query.sorting === "text" ? fresh : fresh.sort(),
+      );
     }
-    // The marks are unique. None is ever copied to a twin, and those of deleted sentences are still somewhere.
-    const marksIn = (own) => own.flatMap(pinsIn).flatMap((pin) => pin.match(/mark\d+/) ?? []);
-    expect(new Set(marksIn(entries)).size).toBe(marksIn(entries).length);
-    const everyMark = Object.values(truth.pins).flatMap((pins) => String(listed(pins)).match(/mark\d+/g) ?? []);
-    expect(marksIn([...entries, ...aside])).toEqual(expect.arrayContaining(everyMark));
+    tally.pins += truth.pins.length;
   }
 
-  for (let count = 0; count < 60; count++) {
-    await pick(moves)();
-    save();
-    check();
+  saveAndCheck();
+  for (let count = 0; count < 80; count++) {
+    const at = below(session.draft.entries.length);
+    const layout = layoutOf(session.draft)[at];
+    await pick(moves)({ ...layout, key: session.draft.entries[at].key, id: 1 + below(layout.words.length) });
+    saveAndCheck();
   }
-  for (const entry of (await finish()).entries) {
-    checkTree(sentenceIn(entry));
-    expect(entry.review.error).toBeUndefined();
+
+  // Every tree is whole in the end, and one that nobody has touched is that of the model that the document names.
+  const { entries, model, order } = await finish();
+  saveAndCheck();
+  for (const entry of entries) {
+    const sentence = steps.sentenceIn(entry);
+    checkTree(sentence);
+    if (!entry.isRaw || /Fixed=|# done|fixed_boundaries/.test(entry.conllu)) continue;
+    const [own] = parsers[model ?? entry.language]?.annotate([sentence], { order }) ?? [sentence];
+    const cellsOf = ({ words }) => words.map(({ head, deprel, upos }) => [head, deprel, upos]);
+    expect(cellsOf(sentence)).toEqual(cellsOf(own));
   }
-  check();
-  return checked;
+  return tally;
 }
 
-test.each(Array.from({ length: Number(process.env.ROOTWARD_SEEDS ?? 20) }, (_, seed) => seed))(
-  "no correction is lost, with seed %i",
-  async (seed) => {
-    expect(await simulate(seed)).toBeGreaterThan(0);
-  },
-);
+test("no pin moves or goes unasked, and the list equals a fresh search", { timeout: 3_600_000 }, async () => {
+  const total = { pins: 0, asked: 0 };
+  for (let seed = 0; seed < Number(process.env.ROOTWARD_SEEDS ?? 6); seed++) {
+    const { pins, asked } = await simulate(seed).catch((error) => {
+      error.message = `With seed ${seed}: ${error.message}`;
+      throw error;
+    });
+    [total.pins, total.asked] = [total.pins + pins, total.asked + asked];
+  }
+  expect([total.pins > 300, total.asked > 3]).toEqual([true, true]);
+});

@@ -1,26 +1,35 @@
 import { formatConllu } from "../../src/formats/conllu.ts";
-import { EMPTY_DRAFT, opened, sentenceIn } from "../../web/model/draft.ts";
-import { pinsOf } from "../../web/model/marks.ts";
-import { parse, split } from "../../web/model/parsing.ts";
+import { nodeHost } from "../../src/node/host.ts";
+import { fileOfModel, READY_MODELS } from "../../src/node/languages/ready-models.ts";
+import { openModel } from "../../src/pipeline/load-parser.ts";
+import { EMPTY_DRAFT, sentenceIn } from "../../web/model/draft.ts";
+import { createEngine } from "../../web/model/engine.ts";
+import { pinsOf, textOf } from "../../web/model/marks.ts";
+import { opened, writtenSentences } from "../../web/model/sentences.ts";
 import { Session } from "../../web/model/session.ts";
-import { english } from "../english.ts";
+
+const models = new Map();
+
+export const engine = createEngine({
+  host: nodeHost,
+  ready: READY_MODELS,
+  prepareDetector: async () => true,
+  async open(model) {
+    const source = typeof model === "string" ? fileOfModel(model) : new Uint8Array(await model.arrayBuffer());
+    if (!models.has(model)) models.set(model, await openModel(nodeHost, source));
+    return models.get(model);
+  },
+});
 
 /** A session whose parser answers only when it is told to, so that a test decides what interrupts what. */
-export function start(draft) {
+export function start(draft, confirm = async (_question, _losses) => true) {
   const questions = [];
-  const asked = (work) => new Promise((resolve) => questions.push(() => resolve(work())));
-  const session = new Session(draft, {
-    onChange() {},
-    onFailure(error) {
-      throw error;
-    },
-  });
-  session.resume({
-    split: (texts) => asked(() => texts.map((text) => split(english, text))),
-    parse: (requests, order) => asked(() => parse(english, requests, order)),
-  });
+  const parse = (...inputs) => new Promise((resolve) => questions.push({ inputs, resolve }));
+  const session = new Session(draft, { ...engine, parse }, { onChange() {}, confirm });
+  session.resume();
   async function answer() {
-    questions.shift()?.();
+    const question = questions.shift();
+    question?.resolve(await engine.parse(...question.inputs));
     await new Promise(setImmediate);
   }
   async function finish() {
@@ -30,14 +39,20 @@ export function start(draft) {
   return { session, answer, finish };
 }
 
-/** The draft once the parser has done all that it calls for. */
+/** Gives the draft once the parser has done all that it calls for. */
 export const finished = (draft) => start(draft).finish();
 
-export const draftOf = (content) =>
-  finished(opened(EMPTY_DRAFT, null, typeof content === "string" ? content : content.map(formatConllu)));
+/** The content is text, a file, or sentences. */
+export async function draftOf(content, model = null) {
+  const source = Array.isArray(content) ? content.map(formatConllu).join("") : content;
+  return finished(opened({ ...EMPTY_DRAFT, model }, null, await engine.read(model, source)));
+}
 
-/** Each pin of an entry, as `word cell value`. */
+export const fileOf = (draft) => [...writtenSentences(draft)].join("");
+
+/** Gives each pin of an entry as `word cell value`. */
 export const pinsIn = (entry) =>
-  sentenceIn(entry).words.flatMap((word) =>
-    pinsOf(word).map((cell) => `${word.id} ${cell} ${cell === "feats" ? JSON.stringify(word.feats) : word[cell]}`),
-  );
+  sentenceIn(entry).words.flatMap((word) => pinsOf(word).map((cell) => `${word.id} ${cell} ${textOf(word, cell)}`));
+
+/** Spaces stand for the tabs in the rows of words. */
+export const withTabs = (conllu) => conllu.replace(/^\d.*/gm, (row) => row.replaceAll(" ", "\t"));

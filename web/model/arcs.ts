@@ -1,5 +1,7 @@
 // Changes to heads and word numbers that keep the basic tree and the enhanced graph in step.
+import { treeFaults } from "../../src/document/check-tree.ts";
 import type { EmptyNode, Sentence, Word } from "../../src/document/sentence.ts";
+import { enhance } from "../../src/trees/enhanced/enhance.ts";
 import { withoutConfidence } from "./marks.ts";
 
 type Edge = [head: string, label: string];
@@ -12,13 +14,27 @@ function depsOf(edges: Edge[]): string | null {
   return [...new Set(sorted.map((edge) => edge.join(":")))].join("|") || null;
 }
 
-/** In a sentence with an enhanced graph, the new arc takes the place of the old one there too. */
+/** In the enhanced graph these labels go on with a marker or a case, as in `obl:on`. */
+const TAKES_MARKER = /^(?:nmod|obl|obl:arg|acl|advcl)$/;
+
+/** In a sentence with an enhanced graph, the new arc takes the place of the old one there too, and keeps its marker. */
 export function withArc({ words }: Sentence, word: Word, head: number | null, deprel: string | null): Word {
   if (head === word.head && deprel === word.deprel) return word;
-  const edges = edgesOf(word.deps).filter(([own]) => own !== String(word.head ?? 0));
-  if (head !== null && deprel !== null && words.some(({ deps }) => deps !== null)) edges.push([String(head), deprel]);
+  const [oldHead, oldLabel, all] = [String(word.head ?? 0), word.deprel ?? "", edgesOf(word.deps)];
+  const old = all.find(([own, label]) => own === oldHead && `${label}:`.startsWith(`${oldLabel}:`));
+  const edges = all.filter((edge) => (old ? edge !== old : edge[0] !== oldHead));
+  if (head !== null && deprel !== null && words.some(({ deps }) => deps !== null)) {
+    const keepsMarker = deprel === oldLabel || (TAKES_MARKER.test(deprel) && TAKES_MARKER.test(oldLabel));
+    edges.push([String(head), deprel + (old && keepsMarker ? old[1].slice(oldLabel.length) : "")]);
+  }
   return { ...withoutConfidence(word), head, deprel, deps: depsOf(edges) };
 }
+
+const isWholeTree = (sentence: Sentence): boolean =>
+  sentence.words.every(({ deprel }) => deprel !== null) && [...treeFaults(sentence, {})].length === 0;
+
+const hasDerivedGraph = (sentence: Sentence): boolean =>
+  isWholeTree(sentence) && enhance(sentence).words.every(({ deps }, at) => deps === sentence.words[at].deps);
 
 const idOf = (node: Word | EmptyNode): string => ("id" in node ? String(node.id) : `${node.after}.${node.index}`);
 
@@ -33,10 +49,11 @@ function cutOff({ words, emptyNodes }: Sentence): Set<string> {
 }
 
 /**
- * If a change has cut nodes off from an enhanced graph that was whole, it joins them up again. A word gets its basic
- * arc, or hangs from the root until it has one. An empty node hangs from the word that it follows.
+ * A graph that was just what `enhance` derives from the tree is derived again. In any other that was whole, the nodes
+ * that a change has cut off are joined up: a word by its basic arc, and an empty node to the word that it follows.
  */
-export function keepingGraphWhole(before: readonly Sentence[], after: Sentence): Sentence {
+export function withGraphMended(before: readonly Sentence[], after: Sentence): Sentence {
+  if (isWholeTree(after) && before.every(hasDerivedGraph)) return enhance(after);
   if (before.every((sentence) => cutOff(sentence).size > 0)) return after;
   const sentence = structuredClone(after);
   const lifelineOf = (node: Word | EmptyNode): Edge => {
@@ -60,12 +77,12 @@ export function lineage(words: readonly Word[], id: number): number[] {
   return [...line];
 }
 
-/** Gives everything the number that `newId` says. An arc from a word whose number is null is left out. */
+/** Gives everything the number that `newId` says. Words whose number is null must be gone already. */
 export function renumbered(sentence: Sentence, newId: (id: number) => number | null): Sentence {
   const counts = new Map<number, number>();
   const nodeIds = new Map<string, string>();
   const emptyNodes = sentence.emptyNodes.map((node) => {
-    const after = newId(node.after) ?? 0;
+    const after = newId(sentence.words.findLast(({ id }) => id <= node.after)?.id ?? node.after) ?? 0;
     const index = (counts.get(after) ?? 0) + 1;
     counts.set(after, index);
     nodeIds.set(`${node.after}.${node.index}`, `${after}.${index}`);

@@ -1,9 +1,8 @@
 // Corrections to the cells of one sentence. Each leaves a tree that has all the pins, or is refused.
-import { RootwardError } from "../../src/document/errors.ts";
-import type { Sentence, Word } from "../../src/document/sentence.ts";
+import { RootwardError, type Sentence, type Word } from "../../src/entries/common.ts";
 import { parseFeats } from "../../src/formats/feats.ts";
 import { lineage, withArc } from "./arcs.ts";
-import { type Cell, isPinned, pinned, unpinned } from "./marks.ts";
+import { type Cell, isPinned, pinned, pinsOf, unpinned, withPinnedCells, withPins } from "./marks.ts";
 
 export interface Arc {
   word: number;
@@ -19,6 +18,13 @@ const withWords = (sentence: Sentence, ...changed: Word[]): Sentence => ({
 });
 
 const isRootLabel = (deprel: string | null): boolean => /^root(?::|$)/i.test(deprel ?? "");
+
+/** Labels can be pinned on words that have no head yet, but one of those words must be left to become the root. */
+export function withRoomForRoot(sentence: Sentence): Sentence {
+  const tops = sentence.words.filter(({ head }) => !head);
+  if (tops.length === 0 || tops.some((word) => word.head === 0 || !isPinned(word, "deprel"))) return sentence;
+  throw refusal(`No word could be the root, since “${tops[0].form}” would have a pinned label. Choose the root first.`);
+}
 
 /** A word that becomes the root, or stops being it, cannot keep its label. The parser fills in a missing one. */
 function moved(sentence: Sentence, word: Word, head: number | null): Word {
@@ -90,6 +96,22 @@ export function correctCell(sentence: Sentence, id: number, cell: Exclude<Cell, 
 
 export const removePin = (sentence: Sentence, id: number, cell: Cell): Sentence =>
   withWords(sentence, unpinned(sentence.words[id - 1], cell));
+
+/** Makes the pinned corrections of a sentence again, on an earlier state of it that has the same words. */
+export function replayed({ words, comments }: Sentence, earlier: Sentence): Sentence {
+  const pinnedIn = (cell: Cell): Word[] => words.filter((word) => isPinned(word, cell));
+  let sentence = { ...earlier, comments, words: earlier.words.map((word) => withPins(word, [])) };
+  for (const { id, head } of pinnedIn("head")) if (head !== null) sentence = correctHead(sentence, id, head);
+  for (const { id, form, deprel } of pinnedIn("deprel")) {
+    if (sentence.words[id - 1].head === 0 && !isRootLabel(deprel))
+      throw refusal(`“${form}” would be the root again, but its label is pinned. Remove that pin first.`);
+    sentence = correctLabel(sentence, id, deprel);
+  }
+  return withWords(
+    sentence,
+    ...words.map((word) => withPins(withPinnedCells(sentence.words[word.id - 1], word), pinsOf(word))),
+  );
+}
 
 /** Pins the arcs in which another tree differs from this one. */
 export const adoptArcs = (sentence: Sentence, arcs: readonly Arc[]): Sentence =>

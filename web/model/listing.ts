@@ -1,7 +1,8 @@
 // Which sentences are listed, and in what order.
 import { checkTree } from "../../src/document/check-tree.ts";
 import { locate } from "../../src/document/locate.ts";
-import type { Sentence } from "../../src/document/sentence.ts";
+import { RootwardError, type Sentence } from "../../src/entries/common.ts";
+import { compilePattern, type Pattern } from "../../src/entries/search.ts";
 import { ruleBreaches } from "../../src/trees/breaches.ts";
 import { UNIVERSAL_RELATIONS, UNIVERSAL_TAGS } from "../../src/trees/inventory.ts";
 import { relationOf } from "../../src/trees/ud-rules.ts";
@@ -37,7 +38,7 @@ export function faultsOf({ source: _source, ...sentence }: Sentence): Fault[] {
   }
 }
 
-export const FILTERS = {
+const FILTERS = {
   all: () => true,
   open: ({ conllu }) => !hasMark(conllu, DONE),
   done: ({ conllu }) => hasMark(conllu, DONE),
@@ -46,22 +47,68 @@ export const FILTERS = {
   disputed: ({ review }) => Boolean(review?.disagreements.length),
 } satisfies Record<string, (entry: Entry) => boolean>;
 
-/** Sentences that the parser has not seen come after the others, and those that are done come last. */
-export function byDoubt(entries: readonly Entry[]): Entry[] {
-  const rank = ({ conllu, review }: Entry): number => (hasMark(conllu, DONE) ? 3 : (review?.confidence ?? 2));
-  return entries
-    .map((entry) => ({ entry, rank: rank(entry) }))
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ entry }) => entry);
+export interface Query {
+  filter: keyof typeof FILTERS;
+  sorting: "text" | "doubt";
+  pattern: string;
 }
 
-/** Keeps a list as it was while its sentences are edited. A new sentence comes after the one that it was split from. */
-export function followed(listed: readonly number[], known: ReadonlySet<number>, entries: readonly Entry[]): number[] {
-  const present = new Set(entries.map(({ key }) => key));
-  const keys = listed.filter((key) => present.has(key));
-  for (const [at, { key }] of entries.entries()) {
-    const after = known.has(key) ? -1 : keys.indexOf(entries[at - 1]?.key);
-    if (after >= 0) keys.splice(after + 1, 0, key);
+/** Sentences that the parser has not seen come after all that have a confidence, and those that are done come last. */
+const RANK = { unseen: 2, done: 3 };
+
+/** Whether a sentence is listed always follows from how it now stands. Only its rank is kept, so that it never jumps. */
+export class Listing {
+  /** This says what is wrong with the pattern. The pattern is then ignored. */
+  fault = "";
+  readonly query: Query;
+  readonly #pattern: Pattern | undefined;
+  #matches = new WeakMap<Entry, number[] | null>();
+  readonly #ranks = new Map<number, number>();
+
+  constructor(query: Query) {
+    this.query = query;
+    try {
+      if (query.pattern.trim() !== "") this.#pattern = compilePattern(query.pattern);
+    } catch (error) {
+      this.fault = (error as Error).message;
+    }
   }
-  return keys;
+
+  /** Gives the ids of the words that take part in a match, or null if the sentence is not to be listed. */
+  matchedIn(entry: Entry): number[] | null {
+    const known = this.#matches.get(entry);
+    const ids = known === undefined ? this.#search(entry) : known;
+    this.#matches.set(entry, ids);
+    return ids;
+  }
+
+  /** The sentence `inHand`, which is being corrected, keeps its place whatever it becomes, and no other passes it. */
+  listed(entries: readonly Entry[], inHand?: number): Entry[] {
+    const listed = entries.filter((entry) => this.matchedIn(entry) || entry.key === inHand);
+    if (this.query.sorting === "text") return listed;
+    for (const [at, { key, conllu, stale, before, review }] of entries.entries()) {
+      if (this.#ranks.has(key)) continue;
+      const own = hasMark(conllu, DONE) ? RANK.done : stale ? undefined : review?.confidence;
+      // The second half of a sentence that has been split stays with the first.
+      const rank = inHand === undefined ? own : before ? this.#ranks.get(entries[at - 1]?.key) : undefined;
+      if (rank !== undefined) this.#ranks.set(key, rank);
+    }
+    const rankOf = ({ key }: Entry): number => this.#ranks.get(key) ?? RANK.unseen;
+    return listed.sort((a, b) => rankOf(a) - rankOf(b));
+  }
+
+  #search(entry: Entry): number[] | null {
+    if (!FILTERS[this.query.filter](entry)) return null;
+    if (!this.#pattern || this.fault) return [];
+    try {
+      const ids = this.#pattern.matches(sentenceIn(entry)).flatMap(({ matched }) => matched.map(({ id }) => id));
+      return ids.length > 0 ? [...new Set(ids)] : null;
+    } catch (error) {
+      // A sentence whose heads form no tree matches nothing, and its card says what is wrong with it.
+      if (error instanceof RootwardError && error.code.startsWith("TREE_")) return null;
+      // A pattern that is too costly for one sentence would hold the page for minutes over all of them.
+      [this.fault, this.#matches] = [(error as Error).message, new WeakMap()];
+      return [];
+    }
+  }
 }

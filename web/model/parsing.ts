@@ -1,18 +1,14 @@
 // The parser's work on a document. The page runs it in a worker.
-import { TEXT_COMMENT } from "../../src/document/comments.ts";
 import { blankWord, type Sentence, type Word } from "../../src/document/sentence.ts";
-import { formatConllu } from "../../src/formats/conllu.ts";
-import { formatFeats } from "../../src/formats/feats.ts";
-import type { Parser } from "../../src/pipeline/parser.ts";
+import { formatConllu, type Parser } from "../../src/entries/common.ts";
 import { confidenceOf } from "../../src/render/trees/layout.ts";
-import { keepingGraphWhole, withArc } from "./arcs.ts";
+import { relationOf } from "../../src/trees/ud-rules.ts";
+import { withArc, withGraphMended } from "./arcs.ts";
 import type { Arc } from "./corrections.ts";
 import { type Entry, type Review, sentenceIn } from "./draft.ts";
-import { CELLS, isParseReport, isPinned, RESHAPED, withPinnedCells } from "./marks.ts";
-import type { Found } from "./typing.ts";
-import { placed } from "./written.ts";
+import { CELLS, isParseReport, isPinned, RESHAPED, textOf, withoutConfidence, withPinnedCells } from "./marks.ts";
 
-export type Request = Pick<Entry, "conllu" | "stale">;
+export type Request = Pick<Entry, "conllu" | "stale" | "isRaw">;
 export type Parsed = Required<Pick<Entry, "conllu" | "review">>;
 
 const MAX_OFFERS = 3;
@@ -21,30 +17,49 @@ const UNLIKELY = 0.01;
 /** The next-best trees cost a further factor of a sentence's length. */
 const MAX_WORDS_FOR_OFFERS = 150;
 
-/** Ids, paragraphs and the white space around a sentence depend on its place, so they are left to the download. */
-export function split(parser: Parser, text: string): Found[] {
-  return parser.segment(text).sentences.map((sentence) => ({
-    start: sentence.start as number,
-    end: sentence.end as number,
-    conllu: formatConllu(
-      placed({ ...sentence, comments: sentence.comments.filter((own) => TEXT_COMMENT.test(own)) }, {}),
-    ),
-  }));
-}
+/** UD allows several tags with each of these labels, and this is the usual one. */
+const USUAL_TAGS = new Map(
+  Object.entries({
+    advmod: "ADV",
+    case: "ADP",
+    cc: "CCONJ",
+    cop: "AUX",
+    det: "DET",
+    expl: "PRON",
+    mark: "SCONJ",
+    nummod: "NUM",
+  }),
+);
 
 const pinsAlone = (sentence: Sentence): Sentence => ({
   ...sentence,
   words: sentence.words.map((word) => withPinnedCells({ ...blankWord(word.id, word.form), misc: word.misc }, word)),
 });
 
+/**
+ * The tagger does not see a pinned label. If the label forbids a word's tag, the scores of the tags that are left are
+ * noise, in which SYM may beat ADV. So such a word is given the label's usual tag.
+ */
+function withUsualTags(parser: Parser, given: Sentence): Sentence {
+  const usualOf = ({ upos, deprel }: Word): string | undefined =>
+    upos === null ? USUAL_TAGS.get(relationOf(deprel ?? "")) : undefined;
+  if (!given.words.some(usualOf)) return given;
+  const [free, bound] = [[], CELLS].map((keep) => parser.annotate([given], { keep, onError: "keep" })[0].words);
+  const words = given.words.map((word, at) =>
+    free[at].upos === bound[at].upos ? word : { ...word, upos: usualOf(word) ?? word.upos },
+  );
+  return { ...given, words };
+}
+
 const arcOf = ({ id, head, deprel }: Word): Arc => ({ word: id, head: head as number, deprel: deprel as string });
 
-/** The parser would fill a cell that is pinned empty, and it leaves empty the columns that it never learnt. */
+/** Takes the parser's tree, but keeps MISC, the cells that are pinned empty, and the columns that it never learnt. */
 function revised(sentence: Sentence, tree: Sentence, columns: readonly string[]): Sentence {
   const unlearnt = CELLS.filter((cell) => !columns.includes(cell));
   const words = tree.words.map((word, at) => {
     const own = sentence.words[at];
-    return withPinnedCells({ ...word, ...Object.fromEntries(unlearnt.map((cell) => [cell, own[cell]])) }, own);
+    const kept = Object.fromEntries(unlearnt.map((cell) => [cell, own[cell]]));
+    return withPinnedCells({ ...word, ...kept, misc: withoutConfidence(own).misc }, own);
   });
   return { ...tree, words, comments: tree.comments.filter((comment) => !comment.startsWith("# parse_alternative")) };
 }
@@ -54,7 +69,8 @@ function withBlanksFilled(parser: Parser, sentence: Sentence, order: 1 | 2): Sen
   const isUntagged = (word: Word): boolean =>
     (sentence.comments.includes(RESHAPED) || word.head === null) &&
     word.lemma === null &&
-    (word.upos === null || isPinned(word, "upos"));
+    word.upos === null &&
+    !isPinned(word, "upos");
   if (!sentence.words.some((word) => word.head === null || word.deprel === null || isUntagged(word))) return sentence;
   const [tree] = parser.annotate([sentence], { order, keep: CELLS, onError: "keep" });
   if (tree.error) return sentence;
@@ -63,15 +79,13 @@ function withBlanksFilled(parser: Parser, sentence: Sentence, order: 1 | 2): Sen
     const tagged = isUntagged(word) ? withPinnedCells({ ...word, lemma, upos, xpos, feats }, word) : word;
     return withArc(sentence, tagged, head, deprel);
   });
-  return keepingGraphWhole([sentence], { ...sentence, words });
+  return withGraphMended([sentence], { ...sentence, words });
 }
 
 /** A file that the parser wrote may since have been corrected in another editor, which leaves no pins. */
 function isAmong(trees: readonly Sentence[], sentence: Sentence): boolean {
   const cellsOf = ({ words }: Sentence): string =>
-    JSON.stringify(
-      words.map((own) => [own.head, own.deprel, own.upos, own.xpos, formatFeats(own.feats), own.lemma, own.deps]),
-    );
+    JSON.stringify(words.map((word) => [word.deps, ...CELLS.map((cell) => textOf(word, cell))]));
   return sentence.comments.some(isParseReport) && trees.some((tree) => cellsOf(tree) === cellsOf(sentence));
 }
 
@@ -105,7 +119,7 @@ export function parse(parser: Parser, requests: readonly Request[], wanted: 1 | 
   const order = highest === 1 ? 1 : wanted;
   const sentences = requests.map(sentenceIn);
   const isShort = sentences.every(({ words }) => words.length <= MAX_WORDS_FOR_OFFERS);
-  const given = sentences.map(pinsAlone);
+  const given = sentences.map((sentence) => withUsualTags(parser, pinsAlone(sentence)));
   const byOrder = ([1, 2] as const).slice(0, highest).map((own) =>
     parser.annotate(given, {
       order: own,
@@ -115,18 +129,15 @@ export function parse(parser: Parser, requests: readonly Request[], wanted: 1 | 
       alternatives: own === order && isShort ? MAX_OFFERS + 1 : undefined,
     }),
   );
-  return requests.map(({ conllu, stale }, at) => {
+  return requests.map(({ conllu, stale, isRaw }, at) => {
     const trees = byOrder.map((own) => own[at]);
     const best = trees[order - 1];
     let sentence = sentences[at];
-    if (stale === "all" && !best.error) sentence = revised(sentence, best, columns);
+    // In raw text, a column that this model never learnt can only hold the guesses of another.
+    if (stale === "all" && !best.error) sentence = revised(sentence, best, isRaw ? CELLS : columns);
     if (stale === "blanks") sentence = withBlanksFilled(parser, sentence, order);
-    const isOwn =
-      !best.error &&
-      isAmong(
-        trees.map((tree) => revised(sentence, tree, columns)),
-        sentence,
-      );
+    const ownTrees = trees.map((tree) => revised(sentence, tree, columns));
+    const isOwn = !best.error && isAmong(ownTrees, sentence);
     return { conllu: stale ? formatConllu(sentence) : conllu, review: reviewOf(sentence, best, trees, isOwn) };
   });
 }

@@ -1,25 +1,41 @@
 // Splitting and joining words and sentences. Cells that no longer apply are left empty for the parser to fill.
 import { opensParagraph, SENT_ID_COMMENT, TEXT_COMMENT } from "../../src/document/comments.ts";
-import { NO_SPACE_AFTER, textOfTokens } from "../../src/document/metadata.ts";
+import { NO_SPACE_AFTER, surfaceTokens, textOfTokens } from "../../src/document/metadata.ts";
 import { blankWord, type MultiwordToken, type Sentence, type Word } from "../../src/document/sentence.ts";
 import { lineage, renumbered, withArc } from "./arcs.ts";
 import { refusal } from "./corrections.ts";
-import { DONE, isParseReport, marked, RESHAPED, unpinned, withPinnedCells } from "./marks.ts";
+import { DONE, isParseReport, marked, RESHAPED, unpinned, withPins } from "./marks.ts";
 
-export const isSpacingAfter = (entry: string): boolean => /^Spaces?After=/.test(entry);
+const isSpacingAfter = (entry: string): boolean => /^Spaces?After=/.test(entry);
 const isAboutToken = (entry: string): boolean => /^(?:Spaces?[A-Z]\w+|OriginalForm|TokenRange)=/.test(entry);
 const isAboutSpelling = (entry: string): boolean => /^(?:SpacesInToken|OriginalForm|TokenRange)=/.test(entry);
 
 const tokenAround = ({ multiwordTokens }: Sentence, id: number): MultiwordToken | undefined =>
   multiwordTokens.find(({ first, last }) => first <= id && id <= last);
 
-const reshaped = (sentence: Sentence): Sentence => marked(marked(sentence, DONE, false), RESHAPED);
+/** Gives a token's MISC with other entries for the space after it. */
+export const spaced = (misc: readonly string[], spacing: readonly string[]): string[] =>
+  spacing.concat(misc.filter((entry) => !isSpacingAfter(entry)));
 
-/** A word whose form changes keeps its arc and its pins, but for that on its lemma. */
-function respelt(word: Word, form: string, misc: string[]): Word {
-  const kept = unpinned({ ...word, misc }, "lemma");
-  return withPinnedCells({ ...kept, form, lemma: null, upos: null, xpos: null, feats: {} }, kept);
+export const spacingAfter = (sentence: Sentence): string[] =>
+  surfaceTokens(sentence).at(-1)?.misc.filter(isSpacingAfter) ?? [];
+
+export function withSpacingAfter(sentence: Sentence, spacing: readonly string[]): Sentence {
+  const copy = structuredClone(sentence);
+  const last = surfaceTokens(copy).at(-1) as Word | MultiwordToken;
+  last.misc = spaced(last.misc, spacing);
+  return copy;
 }
+
+/** A word whose form changes is another word. It has the old one's arc until the parser says otherwise, but no pins. */
+export const respelt = (word: Word, form: string, misc = word.misc): Word =>
+  withPins({ ...word, form, misc, lemma: null, upos: null, xpos: null, feats: {} }, []);
+
+/** Nobody has chosen a respelt word as a head, so the arcs from these words lose their pins. */
+export const unpinnedBelow = (sentence: Sentence, ...ids: number[]): Sentence => ({
+  ...sentence,
+  words: sentence.words.map((word) => (ids.includes(word.head ?? 0) ? unpinned(word, "head") : word)),
+});
 
 /** Parts that spell the word become tokens. Others, such as “de o” for “do”, become the words of a multiword token. */
 export function splitWord(sentence: Sentence, id: number, typed: string): Sentence {
@@ -27,7 +43,7 @@ export function splitWord(sentence: Sentence, id: number, typed: string): Senten
   const { form } = sentence.words[id - 1];
   if (parts.length < 2) throw refusal(`Put a space where “${form}” is to be split.`);
   const added = parts.length - 1;
-  const result = renumbered(sentence, (old) => (old > id ? old + added : old));
+  const result = renumbered(unpinnedBelow(sentence, id), (old) => (old > id ? old + added : old));
   const word = result.words[id - 1];
   const pieces = parts.map((part, at) => blankWord(id + at, part));
   const token = tokenAround(result, id);
@@ -49,7 +65,7 @@ export function splitWord(sentence: Sentence, id: number, typed: string): Senten
     misc = misc.filter((entry) => !isAboutToken(entry));
   }
   result.words.splice(id - 1, 1, respelt(word, parts[0], misc), ...pieces.slice(1));
-  return reshaped(result);
+  return marked(result, RESHAPED);
 }
 
 /** Joins a word and the next. The one that is higher in the tree gives the new word its arc. */
@@ -60,7 +76,7 @@ export function joinWords(sentence: Sentence, id: number): Sentence {
   if (token !== nextToken)
     throw refusal(`“${(token ?? nextToken)?.form}” is one token of several words. Join those words first.`);
 
-  const result = renumbered(sentence, (old) => (old > id ? old - 1 : old));
+  const result = renumbered(unpinnedBelow(sentence, id, id + 1), (old) => (old > id ? old - 1 : old));
   const isRightHigher = right.head === 0 || lineage(sentence.words, id).includes(id + 1);
   const heir = result.words[isRightHigher ? id : id - 1];
   const own = heir.misc.filter((entry) => !isAboutToken(entry));
@@ -73,18 +89,19 @@ export function joinWords(sentence: Sentence, id: number): Sentence {
     result.multiwordTokens = result.multiwordTokens.filter(({ first }) => first !== id);
   }
   result.words.splice(id - 1, 2, joined);
-  return reshaped(result);
+  return marked(result, RESHAPED);
 }
 
-function retold(sentence: Sentence, comments: string[]): Sentence {
+/** Brings the comments of a sentence into step with its new words. */
+export function retold(sentence: Sentence, comments = sentence.comments): Sentence {
   const text = textOfTokens(sentence);
   const current = comments
     .filter((comment) => !isParseReport(comment))
     .map((comment) => (TEXT_COMMENT.test(comment) ? `# text = ${text}` : comment));
-  return reshaped({ ...sentence, text, comments: current });
+  return marked({ ...sentence, text, comments: current }, RESHAPED);
 }
 
-const detached = (sentence: Sentence, word: Word): Word =>
+export const detached = (sentence: Sentence, word: Word): Word =>
   withArc(sentence, unpinned(word, "head", "deprel"), null, null);
 
 /** Begins a new sentence at a word. Arcs over the cut go, pinned or not. `newId` names it if the first has an id. */
@@ -108,13 +125,14 @@ export function splitSentence(sentence: Sentence, id: number, newId: string): [S
 
   const opening = sentence.comments.flatMap((comment) => {
     if (SENT_ID_COMMENT.test(comment)) return `# sent_id = ${newId}`;
-    return TEXT_COMMENT.test(comment) ? comment : [];
+    return TEXT_COMMENT.test(comment) || comment === DONE ? comment : [];
   });
-  return [retold(part(1, id - 1), sentence.comments), retold(part(id, sentence.words.length), opening)];
+  return [retold(part(1, id - 1)), retold(part(id, sentence.words.length), opening)];
 }
 
 /** The first sentence's root stays the root. Both keep their comments, but for the second's id, text and paragraph. */
-export function joinSentences(first: Sentence, second: Sentence): Sentence {
+export function joinSentences(first: Sentence, second?: Sentence): Sentence {
+  if (!second) throw refusal("This is the last sentence, so there is none to join it with.");
   const shift = first.words.length;
   const later = renumbered(second, (old) => old + shift);
   const joined = {
@@ -128,8 +146,7 @@ export function joinSentences(first: Sentence, second: Sentence): Sentence {
     !TEXT_COMMENT.test(comment) &&
     !opensParagraph({ ...second, comments: [comment] });
   const comments = [...first.comments, ...second.comments.filter(isFree)];
-  return retold(
-    renumbered(joined, (id) => id),
-    comments,
-  );
+  const isDone = [first, second].every((own) => own.comments.includes(DONE));
+  const whole = renumbered(joined, (id) => id);
+  return marked(retold(whole, comments), DONE, isDone);
 }

@@ -27,13 +27,27 @@ export function morph(node: Node, wanted: Node): void {
 
 export const show = (element: Element, content: Markup): void => morph(element, fragmentOf(content));
 
+/** Sets a property only if it differs, since a screen reader would read a status again, and a menu could close. */
+export function update<Target, Name extends keyof Target>(target: Target, name: Name, value: Target[Name]): void {
+  if (target[name] !== value) target[name] = value;
+}
+
 /** The second click of a double click may land on a button that the first one brought into view, so it does nothing. */
-export function onActions(root: HTMLElement, actions: Record<string, (button: HTMLElement) => void>): void {
-  root.addEventListener("click", ({ target, detail }) => {
-    const button = (target as Element).closest<HTMLElement>("[data-action]");
-    if (button && detail < 2) actions[button.dataset.action as string](button);
+export const isSecondClick = ({ detail, pointerType }: PointerEvent): boolean => detail > 1 && pointerType !== "touch";
+
+export function onActions(root: HTMLElement, actions: Record<string, (button: HTMLElement) => unknown>): void {
+  root.addEventListener("click", (event) => {
+    const button = (event.target as Element).closest<HTMLElement>("[data-action]");
+    if (button && !isSecondClick(event)) actions[button.dataset.action as string]?.(button);
   });
 }
+
+/** Names a key in lower case. On a layout without Latin letters, a letter is named by its place. */
+export const nameOfKey = ({ key, code }: KeyboardEvent): string =>
+  (/^[ -~]+$/.test(key) ? key : code.replace("Key", "")).toLowerCase();
+
+/** The Enter that ends the composing of a character, as in Japanese, confirms nothing else. */
+export const isEnter = ({ key, isComposing }: KeyboardEvent): boolean => key === "Enter" && !isComposing;
 
 const SLICE_MS = 30;
 

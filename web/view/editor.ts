@@ -1,92 +1,144 @@
-// What the list and the inspector share: the selected word, and the way that an edit reaches the session.
-import { RootwardError } from "../../src/document/errors.ts";
-import type { Sentence } from "../../src/document/sentence.ts";
-import { correctHead } from "../model/corrections.ts";
-import { type Draft, edit, indexOfKey, sentenceIn } from "../model/draft.ts";
-import type { Session } from "../model/session.ts";
-import { byId } from "./dom.ts";
-import { dismiss, notify } from "./notices.ts";
+// What all parts of the page share: the session, the desk, the selected word and the latest notice.
+import type { RootwardError, Sentence } from "../../src/entries/common.ts";
+import { correctHead, refusal } from "../model/corrections.ts";
+import { correct, type Draft, type Entry, sentenceIn } from "../model/draft.ts";
+import { Listing } from "../model/listing.ts";
+import { pinsOf } from "../model/marks.ts";
+import type { Desk, Unconfirmed } from "../model/records.ts";
+import type { Session, StepOptions } from "../model/session.ts";
+import type { Notice } from "./notices.ts";
 
-/** A word, by its sentence's key and its own id. */
+/** A place is a word, by its sentence's key and its own id. */
 export interface Place {
   key: number;
   id: number;
 }
 
-/** Pixels of what lies beyond a word that come into view with it. */
-const REVEALED_MARGIN = 60;
+export const PAGE_SIZE = 20;
+
+const formsOf = (entry?: Entry): string => String(entry?.conllu.match(/^\d+\t[^\t]+/gm));
 
 export class Editor {
   readonly session: Session;
   readonly redraw: () => void;
+  desk: Desk;
+  listing: Listing;
   selected: Place | null = null;
   /** The next word to be chosen becomes the selected word's head. No other choice of a word edits anything. */
   isChoosingHead = false;
-  /** The sentence of the latest correction, as it was before. */
-  before: { key: number; conllu: string } | null = null;
+  /** This tells of the latest thing that the person did, and goes with the next. */
+  notice: Notice | null = null;
+  /** These say what is being read, loaded or written. */
+  readonly activities: string[] = [];
 
-  constructor(session: Session, redraw: () => void) {
-    this.session = session;
-    this.redraw = redraw;
+  constructor(session: Session, desk: Desk, redraw: () => void) {
+    [this.session, this.desk, this.listing, this.redraw] = [session, desk, new Listing(desk), redraw];
   }
 
-  sentenceAt(key: number): Sentence | undefined {
-    const entry = this.session.draft.entries[indexOfKey(this.session.draft, key)];
-    return entry && sentenceIn(entry);
+  set(changes: Partial<Desk>): void {
+    const isNew = Object.entries(changes).some(([name, value]) => this.desk[name as keyof Desk] !== value);
+    if (isNew) this.desk = { ...this.desk, ...changes };
+    this.redraw();
   }
 
-  elementAt({ key, id }: Place): SVGElement | null {
-    return document.querySelector(`article[data-key="${key}"] .word[data-word="${id}"]`);
+  tell(notice: Notice | null): void {
+    this.notice = notice;
+    this.redraw();
+  }
+
+  entryAt(key: number | undefined): Entry | undefined {
+    return this.session.draft.entries.find((entry) => entry.key === key);
+  }
+
+  listed(): Entry[] {
+    return this.listing.listed(this.session.draft.entries, this.selected?.key);
+  }
+
+  pageOf(key: number | undefined): number {
+    const at = this.listed().findIndex((entry) => entry.key === key);
+    return at < 0 ? this.desk.page : Math.floor(at / PAGE_SIZE);
+  }
+
+  unconfirmedIn(key: number): Unconfirmed[] {
+    const own = this.desk.unconfirmed.filter((typed) => typed.key === key);
+    return own.filter(({ forms }) => forms === formsOf(this.entryAt(key)));
+  }
+
+  /** Gives the keys of the sentences in which something is unconfirmed. */
+  keysTypedIn = (): number[] => this.desk.unconfirmed.flatMap(({ key }) => (this.entryAt(key) ? key : []));
+
+  /** Keeps what has been typed for a cell until it is confirmed. Null discards it. */
+  type({ key, id }: Place, cell: Unconfirmed["cell"], value: string | null): void {
+    const others = this.desk.unconfirmed.filter((own) => own.key !== key || own.id !== id || own.cell !== cell);
+    if (value !== null) others.push({ key, id, cell, value, forms: formsOf(this.entryAt(key)) });
+    this.set({ unconfirmed: others });
+  }
+
+  /** Refuses a step that would strand what has been typed in a sentence. */
+  checkConfirmed(key: number, but?: "text"): void {
+    const typed = this.unconfirmedIn(key).find(({ cell }) => cell !== but);
+    if (typed) throw refusal(`“${typed.value}” has been typed in that sentence. Confirm or discard it first.`);
+  }
+
+  elementAt({ key, id }: Place, part = ".word"): SVGElement | null {
+    return document.querySelector(`article[data-key="${key}"] ${part}[data-word="${id}"]`);
   }
 
   /** Selects a word, or none, and moves the focus to it. */
   select(place: Place | null, { isChoosingHead = false } = {}): void {
-    // What was typed for the last word is committed as its field loses the focus, which must happen first.
-    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
-    [this.selected, this.isChoosingHead] = [place, isChoosingHead];
-    this.redraw();
-    const element = place && this.elementAt(place);
-    element?.focus({ preventScroll: true });
+    [this.selected, this.isChoosingHead, this.notice] = [place, isChoosingHead, null];
+    this.set({ page: this.pageOf(place?.key) });
+    if (place) this.elementAt(place)?.focus({ preventScroll: true });
     this.reveal();
   }
 
-  /** Scrolls the selected word into the space between the bar and the inspector, if it is not there. */
+  /** Scrolls the selected word into view, and as much of its label as fits with it. */
   reveal(): void {
-    const element = this.selected && this.elementAt(this.selected);
-    const tree = element?.closest(".tree");
-    if (!element || !tree) return;
-    const [word, frame, bar, inspector] = [element, tree, byId("bar"), byId("inspector")].map((own) =>
-      own.getBoundingClientRect(),
-    );
-    const shift = (before: number, after: number): number =>
-      before < 0 ? before - REVEALED_MARGIN : after > 0 ? after + REVEALED_MARGIN : 0;
-    tree.scrollBy(shift(word.left - frame.left, word.right - frame.right), 0);
-    scrollBy(0, shift(word.top - bar.bottom, word.bottom - inspector.top));
+    for (const part of this.selected ? [".label", ".word"] : [])
+      this.elementAt(this.selected as Place, part)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  /** Returns whether the change was made. If it is refused, a message says why. */
-  change(step: (draft: Draft) => Draft): boolean {
+  /** Does something for the person. If it fails, a notice says why. */
+  async attempt(work: () => unknown, activity?: string): Promise<boolean> {
+    if (activity) this.activities.push(activity);
+    if (activity || this.notice) this.tell(null);
     try {
-      this.session.change(step(this.session.draft));
-      dismiss("refusal");
-      return true;
+      return (await work()) !== false;
     } catch (error) {
-      if (!(error instanceof RootwardError)) throw error;
-      notify(error.message, { topic: "refusal" });
+      const { code, message } = error as RootwardError;
+      const retry = code === "DOWNLOAD_FAILED" ? () => this.attempt(work, activity) : undefined;
+      this.notice = { message, isFault: true, retry };
       return false;
+    } finally {
+      if (activity) this.activities.splice(this.activities.indexOf(activity), 1);
+      this.redraw();
     }
   }
 
-  correct(key: number, correction: (sentence: Sentence) => Sentence): boolean {
-    return this.change((draft) => {
-      const next = edit(draft, key, correction);
-      this.before = { key, conllu: draft.entries[indexOfKey(draft, key)].conllu };
-      return next;
-    });
+  step(change: (draft: Draft) => Draft, options?: StepOptions): Promise<boolean> {
+    return this.attempt(() => this.session.step(change, options));
   }
 
-  attach({ key, id }: Place, head: number): void {
-    this.correct(key, (sentence) => correctHead(sentence, id, head));
-    this.select({ key, id });
+  /** The corrected word is selected first, so that it stays in view whatever becomes of the list. */
+  correct(place: Place, correction: (sentence: Sentence) => Sentence): Promise<boolean> {
+    this.select(place);
+    return this.step((draft) => correct(draft, place.key, correction));
+  }
+
+  attach(place: Place, head: number): void {
+    void this.correct(place, (sentence) => correctHead(sentence, place.id, head));
+  }
+
+  /** Undoes or redoes a step, and goes to the word whose pins that changed. */
+  travel(direction: "undo" | "redo"): void {
+    const earlier = new Map(this.session.draft.entries.map((entry) => [entry.key, entry]));
+    [this.isChoosingHead, this.notice] = [false, null];
+    this.session.travel(direction);
+    const isChanged = ({ key, conllu }: Entry): boolean => earlier.has(key) && earlier.get(key)?.conllu !== conllu;
+    const changed = this.session.draft.entries.filter(isChanged);
+    if (changed.length !== 1) return;
+    const [now, was] = [changed[0], earlier.get(changed[0].key) as Entry].map((entry) => sentenceIn(entry).words);
+    const word = now.find((own, at) => own.form !== was[at]?.form || String(pinsOf(own)) !== String(pinsOf(was[at])));
+    if (word) this.select({ key: changed[0].key, id: word.id });
   }
 }

@@ -1,147 +1,77 @@
-// The controls above the list, which filter, search, order and page it.
-import { RootwardError } from "../../src/document/errors.ts";
+// The controls around the list, which filter, search, order, zoom and page it.
 import { count } from "../../src/document/messages.ts";
-import { compilePattern, type Pattern } from "../../src/entries/search.ts";
-import { type Entry, sentenceIn } from "../model/draft.ts";
-import { byDoubt, FILTERS, followed } from "../model/listing.ts";
-import type { Session } from "../model/session.ts";
-import { byId, mapSlowly } from "./dom.ts";
+import type { Entry } from "../model/draft.ts";
+import { Listing, type Query } from "../model/listing.ts";
+import { byId, mapSlowly, onActions, update } from "./dom.ts";
+import { type Editor, PAGE_SIZE } from "./editor.ts";
+import { fill, remember } from "./fields.ts";
 import { withoutFlags } from "./notices.ts";
 
-const PAGE_SIZE = 20;
 const TYPING_PAUSE_MS = 300;
 
-export interface Finder {
-  /** The keys of the sentences on the present page. It also brings the pager up to date. */
-  page(): number[];
-  /** Turns to the sentence that is so many places from another in the list, and returns its key. */
-  turnTo(key: number, step: number): number | undefined;
-  matchedIn(entry: Entry): number[];
-  /** Lists a new document from its start. */
-  reset(): void;
-}
-
-export function createFinder(session: Session, redraw: () => void): Finder {
-  const [filter, sorting] = ["filter", "sorting"].map(byId<HTMLSelectElement>);
+/** Returns the function that draws the controls, and gives the sentences on the present page. */
+export function createFinder(editor: Editor): () => Entry[] {
+  const [filter, sorting, zoom] = ["filter", "sorting", "zoom"].map(byId<HTMLSelectElement>);
   const [pattern, pageNumber] = ["pattern", "page"].map(byId<HTMLInputElement>);
-  const [previous, next, refresh] = ["previous", "next", "refresh"].map(byId<HTMLButtonElement>);
-  let compiled: Pattern | null = null;
-  let matched = new WeakMap<Entry, number[]>();
-  /** The chosen keys stay as they are until they are asked for again, so that no sentence jumps while it is edited. */
-  let listing: { keys: number[]; known: Set<number>; isEarly: boolean } | null = null;
-  let [at, turn, isListing] = [0, 0, false];
+  let [page, turn] = [0, 0];
+  let pause: ReturnType<typeof setTimeout> | undefined;
 
-  const keysOf = (entries: readonly Entry[]): number[] => entries.map(({ key }) => key);
-
-  async function list(): Promise<void> {
+  /** A long document is searched in slices before the list changes, so that the page goes on answering. */
+  async function search(): Promise<void> {
     const own = ++turn;
-    const { entries } = session.draft;
-    const isEarly = session.isWorking;
-    const isWanted = FILTERS[filter.value as keyof typeof FILTERS];
-    isListing = true;
-    const verdicts = await mapSlowly(
-      entries,
-      (entry) => own === turn && isWanted(entry) && (!compiled || matchedIn(entry).length > 0),
-    );
+    editor.set({ filter: filter.value, sorting: sorting.value, pattern: pattern.value } as Query);
+    const listing = new Listing(editor.desk);
+    await mapSlowly(editor.session.draft.entries, (entry) => own === turn && listing.matchedIn(entry));
     if (own !== turn) return;
-    const chosen = entries.filter((_, index) => verdicts[index]);
-    const keys = keysOf(sorting.value === "doubt" ? byDoubt(chosen) : chosen);
-    const isPlain = filter.value === "all" && sorting.value === "text" && !compiled;
-    [listing, isListing] = [isPlain ? null : { keys, known: new Set(keysOf(entries)), isEarly }, false];
-    redraw();
+    [editor.listing, editor.selected] = [listing, null];
+    editor.set({ page: 0 });
   }
 
-  function listed(): number[] {
-    const { entries } = session.draft;
-    if (!listing) return keysOf(entries);
-    const { keys, known, isEarly } = listing;
-    const newcomers = entries.filter(({ key }) => !known.has(key)).length;
-    if (!isListing && (newcomers > 2 || (isEarly && !session.isWorking))) void list();
-    if (newcomers <= 2) listing = { keys: followed(keys, known, entries), known: new Set(keysOf(entries)), isEarly };
-    return newcomers <= 2 ? listing.keys : [];
-  }
-
-  function showFault(problem: string): void {
-    byId("pattern-fault").textContent = withoutFlags(problem);
-    pattern.ariaInvalid = String(problem !== "");
-  }
-
-  /** The ids of the words that take part in a match. A pattern that proves too costly is dropped. */
-  function matchedIn(entry: Entry): number[] {
-    if (!compiled) return [];
-    try {
-      const ids =
-        matched.get(entry) ?? compiled.matches(sentenceIn(entry)).flatMap((match) => match.matched.map(({ id }) => id));
-      matched.set(entry, [...new Set(ids)]);
-      return ids;
-    } catch (error) {
-      // A sentence whose heads form no tree matches nothing. Its card says what is wrong with it.
-      if (error instanceof RootwardError && error.code.startsWith("TREE_")) return [];
-      showFault((error as Error).message);
-      compiled = null;
-      relist();
-      return [];
-    }
-  }
-
-  function relist(): void {
-    at = 0;
-    void list();
-  }
-
-  function readPattern(): void {
-    try {
-      compiled = pattern.value.trim() === "" ? null : compilePattern(pattern.value);
-      matched = new WeakMap();
-      showFault("");
-      relist();
-    } catch (error) {
-      showFault((error as Error).message);
-    }
-  }
-
-  function turnPage(to: number): void {
-    at = to;
-    redraw();
+  function turnTo(to: number): void {
+    editor.selected = null;
+    editor.set({ page: to });
     byId("finder").scrollIntoView();
   }
 
-  let pause: ReturnType<typeof setTimeout> | undefined;
   pattern.addEventListener("input", () => {
     clearTimeout(pause);
-    pause = setTimeout(readPattern, TYPING_PAUSE_MS);
+    pause = setTimeout(search, TYPING_PAUSE_MS);
+    editor.set({ pattern: pattern.value });
   });
-  for (const choice of [filter, sorting]) choice.addEventListener("change", relist);
-  refresh.addEventListener("click", relist);
-  previous.addEventListener("click", () => turnPage(at - 1));
-  next.addEventListener("click", () => turnPage(at + 1));
-  pageNumber.addEventListener("change", () => turnPage(Math.floor(pageNumber.valueAsNumber || 1) - 1));
+  for (const choice of [filter, sorting]) choice.addEventListener("change", search);
+  zoom.addEventListener("change", () => editor.set({ zoom: zoom.value }));
+  pageNumber.addEventListener("change", () => turnTo((Number.parseInt(pageNumber.value, 10) || 1) - 1));
+  onActions(byId("finder"), {
+    sort: search,
+    previous: () => turnTo(page - 1),
+    next: () => turnTo(page + 1),
+    example({ textContent }) {
+      remember(pattern);
+      pattern.value = textContent;
+      byId("examples").hidePopover();
+      return search();
+    },
+  });
 
-  return {
-    page() {
-      const keys = listed();
-      const pages = Math.max(1, Math.ceil(keys.length / PAGE_SIZE));
-      at = Math.max(0, Math.min(at, pages - 1));
-      if (document.activeElement !== pageNumber) pageNumber.value = String(at + 1);
-      [previous.disabled, next.disabled] = [at === 0, at === pages - 1];
-      byId("pages").textContent = `of ${pages}`;
-      byId("pager").hidden = pages === 1;
-      byId("listed").hidden = !listing;
-      const total = count(session.draft.entries.length, "sentence");
-      byId("listed-count").textContent = `${keys.length.toLocaleString("en")} of ${total} listed.`;
-      return keys.slice(at * PAGE_SIZE, (at + 1) * PAGE_SIZE);
-    },
-    turnTo(key, step) {
-      const keys = listed();
-      const index = keys.indexOf(key) + step;
-      if (!keys.includes(key) || keys[index] === undefined) return undefined;
-      at = Math.floor(index / PAGE_SIZE);
-      return keys[index];
-    },
-    matchedIn,
-    reset() {
-      [filter.value, sorting.value, pattern.value, listing] = ["all", "text", "", null];
-      readPattern();
-    },
+  return () => {
+    const { desk, listing, session, selected } = editor;
+    const listed = editor.listed();
+    const pages = Math.max(1, Math.ceil(listed.length / PAGE_SIZE));
+    page = Math.max(0, Math.min(selected ? editor.pageOf(selected.key) : desk.page, pages - 1));
+    for (const menu of [filter, sorting, zoom]) update(menu, "value", desk[menu.id as keyof Query | "zoom"]);
+    fill(pattern, desk.pattern);
+    if (document.activeElement !== pageNumber) fill(pageNumber, String(page + 1));
+    update(byId("pattern-fault"), "textContent", withoutFlags(listing.fault));
+    pattern.ariaInvalid = String(listing.fault !== "");
+    byId<HTMLButtonElement>("previous").disabled = page === 0;
+    byId<HTMLButtonElement>("next").disabled = page === pages - 1;
+    byId("pages").textContent = `of ${pages}`;
+    byId("pager").hidden = pages === 1;
+    byId("sort").hidden = desk.sorting === "text";
+    const found = listed.filter((entry) => listing.matchedIn(entry)).length.toLocaleString("en");
+    const isNarrowed = listing.query.filter !== "all" || listing.query.pattern.trim() !== "";
+    const total = count(session.draft.entries.length, "sentence");
+    update(byId("listed"), "textContent", isNarrowed ? `${found} of ${total} listed.` : "");
+    return listed.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
   };
 }

@@ -1,193 +1,162 @@
-// The page of sentences, and what the mouse, a finger and the keys do in it.
-import { adoptArcs, removePin } from "../model/corrections.ts";
-import { type Entry, indexOfKey, parseAfresh, setDone } from "../model/draft.ts";
-import { type Cell, DONE, hasMark } from "../model/marks.ts";
+// The page of sentences, and what the buttons of a card do.
+import { textOfTokens } from "../../src/document/metadata.ts";
+import { captionOf } from "../../src/render/trees/layout.ts";
+import { adoptArcs } from "../model/corrections.ts";
+import { type Entry, isParsers, parseAfresh, sentenceIn, setDone, unpin } from "../model/draft.ts";
+import { type Cell, isPinned } from "../model/marks.ts";
+import { removed } from "../model/sentences.ts";
 import { type CardLook, cardOf } from "./card.ts";
-import { byId, morph, onActions } from "./dom.ts";
+import { byId, isEnter, morph, onActions } from "./dom.ts";
 import type { Editor, Place } from "./editor.ts";
-import type { Finder } from "./finder.ts";
-import { notify } from "./notices.ts";
-import type { Zoom } from "./tree.ts";
+import { isField } from "./fields.ts";
 
-/** The keys that lead from a word to a field of the inspector. */
-const FIELD_KEYS: Record<string, string> = {
-  enter: "head",
-  " ": "head",
-  l: "deprel",
-  t: "upos",
-  f: "feats",
-  m: "lemma",
-};
+/** A card's padding and border take this many pixels, on its two sides together. */
+const CARD_EDGES = 26;
 /** The other cards follow in later tasks, between which the page can answer. */
 const DRAWN_AT_ONCE = 3;
-/** A card's padding and border, on both sides. */
-const CARD_EDGES = 26;
-/** A mouse that moves fewer pixels than this has clicked, not dragged. */
-const MIN_DRAG = 12;
 
-const keyOf = (element: Element): number => Number(element.closest("article")?.dataset.key);
+export const keyOf = (element: Element): number => Number(element.closest("article")?.dataset.key);
 
-function placeOf(target: EventTarget | null, part = ".word"): Place | null {
-  const element = (target as Element | null)?.closest<SVGElement>(part);
-  return element ? { key: keyOf(element), id: Number(element.dataset.word) } : null;
+/** Scrolls a tree sideways to the middle of its match, or to the first word of one that is wider than the window. */
+function showMatch(card: HTMLElement): void {
+  const [tree, ...words] = card.querySelectorAll(".tree, .matched");
+  if (words.length === 0) return;
+  const [middle, first, last] = [tree, words[0], words[words.length - 1]].map((part) => {
+    const { left, right } = part.getBoundingClientRect();
+    return (left + right) / 2;
+  });
+  tree.scrollBy((Math.abs(last - first) < tree.clientWidth - 100 ? (first + last) / 2 : first) - middle, 0);
 }
 
-/** Returns the function that draws the list. */
-export function createList(editor: Editor, finder: Finder): () => void {
+/** Returns the function that draws the given sentences. */
+export function createList(editor: Editor): (entries: Entry[]) => void {
   const { session } = editor;
   const list = byId("sentences");
-  const zoom = byId<HTMLSelectElement>("zoom");
-  const cards = new Map<number, { element: HTMLElement; entry?: Entry; look?: string }>();
+  const cards = new Map<number, { element: HTMLElement; entry?: Entry; look?: CardLook }>();
   const withTables = new Set<number>();
   let room = list.clientWidth - CARD_EDGES;
-  /** How many cards have called for drawing in this task, in which the list may be drawn several times. */
-  let drawings = 0;
+  let catchUp: ReturnType<typeof setTimeout> | undefined;
 
-  function mayDraw(): boolean {
-    if (drawings === 0) setTimeout(catchUp);
-    return drawings++ < DRAWN_AT_ONCE;
-  }
-
-  function catchUp(): void {
-    const isBehind = drawings > DRAWN_AT_ONCE;
-    drawings = 0;
-    if (isBehind) draw();
-  }
-
-  function draw(): void {
-    const keys = finder.page();
-    session.inView = keys;
-    for (const [key, { element }] of cards) if (!keys.includes(key) && cards.delete(key)) element.remove();
-    for (const [place, key] of keys.entries()) {
-      const at = indexOfKey(session.draft, key);
-      const entry = session.draft.entries[at];
+  function draw(entries: Entry[]): void {
+    const { selected, desk, listing } = editor;
+    session.inView = entries.map(({ key }) => key);
+    for (const [key, { element }] of cards) if (!session.inView.includes(key) && cards.delete(key)) element.remove();
+    const toScroll: HTMLElement[] = [];
+    let [hasMoved, drawings] = [false, 0];
+    for (const [place, entry] of entries.entries()) {
+      const { key } = entry;
       const look: CardLook = {
-        number: at + 1,
-        zoom: zoom.value as Zoom,
+        number: session.draft.entries.indexOf(entry) + 1,
+        zoom: desk.zoom,
         room,
-        selected: editor.selected?.key === key ? editor.selected.id : undefined,
+        selected: selected?.key === key ? selected.id : undefined,
+        matched: listing.matchedIn(entry) ?? [],
+        isListed: listing.matchedIn(entry) !== null,
         hasTable: withTables.has(key),
-        before: editor.before?.key === key ? editor.before.conllu : undefined,
-        matched: finder.matchedIn(entry),
+        unconfirmed: editor.unconfirmedIn(key),
       };
       const card = cards.get(key) ?? { element: document.createElement("article") };
       const { element } = card;
-      cards.set(key, card);
-      if (card.entry !== entry || card.look !== JSON.stringify(look)) {
-        if (mayDraw() || look.selected !== undefined) {
-          morph(element, cardOf(entry, look));
-          Object.assign(card, { entry, look: JSON.stringify(look) });
-        }
-      }
+      const differs = (...names: (keyof CardLook)[]): boolean =>
+        names.some((name) => JSON.stringify(look[name]) !== JSON.stringify(card.look?.[name]));
+      const isBehind = card.entry !== entry || differs(...(Object.keys(look) as (keyof CardLook)[]));
+      if (isBehind && (drawings++ < DRAWN_AT_ONCE || look.selected)) {
+        morph(element, cardOf(entry, look));
+        if (look.selected) hasMoved = card.entry?.conllu !== entry.conllu || differs("zoom", "room");
+        else if (differs("matched", "zoom", "room")) toScroll.push(element);
+        cards.set(key, { element, entry, look });
+      } else cards.set(key, card);
       element.dataset.key = String(key);
-      element.ariaBusy = String(entry.stale !== undefined || card.entry !== entry);
-      element.classList.toggle("done", hasMark(entry.conllu, DONE));
-      element.classList.toggle("choosing", editor.isChoosingHead && look.selected !== undefined);
+      element.ariaBusy = String(entry.stale !== undefined);
       if (list.children[place] !== element) list.insertBefore(element, list.children[place] ?? null);
     }
+    toScroll.forEach(showMatch);
+    if (hasMoved) editor.reveal();
+    clearTimeout(catchUp);
+    if (drawings > DRAWN_AT_ONCE) catchUp = setTimeout(editor.redraw);
   }
 
-  const entryAt = (key: number): Entry => session.draft.entries[indexOfKey(session.draft, key)];
-  const toggleDone = (key: number): boolean =>
-    editor.change((draft) => setDone(draft, key, !hasMark(entryAt(key).conllu, DONE)));
+  const entryOf = (part: Element): Entry => editor.entryAt(keyOf(part)) as Entry;
+  const textOf = (part: Element): string | undefined =>
+    editor.unconfirmedIn(keyOf(part)).find(({ cell }) => cell === "text")?.value;
 
-  function choose(place: Place): void {
-    const { selected, isChoosingHead } = editor;
-    if (!isChoosingHead || selected?.key !== place.key || selected.id === place.id) editor.select(place);
-    else editor.attach(selected, place.id);
+  const placeAt = (button: HTMLElement): Place => ({ key: keyOf(button), id: Number(button.dataset.id) });
+  const cellAt = ({ dataset }: HTMLElement): Cell => dataset.cell as Cell;
+
+  /** Opens the sentence's text to be edited, or closes it. */
+  function edit(part: Element, value: string | null): void {
+    const card = part.closest("article");
+    editor.type({ key: keyOf(part), id: 0 }, "text", value);
+    card?.querySelector<HTMLElement>(value === null ? '[data-action="edit"]' : "textarea")?.focus();
   }
 
-  /** A button that an edit removes hands the focus to its sentence. */
-  const editing =
-    (action: (key: number, data: DOMStringMap) => unknown) =>
-    (button: HTMLElement): void => {
-      const key = keyOf(button);
-      action(key, button.dataset);
-      if (!button.isConnected)
-        byId("sentences")
-          .querySelector<HTMLElement>(`[data-key="${key}"] [data-action="done"]`)
-          ?.focus({ preventScroll: true });
-    };
+  function retype(part: Element): Promise<boolean> {
+    const [entry, typed] = [entryOf(part), textOf(part) ?? ""];
+    return editor.attempt(async () => {
+      editor.checkConfirmed(entry.key, "text");
+      if (typed !== textOfTokens(sentenceIn(entry)) && !(await session.retype(entry.key, typed))) return;
+      editor.selected = null;
+      edit(part, null);
+    }, "Comparing the texts…");
+  }
 
   onActions(list, {
-    done: (button) => toggleDone(keyOf(button)),
+    done(button) {
+      const [key, isDone] = [keyOf(button), button.ariaPressed === "true"];
+      return editor.step((draft) => setDone(draft, key, !isDone), { isMeant: true });
+    },
     table(button) {
       if (!withTables.delete(keyOf(button))) withTables.add(keyOf(button));
-      draw();
+      editor.redraw();
     },
-    afresh: editing((key) => {
-      editor.before = entryAt(key);
-      editor.change((draft) => parseAfresh(draft, (entry) => entry.key === key));
-    }),
-    unpin: editing((key, { id, cell }) => editor.correct(key, (own) => removePin(own, Number(id), cell as Cell))),
-    adopt: editing((key, { offer }) => {
-      const arcs = entryAt(key).review?.offers[Number(offer)].arcs ?? [];
-      editor.correct(key, (own) => adoptArcs(own, arcs));
-    }),
-  });
-
-  list.addEventListener("click", ({ target, detail }) => {
-    const [word, arc] = [placeOf(target), placeOf(target, ".label, .arc")];
-    if (detail > 1) return;
-    if (word) choose(word);
-    else if (arc) editor.select(arc);
-  });
-
-  // A finger that drags is scrolling, so only a mouse can drag a word onto its head.
-  let drag: { place: Place; x: number } | null = null;
-  list.addEventListener("pointerdown", ({ target, pointerType, button, clientX }) => {
-    const place = placeOf(target);
-    drag = place && pointerType === "mouse" && button === 0 ? { place, x: clientX } : null;
-  });
-  list.addEventListener("pointermove", ({ clientX }) => {
-    if (drag && !editor.isChoosingHead && Math.abs(clientX - drag.x) >= MIN_DRAG)
-      editor.select(drag.place, { isChoosingHead: true });
-  });
-  addEventListener("pointerup", ({ target, clientX }) => {
-    const [from, onto] = [drag, target instanceof Element ? placeOf(target) : null];
-    drag = null;
-    if (!from || Math.abs(clientX - from.x) < MIN_DRAG) return;
-    if (onto?.key === from.place.key && onto.id !== from.place.id) return editor.attach(from.place, onto.id);
-    if (onto && onto.key !== from.place.key)
-      notify("A head must be in the word's own sentence. Join the sentences first.", { topic: "refusal" });
-    editor.select(from.place);
-  });
-
-  list.addEventListener("keyup", ({ target, key }) => {
-    const place = placeOf(target);
-    if (key === "Tab" && place) editor.select(place);
-  });
-  list.addEventListener("keydown", (event) => {
-    const place = placeOf(event.target);
-    if (!place || event.ctrlKey || event.metaKey || event.altKey) return;
-    const key = event.key.toLowerCase();
-    const forwards = (event.target as Element).closest("[dir=rtl]") ? -1 : 1;
-    const sideways = { arrowleft: -forwards, arrowright: forwards }[key];
-    const vertical = { arrowup: -1, arrowdown: 1 }[key];
-    const { selected, isChoosingHead } = editor;
-    if (sideways) {
-      const neighbour = { ...place, id: place.id + sideways };
-      if (isChoosingHead) editor.elementAt(neighbour)?.focus();
-      else if (editor.elementAt(neighbour)) editor.select(neighbour);
-    } else if (vertical) {
-      const neighbour = finder.turnTo(place.key, vertical);
-      if (neighbour !== undefined) editor.select({ key: neighbour, id: 1 });
-    } else if (key === "escape") editor.select(isChoosingHead ? selected : null);
-    else if (isChoosingHead && selected && key === "r") editor.attach(selected, 0);
-    else if (isChoosingHead && FIELD_KEYS[key] === "head") choose(place);
-    else if (key === "h") editor.select(place, { isChoosingHead: true });
-    else if (key === "d") toggleDone(place.key);
-    else if (Object.hasOwn(FIELD_KEYS, key)) {
+    edit: (button) => edit(button, textOf(button) === undefined ? textOfTokens(sentenceIn(entryOf(button))) : null),
+    retype,
+    remove(button) {
+      const entry = entryOf(button);
+      const question = `Delete “${captionOf(sentenceIn(entry))}”?`;
+      return editor.step((draft) => removed(draft, entry.key), { question });
+    },
+    afresh(button) {
+      const key = keyOf(button);
+      button.closest("header")?.querySelector<HTMLElement>('[data-action="done"]')?.focus();
+      return editor.step((draft) => parseAfresh(draft, (entry) => entry.key === key));
+    },
+    visit(button) {
+      editor.select(placeAt(button));
+      if (button.closest(".typed")) byId(cellAt(button)).focus();
+    },
+    discard: (button) => editor.type(placeAt(button), cellAt(button), null),
+    async unpin(button) {
+      const [place, cell, entry] = [placeAt(button), cellAt(button), entryOf(button)];
       editor.select(place);
-      byId(FIELD_KEYS[key]).focus();
-    } else return;
-    event.preventDefault();
+      const isMade = await editor.step((draft) => unpin(draft, place.key, place.id, cell), { isMeant: true });
+      const given = sentenceIn({ conllu: entry.before ?? entry.conllu }).words[place.id - 1];
+      const message = "The pin is gone. Its value stays, since the sentence had it when it was opened or marked done.";
+      if (isMade && !isParsers(entry) && isPinned(given, cell)) editor.tell({ message });
+    },
+    adopt(button) {
+      const { key, review } = entryOf(button);
+      const arcs = review?.offers[Number(button.dataset.offer)].arcs ?? [];
+      return editor.correct({ key, id: arcs[0].word }, (sentence) => adoptArcs(sentence, arcs));
+    },
   });
 
-  zoom.addEventListener("change", draw);
-  addEventListener("resize", () => {
-    room = list.clientWidth - CARD_EDGES;
-    draw();
+  list.addEventListener("input", ({ target }) => edit(target as Element, (target as HTMLTextAreaElement).value));
+  list.addEventListener("keydown", (event) => {
+    if (!(event.target instanceof HTMLTextAreaElement)) return;
+    if (event.key === "Escape" && !event.isComposing) edit(event.target, null);
+    if (!isEnter(event)) return;
+    event.preventDefault();
+    void retype(event.target);
   });
+
+  // The room changes with the window, with the inspector, and with a phone's keyboard.
+  const main = document.querySelector("main") as Element;
+  new ResizeObserver(() => {
+    room = list.clientWidth - CARD_EDGES;
+    editor.redraw();
+    editor.reveal();
+    if (isField(document.activeElement)) document.activeElement.scrollIntoView({ block: "nearest" });
+  }).observe(main, { box: "border-box" });
   return draw;
 }

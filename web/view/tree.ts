@@ -1,32 +1,35 @@
 // A sentence's drawing, made fit to be edited.
-import type { Sentence, Word } from "../../src/document/sentence.ts";
+import type { Word } from "../../src/document/sentence.ts";
 import { element } from "../../src/render/markup.ts";
 import { confidenceOf } from "../../src/render/trees/layout.ts";
 import { type Picture, pictureOf, svgOf } from "../../src/render/trees/svg.ts";
 import { lineage } from "../model/arcs.ts";
-import { DONE, isPinned, pinsOf, withoutConfidence } from "../model/marks.ts";
+import type { Change } from "../model/changes.ts";
+import { type Entry, sentenceIn } from "../model/draft.ts";
+import { DONE, pinsOf, withoutConfidence } from "../model/marks.ts";
 import { fragmentOf } from "./dom.ts";
 
-/** `auto` shrinks a tree only as long as its labels can be read. A number is a scale. */
-export type Zoom = "auto" | "fit" | `${number}`;
-
 export interface TreeLook {
-  zoom: Zoom;
-  /** The width at hand, in pixels. */
+  /** This is a scale, `fit`, or `auto`, which shrinks a tree only as long as its labels can be read. */
+  zoom: string;
+  /** This is the width at hand, in pixels. */
   room: number;
   selected: number | undefined;
-  changed: readonly number[];
-  faulty: readonly (number | undefined)[];
+  /** These are the words that the pattern names. */
+  matched: readonly number[];
 }
 
 const SMALLEST_READABLE = 0.8;
-/** This rounds to 100%, which would only crowd the drawing. */
+/** A chance above this rounds to 100%, which would only crowd the drawing. */
 const CERTAIN = 0.995;
 
 /** Heads that no tree can have, as a file may hold, are left undrawn so that the rest can be seen and mended. */
-export function drawingOf(sentence: Sentence): Picture {
+export function drawingOf(entry: Entry): Picture {
+  const sentence = sentenceIn(entry);
+  // The parser's confidence means nothing in a language that is not its own.
+  const showsChances = !entry.review?.error && !sentence.comments.includes(DONE);
   const words: Word[] = sentence.words.map((word) => ({
-    ...(sentence.comments.includes(DONE) || (confidenceOf(word) ?? 1) >= CERTAIN ? withoutConfidence(word) : word),
+    ...(showsChances && (confidenceOf(word) ?? 1) < CERTAIN ? word : withoutConfidence(word)),
     head: null,
   }));
   for (const { id, head } of sentence.words) {
@@ -36,8 +39,11 @@ export function drawingOf(sentence: Sentence): Picture {
   return pictureOf({ ...sentence, words });
 }
 
-export function treeOf(sentence: Sentence, { zoom, room, selected, changed, faulty }: TreeLook): Element {
-  const picture = drawingOf(sentence);
+const partOf = (cell: string): string => ({ head: "arc", deprel: "label", deps: "" })[cell] ?? "word";
+
+export function treeOf(entry: Entry, look: TreeLook, changes: Change[], faulty: (number | undefined)[]): Element {
+  const { zoom, room, selected, matched } = look;
+  const [sentence, picture] = [sentenceIn(entry), drawingOf(entry)];
   const svg = fragmentOf(svgOf([picture])).firstElementChild as Element;
   const fitting = Math.min(1, room / picture.width);
   const scale = zoom === "fit" ? fitting : zoom === "auto" ? Math.max(fitting, SMALLEST_READABLE) : Number(zoom);
@@ -51,21 +57,18 @@ export function treeOf(sentence: Sentence, { zoom, room, selected, changed, faul
 
   for (const part of svg.querySelectorAll<SVGElement>("[data-word]")) {
     const word = sentence.words[Number(part.dataset.word) - 1];
-    const isWord = part.matches(".word");
-    const pins = {
-      word: pinsOf(word).some((cell) => cell !== "head" && cell !== "deprel"),
-      arc: isPinned(word, "head"),
-    };
-    part.classList.toggle("pinned", isWord ? pins.word : part.matches(".arc") ? pins.arc : isPinned(word, "deprel"));
-    part.classList.toggle("changed", !isWord && changed.includes(word.id));
-    part.classList.toggle("faulty", isWord && faulty.includes(word.id));
+    const shows = (cell: string): boolean => part.classList.contains(partOf(cell));
+    part.classList.toggle("pinned", pinsOf(word).some(shows));
+    part.classList.toggle("changed", changes.find((own) => own.word.id === word.id)?.cells.some(shows) === true);
     part.classList.toggle("selected", word.id === selected);
-    if (!isWord) {
+    if (!part.matches(".word")) {
       part.setAttribute("aria-hidden", "true");
       continue;
     }
+    part.classList.toggle("faulty", faulty.includes(word.id));
+    part.classList.toggle("matched", matched.includes(word.id));
     // Tab reaches the tree once, and the arrow keys move within it.
-    part.setAttribute("tabindex", word.id === (selected ?? 1) ? "0" : "-1");
+    part.setAttribute("tabindex", word.id === (selected ?? matched[0] ?? 1) ? "0" : "-1");
     part.setAttribute("role", "button");
     const [x, y] = ["x", "y"].map((name) => Number(part.querySelector("text")?.getAttribute(name)));
     const half = Math.max(14, 5 * word.form.length + 4, 4.2 * (word.upos?.length ?? 0) + 4);
