@@ -102,15 +102,18 @@ async function buildAddon(name: string, { target, tables, link }: Platform, fold
 
 async function buildWasm(folder: string): Promise<string[]> {
   const target = ["-target", "wasm32-freestanding", "-mcpu=generic+simd128+atomics+bulk_memory+nontrapping_fptoint"];
-  const object = join(folder, "wasm.o");
-  // Browsers download this build. The inner loops are inlined by force, so compiling for size leaves them as fast.
-  await zig("cc", ...target, ...COMPILE, "-Os", "-c", "kernels/kernels.cc", "-o", object);
   // Each thread's instance imports the one memory and moves its own stack pointer.
   const memory = ["--import-memory", "--max-memory=4294967296", "-z", "stack-size=65536"];
   const exported = ["--no-entry", "--export=__stack_pointer", "--strip-all", "--compress-relocations"];
-  const builds = { "kernels.wasm": ["--shared-memory"], "kernels-unshared.wasm": [] };
-  for (const [file, sharing] of Object.entries(builds)) {
-    await zig("wasm-ld", ...memory, ...sharing, ...exported, object, "-o", join(folder, file));
+  const builds = {
+    "kernels.wasm": { compiling: [], linking: ["--shared-memory"] },
+    "kernels-unshared.wasm": { compiling: ["-DPARSING_ONLY", "-Wno-unused-function"], linking: [] },
+  };
+  for (const [file, { compiling, linking }] of Object.entries(builds)) {
+    const object = join(folder, `${file}.o`);
+    // Browsers download this build. The inner loops are inlined by force, so compiling for size leaves them as fast.
+    await zig("cc", ...target, ...COMPILE, "-Os", ...compiling, "-c", "kernels/kernels.cc", "-o", object);
+    await zig("wasm-ld", ...memory, ...linking, ...exported, object, "-o", join(folder, file));
   }
   return Object.keys(builds);
 }

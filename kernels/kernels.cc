@@ -11,16 +11,17 @@
 #include "transformer.h"
 #include "triples.h"
 
-#define EACH_KERNEL(X) \
+// T marks the kernels that only training calls.
+#define EACH_KERNEL(X, T) \
   X(packedLength) X(pack) X(multiply) X(multiplyRotated) \
-  X(fill) X(scaleAdd) X(multiplyElements) X(activate) X(activateBackward) X(dropout) X(sumOfSquares) X(adam) \
-  X(transpose) X(gatherRows) X(scatterRows) X(maxPool) X(maxPoolBackward) X(softmax) X(bestColumns) \
-  X(poolPairs) X(poolPairsBackward) \
+  X(fill) X(scaleAdd) X(multiplyElements) X(activate) T(activateBackward) T(dropout) T(sumOfSquares) T(adam) \
+  X(transpose) X(gatherRows) X(scatterRows) X(maxPool) T(maxPoolBackward) X(softmax) X(bestColumns) \
+  X(poolPairs) T(poolPairsBackward) \
   X(blockDots) X(addBlockSums) X(outerProducts) \
-  X(lstmCell) X(lstmCellBackward) X(lstmLayer) X(lstmLayerFromSums) \
-  X(attend) X(attendBackward) \
-  X(gelu) X(geluBackward) X(layerNorm) X(layerNormBackward) X(hadamard) \
-  X(tripleScores) X(tripleScoresBackward)
+  X(lstmCell) T(lstmCellBackward) X(lstmLayer) X(lstmLayerFromSums) \
+  X(attend) T(attendBackward) \
+  X(gelu) T(geluBackward) X(layerNorm) T(layerNormBackward) X(hadamard) \
+  X(tripleScores) T(tripleScoresBackward)
 
 #if defined(__wasm__)
 
@@ -36,12 +37,18 @@ static Call callAt(const double (*fields)[4]) {
 
 #define EXPORT(name) \
   __attribute__((export_name(#name))) Result export_##name(const double(*fields)[4]) { return run<name>(callAt(fields)); }
-EACH_KERNEL(EXPORT)
+// The build for browsers, which only parse, is a quarter smaller without the others.
+#if defined(PARSING_ONLY)
+#define LEAVE_OUT(name)
+EACH_KERNEL(EXPORT, LEAVE_OUT)
+#else
+EACH_KERNEL(EXPORT, EXPORT)
+#endif
 
 #else
 
 // The build names the table after the instruction set.
 #define ENTRY(name) {#name, run<name>},
-extern const Kernel KERNEL_TABLE[] = {EACH_KERNEL(ENTRY){nullptr, nullptr}};
+extern const Kernel KERNEL_TABLE[] = {EACH_KERNEL(ENTRY, ENTRY){nullptr, nullptr}};
 
 #endif
