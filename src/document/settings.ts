@@ -35,7 +35,8 @@ export function validate<T>(schema: z.ZodType<T>, values: unknown, what: "settin
   const code = what === "setting" ? "BAD_SETTING" : "BAD_OPTION";
   let result: z.ZodSafeParseResult<T>;
   try {
-    result = schema.safeParse(values, { reportInput: true });
+    // Compiling a parser for each schema would take longer than all the parsing that it does.
+    result = schema.safeParse(values, { reportInput: true, jitless: true });
   } catch (cause) {
     // Zod overflows the stack when it gathers a hundred thousand faults.
     if (!(cause instanceof RangeError)) throw cause;
