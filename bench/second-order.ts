@@ -10,7 +10,6 @@ import { loadKernels } from "../src/node/kernels.ts";
 import { openByteSource } from "../src/node/read-files.ts";
 import { exampleOf } from "../src/pipeline/examples.ts";
 import { readModel } from "../src/pipeline/model-file.ts";
-import { predictOptionsFor, resolveOptions } from "../src/pipeline/parse-options.ts";
 import { parsingTasks } from "../src/pipeline/predictor.ts";
 import { type DevScores, scoreDev } from "../src/train/run/dev-scores.ts";
 import { calibrationErrors } from "./calibration.ts";
@@ -76,7 +75,7 @@ function scorePruner(): DevScores {
   const examples = gold.map((sentence) => exampleOf(sentence, ["head", "deprel"]));
   const input = {
     examples: examples.map((example) => unannotated(example)),
-    options: predictOptionsFor(resolveOptions({}), definition.settings),
+    options: { order: 2 as const, projective: false, confidence: false, settings: definition.settings },
   };
   return scoreDev(examples, parsingTasks(kernels, { definition, values }).predict(input));
 }

@@ -1,6 +1,6 @@
 // A seeded treebank from a tiny grammar, and settings with which a model learns it in about a second.
 import { sentenceOf } from "../src/document/sentence.ts";
-import { formatConllu } from "../src/formats/conllu.ts";
+import { formatConllu, parseConllu } from "../src/formats/conllu.ts";
 import { Random } from "../src/nn/random.ts";
 
 const NOUNS = ["ferry", "harbour", "gull", "café", "__proto__", "constructor", "New York"];
@@ -42,6 +42,11 @@ export function toyTreebank(count, seed = 1) {
 }
 
 export const toyConllu = (count, seed) => toyTreebank(count, seed).map(formatConllu).join("");
+
+/** Each sentence is a list of rows, with spaces between their first eight cells. */
+export const treebank = (...sentences) =>
+  parseConllu(sentences.map((rows) => rows.map((row) => `${row.replaceAll(" ", "\t")}\t_\t_\n`).join("")).join("\n"));
+export const oneWordEach = (upos, pairs) => treebank(...pairs.map((pair) => [`1 ${pair} ${upos} _ _ 0 root`]));
 
 export const TINY = {
   "words.size": 12,

@@ -1,8 +1,6 @@
 // Makes the file that ships from a refitted model.
-import { loadParser, type Sentence } from "../../src/entries/index.ts";
 import { bytesSource } from "../../src/formats/safetensors.ts";
 import { required } from "../../src/models/components.ts";
-import { entryOf } from "../../src/models/lemmatizer/lexicon.ts";
 import { keeping, listsIn } from "../../src/models/lists.ts";
 import { encodeModel, type Model, readModel } from "../../src/pipeline/model-file.ts";
 
@@ -14,24 +12,9 @@ function withOnly(model: Model, path: string, keeps: (item: string, place: numbe
   return keeping(model, list, keeps);
 }
 
-/** Keeps one form of each lemma, which shows that it exists, and every form whose lemma would be misspelt without it. */
-async function withShortLexicon(model: Model, gold: readonly Sentence[]): Promise<Model> {
-  const entries = required(model.definition, "lemmatizer").lexicon.map((line) => ({ line, ...entryOf(line) }));
-  const witnesses = new Map(entries.toReversed().map(({ line, tag, lemma }) => [`${tag}\t${lemma}`, line]));
-  const kept = new Set(witnesses.values());
-  const shortened = (): Model => withOnly(model, "lemmatizer.lexicon", (line) => kept.has(line));
-  const parsed = (await loadParser(bytesOf(shortened()))).annotate(gold, { keep: ["upos", "xpos", "feats"] });
-  for (const [place, { words }] of gold.entries()) {
-    for (const [at, { form, upos, lemma }] of words.entries())
-      if (parsed[place].words[at].lemma !== lemma) kept.add(`${form}\t${upos}\t${lemma}`);
-  }
-  return shortened();
-}
-
-/** If the file is too large, its lexicon is shortened, and then the rarest words lose their vectors. */
-export async function finished(refitted: Uint8Array, gold: readonly Sentence[], maxBytes: number): Promise<Uint8Array> {
-  const whole = modelIn(refitted);
-  const model = bytesOf(whole).length <= maxBytes ? whole : await withShortLexicon(whole, gold);
+/** If the file is too large, the rarest words lose their vectors. */
+export function finished(refitted: Uint8Array, maxBytes: number): Uint8Array {
+  const model = modelIn(refitted);
   for (let count = required(model.definition, "vectors").words.length; count > 0; count -= 500) {
     const bytes = bytesOf(withOnly(model, "vectors.words", (_, place) => place < count));
     if (bytes.length <= maxBytes) return bytes;

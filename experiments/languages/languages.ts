@@ -1,6 +1,6 @@
 // What each language's model is made from. Paths are relative to the folder of the data.
 import type { Sentence } from "../../src/entries/index.ts";
-import { withLaterChineseRules, withLaterKoreanLabels, withoutLooseParticles, withStraightQuotes } from "./rewrites.ts";
+import { withLaterChineseRules, withLaterKoreanLabels, withStraightQuotes } from "./rewrites.ts";
 import { asTerse } from "./terse.ts";
 
 export interface Language {
@@ -59,10 +59,14 @@ export const LANGUAGES: Record<string, Language> = {
     family: "germanic",
     ...inFolder("languages/nl", "train-other"),
     sharesTokens: true,
-    relabel: withoutLooseParticles,
   },
   sv: { name: "swedish", family: "germanic", ...inFolder("languages/sv") },
-  es: { name: "spanish", family: "romance", ...inFolder("languages/es") },
+  es: {
+    name: "spanish",
+    family: "romance",
+    treebanks: ["languages/es/train.conllu.gz", "multilingual/es/train-coser.conllu.gz"],
+    dev: "languages/es/dev.conllu.gz",
+  },
   fr: { name: "french", family: "romance", ...inFolder("languages/fr", "train-speech") },
   it: { name: "italian", family: "romance", ...inFolder("languages/it"), hasPosts: true },
   pt: { name: "portuguese", family: "portuguese", ...inFolder("ud-current/pt_bosque"), augmented: withStraightQuotes },

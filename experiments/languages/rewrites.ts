@@ -50,15 +50,3 @@ export function withLaterChineseRules(tree: Sentence): Sentence {
   });
   return { ...tree, words };
 }
-
-/**
- * The Dutch treebanks give "neemt ... over" the lemma `over_nemen`. A lemmatizer that sees only "neemt" would give that
- * to every use of it, so a particle stays in the lemma only where it is written onto the verb.
- */
-export function withoutLooseParticles(tree: Sentence): Sentence {
-  function lemmaOf({ form, lemma, upos }: Word): string | null {
-    const [, particle, verb] = /^(.+)_([^_]+)$/.exec(lemma ?? "") ?? [];
-    return verb && upos === "VERB" && !form.toLowerCase().startsWith(particle.split("_")[0]) ? verb : lemma;
-  }
-  return { ...tree, words: tree.words.map((word) => ({ ...word, lemma: lemmaOf(word) })) };
-}

@@ -162,9 +162,9 @@ export function stepsFor(code: string, workshop: Workshop): Record<string, () =>
       writeTrees(own("clitics.conllu"), sentencesWithClitics(CLITICS[code], paragraphs, splitter, trees, tagged));
     },
 
-    // Learns all but the network: the segmenter, the lexicon and speller, and the rules.
+    // Learns all but the network: the segmenter, the lemmatizer and the rules.
     refit() {
-      const lexicon = lexiconFor(code, workshop.wordnet, () => new Set(sentences().flat(2)));
+      const lexicon = lexiconFor(code, workshop.data, workshop.wordnet);
       const isOneSentence = ({ words }: Sentence): boolean =>
         !/ [.!?]+ \p{Lu}/u.test(words.map(({ form }) => form).join(" "));
       run(
@@ -178,8 +178,8 @@ export function stepsFor(code: string, workshop: Workshop): Record<string, () =>
       );
     },
 
-    async bundle() {
-      const bytes = await finished(readFileSync(model("refit")), goldTrees(), language.maxBytes ?? 5_000_000);
+    bundle() {
+      const bytes = finished(readFileSync(model("refit")), language.maxBytes ?? 6_000_000);
       writeWhole(beside(`../../models/${language.name}.safetensors`), bytes);
     },
   };

@@ -73,6 +73,8 @@ const WITH_TREES = [...WITH_MISC, ...DRAWINGS, "conllx"];
 const OUTPUT_NEEDS: Record<string, readonly string[]> = {
   enhanced: WITH_MISC,
   ranges: WITH_MISC,
+  entities: [...WITH_MISC, ...DRAWINGS],
+  lexicon: [...WITH_MISC, "conllx", "svg", "html"],
   confidence: [...WITH_MISC, ...DRAWINGS],
   alternatives: ["conllu", "conllup", "jsonl", "vrt", ...DRAWINGS],
   projective: WITH_TREES,

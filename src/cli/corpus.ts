@@ -6,8 +6,9 @@ import type { CorpusControls, CorpusOptions } from "../entries/corpus.ts";
 import { filesIn } from "../node/folders.ts";
 import { checkInputFlags } from "./applicable.ts";
 import { addInputOptions } from "./io.ts";
+import { readLists, withoutListFlags } from "./lists.ts";
 import { threadsOption, wholeNumber } from "./options.ts";
-import { addParsingOptions, fixedTokensOf, type ParsingOptions } from "./parse.ts";
+import { addParsingOptions, type ParsingOptions } from "./parse.ts";
 import { nextStopSignal } from "./signals.ts";
 import { print, say, warn, withFlags } from "./terminal.ts";
 
@@ -61,7 +62,7 @@ const controls: CorpusControls = {
 };
 
 async function submit(operands: string[], options: SubmitOptions): Promise<void> {
-  const { files, fixed } = await fixedTokensOf(operands, options);
+  const { files, lists } = await readLists(operands, options);
   if (options.queue !== undefined && options.threads !== undefined)
     throw new UsageError(
       "BAD_OPTION",
@@ -73,8 +74,7 @@ async function submit(operands: string[], options: SubmitOptions): Promise<void>
     options,
   );
   const { corpusStatus, submitCorpus } = await import("../entries/corpus.ts");
-  const { abbreviations: _file, protect: _words, ...rest } = options;
-  const { queued, failed } = await submitCorpus(files, { ...rest, ...fixed }, controls);
+  const { queued, failed } = await submitCorpus(files, { ...withoutListFlags(options), ...lists }, controls);
   if (options.queue !== undefined) say(`Queued ${count(queued, "shard")} for \`rootward corpus work\`.`);
   else say((await import("./corpus-status.ts")).describeStatus(await corpusStatus({ out: options.out })));
   checkNoneFailed(failed);

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import type { Command } from "commander";
 import { count } from "../document/messages.ts";
 import type { Sentence } from "../document/sentence.ts";
@@ -7,7 +7,7 @@ import { isStored, readJoined } from "../node/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
 import { onceBegun, writeSentences, writeText } from "../node/output.ts";
 import type { Written } from "../node/parsing.ts";
-import { readAbbreviationFile, readInput } from "../node/read-files.ts";
+import { readInput } from "../node/read-files.ts";
 import {
   addInputOutputOptions,
   chooseOutputFormat,
@@ -16,6 +16,7 @@ import {
   prepareInput,
   warningOfGraphs,
 } from "./io.ts";
+import { type ListFlags, readLists, withoutListFlags } from "./lists.ts";
 import {
   addNames,
   backendOption,
@@ -31,11 +32,8 @@ import { warn } from "./terminal.ts";
 
 export type ParsingOptions = InputOutputOptions &
   LoadOptions &
-  Omit<StreamOptions, "from" | "abbreviations" | "protect"> & {
-    model?: string;
-    abbreviations?: string;
-    protect?: string[];
-  };
+  ListFlags &
+  Omit<StreamOptions, "from" | keyof ListFlags> & { model?: string };
 
 /** A selector may hold a comma within its brackets, as in `p[title="a, b"]`. */
 const addSelectors = (text: string, earlier: string[] = []): string[] => [
@@ -97,6 +95,8 @@ export function addParsingOptions(command: Command): Command {
       wholeNumber(1, 1000),
     )
     .option("--enhanced", "write each tree's enhanced graph to DEPS")
+    .option("--entities", "find named entities, and write them to MISC as NER")
+    .option("--lexicon <files...>", "your own lemmas, as lines of a form, a UPOS and a lemma with tabs between")
     .option("--keep <columns>", "keep given cells of these columns, such as upos or head,deprel", addColumns)
     .addOption(setOption("change a setting of the search; may be repeated"))
     .addOption(threadsOption())
@@ -104,33 +104,19 @@ export function addParsingOptions(command: Command): Command {
     .addOption(precisionOption());
 }
 
-/** `--protect` takes every word up to the next flag, so the files that follow its patterns are handed back here. */
-export async function fixedTokensOf(
-  operands: readonly string[],
-  { abbreviations: file, protect = [], encoding }: ParsingOptions,
-): Promise<{ files: string[]; fixed: Partial<Record<"abbreviations" | "protect", string[]>> }> {
-  const isPattern = (word: string, place: number): boolean => place === 0 || !(word === "-" || existsSync(word));
-  const patterns = protect.slice(0, protect.findLastIndex(isPattern) + 1);
-  const abbreviations = file === undefined ? undefined : await readAbbreviationFile(file, { encoding });
-  return {
-    files: [...operands, ...protect.slice(patterns.length)],
-    fixed: { ...(abbreviations && { abbreviations }), ...(patterns.length > 0 && { protect: patterns }) },
-  };
-}
-
 /** A file of this many bytes is sure to repay the workers, in any format. */
 const LONG_FILE_BYTES = 250_000;
 const isLongFile = (path: string): boolean => isStored(path) && statSync(path).size >= LONG_FILE_BYTES;
 
 async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
-  const { files, fixed } = await fixedTokensOf(operands, flags);
+  const { files, read, lists } = await readLists(operands, flags);
   const options = { ...flags, to: chooseOutputFormat(files, flags) };
   const { model, backend, precision, output: _output, to, ...bearing } = options;
   const { from: _from, encoding: _encoding, textField: _text, idField: _id, ...parsing } = bearing;
-  const { abbreviations: _file, protect: _words, ...given } = parsing;
+  const given = withoutListFlags(parsing);
   const { enhanced, keep, onError } = given;
   const inputs = await prepareInput(files, options, {
-    alsoRead: [...filesOfModel(model), options.abbreviations],
+    alsoRead: [...filesOfModel(model), ...read],
     givesBack: givesBack(options, {
       replaced: PREDICTED_COLUMNS.filter((column) => !keep?.includes(column)),
       keepsText: files.length <= 1 && !given.dehyphenate && !given.skipEmphasis,
@@ -151,7 +137,7 @@ async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
   try {
     const warning = "DEPS and empty nodes would contradict the new trees, and are left out. --keep deps keeps them.";
     const source = keep?.includes("deps") || enhanced ? input : warningOfGraphs(input, warning);
-    const chosen = { ...given, ...fixed };
+    const chosen = { ...given, ...lists };
     const inputTags = keep?.includes("upos") && parser.info.model.inputTags;
     // Only sentences can be looked at for errors and tags. Without them, the workers write the CoNLL-U themselves.
     if (to === "conllu" && onError !== "keep" && !inputTags) {

@@ -100,6 +100,7 @@ async function search(pattern: string, files: string[], options: SearchOptions):
   const alsoRead = model === undefined ? [] : filesOfModel(model);
   const inputs = await prepareInput(files, options, { alsoRead, needs: [MODEL_NEED] });
 
+  const entities = /[{;]\s*ner\s*!?:/i.test(pattern) || fields.some((field) => /(?:^|\.)ner$/i.test(field));
   let loaded: Pipeline | undefined;
   async function* through(
     items: AsyncIterable<Sentence | TextDocument>,
@@ -110,7 +111,7 @@ async function search(pattern: string, files: string[], options: SearchOptions):
     // Sentences that only get their language lose nothing if it has no model, so that is no error and needs no notice.
     const jobs =
       goal === "trees"
-        ? loaded.stream(items, { threads, onError })
+        ? loaded.stream(items, { threads, onError, entities })
         : pipelineOf(loaded.languages, {}).stream(items, { threads: 1, onError: "keep" }, goal);
     for await (const sentences of jobs) yield* sentences;
   }

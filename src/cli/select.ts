@@ -6,8 +6,9 @@ import { filesOfModel } from "../node/languages/ready-models.ts";
 import { writeSentences } from "../node/output.ts";
 import { readInput, readSentences } from "../node/read-files.ts";
 import { addInputOutputOptions, chooseOutputFormat, prepareInput } from "./io.ts";
+import { readLists } from "./lists.ts";
 import { modelOption, threadsOption, wholeNumber } from "./options.ts";
-import { fixedTokensOf, type ParsingOptions } from "./parse.ts";
+import type { ParsingOptions } from "./parse.ts";
 import { warn } from "./terminal.ts";
 
 type Options = ParsingOptions & { count: number; exclude?: string[] };
@@ -27,14 +28,14 @@ export function addSelectCommand(program: Command): void {
 
 async function select(operands: string[], flags: Options): Promise<void> {
   const { count: wanted, model, exclude = [], threads, onError, encoding } = flags;
-  const { files, fixed } = await fixedTokensOf(operands, flags);
+  const { files, read, lists } = await readLists(operands, flags);
   const options = { ...flags, to: chooseOutputFormat(files, flags) };
-  const alsoRead = [...exclude, ...filesOfModel(model), flags.abbreviations];
+  const alsoRead = [...exclude, ...filesOfModel(model), ...read];
   const source = readJoined(await prepareInput(files, options, { alsoRead }), options, readInput, warn);
   const done = readJoined(listFiles(exclude), { encoding }, readSentences, () => {});
   const { selectSentences } = await import("../entries/treebank.ts");
   const chosen = await selectSentences(source, {
-    ...fixed,
+    ...lists,
     count: wanted,
     model,
     exclude: done,

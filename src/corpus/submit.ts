@@ -44,6 +44,9 @@ export interface Submission {
   signal?: AbortSignal;
 }
 
+/** A message does not spell out longer settings, such as a whole lexicon. */
+const MAX_SHOWN_LENGTH = 200;
+
 /** Stores the folder's settings. They may change only if its outputs would not then come from two different settings. */
 async function claimFolder(out: string, settings: CorpusSettings): Promise<void> {
   const stored = readRecord<CorpusSettings>(settingsPath(out));
@@ -57,7 +60,8 @@ async function claimFolder(out: string, settings: CorpusSettings): Promise<void>
   if (key !== undefined) {
     const { shards } = statusOf(out);
     if (shards.done > 0 || shards.failed < shards.total) {
-      const setting = `${key.replace(/^\w+\./, "")} ${before.get(key) ?? "unset"}, not ${now.get(key) ?? "unset"}`;
+      const [name, values] = [key.replace(/^\w+\./, ""), [before, now].map((own) => own.get(key) ?? "unset")];
+      const setting = values.join().length > MAX_SHOWN_LENGTH ? `another ${name}` : `${name} ${values.join(", not ")}`;
       const problem = `${out} was begun with ${key.endsWith("Hash") ? "another model" : setting}.`;
       throw new RootwardError(
         "CORPUS_MISMATCH",

@@ -54,6 +54,15 @@ export interface Alternative {
   probability: number;
 }
 
+/** A named entity, such as a person (`PER`), an organisation (`ORG`) or a place (`LOC`). */
+export type Entity<OwnWord extends Word = Word> = Pick<OwnWord, "start" | "end"> & {
+  type: string;
+  /** These are the sentence's own words. */
+  words: OwnWord[];
+  /** The text of the words, with one space for any white space. */
+  text: string;
+};
+
 /** The id and metadata of the document that a sentence comes from. */
 export interface DocumentInfo {
   id: string | number | null;
@@ -74,6 +83,8 @@ export interface Sentence<OwnWord extends Word = Word> extends Placed {
   confidence?: number;
   /** The likeliest trees, beginning with the best. Present when asked for. */
   alternatives?: Alternative[];
+  /** The named entities, in order. Present when asked for, or when the words' MISC marks some. */
+  entities?: Entity<OwnWord>[];
   /** After a second-order parse: whether the tree is proven best among the candidate arcs. */
   certified?: boolean;
   /** Present if its document has an id or metadata. */

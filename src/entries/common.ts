@@ -4,6 +4,7 @@ export type { ErrorCode } from "../document/error-codes.ts";
 export { RootwardError } from "../document/errors.ts";
 export type {
   Document,
+  Entity,
   ParsedDocument,
   ParsedSentence,
   ParsedWord,

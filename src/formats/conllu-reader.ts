@@ -4,6 +4,7 @@ import { count, errorAt } from "../document/messages.ts";
 import { readOrPassOver } from "../document/passed-over.ts";
 import { type Sentence, type SourceLine, sentenceOf } from "../document/sentence.ts";
 import { type LineGroup, type LineReader, lineGroupReader, type ReadOptions } from "../io/lines.ts";
+import { withEntitiesOfWords } from "../trees/entities.ts";
 import { COLUMNS_COMMENT, columnOrderOf } from "./conllu-plus.ts";
 import { addRow, checkLastToken, isComment, splitCells } from "./conllu-rows.ts";
 import { type ColumnOrder, furtherColumnsComment } from "./further-columns.ts";
@@ -118,7 +119,7 @@ function buildSentence(comments: string[], rows: string[], source: Required<Sour
   );
   sentence.text = commentValue(sentence.comments, TEXT_COMMENT);
   sentence.source = source;
-  return sentence;
+  return withEntitiesOfWords(sentence);
 }
 
 /** A valid file may end a free comment with a space, but not an id or a text; and tabs there are a spreadsheet's. */

@@ -6,6 +6,7 @@ import { readOrPassOver } from "../document/passed-over.ts";
 import type { Sentence, SourceLine } from "../document/sentence.ts";
 import { isSentence, type TextDocument } from "../document/text-document.ts";
 import { type ReadOptions, readLines, type TextChunks } from "../io/lines.ts";
+import { withEntitiesOfWords } from "../trees/entities.ts";
 
 export interface JsonlOptions {
   /** The field that holds a document's text. The default is `text`. */
@@ -22,7 +23,9 @@ export function formatJsonl(sentence: Sentence): string {
   const { text, language, start, end, confidence, certified } = sentence;
   const { words, multiwordTokens, emptyNodes, alternatives, comments, document } = sentence;
   const summary = { id: sentenceId(sentence), text, language, start, end, confidence, certified };
-  return `${JSON.stringify({ ...summary, words, multiwordTokens, emptyNodes, alternatives, comments, document })}\n`;
+  const { entities } = withEntitiesOfWords({ ...sentence });
+  const parts = { words, multiwordTokens, emptyNodes, entities, alternatives, comments, document };
+  return `${JSON.stringify({ ...summary, ...parts })}\n`;
 }
 
 /** Each line is a document of raw text, or a sentence as `formatJsonl` writes it. */
@@ -95,5 +98,5 @@ function asSentence({ id: _id, language, ...fields }: Record<string, unknown>, s
   } catch (cause) {
     throw errorAt(source, "JSONL_SENTENCE", `the line is not a whole sentence. ${(cause as Error).message}`);
   }
-  return sentence;
+  return withEntitiesOfWords(sentence);
 }

@@ -8,7 +8,7 @@ import { formatConllx } from "./conllx.ts";
 import { formatJsonl } from "./jsonl.ts";
 import { textWriter } from "./spacing.ts";
 import { formatHorizontal, formatVertical } from "./words.ts";
-import { type Writer, writtenBy } from "./writer.ts";
+import { type Writer, type WriterOptions, writtenBy } from "./writer.ts";
 
 const WRITERS = {
   conllu: () => ({ write: (sentence, ordinal) => formatConllu(withIdAndText(sentence, ordinal)) }),
@@ -19,9 +19,9 @@ const WRITERS = {
   vertical: () => ({ write: formatVertical }),
   text: textWriter,
   vrt: async () => (await import("./vrt/writer.ts")).vrtWriter(),
-  csv: async () => (await import("./tables/words.ts")).wordTableWriter("csv"),
-  tsv: async () => (await import("./tables/words.ts")).wordTableWriter("tsv"),
-} satisfies Record<string, () => Writer | Promise<Writer>>;
+  csv: async (options: WriterOptions) => (await import("./tables/words.ts")).wordTableWriter("csv", options),
+  tsv: async (options: WriterOptions) => (await import("./tables/words.ts")).wordTableWriter("tsv", options),
+} satisfies Record<string, (options: WriterOptions) => Writer | Promise<Writer>>;
 
 export type OutputFormat = keyof typeof WRITERS;
 export const OUTPUT_FORMATS = Object.keys(WRITERS) as OutputFormat[];
@@ -29,12 +29,12 @@ export const OUTPUT_FORMATS = Object.keys(WRITERS) as OutputFormat[];
 /** The text of each sentence. CoNLL-U and JSON Lines get any missing `sent_id` and `text`. */
 export async function* encodeSentences(
   sentences: AsyncIterable<Sentence> | Iterable<Sentence>,
-  { format = "conllu" }: { format?: OutputFormat } = {},
+  { format = "conllu", ...options }: WriterOptions & { format?: OutputFormat } = {},
 ): AsyncIterable<string> {
   if (!OUTPUT_FORMATS.includes(format)) {
     throw new UsageError("UNKNOWN_FORMAT", `"${format}" is no output format. Use one of ${OUTPUT_FORMATS.join(", ")}.`);
   }
-  yield* writtenBy(await WRITERS[format](), sentences);
+  yield* writtenBy(await WRITERS[format](options), sentences);
 }
 
 export const BUFFERED_LENGTH = 1 << 16;

@@ -3,6 +3,11 @@ import { checkSentence } from "../document/check-shape.ts";
 import type { Sentence } from "../document/sentence.ts";
 
 /** Makes the text of one output. */
+export interface WriterOptions {
+  /** Gives a table the column `ner`, with each word's tag, such as B-ORG, I-ORG or O. */
+  entities?: boolean;
+}
+
 export interface Writer {
   /** What opens the output, even if it has no sentence. */
   start?: string;

@@ -33,6 +33,8 @@ export interface Head<Data = unknown, Model extends { settings: object } = { set
   extends Component<Data> {
   /** The settings that the head adds to those of the network, each with its default. */
   readonly settings?: z.ZodRawShape;
+  /** A head that reads no states does not call for the layers of a branch. */
+  readonly readsStates?: false;
   /** Returns undefined if the corpus or the settings give the head nothing to learn. */
   collect?(corpus: Corpus, settings: Model["settings"]): Data | undefined;
   /** `inputs` is the size of a word's state. Names of parameters should begin with the head's own. */
@@ -57,6 +59,8 @@ export interface Pass {
   readonly treeScoresOf: (sentence: number) => TreeScores;
   bestTagsWithout: ((sentence: number, word: number, banned: readonly string[]) => Choice<WordTags> | null) | null;
   lemmatize: ((sentence: number, analysis: Prediction) => void) | null;
+  /** A model with a rule scorer has this, to choose among the lemmas of a homograph. */
+  chooseLemma: ((sentence: number, word: number, form: string, lemmas: readonly string[]) => string) | null;
 }
 
 export type WordTags = Partial<Record<TagColumn, string>>;

@@ -1,6 +1,7 @@
 // Every component that a model can have, by the name under which the model file stores it.
 import type * as z from "zod";
 import type { KnownWords } from "../text/forms/known-words.ts";
+import { spellingData } from "../text/forms/optional-marks.ts";
 import { segmenterData } from "../text/segmenter/segmenter.ts";
 import type { Component } from "./component.ts";
 import { constraints } from "./constraints/repair.ts";
@@ -9,6 +10,7 @@ import { encoderData } from "./encoder/embeddings.ts";
 import { labelData } from "./labels.ts";
 import { FROZEN_COMPONENTS, FROZEN_HEADS } from "./legacy/components.ts";
 import { lemmatizer } from "./lemmatizer/lemmatizer.ts";
+import { ruleScorer } from "./lemmatizer/rule-scorer.ts";
 import type { FamilySettings } from "./network.ts";
 import { recognizer } from "./recognizer.ts";
 import { otherTaggers } from "./tagger/other-languages.ts";
@@ -17,10 +19,11 @@ import { transformerSchema } from "./transformer/definition.ts";
 import { vectorData } from "./vectors.ts";
 
 /** The heads that read the encoder's states, in the order in which they predict. The parser comes before them all. */
-export const HEADS = { tagger, otherTaggers, lemmatizer, ...FROZEN_HEADS, recognizer, constraints };
+export const HEADS = { tagger, otherTaggers, ruleScorer, lemmatizer, ...FROZEN_HEADS, recognizer, constraints };
 
 export const COMPONENTS = {
   segmenter: { data: segmenterData },
+  spelling: { data: spellingData },
   vectors: { data: vectorData },
   transformer: { data: transformerSchema },
   encoder: { data: encoderData },

@@ -75,8 +75,7 @@ function buildEncoderNetwork(definition: ModelDefinition<Settings>, parameters: 
   const forParser = encoder.branch("parser");
   const parser = buildBiaffineParser(parameters, forParser.size, required(definition, "parser"), settings);
   const present = heads.filter(([name]) => definition[name]);
-  // The constraints read no states, so they alone do not call for the layers of a branch.
-  const forHeads = present.some(([name]) => name !== "constraints") ? encoder.branch("tagger") : null;
+  const forHeads = present.some(([, head]) => head.readsStates !== false) ? encoder.branch("tagger") : null;
   const networks: HeadNetwork[] = present.map(([name, head]) =>
     head.build(parameters, forHeads?.size ?? 0, definition[name], definition),
   );

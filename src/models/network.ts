@@ -1,8 +1,8 @@
 // What a network takes and gives.
 import type { ErrorCode } from "../document/error-codes.ts";
 import type { Alternative } from "../document/sentence.ts";
-import type { EntitySpan } from "../formats/iob.ts";
 import type { Tape, Tensor } from "../nn/tape.ts";
+import type { EntitySpan } from "../trees/entities.ts";
 import type { Subwords } from "./transformer/subwords.ts";
 
 export const TAG_COLUMNS = ["upos", "xpos", "feats"] as const;

@@ -2,12 +2,12 @@
 // spans.
 import * as z from "zod";
 import { group } from "../document/setting-types.ts";
-import { OUTSIDE, spansOf } from "../formats/iob.ts";
 import { createLinear } from "../nn/linear.ts";
 import { type Matrix, rowOf, rowsOf } from "../nn/matrix.ts";
 import { within } from "../nn/parameters.ts";
 import { crossEntropy } from "../nn/softmax.ts";
 import { frequent, labelList, lookupIn } from "../text/forms/vocabulary.ts";
+import { OUTSIDE, spansOf } from "../trees/entities.ts";
 import type { Head } from "./component.ts";
 import { perRow } from "./encoder/batch.ts";
 import { unknownCells } from "./network.ts";

@@ -22,6 +22,7 @@ export { formatNamedBy };
 export const WRITABLE_FORMATS = [...OUTPUT_FORMATS, ...DRAWING_FORMATS];
 
 export interface FileOutputOptions {
+  entities?: boolean;
   to?: OutputFormat | DrawingFormat;
   /** The default, "-", is standard output. */
   output?: string;
@@ -108,9 +109,9 @@ export async function writeSentences(
   options: FileOutputOptions,
   warn: Warn,
 ): Promise<void> {
-  const { to: format = "conllu", output = "-", onError } = options;
+  const { to: format = "conllu", output = "-", onError, entities } = options;
   const reported = onError === "keep" ? reportingErrors(sentences, format, warn) : sentences;
-  if (!isDrawing(format)) return writeText(encodeSentences(reported, { format }), options);
+  if (!isDrawing(format)) return writeText(encodeSentences(reported, { format, entities }), options);
   const { drawingWriter } = await import("../render/trees/drawings.ts");
   const writer = drawingWriter({ format, color: takesColor(output) });
   return writeText(writtenBy(writer, eachAlternative(reported)), options);

@@ -22,10 +22,12 @@ import {
   showsFormat,
 } from "../formats/input.ts";
 import { type ByteSource, bytesSource } from "../formats/safetensors.ts";
-import { readAbbreviations } from "../formats/word-lists.ts";
+import { readAbbreviations, readLexicon } from "../formats/word-lists.ts";
 import { concatBytes, totalLength } from "../io/bytes.ts";
 import type { DecodeOptions } from "../io/encodings.ts";
 import { afterPeeking } from "../io/peek.ts";
+import type { LemmaEntry } from "../pipeline/own-lemmas.ts";
+import { UNIVERSAL_TAGS } from "../trees/inventory.ts";
 import { decodeFile, encodingOf, type FileDecodeOptions } from "./encodings.ts";
 import { explained, fileError } from "./file-errors.ts";
 import { standardStreams, statOfStream } from "./standard-streams.ts";
@@ -110,6 +112,26 @@ export async function readAbbreviationFile(file: string, options: DecodeOptions)
   const abbreviations: string[] = [];
   for await (const entry of readAbbreviations(readText(file, options), { file })) abbreviations.push(entry);
   return abbreviations;
+}
+
+export async function readLexiconFiles(files: readonly string[], options: DecodeOptions): Promise<LemmaEntry[]> {
+  const entries: LemmaEntry[] = [];
+  for (const file of files)
+    for await (const { form, upos, lemma } of readLexicon(readText(file, options), { file }))
+      entries.push([form, upos, lemma]);
+  return entries;
+}
+
+/** Whether the first line of a stored file is an entry of a lexicon. */
+export async function isLexiconFile(file: string, options: DecodeOptions): Promise<boolean> {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
+  try {
+    for await (const { upos } of readLexicon(readText(file, options), { file }))
+      return upos === "_" || UNIVERSAL_TAGS.includes(upos.toUpperCase());
+  } catch (error) {
+    if (!(error instanceof RootwardError)) throw error;
+  }
+  return false;
 }
 
 /** The bytes from `start` up to `end`, as they are. */

@@ -8,6 +8,7 @@ import { type Example, type Prediction, unknownCells } from "../models/network.t
 import { codePointsBefore, sourceOffset } from "../text/origin.ts";
 import { codePointCount, type Paragraph } from "../text/paragraphs.ts";
 import type { SentenceSpan, TokenColumns } from "../text/token-columns.ts";
+import { addedMiscOf } from "./examples.ts";
 import { type Names, VERBATIM, withNamesHidden } from "./names.ts";
 
 export function namesIn({ forms, words, names }: TokenColumns, { first, end }: SentenceSpan): Names {
@@ -134,16 +135,17 @@ export function conlluOf(
   for (let index = 0; index < predictions.length; index++) {
     const sentence = columns.sentences[index];
     const prediction = predictions[index];
+    const added = addedMiscOf(prediction);
     lines.push(`${sentence.comments.join("\n")}\n# text = ${textOf(columns, sentence)}\n`);
     if (prediction.certified !== undefined) lines.push(`${certificateOf(prediction.certified)}\n`);
     for (let token = sentence.first, word = 0; token < sentence.end; token++) {
       const parts = columns.words[token];
       const entries = miscOf(paragraph, columns, sentence, token, ranges);
       const misc = entries.length > 1 ? entries.join("|") : entries.length > 0 ? entries[0] : null;
-      if (!parts) lines.push(rowOf(prediction, word++, columns.forms[token], misc));
+      if (!parts) lines.push(rowOf(prediction, added, word++, columns.forms[token], misc));
       else {
         lines.push(multiwordTokenRow(word + 1, word + parts.length, columns.forms[token], null, misc));
-        for (const part of parts) lines.push(rowOf(prediction, word++, part.form, null));
+        for (const part of parts) lines.push(rowOf(prediction, added, word++, part.form, null));
       }
     }
     lines.push("\n");
@@ -151,9 +153,15 @@ export function conlluOf(
   return lines.join("");
 }
 
-function rowOf(prediction: Prediction, at: number, form: string, misc: string | null): string {
+function rowOf(
+  prediction: Prediction,
+  byWord: string[][] | undefined,
+  at: number,
+  form: string,
+  misc: string | null,
+): string {
   const { lemma, upos, xpos, feats, heads, deprels } = prediction;
-  const added = prediction.misc?.[at];
+  const added = byWord?.[at];
   const cell = added?.length ? [...(misc ? [misc] : []), ...added].join("|") : misc;
   return wordRow(at + 1, form, lemma?.[at], upos?.[at], xpos?.[at], feats?.[at], heads[at], deprels[at], null, cell);
 }

@@ -8,6 +8,7 @@ import { memoized } from "../document/strings.ts";
 import { formatFeats, parseFeats } from "../formats/feats.ts";
 import type { Example, Prediction } from "../models/network.ts";
 import { plainSpelling } from "../text/forms/spelling.ts";
+import { entityEntriesOf, isEntityEntry, tagsOf, withEntitiesOfWords } from "../trees/entities.ts";
 import { type Calibration, calibrated } from "./calibration.ts";
 
 /** Scoring takes memory that grows as the square of a sentence's length, and time as the cube. */
@@ -51,6 +52,13 @@ const keyOf = (entry: string): string => entry.split("=")[0];
 /** An entry that a component adds to MISC replaces any with the same key. */
 const withEntries = (misc: string[], added: readonly string[] | undefined): string[] =>
   added ? [...misc.filter((entry) => !added.some((own) => keyOf(own) === keyOf(entry))), ...added] : misc;
+
+/** For each word, the entries that a prediction adds to its MISC, if it adds any. */
+export function addedMiscOf({ misc, entities, heads }: Prediction): string[][] | undefined {
+  if (!entities) return misc;
+  return tagsOf(entities, heads.length).map((tag, word) => [...(misc?.[word] ?? []), ...entityEntriesOf(tag)]);
+}
+
 const featsOf = memoized(parseFeats, 3000, 300);
 
 /** Copies a given sentence, without what an earlier parse said of its own tree, and without its graph unless kept. */
@@ -83,7 +91,8 @@ export function annotate(
   calibration: Calibration,
 ): Sentence {
   const { words, comments } = sentence;
-  const { lemma, upos, xpos, feats, heads, deprels, misc, confidence, alternatives, certified } = prediction;
+  const { lemma, upos, xpos, feats, heads, deprels, entities, confidence, alternatives, certified } = prediction;
+  const misc = addedMiscOf(prediction);
   const keeps = (column: Column): boolean => keep.length > 0 && keep.includes(column);
   let expected = 0;
   for (let at = 0; at < words.length; at++) {
@@ -101,8 +110,9 @@ export function annotate(
     if (feats && !(keeps("feats") && Object.keys(word.feats).length > 0)) word.feats = { ...featsOf(feats[at]) };
     word.head = heads[at];
     word.deprel = deprels[at];
-    word.misc = withEntries(word.misc, misc?.[at]);
+    word.misc = withEntries(entities ? word.misc.filter((entry) => !isEntityEntry(entry)) : word.misc, misc?.[at]);
   }
+  if (entities) sentence.entities = [];
   if (confidence) {
     sentence.confidence = expected / words.length;
     comments.push(`# parse_confidence = ${sentence.confidence.toFixed(3)}`);
@@ -115,5 +125,5 @@ export function annotate(
     sentence.certified = certified;
     comments.push(certificateOf(certified));
   }
-  return sentence;
+  return withEntitiesOfWords(sentence);
 }

@@ -10,7 +10,8 @@ import { columnsHere, type ReaderContext, type Unit } from "./document-reader.ts
 import { annotate, copyToParse, exampleOf, withoutGraph } from "./examples.ts";
 import { ForeignWatch, foreignAnalysis } from "./foreign.ts";
 import type { Language } from "./languages.ts";
-import { type Names, restoreLemmas, VERBATIM, withNamesHidden } from "./names.ts";
+import { type Names, restoreNames, VERBATIM, withNamesHidden } from "./names.ts";
+import { type Relemmatizer, relemmatizerFor } from "./own-lemmas.ts";
 import { predictOptionsFor, type ResolvedOptions, resolveOptions } from "./parse-options.ts";
 import { type Job, type JobResult, type Written, wordsInText } from "./run-job.ts";
 import type { LoadedModel } from "./shared-model.ts";
@@ -40,7 +41,7 @@ const withSubwords = (example: Example, { subwordsOf }: LoadedModel): Example =>
 
 /** Gives a network's own first-order answers, on the calling thread. */
 export function predictorOf(model: LoadedModel): (examples: readonly Example[]) => Prediction[] {
-  const options = predictOptionsFor(resolveOptions({ order: 1 }), model.settings);
+  const options = predictOptionsFor(resolveOptions({ order: 1 }), model);
   return (given) => componentsHere(model).predict({ examples: given.map((own) => withSubwords(own, model)), options });
 }
 
@@ -58,6 +59,7 @@ export class JobMaker {
   readonly #options: ResolvedOptions;
   readonly #goal: Goal;
   readonly #watch: ForeignWatch;
+  readonly #relemmatize: Relemmatizer | null;
   readonly #predictOptions = new Map<LoadedModel, PredictOptions>();
 
   /** Options that do not suit the main model are refused at once. A shard is never refused for being all foreign. */
@@ -65,6 +67,7 @@ export class JobMaker {
     this.#options = options;
     this.#goal = goal;
     this.#watch = new ForeignWatch(languages, notices, !isShard && options.onError !== "keep");
+    this.#relemmatize = options.lexicon.length > 0 ? relemmatizerFor(options.lexicon, languages.main.tags) : null;
     this.#predictOptionsOf(languages.main);
   }
 
@@ -109,7 +112,7 @@ export class JobMaker {
       ranges,
       predict: this.#goal === "words" ? null : this.#predictOptionsOf(model),
       reportsFaults: onError === "keep",
-      asConllu: this.#goal === "conllu" && !confidence && !alternatives && !enhanced,
+      asConllu: this.#goal === "conllu" && !confidence && !alternatives && !enhanced && !this.#relemmatize,
     };
     const paragraphs = entries.flatMap(({ paragraph }) => paragraph ?? []);
     return { paragraphs, examples: entries.flatMap(({ example }) => example ?? []), options };
@@ -128,7 +131,7 @@ export class JobMaker {
   }
 
   #predictOptionsOf(model: LoadedModel): PredictOptions {
-    const options = this.#predictOptions.get(model) ?? predictOptionsFor(this.#options, model.settings);
+    const options = this.#predictOptions.get(model) ?? predictOptionsFor(this.#options, model);
     this.#predictOptions.set(model, options);
     return options;
   }
@@ -170,8 +173,10 @@ export class JobMaker {
   #withTree(sentence: Sentence, prediction: Prediction, model: LoadedModel): Sentence {
     const { fault } = prediction;
     if (fault) return this.#flat(sentence, new RootwardError(fault.code, fault.message));
-    restoreLemmas(prediction, namesOf(sentence));
+    restoreNames(prediction, namesOf(sentence));
     const calibration = model.calibrations[this.#predictOptionsOf(model).order - 1];
-    return annotate(sentence, prediction, this.#options.keep, calibration);
+    annotate(sentence, prediction, this.#options.keep, calibration);
+    this.#relemmatize?.(sentence);
+    return sentence;
   }
 }

@@ -25,7 +25,7 @@ export const FORMAT_VERSION = 3;
 export const KNOWN_WORDS = "knownWords";
 const LEARNT = "learntSentences";
 const TOKENIZER = `${TRANSFORMER_SCOPE}.tokenizer`;
-/** The tensor with a component's data has this prefix before the component's name. */
+/** The tensor with a component's data has this prefix before the component's name. A field of bytes has its own tensor. */
 const COMPONENT = "components.";
 
 const scaling = z.object({ temperature: z.number().positive(), offset: z.number() });
@@ -106,8 +106,13 @@ export function encodeModel(model: Model, storage: "fp32" | "int8"): Iterable<Ui
   for (const [scope, own] of Object.entries({ "": definition, [`${PRUNER_SCOPE}.`]: definition.pruner })) {
     if (!own) continue;
     metadata[`${scope}settings`] = JSON.stringify(own.settings);
-    for (const [name, , data] of componentsIn(own))
-      addBytes(scope + COMPONENT + name, new TextEncoder().encode(JSON.stringify(data)));
+    for (const [name, , data] of componentsIn(own)) {
+      const fields = Object.entries(data);
+      const plain = Object.fromEntries(fields.filter(([, value]) => !(value instanceof Uint8Array)));
+      addBytes(scope + COMPONENT + name, new TextEncoder().encode(JSON.stringify(plain)));
+      for (const [field, value] of fields)
+        if (!(field in plain)) addBytes(`${scope}${COMPONENT}${name}.${field}`, value);
+    }
   }
   return encodeSafetensors(tensors, metadata);
 }
@@ -186,9 +191,12 @@ export function checkFormat({ metadata }: Safetensors, name: string, format: str
 function descriptionIn(file: Safetensors, scope: string): Description | undefined {
   if (!(`${scope}settings` in file.metadata)) return undefined;
   const prefix = scope + COMPONENT;
-  const components = [...file.tensors.keys()]
-    .filter((name) => name.startsWith(prefix))
-    .map((name) => [name.slice(prefix.length), JSON.parse(new TextDecoder().decode(file.bytes(name)))]);
+  const components = new Map<string, object>();
+  for (const tensor of [...file.tensors.keys()].filter((name) => name.startsWith(prefix))) {
+    const [[name, field], bytes] = [tensor.slice(prefix.length).split("."), file.bytes(tensor)];
+    const own = field ? { [field]: new Uint8Array(bytes) } : JSON.parse(new TextDecoder().decode(bytes));
+    components.set(name, { ...components.get(name), ...own });
+  }
   return { settings: JSON.parse(file.metadata[`${scope}settings`]), components: Object.fromEntries(components) };
 }
 

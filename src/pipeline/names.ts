@@ -15,7 +15,10 @@ export function withNamesHidden(example: Example, names: Names): Example {
   return { ...example, forms, upos };
 }
 
-/** A name is its own lemma. */
-export function restoreLemmas({ lemma }: Prediction, names: Names): void {
-  if (lemma) for (const [word, form] of names) lemma[word] = form;
+/** A name is its own lemma. Its stand-in looks like a person's name, so it is taken out of the entities. */
+export function restoreNames(prediction: Prediction, names: Names): void {
+  for (const [word, form] of names) {
+    if (prediction.lemma) prediction.lemma[word] = form;
+    prediction.entities &&= prediction.entities.filter(({ first, end }) => word < first || word >= end);
+  }
 }

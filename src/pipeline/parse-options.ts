@@ -10,6 +10,8 @@ import type { FamilySettings, PredictOptions } from "../models/network.ts";
 import { compileFixed, type FixedPatterns } from "../text/fixed-tokens.ts";
 import type { Skip } from "../text/prose.ts";
 import { type Column, KEEPABLE_COLUMNS } from "./examples.ts";
+import { type LemmaEntry, lemmaEntry } from "./own-lemmas.ts";
+import type { LoadedModel } from "./shared-model.ts";
 
 export interface ParseOptions extends ReadingOptions {
   /** How raw text is laid out or marked up. The default is `text`, in which a blank line ends a paragraph. */
@@ -34,6 +36,10 @@ export interface ParseOptions extends ReadingOptions {
   alternatives?: number;
   /** Write each tree's enhanced graph to its words' `deps`. */
   enhanced?: boolean;
+  /** Find named entities. Each sentence gets `entities`, and their words get `NER` in MISC. */
+  entities?: boolean;
+  /** Lemmas that replace the model's, each as `[form, upos, lemma]`. The UPOS `_` fits any word with that form. */
+  lexicon?: readonly LemmaEntry[];
   /** Columns whose given cells stay as they are. Given heads and labels constrain the rest of the tree. */
   keep?: readonly Column[];
   /** Changes to the settings of the search, such as `{ "pruner.maxHeads": 5 }`. */
@@ -71,6 +77,8 @@ const streamOptions = z.strictObject({
   confidence: z.boolean().default(false),
   alternatives: z.int().min(1).max(1000).optional(),
   enhanced: z.boolean().default(false),
+  entities: z.boolean().default(false),
+  lexicon: z.array(lemmaEntry).default([]),
   keep: z.array(z.enum(KEEPABLE_COLUMNS)).default([]),
   set: z.record(z.string(), z.unknown()).default({}),
   threads: threadCount.optional(),
@@ -91,6 +99,8 @@ export function resolveOptions(given: StreamOptions): ResolvedOptions {
     throw badOption("Alternative trees may have crossing arcs. Leave out `projective` or `alternatives`.");
   if (options.enhanced && options.keep.includes("deps"))
     throw badOption("An enhanced graph would replace the kept deps. Leave out one of the two.");
+  if (options.lexicon.length > 0 && options.keep.includes("lemma"))
+    throw badOption("The lemmas of `lexicon` would replace the kept ones. Leave out one of the two.");
   // A reader would refuse a bad selector too, but only once some document reaches it.
   anyOf(elements ?? [], "elements");
   anyOf(skipElements ?? [], "skipElements");
@@ -123,12 +133,16 @@ export const checkOptionsFor = (input: "text" | "sentences", options: ParseOptio
   (input === "text" ? checkTextOptions : checkSentenceOptions)(resolveOptions(options));
 
 /** Checks the options against a model, whose own order is the default. */
-export function predictOptionsFor(options: ResolvedOptions, settings: FamilySettings): PredictOptions {
-  const { projective, confidence, alternatives, set } = options;
+export function predictOptionsFor(options: ResolvedOptions, { settings, info }: LoadedModel): PredictOptions {
+  const { projective, confidence, alternatives, entities, set } = options;
   const { order = projective || settings.defaultOrder === 1 ? 1 : settings.order } = options;
   if (order > settings.order)
     throw badOption("This model is of the first order. Train one with `order` 2, from the preset compact or biaffine.");
-  return { order, projective, confidence, alternatives, settings: changedSettings(settings, set) };
+  if (entities && !info.model.columns.includes("entities"))
+    throw badOption(
+      "This model finds no named entities. Use a large model with `large`, or train one with `entities`.",
+    );
+  return { order, projective, confidence, alternatives, entities, settings: changedSettings(settings, set) };
 }
 
 function changedSettings(settings: FamilySettings, set: Record<string, unknown>): FamilySettings {

@@ -13,6 +13,7 @@ import { Arena } from "../nn/arena.ts";
 import type { Kernels } from "../nn/kernels.ts";
 import type { ParameterValues } from "../nn/parameters.ts";
 import { Tape } from "../nn/tape.ts";
+import { markRemoverFor } from "../text/forms/optional-marks.ts";
 import { cutIntoBatches, wordCount } from "./batches.ts";
 
 /** A batch has enough words to repay each pass over the weights, and few enough to keep activations in the cache. */
@@ -36,8 +37,14 @@ export function parsingTasks(
   { arena = new Arena(kernels), hasFixedWeights = true } = {},
 ): NetworkTasks {
   const network = buildNetwork(definition, values);
+  const withoutMarks = markRemoverFor(definition.spelling);
   const tape = new Tape(kernels, arena);
   tape.hasFixedWeights = hasFixedWeights;
+
+  function unmarked(example: Example): Example {
+    const forms = withoutMarks(example.forms);
+    return forms === example.forms ? example : { ...example, forms };
+  }
 
   /**
    * Sentences of a length go together, so that every step of an LSTM has many rows. The longest go first, which leaves
@@ -50,7 +57,7 @@ export function parsingTasks(
       .filter((index) => lengths[index] > 0)
       .sort((a, b) => lengths[b] - lengths[a]);
     for (const batch of cutIntoBatches(order, (index) => lengths[index], BATCH_WORDS)) {
-      const own = arena.scoped(() => run(Array.from(batch, (index) => examples[index])));
+      const own = arena.scoped(() => run(Array.from(batch, (index) => unmarked(examples[index]))));
       batch.forEach((index, place) => {
         results[index] = own[place];
       });

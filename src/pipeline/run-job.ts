@@ -5,7 +5,7 @@ import type { FixedPatterns } from "../text/fixed-tokens.ts";
 import type { Paragraph } from "../text/paragraphs.ts";
 import { segmentParagraphs, type TokenColumns } from "../text/token-columns.ts";
 import { conlluOf, exampleIn, namesIn } from "./column-output.ts";
-import { restoreLemmas } from "./names.ts";
+import { restoreNames } from "./names.ts";
 import type { Components } from "./shared-model.ts";
 
 export interface JobOptions {
@@ -78,7 +78,7 @@ export function runJob(model: Components, job: Job): JobResult {
     const predictions = all.slice(next, next + columns.sentences.length);
     next += predictions.length;
     if (columns.names)
-      for (const [at, span] of columns.sentences.entries()) restoreLemmas(predictions[at], namesIn(columns, span));
+      for (const [at, span] of columns.sentences.entries()) restoreNames(predictions[at], namesIn(columns, span));
     return options.asConllu
       ? written(paragraphs[index], columns, predictions, options.ranges)
       : { columns, predictions };

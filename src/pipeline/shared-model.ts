@@ -7,6 +7,7 @@ import { Arena } from "../nn/arena.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
 import { loadParameters, parametersFrom } from "../nn/parameters.ts";
 import { findIn, type WordFinder } from "../text/forms/known-words.ts";
+import { markRemoverFor } from "../text/forms/optional-marks.ts";
 import { type LoadedSegmenter, loadSegmenter } from "../text/segmenter/load.ts";
 import type { Calibration } from "./calibration.ts";
 import type { Backend, DownloadControls, Host } from "./host.ts";
@@ -21,6 +22,8 @@ export interface LoadedModel {
   readonly info: ParserInfo;
   readonly settings: FamilySettings;
   readonly calibrations: readonly Calibration[];
+  /** These are the UPOS tags that the model gives. */
+  readonly tags: readonly string[];
   readonly words: WordFinder;
   /** Words are split into subwords on the calling thread, so that workers need no copies of the tokenizer. */
   readonly subwordsOf: SubwordSplitter | null;
@@ -47,6 +50,7 @@ function shareModel(kernels: Kernels, model: Model, precision: "int8" | "fp32"):
     info: describeModel(model, kernels, precision),
     settings: definition.settings,
     calibrations,
+    tags: (definition.tagger ?? definition.windows)?.upos ?? [],
     words: findIn(definition.segmenter && definition.knownWords),
     subwordsOf: null,
     kernels,
@@ -76,9 +80,14 @@ export async function loadModel(
   const { transformer } = stored.definition;
   if (!transformer) return shareModel(kernels, stored, precision);
   if (stored.tokenizer)
-    return { ...shareModel(kernels, stored, precision), subwordsOf: await splitterFor(transformer, stored.tokenizer) };
+    return splitting(shareModel(kernels, stored, precision), await splitterFor(transformer, stored.tokenizer));
 
   const { model, splitterOver } = await host.completeModel(stored, location, kernels, { onProgress, signal });
   const loaded = shareModel(kernels, model, precision);
-  return { ...loaded, subwordsOf: splitterOver(loaded.shared.values) };
+  return splitting(loaded, splitterOver(loaded.shared.values));
+}
+
+function splitting(model: LoadedModel, split: SubwordSplitter): LoadedModel {
+  const withoutMarks = markRemoverFor(model.shared.definition.spelling);
+  return { ...model, subwordsOf: (forms) => split(withoutMarks([...forms])) };
 }

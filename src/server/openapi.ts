@@ -23,12 +23,29 @@ export const parseRequest = z.strictObject({
   order: z.literal([1, 2]).optional(),
   projective: z.boolean().optional().describe("Allow no crossing arcs."),
   confidence: z.boolean().optional(),
+  entities: z.boolean().optional().describe("Find named entities."),
+  lexicon: z
+    .array(z.tuple([z.string(), z.string(), z.string()]))
+    .optional()
+    .describe("Lemmas that replace the model's, each as a form, a UPOS or _, and a lemma."),
   ranges: z.boolean().optional().describe("Add TokenRange, in code points, to `misc`."),
 });
 
 const cell = z.string().nullable();
 const placed = { start: z.int().optional().describe("In UTF-16 units of `text`."), end: z.int().optional() };
 const token = { form: z.string(), feats: z.record(z.string(), z.string()), misc: z.array(z.string()), ...placed };
+
+const word = z.object({
+  id: z.int(),
+  ...token,
+  lemma: cell,
+  upos: cell,
+  xpos: cell,
+  head: z.int().describe("The `id` of the head, or 0 for the root."),
+  deprel: z.string(),
+  deps: cell,
+  confidence: z.object({ head: z.number(), deprel: z.number() }).optional(),
+});
 
 export const parseAnswer = z.object({
   model: z.string(),
@@ -39,21 +56,10 @@ export const parseAnswer = z.object({
       ...placed,
       language: z.string().optional(),
       comments: z.array(z.string()),
-      words: z.array(
-        z.object({
-          id: z.int(),
-          ...token,
-          lemma: cell,
-          upos: cell,
-          xpos: cell,
-          head: z.int().describe("The `id` of the head, or 0 for the root."),
-          deprel: z.string(),
-          deps: cell,
-          confidence: z.object({ head: z.number(), deprel: z.number() }).optional(),
-        }),
-      ),
+      words: z.array(word),
       multiwordTokens: z.array(z.object({ first: z.int(), last: z.int(), ...token })),
       emptyNodes: z.array(z.unknown()),
+      entities: z.array(z.object({ type: z.string(), words: z.array(word), text: z.string(), ...placed })).optional(),
       confidence: z.number().optional(),
       certified: z.boolean().optional(),
     }),

@@ -7,7 +7,7 @@ import { withLearnt } from "./adapt/learnt.ts";
 import { checkSizes } from "./adapt/start.ts";
 import { defineNetwork, withOwnLabels } from "./data/define.ts";
 import type { TrainingData } from "./data/read.ts";
-import { trainLemmatizer } from "./lemmatizer.ts";
+import { trainLemmatizer } from "./lemmatizer/lemmatizer.ts";
 import { keepNetwork, measureNetwork, type Run, type Stage, type TrainingResult, trainNetwork } from "./network.ts";
 import { startTrainer } from "./optimize/trainer.ts";
 import { checkpointPath, logPath } from "./run/files.ts";
@@ -37,7 +37,7 @@ export async function trainModel(run: Run, stage: Stage): Promise<TrainingResult
   const began = performance.now();
   // Refitting keeps the network, and learns the other components afresh.
   const [kept, adapted] = refit ? [start, null] : [null, start];
-  const draft = trainLemmatizer(untrained(run.data, stage), run.data, settings.training, adapted, onNotice);
+  const draft = trainLemmatizer(untrained(run.data, stage), run.data, settings.training, start, onNotice);
 
   const kernels = await host.loadKernels(run.options.backend ?? "auto");
   const trainer = await startTrainer(host, kernels, draft, settings.training, run.threads);

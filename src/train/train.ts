@@ -90,7 +90,7 @@ export async function train(
 function* noticesOnStart(
   start: Model | null,
   options: TrainingOptions,
-  { model, training: { refit } }: Settings,
+  { training: { refit } }: Settings,
   [first]: readonly TreebankOptions[],
 ): Iterable<string> {
   if (!start) {
@@ -104,8 +104,6 @@ function* noticesOnStart(
       throw new UsageError("BAD_OPTION", `${problem} on plain text. ${remedy}`);
     yield `${problem}, so it stays as it is. ${remedy}`;
   }
-  if (refit && (model as { lemmatizer?: { enabled: boolean } }).lemmatizer?.enabled && !start.definition.lemmatizer)
-    yield "The model will give no lemmas, since it has learnt none in this language. To learn them, leave out refit.";
   if (refit && start.provenance.data.text && !options.text)
     yield "The model keeps the words that it learnt from plain text. Give `text` again for the segmenter to learn its sentences too.";
   if (!start.learnt && first.dev === undefined) {

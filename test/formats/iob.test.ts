@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readIob, spansOf, tagsOf } from "../../src/formats/iob.ts";
+import { readIob } from "../../src/formats/iob.ts";
+import { spansOf, tagsOf } from "../../src/trees/entities.ts";
 
 async function read(text) {
   const sentences = [];

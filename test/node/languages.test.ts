@@ -35,7 +35,7 @@ describe("the ready models", () => {
     expect(models.map(({ code }) => code).sort()).toEqual(Object.keys(SAMPLES).sort());
     for (const { name, code, size, scores } of models) {
       expect(size).toBe(statSync(packagePath("models", `${name}.safetensors`)).size);
-      if (code !== "en") expect(size, name).toBeLessThanOrEqual(5_000_000);
+      if (code !== "en") expect(size, name).toBeLessThanOrEqual(6_000_000);
       expect(scores.LAS).toBeLessThan(scores.UAS);
     }
     expect((await rootward(["models"])).stdout).toMatch(/^de +german +\d\.\d MB( +\d+\.\d){4} {2}CC BY-SA 4\.0$/m);

@@ -12,7 +12,7 @@ const job = {
   examples: [
     { forms: ["Gulls", "dive", "."], upos: unknown, xpos: unknown, feats: unknown, heads: unknown, deprels: unknown },
   ],
-  options: { patterns: [], ranges: false, predict: predictOptionsFor(resolveOptions({}), model.settings) },
+  options: { patterns: [], ranges: false, predict: predictOptionsFor(resolveOptions({}), model) },
 };
 const parsed = runJob(componentsHere(model), job);
 const nextTurn = () => new Promise(setImmediate);

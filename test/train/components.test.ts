@@ -1,9 +1,10 @@
-// What a model learns beside its network: from plain text, from a lexicon, and from the habits of its treebank.
+// What a model learns beside its network: from plain text, and from the habits of its treebank.
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { loadParser, parseConllu } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
 import { bytesSource, openSafetensors } from "../../src/formats/safetensors.ts";
+import { entriesIn } from "../../src/models/lemmatizer/lexicon.ts";
 import { Random } from "../../src/nn/random.ts";
 import { packagePath } from "../../src/node/package.ts";
 import { readModel } from "../../src/pipeline/model-file.ts";
@@ -12,82 +13,12 @@ import { readPlainText } from "../../src/train/text/plain-text.ts";
 import { formsOf, written } from "../english.ts";
 import { scratch } from "../node/scratch.ts";
 import { toyModel } from "../pipeline/toy-model.ts";
-import { TINY, toyTreebank } from "../toy-treebank.ts";
+import { oneWordEach, TINY, toyTreebank } from "../toy-treebank.ts";
 
 const definitionIn = (file) => readModel(bytesSource(readFileSync(file), file)).definition;
 const NO_SEGMENTER = { "segmenter.enabled": false };
 const trained = async (sentences, options = {}) =>
   loadParser(await toyModel({ train: sentences, dev: sentences.slice(0, 10), ...options }));
-const treebank = (...sentences) =>
-  parseConllu(sentences.map((rows) => rows.map((row) => `${row.replaceAll(" ", "\t")}\t_\t_\n`).join("")).join("\n"));
-const oneWordEach = (upos, pairs) => treebank(...pairs.map((pair) => [`1 ${pair} ${upos} _ _ 0 root`]));
-const lemmaOf = (parser, form, upos) =>
-  parser.annotate(oneWordEach(upos, [`${form} _`]), { keep: ["upos"] })[0].words[0].lemma;
-
-describe("lemmas", () => {
-  const verbs = oneWordEach("VERB", [
-    "walked walk",
-    "jumped jump",
-    "asked ask",
-    "baked bake",
-    "moved move",
-    "saved save",
-  ]);
-  const briefly = { maxBatches: 1, set: NO_SEGMENTER };
-
-  test("are learnt neither from typos nor from words in pieces", async () => {
-    const faulty = treebank(
-      ["1 teh the DET _ Typo=Yes 0 root"],
-      ["1 Ann Annlee PROPN _ _ 0 root", "2 lee _ X _ _ 1 goeswith"],
-    );
-    const parser = await trained([...verbs, ...faulty, ...faulty], briefly);
-    expect([lemmaOf(parser, "teh", "DET"), lemmaOf(parser, "Ann", "PROPN")]).toEqual(["teh", "Ann"]);
-  });
-
-  test("of addresses are the addresses", async () => {
-    const parser = await trained(verbs, briefly);
-    expect(["blorped", "me@example.blorped"].map((form) => lemmaOf(parser, form, "VERB"))).toEqual([
-      "blorp",
-      "me@example.blorped",
-    ]);
-  });
-
-  test("of unseen words are those that the text shows to be real", async () => {
-    for (const [text, lemma] of [
-      ["They glorp here. ", "glorp"],
-      ["They glorpe here. ", "glorpe"],
-    ]) {
-      const path = scratch({ "text.txt": text.repeat(200) });
-      expect(lemmaOf(await trained(verbs, { ...briefly, text: path("text.txt") }), "glorped", "VERB")).toBe(lemma);
-    }
-  });
-
-  test("come from a lexicon as a spreadsheet saves it, where the treebank has none", async () => {
-    const path = scratch({
-      "list.tsv": '\ufeffLemma\tForm\tUPOS\r\n\t\t\r\n"go"\twent\tverb\t\r\nstroll\twalked\tVERB\r\n',
-    });
-    const parser = await trained(verbs, { ...briefly, lexicon: path("list.tsv") });
-    expect(["went", "Went", "walked"].map((form) => lemmaOf(parser, form, "VERB"))).toEqual(["go", "go", "walk"]);
-  });
-
-  test.each([
-    ["went,VERB,go\n", /list.tsv:1: .* has 1 cell.*tabs/],
-    ["went\tgo\tVERB\n", /list.tsv:1: the treebank has no UPOS "go".*in that order/],
-  ])("a lexicon of %j is refused with its cause", async (content, message) => {
-    const path = scratch({ "list.tsv": content });
-    await expect(trained(verbs, { ...briefly, lexicon: path("list.tsv") })).rejects.toThrow(message);
-  });
-
-  test("follow the capitals of the language, whether it is named or shown", async () => {
-    const plain = oneWordEach("NOUN", ["Evler ev", "Eller el", "Gözler göz", "Diller dil"]);
-    const shown = [...plain, ...oneWordEach("NOUN", ["İşler iş"])];
-    const named = await trained(plain, { maxBatches: 1, set: { ...NO_SEGMENTER, language: "tr" } });
-    for (const parser of [named, await trained(shown, briefly)])
-      expect(["İpler", "Irk"].map((form) => lemmaOf(parser, form, "NOUN"))).toEqual(["ip", "ırk"]);
-    expect(lemmaOf(await trained(plain, briefly), "Irk", "NOUN")).toBe("irk");
-  });
-});
-
 test("a rule that the treebank breaks binds its model only with strictRules", async () => {
   const sentences = toyTreebank(150);
   for (const word of sentences.flatMap(({ words }) => words)) if (word.deprel === "amod") word.deprel = "conj";
@@ -181,7 +112,10 @@ test("neither resuming nor refitting forgets the text and the lexicon that it is
   await train({ ...run, resume: true });
   await train({ ...run, init: path("a"), out: path("b"), set: { refit: true, ...NO_SEGMENTER } });
   for (const { knownWords, lemmatizer } of ["a", "b"].map((name) => definitionIn(path(name))))
-    expect([findIn(knownWords).factsOf("glorp").frequency, lemmatizer.listedLemmas]).toEqual([6, ["went\tVERB\tgo"]]);
+    expect([findIn(knownWords).factsOf("glorp").frequency, entriesIn(lemmatizer.listed)]).toEqual([
+      6,
+      [{ form: "went", tag: "VERB", lemma: "go" }],
+    ]);
 });
 
 describe("refit", () => {
@@ -224,7 +158,8 @@ describe("refit", () => {
     expect(after.segment(text)).toEqual(before.segment(text));
     const { lemmatizer, constraints } = definitionIn(out);
     expect([lemmatizer.edits.length > 0, constraints]).toEqual([true, undefined]);
-    expect(lemmatizer.lexicon).toEqual(expect.arrayContaining(definitionIn(options.init).lemmatizer1.lexicon));
+    const lines = entriesIn(lemmatizer.forms).map((entry) => Object.values(entry).join("\t"));
+    expect(lines).toEqual(expect.arrayContaining(definitionIn(options.init).lemmatizer1.lexicon));
   });
 
   test("needs a model, and adds nothing to its network", async () => {

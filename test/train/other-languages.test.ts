@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { type TrainingOptions, train } from "../../src/entries/train.ts";
 import { bytesSource } from "../../src/formats/safetensors.ts";
 import { readModel } from "../../src/pipeline/model-file.ts";
+import { linesOf } from "../../src/text/forms/automaton.ts";
 import { scratch } from "../node/scratch.ts";
 import { TINY, toyTreebank } from "../toy-treebank.ts";
 
@@ -33,7 +34,11 @@ async function learntFrom(second: { language?: string; silver?: boolean }, set: 
     { onNotice: (notice) => notices.push(notice) },
   );
   const { encoder, lemmatizer, segmenter } = readModel(bytesSource(readFileSync(out), out)).definition;
-  const lists = { network: encoder?.words, lemmatizer: lemmatizer?.lexicon, segmenter: segmenter?.features };
+  const lists = {
+    network: encoder?.words,
+    lemmatizer: lemmatizer && linesOf(lemmatizer.forms),
+    segmenter: segmenter?.features,
+  };
   const learners = Object.entries(lists).filter(([, list]) => list?.some((entry) => entry.includes("porto")));
   return { learners: learners.map(([name]) => name), notices: notices.join("\n") };
 }

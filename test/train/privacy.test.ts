@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { loadParser } from "../../src/entries/index.ts";
 import { bytesSource, openSafetensors } from "../../src/formats/safetensors.ts";
+import { entriesIn as entriesOfTable } from "../../src/models/lemmatizer/lexicon.ts";
 import { packagePath } from "../../src/node/package.ts";
 import { encodeModel, readModel } from "../../src/pipeline/model-file.ts";
 import { isContact } from "../../src/text/forms/addresses.ts";
@@ -14,12 +15,19 @@ import { TINY, TINY_CONVOLUTIONAL, toyTreebank } from "../toy-treebank.ts";
 const ADDRESS = /\w@\w|https?:\/|www\.|\w\.(?:com|org|net|edu|gov)\b|\d{3}[-. ]\d{4}|\d{10}/i;
 const HANDLE = /(?<!shape .*)[@＠][\wА-я]|\bu\/\w{3}/;
 
+function listsIn(name, bytes) {
+  // The word lists come from no one's texts, and would take seconds to spell out.
+  if (name.endsWith(".listed")) return [];
+  if (/components\..*\./.test(name)) return [entriesOfTable(bytes).flatMap(({ form, lemma }) => [form, lemma])];
+  return Object.values(JSON.parse(Buffer.from(bytes).toString())).filter(Array.isArray);
+}
+
 /** The entries of every list in the file that match, in the layout of any format. */
 function entriesIn(bytes, pattern) {
   const file = openSafetensors(bytesSource(bytes, "The model"));
   const lists = [...file.tensors.keys()]
     .filter((name) => /vocabularies$|components\./.test(name))
-    .flatMap((name) => Object.values(JSON.parse(Buffer.from(file.bytes(name)).toString())).filter(Array.isArray));
+    .flatMap((name) => listsIn(name, file.bytes(name)));
   expect(lists.flat()).toContain("the");
   return lists.flat().filter((entry) => pattern.test(entry));
 }

@@ -4,6 +4,7 @@ import { formatConllu, loadParser } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
 import { bytesSource } from "../../src/formats/safetensors.ts";
 import { collectRules } from "../../src/models/constraints/data.ts";
+import { entriesIn } from "../../src/models/lemmatizer/lexicon.ts";
 import { readModel } from "../../src/pipeline/model-file.ts";
 import { goldSourcesOf, tempered } from "../../src/train/data/treebanks.ts";
 import { checkpointPath } from "../../src/train/run/files.ts";
@@ -87,10 +88,9 @@ test("named treebanks stay apart however small, and one in another language lend
     "pt",
     [path("b")],
   ]);
-  expect(["near", "far"].map((lemma) => definition.lemmatizer.lexicon.some((line) => line.endsWith(lemma)))).toEqual([
-    true,
-    false,
-  ]);
+  expect(
+    ["near", "far"].map((lemma) => entriesIn(definition.lemmatizer.forms).some((entry) => entry.lemma === lemma)),
+  ).toEqual([true, false]);
 
   await train({
     ...BRIEF,

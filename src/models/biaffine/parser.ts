@@ -83,7 +83,16 @@ export function buildBiaffineParser(
       const search: TreeSearch = { tape, batch, options, labels, scores, parts, predictions, bestTrees: [] };
       predictTrees(search);
       const treeScoresOf = (sentence: number): TreeScores => treeScoresIn(search, sentence);
-      return { tape, batch, options, predictions, treeScoresOf, bestTagsWithout: null, lemmatize: null };
+      return {
+        tape,
+        batch,
+        options,
+        predictions,
+        treeScoresOf,
+        bestTagsWithout: null,
+        lemmatize: null,
+        chooseLemma: null,
+      };
     },
 
     marginals(tape, states, batch) {

@@ -19,6 +19,7 @@ const MAX_DECODINGS = 80;
 export const constraints: Head<ConstraintData> = {
   data: constraintData,
   settings: { rules: flag(true) },
+  readsStates: false,
   build(_parameters, _inputs, data) {
     const obeyed = RULES.filter(({ name }) => data.rules.includes(name));
     const check = createChecker(obeyed, data);

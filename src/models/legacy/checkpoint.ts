@@ -26,6 +26,7 @@ export function pinnedByOld(
   return {
     set: {
       ...(isBiaffine && !saved.has("rules") && { rules: false }),
+      ...(isBiaffine && { "lemmatizer.maxRules": saved.get("lemmatizer.maxRules") }),
       ...(!saved.get("silver.maxWords") && { "silver.maxWords": null }),
     },
     treebanks: isPooled ? paths.map(() => 0) : treebanksOf(paths),

@@ -7,6 +7,7 @@ import { createLinear } from "../../nn/linear.ts";
 import type { Floats } from "../../nn/matrix.ts";
 import { type Parameters, within } from "../../nn/parameters.ts";
 import { linearScore, type Scorer } from "../../text/forms/hashed.ts";
+import { lazily } from "../../text/forms/memo.ts";
 import { lookupIn, wordList } from "../../text/forms/vocabulary.ts";
 import { createBreakNetwork } from "../../text/segmenter/breaks.ts";
 import { createScanner, GAP_FEATURES, writeGapFeatures } from "../../text/segmenter/gaps.ts";
@@ -17,8 +18,9 @@ import { spellingFeatures } from "../../text/segmenter/token-features.ts";
 import { createTokenFinder } from "../../text/segmenter/tokens.ts";
 import type { Head } from "../component.ts";
 import { applyRule, parseRule } from "../lemmatizer/edits.ts";
-import { ruleScoresAt } from "../lemmatizer/lemmatizer.ts";
-import { lexiconOf, NO_TAG } from "../lemmatizer/lexicon.ts";
+import { NO_TAG } from "../lemmatizer/lexicon.ts";
+import { ruleScoresAt } from "../lemmatizer/rule-scorer.ts";
+import { entryOf } from "./lemmatizer.ts";
 
 const segmenter1Data = segmenterData.omit({ unspaced: true, readsDictionary: true, readsSyllables: true, marks: true });
 
@@ -101,11 +103,11 @@ const lemmatizer1: Head<
   build(parameters, inputs, data, { encoder }) {
     const scoreRules = createLinear(within(parameters, "lemmatizer"), inputs, data.lemmaRules.length);
     const [rules, placeOfWord] = [data.lemmaRules.map(parseRule), lookupIn(encoder.words)];
-    const { lemmaOf, entriesOf } = lexiconOf({ ...data, homographs: [], listedLemmas: [] }, (word) =>
-      word.toLowerCase(),
-    );
-    const isKnown = (lemma: string): boolean =>
-      placeOfWord(lemma.toLowerCase()) >= 0 || entriesOf(lemma.toLowerCase()).some((entry) => entry.lemma === lemma);
+    const entries = lazily(() => data.lexicon.map(entryOf));
+    const byWord = lazily(() => new Map(entries().map(({ form, tag, lemma }) => [`${form}\t${tag}`, lemma])));
+    const lemmas = lazily(() => new Set(entries().map(({ lemma }) => lemma)));
+    const lemmaOf = (form: string, tag: string): string | undefined => byWord().get(`${form}\t${tag}`);
+    const isKnown = (lemma: string): boolean => placeOfWord(lemma.toLowerCase()) >= 0 || lemmas().has(lemma);
 
     function byBestRule(form: string, scores: Floats): string {
       let [best, bestScore] = [form, -Infinity];

@@ -2,10 +2,10 @@
 // the segmenter, and which lists were there said which parts the model had.
 import type { Safetensors } from "../../formats/safetensors.ts";
 import type { ModelDefinition } from "../components.ts";
-import { UNTRAINED } from "../lemmatizer/lemmatizer.ts";
-import { SPELLER_TABLE } from "../lemmatizer/speller.ts";
+import { OPTION_TABLE } from "../lemmatizer/options.ts";
 import type { BareModel } from "../lists.ts";
 import { featuresIn } from "../tagger/tagger.ts";
+import { lemmatizerFrom } from "./lemmatizer.ts";
 
 type Bag = Partial<Record<string, string[]>>;
 
@@ -33,13 +33,13 @@ export function oldDescriptionIn(file: Safetensors, scope: string): Description 
   return { settings, components: { ...shared, ...network, ...(scope === "" && segmenterIn(file)) } };
 }
 
-function encoderAndHeadsIn(bag: Bag, language: unknown): Description["components"] {
+function encoderAndHeadsIn(bag: Bag, language?: string): Description["components"] {
   const { upos = [], xpos = [], feats = [], features = featuresIn(feats) } = bag;
-  const lemmatizer = bag.lemmaRules?.length ? { ...UNTRAINED, ...bag, language } : undefined;
   return {
     encoder: { marks: null, treebanks: [], ...bag },
     tagger: upos.length + xpos.length + feats.length > 0 ? { ...bag, features } : undefined,
-    [bag.edits ? "lemmatizer" : "lemmatizer1"]: lemmatizer,
+    ...(bag.lemmaRules?.length &&
+      (bag.edits ? { ruleScorer: bag, lemmatizer: lemmatizerFrom(bag, language) } : { lemmatizer1: bag })),
     constraints: bag.tagSets && bag,
   };
 }
@@ -74,9 +74,13 @@ export function withNewNames(file: Safetensors): Safetensors {
 export function trainable<Model extends BareModel>(model: Model): Model {
   const { lemmatizer1, ...others } = model.definition;
   if (!lemmatizer1) return model;
-  const definition: ModelDefinition = { ...others, lemmatizer: { ...UNTRAINED, ...lemmatizer1 } };
+  const definition: ModelDefinition = {
+    ...others,
+    ruleScorer: { lemmaRules: lemmatizer1.lemmaRules },
+    lemmatizer: lemmatizerFrom(lemmatizer1),
+  };
   const floats: BareModel["floats"] = (spec) =>
-    spec.name === SPELLER_TABLE.name ? new Float32Array(spec.rows * spec.cols) : model.floats(spec);
+    spec.name === OPTION_TABLE.name ? new Float32Array(spec.rows * spec.cols) : model.floats(spec);
   return { ...model, definition, floats };
 }
 

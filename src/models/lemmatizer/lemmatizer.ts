@@ -1,64 +1,52 @@
-// A lexicon for the words that training showed, the encoder's state to choose between the lemmas of a homograph, and the
-// speller for the rest.
+// The treebank's lemma for a word that training showed, and the speller's for the rest. It reads forms, tags and trees,
+// and nothing of the network, so one lemmatizer serves any parser of its treebank.
 import * as z from "zod";
 import { editDistance } from "../../document/edit-distance.ts";
-import { flag, group, languageCode, size } from "../../document/setting-types.ts";
+import { flag, group, optionalSize } from "../../document/setting-types.ts";
 import { memoized } from "../../document/strings.ts";
-import { createLinear, type Layer } from "../../nn/linear.ts";
-import { type Floats, type Matrix, rowOf } from "../../nn/matrix.ts";
-import { within } from "../../nn/parameters.ts";
-import { crossEntropy } from "../../nn/softmax.ts";
-import { someRows, type Tape, type Tensor } from "../../nn/tape.ts";
+import type { Matrix } from "../../nn/matrix.ts";
+import type { Parameters } from "../../nn/parameters.ts";
 import { isAddress } from "../../text/forms/addresses.ts";
 import { findIn, type KnownWords, type WordFinder } from "../../text/forms/known-words.ts";
 import { type Casing, casingOf, plainSpelling } from "../../text/forms/spelling.ts";
 import { standInsFor } from "../../text/forms/stand-ins.ts";
-import { frequent, labelList, lookupIn, wordList } from "../../text/forms/vocabulary.ts";
+import { labelList } from "../../text/forms/vocabulary.ts";
 import { relationOf } from "../../trees/ud-rules.ts";
-import type { Head } from "../component.ts";
+import type { Head, Pass } from "../component.ts";
 import { type Constrained, type ConstraintData, obeysRules } from "../constraints/data.ts";
-import { type Batch, perRow } from "../encoder/batch.ts";
-import type { Prediction } from "../network.ts";
-import { NO_EDIT, ruleBetween } from "./edits.ts";
-import { type Entry, type Lexicon, lemmaAmong, lexiconOf, NO_TAG, trustedLemmas } from "./lexicon.ts";
-import { SPELLER_TABLE, Speller, spellLemma, type TaggedWord } from "./speller.ts";
+import type { Example, FamilySettings, Prediction } from "../network.ts";
+import { optionsInContext } from "./homographs.ts";
+import { type Lexicon, lexiconData, lexiconOf, NO_TAG } from "./lexicon.ts";
+import { bestOption, OPTION_TABLE } from "./options.ts";
+import { Speller, spellerData, spellLemma, type TaggedWord } from "./speller.ts";
 
-const lemmatizerSettings = group({ enabled: flag(true), maxRules: size(1000), weight: z.number().min(0).default(0.3) });
+/** `maxRules` and `weight` are the rule scorer's. */
+const lemmatizerSettings = group({
+  enabled: flag(true),
+  maxRules: optionalSize(0),
+  weight: z.number().min(0).default(0.3),
+});
+export type LemmatizerSettings = z.infer<typeof lemmatizerSettings>;
 
-const lemmatizerData = z.object({
-  /** The edit rules that the network scores to tell homographs apart. `trainLemmatizer` learns all the other fields. */
-  lemmaRules: wordList(),
-  /** `Lexicon` reads these three. */
-  lexicon: wordList(),
-  homographs: wordList(),
-  listedLemmas: wordList(),
-  /** The edits that the speller chooses among. */
-  edits: wordList(),
+/** The settings of a family without heads have no group for a lemmatizer. */
+export const isLemmatizerWanted = (settings: FamilySettings & { lemmatizer?: LemmatizerSettings }): boolean =>
+  settings.lemmatizer?.enabled === true;
+
+/** `trainLemmatizer` learns all of this. */
+const lemmatizerData = lexiconData.extend({
+  ...spellerData.shape,
   /** The marks that are never taken for apostrophes. */
   marks: labelList(),
-  /** The language whose capitals the lemmas follow, if they are not Unicode's default ones. */
-  language: languageCode.optional(),
+  /** The label of a word that its head's lemma begins with, as Dutch "belt ... op" has the lemma op_bellen. */
+  particle: z.string().optional(),
 });
 export type LemmatizerData = z.infer<typeof lemmatizerData>;
-
-/** The fields that `trainLemmatizer` fills, as they are before it has. */
-export const UNTRAINED = { lexicon: [], homographs: [], listedLemmas: [], edits: [], marks: [] };
 
 /** A word that plain text shows this often is no misspelling. */
 const REAL_WORD_FREQUENCY = 5;
 
-/** Takes a form and a lemma with a tab between them. */
-const ruleNameOf = memoized((pair): string | null => {
-  const [form, lemma] = pair.split("\t");
-  const rule = ruleBetween(form, plainSpelling(lemma));
-  return rule && JSON.stringify(rule);
-});
-
-const ruleNames = (forms: string[], lemmas: (string | null)[]): (string | null)[] =>
-  forms.map((form, word) => (lemmas[word] ? ruleNameOf(`${form}\t${lemmas[word]}`) : null));
-
 export interface Reads extends Constrained {
-  settings: { lemmatizer: z.infer<typeof lemmatizerSettings> };
+  settings: { lemmatizer: LemmatizerSettings };
   knownWords?: KnownWords;
 }
 
@@ -66,71 +54,50 @@ export const lemmatizer: Head<LemmatizerData, Reads> = {
   data: lemmatizerData,
   settings: { lemmatizer: lemmatizerSettings },
   columns: () => ["lemma"],
+  readsStates: false,
 
-  collect({ examples }, { lemmatizer: { enabled, maxRules } }) {
-    if (!enabled || !examples.some(({ lemmas }) => lemmas)) return undefined;
-    // The rules of misspelt words are never taught, but they keep their rows, which checkpoints have.
-    const names = examples.flatMap(({ forms, lemmas = [] }) => ruleNames(forms, lemmas));
-    return { lemmaRules: [...new Set([NO_EDIT, ...frequent(names, 2)])].slice(0, maxRules), ...UNTRAINED };
-  },
-
-  build(parameters, inputs, data, { settings, knownWords, constraints }) {
-    const scoreRules = createLinear(within(parameters, "lemmatizer"), inputs, data.lemmaRules.length);
-    const table = parameters.table(SPELLER_TABLE.name, SPELLER_TABLE.rows, SPELLER_TABLE.cols, null);
-    const casing = casingOf(data.language);
-    const lexicon = lexiconOf(data, casing.lower);
-    const tables: Tables = {
-      casing,
-      lexicon,
-      speller: new Speller(data.edits, lexicon, knownWords, casing),
-      spellerWeights: table.value,
-      words: findIn(knownWords),
-      withApostrophes: standInsFor(data.marks).withApostrophes,
-      classOf: lookupIn(data.lemmaRules),
-      scoreRules,
-      recall: memoized((form) => ({ form, entries: lexicon.entriesFor(form), answers: [] })),
-    };
-    const limits = limitsOf(constraints);
+  build(parameters, _inputs, data, model) {
+    const tables = tablesOf(parameters, data, model);
+    const limits = limitsOf(model.constraints);
     return {
-      loss(tape, states, batch) {
-        const names = perRow(batch.examples, (example) => ruleNames(example.forms, trustedLemmas(example)), null);
-        const scores = scoreRules(tape, batch.drop(tape, states));
-        return crossEntropy(tape, scores, Int32Array.from(names.map(tables.classOf)), settings.lemmatizer.weight);
-      },
-      predict(pass, states) {
-        const { tape, batch } = pass;
-        const own: Lookup = {
-          tables,
-          limits: obeysRules(pass.options.settings) ? limits : NO_LIMITS,
-          tape,
-          batch,
-          states,
-          latest: [],
-        };
-        pass.lemmatize = (sentence, analysis) => lemmatize(own, sentence, analysis);
+      predict(pass) {
+        const own = obeysRules(pass.options.settings) ? limits : NO_LIMITS;
+        pass.lemmatize = (sentence, analysis) => lemmatize(tables, own, pass, sentence, analysis);
         for (let sentence = 0; sentence < pass.batch.count; sentence++)
-          lemmatize(own, sentence, pass.predictions[sentence]);
+          lemmatize(tables, own, pass, sentence, pass.predictions[sentence]);
       },
     };
   },
 };
 
 interface Tables {
+  readonly data: LemmatizerData;
   readonly casing: Casing;
   readonly lexicon: Lexicon;
   readonly speller: Speller;
-  readonly spellerWeights: Matrix;
+  readonly weights: Matrix;
   readonly words: WordFinder;
   withApostrophes(form: string): string;
-  classOf(rule: string | null): number;
-  readonly scoreRules: Layer;
   recall(form: string): KnownForm;
 }
 
-/** What is remembered of a form: its entries in the lexicon, and the lemmas that it has got without its context. */
+function tablesOf(parameters: Parameters, data: LemmatizerData, { knownWords }: Reads): Tables {
+  const lexicon = lexiconOf(data);
+  return {
+    data,
+    casing: casingOf(data.language),
+    lexicon,
+    speller: new Speller(data, lexicon, knownWords),
+    weights: parameters.table(OPTION_TABLE.name, OPTION_TABLE.rows, OPTION_TABLE.cols, null).value,
+    words: findIn(knownWords),
+    withApostrophes: standInsFor(data.marks).withApostrophes,
+    recall: memoized((form) => ({ form, answers: [] })),
+  };
+}
+
+/** The lemmas that a form has been found to have. */
 interface KnownForm {
   readonly form: string;
-  readonly entries: readonly Entry[];
   readonly answers: Answer[];
 }
 
@@ -141,7 +108,10 @@ interface Question extends TaggedWord {
 
 interface Answer {
   readonly question: Question;
-  readonly lemma: string;
+  /** The treebank's lemmas hold whatever the XPOS and FEATS are. */
+  readonly isOfTreebank: boolean;
+  /** A homograph has several lemmas, commonest first. */
+  readonly lemmas: readonly string[];
 }
 
 /** What UD's rules allow: the lemmas of auxiliaries and of copulas, and none for the later parts of a broken word. */
@@ -157,118 +127,95 @@ function limitsOf(constraints?: ConstraintData): Limits {
 }
 const NO_LIMITS = limitsOf();
 
-/** What finding the lemmas of one batch takes. */
-interface Lookup {
-  readonly tables: Tables;
-  readonly limits: Limits;
-  readonly tape: Tape;
-  readonly batch: Batch;
-  readonly states: Tensor;
-  /** The analysis of each sentence that got its lemmas last. The search for a valid one changes few words at a step. */
-  readonly latest: Prediction[];
-}
-
-function lemmatize(lookup: Lookup, sentence: number, analysis: Prediction): void {
-  const earlier = sentence < lookup.latest.length ? lookup.latest[sentence] : null;
+function lemmatize(tables: Tables, limits: Limits, pass: Pass, sentence: number, analysis: Prediction): void {
+  const example = pass.batch.examples[sentence];
   const lemmas: string[] = [];
-  for (let word = 0; word < analysis.heads.length; word++) {
-    const kept = earlier && isAlike(earlier, analysis, word) ? earlier.lemma?.[word] : undefined;
-    lemmas.push(kept ?? lemmaOf(lookup, sentence, analysis, word));
+  for (let word = 0; word < example.forms.length; word++) {
+    const own = lemmasOf(tables, limits, example, analysis, word);
+    lemmas.push(own.length === 1 ? own[0] : bestInContext(tables, pass, sentence, analysis, word, own));
   }
+  if (tables.data.particle !== undefined) joinParticles(tables, example, analysis, lemmas);
   analysis.lemma = lemmas;
-  lookup.latest[sentence] = analysis;
 }
 
-const isAlike = (a: Prediction, b: Prediction, word: number): boolean =>
-  a.deprels[word] === b.deprels[word] &&
-  a.upos?.[word] === b.upos?.[word] &&
-  a.xpos?.[word] === b.xpos?.[word] &&
-  a.feats?.[word] === b.feats?.[word];
-
-function lemmaOf(lookup: Lookup, sentence: number, { deprels, upos, xpos, feats }: Prediction, word: number): string {
-  const { tables, limits, batch } = lookup;
-  if (limits.hasBareGoeswith && deprels[word] === "goeswith") return "_";
-  const example = batch.examples[sentence];
-  const known = tables.recall(example.forms[word]);
-  const tag = example.upos[word] ?? upos?.[word] ?? NO_TAG;
-  const listed = lemmaAmong(known.entries, tag);
-  if (listed !== undefined) return listed;
-  const allowed = tag === "AUX" ? allowedFor(deprels[word], limits) : null;
-  const question = { form: known.form, tag, xpos: xpos?.[word] ?? NO_TAG, feats: feats?.[word] ?? NO_TAG, allowed };
-  return answerTo(question, known.answers) ?? findLemma(lookup, question, known, batch.starts[sentence] + word + 1);
+function bestInContext(
+  tables: Tables,
+  { batch, chooseLemma }: Pass,
+  sentence: number,
+  tree: Prediction,
+  word: number,
+  lemmas: readonly string[],
+): string {
+  const { forms } = batch.examples[sentence];
+  if (chooseLemma) return chooseLemma(sentence, word, tables.withApostrophes(forms[word]), lemmas);
+  return lemmas[bestOption(tables.weights, optionsInContext(forms, tree, word, lemmas))];
 }
 
-const allowedFor = (deprel: string, limits: Limits): Question["allowed"] =>
-  relationOf(deprel) === "cop" ? limits.copulas : limits.auxiliaries;
-
-function answerTo({ tag, xpos, feats, allowed }: Question, answers: readonly Answer[]): string | undefined {
-  for (let at = 0; at < answers.length; at++) {
-    const { question, lemma } = answers[at];
-    if (question.tag === tag && question.xpos === xpos && question.feats === feats && question.allowed === allowed)
-      return lemma;
+/** A particle joins its head's lemma only if that makes a known one, or if there is no list to tell. */
+function joinParticles(tables: Tables, { forms }: Example, tree: Prediction, lemmas: string[]): void {
+  const { data, casing, lexicon, speller } = tables;
+  for (let word = forms.length - 1; word >= 0; word--) {
+    const head = tree.heads[word] - 1;
+    if (tree.deprels[word] !== data.particle || head < 0) continue;
+    const joined = casing.lower(forms[word]) + (data.joiner ?? "") + lemmas[head];
+    const isListed = (lemma: string): boolean =>
+      lexicon.listedFor(speller.keyOf(lemma), tree.upos?.[head] ?? NO_TAG).length > 0;
+    if (isListed(joined) || !isListed(lemmas[head]) || lexicon.witnessesOf(speller.keyOf(joined), "").length > 0)
+      lemmas[head] = joined;
   }
-  return undefined;
 }
 
-/** The scores of the edit rules for one row of the states. */
-export function ruleScoresAt(scoreRules: Layer, tape: Tape, states: Tensor, row: number): Floats {
-  return tape.transient(() => rowOf(scoreRules(tape, someRows(states, row, 1)).value, 0).slice());
+const NO_LEMMA = ["_"];
+
+function lemmasOf(tables: Tables, limits: Limits, example: Example, tree: Prediction, word: number): readonly string[] {
+  const deprel = tree.deprels[word];
+  if (limits.hasBareGoeswith && deprel === "goeswith") return NO_LEMMA;
+  const { form, answers } = tables.recall(example.forms[word]);
+  const tag = example.upos[word] ?? tree.upos?.[word] ?? NO_TAG;
+  const xpos = tree.xpos?.[word] ?? NO_TAG;
+  const feats = tree.feats?.[word] ?? NO_TAG;
+  const allowed = tag !== "AUX" ? null : relationOf(deprel) === "cop" ? limits.copulas : limits.auxiliaries;
+  for (let at = 0; at < answers.length; at++) {
+    const { question, isOfTreebank, lemmas } = answers[at];
+    const hasDetails = isOfTreebank || (question.xpos === xpos && question.feats === feats);
+    if (question.tag === tag && question.allowed === allowed && hasDetails) return lemmas;
+  }
+  const answer = answerTo(tables, { form, tag, xpos, feats, allowed });
+  answers.push(answer);
+  return answer.lemmas;
 }
 
-/** The lemma of a word that the lexicon lacks as it is written. It is remembered unless it depends on the context. */
-function findLemma(lookup: Lookup, question: Question, known: KnownForm, row: number): string {
-  const { tables } = lookup;
-  const { lexicon } = tables;
+function answerTo(tables: Tables, question: Question): Answer {
+  const { lexicon, speller, weights } = tables;
   const { tag, xpos, feats, allowed } = question;
   const form = tables.withApostrophes(question.form);
   const lower = tables.casing.lower(form);
-  let single = form === question.form ? undefined : lexicon.lemmaOf(form, tag);
-  let several = lexicon.homographsOf(form, tag);
-  if (lower !== form) {
-    single ??= lexicon.lemmaOf(lower, tag);
-    if (single === undefined && several.length === 0) several = lexicon.homographsOf(lower, tag);
-  }
-  if (several.length > 0) return bestHomograph(lookup, form, several, allowed, row);
+  let known = lexicon.lemmasOf(question.form, tag);
+  if (known.length === 0 && form !== question.form) known = lexicon.lemmasOf(form, tag);
+  if (known.length === 0 && lower !== form) known = lexicon.lemmasOf(lower, tag);
+  if (known.length > 0)
+    return { question, isOfTreebank: true, lemmas: known.length > 1 ? homographsAmong(known, form, allowed) : known };
 
-  let lemma =
-    single ??
-    (isAddress(form) ? form : spellLemma(tables.speller, tables.spellerWeights, { form, tag, xpos, feats }, allowed));
-  if (allowed && single === undefined && !allowed.includes(lemma))
-    lemma = nearestLemma(tables, lower, tag, allowed) ?? lemma;
-  known.answers.push({ question, lemma });
-  return lemma;
+  const lemma = isAddress(form) ? form : spellLemma(speller, weights, { form, tag, xpos, feats }, allowed);
+  const nearest = allowed && !allowed.includes(lemma) ? nearestAuxiliary(tables, lower, allowed) : undefined;
+  return { question, isOfTreebank: false, lemmas: [nearest ?? lemma] };
 }
 
-function bestHomograph(
-  { tables, tape, states }: Lookup,
-  form: string,
-  several: readonly string[],
-  allowed: Question["allowed"],
-  row: number,
-): string {
-  // The networks see both “ and ” as ", so nothing here could choose between them.
-  if (several.length > 1 && several.every((lemma) => plainSpelling(lemma) === form)) return form;
-  const fitting = several.filter((lemma) => allowed?.includes(lemma));
-  const lemmas = fitting.length > 0 ? fitting : several;
-  if (lemmas.length === 1) return lemmas[0];
-  const scores = ruleScoresAt(tables.scoreRules, tape, states, row);
-  const scoreOf = (lemma: string): number => scores[tables.classOf(ruleNameOf(`${form}\t${lemma}`))] ?? -Infinity;
-  return lemmas.reduce((best, lemma) => (scoreOf(lemma) > scoreOf(best) ? lemma : best));
+function homographsAmong(lemmas: string[], form: string, allowed: Question["allowed"]): string[] {
+  // A model sees both “ and ” as ", so nothing here could choose between them.
+  if (lemmas.every((lemma) => plainSpelling(lemma) === form)) return [form];
+  const fitting = lemmas.filter((lemma) => allowed?.includes(lemma));
+  return fitting.length > 0 ? fitting : lemmas;
 }
 
-/** A word that is tagged as one of a closed class, but is none of its forms and no common word, misspells one. */
-function nearestLemma(
-  { lexicon, words }: Tables,
-  lower: string,
-  tag: string,
-  allowed: readonly string[],
-): string | undefined {
+/** A word that is tagged as an auxiliary, but is no form of one and no common word, misspells one. */
+function nearestAuxiliary({ data, words }: Tables, lower: string, allowed: readonly string[]): string | undefined {
   if (words.factsOf(lower).frequency >= REAL_WORD_FREQUENCY) return undefined;
   let [best, least]: [string | undefined, number] = [undefined, Math.min(lower.length / 2, 8)];
-  for (const entry of lexicon.entriesWithTag(tag)) {
-    if (Math.abs(entry.form.length - lower.length) >= least || !allowed.includes(entry.lemma)) continue;
-    const distance = editDistance(lower, entry.form);
-    if (distance < least) [best, least] = [entry.lemma, distance];
+  for (const [form, lemma] of data.auxiliaries.map((entry) => entry.split("\t"))) {
+    if (Math.abs(form.length - lower.length) >= least || !allowed.includes(lemma)) continue;
+    const distance = editDistance(lower, form);
+    if (distance < least) [best, least] = [lemma, distance];
   }
   return best;
 }

@@ -1,18 +1,15 @@
-// The lemmas that a model has been told. Each entry of its lists is a form, a tag and a lemma, parted by tabs.
-
-import { memoized } from "../../document/strings.ts";
-import { lazily } from "../../text/forms/memo.ts";
-import { frequent, indexBy } from "../../text/forms/vocabulary.ts";
+// The lemmas that a model has been told, by its treebank and by word lists. Each table is an automaton whose lines hold
+// a key, a tag, a note, and the rule that turns the key into a lemma. Rules repeat where lemmas would not.
+import * as z from "zod";
+import { isContact } from "../../text/forms/addresses.ts";
+import { type Automaton, automatonOf, automatonSchema, finderIn, linesOf } from "../../text/forms/automaton.ts";
+import { labelList, wordList } from "../../text/forms/vocabulary.ts";
 import type { Example } from "../network.ts";
+import { applyRule, type Rule, ruleBetween } from "./edits.ts";
 
 export const NO_TAG = "_";
 
-type LexiconLists = Record<"lexicon" | "homographs" | "listedLemmas", readonly string[]>;
-
-/** A form and tag have one lemma if it has this share of their uses. Otherwise the context must decide. */
-const DOMINANT_SHARE = 0.9;
-/** A punctuation mark or symbol with fewer uses than this gets no entry, and so is its own lemma. */
-const MIN_USES_OF_MARK = 10;
+export type Entry = Record<"form" | "tag" | "lemma", string>;
 
 /** Leaves out the lemmas of misspelt words and of words with a stray space, which do not follow from their forms. */
 export function trustedLemmas({ lemmas = [], feats, heads, deprels }: Example): (string | null)[] {
@@ -20,94 +17,133 @@ export function trustedLemmas({ lemmas = [], feats, heads, deprels }: Example): 
   return lemmas.map((lemma, word) => (broken.includes(word + 1) || feats[word]?.includes("Typo=Yes") ? null : lemma));
 }
 
-/** `lexicon` has the forms with one lemma, and `homographs` those with several, the commonest first. */
-export function collectLexicon(examples: readonly Example[], tagged: boolean): Omit<LexiconLists, "listedLemmas"> {
-  const uses = new Map<string, string[]>();
-  for (const example of examples) {
-    for (const [word, lemma] of trustedLemmas(example).entries()) {
-      const key = `${example.forms[word]}\t${(tagged && example.upos[word]) || NO_TAG}`;
-      if (lemma !== null && !uses.get(key)?.push(lemma)) uses.set(key, [lemma]);
-    }
+export const lexiconData = z.object({
+  /** The treebank's forms, as they are written. The note ranks the lemmas of a form and tag, commonest first. */
+  forms: automatonSchema,
+  /** The treebank's lemmas, by their keys. The note tells whether more than one form has shown the lemma. */
+  lemmas: automatonSchema,
+  /** The forms of the word lists, in lower case. */
+  listed: automatonSchema,
+  /** Each of these is a tag, a tab, and another tag under which the lists may have its words. */
+  borrowed: labelList(),
+  /** The treebank's auxiliaries, each as a form, a tab and a lemma. */
+  auxiliaries: wordList(),
+});
+export type LexiconData = z.infer<typeof lexiconData>;
+
+/** A longer form or lemma is no word of a language. */
+const MAX_LENGTH = 200;
+const SHOWN_BY_SEVERAL = "+";
+
+/** A model is passed on to others, so no address or handle gets into its automata, which cannot be scrubbed later. */
+const isFit = (word: string): boolean => word.length <= MAX_LENGTH && !/[\t\n]/.test(word) && !isContact(word);
+
+/** Where no rule that keeps some letters gives the lemma's capitals, the rule replaces the whole key. */
+function lineOf(key: string, tag: string, note: string, lemma: string): string {
+  const rule = ruleBetween(key, lemma) ?? ["lower", "", "", key.toLowerCase(), lemma];
+  return [key, tag, note, ...rule].join("\t");
+}
+
+const fitAmong = (entries: readonly Entry[]): Entry[] =>
+  entries.filter(({ form, lemma }) => isFit(form) && (lemma === form || isFit(lemma)));
+
+export const tableOf = (entries: readonly Entry[]): Automaton =>
+  automatonOf(fitAmong(entries).map(({ form, tag, lemma }) => lineOf(form, tag, "", lemma)));
+
+/**
+ * The treebank's tables. The entries of a form and tag come commonest first. `keyOf` gives the key of a lemma, and
+ * `witnesses` are further entries that only show their lemmas to exist.
+ */
+export function treebankTables(
+  entries: readonly Entry[],
+  keyOf: (lemma: string) => string,
+  witnesses: readonly Entry[] = [],
+): Omit<LexiconData, "listed" | "borrowed"> {
+  const ranks = new Map<string, number>();
+  const forms = fitAmong(entries).map(({ form, tag, lemma }) => {
+    const rank = ranks.get(`${form}\t${tag}`) ?? 0;
+    ranks.set(`${form}\t${tag}`, rank + 1);
+    return lineOf(form, tag, "+".repeat(rank), lemma);
+  });
+  const shown = new Map<string, Entry & { note: string }>();
+  for (const entry of fitAmong(entries.concat(witnesses))) {
+    const key = `${entry.tag}\t${entry.lemma}`;
+    shown.set(key, { ...entry, note: shown.has(key) ? SHOWN_BY_SEVERAL : "" });
   }
-  const [lexicon, homographs]: string[][] = [[], []];
-  for (const [key, lemmas] of uses) {
-    if (lemmas.length < MIN_USES_OF_MARK && /^[\p{P}\p{S}]+\t/u.test(key)) continue;
-    const distinct = frequent(lemmas);
-    const share = lemmas.filter((lemma) => lemma === distinct[0]).length / lemmas.length;
-    if (share >= DOMINANT_SHARE) lexicon.push(`${key}\t${distinct[0]}`);
-    else homographs.push(...distinct.map((lemma) => `${key}\t${lemma}`));
-  }
-  return { lexicon, homographs };
+  return {
+    forms: automatonOf(forms),
+    lemmas: automatonOf(Array.from(shown.values(), ({ tag, note, lemma }) => lineOf(keyOf(lemma), tag, note, lemma))),
+    auxiliaries: entries.flatMap(({ form, tag, lemma }) => (tag === "AUX" ? `${form}\t${lemma}` : [])),
+  };
 }
 
-export type Entry = Record<"form" | "tag" | "lemma", string>;
-
-export function entryOf(line: string): Entry {
-  const first = line.indexOf("\t");
-  const last = line.lastIndexOf("\t");
-  return { form: line.slice(0, first), tag: line.slice(first + 1, last), lemma: line.slice(last + 1) };
+/** A line without its key. */
+interface Reading {
+  readonly tag: string;
+  readonly note: string;
+  readonly rule: Rule;
 }
 
-const formIn = (line: string): string => line.slice(0, line.indexOf("\t"));
-
-const NO_LEMMAS: readonly string[] = [];
-
-function hasTag(tag: string): (line: string) => boolean {
-  const cell = `\t${tag}\t`;
-  return (line) => line.includes(cell);
+function readingOf(rest: string): Reading {
+  const [tag, note, ...rule] = rest.split("\t");
+  return { tag, note, rule: rule as Rule };
 }
 
-/** Finds the entries of a list by some key. The list is indexed when it is first needed. */
-function entriesBy(lines: readonly string[], keyOf: (line: string) => string): (key: string) => Entry[] {
-  const placesOf = indexBy(lines, keyOf);
-  return (key) => entriesAt(lines, placesOf(key));
-}
+const lemmaOf = (key: string, { rule }: Reading): string => applyRule(rule, key) ?? key;
 
-function entriesAt(lines: readonly string[], places: readonly number[]): Entry[] {
-  const entries: Entry[] = [];
-  for (let at = 0; at < places.length; at++) entries.push(entryOf(lines[places[at]]));
-  return entries;
-}
+/** All the entries of a table of forms. */
+export const entriesIn = (table: Automaton): Entry[] =>
+  linesOf(table).map((line) => {
+    const form = line.slice(0, line.indexOf("\t"));
+    const reading = readingOf(line.slice(form.length + 1));
+    return { form, tag: reading.tag, lemma: lemmaOf(form, reading) };
+  });
 
-function lemmasWith(tag: string, entries: readonly Entry[]): string[] {
+/** Gives the lemmas that a table has for a form and tag. */
+export type LemmaFinder = (form: string, tag: string) => string[];
+
+function lemmasAmong(readings: readonly Reading[], form: string, tag: string): string[] {
   const lemmas: string[] = [];
-  for (let at = 0; at < entries.length; at++) if (entries[at].tag === tag) lemmas.push(entries[at].lemma);
+  for (let at = 0; at < readings.length; at++) if (readings[at].tag === tag) lemmas.push(lemmaOf(form, readings[at]));
   return lemmas;
 }
 
-/** Of two entries with the tag, the later counts. */
-export function lemmaAmong(entries: readonly Entry[], tag: string): string | undefined {
-  for (let at = entries.length - 1; at >= 0; at--) if (entries[at].tag === tag) return entries[at].lemma;
-  return undefined;
+export function lemmaFinderIn(table: Automaton): LemmaFinder {
+  const readingsOf = finderIn(table, readingOf);
+  return (form, tag) => lemmasAmong(readingsOf(form), form, tag);
 }
+
+export type Witness = Omit<Entry, "form">;
 
 export interface Lexicon {
-  /** The treebank's entries for a form that has one lemma with each tag. */
-  entriesFor(form: string): readonly Entry[];
-  lemmaOf(form: string, tag: string): string | undefined;
-  homographsOf(form: string, tag: string): readonly string[];
-  /** What `train --lexicon` gave for a form in lower case. */
-  listedFor(form: string, tag: string): readonly string[];
-  /** The treebank's entries for a lemma in lower case. */
-  entriesOf(lemma: string): readonly Entry[];
-  entriesWithTag(tag: string): readonly Entry[];
+  /** The treebank's lemmas of a form, commonest first. */
+  lemmasOf: LemmaFinder;
+  /** The word lists' lemmas of a form in lower case. */
+  listedFor: LemmaFinder;
+  /** The treebank's lemmas that have this key, but for those that only `form` has shown: no word vouches for itself. */
+  witnessesOf(key: string, form: string): Witness[];
 }
 
-/** `listedLemmas` has its forms in lower case. */
-export function lexiconOf(
-  { lexicon, homographs, listedLemmas }: LexiconLists,
-  lower: (word: string) => string,
-): Lexicon {
-  const [entriesFor, severalFor, listed] = [lexicon, homographs, listedLemmas].map((own) => entriesBy(own, formIn));
-  const isListed = memoized((tag) => listedLemmas.some(hasTag(tag)));
-  const lines = lazily(() => lexicon.concat(homographs));
-  const byLemma = lazily(() => entriesBy(lines(), (line) => lower(line.slice(line.lastIndexOf("\t") + 1))));
+export function lexiconOf({ forms, lemmas, listed, borrowed }: LexiconData): Lexicon {
+  const [lemmasOf, readingsOf] = [lemmaFinderIn(forms), finderIn(lemmas, readingOf)];
+  const listedAs = finderIn(listed, readingOf);
+  const lenders = new Map(borrowed.map((pair) => pair.split("\t") as [string, string]));
   return {
-    entriesFor,
-    lemmaOf: (form, tag) => lemmaAmong(entriesFor(form), tag),
-    homographsOf: (form, tag) => lemmasWith(tag, severalFor(form)),
-    listedFor: (form, tag) => (isListed(tag) ? lemmasWith(tag, listed(form)) : NO_LEMMAS),
-    entriesOf: (lemma) => byLemma()(lemma),
-    entriesWithTag: memoized((tag) => lines().filter(hasTag(tag)).map(entryOf)),
+    lemmasOf,
+    listedFor(form, tag) {
+      const readings = listedAs(form);
+      const own = lemmasAmong(readings, form, tag);
+      return own.length === 0 && lenders.has(tag) ? lemmasAmong(readings, form, lenders.get(tag) as string) : own;
+    },
+    witnessesOf(key, form) {
+      const readings = readingsOf(key);
+      const witnesses: Witness[] = [];
+      for (let at = 0; at < readings.length; at++) {
+        const { tag, note } = readings[at];
+        const lemma = lemmaOf(key, readings[at]);
+        if (note === SHOWN_BY_SEVERAL || !lemmasOf(form, tag).includes(lemma)) witnesses.push({ tag, lemma });
+      }
+      return witnesses;
+    },
   };
 }

@@ -2,6 +2,7 @@
 // need XeLaTeX.
 import stringWidth from "string-width";
 import type { Sentence, Word } from "../../document/sentence.ts";
+import { entityTagOf, OUTSIDE } from "../../trees/entities.ts";
 import { arcsOf, confidenceOf, DOUBTFUL, isRightToLeft, percentage, runsRightToLeft, shown } from "./layout.ts";
 
 export const LATEX_START = String.raw`\documentclass[multi=dependency,border=6pt]{standalone}
@@ -79,6 +80,8 @@ const escaped = (text: string): string =>
 
 const MIRRORED = new Map(["()", "[]", "{}", "«»", "‹›", "<>"].flatMap(([a, b]) => [[a, b] as const, [b, a] as const]));
 
+const entityOf = (word: Word): string => (entityTagOf(word) === OUTSIDE ? "" : entityTagOf(word));
+
 /** TeX cannot measure more than 5.7 metres, so a tree that would be wider is set smaller. */
 const MAX_WIDTH_IN_EMS = 1400;
 
@@ -129,6 +132,9 @@ export function latexWriter(): (sentence: Sentence) => string {
       "  \\begin{deptext}",
       `    ${row(({ form }) => typeset(words === sentence.words ? form : (MIRRORED.get(form) ?? form)), true)} \\\\`,
       `    ${row(({ upos }) => `\\scalebox{0.7}${typeset(upos ?? "")}`, false)} \\\\`,
+      ...(words.some(entityOf)
+        ? [`    ${row((word) => `\\scalebox{0.7}${typeset(entityOf(word))}`, false)} \\\\`]
+        : []),
       "  \\end{deptext}",
       ...sentence.words
         .filter(({ head }) => head === 0)

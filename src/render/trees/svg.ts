@@ -2,6 +2,7 @@
 import stringWidth from "string-width";
 import type { Sentence, Word } from "../../document/sentence.ts";
 import { formatFeats } from "../../formats/feats.ts";
+import { type EntitySpan, entitySpansIn } from "../../trees/entities.ts";
 import { element, type Markup, markup } from "../markup.ts";
 import {
   type Arc,
@@ -17,8 +18,16 @@ import {
 
 const FONT_SIZE = { form: 16, small: 11.5 };
 const [MARGIN, WORD_GAP, LEVEL_HEIGHT, FOOT_GAP, CORNER, TEXT_HEIGHT] = [14, 18, 27, 6, 7, 42];
-const NOTE_HEIGHT = 14;
-const INK = { form: "#1c2430", arc: "#7b8794", label: "#0b5cad", tag: "#5b6673", doubt: "#b45309", mark: "#fde68a" };
+const [NOTE_HEIGHT, ENTITY_HEIGHT] = [14, 20];
+const INK = {
+  form: "#1c2430",
+  arc: "#7b8794",
+  label: "#0b5cad",
+  tag: "#5b6673",
+  doubt: "#b45309",
+  entity: "#157347",
+  mark: "#fde68a",
+};
 const PAPER = "#fff";
 const IN_THE_DARK = {
   [INK.form]: "#e6eaf0",
@@ -26,6 +35,7 @@ const IN_THE_DARK = {
   [INK.label]: "#85b9f5",
   [INK.tag]: "#a3aebb",
   [INK.doubt]: "#f2a65a",
+  [INK.entity]: "#6fd49a",
   [INK.mark]: "#66530f",
   [PAPER]: "#1b222c",
 };
@@ -133,11 +143,13 @@ export function pictureOf(sentence: Sentence, marks?: Marks): Picture {
   const lines = courses.map((course) => lineOf(course, base));
   const words = sentence.words.map((word) => wordAt(word, xOf(word.id), base, isMirrored));
   const marked = [...(marks ?? [])].map(([id, note]) => markAt(sentence.words[id - 1], note, xOf(id), base));
+  const bottom = base + TEXT_HEIGHT + (marks ? NOTE_HEIGHT : 0);
+  const entities = entitySpansIn(sentence).map((span) => entityAt(sentence, span, xOf, bottom));
   return {
     width,
-    height: base + TEXT_HEIGHT + (marks ? NOTE_HEIGHT : 0) + MARGIN / 2,
+    height: bottom + (entities.length > 0 ? ENTITY_HEIGHT : 0) + MARGIN / 2,
     // Labels come after all the lines, and hide those that pass behind them.
-    content: markup`<title>${captionOf(sentence)}</title>\n${lines}${courses.map(labelOn)}${marked}${words}`,
+    content: markup`<title>${captionOf(sentence)}</title>\n${lines}${courses.map(labelOn)}${marked}${words}${entities}`,
   };
 }
 
@@ -166,6 +178,23 @@ function markAt(word: Word, note: string, x: number, base: number): Markup {
   const backing = element("rect", { x: x - half, y: base + 3, width: 2 * half, height: 21, rx: 4, fill: INK.mark });
   const text = element("text", { x, y: base + 36 + NOTE_HEIGHT, fill: INK.form, "font-weight": "bold" }, note);
   return partOf(word, "mark", false, backing, text);
+}
+
+/** A bracket lies under the words of an entity, with the type beneath it. */
+function entityAt(
+  { words }: Sentence,
+  { type, first, end }: EntitySpan,
+  xOf: (id: number) => number,
+  top: number,
+): Markup {
+  const edges = words.slice(first, end).flatMap(({ id, form }) => {
+    const half = Math.ceil(widthOf(shown(form), FONT_SIZE.form) / 2);
+    return [xOf(id) - half, xOf(id) + half];
+  });
+  const [left, right] = [Math.min(...edges), Math.max(...edges)];
+  const bracket = element("path", { d: `M${left} ${top - 2}v4H${right}v-4`, fill: "none", stroke: "currentColor" });
+  const text = element("text", { x: (left + right) / 2, y: top + 16, fill: "currentColor" }, shown(type));
+  return markup`${element("g", { class: "entity", color: INK.entity }, [bracket, text])}\n`;
 }
 
 function wordAt(word: Word, x: number, base: number, isMirrored: boolean): Markup {

@@ -2,6 +2,7 @@
 // Each head has one upright line, which joins it to all its dependents.
 import stringWidth from "string-width";
 import type { Sentence, Word } from "../../document/sentence.ts";
+import { type EntitySpan, entitySpansIn } from "../../trees/entities.ts";
 import { ancestorsOf } from "../../trees/walks.ts";
 import {
   type Arc,
@@ -15,7 +16,7 @@ import {
   shown,
 } from "./layout.ts";
 
-const STYLES = { bold: 1, dim: 2, inverse: 7, yellow: 33, cyan: 36 };
+const STYLES = { bold: 1, dim: 2, inverse: 7, green: 32, yellow: 33, cyan: 36 };
 /** Words are padded to at most this width, so that one long word does not push the columns of every line away. */
 const MAX_PADDED_WIDTH = 30;
 
@@ -72,6 +73,14 @@ function padded(cells: readonly string[]): string[] {
   return cells.map((cell, row) => isolated(cell) + " ".repeat(Math.max(0, width - widths[row])));
 }
 
+/** A bracket runs down the words of an entity, and its first word has the type. */
+function entityCell(spans: readonly EntitySpan[], row: number): string {
+  const span = spans.find(({ first, end }) => first <= row && row < end);
+  if (!span) return "";
+  if (row > span.first) return row + 1 === span.end ? "╯" : "│";
+  return `${row + 1 === span.end ? "─" : "╮"} ${span.type}`;
+}
+
 export function drawInTerminal(sentence: Sentence, colour: boolean, marks?: Marks): string {
   const paint = (style: keyof typeof STYLES, text: string): string =>
     colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
@@ -83,17 +92,25 @@ export function drawInTerminal(sentence: Sentence, colour: boolean, marks?: Mark
     column(({ deprel }) => deprel),
     column(({ upos }) => upos),
   ];
+  const spans = entitySpansIn(sentence);
+  const entities = column(({ id }) => entityCell(spans, id - 1));
   const lines = sentence.words.map((word, row) => {
     const chance = confidenceOf(word);
     const mark = marks?.get(word.id);
-    const cells = [
-      paint(mark === undefined ? "bold" : "inverse", forms[row]),
-      paint("cyan", deprels[row]),
-      paint("dim", chance === null && mark === undefined ? tags[row].trimEnd() : tags[row]),
+    const cells: [keyof typeof STYLES, string][] = [
+      [mark === undefined ? "bold" : "inverse", forms[row]],
+      ["cyan", deprels[row]],
+      ["dim", tags[row]],
     ];
-    if (chance !== null) cells.push(paint(chance < DOUBTFUL ? "yellow" : "dim", percentage(chance).padStart(4)));
-    if (mark !== undefined) cells.push(paint("bold", `◂ ${mark}`.trim()));
-    return `${paint("dim", arcs[row])} ${cells.join("  ")}\n`;
+    if (spans.length > 0) cells.push(["green", entities[row]]);
+    if (chance !== null) cells.push([chance < DOUBTFUL ? "yellow" : "dim", percentage(chance).padStart(4)]);
+    if (mark !== undefined) cells.push(["bold", `◂ ${mark}`.trim()]);
+    // A line ends with its last cell that shows anything, and without that cell's padding.
+    const last = cells.findLastIndex(([, text]) => text.trim() !== "");
+    const painted = cells
+      .slice(0, last + 1)
+      .map(([style, text], at) => paint(style, at < last ? text : text.trimEnd()));
+    return `${paint("dim", arcs[row])} ${painted.join("  ")}\n`;
   });
   return `${captionOf(sentence)}\n${lines.join("")}\n`;
 }

@@ -39,30 +39,17 @@ export function frequent(items: Iterable<string | null>, minCount = 1): string[]
  */
 type Index = Record<"hashes" | "first" | "next", Int32Array>;
 
-function indexOf(items: readonly string[], keyOf: (item: string) => string): Index {
+function indexOf(items: readonly string[]): Index {
   const hashes = new Int32Array(items.length);
   const next = new Int32Array(items.length);
   const first = new Int32Array(2 ** (32 - Math.clz32(items.length))).fill(-1);
   for (let place = items.length - 1; place >= 0; place--) {
-    hashes[place] = hashOf(keyOf(items[place]));
+    hashes[place] = hashOf(items[place]);
     const chain = hashes[place] & (first.length - 1);
     next[place] = first[chain];
     first[chain] = place;
   }
   return { hashes, first, next };
-}
-
-/** Finds the items that have a key, in their order, and gives their places. The index is built at the first look-up. */
-export function indexBy(items: readonly string[], keyOf: (item: string) => string): (key: string) => number[] {
-  const index = lazily(() => indexOf(items, keyOf));
-  return (key) => {
-    const { hashes, first, next } = index();
-    const hash = hashOf(key);
-    const places: number[] = [];
-    for (let place = first[hash & (first.length - 1)]; place >= 0; place = next[place])
-      if (hashes[place] === hash && keyOf(items[place]) === key) places.push(place);
-    return places;
-  };
 }
 
 const indexes = new WeakMap<readonly string[], () => Index>();
@@ -77,7 +64,7 @@ function lastPlaceOf(item: string, items: readonly string[], { hashes, first, ne
 
 /** Finds an item's place, or −1. Each list is indexed once. */
 export function lookupIn(items: readonly string[]): (item: string | null) => number {
-  const index = indexes.get(items) ?? lazily(() => indexOf(items, (item) => item));
+  const index = indexes.get(items) ?? lazily(() => indexOf(items));
   indexes.set(items, index);
   return (item) => (item === null ? -1 : lastPlaceOf(item, items, index()));
 }

@@ -27,12 +27,12 @@ export function answeringAs(model: Model, name: string, language: string | null)
   };
   if (!isOtherLanguage) return { ...model, definition };
 
-  const { lemmatizer: _lemmatizer, knownWords: _knownWords, ...network } = withoutSegmenter(definition);
+  const ofLanguage = { spelling: undefined, ruleScorer: undefined, lemmatizer: undefined, knownWords: undefined };
   const { text: _text, lexicon: _lexicon, ...data } = model.provenance.data;
   const classes = otherTaggers?.byLanguage[language ?? ""] ?? { xpos: [], feats: [] };
   return {
     ...model,
-    definition: { ...network, tagger: tagger && { ...tagger, ...classes } },
+    definition: { ...withoutSegmenter(definition), ...ofLanguage, tagger: tagger && { ...tagger, ...classes } },
     provenance: { ...model.provenance, data },
     floats: (spec) => model.floats({ ...spec, name: nameInLanguage(spec.name, language ?? "") }),
   };

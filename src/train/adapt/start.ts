@@ -5,7 +5,7 @@ import { flatten } from "../../document/settings.ts";
 import { bytesSource } from "../../formats/safetensors.ts";
 import { networkSpecsOf, parameterSpecsOf } from "../../models/families.ts";
 import { trainable } from "../../models/legacy/model-file.ts";
-import { entryOf } from "../../models/lemmatizer/lexicon.ts";
+import { entriesIn } from "../../models/lemmatizer/lexicon.ts";
 import type { BareModel } from "../../models/lists.ts";
 import type { FamilySettings } from "../../models/network.ts";
 import { VECTOR_TABLE } from "../../models/vectors.ts";
@@ -52,7 +52,7 @@ export function withDataOf(start: Model, data: TrainingData, refit: boolean): Tr
   const table = valuesIn(start)(VECTOR_TABLE);
   const names = { ...data.names, vectors: provenance.data.vectors };
   const keeps = (kind: "text" | "lexicon"): boolean => !refit || !data.names[kind];
-  const listed = (refit && keeps("lexicon") && definition.lemmatizer?.listedLemmas) || [];
+  const listed = refit && keeps("lexicon") && definition.lemmatizer ? entriesIn(definition.lemmatizer.listed) : [];
   for (const kind of ["text", "lexicon"] as const)
     if (keeps(kind) && provenance.data[kind]) names[kind] = extended(provenance.data[kind], names[kind]);
   return {
@@ -63,9 +63,7 @@ export function withDataOf(start: Model, data: TrainingData, refit: boolean): Tr
       ? { words: [...(definition.vectors?.words ?? [])], dimension: table.spec.cols, values: table.values }
       : null,
     knownWords: keeps("text") ? mergedTables(data.knownWords, definition.knownWords) : data.knownWords,
-    lexicon: data.lexicon.concat(
-      listed.map(entryOf).map(({ form, tag, lemma }) => ({ form, upos: tag, lemma, file: "", line: 0 })),
-    ),
+    lexicon: data.lexicon.concat(listed.map(({ form, tag, lemma }) => ({ form, upos: tag, lemma, file: "", line: 0 }))),
   };
 }
 

@@ -5,10 +5,23 @@ import { collectTagSets } from "../../models/constraints/tag-sets.ts";
 import { FAMILIES } from "../../models/families.ts";
 import { collectLabels } from "../../models/labels.ts";
 import { itemsIn, listsIn, withItems } from "../../models/lists.ts";
+import type { Example } from "../../models/network.ts";
+import { collectOptionalMarks, type SpellingData } from "../../text/forms/optional-marks.ts";
 import { extended } from "../../text/forms/vocabulary.ts";
 import type { Settings } from "../options.ts";
 import type { TrainingData } from "./read.ts";
 import { inFirstTreebank } from "./treebanks.ts";
+
+/** A few new sentences can show that a mark is needed, but not that one is optional. */
+function spellingOf(gold: readonly Example[], start: ModelDefinition | undefined): SpellingData | undefined {
+  const pairs = gold
+    .filter(({ language }) => language === undefined)
+    .flatMap(({ forms, lemmas }) => forms.map((form, word): [string, string] => [form, lemmas?.[word] ?? form]));
+  const marks = [...collectOptionalMarks(pairs)].filter(
+    (mark) => !start || start.spelling?.optionalMarks.includes(mark),
+  );
+  return marks.length > 0 ? { optionalMarks: marks.join("") } : undefined;
+}
 
 /** The result has no segmenter, and its lemmatizer is still to be trained. */
 export function defineNetwork(
@@ -26,6 +39,7 @@ export function defineNetwork(
   let definition: ModelDefinition = {
     ...(training.refit ? {} : found),
     ...Object.fromEntries(kept.map(([name, , own]) => [name, own])),
+    spelling: spellingOf(gold, training.refit ? undefined : start),
     settings: model,
     knownWords,
   };

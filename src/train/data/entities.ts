@@ -1,10 +1,11 @@
 // Sentences whose named entities are tagged. They need have no trees.
 import { RootwardError } from "../../document/errors.ts";
 import { count, errorAt } from "../../document/messages.ts";
-import { OUTSIDE, readIob } from "../../formats/iob.ts";
+import { readIob } from "../../formats/iob.ts";
 import { type Example, unknownCells } from "../../models/network.ts";
 import { MAX_SENTENCE_WORDS } from "../../pipeline/examples.ts";
 import { plainSpelling } from "../../text/forms/spelling.ts";
+import { OUTSIDE } from "../../trees/entities.ts";
 import type { Interner } from "./examples.ts";
 
 export async function readEntities(file: string, text: AsyncIterable<string>, intern: Interner): Promise<Example[]> {

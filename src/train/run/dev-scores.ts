@@ -1,7 +1,7 @@
-import { spansOf } from "../../formats/iob.ts";
 import { type Example, type Prediction, TAG_COLUMNS } from "../../models/network.ts";
 import { totalWords } from "../../pipeline/batches.ts";
 import { type Calibration, fitScaling } from "../../pipeline/calibration.ts";
+import { spansOf } from "../../trees/entities.ts";
 import { relationOf } from "../../trees/ud-rules.ts";
 
 /**

@@ -1,5 +1,6 @@
 import { checkSentence } from "../../document/check-shape.ts";
 import type { Sentence, Word } from "../../document/sentence.ts";
+import { withEntitiesOfWords } from "../entities.ts";
 import { graphOf } from "../graph.ts";
 import { enhancedEdges } from "./edges.ts";
 
@@ -23,8 +24,8 @@ function copyOf(word: Word): Word {
 /** A copy of the sentence whose `deps` hold the enhanced graph of its basic tree. It has no empty nodes. */
 export function enhance<Given extends Sentence>(sentence: Given): Given {
   checkSentence(sentence);
-  const copy = structuredClone({ ...sentence, words: [] as Word[] });
+  const copy = structuredClone({ ...sentence, words: [] as Word[], ...(sentence.entities && { entities: [] }) });
   copy.words = sentence.words.map(copyOf);
   writeEnhanced(copy);
-  return copy;
+  return withEntitiesOfWords(copy);
 }

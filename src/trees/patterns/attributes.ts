@@ -2,12 +2,10 @@
 import { editDistance } from "../../document/edit-distance.ts";
 import { NO_SPACE_AFTER } from "../../document/metadata.ts";
 import type { Word } from "../../document/sentence.ts";
+import { entityTypeOf } from "../entities.ts";
 import type { Fault, Test, Value } from "./syntax.ts";
 
 type Pairs = Readonly<Record<string, string>>;
-
-/** The MISC item of a word in a named entity, such as `NER=B-ORG`. Stanza writes `ner=S-ORG`, and `ner=O` outside one. */
-const ENTITY_ITEM = /^ner=[BIES]-/i;
 
 const COLUMNS: Record<string, (word: Word) => string | null> = {
   id: ({ id }) => String(id),
@@ -24,7 +22,7 @@ const COLUMNS: Record<string, (word: Word) => string | null> = {
   misc: ({ misc }) => misc.join("|") || null,
   after: ({ misc }) => (misc.includes(NO_SPACE_AFTER) ? "" : " "),
   direction: ({ id, head }) => (!head ? null : id < head ? "before" : "after"),
-  ner: ({ misc }) => misc.find((item) => ENTITY_ITEM.test(item))?.replace(ENTITY_ITEM, "") ?? null,
+  ner: entityTypeOf,
 };
 
 const MAPS: Record<string, (word: Word) => Pairs> = {

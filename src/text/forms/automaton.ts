@@ -1,0 +1,181 @@
+// A set of lines as a minimal acyclic automaton (Revuz 1992). Lines that begin alike share their first states, and lines
+// that end alike their last, so all the words of one paradigm share their endings, and a form takes about a byte.
+//
+// The bytes are varints: the counts of letters, shared states, states and arcs; the letters, commonest first; the arcs of
+// each state in turn; and a checksum. An arc is 4 · letter + 2 · [is its state's last] + [leads to a shared state], and
+// then that state's number. Any other arc leads to the next state that no arc has yet led to.
+import * as z from "zod";
+import { mix } from "./hashed.ts";
+import { lazily } from "./memo.ts";
+
+export type Automaton = Uint8Array;
+
+/** Every line ends in a line feed, which leads to the one state without arcs. */
+const [END, START] = [0, 1];
+const CHECKSUM_BYTES = 4;
+
+function checksumOf(bytes: Uint8Array): number {
+  let sum = 0;
+  for (let at = 0; at < bytes.length - CHECKSUM_BYTES; at++) sum = mix(sum, bytes[at]);
+  return sum;
+}
+
+const lastBytesOf = ({ buffer, byteOffset, length }: Uint8Array): DataView =>
+  new DataView(buffer, byteOffset + length - CHECKSUM_BYTES);
+
+/** A damaged automaton could lead in a circle, so it is refused. */
+export const automatonSchema: z.ZodType<Automaton> = z.custom<Automaton>(
+  (bytes) =>
+    bytes instanceof Uint8Array &&
+    bytes.length > CHECKSUM_BYTES &&
+    lastBytesOf(bytes).getInt32(0) === checksumOf(bytes),
+  "expected an automaton",
+);
+
+/** Each state is a list of its arcs' UTF-16 units and targets, in turns. The last state is the start. */
+function minimalStates(lines: readonly string[]): number[][] {
+  const states: number[][] = [[]];
+  const byArcs = new Map<string, number>([["", END]]);
+  /** Most states have only one way to the end, and are found by that at once. */
+  const byRest = new Map<string, number>();
+
+  /** The state that the lines from `first` to `end` reach with the `depth` units that they share. */
+  function stateOf(first: number, end: number, depth: number): number {
+    const rest = end - first === 1 ? lines[first].slice(depth) : null;
+    const known = rest === null ? undefined : byRest.get(rest);
+    if (known !== undefined) return known;
+    const arcs: number[] = [];
+    for (let from = first, to = first; from < end && rest !== ""; from = to) {
+      const unit = lines[from].charCodeAt(depth);
+      while (to < end && lines[to].charCodeAt(depth) === unit) to++;
+      arcs.push(unit, stateOf(from, to, depth + 1));
+    }
+    const key = arcs.join();
+    const state = byArcs.get(key) ?? states.push(arcs) - 1;
+    byArcs.set(key, state);
+    if (rest !== null) byRest.set(rest, state);
+    return state;
+  }
+  stateOf(0, lines.length, 0);
+  return states;
+}
+
+/** The items that occur at least `minCount` times at even or odd places of the states, commonest first. */
+function commonIn(states: readonly number[][], parity: 0 | 1, minCount: number): number[] {
+  const counts = new Map<number, number>();
+  for (const arcs of states)
+    for (let at = parity; at < arcs.length; at += 2) counts.set(arcs[at], (counts.get(arcs[at]) ?? 0) + 1);
+  const common = [...counts].filter(([, count]) => count >= minCount);
+  return common.sort((a, b) => b[1] - a[1]).map(([item]) => item);
+}
+
+const placesIn = (items: readonly number[]): Map<number, number> => new Map(items.map((item, place) => [item, place]));
+
+/** No line may hold a line feed. */
+export function automatonOf(lines: Iterable<string>): Automaton {
+  // The empty line gives the start an arc even if the set is empty.
+  const states = minimalStates([...new Set(["", ...lines])].map((line) => `${line}\n`).sort());
+  const letters = commonIn(states, 0, 1);
+  // The states that most arcs lead to get the lowest numbers, which take the fewest bytes.
+  const order = [...new Set([END, states.length - 1, ...commonIn(states, 1, 2)])];
+  const [placeOfLetter, placeOfShared] = [placesIn(letters), placesIn(order)];
+  const bytes: number[] = [];
+  function write(number: number): void {
+    for (; number > 127; number >>>= 7) bytes.push(128 | (number & 127));
+    bytes.push(number);
+  }
+
+  const arcCount = states.reduce((total, arcs) => total + arcs.length / 2, 0);
+  [letters.length, order.length, states.length, arcCount, ...letters].forEach(write);
+  for (let place = START; place < order.length; place++) {
+    const arcs = states[order[place]];
+    for (let at = 0; at < arcs.length; at += 2) {
+      const shared = placeOfShared.get(arcs[at + 1]);
+      write(
+        4 * (placeOfLetter.get(arcs[at]) as number) + (at + 2 === arcs.length ? 2 : 0) + Number(shared !== undefined),
+      );
+      if (shared === undefined) order.push(arcs[at + 1]);
+      else write(shared);
+    }
+  }
+  const automaton = new Uint8Array(bytes.length + CHECKSUM_BYTES);
+  automaton.set(bytes);
+  lastBytesOf(automaton).setInt32(0, checksumOf(automaton));
+  return automaton;
+}
+
+/** The arcs of state s are those from `firsts[s]` to `firsts[s + 1]`, in order of their units. */
+interface Graph {
+  readonly firsts: Int32Array;
+  readonly units: Uint16Array;
+  readonly targets: Int32Array;
+}
+
+function graphOf(automaton: Automaton): Graph {
+  let next = 0;
+  function read(): number {
+    let number = 0;
+    for (let shift = 0, byte = 128; byte > 127; shift += 7) {
+      byte = automaton[next++];
+      number |= (byte & 127) << shift;
+    }
+    return number;
+  }
+  const [letterCount, sharedCount, stateCount, arcCount] = [read(), read(), read(), read()];
+  const letters = Uint16Array.from({ length: letterCount }, read);
+  const [firsts, units, targets] = [
+    new Int32Array(stateCount + 1),
+    new Uint16Array(arcCount),
+    new Int32Array(arcCount),
+  ];
+  for (let arc = 0, state = START, unused = sharedCount; arc < arcCount; arc++) {
+    const code = read();
+    units[arc] = letters[code >> 2];
+    targets[arc] = code & 1 ? read() : unused++;
+    if (code & 2) firsts[++state] = arc + 1;
+  }
+  return { firsts, units, targets };
+}
+
+/** Gives END if the state has no arc for the unit. */
+function step({ firsts, units, targets }: Graph, state: number, unit: number): number {
+  for (let low = firsts[state], high = firsts[state + 1]; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (units[middle] === unit) return targets[middle];
+    if (units[middle] < unit) low = middle + 1;
+    else high = middle;
+  }
+  return END;
+}
+
+function addLines(graph: Graph, state: number, begun: string, lines: string[]): string[] {
+  for (let arc = graph.firsts[state]; arc < graph.firsts[state + 1]; arc++) {
+    if (graph.targets[arc] === END) lines.push(begun);
+    else addLines(graph, graph.targets[arc], begun + String.fromCharCode(graph.units[arc]), lines);
+  }
+  return lines;
+}
+
+export const linesOf = (automaton: Automaton): string[] =>
+  addLines(graphOf(automaton), START, "", []).filter((line) => line !== "");
+
+const TAB = 9;
+const NOTHING: readonly never[] = [];
+
+/**
+ * Finds the lines that begin with a key and a tab, and gives what `parse` makes of the rest of each. Keys with the same
+ * rests reach the same state, so each list is made only once.
+ */
+export function finderIn<Item>(automaton: Automaton, parse: (rest: string) => Item): (key: string) => readonly Item[] {
+  const graphOnce = lazily(() => graphOf(automaton));
+  const byState = new Map<number, readonly Item[]>();
+  return (key) => {
+    const graph = graphOnce();
+    let state = START;
+    for (let at = 0; at < key.length && state !== END; at++) state = step(graph, state, key.charCodeAt(at));
+    state = step(graph, state, TAB);
+    if (state === END || key.includes("\t")) return NOTHING;
+    if (!byState.has(state)) byState.set(state, addLines(graph, state, "", []).map(parse));
+    return byState.get(state) as readonly Item[];
+  };
+}
