@@ -176,7 +176,7 @@ function withOddDescription(model, random) {
     random.uniform() < 0.3 &&
     pick(
       random,
-      names.filter((name) => /vocabularies$|components\./.test(name)),
+      names.filter((name) => /vocabularies$|components\.\w+$/.test(name)),
     );
   let offset = 0;
   const data = names
