@@ -5,7 +5,7 @@ import { defineConfig, type Rolldown, type UserConfig } from "tsdown";
 import { packNgrams } from "./scripts/ngram-table.ts";
 import { peggyPlugin } from "./scripts/peggy-plugin.js";
 import { NGRAM_FILE } from "./src/node/languages/ngrams.ts";
-import { READY_MODELS } from "./src/node/languages/ready-models.ts";
+import { SMALL_MODELS } from "./src/node/languages/ready-models.ts";
 
 /** A browser gets its kernels inside the script. Gzip before base64 makes them a quarter of the size. */
 const gzippedKernels = {
@@ -60,7 +60,7 @@ const CHUNKS = Object.entries({
     "io/(?:lines|peek|streams)",
     "formats/(?:conllu(?:-reader|-rows|-writer)?|feats|further-columns|spacing|spreadsheet|writer)",
   ],
-  files: ["node/(?:package|file-errors|folders|standard-streams|languages/ready-models)"],
+  files: ["node/(?:package|file-errors|folders|standard-streams|languages/ready-(?:models|languages))"],
 }).map(([name, modules]) => ({
   name,
   test: (id: string) => RegExp(`/src/(?:${modules.join("|")})\\.ts$`).test(id.replaceAll("\\", "/")),
@@ -103,7 +103,7 @@ export default defineConfig([
     plugins: [...shared.plugins, ngramTable],
     copy: ["web/index.html", "web/style.css"],
     define: {
-      READY_MODELS: JSON.stringify(READY_MODELS.filter(({ name }) => existsSync(`models/${name}.safetensors`))),
+      READY_MODELS: JSON.stringify(SMALL_MODELS.filter(({ name }) => existsSync(`models/${name}.safetensors`))),
     },
     minify: true,
     dts: false,

@@ -3,7 +3,7 @@ import { peggyPlugin } from "./scripts/peggy-plugin.js";
 import { V8_FLAGS } from "./test/v8-flags.ts";
 
 /** These replace modules, so each needs a process of its own. The others share theirs, and so its compiled code. */
-const MOCKING = ["test/node/{kernels,cores}.test.ts", "test/models/gradients.test.ts"];
+const MOCKING = ["test/node/{kernels,cores,large}.test.ts", "test/models/gradients.test.ts"];
 const unit = {
   testTimeout: 60_000,
   // A larger young generation spares most of the collections.

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { Random } from "../src/nn/random.ts";
 import { createModelLoader, pipelineOf } from "../src/node/languages/load.ts";
-import { READY_MODELS } from "../src/node/languages/ready-models.ts";
+import { SMALL_MODELS } from "../src/node/languages/ready-models.ts";
 import { evidenceOf, type Languages, LanguageTracker } from "../src/pipeline/languages.ts";
 import { onlyModel } from "../src/pipeline/load-parser.ts";
 import { percent, printTable, readArguments } from "./command.ts";
@@ -44,7 +44,7 @@ printTable(
 
 printTable(
   ["Language", "Right with no model named", "Right with auto"],
-  READY_MODELS.map(({ code, name }) => {
+  SMALL_MODELS.map(({ code, name }) => {
     const files = code === "en" ? english : filesIn("languages", code, "text");
     const random = new Random(code);
     const sample = random.shuffled(files.flatMap(([, lines]) => random.shuffled(lines).slice(0, options.paragraphs)));

@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { encodeSentences, loadParser } from "../src/entries/index.ts";
 import { OUTPUT_FORMATS } from "../src/formats/output.ts";
-import { fileOf, READY_MODELS } from "../src/node/languages/ready-models.ts";
+import { fileOf, SMALL_MODELS } from "../src/node/languages/ready-models.ts";
 import { packagePath } from "../src/node/package.ts";
 import { DRAWING_FORMATS } from "../src/render/trees/formats.ts";
 import { launchChromium } from "../test/oracle/browsers.ts";
@@ -54,7 +54,7 @@ const withOption = (key: string, value: number | true, through: readonly Interfa
 const SEARCH = ["search", "{upos:VERB} >nsubj {} >obj {}"];
 
 const FEATURES: Feature[] = [
-  ...READY_MODELS.map(({ name, code }) => ({ name, code, through: INTERFACES })),
+  ...SMALL_MODELS.map(({ name, code }) => ({ name, code, through: INTERFACES })),
   withOption("order", 2, INTERFACES),
   withOption("confidence", true, INTERFACES),
   withOption("alternatives", 5, LOCAL),
@@ -144,7 +144,7 @@ const TIMERS: Record<Interface, (feature: Feature, files: string[]) => number[] 
     await page.route("**", (route) => {
       const name = new URL(route.request().url()).pathname.slice(1);
       if (name === "") return route.fulfill({ contentType: "text/html", body: "" });
-      const [model] = READY_MODELS.filter((own) => own.code === name);
+      const [model] = SMALL_MODELS.filter((own) => own.code === name);
       return route.fulfill({ path: model ? fileOf(model) : packagePath("dist", name) });
     });
     await page.goto("http://localhost/");

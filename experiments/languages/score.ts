@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { evaluate } from "../../src/entries/evaluate.ts";
 import { encodeSentences, loadParser, type Sentence } from "../../src/entries/index.ts";
-import { READY_MODELS } from "../../src/node/languages/ready-models.ts";
+import { SMALL_MODELS } from "../../src/node/languages/ready-models.ts";
 import { packagePath } from "../../src/node/package.ts";
 import { LANGUAGES } from "./languages.ts";
 import { treesIn } from "./text.ts";
@@ -35,7 +35,7 @@ async function invalidPercent(code: string, sentences: Sentence[]): Promise<numb
 }
 
 const scores: Record<string, Record<string, number>> = {};
-for (const wanted of chosen.length > 0 ? chosen : READY_MODELS.map(({ code }) => code)) {
+for (const wanted of chosen.length > 0 ? chosen : SMALL_MODELS.map(({ code }) => code)) {
   const [code, model = code] = wanted.split("=");
   const { dev, relabel } = LANGUAGES[code];
   const gold = treesIn(join(data, dev.replace("/dev.", `/${flags.split}.`)));

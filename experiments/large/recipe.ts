@@ -1,10 +1,12 @@
-// Trains the large models. Stop it at any time: the same command goes on from where it was.
+// Makes the files of models/large/. Stop it at any time: the same command goes on from where it was.
 // Usage: node --import tsx experiments/large/recipe.ts DATA WORK
 // The command `tsx` would kill the run on Ctrl-C, before it has saved its checkpoint.
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { type TrainingOptions, train } from "../../src/entries/train.ts";
+import { LARGE_MODELS, SMALL_MODELS } from "../../src/node/languages/ready-models.ts";
 import { ENGLISH, LANGUAGES } from "./languages.ts";
+import { pack } from "./pack.ts";
 import { treebanksOf } from "./treebanks.ts";
 
 const [data, work] = process.argv.slice(2);
@@ -14,9 +16,11 @@ mkdirSync(work, { recursive: true });
 const stop = new AbortController();
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop.abort());
 
+const pathOf = (name: string): string => join(work, `${name}.safetensors`);
+
 /** A model that exists is finished. Otherwise its run begins, or goes on from its checkpoint. */
 async function make(name: string, optionsOf: () => Omit<TrainingOptions, "out">): Promise<void> {
-  const out = join(work, `${name}.safetensors`);
+  const out = pathOf(name);
   if (existsSync(out)) return;
   const result = await train(
     { ...optionsOf(), out, resume: true },
@@ -57,3 +61,22 @@ await make("english", () => ({
   maxBatches: 6000,
   set: { ...NETWORK_ONLY, evaluateEvery: 1000 },
 }));
+
+for (const [code, language] of Object.entries({ ...LANGUAGES, en: ENGLISH })) {
+  // A language with a small model takes the segmenter and the lemmatizer from that when it is packed.
+  const hasSmall = SMALL_MODELS.some((model) => model.code === code);
+  const lexicon = join(data, "lexicons", `${code}.tsv.gz`);
+  await make(code, () => ({
+    init: pathOf(code === "en" ? "english" : "shared"),
+    treebanks: treebanksOf(data, code, language, Infinity),
+    lexicon: !hasSmall && existsSync(lexicon) ? lexicon : undefined,
+    set: {
+      refit: true,
+      storage: "int8",
+      "lemmatizer.enabled": true,
+      segmenter: { enabled: !hasSmall, size: 32, maxFeatures: 6000, batches: 3000 },
+    },
+  }));
+}
+
+await pack(new Map(LARGE_MODELS.map((model) => [model, pathOf(model.code)])));

@@ -64,7 +64,7 @@ export const browserHost: Host = {
 
   openModel: async (url, controls = {}) => ({ ...bytesSource(await download(url, controls), String(url)), close() {} }),
 
-  completeModel() {
+  openTransformer() {
     const remedy = "Use one that was trained without a transformer. One that was trained with `fineTune` works too.";
     throw new RootwardError(
       "NEEDS_TRANSFORMER",

@@ -5,6 +5,7 @@ import { count } from "../document/messages.ts";
 import type { CorpusControls, CorpusOptions } from "../entries/corpus.ts";
 import { filesIn } from "../node/folders.ts";
 import { checkInputFlags } from "./applicable.ts";
+import { showingDownloads } from "./downloads.ts";
 import { addInputOptions } from "./io.ts";
 import { readLists, withoutListFlags } from "./lists.ts";
 import { threadsOption, wholeNumber } from "./options.ts";
@@ -74,7 +75,9 @@ async function submit(operands: string[], options: SubmitOptions): Promise<void>
     options,
   );
   const { corpusStatus, submitCorpus } = await import("../entries/corpus.ts");
-  const { queued, failed } = await submitCorpus(files, { ...withoutListFlags(options), ...lists }, controls);
+  const { queued, failed } = await showingDownloads((downloads) =>
+    submitCorpus(files, { ...withoutListFlags(options), ...lists }, { ...controls, ...downloads }),
+  );
   if (options.queue !== undefined) say(`Queued ${count(queued, "shard")} for \`rootward corpus work\`.`);
   else say((await import("./corpus-status.ts")).describeStatus(await corpusStatus({ out: options.out })));
   checkNoneFailed(failed);

@@ -3,7 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { count } from "../document/messages.ts";
 import type { LoadOptions, ParserInfo } from "../entries/index.ts";
 import { DEFAULT_MODEL } from "../node/languages/ready-models.ts";
-import { backendOption } from "./options.ts";
+import { backendOption, largeOption } from "./options.ts";
 import { print } from "./terminal.ts";
 
 type Row = [label: string, value: string];
@@ -14,12 +14,13 @@ export function addInfoCommand(program: Command): void {
     .description("describe a model, and the back end in use")
     .argument("[model]", "a language, such as de or german, or a model file", DEFAULT_MODEL)
     .option("--json", "print JSON, with every setting")
+    .addOption(largeOption())
     .addOption(backendOption())
     .action(info);
 }
 
 async function info(path: string, options: LoadOptions & { json?: boolean }): Promise<void> {
-  const { model, backend } = (await import("../node/describe-file.ts")).describeModelFile(path, options.backend);
+  const { model, backend } = (await import("../node/describe-file.ts")).describeModelFile(path, options);
   if (options.json) return print(`${JSON.stringify({ version: manifest.version, backend, model }, null, 2)}\n`);
   const rows: Row[] = [
     ["Rootward", manifest.version],

@@ -46,6 +46,9 @@ export const modelOption = (): Option =>
     "a model file, a language such as de or german, or auto (default: English, unless the text is plainly another language)",
   );
 
+export const largeOption = (): Option =>
+  new Option("--large", "take the large ready models, whose first use downloads a transformer");
+
 export const orderOption = (description: string): Option =>
   new Option("--order <1|2>", description).argParser(numberOf);
 

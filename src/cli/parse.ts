@@ -2,12 +2,13 @@ import { statSync } from "node:fs";
 import type { Command } from "commander";
 import { count } from "../document/messages.ts";
 import type { Sentence } from "../document/sentence.ts";
-import type { DownloadProgress, LoadOptions, StreamOptions } from "../entries/index.ts";
+import type { LoadOptions, StreamOptions } from "../entries/index.ts";
 import { isStored, readJoined } from "../node/input.ts";
 import { filesOfModel } from "../node/languages/ready-models.ts";
 import { onceBegun, writeSentences, writeText } from "../node/output.ts";
 import type { Written } from "../node/parsing.ts";
 import { readInput } from "../node/read-files.ts";
+import { showingDownloads } from "./downloads.ts";
 import {
   addInputOutputOptions,
   chooseOutputFormat,
@@ -20,6 +21,7 @@ import { type ListFlags, readLists, withoutListFlags } from "./lists.ts";
 import {
   addNames,
   backendOption,
+  largeOption,
   modelOption,
   orderOption,
   precisionOption,
@@ -27,7 +29,6 @@ import {
   threadsOption,
   wholeNumber,
 } from "./options.ts";
-import type { ProgressDisplay } from "./progress.ts";
 import { warn } from "./terminal.ts";
 
 export type ParsingOptions = InputOutputOptions &
@@ -77,6 +78,7 @@ export function addParseCommand(program: Command): void {
 export function addParsingOptions(command: Command): Command {
   return command
     .addOption(modelOption())
+    .addOption(largeOption())
     .option("--text-field <name>", "the column of a table, or field of jsonl, that holds the text (default: text)")
     .option("--id-field <name>", "the one that holds the document's id (default: id)")
     .option("--elements <names>", "in HTML and XML, read only these elements, such as article or p,head", addSelectors)
@@ -111,12 +113,12 @@ const isLongFile = (path: string): boolean => isStored(path) && statSync(path).s
 async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
   const { files, read, lists } = await readLists(operands, flags);
   const options = { ...flags, to: chooseOutputFormat(files, flags) };
-  const { model, backend, precision, output: _output, to, ...bearing } = options;
+  const { model, large, backend, precision, output: _output, to, ...bearing } = options;
   const { from: _from, encoding: _encoding, textField: _text, idField: _id, ...parsing } = bearing;
   const given = withoutListFlags(parsing);
   const { enhanced, keep, onError } = given;
   const inputs = await prepareInput(files, options, {
-    alsoRead: [...filesOfModel(model), ...read],
+    alsoRead: [...filesOfModel(model, large), ...read],
     givesBack: givesBack(options, {
       replaced: PREDICTED_COLUMNS.filter((column) => !keep?.includes(column)),
       keepsText: files.length <= 1 && !given.dehyphenate && !given.skipEmphasis,
@@ -124,15 +126,10 @@ async function parse(operands: string[], flags: ParsingOptions): Promise<void> {
   });
   const input = readJoined(inputs, options, readInput, warn);
   const { loadSharingPipeline, parserOf } = await import("../node/parsing.ts");
-  // Only a model that must download its transformer reports progress, so no other waits for the display to load.
-  let display: Promise<ProgressDisplay> | undefined;
-  function onProgress(progress: DownloadProgress): void {
-    display ??= import("./progress.ts").then(({ createProgressDisplay }) => createProgressDisplay());
-    void display.then(({ update }) => update(progress));
-  }
   const size = { isLong: inputs.paths.some(isLongFile), threads: given.threads };
-  const loading = loadSharingPipeline(model, { backend, precision, onProgress, onNotice: warn }, size);
-  const pipeline = await loading.finally(async () => (await display)?.close());
+  const pipeline = await showingDownloads((controls) =>
+    loadSharingPipeline(model, { large, backend, precision, ...controls }, size),
+  );
   const parser = parserOf(pipeline);
   try {
     const warning = "DEPS and empty nodes would contradict the new trees, and are left out. --keep deps keeps them.";

@@ -54,6 +54,7 @@ export function createProgressDisplay(): ProgressDisplay {
     if (stderr.isTTY) draw(bytes / totalBytes, `${file}, ${megabytes(bytes)} of ${megabytes(totalBytes)} MB`);
     else if (file !== downloading) say(`Downloading ${file} (${megabytes(totalBytes)} MB).`);
     downloading = file;
+    if (bytes === totalBytes) bar.stop();
   }
 
   return {

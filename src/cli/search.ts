@@ -16,8 +16,9 @@ import type { Pipeline } from "../node/parsing.ts";
 import type { Parse } from "../node/search/batches.ts";
 import { standardStreams } from "../node/standard-streams.ts";
 import type { InputNeed } from "./applicable.ts";
+import { showingDownloads } from "./downloads.ts";
 import { addInputOutputOptions, prepareInput } from "./io.ts";
-import { addNames, modelOption, threadsOption } from "./options.ts";
+import { addNames, largeOption, modelOption, threadsOption } from "./options.ts";
 import { say, warn } from "./terminal.ts";
 
 interface SearchOptions extends FileInputOptions {
@@ -27,6 +28,7 @@ interface SearchOptions extends FileInputOptions {
   within?: string[];
   enhanced?: boolean;
   model?: string;
+  large?: boolean;
   threads?: number;
 }
 
@@ -53,6 +55,7 @@ export function addSearchCommand(program: Command): void {
     )
     .option("--enhanced", "follow the enhanced graph, which has shared and understood arguments")
     .addOption(modelOption())
+    .addOption(largeOption())
     .option("--text-field <name>", "the column of a table, or field of jsonl, that holds the text (default: text)")
     .option("--id-field <name>", "the one that holds the document's id (default: id)")
     .addOption(threadsOption())
@@ -81,13 +84,13 @@ const HINTS: [RegExp, string][] = [
 const hintFor = (pattern: string): string | undefined => HINTS.find(([sign]) => sign.test(pattern))?.[1];
 
 const MODEL_NEED: InputNeed = {
-  options: ["model"],
+  options: ["model", "large"],
   contents: ["plain", "rows", "elements", "markup", "words"],
   name: "input that the search must parse first",
 };
 
 async function search(pattern: string, files: string[], options: SearchOptions): Promise<void> {
-  const { output = "-", countBy, within, enhanced = false, model, threads, onError } = options;
+  const { output = "-", countBy, within, enhanced = false, model, large, threads, onError } = options;
   const fields = [...(within ?? []), ...(countBy ?? [])];
   const { stdout, stderr } = standardStreams();
   // A .txt file is for reading, like a terminal.
@@ -97,7 +100,7 @@ async function search(pattern: string, files: string[], options: SearchOptions):
   const { batchesOf, createSearch } = await import("../node/search/run.ts");
   const setup = { pattern, format, countBy, within, enhanced, onError, color, columns };
   const { run, totals } = createSearch(setup, warn, threads);
-  const alsoRead = model === undefined ? [] : filesOfModel(model);
+  const alsoRead = model === undefined ? [] : filesOfModel(model, large);
   const inputs = await prepareInput(files, options, { alsoRead, needs: [MODEL_NEED] });
 
   const entities = /[{;]\s*ner\s*!?:/i.test(pattern) || fields.some((field) => /(?:^|\.)ner$/i.test(field));
@@ -107,7 +110,7 @@ async function search(pattern: string, files: string[], options: SearchOptions):
     goal: "words" | "trees",
   ): AsyncIterable<Sentence> {
     const { loadPipeline, pipelineOf } = await import("../node/parsing.ts");
-    loaded ??= await loadPipeline(model, { onNotice: warn });
+    loaded ??= await showingDownloads((controls) => loadPipeline(model, { large, ...controls }));
     // Sentences that only get their language lose nothing if it has no model, so that is no error and needs no notice.
     const jobs =
       goal === "trees"

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { ServerOptions } from "../server/server.ts";
-import { backendOption, precisionOption, threadsOption, wholeNumber } from "./options.ts";
+import { showingDownloads } from "./downloads.ts";
+import { backendOption, largeOption, precisionOption, threadsOption, wholeNumber } from "./options.ts";
 import { nextStopSignal } from "./signals.ts";
 import { say } from "./terminal.ts";
 
@@ -8,7 +9,11 @@ export function addServeCommand(program: Command): void {
   program
     .command("serve")
     .description("answer HTTP requests, as UDPipe's REST service does, and serve the playground")
-    .option("--model <[name=]file...>", "languages or files to offer, the default first (default: all ready ones)")
+    .option(
+      "--model <[name=]file...>",
+      "languages or files to offer, the default first (default: all small ones, or all large)",
+    )
+    .addOption(largeOption())
     .option("--host <address>", "where to listen", "127.0.0.1")
     .option("--port <n>", "0 takes any free port", wholeNumber(0, 65_535), 8001)
     .option("--cors <origins...>", "let pages from these origins, or from any with *, call the server")
@@ -20,7 +25,8 @@ export function addServeCommand(program: Command): void {
 }
 
 async function serve(options: ServerOptions): Promise<void> {
-  const server = await (await import("../server/server.ts")).serve(options);
+  const { serve: start } = await import("../server/server.ts");
+  const server = await showingDownloads((controls) => start({ ...options, ...controls }));
   const stopped = nextStopSignal();
   say(`Serving ${server.models.join(", ")} at ${server.url}`);
   await stopped;

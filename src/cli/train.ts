@@ -56,6 +56,10 @@ export function addTrainCommand(program: Command): void {
     .option("--lexicon <files...>", "lines of form, UPOS and lemma, parted by tabs, for words that the trees lack")
     .option("--abbreviations <file>", "abbreviations that the text may be too small to show, one to a line")
     .option("--init <model>", "adapt this model, a language such as de or a file, instead of starting afresh")
+    .option(
+      "--large",
+      "adapt the large model of the language in --init, or else the network that the large models share",
+    )
     .option("--out <file>", "the model to write, such as model.safetensors (required)")
     .option("--encoding <name>", "encoding of the treebank, text and lexicon, if not UTF-8", encodingNamed)
     .addOption(new Option("--preset <name>", "the settings to start from (default: compact)").choices(PRESETS))

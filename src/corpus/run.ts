@@ -19,7 +19,7 @@ import { type CorpusStatus, statusOf } from "./status.ts";
 import { type CorpusSettings, type Fault, settingsPath } from "./store.ts";
 import { pendingShards } from "./submit.ts";
 
-export interface CorpusControls {
+export interface CorpusControls extends Pick<LoadOptions, "onProgress"> {
   /** Hears of each shard as it ends. A file that cannot be cut into shards has no `shard`. */
   onShard?(event: { file: string; shard?: number; fault: Fault | null }): void;
   onNotice?(message: string): void;
@@ -30,7 +30,7 @@ export interface CorpusControls {
 /** These options mirror the flags of `rootward corpus submit`. */
 export interface CorpusOptions
   extends FileInputOptions,
-    Pick<LoadOptions, "backend" | "precision">,
+    Pick<LoadOptions, "large" | "backend" | "precision">,
     Omit<ParseOptions, "from" | "protect"> {
   /** The output folder. */
   out: string;
@@ -78,7 +78,7 @@ async function settingsOf(
     threads: _threads,
     ...bearing
   } = options;
-  const { backend = "auto", precision = "int8", gzip = false, ...reading } = bearing;
+  const { large, backend = "auto", precision = "int8", gzip = false, ...reading } = bearing;
   const { from: format, encoding, textField = "text", idField = "id", ...given } = reading;
   const { projective = false, confidence = false, ranges = false, onError = "stop", keep = [] } = given;
   const order = given.order ?? (projective ? 1 : languages.main.info.model.defaultOrder);
@@ -87,8 +87,8 @@ async function settingsOf(
   pipelineOf(languages, {}).stream([], parse);
   return {
     version: manifest.version,
-    ...(await hashesOf(model)),
-    load: { backend, precision },
+    ...(await hashesOf(model, large)),
+    load: { ...(large && { large }), backend, precision },
     read: { format, encoding, textField, idField },
     parse: { ...parse, keep: keep.toSorted() },
     gzip,
@@ -115,13 +115,14 @@ export async function submitCorpus(
   // A worker on another computer has the ready models in a place of its own.
   const { model: named } = checked;
   const model = named === undefined || isAuto(named) || readyModelNamed(named) ? named : resolve(fileOfModel(named));
-  const { onShard, signal, onNotice: notify = () => {} } = controls;
+  const { onShard, onProgress, signal, onNotice: notify = () => {} } = controls;
   let failed = 0;
   function onUnreadable(file: string, { code, message }: Fault): void {
     failed++;
     onShard?.({ file, fault: { code, message } });
   }
-  const languages = await createModelLoader({ backend: options.backend, precision: options.precision })(model);
+  const { large, backend, precision } = options;
+  const languages = await createModelLoader({ large, backend, precision, onProgress, onNotice: notify })(model);
   const settings = await settingsOf(model, languages, options);
   const tickets = pendingShards({
     paths,

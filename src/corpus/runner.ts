@@ -28,17 +28,27 @@ async function* bytesOf(files: readonly string[], lastBytes = Infinity): AsyncIt
   for (const file of files) yield* readRange(file, Math.max(0, statSync(file).size - lastBytes), Infinity);
 }
 
-export async function hashesOf(model?: string): Promise<Pick<CorpusSettings, "modelHash" | "otherModelsHash">> {
-  const otherModelsHash = model === undefined ? await hashOf(bytesOf(filesOfModel(model), TAIL_BYTES)) : null;
-  return { modelHash: await hashOf(bytesOf(filesOfModel(model ?? DEFAULT_MODEL))), otherModelsHash };
+export async function hashesOf(
+  model?: string,
+  large?: boolean,
+): Promise<Pick<CorpusSettings, "modelHash" | "otherModelsHash">> {
+  const otherModelsHash = model === undefined ? await hashOf(bytesOf(filesOfModel(model, large), TAIL_BYTES)) : null;
+  return { modelHash: await hashOf(bytesOf(filesOfModel(model ?? DEFAULT_MODEL, large))), otherModelsHash };
 }
 
-async function loadAsSubmitted(model: string | undefined, settings: CorpusSettings): Promise<Languages> {
+async function loadAsSubmitted(
+  model: string | undefined,
+  settings: CorpusSettings,
+  onNotice: (message: string) => void,
+): Promise<Languages> {
   if (settings.version !== manifest.version) {
     const problem = `The corpus was submitted with Rootward ${settings.version}, but this worker has ${manifest.version}.`;
     throw new RootwardError("WORKER_DIFFERS", problem);
   }
-  const [languages, hashes] = [await createModelLoader(settings.load)(model), await hashesOf(model)];
+  const [languages, hashes] = [
+    await createModelLoader({ ...settings.load, onNotice })(model),
+    await hashesOf(model, settings.load.large),
+  ];
   const { modelHash, otherModelsHash = hashes.otherModelsHash } = settings;
   if (hashes.modelHash === modelHash && hashes.otherModelsHash === otherModelsHash) return languages;
   const problem = `${model ? `The model ${model}` : "A ready model"} has changed since the corpus was submitted.`;
@@ -72,7 +82,7 @@ export function startShardRunner(count: number, onNotice: (message: string) => v
 
   function open(key: string, model: string | undefined, settings: CorpusSettings): OpenCorpus {
     const threads = loaded && count === 1 ? undefined : startThreads(nodeHost, count);
-    const pipeline = Promise.resolve(loaded ?? loadAsSubmitted(model, settings)).then((languages) =>
+    const pipeline = Promise.resolve(loaded ?? loadAsSubmitted(model, settings, onNotice)).then((languages) =>
       pipelineOf(languages, { threads, onNotice }),
     );
     const corpus = { key, threads, pipeline, users: 1 };

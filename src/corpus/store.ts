@@ -25,7 +25,7 @@ export interface CorpusSettings {
    * earlier release began has none, and may go on either way.
    */
   otherModelsHash?: string | null;
-  load: Pick<LoadOptions, "backend" | "precision">;
+  load: Pick<LoadOptions, "large" | "backend" | "precision">;
   read: JsonlOptions & { format?: InputFormat; encoding?: string };
   parse: Omit<ParseOptions, "from">;
   gzip: boolean;

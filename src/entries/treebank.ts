@@ -12,7 +12,9 @@ import { createSuspectList } from "../treebank/suspects.ts";
 
 export type { Finding };
 
-export interface CheckOptions {
+type Loading = Pick<LoadOptions, "large" | "onProgress" | "onNotice">;
+
+export interface CheckOptions extends Loading {
   /** The model that names suspects, as `loadParser` takes it. Without it there are none. */
   model?: string | URL | Uint8Array;
   /** The most suspects to list. The default is 500. */
@@ -35,16 +37,24 @@ const checkOptions = z.strictObject({
   model: z.custom<CheckOptions["model"]>().optional(),
   suspects: z.int().min(1).default(500),
   encoding: z.string().optional(),
+  // The loader checks these three.
+  large: z.custom<Loading["large"]>().optional(),
+  onProgress: z.custom<Loading["onProgress"]>().optional(),
+  onNotice: z.custom<Loading["onNotice"]>().optional(),
 });
 
 /** The code of the models is loaded only here, since it would double the time that a small file takes to check. */
-async function suspectListOf(model: string | URL | Uint8Array): Promise<ReturnType<typeof createSuspectList>> {
-  const [{ nodeHost }, { predictorOf }, { openModel }] = await Promise.all([
+async function suspectListOf(
+  model: string | URL | Uint8Array,
+  { large, ...controls }: Loading,
+): Promise<ReturnType<typeof createSuspectList>> {
+  const [{ modelPath, nodeHost }, { predictorOf }, { openModel }] = await Promise.all([
     import("../node/host.ts"),
     import("../pipeline/job-maker.ts"),
     import("../pipeline/load-parser.ts"),
   ]);
-  return createSuspectList(predictorOf(await openModel(nodeHost, model)));
+  const source = model instanceof Uint8Array ? model : modelPath(model, large);
+  return createSuspectList(predictorOf(await openModel(nodeHost, source, controls)));
 }
 
 /** Finds every fault in some CoNLL-U files, which are checked as one treebank. */
@@ -57,9 +67,10 @@ export async function checkTreebank(
     model,
     suspects: limit,
     encoding,
+    ...loading
   } = validate(checkOptions, { ...options, files: [paths].flat() }, "option");
   files.forEach(checkReadable);
-  const suspects = model === undefined ? null : await suspectListOf(model);
+  const suspects = model === undefined ? null : await suspectListOf(model, loading);
   const fileAt = (path: string): TreebankFile => ({
     name: path === "-" ? "<stdin>" : path,
     read: (onBadBytes) => readText(path, { encoding, onBadBytes }),
@@ -72,7 +83,7 @@ export async function checkTreebank(
   return { faults, suspects: suspects?.finish().slice(0, limit) ?? [], sentences };
 }
 
-export interface SelectOptions extends Omit<StreamOptions, "confidence">, Pick<LoadOptions, "onNotice"> {
+export interface SelectOptions extends Omit<StreamOptions, "confidence">, Loading {
   /** How many sentences to choose. */
   count: number;
   /** The model whose doubts decide, as `loadParser` takes it. By default each paragraph gets a ready model. */
@@ -89,11 +100,11 @@ async function* withoutForeign(sentences: AsyncIterable<Sentence>): AsyncIterabl
 /** Parses the source, and gives the sentences that are most worth correcting, best first, with their confidence. */
 export async function selectSentences(source: StreamSource, options: SelectOptions): Promise<Sentence[]> {
   validate(z.object({ count: z.int().min(1) }), options, "option");
-  const { count, model, exclude = [], onNotice, ...parsing } = options;
+  const { count, model, exclude = [], large, onProgress, onNotice, ...parsing } = options;
   const done = new Set<string>();
   for await (const sentence of exclude) done.add(wordingOf(sentence));
   const { loadParser } = await import("./index.ts");
-  const parser = await loadParser(model, { onNotice });
+  const parser = await loadParser(model, { large, onProgress, onNotice });
   try {
     const parsed = parser.parseStream(source, { ...parsing, confidence: true });
     return await mostWorthCorrecting(withoutForeign(parsed), count, done);

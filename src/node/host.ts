@@ -1,13 +1,12 @@
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { UsageError } from "../document/errors.ts";
-import { required } from "../models/components.ts";
 import type { Host } from "../pipeline/host.ts";
 import { usableCores } from "./cores.ts";
 import { loadKernels } from "./kernels.ts";
 import { fileOfModel } from "./languages/ready-models.ts";
+import { openModelFile } from "./model-parts.ts";
 import { packagePath, packageRoot } from "./package.ts";
-import { openByteSource } from "./read-files.ts";
 
 /** Beyond this, the one thread that reads and writes cannot keep the others busy. */
 const MAX_DEFAULT_THREADS = 8;
@@ -21,8 +20,8 @@ export function pathOf(location: string | URL): string {
   throw new UsageError("NOT_A_FILE", `${location.href} is not a file. Fetch the model, and pass its bytes.`);
 }
 
-export const modelPath = (model: string | URL): string =>
-  typeof model === "string" ? fileOfModel(model) : pathOf(model);
+export const modelPath = (model: string | URL, large = false): string =>
+  typeof model === "string" ? fileOfModel(model, large) : pathOf(model);
 
 export const nodeHost: Host = {
   yieldTurn: () => new Promise(setImmediate),
@@ -33,15 +32,14 @@ export const nodeHost: Host = {
     packageRoot() || backend === "native"
       ? loadKernels(backend)
       : (await import("./embedded-kernels.ts")).loadEmbeddedKernels(),
-  openModel: async (model) => openByteSource(modelPath(model)),
-  async completeModel(model, location, kernels, controls) {
+  openModel: async (model) => openModelFile(modelPath(model)),
+  async openTransformer({ source }, location, controls) {
     const [hub, loader] = await Promise.all([
       import("./hub/transformers.ts"),
       import("../pipeline/load-transformer.ts"),
     ]);
-    const { source } = required(model.definition, "transformer");
     const files = await hub.findTransformerAgain(source, location === null ? null : pathOf(location), controls);
-    return loader.completeModel(nodeHost, model, files, kernels);
+    return loader.openTransformer(nodeHost, files);
   },
   // `parse` is synchronous, and plain text should not wait for these libraries to load.
   loadReader(name) {

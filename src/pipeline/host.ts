@@ -1,6 +1,6 @@
 import type { ProseReader, ProseReaders } from "../formats/markup/prose.ts";
 import type { ByteSource } from "../formats/safetensors.ts";
-import type { TransformerSource } from "../models/transformer/definition.ts";
+import type { TransformerDefinition, TransformerSource } from "../models/transformer/definition.ts";
 import type { SubwordSplitter } from "../models/transformer/subwords.ts";
 import type { Kernels, KernelsHandle } from "../nn/kernels.ts";
 import type { ParameterValues } from "../nn/parameters.ts";
@@ -34,6 +34,8 @@ export interface DownloadProgress {
 
 export interface DownloadControls {
   onProgress?(progress: DownloadProgress): void;
+  /** Hears what is about to be downloaded. */
+  onNotice?(message: string): void;
   signal?: AbortSignal;
 }
 
@@ -44,11 +46,14 @@ export interface TransformerFiles extends Record<"config" | "tokenizer", string>
   source: TransformerSource;
 }
 
-export interface CompletedModel {
-  model: Model;
-  /** Gives the splitter of words, once the model's parameters have been loaded. */
-  splitterOver(values: ParameterValues): SubwordSplitter;
+/** The parameters of a transformer that a model's file only names, and the splitter of words that goes with them. */
+export interface LoadedTransformer {
+  values: ParameterValues;
+  split: SubwordSplitter;
 }
+
+/** Loads the transformer of a model without waiting, and adds the model's adapters into its weights. */
+export type OpenTransformer = (model: Model, kernels: Kernels, precision: "int8" | "fp32") => LoadedTransformer;
 
 /** All that the pipeline needs from its platform. */
 export interface Host {
@@ -57,12 +62,11 @@ export interface Host {
   loadKernels(backend: Backend, weightBytes?: number): Promise<Kernels>;
   openModel(model: string | URL, controls?: DownloadControls): Promise<ByteSource & { close(): void }>;
   /** Fetches the transformer that a model's file only names. `location` is where that was opened from, or null for bytes. */
-  completeModel(
-    model: Model,
+  openTransformer(
+    transformer: TransformerDefinition,
     location: string | URL | null,
-    kernels: Kernels,
     controls: DownloadControls,
-  ): Promise<CompletedModel>;
+  ): Promise<OpenTransformer>;
   /** Only a platform that can load the readers of markup without waiting has this. */
   loadReader?(name: keyof ProseReaders): ProseReader | undefined;
   /** Lets timers and I/O have their turn, on a platform where that costs no time. */

@@ -10,13 +10,15 @@ import { createPipeline } from "./pipeline.ts";
 import { type LoadedModel, loadModel } from "./shared-model.ts";
 
 export interface LoadOptions {
+  /** In Node, take the large ready models. The first use of one downloads a transformer of up to 1.1 GB. */
+  large?: boolean;
   /** `auto`, the default, takes the native kernels where they run and WebAssembly elsewhere. */
   backend?: Backend;
   /** The matrix products are computed in this precision. The default is `int8`. */
   precision?: "int8" | "fp32";
   /** Called as files arrive: the model in a browser, and in Node a transformer that is not yet in the cache. */
   onProgress?(progress: DownloadProgress): void;
-  /** Hears of text in the wrong language, and of markup without words. In Node the default is `process.emitWarning`. */
+  /** Hears of downloads, text in the wrong language and markup without words. In Node the default is `process.emitWarning`. */
   onNotice?(message: string): void;
   signal?: AbortSignal;
   /** In a browser, the readers from `rootward/markup` that the app uses. Node has them all. */
@@ -29,6 +31,7 @@ const callback = <Name extends "onProgress" | "onNotice">(): z.ZodOptional<z.Zod
   z.custom<LoadOptions[Name]>((value) => typeof value === "function", "expected a function").optional();
 
 const loadOptions = z.strictObject({
+  large: z.boolean().default(false),
   backend: backendOption,
   precision: z.enum(["int8", "fp32"]).default("int8"),
   onProgress: callback<"onProgress">(),
@@ -56,7 +59,8 @@ export async function openModel(
   model: string | URL | Uint8Array,
   options: LoadOptions = {},
 ): Promise<LoadedModel> {
-  const { backend, precision, onProgress, signal } = checkLoadOptions(options);
+  const { large, backend, precision, onProgress, onNotice, signal } = checkLoadOptions(options);
+  if (large) throw new UsageError("BAD_OPTION", "`large` chooses among the ready models, by their languages, in Node.");
   if (!(typeof model === "string" || model instanceof URL || model instanceof Uint8Array)) {
     const problem = "Give the model as a path, a URL or a Uint8Array. In a browser, no ready model is the default";
     const remedy = "serve a file such as rootward/models/english.safetensors, and give its URL.";
@@ -69,7 +73,7 @@ export async function openModel(
   try {
     signal?.throwIfAborted();
     const location = model instanceof Uint8Array ? null : model;
-    return await loadModel(host, source, location, { backend, precision, onProgress, signal });
+    return await loadModel(host, source, location, { backend, precision, onProgress, onNotice, signal });
   } finally {
     source.close();
   }

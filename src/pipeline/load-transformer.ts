@@ -2,61 +2,53 @@
 
 import { required } from "../models/components.ts";
 import { networkSpecsOf } from "../models/families.ts";
-import { ADAPTER_SCOPE, inTransformer, TRANSFORMER_SCOPE } from "../models/transformer/definition.ts";
-import { type SubwordSplitter, splitterFor } from "../models/transformer/subwords.ts";
+import { ADAPTER_SCOPE, inTransformer, nameOf, TRANSFORMER_SCOPE } from "../models/transformer/definition.ts";
+import { createSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
+import { readVocabulary } from "../models/transformer/tokenizer.ts";
 import { createAdapterMerger } from "../nn/adapter.ts";
-import type { Kernels } from "../nn/kernels.ts";
+import { type Kernels, Precision } from "../nn/kernels.ts";
 import { rowOf } from "../nn/matrix.ts";
-import type { ParameterSpec, ParameterValues } from "../nn/parameters.ts";
+import { loadParameters, type ParameterSpec, type ParameterValues } from "../nn/parameters.ts";
 import type { Tensor } from "../nn/tape.ts";
-import type { CompletedModel, Host, TransformerFiles } from "./host.ts";
+import type { Host, OpenTransformer, TransformerFiles } from "./host.ts";
 import type { Model } from "./model-file.ts";
 import { openPretrained, type Pretrained } from "./pretrained.ts";
+import { forParsing } from "./shared-model.ts";
 
 const SUBWORD_TABLE = `${TRANSFORMER_SCOPE}.subwords`;
 
 const closing = new FinalizationRegistry((close: () => void) => close());
 
 /** The checkpoint stays open for as long as anything can read from it. */
-export async function completeModel(
-  host: Host,
-  model: Model,
-  files: TransformerFiles,
-  kernels: Kernels,
-): Promise<CompletedModel> {
+export async function openTransformer(host: Host, files: TransformerFiles): Promise<OpenTransformer> {
   const pretrained = await openPretrained(host, files);
   closing.register(pretrained.floats, pretrained.close);
-  const split = await splitterFor(required(model.definition, "transformer"), pretrained.tokenizer);
-  return {
-    model: completedBy(model, pretrained, kernels),
-    splitterOver: (values) => fillingTable(split, values, pretrained),
+  return (model, kernels, precision) => {
+    const { architecture, source, pooling } = required(model.definition, "transformer");
+    const split = createSplitter(
+      () => readVocabulary(pretrained.tokenizer),
+      architecture.subwords,
+      nameOf(source),
+      pooling,
+    );
+    const specs = networkSpecsOf(forParsing(model.definition)).filter(inTransformer);
+    const values = loadParameters(kernels, specs, adaptedValues(model, pretrained, kernels), Precision[precision]);
+    return { values, split: fillingTable(split, values, pretrained) };
   };
 }
 
-/**
- * The model with its transformer's values, into which any adapters have been added. The table of subwords stays empty,
- * for `fillingTable` to fill.
- */
-function completedBy(model: Model, pretrained: Pretrained, kernels: Kernels): Model {
-  const { definition } = model;
-  const { transformer } = definition;
-  const rank = transformer?.adapterRank;
-  const specs = new Map(networkSpecsOf(definition).map((spec) => [spec.name, spec]));
+/** The transformer's values, with any adapters added in. The table of subwords stays empty, for `fillingTable` to fill. */
+function adaptedValues(model: Model, pretrained: Pretrained, kernels: Kernels): Model["floats"] {
+  const rank = model.definition.transformer?.adapterRank;
+  const specs = new Map(networkSpecsOf(model.definition).map((spec) => [spec.name, spec]));
   const isProduct = (spec: ParameterSpec): boolean => inTransformer(spec) && spec.kind === "weights";
   const merge = rank ? createAdapterMerger(kernels, [...specs.values()].filter(isProduct), rank) : null;
-
-  const floats: Model["floats"] = (spec, dequantize) => {
-    if (!inTransformer(spec)) return model.floats(spec, dequantize);
+  return (spec) => {
     if (spec.name === SUBWORD_TABLE) return new Float32Array(0);
     if (!merge || !isProduct(spec)) return pretrained.floats(spec);
     const scope = spec.name.replace(TRANSFORMER_SCOPE, ADAPTER_SCOPE).replace(/weight$/, "");
     const [down, up] = ["down", "up"].map((part) => model.floats(specs.get(scope + part) as ParameterSpec));
     return merge(pretrained.floats(spec), down, up, spec.cols);
-  };
-  return {
-    ...model,
-    definition: merge && transformer ? { ...definition, transformer: { ...transformer, adapterRank: 0 } } : definition,
-    floats,
   };
 }
 

@@ -1,16 +1,18 @@
 // A model whose weights are in shared memory, and the components that any thread makes from it.
 import type { ByteSource } from "../formats/safetensors.ts";
-import { parameterSpecsOf, segmenterOf } from "../models/families.ts";
+import type { ModelDefinition } from "../models/components.ts";
+import { segmenterOf } from "../models/families.ts";
 import type { FamilySettings } from "../models/network.ts";
 import { type SubwordSplitter, splitterFor } from "../models/transformer/subwords.ts";
 import { Arena } from "../nn/arena.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
 import { loadParameters, parametersFrom } from "../nn/parameters.ts";
 import { findIn, type WordFinder } from "../text/forms/known-words.ts";
+import { lazily } from "../text/forms/memo.ts";
 import { markRemoverFor } from "../text/forms/optional-marks.ts";
 import { type LoadedSegmenter, loadSegmenter } from "../text/segmenter/load.ts";
 import type { Calibration } from "./calibration.ts";
-import type { Backend, DownloadControls, Host } from "./host.ts";
+import type { Backend, DownloadControls, Host, LoadedTransformer } from "./host.ts";
 import { describeModel, type ParserInfo } from "./info.ts";
 import { type Model, readModel, storedSpecsOf } from "./model-file.ts";
 import { type NetworkTasks, parsingTasks, type SharedModel } from "./predictor.ts";
@@ -43,24 +45,36 @@ export function componentsOf(kernels: Kernels, shared: SharedModel): Components 
   return { predict, segmenter: segmenter && loadSegmenter(segmenter, kernels, arena) };
 }
 
-function shareModel(kernels: Kernels, model: Model, precision: "int8" | "fp32"): LoadedModel {
-  const { definition, calibrations, floats } = model;
-  const values = loadParameters(kernels, parameterSpecsOf(definition), floats, Precision[precision]);
+/** Adapters are added into the transformer's weights as those are loaded, so the network that parses has none. */
+export const forParsing = (definition: ModelDefinition): ModelDefinition =>
+  definition.transformer?.adapterRank
+    ? { ...definition, transformer: { ...definition.transformer, adapterRank: 0 } }
+    : definition;
+
+/** A transformer takes seconds to load, so `transformerOf` is called only when the model is first put to work. */
+export function shareModel(
+  kernels: Kernels,
+  stored: Model,
+  precision: "int8" | "fp32",
+  transformerOf?: () => LoadedTransformer,
+): LoadedModel {
+  const definition = forParsing(stored.definition);
+  const own = loadParameters(kernels, storedSpecsOf({ definition }), stored.floats, Precision[precision]);
+  const shared = lazily(() => ({ definition, values: new Map([...own, ...(transformerOf?.().values ?? [])]) }));
+  const withoutMarks = markRemoverFor(definition.spelling);
   return {
-    info: describeModel(model, kernels, precision),
+    info: describeModel({ ...stored, definition }, kernels, precision),
     settings: definition.settings,
-    calibrations,
+    calibrations: stored.calibrations,
     tags: (definition.tagger ?? definition.windows)?.upos ?? [],
     words: findIn(definition.segmenter && definition.knownWords),
-    subwordsOf: null,
+    subwordsOf: transformerOf ? (forms) => transformerOf().split(withoutMarks([...forms])) : null,
     kernels,
-    shared: { definition, values },
+    get shared() {
+      return shared();
+    },
   };
 }
-
-/** Loads a model that has no transformer, without waiting. */
-export const loadModelSync = (kernels: Kernels, source: ByteSource, precision: "int8" | "fp32"): LoadedModel =>
-  shareModel(kernels, readModel(source), precision);
 
 export interface ModelOptions extends DownloadControls {
   backend: Backend;
@@ -72,22 +86,15 @@ export async function loadModel(
   host: Host,
   source: ByteSource,
   location: string | URL | null,
-  { backend, precision, onProgress, signal }: ModelOptions,
+  { backend, precision, ...controls }: ModelOptions,
 ): Promise<LoadedModel> {
   const stored = readModel(source);
   const weights = storedSpecsOf(stored).reduce((total, { rows, cols }) => total + rows * cols, 0);
   const kernels = await host.loadKernels(backend, 5 * weights);
   const { transformer } = stored.definition;
   if (!transformer) return shareModel(kernels, stored, precision);
-  if (stored.tokenizer)
-    return splitting(shareModel(kernels, stored, precision), await splitterFor(transformer, stored.tokenizer));
-
-  const { model, splitterOver } = await host.completeModel(stored, location, kernels, { onProgress, signal });
-  const loaded = shareModel(kernels, model, precision);
-  return splitting(loaded, splitterOver(loaded.shared.values));
-}
-
-function splitting(model: LoadedModel, split: SubwordSplitter): LoadedModel {
-  const withoutMarks = markRemoverFor(model.shared.definition.spelling);
-  return { ...model, subwordsOf: (forms) => split(withoutMarks([...forms])) };
+  const loaded = stored.tokenizer
+    ? { values: new Map(), split: await splitterFor(transformer, stored.tokenizer) }
+    : (await host.openTransformer(transformer, location, controls))(stored, kernels, precision);
+  return shareModel(kernels, stored, precision, () => loaded);
 }

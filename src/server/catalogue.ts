@@ -6,7 +6,6 @@ import { quote } from "../document/messages.ts";
 import type { LoadOptions } from "../entries/index.ts";
 import {
   AUTO,
-  fileOf,
   installedModels,
   isAuto,
   languageCode,
@@ -18,8 +17,8 @@ import { createModelLoader, type Languages } from "../node/parsing.ts";
 
 export interface OfferedModel {
   name: string;
-  /** This is the model as `loadParser` takes it. */
-  path: string;
+  /** This is a ready model, or what `loadParser` takes. */
+  source: ReadyModel | string;
   language: string | null;
   /** The treebank as UDPipe spells it, if this is a ready model or its name has the form LANGUAGE-TREEBANK. */
   treebank: string | null;
@@ -38,16 +37,16 @@ export interface Catalogue {
 
 const udpipeName = ({ name, treebank }: ReadyModel): string => `${name}-${treebank}`;
 
-/** Lists every ready model, and `auto`. */
-function readyModels(): OfferedModel[] {
+/** Lists every ready model of a size, and `auto`. */
+function readyModels(large: boolean): OfferedModel[] {
   const stages = ["tokenizer", "tagger", "parser"];
-  const names = installedModels().map((model) => ({
+  const names = installedModels(large).map((model) => ({
     name: udpipeName(model),
-    path: fileOf(model),
+    source: model,
     language: model.code,
     treebank: model.treebank,
   }));
-  return [...names, { name: AUTO, path: AUTO, language: null, treebank: null }].map((own) => ({
+  return [...names, { name: AUTO, source: AUTO, language: null, treebank: null }].map((own) => ({
     ...own,
     stages,
     licence: READY_LICENCE,
@@ -65,33 +64,38 @@ function namedPath(given: string): [name: string, path: string] {
 /** Loading each model here reports a bad file at once, and downloads any transformer only once. */
 async function modelsNamed(
   given: readonly string[],
-  load: (path: string) => Promise<Languages>,
+  large: boolean,
+  load: (source: OfferedModel["source"]) => Promise<Languages>,
 ): Promise<OfferedModel[]> {
   const models: OfferedModel[] = [];
   for (const [name, path] of given.map(namedPath)) {
     if (models.some((model) => model.name === name)) {
       throw new UsageError("BAD_OPTION", `Two models are called ${name}. Name them apart in \`model\`, as NAME=PATH.`);
     }
-    const { settings, readsText, columns, licence } = (await load(path)).main.info.model;
+    const source = readyModelNamed(path, large) ?? path;
+    const { settings, readsText, columns, licence } = (await load(source)).main.info.model;
     const language = isAuto(path) ? null : (languageCode(settings.language) ?? languageCode(name.split(/[-_]/)[0]));
     const stages = [...(readsText ? ["tokenizer"] : []), ...(columns.includes("upos") ? ["tagger"] : []), "parser"];
     const treebank = readyModelNamed(path)?.treebank ?? name.toLowerCase().split(/[-_]/)[1] ?? null;
-    models.push({ name, path, language, treebank, stages, licence });
+    models.push({ name, source, language, treebank, stages, licence });
   }
   return models;
 }
 
 export async function openCatalogue(given: readonly string[] | undefined, options: LoadOptions): Promise<Catalogue> {
-  const [loadOnce, loaded] = [createModelLoader(options), new Map<string | undefined, Languages>()];
-  async function load(path: string | undefined): Promise<Languages> {
-    const languages = loaded.get(path) ?? (await loadOnce(path));
-    loaded.set(path, languages);
+  const { large = false } = options;
+  const [loadReady, loadFile] = [large, false].map((size) => createModelLoader({ ...options, large: size }));
+  const loaded = new Map<OfferedModel["source"] | undefined, Languages>();
+  async function load(source: OfferedModel["source"] | undefined): Promise<Languages> {
+    const isFile = typeof source === "string" && !isAuto(source);
+    const languages = loaded.get(source) ?? (await (isFile ? loadFile : loadReady)(source));
+    loaded.set(source, languages);
     return languages;
   }
-  const models = given ? await modelsNamed(given, load) : readyModels();
+  const models = given ? await modelsNamed(given, large, load) : readyModels(large);
   // An installation without English has no language to prefer.
-  const unnamed = given ? models[0].path : models[0].language === "en" ? undefined : AUTO;
-  return { models, isChoosing: !given, load: (model) => load(model ? model.path : unnamed) };
+  const unnamed = given ? models[0].source : models[0].language === "en" ? undefined : AUTO;
+  return { models, isChoosing: !given, load: (model) => load(model ? model.source : unnamed) };
 }
 
 /** A request that names no model is told the one that parsed its text, or `auto` if that took several. */

@@ -23,8 +23,8 @@ const [LAST_PAUSE_MS, LAST_UPLOAD_MS] = [1000, 5000];
 const MAX_WAITING_CONNECTIONS = 1024;
 
 /** These options mirror the flags of `rootward serve`. */
-export interface ServerOptions extends Pick<LoadOptions, "backend" | "precision"> {
-  /** Each is a language or a path, or NAME=PATH. The first is the default. Without them, all ready models are offered. */
+export interface ServerOptions extends Omit<LoadOptions, "signal" | "readers"> {
+  /** Each is a language or a path, or NAME=PATH. The first is the default. Without them, all ready models of one size are offered. */
   model?: readonly string[];
   host?: string;
   /** The default is 8001, and 0 takes any free port. */
@@ -43,6 +43,9 @@ const serverOptions = z.strictObject({
   threads: z.int().min(1).max(256).optional(),
   backend: z.custom<LoadOptions["backend"]>().optional(),
   precision: z.custom<LoadOptions["precision"]>().optional(),
+  large: z.custom<LoadOptions["large"]>().optional(),
+  onProgress: z.custom<LoadOptions["onProgress"]>().optional(),
+  onNotice: z.custom<LoadOptions["onNotice"]>().optional(),
 });
 
 export interface RunningServer {

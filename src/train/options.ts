@@ -19,6 +19,8 @@ export interface SettingOptions {
   preset?: PresetName;
   /** A model to start from, with its settings, vectors and transformer: a path, or the language of a ready model. */
   init?: string;
+  /** Start from a large ready model: that of the language in `init`, or else the network that they share. */
+  large?: boolean;
   /** A JSON file of settings. */
   config?: string;
   /** Settings by dotted key, such as `{ "encoder.size": 128 }`, or nested. */
@@ -118,6 +120,7 @@ const trainingOptions = z.strictObject({
   lexicon: paths.optional(),
   abbreviations: path.optional(),
   init: path.optional(),
+  large: z.boolean().optional(),
   dev: trees.optional(),
   out: path,
   encoding: z.string().optional(),

@@ -52,7 +52,7 @@ describe("the ready models", () => {
   });
 
   test("an unknown language is told the known ones, and auto is refused where one model is needed", async () => {
-    await expect(loadParser("polish")).rejects.toThrow(/no ready model is called .polish.*de, /);
+    await expect(loadParser("basque")).rejects.toThrow(/no ready model is called .basque.*de, /);
     expect(await rootward(["info", "auto"])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("such as de"),

@@ -4,10 +4,10 @@ import { createServer } from "node:http";
 import { connect } from "node:net";
 import { onTestFinished } from "vitest";
 
-async function listen(handler, onConnect = () => {}) {
+async function listen(handler, onFinished = onTestFinished, onConnect = () => {}) {
   const server = createServer(handler).on("connect", onConnect).listen(0, "127.0.0.1");
   await once(server, "listening");
-  onTestFinished(() => {
+  onFinished(() => {
     server.close();
     server.closeAllConnections();
   });
@@ -23,11 +23,11 @@ export const hashOf = (name, content) =>
         .digest("hex");
 
 /**
- * A hub on loopback, for one test, that offers `owner/tiny`. Like the real one, it sends large files to a storage host
+ * A hub on loopback, for one test or until another hook, that offers `owner/tiny`. Like the real one, it sends large files to a storage host
  * and answers for a repository's former name with a redirect. A test may change any field of the result.
  * Each function in `script` answers one request to the storage in its place, as `(response, content, from)`.
  */
-export async function mockHub(files) {
+export async function mockHub(files, onFinished = onTestFinished) {
   const hub = {
     url: "",
     main: "a".repeat(40),
@@ -55,7 +55,7 @@ export async function mockHub(files) {
     if (hub.fault?.startsWith("cut")) response.write(content.subarray(0, 1000), () => response.destroy());
     else if (hub.fault === "stall") response.write(content.subarray(0, 1000));
     else response.end(content);
-  });
+  }, onFinished);
 
   hub.url = await listen((request, response) => {
     const [, name, revision, file] = /^\/(.*)\/resolve\/(.*)\/(.*)$/.exec(request.url);
@@ -76,14 +76,14 @@ export async function mockHub(files) {
     response.setHeader("x-repo-commit", commit);
     if (!file.endsWith(".safetensors")) return answer(200, { etag, "content-length": size }, content);
     answer(302, { location: `${storage}/${commit}/${file}`, "x-linked-etag": etag, "x-linked-size": size });
-  });
+  }, onFinished);
   return hub;
 }
 
 /** A proxy on loopback that tunnels to other ports of loopback, and notes them. */
 export async function mockProxy() {
   const targets = [];
-  const url = await listen(undefined, (request, client) => {
+  const url = await listen(undefined, onTestFinished, (request, client) => {
     targets.push(request.url);
     const server = connect(Number(request.url.split(":")[1]), "127.0.0.1", () => {
       client.write("HTTP/1.1 200 OK\r\n\r\n");

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import timers from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { bytesSource, encodeSafetensors, openSafetensors } from "../../src/formats/safetensors.ts";
@@ -83,7 +83,9 @@ describe("the hub", () => {
     publishSecond(hub);
     hub.fault = fault;
     await expect(find()).rejects.toThrow(message);
-    expect(readdirSync(cached("blobs"))).toEqual(blobs);
+    expect(readdirSync(cached("blobs")).filter((name) => !(fault === "cut" && name.endsWith(".partial")))).toEqual(
+      blobs,
+    );
     expect(holds(await find("owner/tiny", { HF_HUB_OFFLINE: "1" }), first)).toBe(true);
     hub.fault = null;
     expect(holds(await find(), second)).toBe(true);
@@ -97,7 +99,24 @@ describe("the hub", () => {
     await expect(find("owner/tiny", {}, { onProgress, signal: stop.signal })).rejects.toMatchObject({
       name: "AbortError",
     });
-    expect(readdirSync(cached("blobs"))).toHaveLength(2);
+    expect(existsSync(cached(`snapshots/${FIRST}/model.safetensors`))).toBe(false);
+  });
+
+  test("says what it will download, and a later run asks only for the bytes that did not come", async () => {
+    const { find, hub, cached } = await setUp();
+    const notices = [];
+    hub.fault = "cut";
+    await expect(find("owner/tiny", {}, { onNotice: (notice) => notices.push(notice) })).rejects.toThrow("broke off");
+    expect(notices).toEqual([
+      expect.stringMatching(/owner\/tiny .* model.safetensors \(1 MB\) will now be downloaded/),
+    ]);
+    let asked = 0;
+    hub.script.push((response, content, from) => {
+      asked = from;
+      response.writeHead(206, { "content-range": `bytes ${from}-${content.length - 1}/${content.length}` });
+      response.end(content.subarray(from));
+    });
+    expect([holds(await find(), first), asked, readdirSync(cached("blobs")).length]).toEqual([true, 1000, 3]);
   });
 
   test("may be asked for one model twice at once", async () => {
@@ -108,10 +127,10 @@ describe("the hub", () => {
   test("never takes a file away from one reader while another stores it", async () => {
     const { env } = await setUp();
     const cache = new HubCache("owner/tiny", env);
-    await cache.store(FIRST, "first", "blob", ["content"]);
+    await cache.store(FIRST, "first", "blob", () => ["content"]);
     for (let round = 0; round < 20; round++) {
       const storeAndRead = async () => {
-        await cache.store(FIRST, `file-${round}`, "blob", ["content"]);
+        await cache.store(FIRST, `file-${round}`, "blob", () => ["content"]);
         return readFileSync(cache.pathOf(FIRST, `file-${round}`), "utf8");
       };
       expect(await Promise.all(Array.from({ length: 12 }, storeAndRead))).toEqual(Array(12).fill("content"));

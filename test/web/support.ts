@@ -1,6 +1,6 @@
 import { formatConllu } from "../../src/formats/conllu.ts";
 import { nodeHost } from "../../src/node/host.ts";
-import { fileOfModel, READY_MODELS } from "../../src/node/languages/ready-models.ts";
+import { fileOfModel, SMALL_MODELS } from "../../src/node/languages/ready-models.ts";
 import { openModel } from "../../src/pipeline/load-parser.ts";
 import { EMPTY_DRAFT, sentenceIn } from "../../web/model/draft.ts";
 import { createEngine } from "../../web/model/engine.ts";
@@ -12,7 +12,7 @@ const models = new Map();
 
 export const engine = createEngine({
   host: nodeHost,
-  ready: READY_MODELS,
+  ready: SMALL_MODELS,
   prepareDetector: async () => true,
   async open(model) {
     const source = typeof model === "string" ? fileOfModel(model) : new Uint8Array(await model.arrayBuffer());

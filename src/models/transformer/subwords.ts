@@ -33,9 +33,19 @@ export async function loadSplitter(
   pooling: Pooling = "first",
 ): Promise<SubwordSplitter> {
   const { readVocabulary } = await import("./tokenizer.ts");
+  return createSplitter(() => readVocabulary(json), tableSize, name, pooling);
+}
+
+/** A caller that has already loaded the reader of tokenizers need not wait. */
+export function createSplitter(
+  read: () => Vocabulary,
+  tableSize: number,
+  name: string,
+  pooling: Pooling = "first",
+): SubwordSplitter {
   let vocabulary: Vocabulary;
   try {
-    vocabulary = readVocabulary(json);
+    vocabulary = read();
   } catch (cause) {
     throw damagedTransformer(name, `its tokenizer.json cannot be read (${(cause as Error).message})`, cause);
   }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit, type Response } from "undici";
 import { RootwardError } from "../../document/errors.ts";
 import type { DownloadControls } from "../../pipeline/host.ts";
-import { type Environment, expandHome, hubHome, isCommit, isOn } from "./cache.ts";
+import { Corrupt, type Environment, expandHome, hubHome, isCommit, isOn } from "./cache.ts";
 import { Busy, isTransient, waitToRetry } from "./retries.ts";
 
 export interface RemoteFile {
@@ -16,6 +16,9 @@ export interface RemoteFile {
   /** The size in bytes, or null if the hub does not say. */
   size: number | null;
 }
+
+const OFFLINE_REMEDY =
+  "For a machine without a network, run rootward models --download on another, and copy its cache.";
 
 const MAX_REDIRECTS = 5;
 /** A connection that is silent for this long counts as broken, unless HF_HUB_DOWNLOAD_TIMEOUT says otherwise. */
@@ -92,27 +95,35 @@ export class HubClient {
     return { file, commit, hash, size: size === null ? null : Number(size) };
   }
 
-  /** Yields the file's content. It throws, at the latest after the last chunk, unless that has the promised hash. */
-  async *download(remote: RemoteFile): AsyncIterable<Uint8Array> {
+  /** Yields what follows the bytes that are `begun`. It throws after the last chunk unless all have the promised hash. */
+  async *download(remote: RemoteFile, begun: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
     const { file, hash, size } = remote;
     const digest = createHash(hash.length === 64 ? "sha256" : "sha1");
     // Git hashes a file's length before its content, so a small file is hashed when it has all come.
     const small: Uint8Array[] = [];
     let bytes = 0;
-    for await (const chunk of this.#chunksWithRetries(remote)) {
+    function count(chunk: Uint8Array): void {
       if (hash.length === 64) digest.update(chunk);
       else small.push(chunk);
       bytes += chunk.length;
+    }
+    for await (const chunk of begun) count(chunk);
+    for await (const chunk of this.#chunksWithRetries(remote, bytes)) {
+      count(chunk);
       this.#controls.onProgress?.({ stage: "download", file, bytes, totalBytes: Math.max(bytes, size ?? 0) });
       yield chunk;
     }
     if (hash.length !== 64) digest.update(`blob ${bytes}\0`).update(Buffer.concat(small));
-    if (digest.digest("hex") !== hash) throw this.#broken(file, "does not match its checksum");
+    if (digest.digest("hex") === hash) return;
+    throw new Corrupt(
+      "DOWNLOAD_FAILED",
+      `The download of ${file} of ${this.#name} does not match its checksum. Try again.`,
+    );
   }
 
   /** A download goes on from where it broke, however often, and gives up only after several attempts bring nothing. */
-  async *#chunksWithRetries(remote: RemoteFile): AsyncIterable<Uint8Array> {
-    let bytes = 0;
+  async *#chunksWithRetries(remote: RemoteFile, start: number): AsyncIterable<Uint8Array> {
+    let bytes = start;
     for (let failures = 0; ; failures++) {
       try {
         for await (const chunk of this.#chunksFrom(remote, bytes)) {
@@ -125,7 +136,8 @@ export class HubClient {
         if (cause instanceof RootwardError) throw cause;
         if (await waitToRetry(cause, failures, this.#controls.signal)) continue;
         if (cause instanceof Busy) throw this.#unreachable(cause.message, cause);
-        throw this.#broken(remote.file, `broke off (${reasonOf(cause)})`, cause);
+        const problem = `The download of ${remote.file} of ${this.#name} broke off (${reasonOf(cause)}).`;
+        throw new RootwardError("DOWNLOAD_FAILED", `${problem} Try again, and it will go on from there.`, { cause });
       }
     }
   }
@@ -181,15 +193,12 @@ export class HubClient {
     throw new Busy(response);
   }
 
-  #broken(file: string, problem: string, cause?: unknown): RootwardError {
-    const message = `The download of ${file} of ${this.#name} ${problem}. Try again.`;
-    return new RootwardError("DOWNLOAD_FAILED", message, { cause });
-  }
-
   #unreachable(reason: string, cause?: unknown): RootwardError {
     const problem = `Cannot download ${this.#name} from ${this.#endpoint}: ${reason}.`;
     const isLimited = cause instanceof Busy && cause.status === 429;
-    const remedy = isLimited ? "Try later, or set HF_TOKEN for a higher limit." : "Check the network and HF_ENDPOINT.";
+    const remedy = isLimited
+      ? "Try later, or set HF_TOKEN for a higher limit."
+      : `Check the network and HF_ENDPOINT. ${OFFLINE_REMEDY}`;
     return new RootwardError("HUB_UNREACHABLE", `${problem} ${remedy}`, { cause });
   }
 

@@ -92,12 +92,12 @@ async function onHub(
   if (offline) {
     const reason = env.HF_HUB_OFFLINE ? "HF_HUB_OFFLINE is set" : "TRANSFORMERS_OFFLINE is set";
     const problem = `${name} at revision ${revision} is not in ${cache.folder}, and ${reason}.`;
-    throw notFound(`${problem} Unset it once, to download the model.`);
+    throw notFound(`${problem} Unset it once, and run this again or rootward models --download.`);
   }
   let client: HubClient | undefined;
   try {
     client = new (await import("./client.ts")).HubClient(name, env, controls, cached !== null);
-    return at(await download(name, revision, client, cache));
+    return at(await download(name, revision, client, cache, controls));
   } catch (error) {
     // An expired token must not shut its owner out of the files that they have already.
     const isUnavailable =
@@ -110,7 +110,13 @@ async function onHub(
 }
 
 /** Brings what the cache lacks of a revision, and returns its commit. */
-async function download(name: string, revision: string, client: HubClient, cache: HubCache): Promise<string> {
+async function download(
+  name: string,
+  revision: string,
+  client: HubClient,
+  cache: HubCache,
+  { onNotice }: DownloadControls,
+): Promise<string> {
   let commit = revision;
   /** Downloads the file unless it is cached, and says whether the revision has it. */
   async function bring(file: string): Promise<boolean> {
@@ -118,7 +124,12 @@ async function download(name: string, revision: string, client: HubClient, cache
     const remote = await client.describe(commit, file);
     if (!remote) return false;
     commit = remote.commit;
-    if (!existsSync(cache.pathOf(commit, file))) await cache.store(commit, file, remote.hash, client.download(remote));
+    if (existsSync(cache.pathOf(commit, file))) return true;
+    if (file.endsWith(".safetensors")) {
+      const size = remote.size === null ? "" : ` (${Math.ceil(remote.size / 1e6).toLocaleString("en")} MB)`;
+      onNotice?.(`The transformer ${name} is needed, so its ${file}${size} will now be downloaded to ${cache.folder}.`);
+    }
+    await cache.store(commit, file, remote.hash, (begun) => client.download(remote, begun));
     return true;
   }
   async function demand(file: string): Promise<void> {

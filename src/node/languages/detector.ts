@@ -4,18 +4,18 @@ import { memoized } from "../../document/strings.ts";
 import type { Detector } from "../../pipeline/languages.ts";
 import { createJudge, type JudgeOptions } from "./evidence.ts";
 import { knownLanguages } from "./ngrams.ts";
-import { languageCode, READY_MODELS } from "./ready-models.ts";
+import { LARGE_MODELS, languageCode, SMALL_MODELS } from "./ready-models.ts";
 import { evidenceIn } from "./windows.ts";
 
 export const isDetectable = (code: string): boolean =>
-  READY_MODELS.some((model) => model.code === code) || knownLanguages().includes(code);
+  SMALL_MODELS.some((model) => model.code === code) || knownLanguages().includes(code);
 
 const ownName = (code: string): string => new Intl.DisplayNames(code, { type: "language" }).of(code) ?? code;
 
 function statedCode(stated: string): string | null {
   const tag = stated.trim().toLowerCase();
   const code = languageCode(tag.split(/[-_]/)[0]);
-  const ready = READY_MODELS.find((model) => model.code === code || model.name === tag);
+  const ready = LARGE_MODELS.find((model) => model.code === code || model.name === tag);
   if (ready) return ready.code;
   const english = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
   // These codes stand for an undetermined language, for several and for none, and R and pandas write the last two.

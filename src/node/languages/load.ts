@@ -1,40 +1,50 @@
 // Loading in Node, where a model can also be a language, or `auto`, or not be named at all.
 import { RootwardError } from "../../document/errors.ts";
 import { memoized } from "../../document/strings.ts";
-import { type ByteSource, openSafetensors } from "../../formats/safetensors.ts";
-import type { Kernels } from "../../nn/kernels.ts";
+import { openSafetensors } from "../../formats/safetensors.ts";
 import type { Languages } from "../../pipeline/languages.ts";
 import { checkLoadOptions, type LoadOptions, onlyModel, openModel } from "../../pipeline/load-parser.ts";
 import { KNOWN_WORDS } from "../../pipeline/model-file.ts";
 import { createPipeline, type Pipeline, type PipelineOptions } from "../../pipeline/pipeline.ts";
-import { type LoadedModel, loadModelSync } from "../../pipeline/shared-model.ts";
+import type { LoadedModel } from "../../pipeline/shared-model.ts";
 import { shareWork } from "../../pipeline/threads.ts";
 import { findIn, type WordFinder } from "../../text/forms/known-words.ts";
 import { nodeHost } from "../host.ts";
+import { reading } from "../model-parts.ts";
 import { packageRoot } from "../package.ts";
 import { openByteSource } from "../read-files.ts";
 import { createDetector, isDetectable } from "./detector.ts";
+import { ReadyLoader } from "./ready-loader.ts";
 import {
-  defaultModelFile,
+  DEFAULT_MODEL,
   fileOf,
   fileOfModel,
   installedModels,
   isAuto,
+  LARGE_MODELS,
   languageCode,
-  READY_MODELS,
+  type ReadyModel,
   readyModelNamed,
+  SMALL_MODELS,
+  speaks,
 } from "./ready-models.ts";
 
 export type ModelChoice = string | URL | Uint8Array | undefined;
 
 /** Loads the models that a choice stands for. One loader holds one copy of each ready model, however it is asked for. */
-export type ModelLoader = (model: ModelChoice) => Promise<Languages>;
+export type ModelLoader = (model: ModelChoice | ReadyModel) => Promise<Languages>;
 
-const isInstalled = (code: string): boolean => installedModels().some((model) => model.code === code);
+const modelFor = (code: string, models: readonly ReadyModel[]): ReadyModel | undefined =>
+  models.find((model) => speaks(model, code));
+
+const isInstalled = (code: string): boolean => modelFor(code, installedModels()) !== undefined;
 
 function remedyFor(code: string): string {
   if (isInstalled(code)) return `Use \`model\` ${code}, or name no model, so that each paragraph gets its own.`;
-  if (READY_MODELS.some((model) => model.code === code)) return "Its model has been left out of this installation.";
+  const large = modelFor(code, installedModels(true));
+  if (large)
+    return `It has only a large model, which downloads 1.1 GB once. Use \`model\` ${large.code}, or \`large\`.`;
+  if (modelFor(code, SMALL_MODELS)) return "Its model has been left out of this installation.";
   return "There is no ready model for it. Train one on a treebank with rootward train, and name that with `model`.";
 }
 
@@ -54,62 +64,56 @@ function named(main: LoadedModel): Languages {
   return { ...languages, own, detector, remedyFor };
 }
 
-function reading<Result>(file: string, read: (source: ByteSource) => Result): Result {
-  const source = openByteSource(file);
-  try {
-    return read(source);
-  } finally {
-    source.close();
-  }
+/** The detector looks at the words of many a language that it then rules out, so they are read without their model. */
+function wordsOfSmall(code: string): WordFinder | undefined {
+  const model = modelFor(code, installedModels());
+  return (
+    model && findIn(reading(openByteSource(fileOf(model)), (source) => openSafetensors(source).bytes(KNOWN_WORDS)))
+  );
 }
 
-/** The detector looks at the words of many a language that it then rules out, so they are read without their model. */
-const wordsInFile = (file: string): WordFinder =>
-  findIn(reading(file, (source) => openSafetensors(source).bytes(KNOWN_WORDS)));
+const isReadyModel = (model: ModelChoice | ReadyModel): model is ReadyModel =>
+  [SMALL_MODELS, LARGE_MODELS].some((models) => models.includes(model as ReadyModel));
 
 export function createModelLoader(options: LoadOptions = {}): ModelLoader {
-  const { backend, precision, signal } = checkLoadOptions(options);
-  const ready = new Map<string, LoadedModel>();
-  let kernels: Kernels | undefined;
+  const { large, ...checked } = checkLoadOptions(options);
+  const loader = new ReadyLoader(checked);
 
-  /** `parse` is synchronous, so a ready model is loaded without waiting when its language first comes. */
-  function readyModel(file: string): LoadedModel {
-    const model = ready.get(file) ?? reading(file, (source) => loadModelSync(kernels as Kernels, source, precision));
-    ready.set(file, model);
-    return model;
-  }
-
-  function choosing(choice: "default" | "auto"): Languages {
-    const files = new Map(installedModels().map((model) => [model.code, fileOf(model)]));
-    if (choice === "default") defaultModelFile();
-    const [own] = files.keys();
-    if (own === undefined)
+  async function choosing(choice: "default" | "auto"): Promise<Languages> {
+    const models = installedModels(large);
+    if (choice === "default") fileOfModel(DEFAULT_MODEL, large);
+    if (models.length === 0)
       throw new RootwardError(
         "FILE_UNREADABLE",
         "auto needs a ready model, and all were left out. Install them again.",
       );
-    const hasModel = (code: string): boolean => files.has(code);
-    const modelOf = (code: string) => (hasModel(code) ? readyModel(files.get(code) as string) : undefined);
-    const main = modelOf(own) as LoadedModel;
-    const wordsOf = memoized((code) => wordsInFile(files.get(code) as string));
-    const wordsOfLanguage = (code: string) => (hasModel(code) ? wordsOf(code) : undefined);
+    await loader.prepare(models);
+    const [main, own] = [loader.modelOf(models[0]), models[0].code];
+    const readyFor = memoized((code) => modelFor(code, models) ?? null);
+    const wordsOf = memoized((code) => wordsOfSmall(code) ?? null);
     const detector = createDetector({
       own,
       words: main.words,
       prefersOwn: choice === "default",
-      wordsOfLanguage,
-      hasModel,
+      wordsOfLanguage: (code) => wordsOf(code) ?? undefined,
+      hasModel: (code) => readyFor(code) !== null,
     });
+    function modelOf(code: string): LoadedModel | undefined {
+      const ready = readyFor(code);
+      return ready ? loader.modelOf(ready) : undefined;
+    }
     return { main, own, choice, detector, modelOf, remedyFor };
   }
 
   return async (model) => {
-    const isReady = model === undefined || isAuto(model) || (typeof model === "string" && readyModelNamed(model));
-    if (!isReady) return named(await openModel(nodeHost, model, options));
-    signal?.throwIfAborted();
-    kernels ??= await nodeHost.loadKernels(backend);
     if (model === undefined || isAuto(model)) return choosing(model === undefined ? "default" : "auto");
-    return named(readyModel(fileOfModel(model as string)));
+    const ready = isReadyModel(model) ? model : typeof model === "string" && readyModelNamed(model, large);
+    if (!ready) return named(await openModel(nodeHost, model as Exclude<ModelChoice, undefined>, options));
+    await loader.prepare([ready]);
+    const main = loader.modelOf(ready);
+    // A named model is sure to be used, so a fault in its transformer shows now and not in the middle of a text.
+    void main.shared;
+    return named(main);
   };
 }
 
@@ -119,8 +123,8 @@ export const pipelineOf = (languages: Languages, options: PipelineOptions): Pipe
 const emitWarning = (message: string): void => process.emitWarning(message, "RootwardWarning");
 
 export async function loadPipeline(model: ModelChoice, options: LoadOptions = {}): Promise<Pipeline> {
-  const languages = await createModelLoader(options)(model);
-  return pipelineOf(languages, { readers: options.readers, onNotice: options.onNotice ?? emitWarning });
+  const { readers, onNotice = emitWarning } = options;
+  return pipelineOf(await createModelLoader({ ...options, onNotice })(model), { readers, onNotice });
 }
 
 /** Loads a pipeline whose calling thread shares the work. For a long input, the workers start while the model loads. */

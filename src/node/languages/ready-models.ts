@@ -3,12 +3,11 @@ import { existsSync, statSync } from "node:fs";
 import { RootwardError, UsageError } from "../../document/errors.ts";
 import { quote } from "../../document/messages.ts";
 import { packagePath } from "../package.ts";
+import { LANGUAGES_WITH_BOTH, LANGUAGES_WITH_LARGE, type ReadyLanguage } from "./ready-languages.ts";
 
-export interface ReadyModel {
-  code: string;
-  name: string;
-  /** The treebank whose conventions it follows, as UDPipe spells it. */
-  treebank: string;
+export interface ReadyModel extends ReadyLanguage {
+  /** A large model runs a transformer, which is downloaded when it is first used. */
+  large: boolean;
 }
 
 /** With no model named, this one takes all text that is not plainly in another language. */
@@ -17,25 +16,21 @@ export const READY_LICENCE = "CC BY-SA 4.0";
 /** This stands for whichever ready model suits each paragraph. */
 export const AUTO = "auto";
 
-export const READY_MODELS: readonly ReadyModel[] = [
-  { code: "en", name: "english", treebank: "ewt" },
-  { code: "zh", name: "chinese", treebank: "gsdsimp" },
-  { code: "nl", name: "dutch", treebank: "alpino" },
-  { code: "fr", name: "french", treebank: "gsd" },
-  { code: "de", name: "german", treebank: "gsd" },
-  { code: "it", name: "italian", treebank: "markit" },
-  { code: "ja", name: "japanese", treebank: "gsd" },
-  { code: "ko", name: "korean", treebank: "gsd" },
-  { code: "pt", name: "portuguese", treebank: "bosque" },
-  { code: "ru", name: "russian", treebank: "gsd" },
-  { code: "es", name: "spanish", treebank: "gsd" },
-  { code: "sv", name: "swedish", treebank: "talbanken" },
-];
+export const SMALL_MODELS: readonly ReadyModel[] = LANGUAGES_WITH_BOTH.map((own) => ({ ...own, large: false }));
+export const LARGE_MODELS: readonly ReadyModel[] = [...LANGUAGES_WITH_BOTH, ...LANGUAGES_WITH_LARGE].map((own) => ({
+  ...own,
+  large: true,
+}));
 
-export const fileOf = ({ name }: ReadyModel): string => packagePath("models", `${name}.safetensors`);
+/** A large model's file holds only what it does not borrow from `sharedFile` and from its language's small model. */
+export const fileOf = ({ name, large }: ReadyModel): string =>
+  large ? packagePath("models", "large", `${name}.safetensors.gz`) : packagePath("models", `${name}.safetensors`);
+
+export const sharedFile = (): string => packagePath("models", "large", "shared.safetensors");
 
 /** A deployment may have left some of the ready models out. */
-export const installedModels = (): ReadyModel[] => READY_MODELS.filter((model) => existsSync(fileOf(model)));
+export const installedModels = (large = false): ReadyModel[] =>
+  (large ? LARGE_MODELS : SMALL_MODELS).filter((model) => existsSync(fileOf(model)));
 
 /** Makes `de`, `ger`, `deu`, `de-AT` and `de_AT` one, or gives null for what is no language tag. */
 export function languageCode(tag: unknown): string | null {
@@ -49,33 +44,46 @@ const isFile = (path: string): boolean => existsSync(path) && !statSync(path).is
 export const isAuto = (model: unknown): boolean =>
   typeof model === "string" && model.toLowerCase() === AUTO && !isFile(model);
 
-/** The ready model that a code or name stands for, unless a file is called that. */
-export function readyModelNamed(word: string): ReadyModel | undefined {
+export const speaks = ({ code, alias }: ReadyLanguage, wanted: string | null): boolean =>
+  code === wanted || alias === wanted;
+
+/** The ready model that a code or name stands for, unless a file is called that. It is the small one if there is one. */
+export function readyModelNamed(word: string, large = false): ReadyModel | undefined {
   if (isFile(word)) return undefined;
-  return READY_MODELS.find(({ code, name }) => name === word.toLowerCase() || code === languageCode(word));
+  const isMeant = (model: ReadyModel): boolean =>
+    model.name === word.toLowerCase() || speaks(model, languageCode(word));
+  return (large ? undefined : SMALL_MODELS.find(isMeant)) ?? LARGE_MODELS.find(isMeant);
 }
 
-function fileOfReady(ready: ReadyModel): string {
+export function fileOfReady(ready: ReadyModel): string {
   if (existsSync(fileOf(ready))) return fileOf(ready);
-  const problem = `The model ${ready.name} has been left out of this installation.`;
+  const problem = `The ${ready.large ? "large " : ""}model ${ready.name} has been left out of this installation.`;
   const remedy = `Name one that rootward models lists, or put ${fileOf(ready)} back.`;
   throw new RootwardError("FILE_UNREADABLE", `${problem} ${remedy}`);
 }
 
 /** The file of a model that is given by its code, name or path. */
-export function fileOfModel(word: string): string {
+export function fileOfModel(word: string, large = false): string {
   if (isAuto(word))
     throw new UsageError("BAD_OPTION", "auto picks a model for each paragraph, but here one is needed, such as de.");
-  const ready = readyModelNamed(word);
+  const ready = readyModelNamed(word, large);
   if (ready) return fileOfReady(ready);
-  if (existsSync(word) || !/^\p{L}+$/u.test(word)) return word;
-  const codes = READY_MODELS.map(({ code }) => code).join(", ");
-  const problem = `Cannot read ${word}: there is no such file, and no ready model is called ${quote(word)}.`;
-  throw new RootwardError("FILE_UNREADABLE", `${problem} Give a model's path, or one of ${codes}, or ${AUTO}.`);
+  if (!existsSync(word) && /^\p{L}+$/u.test(word)) {
+    const problem = `Cannot read ${word}: there is no such file, and no ready model is called ${quote(word)}.`;
+    const codes = SMALL_MODELS.map(({ code }) => code).join(", ");
+    const remedy = `Give a model's path, or one of ${codes}, or ${AUTO}. rootward models lists all the languages.`;
+    throw new RootwardError("FILE_UNREADABLE", `${problem} ${remedy}`);
+  }
+  if (large) throw new UsageError("BAD_OPTION", `\`large\` chooses among the ready models, and ${word} is a file.`);
+  return word;
 }
 
-export const defaultModelFile = (): string => fileOfReady(READY_MODELS[0]);
-
-/** Every file that parsing with the model may read. With no model named, those are all the ready ones. */
-export const filesOfModel = (word: string | undefined): string[] =>
-  word === undefined || isAuto(word) ? installedModels().map(fileOf) : [fileOfModel(word)];
+/** Every file that parsing with the model may read. With no model named, those are all the ready ones of a size. */
+export function filesOfModel(word: string | undefined, large = false): string[] {
+  const isChosen = word === undefined || isAuto(word);
+  const models = isChosen ? installedModels(large) : [readyModelNamed(word, large)].flatMap((own) => own ?? []);
+  const files = isChosen ? models.map(fileOf) : [fileOfModel(word, large)];
+  if (!models.some((model) => model.large)) return files;
+  const lenders = SMALL_MODELS.filter(({ code }) => models.some((model) => model.code === code)).map(fileOf);
+  return [...files, ...[sharedFile(), ...lenders].filter((file) => existsSync(file))];
+}

@@ -5,7 +5,8 @@ import { collectTagSets } from "../../models/constraints/tag-sets.ts";
 import { FAMILIES } from "../../models/families.ts";
 import { collectLabels } from "../../models/labels.ts";
 import { itemsIn, listsIn, withItems } from "../../models/lists.ts";
-import type { Example } from "../../models/network.ts";
+import type { Example, TagColumn } from "../../models/network.ts";
+import { collectClasses } from "../../models/tagger/tagger.ts";
 import { collectOptionalMarks, type SpellingData } from "../../text/forms/optional-marks.ts";
 import { extended } from "../../text/forms/vocabulary.ts";
 import type { Settings } from "../options.ts";
@@ -75,11 +76,16 @@ export function withOwnLabels(
   data: TrainingData,
   start?: ModelDefinition,
 ): ModelDefinition {
-  const { parser, encoder } = definition;
+  const { parser, encoder, tagger } = definition;
   if (!parser || !encoder?.treebanks.length) return definition;
-  const own = collectLabels(data.train.concat(data.silver).filter(inFirstTreebank));
+  const first = data.train.concat(data.silver).filter(inFirstTreebank);
+  const own = collectLabels(first);
   const [rootDeprels, wordDeprels] = (["rootDeprels", "wordDeprels"] as const).map((list) =>
     extended(start?.parser?.[list], own[list]).filter((label) => parser.deprels.includes(label)),
   );
-  return { ...definition, parser: { ...parser, rootDeprels, wordDeprels } };
+  // A network that has just been made to answer as this treebank has no labels yet, and none of another's columns either.
+  const isBlank = (column: TagColumn): boolean =>
+    start?.parser?.wordDeprels.length === 0 && collectClasses(first.map((example) => example[column])).length === 0;
+  const blank = Object.fromEntries((["xpos", "feats"] as const).filter(isBlank).map((column) => [column, []]));
+  return { ...definition, parser: { ...parser, rootDeprels, wordDeprels }, tagger: tagger && { ...tagger, ...blank } };
 }

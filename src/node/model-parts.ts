@@ -1,0 +1,54 @@
+// The large ready models have most of their tensors in common. So the file of each is gzipped and holds only its own,
+// and its metadata says which others it borrows from which file.
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { RootwardError } from "../document/errors.ts";
+import {
+  type ByteSource,
+  bytesSource,
+  encodeSafetensors,
+  type NamedTensor,
+  openSafetensors,
+  type Safetensors,
+} from "../formats/safetensors.ts";
+import { explained } from "./file-errors.ts";
+import { openByteSource } from "./read-files.ts";
+
+/** The metadata under this key is JSON, with the names of the borrowed tensors by the relative path of each lender. */
+export const BORROWED = "borrowed";
+
+export const tensorIn = (file: Safetensors, name: string): NamedTensor =>
+  ({ name, data: file.bytes(name), ...file.tensors.get(name) }) as NamedTensor;
+
+export function reading<Result>(source: ByteSource & { close(): void }, read: (source: ByteSource) => Result): Result {
+  try {
+    return read(source);
+  } finally {
+    source.close();
+  }
+}
+
+function unzipped(path: string): Uint8Array {
+  try {
+    // Small models should not wait for zlib to load.
+    return process.getBuiltinModule("node:zlib").gunzipSync(readFileSync(path));
+  } catch (cause) {
+    if (!(cause as NodeJS.ErrnoException).code?.startsWith("Z_")) throw explained(cause, "read", path);
+    throw new RootwardError("MODEL_DAMAGED", `${path} is damaged: it cannot be unzipped. Copy it again.`, { cause });
+  }
+}
+
+/** Opens a model's file. One that borrows tensors is put together in memory, so that it reads as any other. */
+export function openModelFile(path: string): ByteSource & { close(): void } {
+  if (!path.endsWith(".safetensors.gz")) return openByteSource(path);
+  const own = openSafetensors(bytesSource(unzipped(path), path));
+  const { [BORROWED]: lists = "{}", ...metadata } = own.metadata;
+  const borrowed = Object.entries<string[]>(JSON.parse(lists)).flatMap(([lender, names]) =>
+    reading(openByteSource(join(dirname(path), lender)), (source) => {
+      const file = openSafetensors(source);
+      return names.map((name) => tensorIn(file, name));
+    }),
+  );
+  const tensors = [...own.tensors.keys()].map((name) => tensorIn(own, name)).concat(borrowed);
+  return { ...bytesSource(Buffer.concat([...encodeSafetensors(tensors, metadata)]), path), close() {} };
+}
