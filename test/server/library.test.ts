@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { Server } from "node:http";
 import { connect } from "node:net";
+import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { serve } from "../../src/server/server.ts";
 
@@ -15,6 +17,19 @@ test("a program can start the server, ask it and stop it", async () => {
 });
 
 test("a wrong option is named", () => expect(serve({ prot: 0 })).rejects.toThrow("Did you mean port?"));
+
+test("a connection that runs out of time is answered only if it has sent something", async () => {
+  const listen = vi.spyOn(Server.prototype, "listen");
+  onTestFinished(() => listen.mockRestore());
+  const server = await serve({ port: 0, threads: 1 });
+  onTestFinished(server.close);
+  const [silent, slow] = [0, 1].map(() => connect(Number(new URL(server.url).port), "127.0.0.1"));
+  await new Promise((resolve) => slow.write("GET /health HTT", resolve));
+  // By the time that it answers a later connection, the server has read what the earlier ones sent.
+  await fetch(`${server.url}/health`);
+  Object.assign(listen.mock.contexts[0], { headersTimeout: 1, requestTimeout: 1 });
+  expect(await Promise.all([text(silent), text(slow)])).toEqual(["", expect.stringMatching(/^HTTP\/1.1 400 /)]);
+});
 
 test("an answer that is not read keeps its place in the queue until its client leaves", async () => {
   const server = await serve({ port: 0, threads: 1 });
