@@ -49,7 +49,8 @@ const MARKDOWN_IT = ["markdown-it", "linkify-it", "mdurl", "punycode.js", "uc.mi
 /** These are copied only into the playground. */
 const IN_PLAYGROUND = ["diff", "parse5", "saxes", "xmlchars"];
 const licences = [...BUNDLED, ...MARKDOWN_IT, ...IN_PLAYGROUND].map((name) => ({
-  from: `node_modules/${name}/{LICENSE,license}*`,
+  // The package of saxes lacks the licence file that its repository has.
+  from: name === "saxes" ? "scripts/saxes/LICENSE" : `node_modules/${name}/{LICENSE,license}*`,
   to: `dist/licenses/${name}`,
 }));
 
