@@ -6,7 +6,7 @@ let file: { stored: unknown; records: Uint8Array } | undefined;
 
 export const readNgramFile = (): typeof file => file;
 
-/** Says whether the table has come. Without it, text can still be parsed. */
+/** Says whether the table has come. Without it, text can still be parsed in a language that was chosen. */
 export async function fetchNgramFile(name: string): Promise<boolean> {
   file ??= await fetch(name, { signal: AbortSignal.timeout(PATIENCE_MS) })
     .then((response) => response.json())

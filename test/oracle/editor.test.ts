@@ -179,6 +179,73 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
     expect(await person.download()).toBe(corrected);
   });
 
+  test("a file from which sentences were only deleted is not closed without a question", async () => {
+    const page = await openPage(browser, server.url);
+    const person = personAt(page);
+    await person.settled(2);
+    await person.open("dogs.conllu", TREEBANK.repeat(3));
+    await person.settled(3);
+    await person.press("Edit", person.card(2));
+    await person.press("Delete");
+    await person.press("Go on");
+    await person.settled(2);
+    await person.open("dogs.conllu", TREEBANK.repeat(3));
+    await page.getByRole("dialog").getByText("Open dogs.conllu, and close 2 sentences?").waitFor();
+    await person.press("Cancel");
+    expect(await person.download()).toBe(TREEBANK.repeat(2));
+  });
+
+  test("half a value is not pinned along with another, and its sentence cannot be marked done", async () => {
+    const { page, ...person } = await visit(`It rained. ${TELESCOPE}`, 2);
+    await person.choose(2, 4);
+    await page.keyboard.type("mper");
+    await person.choose(2, 4);
+    await page.keyboard.type("tpropn\n");
+    expect(await person.pins(2)).toEqual(["man UPOS PROPN"]);
+    await person.press("Done", person.card(2));
+    expect(await page.getByRole("alert").textContent()).toContain("“per” has been typed");
+    expect(await person.download()).not.toContain("# done");
+    await soon(() => page.getByRole("alert").textContent()).toContain("did not confirm in sentence 2.");
+    await person.press("Pin");
+    expect(await person.pins(2)).toEqual(["man UPOS PROPN", "man lemma per"]);
+  });
+
+  test("a sentence's new text outlasts a second press of Edit, and is gone from its field once confirmed", async () => {
+    const { page, ...person } = await visit(TREEBANK, 1);
+    const field = page.getByLabel("The sentence's text");
+    await person.press("Edit");
+    await field.fill("Big Dogs <b>bark</b>");
+    await person.press("Edit");
+    await page.keyboard.press("Enter");
+    await soon(() => page.evaluate("document.activeElement.textContent")).toBe("Edit");
+    await person.settled(1);
+    expect(await person.card(1).locator(".changes").textContent()).toMatch(/Big head Dogs, [^→]*DEPS 2:amod$/);
+    await person.press("Undo");
+    expect(await field.count()).toBe(0);
+  });
+
+  test("undo goes to the sentence that it changes, on whatever page that is", async () => {
+    const { page, ...person } = await visit(TREEBANK.repeat(21), 21);
+    await person.press("Done", person.card(2));
+    await person.press("Next");
+    await person.press("Undo");
+    expect(await page.locator("article:has(.word.selected) .number").allTextContents()).toEqual(["2"]);
+  });
+
+  test("a word at the foot of the window stays where it is while it is dragged onto its head", async () => {
+    const { page, ...person } = await visit(`${TELESCOPE}\n\n`.repeat(3), 3);
+    await person.word(3, 7).evaluate((word) => word.scrollIntoView({ block: "end" }));
+    const frame = () => page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))");
+    await frame();
+    const [from, to] = await Promise.all([7, 4].map((id) => person.word(3, id).boundingBox()));
+    await page.mouse.move(from.x + 20, from.y + 20);
+    await page.mouse.down();
+    await page.mouse.move(to.x + 20, to.y + 20);
+    await frame();
+    await page.mouse.up();
+    expect(await person.pins(3)).toEqual(["telescope head man"]);
+  });
+
   test("a pin outlasts a parse that is under way, and a reload in the middle of one", async () => {
     const { page, ...person } = await visit(`${TELESCOPE}\n\n`.repeat(40), 40);
     // Requests to parse are held back from here on, so that the parse is sure to be unfinished.
@@ -262,6 +329,8 @@ describe.skipIf(lacks({ programs: ["chromium"] }))("in Chromium", () => {
     expect(await person.card(1).textContent()).not.toMatch(/% sure/);
     await person.press("Undo");
     expect(await state()).toEqual(french);
+    await person.add("Il dort.", 2);
+    expect((await state())[0]).toBe("Automatic: French");
   });
 
   test("text past the limit is refused, however it comes", async () => {

@@ -17,12 +17,13 @@ import {
   splitAt,
   unpin,
 } from "../../web/model/draft.ts";
+import { createEngine } from "../../web/model/engine.ts";
 import { faultsOf, Listing } from "../../web/model/listing.ts";
 import { joinWords, splitWord } from "../../web/model/reshaping.ts";
 import { appended, removed } from "../../web/model/sentences.ts";
 import { withoutFlags } from "../../web/view/notices.ts";
 import { english, formsOf, written } from "../english.ts";
-import { draftOf, engine, fileOf, finished, pinsIn, start, withTabs } from "./support.ts";
+import { draftOf, engine, fileOf, finished, pinsIn, start, supplies, withTabs } from "./support.ts";
 
 const TREEBANK = withTabs(`# newdoc id = d
 # sent_id = a
@@ -148,6 +149,8 @@ describe("corrections", () => {
     ["They sailed north Monday.", 4, "advmod", "ADV"],
     ["He bought apples today.", 3, "det", "DET"],
     ["We did not go.", 3, "advmod", "PART"],
+    ["Cats - dogs.", 2, "cc", "CCONJ"],
+    ["The man sings.", 1, "aux", "AUX"],
   ])("in “%s”, word %i as %s is %s, and a new tag is shown", async (text, id, deprel, upos) => {
     const draft = await draftOf(text);
     const after = await changed(draft, 0, (own) => correctCell(own, id, "deprel", deprel));
@@ -228,6 +231,18 @@ describe("languages", () => {
       undefined,
       "This seems to be Hungarian, which has no ready model",
     ]);
+  });
+
+  test("text too short to show its language goes on in that of the sentence before it", async () => {
+    const languageOf = async (text) => (await engine.read(null, text, "fr"))[0].language;
+    expect([await languageOf("Il dort."), await languageOf(PIER)]).toEqual(["fr", "en"]);
+  });
+
+  test("without the detector's table, text is read only in a language that was chosen", async () => {
+    const offline = createEngine({ ...supplies, prepareDetector: async () => false });
+    await expect(offline.read(null, FRENCH)).rejects.toThrow("Try again, or choose a language.");
+    expect(await offline.read("fr", FRENCH)).toMatchObject([{ language: "fr" }]);
+    expect(await offline.read(null, TREEBANK)).toHaveLength(2);
   });
 
   test("a model that was chosen stays, and its sentences say that it does not fit", async () => {

@@ -10,7 +10,7 @@ import { Session } from "../../web/model/session.ts";
 
 const models = new Map();
 
-export const engine = createEngine({
+export const supplies = {
   host: nodeHost,
   ready: SMALL_MODELS,
   prepareDetector: async () => true,
@@ -19,7 +19,8 @@ export const engine = createEngine({
     if (!models.has(model)) models.set(model, await openModel(nodeHost, source));
     return models.get(model);
   },
-});
+};
+export const engine = createEngine(supplies);
 
 /** A session whose parser answers only when it is told to, so that a test decides what interrupts what. */
 export function start(draft, confirm = async (_question, _losses) => true) {

@@ -12,7 +12,7 @@ export interface Arc {
 
 export const refusal = (message: string): RootwardError => new RootwardError("EDIT_REFUSED", message);
 
-const withWords = (sentence: Sentence, ...changed: Word[]): Sentence => ({
+export const withWords = (sentence: Sentence, ...changed: Word[]): Sentence => ({
   ...sentence,
   words: sentence.words.map((word) => changed.find(({ id }) => id === word.id) ?? word),
 });
@@ -93,9 +93,6 @@ export function correctCell(sentence: Sentence, id: number, cell: Exclude<Cell, 
   if (cell === "deprel") return correctLabel(sentence, id, value);
   return withWords(sentence, pinned({ ...word, [cell]: value }, cell));
 }
-
-export const removePin = (sentence: Sentence, id: number, cell: Cell): Sentence =>
-  withWords(sentence, unpinned(sentence.words[id - 1], cell));
 
 /** Makes the pinned corrections of a sentence again, on an earlier state of it that has the same words. */
 export function replayed({ words, comments }: Sentence, earlier: Sentence): Sentence {

@@ -3,8 +3,8 @@
 import { sentenceId } from "../../src/document/comments.ts";
 import { formatConllu, parseConllu, type Sentence } from "../../src/entries/common.ts";
 import { withGraphMended } from "./arcs.ts";
-import { type Arc, refusal, removePin, replayed, withRoomForRoot } from "./corrections.ts";
-import { type Cell, DONE, hasMark, marked } from "./marks.ts";
+import { type Arc, refusal, replayed, withRoomForRoot, withWords } from "./corrections.ts";
+import { type Cell, DONE, hasMark, marked, unpinned } from "./marks.ts";
 import { joinSentences, splitSentence } from "./reshaping.ts";
 
 /** What the parser thinks of a sentence. */
@@ -91,7 +91,7 @@ export const correct = (draft: Draft, key: number, change: (sentence: Sentence, 
 /** The parser decides the cell again. A tree that is not the parser's becomes what it would be without that pin. */
 export const unpin = (draft: Draft, key: number, id: number, cell: Cell): Draft =>
   correct(draft, key, (sentence, entry) => {
-    const freed = removePin(sentence, id, cell);
+    const freed = withWords(sentence, unpinned(sentence.words[id - 1], cell));
     return isParsers(entry) ? freed : replayed(freed, sentenceIn({ conllu: baseOf(entry) }));
   });
 

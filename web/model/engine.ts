@@ -15,19 +15,12 @@ import { proseOf } from "../../src/pipeline/sentence-reader.ts";
 import type { LoadedModel } from "../../src/pipeline/shared-model.ts";
 import { findIn, type WordFinder } from "../../src/text/forms/known-words.ts";
 import { refusal } from "./corrections.ts";
-import type { ModelChoice } from "./draft.ts";
-import { type Parsed, parse, type Request } from "./parsing.ts";
+import type { Entry, ModelChoice } from "./draft.ts";
+import { type Parsed, parse } from "./parsing.ts";
 import { read } from "./reading.ts";
 import type { Found } from "./sentences.ts";
 
-export interface Engine {
-  read(model: ModelChoice, source: File | string): Promise<Found[]>;
-  /** Gives the model's default and highest order, and the sentences of each text, or of none if the model reads no text. */
-  split(model: ModelChoice, texts: string[]): Promise<{ order: 1 | 2; highestOrder: 1 | 2; found: Found[][] }>;
-  /** Gives the CoNLL-U of a text as one sentence. */
-  tokenize(model: ModelChoice, language: string | undefined, text: string): Promise<string>;
-  parse(model: ModelChoice, language: string | undefined, requests: Request[], order: 1 | 2): Promise<Parsed[]>;
-}
+export type Engine = ReturnType<typeof createEngine>;
 
 export interface Supplies {
   host: Host;
@@ -39,10 +32,13 @@ export interface Supplies {
 
 /** The language of a file of trees is judged from this many sentences, which are spread over it. */
 const SAMPLED_SENTENCES = 20;
+const NO_DETECTOR = "The table that tells languages apart could not be loaded. Try again, or choose a language.";
 
-export function createEngine({ host, ready, open, prepareDetector }: Supplies): Engine {
+export function createEngine({ host, ready, open, prepareDetector }: Supplies) {
   const hasModel = (code: string | null | undefined): boolean => ready.some((model) => model.code === code);
   const parserFor = (model: LoadedModel): Parser => parserOf(createPipeline(host, onlyModel(model)));
+  const modelFor = (choice: ModelChoice, language = "en"): Promise<LoadedModel> =>
+    open(choice ?? (hasModel(language) ? language : "en"));
 
   function codeOf(stated: unknown): string | null {
     const [word] = String(stated).toLowerCase().split(/[-_]/);
@@ -56,10 +52,11 @@ export function createEngine({ host, ready, open, prepareDetector }: Supplies): 
   }
 
   /** A first pass finds the languages. If no model was chosen, a second splits each of them with its own model. */
-  async function segment(choice: ModelChoice, documents: TextDocument[]): Promise<Sentence[]> {
-    const main = await open(choice ?? "en");
+  async function segment(choice: ModelChoice, documents: TextDocument[], usual?: string): Promise<Sentence[]> {
+    const main = await modelFor(choice, usual);
     const [named, models] = [onlyModel(main), new Map<string, LoadedModel>()];
     const detector = await detectorFor(named.own, main.words);
+    if (!detector && choice === null) throw new RootwardError("DOWNLOAD_FAILED", NO_DETECTOR);
     const modelOf = (code: string): LoadedModel => models.get(code) ?? main;
     const isMarkedUp = documents.some(({ from = "text" }) => !isLayout(from));
     const readers = isMarkedUp ? await import("../../src/entries/markup.ts") : undefined;
@@ -94,15 +91,21 @@ export function createEngine({ host, ready, open, prepareDetector }: Supplies): 
   }
 
   return {
-    async read(choice, source) {
+    /** Text that is too short to show its language is taken to be in `language`. */
+    async read(choice: ModelChoice, source: File | string, language?: string): Promise<Found[]> {
       const { sentences, documents } = await read(source);
-      const found = documents.length > 0 ? (await segment(choice, documents)).map(foundOf) : await given(sentences);
-      if (found.length > 0) return found;
+      if (sentences.length > 0) return given(sentences);
+      const found = documents.length > 0 ? await segment(choice, documents, language) : [];
+      if (found.length > 0) return found.map(foundOf);
       throw new RootwardError("EMPTY_FILE", `${typeof source === "string" ? "The text" : source.name} has no words.`);
     },
 
-    async split(choice, texts) {
-      const { defaultOrder, order, readsText } = (await open(choice ?? "en")).info.model;
+    /** Gives the model's orders and the sentences of each text. A model that reads no text finds none. */
+    async split(
+      choice: ModelChoice,
+      texts: string[],
+    ): Promise<{ order: 1 | 2; highestOrder: 1 | 2; found: Found[][] }> {
+      const { defaultOrder, order, readsText } = (await modelFor(choice)).info.model;
       const found: Found[][] = [];
       const documents = texts.map((text) => ({ text }));
       for (const sentence of readsText && texts.length > 0 ? await segment(choice, documents) : []) {
@@ -112,21 +115,23 @@ export function createEngine({ host, ready, open, prepareDetector }: Supplies): 
       return { order: defaultOrder, highestOrder: order, found };
     },
 
-    async tokenize(choice, language, text) {
-      const model = await open(choice ?? (language && hasModel(language) ? language : "en"));
-      const [sentence] = parserFor(model).segment(text, { from: "lines" }).sentences;
+    /** Gives the CoNLL-U of a text as one sentence. */
+    async tokenize(choice: ModelChoice, language: string | undefined, text: string): Promise<string> {
+      const [sentence] = parserFor(await modelFor(choice, language)).segment(text, { from: "lines" }).sentences;
       if (sentence) return formatConllu(sentence);
       throw refusal("A sentence needs a word. To be rid of it, press Delete.");
     },
 
-    async parse(choice, language, requests, order) {
+    /** The entries must all have the same language. */
+    async parse(choice: ModelChoice, entries: Entry[], order: 1 | 2): Promise<Parsed[]> {
+      const [{ language }] = entries;
       const seems = (): string => `This seems to be ${nameOfLanguage(language as string)}`;
       if (choice === null && language && !hasModel(language)) {
         const error = `${seems()}, which has no ready model. Choose a language, or open a model file.`;
-        return requests.map(({ conllu }) => ({ conllu, review: { offers: [], disagreements: [], error } }));
+        return entries.map(({ conllu }) => ({ conllu, review: { offers: [], disagreements: [], error } }));
       }
-      const model = await open(choice ?? language ?? "en");
-      const parsed = parse(parserFor(model), requests, order);
+      const model = await modelFor(choice, language);
+      const parsed = parse(parserFor(model), entries, order);
       // The detector takes many a small language for its larger neighbour, so a model of such a language is trusted.
       const own = codeOf(onlyModel(model).own);
       if (!language || !own || own === language) return parsed;

@@ -2,34 +2,35 @@
 import { blankWord, type Sentence, type Word } from "../../src/document/sentence.ts";
 import { formatConllu, type Parser } from "../../src/entries/common.ts";
 import { confidenceOf } from "../../src/render/trees/layout.ts";
+import { ruleBreaches } from "../../src/trees/breaches.ts";
+import { UNIVERSAL_TAGS } from "../../src/trees/inventory.ts";
 import { relationOf } from "../../src/trees/ud-rules.ts";
 import { withArc, withGraphMended } from "./arcs.ts";
 import type { Arc } from "./corrections.ts";
 import { type Entry, type Review, sentenceIn } from "./draft.ts";
 import { CELLS, isParseReport, isPinned, RESHAPED, textOf, withoutConfidence, withPinnedCells } from "./marks.ts";
 
-export type Request = Pick<Entry, "conllu" | "stale" | "isRaw">;
 export type Parsed = Required<Pick<Entry, "conllu" | "review">>;
 
 const MAX_OFFERS = 3;
-/** Of the trees below this probability, only the best is offered. */
+/** A tree below this probability is offered only if it is the best of the others. */
 const UNLIKELY = 0.01;
 /** The next-best trees cost a further factor of a sentence's length. */
 const MAX_WORDS_FOR_OFFERS = 150;
 
-/** UD allows several tags with each of these labels, and this is the usual one. */
-const USUAL_TAGS = new Map(
-  Object.entries({
-    advmod: "ADV",
-    case: "ADP",
-    cc: "CCONJ",
-    cop: "AUX",
-    det: "DET",
-    expl: "PRON",
-    mark: "SCONJ",
-    nummod: "NUM",
-  }),
-);
+/** UD allows only some tags with each of these labels, and this is the usual one. */
+const USUAL_TAGS = new Map([
+  ["advmod", "ADV"],
+  ["aux", "AUX"],
+  ["case", "ADP"],
+  ["cc", "CCONJ"],
+  ["cop", "AUX"],
+  ["det", "DET"],
+  ["expl", "PRON"],
+  ["mark", "SCONJ"],
+  ["nummod", "NUM"],
+  ["punct", "PUNCT"],
+]);
 
 const pinsAlone = (sentence: Sentence): Sentence => ({
   ...sentence,
@@ -37,18 +38,18 @@ const pinsAlone = (sentence: Sentence): Sentence => ({
 });
 
 /**
- * The tagger does not see a pinned label. If the label forbids a word's tag, the scores of the tags that are left are
- * noise, in which SYM may beat ADV. So such a word is given the label's usual tag.
+ * The tagger does not see a pinned label. If the label forbids a word's tag, the scores of the other tags are noise, in
+ * which SYM may beat ADV. So such a word is given the label's usual tag, unless the model has other tags than UD's.
  */
 function withUsualTags(parser: Parser, given: Sentence): Sentence {
-  const usualOf = ({ upos, deprel }: Word): string | undefined =>
-    upos === null ? USUAL_TAGS.get(relationOf(deprel ?? "")) : undefined;
-  if (!given.words.some(usualOf)) return given;
-  const [free, bound] = [[], CELLS].map((keep) => parser.annotate([given], { keep, onError: "keep" })[0].words);
-  const words = given.words.map((word, at) =>
-    free[at].upos === bound[at].upos ? word : { ...word, upos: usualOf(word) ?? word.upos },
-  );
-  return { ...given, words };
+  const usualOf = ({ upos, deprel }: Word): string | null => upos ?? USUAL_TAGS.get(relationOf(deprel ?? "")) ?? null;
+  if (given.words.every((word) => usualOf(word) === word.upos)) return given;
+  const [free] = parser.annotate([given], { keep: ["upos", "xpos", "feats"], onError: "keep" });
+  for (const word of free.words) word.deprel = given.words[word.id - 1].deprel;
+  const breaches = ruleBreaches(free).filter(({ rule }) => /^tag-of-|^label-of-PUNCT/.test(rule));
+  const isForbidden = ({ id }: Word): boolean =>
+    breaches.some(({ word }) => word === id) && UNIVERSAL_TAGS.includes(free.words[id - 1].upos ?? "");
+  return { ...given, words: given.words.map((word) => (isForbidden(word) ? { ...word, upos: usualOf(word) } : word)) };
 }
 
 const arcOf = ({ id, head, deprel }: Word): Arc => ({ word: id, head: head as number, deprel: deprel as string });
@@ -114,10 +115,10 @@ function reviewOf(sentence: Sentence, best: Sentence, [first, second]: Sentence[
   return { confidence: chances.reduce((sum, chance) => sum + chance) / chances.length, isOwn, offers, disagreements };
 }
 
-export function parse(parser: Parser, requests: readonly Request[], wanted: 1 | 2): Parsed[] {
+export function parse(parser: Parser, entries: readonly Entry[], wanted: 1 | 2): Parsed[] {
   const { order: highest, columns } = parser.info.model;
   const order = highest === 1 ? 1 : wanted;
-  const sentences = requests.map(sentenceIn);
+  const sentences = entries.map(sentenceIn);
   const isShort = sentences.every(({ words }) => words.length <= MAX_WORDS_FOR_OFFERS);
   const given = sentences.map((sentence) => withUsualTags(parser, pinsAlone(sentence)));
   const byOrder = ([1, 2] as const).slice(0, highest).map((own) =>
@@ -129,7 +130,7 @@ export function parse(parser: Parser, requests: readonly Request[], wanted: 1 | 
       alternatives: own === order && isShort ? MAX_OFFERS + 1 : undefined,
     }),
   );
-  return requests.map(({ conllu, stale, isRaw }, at) => {
+  return entries.map(({ conllu, stale, isRaw }, at) => {
     const trees = byOrder.map((own) => own[at]);
     const best = trees[order - 1];
     let sentence = sentences[at];

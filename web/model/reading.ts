@@ -1,5 +1,4 @@
 // Reads a file, or the text in the box, in the format that `rootward parse` would take it for.
-
 import { isLayout, isSentence, type TextDocument } from "../../src/document/text-document.ts";
 import { RootwardError, type Sentence } from "../../src/entries/common.ts";
 import { decodeInput } from "../../src/formats/input.ts";

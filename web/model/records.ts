@@ -3,11 +3,11 @@ import type { Draft, Entry } from "./draft.ts";
 import type { Query } from "./listing.ts";
 import type { Cell } from "./marks.ts";
 
+/** A place is a word, by its sentence's key and its own id. The id 0 stands for the whole sentence. */
+export type Place = { key: number; id: number };
+
 /** Something that has been typed for a word's cell, or for a sentence's text, and not yet confirmed. */
-export interface Unconfirmed {
-  key: number;
-  /** This is the word's id, or 0 for the sentence. */
-  id: number;
+export interface Unconfirmed extends Place {
   cell: Cell | "text";
   value: string;
   /** These are the words that the sentence had. Should an undo change them, the value waits until they are back. */
@@ -60,8 +60,7 @@ export function entriesIn<Stored extends Entry>(records: Records, keys: readonly
   return keys.flatMap((key) => byKey.get(key) ?? []);
 }
 
-export function savedIn(records: Records): Saved | null {
-  if (!records.has("outline")) return null;
+export function savedIn(records: Records): Saved {
   const { outline, model, aside, box, desk } = Object.fromEntries(records) as Record<string, never>;
   const { entries, ...rest } = JSON.parse(outline);
   return { draft: { ...rest, entries: entriesIn(records, entries), model, aside }, desk: { ...JSON.parse(desk), box } };

@@ -37,6 +37,7 @@ export class Session {
   readonly #steps = { undo: [] as Draft[], redo: [] as Draft[] };
   /** This holds what the parser made of each entry, so that undoing a step does not undo the parsing that followed. */
   readonly #parsed = new WeakMap<Entry, Entry>();
+  /** Choices of a model are numbered, so that one which loads slowly cannot undo a later one. */
   #choices = 0;
 
   constructor(draft: Draft, engine: Engine, listener: Listener) {
@@ -121,8 +122,7 @@ export class Session {
     for (this.isWorking = hasWork(); this.isWorking; this.#listener.onChange()) {
       const [{ model, order }, batch] = [this.draft, this.#nextBatch()];
       try {
-        const requests = batch.map(({ conllu, stale, isRaw }) => ({ conllu, stale, isRaw }));
-        const results = await this.#engine.parse(model, batch[0].language, requests, order);
+        const results = await this.#engine.parse(model, batch, order);
         for (const [at, entry] of batch.entries())
           this.#parsed.set(entry, { ...entry, ...results[at], stale: undefined });
         this.draft = this.#withParses(this.draft);

@@ -1,6 +1,7 @@
 // One sentence in the list: its tree, and what there is to say about it.
 import { sentenceId } from "../../src/document/comments.ts";
 import type { Sentence, Word } from "../../src/document/sentence.ts";
+import { COLUMNS } from "../../src/formats/further-columns.ts";
 import { type Content, type Markup, markup } from "../../src/render/markup.ts";
 import { captionOf, percentage, runsRightToLeft, shown } from "../../src/render/trees/layout.ts";
 import { CELL_NAMES, type Change, changesIn } from "../model/changes.ts";
@@ -21,7 +22,6 @@ export interface CardLook extends TreeLook {
   unconfirmed: readonly Unconfirmed[];
 }
 
-const COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"];
 const MAX_ARCS_NAMED = 3;
 const MAX_CHANGES_SHOWN = 5;
 
@@ -77,7 +77,9 @@ function changeLine(sentence: Sentence, { word, was, cells }: Change): Markup {
   });
   const parts = cells.map((cell, at) => {
     const [from, to] = [beside(was, word), beside(word, was)].map((own) => shownCell(sentence, own, cell));
-    return markup`${at > 0 && ", "}${CELL_NAMES[cell]} ${textOf(was, cell) !== "" && markup`${from} → `}<ins>${to}</ins>`;
+    // A new word's only edge was a stopgap that kept the graph whole.
+    const hadValue = textOf(was, cell === "deps" && was.head === null ? "head" : cell) !== "";
+    return markup`${at > 0 && ", "}${CELL_NAMES[cell]} ${hadValue && markup`${from} → `}<ins>${to}</ins>`;
   });
   return markup`<p><b>${nameOf(sentence, word.id)}</b> ${parts}</p>`;
 }
@@ -104,7 +106,7 @@ function standingOf(entry: Entry, sentence: Sentence): string {
 const textForm = ({ value }: Unconfirmed, language: string): Markup => markup`<div class="controls">
   <textarea aria-label="The sentence's text" lang="${language}" dir="auto" enterkeyhint="done">${value}</textarea>
   <button type="button" class="primary" data-action="retype">Change the text</button>
-  <button type="button" data-action="edit">Cancel</button>
+  <button type="button" data-action="cancel">Cancel</button>
   <button type="button" data-action="remove">Delete</button>
 </div>`;
 
@@ -136,7 +138,7 @@ export function cardOf(entry: Entry, look: CardLook): DocumentFragment {
       <div class="controls">
         <small class="${look.isListed ? "standing" : "unlisted"}">${look.isListed ? standingOf(entry, sentence) : "No match: it leaves the list when you go on"}</small>
         <span>${!isDone && !entry.stale && !isParsers(entry) && markup`<button type="button" data-action="afresh">Parse afresh</button>`}</span>
-        <button type="button" data-action="edit" aria-expanded="${String(text !== undefined)}">Edit</button>
+        <button type="button" data-action="edit">Edit</button>
         <button type="button" data-action="table" aria-expanded="${String(look.hasTable)}">Table</button>
         <button type="button" data-action="done" aria-pressed="${String(isDone)}">Done</button>
       </div>

@@ -2,11 +2,7 @@ import type { Markup } from "../../src/render/markup.ts";
 
 export const byId = <Kind extends HTMLElement>(id: string): Kind => document.getElementById(id) as Kind;
 
-export function fragmentOf({ source }: Markup): DocumentFragment {
-  const template = document.createElement("template");
-  template.innerHTML = source;
-  return template.content;
-}
+export const fragmentOf = ({ source }: Markup): DocumentFragment => new Range().createContextualFragment(source);
 
 /** Makes a node's children like another's, in place, so that focus, scrolling and a click under way all survive. */
 export function morph(node: Node, wanted: Node): void {

@@ -21,10 +21,10 @@ export function createDownloads(editor: Editor): () => void {
     return editor.attempt(async () => {
       download(`${stem()}.conllu`, "text/plain", await mapSlowly(writtenSentences(draft), String));
       const gaps = draft.entries.filter((entry) => entry.stale === "all" || lacksHeads(entry.conllu)).length;
-      const typed = editor.desk.unconfirmed.filter((own) => editor.unconfirmedIn(own.key).includes(own)).length;
+      const typed = draft.entries.flatMap(({ key }, at) => (editor.unconfirmedIn(key).length > 0 ? at + 1 : []));
       const lacks = [
         gaps > 0 && `The download has ${count(gaps, "sentence")} without a finished tree.`,
-        typed > 0 && `The download lacks ${count(typed, "change")} that you typed and did not confirm.`,
+        typed.length > 0 && `The download lacks what you typed and did not confirm in sentence ${typed.join(", ")}.`,
         /\S/.test(editor.desk.box) && "The text in the box has not been added, so it is not in the download.",
       ].filter(Boolean);
       if (lacks.length > 0) editor.notice = { message: lacks.join(" ") };

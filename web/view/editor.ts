@@ -4,15 +4,9 @@ import { correctHead, refusal } from "../model/corrections.ts";
 import { correct, type Draft, type Entry, sentenceIn } from "../model/draft.ts";
 import { Listing } from "../model/listing.ts";
 import { pinsOf } from "../model/marks.ts";
-import type { Desk, Unconfirmed } from "../model/records.ts";
+import type { Desk, Place, Unconfirmed } from "../model/records.ts";
 import type { Session, StepOptions } from "../model/session.ts";
 import type { Notice } from "./notices.ts";
-
-/** A place is a word, by its sentence's key and its own id. */
-export interface Place {
-  key: number;
-  id: number;
-}
 
 export const PAGE_SIZE = 20;
 
@@ -26,9 +20,9 @@ export class Editor {
   selected: Place | null = null;
   /** The next word to be chosen becomes the selected word's head. No other choice of a word edits anything. */
   isChoosingHead = false;
-  /** This tells of the latest thing that the person did, and goes with the next. */
+  /** This is the notice about the latest thing that the person did. The next thing that they do clears it. */
   notice: Notice | null = null;
-  /** These say what is being read, loaded or written. */
+  /** These are the texts for the status line of whatever is being read, loaded or written. */
   readonly activities: string[] = [];
 
   constructor(session: Session, desk: Desk, redraw: () => void) {
@@ -60,12 +54,11 @@ export class Editor {
   }
 
   unconfirmedIn(key: number): Unconfirmed[] {
-    const own = this.desk.unconfirmed.filter((typed) => typed.key === key);
-    return own.filter(({ forms }) => forms === formsOf(this.entryAt(key)));
+    return this.desk.unconfirmed.filter((typed) => typed.key === key && typed.forms === formsOf(this.entryAt(key)));
   }
 
   /** Gives the keys of the sentences in which something is unconfirmed. */
-  keysTypedIn = (): number[] => this.desk.unconfirmed.flatMap(({ key }) => (this.entryAt(key) ? key : []));
+  keysTypedIn = (): number[] => this.desk.unconfirmed.flatMap(({ key }) => (this.unconfirmedIn(key)[0] ? key : []));
 
   /** Keeps what has been typed for a cell until it is confirmed. Null discards it. */
   type({ key, id }: Place, cell: Unconfirmed["cell"], value: string | null): void {
@@ -129,16 +122,16 @@ export class Editor {
     void this.correct(place, (sentence) => correctHead(sentence, place.id, head));
   }
 
-  /** Undoes or redoes a step, and goes to the word whose pins that changed. */
+  /** Undoes or redoes a step, and goes to what it changed, unless it changed many sentences. */
   travel(direction: "undo" | "redo"): void {
     const earlier = new Map(this.session.draft.entries.map((entry) => [entry.key, entry]));
     [this.isChoosingHead, this.notice] = [false, null];
     this.session.travel(direction);
-    const isChanged = ({ key, conllu }: Entry): boolean => earlier.has(key) && earlier.get(key)?.conllu !== conllu;
-    const changed = this.session.draft.entries.filter(isChanged);
-    if (changed.length !== 1) return;
-    const [now, was] = [changed[0], earlier.get(changed[0].key) as Entry].map((entry) => sentenceIn(entry).words);
+    const changed = this.session.draft.entries.filter(({ key, conllu }) => earlier.get(key)?.conllu !== conllu);
+    // Splitting, joining and deleting change two sentences.
+    if (changed.length === 0 || changed.length > 2) return;
+    const [now, was] = [changed[0], earlier.get(changed[0].key) ?? changed[0]].map((entry) => sentenceIn(entry).words);
     const word = now.find((own, at) => own.form !== was[at]?.form || String(pinsOf(own)) !== String(pinsOf(was[at])));
-    if (word) this.select({ key: changed[0].key, id: word.id });
+    this.select({ key: changed[0].key, id: word?.id ?? 1 });
   }
 }

@@ -1,6 +1,8 @@
 // What the mouse, a finger and the keys do in a tree.
+
+import type { Place } from "../model/records.ts";
 import { byId, isSecondClick, nameOfKey } from "./dom.ts";
-import type { Editor, Place } from "./editor.ts";
+import type { Editor } from "./editor.ts";
 import { isField } from "./fields.ts";
 import { keyOf } from "./list.ts";
 
@@ -32,15 +34,12 @@ export function handleGestures(editor: Editor): void {
     else if (arc) editor.select(arc);
   });
 
-  // A finger that drags is scrolling, so only a mouse can drag a word onto its head.
+  // A finger that drags is scrolling, so only a mouse can drag a word onto its head. Nothing is selected until the
+  // drop, since the inspector would open and move the tree from under the pointer.
   let drag: { place: Place; x: number } | null = null;
   list.addEventListener("pointerdown", ({ target, pointerType, button, clientX }) => {
     const place = placeOf(target);
     drag = place && pointerType === "mouse" && button === 0 ? { place, x: clientX } : null;
-  });
-  list.addEventListener("pointermove", ({ clientX }) => {
-    if (drag && !editor.isChoosingHead && Math.abs(clientX - drag.x) >= MIN_DRAG)
-      editor.select(drag.place, { isChoosingHead: true });
   });
   addEventListener("pointerup", ({ target, clientX }) => {
     const [from, onto] = [drag, placeOf(target)];

@@ -1,14 +1,16 @@
 // The panel that shows the selected word, and in which it is corrected.
 import type { Sentence } from "../../src/document/sentence.ts";
+import { COLUMNS } from "../../src/formats/further-columns.ts";
 import { markup } from "../../src/render/markup.ts";
 import { confidenceOf, percentage, shown } from "../../src/render/trees/layout.ts";
 import { UNIVERSAL_RELATIONS, UNIVERSAL_TAGS } from "../../src/trees/inventory.ts";
 import { correctCell } from "../model/corrections.ts";
 import { type Draft, indexOfKey, joinWithNext, reshape, sentenceIn, splitAt } from "../model/draft.ts";
 import { CELLS, type Cell, isPinned, textOf } from "../model/marks.ts";
+import type { Place } from "../model/records.ts";
 import { joinWords, splitWord } from "../model/reshaping.ts";
 import { byId, isEnter, onActions, show } from "./dom.ts";
-import type { Editor, Place } from "./editor.ts";
+import type { Editor } from "./editor.ts";
 import { type Field, fill, isField } from "./fields.ts";
 
 type Typed = Exclude<Cell, "head">;
@@ -45,7 +47,7 @@ export function createInspector(editor: Editor): () => void {
     for (const cell of CELLS) byId(cell).classList.toggle("pinned", isPinned(word, cell));
     for (const cell of TYPED) {
       const field = byId<Field>(cell);
-      // A browser suggests only what matches a field's text, so in focus that steps back to be the placeholder.
+      // A browser suggests only what matches a field's text, so a field in focus is empty, with its value as placeholder.
       const isOffering = cell in SUGGESTED && document.activeElement === field;
       fill(field, typedIn(cell) ?? (isOffering ? "" : textOf(word, cell)));
       field.placeholder = cell in SUGGESTED ? textOf(word, cell) : "";
@@ -57,10 +59,12 @@ export function createInspector(editor: Editor): () => void {
     drawnWord = identity;
   }
 
+  /** The sentences are read as text, since parsing them would take as long as all the rest of a correction. */
   function knownValues(cell: Typed): string[] {
     const entries = SUGGESTED[cell] ? editor.session.draft.entries.slice(0, SAMPLED_SENTENCES) : [];
-    const used = entries.flatMap((entry) => sentenceIn(entry).words.map((word) => textOf(word, cell)));
-    return [...new Set([...(SUGGESTED[cell] ?? []), ...used.filter(Boolean)])].sort();
+    const rows = entries.flatMap(({ conllu }) => conllu.match(/^\d.*/gm) ?? []);
+    const used = rows.map((row) => row.split("\t")[COLUMNS.indexOf(cell.toUpperCase())]);
+    return [...new Set([...(SUGGESTED[cell] ?? []), ...used])].filter((value) => value !== "_").sort();
   }
 
   /** A tag or a label may be typed without regard to capitals. */
@@ -69,13 +73,12 @@ export function createInspector(editor: Editor): () => void {
     return alike.includes(typed.trim()) ? typed : (alike[0] ?? typed);
   }
 
-  /** Pins all that has been typed for the word, and the `entered` cell even if it is unchanged. */
+  /** Enter pins its own cell alone, since another may hold half a value. The button pins all that has been typed. */
   async function pin(entered?: Typed): Promise<void> {
-    const [place, typed] = [here(), new Map(TYPED.map((cell) => [cell, typedIn(cell)]))];
-    const cells = TYPED.filter((cell) => typed.get(cell) !== undefined || cell === entered);
-    const { id } = place;
+    const place = here();
+    const cells = entered ? [entered] : TYPED.filter((cell) => typedIn(cell) !== undefined);
     const withValue = (sentence: Sentence, cell: Typed): Sentence =>
-      correctCell(sentence, id, cell, meantBy(cell, typed.get(cell) ?? textOf(sentence.words[id - 1], cell)));
+      correctCell(sentence, place.id, cell, meantBy(cell, typedIn(cell) ?? textOf(sentence.words[place.id - 1], cell)));
     const focused = document.activeElement as HTMLElement;
     if (!(await editor.correct(place, (sentence) => cells.reduce(withValue, sentence)))) return focused.focus();
     for (const cell of cells) editor.type(place, cell, null);

@@ -4,15 +4,16 @@ import { captionOf } from "../../src/render/trees/layout.ts";
 import { adoptArcs } from "../model/corrections.ts";
 import { type Entry, isParsers, parseAfresh, sentenceIn, setDone, unpin } from "../model/draft.ts";
 import { type Cell, isPinned } from "../model/marks.ts";
+import type { Place } from "../model/records.ts";
 import { removed } from "../model/sentences.ts";
 import { type CardLook, cardOf } from "./card.ts";
 import { byId, isEnter, morph, onActions } from "./dom.ts";
-import type { Editor, Place } from "./editor.ts";
+import type { Editor } from "./editor.ts";
 import { isField } from "./fields.ts";
 
 /** A card's padding and border take this many pixels, on its two sides together. */
 const CARD_EDGES = 26;
-/** The other cards follow in later tasks, between which the page can answer. */
+/** So many cards are drawn in one task. The others follow in later ones, between which the page can answer. */
 const DRAWN_AT_ONCE = 3;
 
 export const keyOf = (element: Element): number => Number(element.closest("article")?.dataset.key);
@@ -77,40 +78,44 @@ export function createList(editor: Editor): (entries: Entry[]) => void {
   }
 
   const entryOf = (part: Element): Entry => editor.entryAt(keyOf(part)) as Entry;
-  const textOf = (part: Element): string | undefined =>
-    editor.unconfirmedIn(keyOf(part)).find(({ cell }) => cell === "text")?.value;
-
+  const textOf = (key: number): string => textOfTokens(sentenceIn(editor.entryAt(key) as Entry));
+  const typedText = (key: number): string =>
+    editor.unconfirmedIn(key).find(({ cell }) => cell === "text")?.value ?? textOf(key);
   const placeAt = (button: HTMLElement): Place => ({ key: keyOf(button), id: Number(button.dataset.id) });
   const cellAt = ({ dataset }: HTMLElement): Cell => dataset.cell as Cell;
 
-  /** Opens the sentence's text to be edited, or closes it. */
-  function edit(part: Element, value: string | null): void {
-    const card = part.closest("article");
-    editor.type({ key: keyOf(part), id: 0 }, "text", value);
-    card?.querySelector<HTMLElement>(value === null ? '[data-action="edit"]' : "textarea")?.focus();
+  /** Opens a sentence's text to be edited, or with null closes it. */
+  function edit(key: number, value: string | null): void {
+    editor.type({ key, id: 0 }, "text", value);
+    const focused = value === null ? '[data-action="edit"]' : "textarea";
+    cards.get(key)?.element.querySelector<HTMLElement>(focused)?.focus();
   }
 
-  function retype(part: Element): Promise<boolean> {
-    const [entry, typed] = [entryOf(part), textOf(part) ?? ""];
+  function retype(key: number): Promise<boolean> {
+    const typed = typedText(key);
     return editor.attempt(async () => {
-      editor.checkConfirmed(entry.key, "text");
-      if (typed !== textOfTokens(sentenceIn(entry)) && !(await session.retype(entry.key, typed))) return;
+      editor.checkConfirmed(key, "text");
+      if (typed !== textOf(key) && !(await session.retype(key, typed))) return;
       editor.selected = null;
-      edit(part, null);
+      edit(key, null);
     }, "Comparing the texts…");
   }
 
   onActions(list, {
     done(button) {
       const [key, isDone] = [keyOf(button), button.ariaPressed === "true"];
-      return editor.step((draft) => setDone(draft, key, !isDone), { isMeant: true });
+      return editor.attempt(() => {
+        if (!isDone) editor.checkConfirmed(key);
+        return session.step((draft) => setDone(draft, key, !isDone), { isMeant: true });
+      });
     },
     table(button) {
       if (!withTables.delete(keyOf(button))) withTables.add(keyOf(button));
       editor.redraw();
     },
-    edit: (button) => edit(button, textOf(button) === undefined ? textOfTokens(sentenceIn(entryOf(button))) : null),
-    retype,
+    edit: (button) => edit(keyOf(button), typedText(keyOf(button))),
+    cancel: (button) => edit(keyOf(button), null),
+    retype: (button) => retype(keyOf(button)),
     remove(button) {
       const entry = entryOf(button);
       const question = `Delete “${captionOf(sentenceIn(entry))}”?`;
@@ -141,13 +146,13 @@ export function createList(editor: Editor): (entries: Entry[]) => void {
     },
   });
 
-  list.addEventListener("input", ({ target }) => edit(target as Element, (target as HTMLTextAreaElement).value));
+  list.addEventListener("input", ({ target }) => edit(keyOf(target as Element), (target as HTMLTextAreaElement).value));
   list.addEventListener("keydown", (event) => {
     if (!(event.target instanceof HTMLTextAreaElement)) return;
-    if (event.key === "Escape" && !event.isComposing) edit(event.target, null);
+    if (event.key === "Escape" && !event.isComposing) edit(keyOf(event.target), null);
     if (!isEnter(event)) return;
     event.preventDefault();
-    void retype(event.target);
+    void retype(keyOf(event.target));
   });
 
   // The room changes with the window, with the inspector, and with a phone's keyboard.

@@ -4,7 +4,7 @@ import { nameOfModel, READY } from "../client.ts";
 import { type ModelChoice, parseAfresh, reconsidered } from "../model/draft.ts";
 import type { Engine } from "../model/engine.ts";
 import { Listing } from "../model/listing.ts";
-import { holdsWork, lacksHeads } from "../model/marks.ts";
+import { lacksHeads } from "../model/marks.ts";
 import { MAX_TEXT_LENGTH, tooLarge } from "../model/reading.ts";
 import { appended, type Found, isSample, opened } from "../model/sentences.ts";
 import { byId, download, isEnter, onActions, update } from "./dom.ts";
@@ -20,14 +20,14 @@ export function createSource(editor: Editor, engine: Engine): () => void {
   const [menu, order] = ["model", "order"].map(byId<HTMLSelectElement>);
   menu.append(...READY.map(({ code }) => new Option(nameOfModel(code), code)));
 
-  /** Nothing is asked if all that goes is a file's own trees, which are still in that file. */
+  const isUntouchedSample = (): boolean => isSample(session.draft) && editor.keysTypedIn().length === 0;
+
+  /** The person is asked even if no pin would go, since some work, such as deleting sentences, leaves no mark. */
   async function replace(name: string | null, found: Found[]): Promise<void> {
-    const { entries } = session.draft;
-    const worked = new Set([...entries.filter(holdsWork).map(({ key }) => key), ...editor.keysTypedIn()]).size;
-    const work = worked > 0 ? `, with your work on ${worked.toLocaleString("en")}` : "";
-    const asked = `${name ? `Open ${name}` : "Start anew"}, and close ${count(entries.length, "sentence")}${work}?`;
-    const isPrecious = worked > 0 || (entries.some(({ isRaw }) => isRaw || !name) && !isSample(session.draft));
-    if (!(await session.step((draft) => opened(draft, name, found), { question: isPrecious && asked }))) return;
+    const { length } = session.draft.entries;
+    const asked = `${name ? `Open ${name}` : "Start anew"}, and close ${count(length, "sentence")}?`;
+    const question = length > 0 && !isUntouchedSample() && asked;
+    if (!(await session.step((draft) => opened(draft, name, found), { question }))) return;
     editor.desk = { ...editor.desk, filter: "all", pattern: "", page: 0 };
     editor.listing = new Listing(editor.desk);
     const bare = found.filter(({ conllu, isRaw }) => !isRaw && lacksHeads(conllu)).length;
@@ -39,10 +39,10 @@ export function createSource(editor: Editor, engine: Engine): () => void {
   async function add(): Promise<void> {
     if (box.readOnly) return;
     box.readOnly = true;
-    const found = await engine.read(session.draft.model, box.value).finally(() => (box.readOnly = false));
+    const { model, entries } = session.draft;
+    const found = await engine.read(model, box.value, entries.at(-1)?.language).finally(() => (box.readOnly = false));
     const first = session.draft.nextKey;
-    const isFirst = isSample(session.draft) && editor.keysTypedIn().length === 0;
-    await session.step((draft) => (isFirst ? opened(draft, null, found) : appended(draft, found)));
+    await session.step((draft) => (isUntouchedSample() ? opened(draft, null, found) : appended(draft, found)));
     remember(box);
     [box.value, editor.selected] = ["", null];
     editor.set({ box: "", page: editor.pageOf(first) });
