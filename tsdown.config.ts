@@ -16,6 +16,16 @@ const gzippedKernels = {
       : null,
 };
 
+/**
+ * Each of zod's types refers to the code that writes it as JSON Schema, which would add 9 KB to a browser's bundle. Only
+ * the server needs that code, and `z.toJSONSchema` finds it without these references.
+ */
+const leanZod = {
+  name: "lean-zod",
+  transform: (code: string, id: string) =>
+    /zod.v4.classic.schemas\.js$/.test(id) ? code.replace(/^ *inst\._zod\.processJSONSchema = .*;$/gm, "") : null,
+};
+
 let packed: Promise<string> | undefined;
 
 const ngramTable: Rolldown.Plugin = {
@@ -30,7 +40,7 @@ const shared = {
   fixedExtension: false,
   checks: { pluginTimings: false },
   loader: { ".wasm": "base64" },
-  plugins: [peggyPlugin, gzippedKernels],
+  plugins: [peggyPlugin, gzippedKernels, leanZod],
 } satisfies UserConfig;
 
 /** Packages whose code is copied into dist/. */

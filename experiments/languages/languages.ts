@@ -67,7 +67,7 @@ export const LANGUAGES: Record<string, Language> = {
     treebanks: ["languages/es/train.conllu.gz", "multilingual/es/train-coser.conllu.gz"],
     dev: "languages/es/dev.conllu.gz",
   },
-  fr: { name: "french", family: "romance", ...inFolder("languages/fr", "train-speech") },
+  fr: { name: "french", family: "romance", ...inFolder("languages/fr", "train-speech"), sharesTokens: true },
   it: { name: "italian", family: "romance", ...inFolder("languages/it"), hasPosts: true },
   pt: { name: "portuguese", family: "portuguese", ...inFolder("ud-current/pt_bosque"), augmented: withStraightQuotes },
   ru: { name: "russian", family: "slavic", ...inFolder("languages/ru", "train-other") },

@@ -3,8 +3,7 @@ import { copyFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { loadParser, type Parser, parseConllu, type Sentence } from "../../src/entries/index.ts";
-import { Random } from "../../src/nn/random.ts";
-import { CLITICS, sentencesWithClitics } from "./clitics.ts";
+import { examplesFor } from "./examples.ts";
 import { finished } from "./finish.ts";
 import { LANGUAGES, treebankName } from "./languages.ts";
 import { lexiconFor } from "./lexicons.ts";
@@ -154,24 +153,17 @@ export function stepsFor(code: string, workshop: Workshop): Record<string, () =>
       );
     },
 
-    async clitics() {
-      if (!CLITICS[code] || existsSync(own("clitics.conllu"))) return;
-      const paragraphs = new Random("clitics").shuffled(textFiles.flatMap((path) => readZipped(path).split("\n")));
-      const [splitter, trees] = [await quietParser(model("splitter")), goldTrees()];
-      const tagged = trees.concat(silverTrees([...random, ...chosen]));
-      writeTrees(own("clitics.conllu"), sentencesWithClitics(CLITICS[code], paragraphs, splitter, trees, tagged));
-    },
-
     // Learns all but the network: the segmenter, the lemmatizer and the rules.
     refit() {
       const lexicon = lexiconFor(code, workshop.data, workshop.wordnet);
+      const examples = examplesFor(code);
       const isOneSentence = ({ words }: Sentence): boolean =>
         !/ [.!?]+ \p{Lu}/u.test(words.map(({ form }) => form).join(" "));
       run(
         "refit",
         ...gold(language.hasPosts ? [writeTrees(own("single.conllu"), goldTrees().filter(isOneSentence))] : undefined),
-        ...(CLITICS[code]
-          ? [...treebank("clitics", own("clitics.conllu")), "--set", "treebanks.shareTokens=true"]
+        ...(examples.length > 0
+          ? treebank(treebankName(language.treebanks[0]), writeTrees(own("examples.conllu"), examples))
           : []),
         ...(lexicon ? ["--lexicon", writeWhole(own("lexicon.tsv"), lexicon)] : []),
         ...[...text, "--init", model("final")],

@@ -50,8 +50,8 @@ export const networkSpecsOf = (definition: ModelDefinition): ParameterSpec[] =>
   declareParameters((parameters) => build(definition, parameters));
 
 export function segmenterOf(definition: ModelDefinition, parameters: Parameters): Segmenter | undefined {
-  const { segmenter, knownWords } = definition;
-  return segmenter ? buildSegmenter(parameters, segmenter, knownWords) : buildFrozenSegmenter(parameters, definition);
+  const { segmenter } = definition;
+  return segmenter ? buildSegmenter(parameters, segmenter, definition) : buildFrozenSegmenter(parameters, definition);
 }
 
 /** A model without a segmenter has none of these. */

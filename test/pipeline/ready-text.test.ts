@@ -1,7 +1,7 @@
 // What the ready models must get right although their treebanks hardly show it.
 import { expect, test } from "vitest";
 import { loadParser } from "../../src/entries/index.ts";
-import { withWholeTokens } from "../../src/text/segmenter/whole-tokens.ts";
+import { numbersShaped, withWholeTokens } from "../../src/text/segmenter/whole-tokens.ts";
 import { formsOf } from "../english.ts";
 
 const WHOLE = [
@@ -33,6 +33,31 @@ test.each([
   expect(sentences.map(({ text }) => text)).toEqual(texts);
 });
 
+test.each([
+  ["es", "Quiero comprártelo, pero escríbeme antes.", "Quiero comprar te lo , pero escribe me antes ."],
+  ["es", "Las carteles de Nápoles y las orlas.", "Las carteles de Nápoles y las orlas ."],
+  ["it", "Telefonami e cerca di spiegarglielo.", "Telefona mi e cerca di spiegar glie lo ."],
+  ["it", "Gli schermi costano 18,75 euro alle 9:15.", "Gli schermi costano 18,75 euro a le 9:15 ."],
+  ["fr", "Sait-elle que le bus part ?", "Sait -elle que le bus part ?"],
+  ["en", "My friends sold the firm's cars.", "My friends sold the firm 's cars ."],
+  ["sv", "Han kom på 3:e plats.", "Han kom på 3:e plats ."],
+  ["de", "Sie kommt am 14. Dezember zurück.", "Sie kommt an dem 14. Dezember zurück ."],
+  ["ja", "HTMLとCSSを学ぶ。", "HTML と CSS を 学ぶ 。"],
+  ["zh", "我没买，你们呢？", "我 没 买 ， 你们 呢 ？"],
+])("%s finds the words of %s", async (code, text, words) => {
+  const { sentences } = (await loadParser(code)).segment(text);
+  expect(sentences.map((sentence) => formsOf(sentence).join(" "))).toEqual([words]);
+});
+
+test.each([
+  ["zh", ["我看过〈等等！别走〉这篇文章。", "很好看。"]],
+  ["ja", ["彼女は「もう遅い。帰ろう。」と言った。", "私は残った。"]],
+  ["en", ["The song [Stop. Look. Listen] was a hit.", "(It sold well.", "Nobody knew why.)"]],
+])("in %s, no sentence ends inside brackets, unless they hold only whole sentences", async (code, texts) => {
+  const { sentences } = (await loadParser(code)).segment(texts.join(code === "en" ? " " : ""));
+  expect(sentences.map(({ text }) => text)).toEqual(texts);
+});
+
 test("an opening quotation mark never has a closing one for its lemma", async () => {
   const [{ words }] = (await loadParser("zh")).parse("他说：“好。”").sentences;
   expect(words.find(({ form }) => form === "“").lemma).toMatch(/^["“]$/);
@@ -53,5 +78,5 @@ test("Japanese that is mostly in kanji is not taken for Chinese", async () => {
 });
 
 test("an address that is taken out of a token with spaces leaves none at an edge", () => {
-  expect(withWholeTokens("xem www.a.vn nay", [0, 16])).toEqual([0, 3, 4, 12, 13, 16]);
+  expect(withWholeTokens("xem www.a.vn nay", [0, 16], numbersShaped([]))).toEqual([0, 3, 4, 12, 13, 16]);
 });

@@ -6,6 +6,7 @@ import { entriesIn as entriesOfTable } from "../../src/models/lemmatizer/lexicon
 import { packagePath } from "../../src/node/package.ts";
 import { encodeModel, readModel } from "../../src/pipeline/model-file.ts";
 import { isContact } from "../../src/text/forms/addresses.ts";
+import { linesOf } from "../../src/text/forms/automaton.ts";
 import { formsOf } from "../english.ts";
 import { scratch } from "../node/scratch.ts";
 import { toyModel } from "../pipeline/toy-model.ts";
@@ -18,6 +19,7 @@ const HANDLE = /(?<!shape .*)[@＠][\wА-я]|\bu\/\w{3}/;
 function listsIn(name, bytes) {
   // The word lists come from no one's texts, and would take seconds to spell out.
   if (name.endsWith(".listed")) return [];
+  if (name.endsWith(".uses")) return [linesOf(bytes)];
   if (/components\..*\./.test(name)) return [entriesOfTable(bytes).flatMap(({ form, lemma }) => [form, lemma])];
   return Object.values(JSON.parse(Buffer.from(bytes).toString())).filter(Array.isArray);
 }

@@ -13,7 +13,7 @@ import { createBreakNetwork } from "../../text/segmenter/breaks.ts";
 import { createScanner, GAP_FEATURES, writeGapFeatures } from "../../text/segmenter/gaps.ts";
 import { createGraphemeReader, type Graphemes, Kind, MARGIN } from "../../text/segmenter/graphemes.ts";
 import { createProposer } from "../../text/segmenter/multiword.ts";
-import { LINEAR_TABLE, SEGMENTER_SCOPE, type Segmenter, segmenterData } from "../../text/segmenter/segmenter.ts";
+import { linearTableOf, SEGMENTER_SCOPE, type Segmenter, segmenterData } from "../../text/segmenter/segmenter.ts";
 import { spellingFeatures } from "../../text/segmenter/token-features.ts";
 import { createTokenFinder } from "../../text/segmenter/tokens.ts";
 import type { Head } from "../component.ts";
@@ -22,7 +22,16 @@ import { NO_TAG } from "../lemmatizer/lexicon.ts";
 import { ruleScoresAt } from "../lemmatizer/rule-scorer.ts";
 import { entryOf } from "./lemmatizer.ts";
 
-const segmenter1Data = segmenterData.omit({ unspaced: true, readsDictionary: true, readsSyllables: true, marks: true });
+const segmenter1Data = segmenterData.pick({
+  settings: true,
+  hashBits: true,
+  acrossSpaces: true,
+  betweenLetters: true,
+  betweenCased: true,
+  runTogether: true,
+  features: true,
+  expansions: true,
+});
 
 /** A grapheme of each `Kind`. */
 const KIND_SAMPLES = ["", "a", "A", "ª", "0", "."];
@@ -41,7 +50,8 @@ export function buildFrozenSegmenter(
   { segmenter1: data }: { segmenter1?: z.infer<typeof segmenter1Data> },
 ): Segmenter | undefined {
   if (!data) return undefined;
-  const table = parameters.table(LINEAR_TABLE.name, LINEAR_TABLE.rows, LINEAR_TABLE.cols, null);
+  const { name, rows, cols } = linearTableOf(data.hashBits);
+  const table = parameters.table(name, rows, cols, null);
   const breaks = createBreakNetwork(
     within(parameters, SEGMENTER_SCOPE),
     data.settings,
@@ -80,6 +90,7 @@ export function buildFrozenSegmenter(
     splitsRunsAlone: false,
     unspaced: false,
     withApostrophes: asWritten,
+    withoutMarks: asWritten,
     featureRowsOf: breaks.featureRowsOf,
     propose: createProposer(data.expansions),
     score,

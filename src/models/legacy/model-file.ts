@@ -49,11 +49,20 @@ function segmenterIn(file: Safetensors): Description["components"] {
   const { version = 1, ...described } = JSON.parse(file.metadata["segmenter.network"]);
   const bag = bagIn(file, "segmenter.");
   const defaults = {
+    hashBits: 18,
     betweenLetters: true,
+    betweenCased: true,
     unspaced: false,
     readsDictionary: false,
-    readsSyllables: false,
+    readsBonds: false,
     runTogether: [],
+    dropsAccents: false,
+    lostEnding: "",
+    wholeNumbers: [],
+    hasOrdinalStops: false,
+    // Format 2 had these in its code.
+    syllables: described.readsSyllables ? "가힣" : "",
+    particles: [..."がとにのはへもやをで", "って", "など", "から"],
   };
   return { [version === 1 ? "segmenter1" : "segmenter"]: { ...defaults, ...described, ...bag, features: bag.cues } };
 }

@@ -159,6 +159,9 @@ function addLines(graph: Graph, state: number, begun: string, lines: string[]): 
 export const linesOf = (automaton: Automaton): string[] =>
   addLines(graphOf(automaton), START, "", []).filter((line) => line !== "");
 
+/** The segmenter and the lemmatizer read the same lexicon, which is unpacked once. */
+const graphs = new WeakMap<Automaton, () => Graph>();
+
 const TAB = 9;
 const NOTHING: readonly never[] = [];
 
@@ -167,7 +170,8 @@ const NOTHING: readonly never[] = [];
  * rests reach the same state, so each list is made only once.
  */
 export function finderIn<Item>(automaton: Automaton, parse: (rest: string) => Item): (key: string) => readonly Item[] {
-  const graphOnce = lazily(() => graphOf(automaton));
+  const graphOnce = graphs.get(automaton) ?? lazily(() => graphOf(automaton));
+  graphs.set(automaton, graphOnce);
   const byState = new Map<number, readonly Item[]>();
   return (key) => {
     const graph = graphOnce();

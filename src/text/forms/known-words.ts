@@ -63,9 +63,6 @@ function hashOfKey(word: string): number {
 
 export const hasCapital = (word: string): boolean => /^[\p{Lu}\p{Lt}]/u.test(word);
 
-/** Korean has short words, ends its sentences on a few syllables, and marks no abbreviation with a stop. */
-export const endsInHangul = (word: string): boolean => /\p{sc=Hangul}$/u.test(word);
-
 const packed = ({ frequency, capitals, opens, lowerStop, capitalStop }: WordFacts): number =>
   frequency | (capitals << 4) | (opens << 7) | (lowerStop << 10) | (capitalStop << 13);
 

@@ -14,6 +14,10 @@ export function plainSpelling(form: string): string {
   return (plain || form).normalize("NFC");
 }
 
+/** A letter of one of the scripts that put no spaces between words. */
+export const UNSPACED_LETTER =
+  /(?=[\p{L}\p{M}])[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}]/u;
+
 export function capitalized(word: string, upper = (letter: string) => letter.toUpperCase()): string {
   const first = word.slice(0, (word.codePointAt(0) ?? 0) > 0xffff ? 2 : 1);
   return upper(first) + word.slice(first.length);

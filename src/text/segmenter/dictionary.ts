@@ -6,6 +6,7 @@ import { byUnit } from "../forms/memo.ts";
 import { type Graphemes, Kind, MARGIN } from "./graphemes.ts";
 
 export const DICTIONARY_FEATURES = 16;
+export const BOND_FEATURES = 4;
 
 /** A word of the dictionary has at most this many graphemes. */
 const LONGEST = 7;
@@ -13,7 +14,7 @@ const LONGEST = 7;
 const WORD_COST = 21;
 const EMPTY = hashOf("");
 
-/** Japanese changes script where many of its words end. */
+/** These scripts are written in one line without spaces, and a word often ends where one gives way to another. */
 const SCRIPTS = [/^\p{sc=Han}/u, /^\p{sc=Hiragana}/u, /^\p{scx=Katakana}/u];
 const scriptOf = byUnit((letter) => 1 + SCRIPTS.findIndex((script) => script.test(letter)));
 
@@ -122,4 +123,23 @@ export function writeDictionaryFeatures(f: Int32Array, cover: Cover, first: numb
   f[13] = mix3(cut, from[i - 1] - from[from[i - 1] - 1], Math.max(0, to[to[i]] - to[i]));
   f[14] = mix3(length, codes[i], after);
   f[15] = mix3(length, codes[i - 1], after);
+}
+
+/**
+ * Fills `f` with how closely the two sides of a gap belong together. A dictionary also lists phrases such as 我还, which
+ * are little commoner than their parts would make them by chance, and it lacks words such as those that names make.
+ */
+export function writeBondFeatures(f: Int32Array, { frequencies, from, to }: Cover, first: number, i: number): void {
+  const stop = Math.max(to[i], i + 1);
+  const start = from[i] === i ? first : Math.max(first, from[i]);
+  const left = frequencyOf(frequencies, start, i);
+  const right = frequencyOf(frequencies, i, stop);
+  const whole = frequencyOf(frequencies, start, stop);
+  // Frequencies are logarithms, so this is the pointwise mutual information of the two sides.
+  const bond = whole === 0 ? -1 : Math.max(0, whole - left - right + WORD_COST) >> 1;
+  const lengths = mix2(Math.min(i - start, 3), Math.min(stop - i, 3));
+  f[0] = mix2(bond, lengths);
+  f[1] = mix3(bond, left >> 2, lengths);
+  f[2] = mix3(bond, right >> 2, lengths);
+  f[3] = mix3(Math.sign(whole), Math.min(left, right) >> 1, lengths);
 }

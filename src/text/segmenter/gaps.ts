@@ -8,6 +8,7 @@ const MAX_TOKEN_LENGTH = 2048;
 export const GAP_FEATURES = 43;
 
 const isLetter = (kind: number): boolean => kind >= Kind.lower && kind <= Kind.letter;
+const isCased = (kind: number): boolean => kind === Kind.lower || kind === Kind.upper;
 export const isAlphanumeric = (kind: number): boolean => kind >= Kind.lower && kind <= Kind.digit;
 const [ROUND, SQUARE, CURLY, END_ROUND, END_SQUARE, END_CURLY] = [..."([{)]}"].map(hashOf);
 export const isOpening = (code: number): boolean => code === ROUND || code === SQUARE || code === CURLY;
@@ -145,13 +146,15 @@ export interface TokenEdges {
    */
   readonly betweenLetters: boolean;
   readonly runTogether: readonly string[];
+  /** Whether it can also end between two letters that have case. In Japanese, it cannot end inside "XML". */
+  readonly betweenCased: boolean;
 }
 
 /** Gives the start and end of each token in turn. `endsAt` is asked at each gap where a token may end but need not. */
 export type Scanner = (text: string, endsAt: (scan: Scan, i: number) => boolean) => number[];
 
 export function createScanner(graphemesOf: GraphemeReader, edges: TokenEdges): Scanner {
-  const { acrossSpaces, betweenLetters } = edges;
+  const { acrossSpaces, betweenLetters, betweenCased } = edges;
   const entriesForSpace = acrossSpaces ? 1 : MARGIN;
   let ahead = roomFor(0);
 
@@ -187,7 +190,10 @@ export function createScanner(graphemesOf: GraphemeReader, edges: TokenEdges): S
       if (kinds[i - 1] === Kind.space) continue;
       const atSpace = kinds[i] === Kind.space;
       const mustEnd = i === end || (atSpace && !acrossSpaces) || starts[i] - starts[scan.first] >= MAX_TOKEN_LENGTH;
-      if (!mustEnd && ((!endsInWords && isLetter(kinds[i - 1]) && isLetter(kinds[i])) || !endsAt(scan, i))) continue;
+      const isInWord = endsInWords
+        ? betweenLetters && !betweenCased && isCased(kinds[i - 1]) && isCased(kinds[i])
+        : isLetter(kinds[i - 1]) && isLetter(kinds[i]);
+      if (!mustEnd && (isInWord || !endsAt(scan, i))) continue;
       bounds.push(starts[scan.first], starts[i]);
       if (atSpace) i += entriesForSpace;
       scan.first = i;

@@ -1,6 +1,6 @@
 // What the sentence network sees of a token. Each feature is a string, and has a learnt vector if it is a common one.
 import { isAddress } from "../forms/addresses.ts";
-import { endsInHangul, hasCapital, stopIn, type WordFinder } from "../forms/known-words.ts";
+import { hasCapital, stopIn, type WordFinder } from "../forms/known-words.ts";
 import { byUnit } from "../forms/memo.ts";
 
 /** The first feature is the word itself, and every token has the same number of features. */
@@ -46,7 +46,7 @@ export function spellingFeatures(form: string): string[] {
   return [`word ${lower}`, `end ${endOf(lower, 3)}`, `shape ${shapeOf(form)}`];
 }
 
-/** In Korean an ending of three syllables seldom recurs, and all words have the same shape. */
+/** An ending of three syllables seldom recurs, and all words in a script of syllables have the same shape. */
 const syllableFeatures = (form: string): string[] => [
   `word ${form}`,
   `end ${form.slice(-2)}`,
@@ -57,12 +57,12 @@ const syllableFeatures = (form: string): string[] => [
 export function createFeatureFinder(
   { factsOf }: WordFinder,
   withStandIns: (form: string) => string,
-  readsSyllables: boolean,
+  endsInSyllable: (word: string) => boolean,
 ): FeatureFinder {
   return (written) => {
     const form = withStandIns(written);
     const facts = factsOf(form);
-    const ownFeatures = readsSyllables && endsInHangul(form) ? syllableFeatures : spellingFeatures;
+    const ownFeatures = endsInSyllable(form) ? syllableFeatures : spellingFeatures;
     const features = isAddress(form) ? ["an address", "an address's end", "an address's shape"] : ownFeatures(form);
     features.push(
       `stop ${stopIn(facts, form)} ${Math.min(form.length, 6) >> 1}`,

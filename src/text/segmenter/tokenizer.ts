@@ -1,7 +1,14 @@
 // Decides at each gap whether a token ends there, from the graphemes around it and from what plain text knows of words.
 import { mix2, mix3 } from "../forms/hashed.ts";
 import { stopIn, type WordFinder } from "../forms/known-words.ts";
-import { type Cover, coverOf, DICTIONARY_FEATURES, writeDictionaryFeatures } from "./dictionary.ts";
+import {
+  BOND_FEATURES,
+  type Cover,
+  coverOf,
+  DICTIONARY_FEATURES,
+  writeBondFeatures,
+  writeDictionaryFeatures,
+} from "./dictionary.ts";
 import {
   GAP_FEATURES,
   isAlphanumeric,
@@ -15,8 +22,9 @@ import { type Graphemes, Kind } from "./graphemes.ts";
 
 const WORD_FEATURES = 7;
 
-// A gap's features are those of the dictionary, if there is one, then those of the words, then those of the graphemes.
-const withDictionary = new Int32Array(DICTIONARY_FEATURES + WORD_FEATURES + GAP_FEATURES);
+// A gap's features are those of bonds and of the dictionary, if it has them, then of the words, then of the graphemes.
+const withBonds = new Int32Array(BOND_FEATURES + DICTIONARY_FEATURES + WORD_FEATURES + GAP_FEATURES);
+const withDictionary = withBonds.subarray(BOND_FEATURES);
 const all = withDictionary.subarray(DICTIONARY_FEATURES);
 const ofGraphemes = all.subarray(WORD_FEATURES);
 
@@ -76,22 +84,28 @@ function endsByBrackets({ graphemes, ahead, first, unclosed, hasWord }: Scan, i:
   return (isOpening(codes[i]) ? closers === 0 : isClosing(codes[i]) && i - first > 2) || undefined;
 }
 
-function featuresAt(scan: Scan, i: number, words: WordFinder, cover: Cover | null): Int32Array {
+function featuresAt(scan: Scan, i: number, words: WordFinder, cover: Cover | null, readsBonds: boolean): Int32Array {
   const { shapes } = scan.ahead;
   writeGapFeatures(ofGraphemes, scan, i, 0);
   all[0] = scan.unclosed > 0 ? mix2(Number(i - scan.first === 1), shapes[i]) : 0;
   addWordFeatures(scan.text, scan.graphemes, i, mix2(shapes[i - 1], shapes[i]), words);
   if (!cover) return all;
   writeDictionaryFeatures(withDictionary, cover, scan.first, i);
-  return withDictionary;
+  if (!readsBonds) return withDictionary;
+  writeBondFeatures(withBonds, cover, scan.first, i);
+  return withBonds;
 }
 
-export function createTokenizer(scanner: Scanner, words: WordFinder, readsDictionary: boolean): Tokenizer {
+export function createTokenizer(
+  scanner: Scanner,
+  words: WordFinder,
+  { readsDictionary, readsBonds }: Record<"readsDictionary" | "readsBonds", boolean>,
+): Tokenizer {
   return (text, decide) => {
     let cover: Cover | null = null;
     return scanner(text, (scan, i) => {
       if (readsDictionary) cover ??= coverOf(text, scan.graphemes, words);
-      return endsByBrackets(scan, i) ?? decide(featuresAt(scan, i, words, cover), scan.graphemes.starts[i]);
+      return endsByBrackets(scan, i) ?? decide(featuresAt(scan, i, words, cover, readsBonds), scan.graphemes.starts[i]);
     });
   };
 }

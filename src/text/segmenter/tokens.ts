@@ -42,6 +42,7 @@ export interface TokenReader {
   /** Whether a line break inside a paragraph is mere wrapping, as in a script without spaces. */
   readonly unspaced: boolean;
   withApostrophes(form: string): string;
+  withoutMarks(form: string): string;
   featureRowsOf(form: string): readonly number[];
   readonly propose: Proposer;
   readonly score: Scorer;
@@ -69,7 +70,8 @@ const REMEMBERED = 60_000;
 function describe(reader: TokenReader, spelling: string): TokenType {
   const written = formOf(reader.unspaced ? unwrapped(spelling) : spelling);
   const plain = plainSpelling(written);
-  const form = reader.withApostrophes(written === spelling ? plain : plainSpelling(withPlainSpaces(spelling)));
+  const spaced = written === spelling ? plain : plainSpelling(withPlainSpaces(spelling));
+  const form = reader.withoutMarks(reader.withApostrophes(spaced));
   const mayExpand = reader.propose([form], 0).length > 0 && !form.includes(" ");
   return { form, written, plain, mayExpand, featureRows: reader.featureRowsOf(form) };
 }
@@ -98,7 +100,7 @@ export function createTokenFinder(reader: TokenReader): TokenFinder {
   /** A word that is cut from a token may have a clitic of its own, as "shouldn't" has in "shouldn't've". */
   function wordsOf(spelling: string, forms: string[], index: number, depth: number): WordSpan[] | null {
     const read = reader.withApostrophes(spelling);
-    const words = expand(read, reader.propose(forms, index), reader.score);
+    const words = expand(read, reader.propose(forms, index), reader);
     if (!words || depth === reader.maxStacking) return words;
     const all: WordSpan[] = [];
     for (const { form, start, end } of words) {

@@ -1,7 +1,8 @@
 // Where the facts from plain text leave little doubt about a terminal mark. These verdicts are the free labels that the
 // sentence network learns from, and they settle the cases on which it wavers.
-import { endsInHangul, hasCapital, Stop, type WordFinder } from "../forms/known-words.ts";
+import { hasCapital, Stop, type WordFinder } from "../forms/known-words.ts";
 import { byUnit } from "../forms/memo.ts";
+import { UNSPACED_LETTER } from "../forms/spelling.ts";
 import { formAt, type TokenRun } from "./breaks.ts";
 import { isStop, takesStop } from "./stops.ts";
 
@@ -50,8 +51,8 @@ function kindOfNext({ forms, spaced }: TokenRun, first: number, { factsOf }: Wor
 }
 
 function verdictOnStop(word: string, next: Next, opensSentence: boolean, { stopAfter }: WordFinder): Verdict {
-  // A lone syllable may number an item.
-  if (endsInHangul(word)) return opensSentence && word.length === 1 ? null : true;
+  // A lone letter without case may number an item, or be a whole word.
+  if (opensSentence && /^\p{Lo}$/u.test(word)) return null;
   const isNumber = /^\p{Nd}+$/u.test(word);
   if (opensSentence && (isNumber || (word.length === 1 && word !== word.toLowerCase()))) return false;
   const stop = word.length === 1 && hasCapital(word) ? Stop.abbreviation : stopAfter(word);
@@ -118,22 +119,27 @@ function mayNumberItem({ forms }: TokenRun, token: number): boolean {
 
 /** This change of the log odds overrules the network, which can be sure and wrong about what it never saw. */
 const DECISIVE = 30;
-const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]/u;
-/** A Japanese particle goes on with the sentence, as after the name "Yahoo!" or a question that is reported. */
-const PARTICLE = /^(?:[がとにのはへもやをで]|って|など|から)$/;
 
-/** Whether a mark of Chinese or Japanese stands between two sentences, and in no quotation or bracket. */
-function surelyEnds({ forms }: TokenRun, mark: number, last: number): boolean {
+/** Whether a mark of a script without spaces ends what is before it, and stands in no quotation or bracket. */
+function surelyEnds({ forms }: TokenRun, mark: number): boolean {
   const isOwnMark =
-    /^[。！？]/.test(forms[mark]) || (/^[!?]/.test(forms[mark]) && UNSPACED.test(formAt(forms, mark - 1)));
-  if (!isOwnMark || PARTICLE.test(forms[last + 1])) return false;
+    /^[。！？]/.test(forms[mark]) ||
+    (/^[!?]/.test(forms[mark]) && UNSPACED_LETTER.test(formAt(forms, mark - 1)[0] ?? ""));
+  if (!isOwnMark) return false;
   const before = forms.slice(Math.max(0, mark - 200), mark);
   return !/[\p{Ps}“]/u.test(before.findLast((form) => /[\p{Ps}\p{Pe}“”]/u.test(form)) ?? "");
 }
 
-export function addVerdicts(odds: Float32Array, run: TokenRun, words: WordFinder): void {
+export function addVerdicts(
+  odds: Float32Array,
+  run: TokenRun,
+  words: WordFinder,
+  particles: ReadonlySet<string>,
+): void {
   forEachVerdict(run, words, (last, verdict, mark) => {
-    if (verdict !== false && surelyEnds(run, mark, last)) odds[last] += DECISIVE;
+    const goesOn = particles.has(run.forms[last + 1]);
+    if (goesOn && CLOSER.test(run.forms[last])) odds[last] -= DECISIVE;
+    if (verdict !== false && !goesOn && surelyEnds(run, mark)) odds[last] += DECISIVE;
     if (verdict === null || mayNumberItem(run, mark - 1)) return;
     odds[last] += verdict
       ? WEIGHT
@@ -141,6 +147,18 @@ export function addVerdicts(odds: Float32Array, run: TokenRun, words: WordFinder
         ? -2 * WEIGHT
         : -WEIGHT;
   });
+}
+
+/** A number of more digits is likelier to be a year or an amount than an ordinal. */
+const ORDINAL = /^(?:\d{1,3}|\d\d?\.\d\d?)$/;
+
+/** Where the text shows that a stop marks an ordinal, as in "am 3. Oktober", only a word that opens sentences ends one. */
+export function keepOrdinalsInside(odds: Float32Array, run: TokenRun, words: WordFinder): void {
+  const { forms, spaced } = run;
+  for (let token = 1; token + 1 < forms.length; token++) {
+    if (forms[token] !== "." || spaced[token - 1] || !ORDINAL.test(forms[token - 1])) continue;
+    if (["name", "lower"].includes(kindOfNext(run, token + 1, words))) odds[token] -= DECISIVE;
+  }
 }
 
 /** In a script without spaces, training shows a space mostly between sentences. In "iPhone 15" it parts two words. */

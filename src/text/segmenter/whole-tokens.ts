@@ -49,7 +49,31 @@ function withNumbersWhole(text: string, bounds: readonly number[]): number[] {
   return whole;
 }
 
-export function withWholeTokens(text: string, bounds: number[]): number[] {
-  const mended = /\d[.,:/]\d/.test(text) ? withNumbersWhole(text, bounds) : bounds;
+/**
+ * The ways of writing a number that a treebank may keep whole, each named by its shape: amounts and times such as
+ * 1.234,50 and 14:30, and ordinals such as 2:a.
+ */
+export const NUMBER_SHAPES: Readonly<Record<string, string>> = {
+  "9,9": String.raw`\d+(?:\.\d{3})*,\d+(?![.,:]?\d)`,
+  "9.9": String.raw`\d+(?:,\d{3})*\.\d+(?![.,:]?\d)`,
+  "9:9": String.raw`\d{1,2}(?::\d\d){1,2}(?![.,:]?\d)`,
+  "9:x": String.raw`\d+:\p{Ll}{1,3}(?![\p{L}\d])`,
+};
+
+export const numbersShaped = (shapes: readonly string[]): RegExp =>
+  RegExp(String.raw`(?<!\d[.,:]?)(?:${shapes.map((shape) => NUMBER_SHAPES[shape]).join("|") || "(?!)"})`, "gu");
+
+/** Takes away every cut that lies inside a match. */
+function withMatchesWhole(text: string, bounds: readonly number[], pattern: RegExp): number[] {
+  const inside = new Set<number>();
+  for (const { index, 0: match } of text.matchAll(pattern))
+    for (let at = 1; at < match.length && match.length <= MAX_NUMBER_LENGTH; at++) inside.add(index + at);
+  return bounds.filter((offset) => !inside.has(offset));
+}
+
+/** `numbers` matches those that the treebank keeps whole. */
+export function withWholeTokens(text: string, bounds: number[], numbers: RegExp): number[] {
+  const isCut = bounds.length > 2 && /\d[.,:/][\d\p{Ll}]/u.test(text);
+  const mended = isCut ? withNumbersWhole(text, withMatchesWhole(text, bounds, numbers)) : bounds;
   return MAY_HAVE_WHOLE.test(text) ? withAddressesWhole(text, mended) : mended;
 }

@@ -135,6 +135,12 @@ const quotations: Augmentation = ({ chance, pick }) => {
   };
 };
 
+/** A quotation may close right after a comma, which a treebank with other quotation marks never shows. */
+const quotedClauses: Augmentation =
+  ({ chance, pick }) =>
+  (token) =>
+    token.form === "," && token.spaced && chance(0.5) ? followedBy(token, [pick(`""'»`)]) : token;
+
 /** What follows a comma and a closing quote is surely a speech tag, and is still one after a question mark. */
 const speechTags: Augmentation =
   ({ pick }) =>
@@ -271,6 +277,7 @@ export const OF_TOKENS: Augmentations = [
   [citations, 0.1],
   [brackets, 0.15],
   [quotations, 0.1],
+  [quotedClauses, 0.05],
   [lists, 0.03],
 ];
 

@@ -9,32 +9,21 @@ import { matrixOf } from "../../nn/matrix.ts";
 import { loadParameters, parametersFrom } from "../../nn/parameters.ts";
 import { Random } from "../../nn/random.ts";
 import { segmentText } from "../../pipeline/segment-text.ts";
-import { collectMarks, standInsFor } from "../../text/forms/stand-ins.ts";
-import { extended, frequent } from "../../text/forms/vocabulary.ts";
+import { extended } from "../../text/forms/vocabulary.ts";
 import { collectFeatures } from "../../text/segmenter/breaks.ts";
 import { type LoadedSegmenter, loadSegmenter } from "../../text/segmenter/load.ts";
-import { collectExpansions } from "../../text/segmenter/multiword.ts";
-import {
-  extractorsOf,
-  LINEAR_TABLE,
-  SEGMENTER_SCOPE,
-  type Segmenter,
-  type SegmenterData,
-} from "../../text/segmenter/segmenter.ts";
+import { extractorsOf, linearTableOf, SEGMENTER_SCOPE, type Segmenter } from "../../text/segmenter/segmenter.ts";
 import type { TrainingData } from "../data/read.ts";
 import type { TrainingSettings } from "../settings.ts";
 import { sentencesOfParagraph } from "../text/free-labels.ts";
 import { BATCH_TOKENS, learnBreaks } from "./breaks.ts";
-import { gluedWords, joined, paragraphsOf, type Surface, spelled, withStopsApart } from "./surface.ts";
+import { collectData, collectParticles } from "./conventions.ts";
+import { joined, paragraphsOf, type Surface, spelled, withStopsApart } from "./surface.ts";
 import { learnTokens } from "./tokens.ts";
 
 /** F1 on the dev set, in percent. */
 type Scores = Record<"Tokens" | "Sentences", number>;
 
-/** Tokens with spaces in them count as slips unless the treebank has at least this many, and this share. */
-const MIN_SPACED = { count: 3, share: 1e-4 };
-/** Below this share, words that run together are typos, and learning to split them would split sound words too. */
-const MIN_GLUED_SHARE = 0.005;
 /** The rates, and the number of batches, are this much lower when a segmenter is adapted. */
 const ADAPTING = 0.2;
 
@@ -71,11 +60,11 @@ export async function trainSegmenter(
 
   const known = start?.definition.segmenter;
   const [gold, silver] = [surfaces.train, surfaces.silver].map((own) => own.map(withStopsApart));
-  const data = collectData(surfaces.train, gold, settings, known);
-  const extractors = extractorsOf(data, model.definition.knownWords);
+  const data = collectData(surfaces.train, gold, settings, model.definition, known);
+  const extractors = extractorsOf(data, model.definition);
   const { seed } = settings;
   const pace = known ? ADAPTING : 1;
-  const { name, rows, cols } = LINEAR_TABLE;
+  const { name, rows, cols } = linearTableOf(data.hashBits);
   const weights = Float32Array.from(inherited.get(name) ?? new Float32Array(rows * cols));
   const learnt = new Map(inherited).set(name, weights);
   const table = matrixOf(weights, rows, cols);
@@ -85,7 +74,8 @@ export async function trainSegmenter(
   const { tokensOf } = load(kernels, withSegmenter({ segmenter: data }, learnt));
   const others = silver.concat(paragraphs.flatMap((text) => sentencesOfParagraph(tokensOf(text), extractors.words)));
   const found = collectFeatures([...gold, ...others], extractors.featuresOf).slice(0, settings.segmenter.maxFeatures);
-  const segmenter = { ...data, features: extended(data.features, found) };
+  const particles = !known && data.unspaced ? collectParticles(gold, others) : data.particles;
+  const segmenter = { ...data, particles, features: extended(data.features, found) };
   const lesson = { gold, others, batches: batchesFor(gold, others, settings, pace), rate: 0.01 * pace, seed };
   await finish(learnBreaks(kernels, segmenter, extractors, lesson, learnt));
 
@@ -97,40 +87,6 @@ export async function trainSegmenter(
 function load(kernels: Kernels, { definition, floats }: BareModel): LoadedSegmenter {
   const values = loadParameters(kernels, segmenterSpecsOf(definition), floats, Precision.int8);
   return loadSegmenter(segmenterOf(definition, parametersFrom(values)) as Segmenter, kernels, new Arena(kernels));
-}
-
-/** `apart` has the sentences of `train` with their stops apart. The result has no features but the `known` ones. */
-function collectData(
-  train: readonly Surface[],
-  apart: readonly Surface[],
-  { segmenter: { size, layers, dropout } }: TrainingSettings,
-  known?: SegmenterData,
-): SegmenterData {
-  const forms = train.flatMap((sentence) => sentence.forms);
-  const marks = extended(known?.marks, collectMarks(forms));
-  const { withApostrophes } = standInsFor(marks);
-  const multiword = apart.flatMap((sentence) =>
-    Array.from(sentence.multiword ?? [], ([place, words]) => ({
-      form: withApostrophes(sentence.forms[place]),
-      words: words.map(withApostrophes),
-    })),
-  );
-  const spaced = forms.filter((form) => /\s/.test(form)).length;
-  const glued = gluedWords(train);
-  const betweenLetters = known?.betweenLetters || glued.share >= MIN_GLUED_SHARE;
-  const unspaced = glued.share > 0.5;
-  return {
-    settings: { size, layers, ...known?.settings, dropout },
-    acrossSpaces: known?.acrossSpaces || spaced >= Math.max(MIN_SPACED.count, MIN_SPACED.share * forms.length),
-    betweenLetters,
-    runTogether: betweenLetters ? [] : extended(known?.runTogether, frequent(glued.words, 2)),
-    unspaced,
-    readsDictionary: known?.readsDictionary ?? unspaced,
-    readsSyllables: known?.readsSyllables ?? true,
-    features: known?.features ?? [],
-    expansions: extended(known?.expansions, collectExpansions(multiword)),
-    marks,
-  };
 }
 
 function batchesFor(

@@ -2,7 +2,7 @@
 import { opensParagraph } from "../../document/comments.ts";
 import { NO_SPACE_AFTER, surfaceTokens } from "../../document/metadata.ts";
 import type { Sentence } from "../../document/sentence.ts";
-import { plainSpelling } from "../../text/forms/spelling.ts";
+import { plainSpelling, UNSPACED_LETTER } from "../../text/forms/spelling.ts";
 import { isStop, takesStop } from "../../text/segmenter/stops.ts";
 
 export interface Surface {
@@ -54,18 +54,23 @@ export function withStopsApart(sentence: Surface): Surface {
   return apart.joinedStops.length > 0 ? apart : sentence;
 }
 
-/** The pairs of tokens that meet in letters: those with no space between them, as one word each, and their share. */
-export function gluedWords(sentences: readonly Surface[]): { words: string[]; share: number } {
+/**
+ * The pairs of tokens that meet in letters: those with no space between them, as one word each, and their share of all.
+ * `casedShare` counts only those that meet in letters with case.
+ */
+export function gluedWords(sentences: readonly Surface[]): { words: string[]; share: number; casedShare: number } {
   const words: string[] = [];
-  let gaps = 0;
+  let [gaps, cased] = [0, 0];
   for (const { forms, spaced } of sentences) {
     for (let token = 0; token + 1 < forms.length; token++) {
       if (!/[\p{L}\p{M}]$/u.test(forms[token]) || !/^\p{L}/u.test(forms[token + 1])) continue;
       gaps++;
-      if (!spaced[token]) words.push(`${forms[token]}${forms[token + 1]}`.toLowerCase());
+      if (spaced[token]) continue;
+      words.push(`${forms[token]}${forms[token + 1]}`.toLowerCase());
+      cased += Number(/^\p{LC}{2}$/u.test(forms[token].slice(-1) + forms[token + 1][0]));
     }
   }
-  return { words, share: words.length / Math.max(1, gaps) };
+  return { words, share: words.length / Math.max(1, gaps), casedShare: cased / Math.max(1, gaps) };
 }
 
 /** Some files have `# text` lines but have lost their MISC column. */
@@ -87,8 +92,7 @@ function spacingInText(sentence: Sentence): boolean[] | null {
 export const recordsSpacing = (sentences: readonly Surface[]): boolean =>
   sentences.some(({ spaced }) => spaced.includes(false));
 
-const UNSPACED_SCRIPTS = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan"];
-const UNSPACED = `[${UNSPACED_SCRIPTS.map((script) => `\\p{scx=${script}}`).join("")}]`;
+const UNSPACED = `${UNSPACED_LETTER.source}|[\\u3001-\\u303f]`;
 const CLINGS_BACK = RegExp(`^(?:[\\p{Terminal_Punctuation}\\p{Pe}\\p{Pf}…%]+$|${UNSPACED})`, "u");
 const CLINGS_FORWARD = RegExp(`(?:^[\\p{Ps}\\p{Pi}¿¡]|${UNSPACED})$`, "u");
 

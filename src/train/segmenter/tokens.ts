@@ -5,10 +5,11 @@ import type { Random } from "../../nn/random.ts";
 import { linearLearner, linearScore, logisticGradient } from "../../text/forms/hashed.ts";
 import { Stop, type WordFinder } from "../../text/forms/known-words.ts";
 import { frequent } from "../../text/forms/vocabulary.ts";
-import { areSameWords, cliticsOf, createProposer } from "../../text/segmenter/multiword.ts";
+import { areSameWords, cliticsOf, folded, withoutSpelling } from "../../text/segmenter/multiword.ts";
 import type { FeatureExtractors, SegmenterData } from "../../text/segmenter/segmenter.ts";
 import { joiningOf, mayJoin } from "../../text/segmenter/stops.ts";
 import { coarser } from "../../text/segmenter/tokenizer.ts";
+import { withoutUse } from "../../text/segmenter/word-evidence.ts";
 import {
   type Augmentation,
   type Augmentations,
@@ -25,6 +26,12 @@ const EPOCHS = 10;
 const MAX_TOKENS_SEEN = 3_000_000;
 /** The share of decisions that are learnt from the coarser features alone, which must serve for unknown words. */
 const COARSE_SHARES = [0.015, 0.07];
+/** This share of the tokens are learnt as if the lexicon lacked them, since it lacks some words that look like several. */
+const UNLISTED_SHARE = 0.1;
+/** This share of the splits are learnt from the evidence on words alone, which must serve for stems that are new. */
+const UNSPELT_SHARE = 0.5;
+/** A split around a stem is learnt until it is right by this much more, so that it also holds for other stems. */
+const MARGIN = 2;
 const RECASED_SHARE = 0.05;
 const DOTTED_WORD = /(?<![\p{L}.])\p{L}{1,3}(?:\.\p{L}{1,3})+(?=\.)/gu;
 
@@ -56,7 +63,7 @@ function augmentationsFor(
 export function* learnTokens(
   table: Matrix,
   data: SegmenterData,
-  { tokenize, words, withApostrophes }: FeatureExtractors,
+  { tokenize, words, withApostrophes, withoutMarks, propose, evidence }: FeatureExtractors,
   sentences: readonly Surface[],
   paragraphs: readonly string[],
   rate: number,
@@ -65,8 +72,9 @@ export function* learnTokens(
   const update = linearLearner(table, rate);
   const learn = (features: ArrayLike<number>, answer: boolean, prior = 0): void =>
     update(features, logisticGradient(linearScore(table, features) + prior, answer));
-  const propose = createProposer(data.expansions);
   const augmentations = augmentationsFor(data, words, sentences, paragraphs);
+
+  const asRead = (form: string): string => withoutMarks(withApostrophes(form));
 
   function learnBounds(passage: SentenceRun): void {
     const [isRecased, toUpper] = [random.uniform() < RECASED_SHARE, random.uniform() < 0.5];
@@ -81,12 +89,18 @@ export function* learnTokens(
   }
 
   function learnStopsAndExpansions(sentence: Surface): void {
-    const forms = sentence.forms.map(withApostrophes);
+    const forms = sentence.forms.map(asRead);
     const endsSentence = (token: number): boolean => token + 1 === forms.length;
     for (let token = 0; token < forms.length; token++) {
-      const gold = sentence.multiword?.get(token)?.map(withApostrophes) ?? [];
-      const proposals = sentence.misspelt?.includes(sentence.forms[token]) ? [] : propose(forms, token);
-      for (const proposal of proposals) learn(proposal.features, areSameWords(proposal, gold));
+      const gold = sentence.multiword?.get(token)?.map(asRead);
+      const isUnlisted = random.uniform() < UNLISTED_SHARE;
+      const others = evidence && withoutUse(evidence, folded(forms[token]), gold?.map(folded), isUnlisted);
+      const proposals = sentence.misspelt?.includes(sentence.forms[token]) ? [] : propose(forms, token, others);
+      for (const proposal of proposals) {
+        const features = random.uniform() < UNSPELT_SHARE ? withoutSpelling(proposal.features) : proposal.features;
+        const isRight = areSameWords(proposal, gold ?? []);
+        learn(features, isRight, isRight && proposal.hasStem ? -MARGIN : 0);
+      }
       const joining = mayJoin(sentence, token) && joiningOf(sentence, token, endsSentence, words);
       if (joining) learn(joining.features, sentence.joinedStops?.includes(token) ?? false, joining.prior);
     }

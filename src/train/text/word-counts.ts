@@ -4,7 +4,8 @@
 
 import { detached } from "../../document/strings.ts";
 import type { Random } from "../../nn/random.ts";
-import { endsInHangul, hasCapital, keyOf, Stop, type WordFacts } from "../../text/forms/known-words.ts";
+import { hasCapital, keyOf, Stop, type WordFacts } from "../../text/forms/known-words.ts";
+import { UNSPACED_LETTER } from "../../text/forms/spelling.ts";
 
 /** What the text showed of one spelling, or of all the spellings with one key. */
 interface Counts {
@@ -20,8 +21,6 @@ interface Counts {
 const noCounts = (): Counts => ({ all: 0, opening: 0, inside: 0, stopped: 0, followers: [] });
 
 const WORD = /[\p{L}\p{M}\p{N}]+(?:[.'][\p{L}\p{M}\p{N}]+)*/gu;
-/** In these scripts a run of letters is many words. Unicode's dictionaries cut it well enough for counting. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 /** Intl.Segmenter takes quadratic time over a long string. */
 const SLICE = /.{1,200}/gsu;
 const MAX_WORD_LENGTH = 40;
@@ -35,6 +34,9 @@ const MAX_WORDS = 120_000;
 const grade = (part: number, rest: number, bounds: readonly number[]): number =>
   part + rest < 3 ? 0 : 1 + bounds.filter((bound) => part >= bound * (part + rest)).length;
 
+/** A block of a syllable counts as the letters that it is made of. */
+const isLong = (word: string): boolean => /(?:\P{M}\p{M}*){5}/u.test(word.normalize("NFD"));
+
 const meanOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 const openingShares = ({ followers }: Counts): number[] => followers.map(({ opening, all }) => opening / all);
 
@@ -46,7 +48,6 @@ function stopJudge(usual: readonly number[]): (key: string, counts: Counts, isLi
   const mean = meanOf(usual);
   const deviation = Math.sqrt(meanOf(usual.map((share) => (share - mean) ** 2)));
   return (key, counts, isListed) => {
-    if (endsInHangul(key) && !isListed) return Stop.endsSentence;
     const { all, stopped, followers } = counts;
     const own = meanOf(openingShares(counts));
     // `ending` estimates the share of the word's stops that end sentences, and `deviations` how surely it is below the
@@ -62,11 +63,12 @@ function stopJudge(usual: readonly number[]): (key: string, counts: Counts, isLi
   };
 }
 
+/** In a script without spaces a run of letters is many words. Unicode's dictionaries cut it well enough for counting. */
 const byDictionary = new Intl.Segmenter("und", { granularity: "word" });
 
 function* wordsIn(paragraph: string): Iterable<[word: string, index: number]> {
   for (const { 0: run, index } of paragraph.matchAll(WORD)) {
-    if (!UNSPACED.test(run)) yield [run, index];
+    if (!UNSPACED_LETTER.test(run)) yield [run, index];
     else
       for (const slice of run.matchAll(SLICE))
         for (const part of byDictionary.segment(slice[0])) yield [part.segment, index + slice.index + part.index];
@@ -90,8 +92,7 @@ export class WordCounter {
       const counts = word.length > MAX_WORD_LENGTH ? noCounts() : this.#countsOf(word);
       counts.all++;
       // A stop after a long word in lower case is hardly ever an abbreviation's.
-      const isAfterEnd =
-        gap === "? " || (gap === ". " && (endsInHangul(previous) || (previous.length > 4 && !hasCapital(previous))));
+      const isAfterEnd = gap === "? " || (gap === ". " && isLong(previous) && !hasCapital(previous));
       if (previous === "" || isAfterEnd) counts.opening++;
       else if (gap === " " || gap === ", " || gap === "") counts.inside++;
       if (this.#stopped) this.#addFollower(this.#stopped, counts);

@@ -1,0 +1,31 @@
+// Sentences that show a segmenter what its treebank lacks, such as commands with pronouns. They have no trees.
+import { existsSync, readFileSync } from "node:fs";
+import { NO_SPACE_AFTER } from "../../src/document/metadata.ts";
+import { blankWord, sentenceOf } from "../../src/document/sentence.ts";
+import type { Sentence } from "../../src/entries/index.ts";
+import { beside } from "./workshop.ts";
+
+/** A token ends at a space, at a bar, after ¿ or ¡, and before a closing mark. `dilo=di+lo` gives a token's words. */
+const TOKEN = /([¿¡,.?!]|[^ |=,.?!]+)(?:=([^ |,.?!]+))?( |$)?/g;
+/** A few sentences must hold their own against a whole treebank. */
+const COPIES = 3;
+
+function exampleOf(line: string): Sentence {
+  const sentence = sentenceOf([]);
+  const { words, multiwordTokens } = sentence;
+  for (const [, form, parts, space] of line.matchAll(TOKEN)) {
+    const [first, misc] = [words.length + 1, space === undefined ? [NO_SPACE_AFTER] : []];
+    if (!parts) words.push({ ...blankWord(first, form), misc });
+    else {
+      for (const part of parts.split("+")) words.push(blankWord(words.length + 1, part));
+      multiwordTokens.push({ first, last: words.length, form, feats: {}, misc });
+    }
+  }
+  return sentence;
+}
+
+export function examplesFor(code: string): Sentence[] {
+  const path = beside(`examples/${code}.txt`);
+  const lines = existsSync(path) ? readFileSync(path, "utf8").match(/^[^#\n].*/gm) : [];
+  return Array.from({ length: COPIES }, () => Array.from(lines ?? [], exampleOf)).flat();
+}
