@@ -38,7 +38,7 @@ function transformerName({ transformer }: ParserInfo["model"]): string {
 
 async function rowsOf(model: ParserInfo["model"]): Promise<Row[]> {
   const { formatScores } = await import("./progress.ts");
-  const { train, dev, vectors, silver, init, text, lexicon, treebanks = [] } = model.data;
+  const { train, dev, vectors, silver, init, teacher, text, lexicon, treebanks = [] } = model.data;
   return [
     [
       "Model",
@@ -49,11 +49,12 @@ async function rowsOf(model: ParserInfo["model"]): Promise<Row[]> {
     ["Predicts", model.columns.join(", ").toUpperCase()],
     [
       "Trained on",
-      `${train.join(", ") || "sentences given in code"}, for ${model.batches.toLocaleString("en")} batches`,
+      `${train.join(", ") || (teacher ? "no gold trees" : "sentences given in code")}, for ${model.batches.toLocaleString("en")} batches`,
     ],
     ...treebanks.map(
       ({ name, language, weight }): Row => ["Treebank", `${name}${language ? ` (${language})` : ""}, weight ${weight}`],
     ),
+    ...(teacher ? [["Teacher", teacher] as Row] : []),
     ["Silver data", silver.length > 0 ? count(silver.length, "file") : "none"],
     ["Plain text", text ? count(text.length, "file") : "none"],
     ["Lexicon", lexicon?.join(", ") ?? "none"],

@@ -22,11 +22,13 @@ export function formatScores(scores: Readonly<Record<string, number>>): string {
     .join(", ");
 }
 
-function statusOf({ batches, wordsPerSecond, dev, best, secondsLeft }: TrainingProgress): string {
+function statusOf({ stage, batches, wordsPerSecond, dev, best, secondsLeft }: TrainingProgress): string {
   const score =
     dev && best ? [`LAS ${dev.LAS.toFixed(2)}${best.LAS > dev.LAS ? ` (best ${best.LAS.toFixed(2)})` : ""}`] : [];
   const speed = `${Math.round(wordsPerSecond).toLocaleString("en")} words/s`;
-  return [`batch ${batches}`, speed, ...score, `${duration(secondsLeft)} left`].join(", ");
+  return [stage === "labelling" ? stage : `batch ${batches}`, speed, ...score, `${duration(secondsLeft)} left`].join(
+    ", ",
+  );
 }
 
 const megabytes = (bytes: number): string => Math.ceil(bytes / 1e6).toLocaleString("en");

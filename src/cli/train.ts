@@ -37,7 +37,7 @@ function withTreebankItem(item: string, treebanks: TreebankOptions[] = []): Tree
 export function addTrainCommand(program: Command): void {
   program
     .command("train")
-    .description("train a model on a treebank")
+    .description("train a model on a treebank, or on text that a teacher labels")
     .option("--train <files...>", "the files of the treebank that the model follows")
     .option(
       "--dev <file>",
@@ -56,9 +56,10 @@ export function addTrainCommand(program: Command): void {
     .option("--lexicon <files...>", "lines of form, UPOS and lemma, parted by tabs, for words that the trees lack")
     .option("--abbreviations <file>", "abbreviations that the text may be too small to show, one to a line")
     .option("--init <model>", "adapt this model, a language such as de or a file, instead of starting afresh")
+    .option("--teacher <model>", "make a small model from this one's trees of --text: a language such as da, or a file")
     .option(
       "--large",
-      "adapt the large model of the language in --init, or else the network that the large models share",
+      "take the large model of the language in --init or --teacher, or else adapt the network that they share",
     )
     .option("--out <file>", "the model to write, such as model.safetensors (required)")
     .option("--encoding <name>", "encoding of the treebank, text and lexicon, if not UTF-8", encodingNamed)
@@ -87,7 +88,9 @@ async function printSettings(options: TrainingOptions): Promise<void> {
 }
 
 async function runTraining(options: TrainingOptions): Promise<void> {
-  const missing = !(options.train ?? options.treebanks) ? "--train" : options.out === undefined && "--out";
+  const missing = !(options.train ?? options.treebanks ?? options.teacher)
+    ? "--train"
+    : options.out === undefined && "--out";
   if (missing) throw new UsageError("BAD_OPTION", `${missing} is required. Add --help to see the usage.`);
   const empty = options.treebanks?.find(({ train }) => train.length === 0);
   if (empty) throw new UsageError("BAD_OPTION", `--treebanks has no file after name=${empty.name}.`);

@@ -24,7 +24,11 @@ export function principalComponents(values: Float32Array, size: number): Princip
 }
 
 /** Returns each row's coordinates on the first `count` axes. */
-export function project(values: Float32Array, { mean, axes }: PrincipalComponents, count: number): Float32Array {
+export function project(
+  values: Float32Array,
+  { mean, axes }: { mean: Float64Array; axes: readonly ArrayLike<number>[] },
+  count: number,
+): Float32Array {
   const projected = new Float32Array((values.length / mean.length) * count);
   forEachCentred(values, mean, (centred, row) => {
     for (let k = 0; k < count; k++) {

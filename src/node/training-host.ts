@@ -1,11 +1,17 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { appendFile, rm } from "node:fs/promises";
+import { appendFile, mkdir, rm } from "node:fs/promises";
 import type { TrainingHost } from "../train/host.ts";
 import { explained } from "./file-errors.ts";
 import { modelPath, nodeHost } from "./host.ts";
 import { checkReadable, readBytes, readSentences, readText } from "./read-files.ts";
 import { checkWritable, isSameFile, writeFileAtomically } from "./write-files.ts";
+
+async function writing(path: string, work: Promise<unknown>): Promise<void> {
+  await work.catch((error: unknown) => {
+    throw explained(error, "write", path);
+  });
+}
 
 export const nodeTrainingHost: TrainingHost = {
   ...nodeHost,
@@ -15,10 +21,8 @@ export const nodeTrainingHost: TrainingHost = {
   readText,
   readSentences,
   writeFile: writeFileAtomically,
-  appendFile: (path, text) =>
-    appendFile(path, text).catch((error: unknown) => {
-      throw explained(error, "write", path);
-    }),
+  appendFile: (path, text) => writing(path, appendFile(path, text)),
+  makeFolder: (path) => writing(path, mkdir(path, { recursive: true })),
   isSameFile,
   modelPath,
   exists: existsSync,

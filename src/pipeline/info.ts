@@ -32,6 +32,7 @@ export interface ParserInfo {
       vectors: string | null;
       silver: string[];
       init: string | null;
+      teacher?: string;
       text?: string[];
       lexicon?: string[];
       entities?: string[];

@@ -39,6 +39,7 @@ const provenanceSchema = z.object({
     vectors: z.string().nullable(),
     silver: z.array(z.string()).default([]),
     init: z.string().nullable().default(null),
+    teacher: z.string().optional(),
     text: z.array(z.string()).optional(),
     lexicon: z.array(z.string()).optional(),
     entities: z.array(z.string()).optional(),

@@ -17,6 +17,8 @@ export interface TrainingHost extends Host {
   /** The file that a model's name stands for. */
   modelPath(model: string): string;
   exists(path: string): boolean;
+  /** Does nothing if the folder is there. */
+  makeFolder(path: string): Promise<void>;
   remove(path: string): Promise<void>;
   /** `wanted` is a folder, or a name on the Hugging Face hub. */
   findTransformer(wanted: string, controls: DownloadControls): Promise<TransformerFiles>;

@@ -58,7 +58,7 @@ export interface Run extends TrainingControls {
 
 /** One model of a run: the parser, or the pruner that it needs. */
 export interface Stage {
-  name: TrainingProgress["stage"];
+  name: "pruner" | "parser";
   settings: Settings;
   out: string;
   start: Model | null;

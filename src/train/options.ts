@@ -11,7 +11,7 @@ import { backendOption } from "../pipeline/load-parser.ts";
 import type { Model } from "../pipeline/model-file.ts";
 import { threadCount } from "../pipeline/parse-options.ts";
 import type { TrainingHost } from "./host.ts";
-import { ADAPTING, ADAPTING_ADAPTERS, PRESETS, type Preset, type PresetName } from "./presets.ts";
+import { ADAPTING, ADAPTING_ADAPTERS, PRESETS, type Preset, type PresetName, STUDENT } from "./presets.ts";
 import { type TrainingSettings, trainingSettings } from "./settings.ts";
 
 /** The options that decide the settings. Each of these overrides those before it. */
@@ -19,7 +19,9 @@ export interface SettingOptions {
   preset?: PresetName;
   /** A model to start from, with its settings, vectors and transformer: a path, or the language of a ready model. */
   init?: string;
-  /** Start from a large ready model: that of the language in `init`, or else the network that they share. */
+  /** A model that labels `text`, from which a small model then learns: a path, or the language of a large ready model. */
+  teacher?: string;
+  /** Take the large ready model of the language in `init` or `teacher`, or else start from the network that they share. */
   large?: boolean;
   /** A JSON file of settings. */
   config?: string;
@@ -59,6 +61,8 @@ export interface TreebankOptions extends EntityOptions {
   weight?: number;
   /** Whether another model made the trees, which then join those of the option `silver`. */
   silver?: boolean;
+  /** The encoding of its trees, if that is not the one of the other files. */
+  encoding?: string;
 }
 
 export interface TrainingOptions extends SettingOptions, EntityOptions {
@@ -106,6 +110,7 @@ const treebank = z
     language: languageCode.optional(),
     weight: z.number().positive().max(1000).optional(),
     silver: z.boolean().optional(),
+    encoding: z.string().optional(),
     ...entityFiles,
   })
   .refine(({ silver, dev }) => !(silver && dev), "a silver treebank is never scored, so it takes no dev")
@@ -120,6 +125,7 @@ const trainingOptions = z.strictObject({
   lexicon: paths.optional(),
   abbreviations: path.optional(),
   init: path.optional(),
+  teacher: path.optional(),
   large: z.boolean().optional(),
   dev: trees.optional(),
   out: path,
@@ -146,9 +152,24 @@ export const pathsOf = (source: Trees | undefined): string[] =>
 
 export const fileName = (path: string): string => path.replace(/^.*[/\\]/, "");
 
+export const hasGold = ({ train, treebanks }: TrainingOptions): boolean =>
+  train !== undefined || !!treebanks?.some(({ silver }) => !silver);
+
+function checkTeaching(options: TrainingOptions): void {
+  if (pathsOf(options.text).length === 0)
+    throw new UsageError("BAD_OPTION", "`teacher` needs plain text to label. Give that with `text`.");
+  const clash = (["init", "transformer", "fineTune", "pruner", "preset"] as const).find(
+    (option) => options[option] !== undefined && options[option] !== "compact",
+  );
+  if (!clash) return;
+  const remedy = `Leave out \`${clash}\`, or parse the text yourself and give the trees to \`silver\`.`;
+  throw new UsageError("BAD_OPTION", `\`teacher\` makes a small, compact model from nothing. ${remedy}`);
+}
+
 export function checkTrainingOptions(options: TrainingOptions): void {
   validate(trainingOptions, options, "option");
-  if (options.train === undefined && !options.treebanks?.some(({ silver }) => !silver))
+  if (options.teacher !== undefined) checkTeaching(options);
+  else if (!hasGold(options))
     throw new UsageError("BAD_OPTION", "The option `train` is missing. Give it the treebank to learn from.");
   const clash = (["vectors", "transformer"] as const).find((option) => options[option] !== undefined);
   if (options.init !== undefined && clash) {
@@ -168,11 +189,12 @@ export interface Settings {
 export const transformerOf = ({ transformer, preset, init }: SettingOptions): string | undefined =>
   transformer ?? (preset && init === undefined ? (PRESETS[preset] as Preset | undefined)?.checkpoint : undefined);
 
-/** `start` is the model that `options.init` names. */
+/** `start` is the model that `options.init` names. A student has the values that it takes from its teacher. */
 export async function resolveSettings(
   host: TrainingHost,
   options: SettingOptions & Pick<TrainingOptions, "train" | "treebanks">,
   start: Model | null = null,
+  ofTeacher?: SettingValues,
 ): Promise<Settings> {
   const { config, set = {}, loss, order, maxBatches, maxMinutes, seed } = options;
   const inherited = start?.definition;
@@ -199,6 +221,7 @@ export async function resolveSettings(
     (transformer || inherited?.transformer) && preset.transformer,
     (options.fineTune || inherited?.transformer?.fineTuned) && preset.fineTune,
     start && adapting(start, given),
+    ofTeacher && { ...STUDENT, ...ofTeacher },
     { language },
   ].map((layer) => layer || {});
   const values = Object.entries(override(defaults, preset.values, ...variants, ...chosen));

@@ -35,6 +35,32 @@ export const ADAPTING: Record<string, SettingValues> = {
 /** Adapters that a run starts from are changed as gently as the rest of the model. */
 export const ADAPTING_ADAPTERS = { "transformer.rate": 2.5e-4, checkpointMinutes: 10 };
 
+/** A student is small enough for a browser. It reads so many trees that it needs little dropout, and few of its own words. */
+export const STUDENT = {
+  order: 2,
+  defaultOrder: 1,
+  words: { size: 24, minCount: 20, dropout: 0.1 },
+  vectors: { size: 40, dropout: 0.08 },
+  vectorLimit: 30_000,
+  characters: { embeddingSize: 32, hiddenSize: 256, size: 128, minCount: 5, dropout: 0.1 },
+  encoder: { size: 96, sharedLayers: 2, parserLayers: 1, recurrentDropout: 0 },
+  "arcs.size": 127,
+  "labels.size": 31,
+  "parts.size": 48,
+  "pruner.threshold": 0.02,
+  decoder: "best",
+  segmenter: { size: 32, maxFeatures: 6000, batches: 3000 },
+  wordDropout: 0.02,
+  dropout: 0.15,
+  recase: 0.03,
+  length: 1.2,
+  "batch.words": 1000,
+  "optimizer.weightDecay": 0.06,
+  silver: { goldShare: 0.15, closingShare: 0 },
+  evaluateEvery: 1000,
+  storage: "int8",
+};
+
 export const PRESETS = {
   /** Sized and scheduled for a CPU. */
   compact: { family: "biaffine", values: {}, fineTune: FINE_TUNING },

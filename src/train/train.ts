@@ -119,7 +119,7 @@ function* noticesOnTreebanks(sources: readonly TreebankOptions[], { model, train
     yield FAMILIES[model.family].hasEncoder
       ? `There are ${names.size} treebanks, and the model will annotate as ${files[0] ?? "the first"} does.`
       : `There are ${names.size} treebanks, but this parser cannot tell them apart, and will mix their ways of annotating.`;
-  } else if (files.length > 1)
+  } else if (files.length > 1 && sources[0].name === "1")
     yield `The ${count(files.length, "file")} are read as one treebank. To keep treebanks apart, name each with \`treebanks\`.`;
 }
 

@@ -141,13 +141,15 @@ function withTreebanks(parameters: Parameters, { size, embed }: Embedding, sourc
 /** Whether, in training, to treat a known word as unknown. */
 const forgets = (tape: Tape, rate: number): boolean => rate > 0 && tape.random !== null && tape.random.uniform() < rate;
 
+export const VECTOR_PROJECTION = "vectors.projection";
+
 function createPretrainedVectors(
   parameters: Parameters,
   { size, dropout }: EmbeddingSettings["vectors"],
   data: VectorData,
 ): FormEmbedding {
   const { table, rowOf: placeOf } = buildVectorTable(parameters, data);
-  const project = createLinear(within(parameters, "vectors.projection"), data.size, size, { bias: null });
+  const project = createLinear(within(parameters, VECTOR_PROJECTION), data.size, size, { bias: null });
 
   function rowOf(form: string): number {
     const lower = form.toLowerCase();

@@ -4,9 +4,11 @@ import { RootwardError } from "../../document/errors.ts";
 import { count } from "../../document/messages.ts";
 import { ERROR_COMMENT } from "../../document/passed-over.ts";
 import type { Sentence } from "../../document/sentence.ts";
+import { afterPeeking } from "../../io/peek.ts";
 import type { Example } from "../../models/network.ts";
+import { entitySpansIn, tagsOf } from "../../trees/entities.ts";
 import type { TrainingHost } from "../host.ts";
-import type { TrainingOptions, TreebankOptions, Trees } from "../options.ts";
+import { pathsOf, type TrainingOptions, type TreebankOptions, type Trees } from "../options.ts";
 import { type Surface, surfaceOf } from "../segmenter/surface.ts";
 import { readEntities } from "./entities.ts";
 import { createInterner, hasLabelledArc, type Interner, trainingExampleOf } from "./examples.ts";
@@ -23,18 +25,42 @@ export interface TreeReader {
   entitiesIn(files: readonly string[]): Promise<Example[]>;
 }
 
+/** Trees have entities if one of this many at their start has. */
+const PEEKED_SENTENCES = 500;
+
+const hasEntity = (sentence: Sentence): boolean => entitySpansIn(sentence).length > 0;
+
 export function createTreeReader(
   host: TrainingHost,
   options: TrainingOptions,
   foreign: readonly TreebankOptions[],
-  severalRoots: boolean,
+  { severalRoots, readsEntities }: Record<"severalRoots" | "readsEntities", boolean>,
   notify: (message: string) => void,
 ): TreeReader {
   const [surfaces, foreignSentences] = [new WeakMap<Example, Surface>(), new WeakSet<Sentence>()];
-  const intern = createInterner();
+  const [intern, tagged] = [createInterner(), new WeakSet<Sentence>()];
+
+  /** In trees that have entities in MISC, a word without any is outside them. In other trees, that is unknown. */
+  function sentencesOf(trees: Iterable<Sentence> | AsyncIterable<Sentence>): AsyncIterable<Sentence> {
+    async function* checked(): AsyncIterable<Sentence> {
+      for await (const sentence of trees) {
+        checkSentence(sentence);
+        yield sentence;
+      }
+    }
+    const isEnough = ({ length }: Sentence[]): boolean => !readsEntities || length === PEEKED_SENTENCES;
+    return afterPeeking(checked(), isEnough, async function* (first, all) {
+      const isTagged = first.some(hasEntity);
+      for await (const sentence of all) {
+        if (isTagged) tagged.add(sentence);
+        yield sentence;
+      }
+    });
+  }
 
   function exampleOf(sentence: Sentence, own: Interner): Example {
     const example = trainingExampleOf(sentence, severalRoots, own);
+    if (tagged.has(sentence)) example.entities = tagsOf(entitySpansIn(sentence), sentence.words.length).map(own);
     return foreignSentences.has(sentence) ? { ...example, lemmas: undefined } : example;
   }
 
@@ -44,9 +70,10 @@ export function createTreeReader(
     exampleOf,
     async *sentencesIn(source, trees, role) {
       let passedOver = 0;
-      for (const item of [trees].flat()) {
-        for await (const sentence of typeof item === "string" ? host.readSentences(item, options) : [item]) {
-          checkSentence(sentence);
+      const { encoding = options.encoding } = source;
+      const files = pathsOf(trees).map((path) => () => host.readSentences(path, { encoding }));
+      for (const open of files.length > 0 ? files : [() => trees as readonly Sentence[]]) {
+        for await (const sentence of sentencesOf(open())) {
           if (foreign.includes(source)) foreignSentences.add(sentence);
           if (sentence.comments.some((comment) => ERROR_COMMENT.test(comment))) passedOver++;
           else if (sentence.words.length > 0) yield sentence;

@@ -21,7 +21,7 @@ const VERSION = 3;
  * change of `treebanks.pooled` that matters shows in the digest of the data.
  */
 const FREE_SETTINGS =
-  /^(?:max(?:Batches|Epochs|Minutes)|patience|checkpointMinutes|storage|language|licence|defaultOrder|segmenter\..*|treebanks\.(?:pooled|shareTokens))$/;
+  /^(?:max(?:Batches|Epochs|Minutes)|patience|checkpointMinutes|storage|language|licence|defaultOrder|segmenter\..*|silver\.taughtWords|treebanks\.(?:pooled|shareTokens))$/;
 
 /** What a resumed run takes from its checkpoint. */
 const pinnedSchema = z.object({

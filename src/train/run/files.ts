@@ -8,6 +8,13 @@ const beside = (out: string, ending: string): string => `${out.replace(/\.safete
 export const checkpointPath = (out: string): string => beside(out, "checkpoint.safetensors");
 export const logPath = (out: string): string => beside(out, "log.jsonl");
 export const prunerPath = (out: string): string => beside(out, "pruner.safetensors");
+export const lessonPath = (out: string): string => beside(out, "lesson");
+
+export function checkNoneUnfinished(host: TrainingHost, { resume }: TrainingOptions, path: string): void {
+  if (resume || !host.exists(path)) return;
+  const remedy = "Add `resume` to continue it, or delete the file to start afresh.";
+  throw new RootwardError("CHECKPOINT_EXISTS", `${path} holds an unfinished run. ${remedy}`);
+}
 
 /** `models` are all the model files that the run will write. */
 export function checkFiles(host: TrainingHost, options: TrainingOptions, models: readonly string[]): void {
@@ -25,14 +32,13 @@ export function checkFiles(host: TrainingHost, options: TrainingOptions, models:
       `${data} names data, not a model. Give \`out\` a new name that ends in .safetensors.`,
     );
   }
-  const { init } = options;
-  if (init !== undefined && models.some((out) => host.isSameFile(out, host.modelPath(init)))) {
-    throw new UsageError("BAD_OPTION", `${options.out} is the model of \`init\`. Give \`out\` another name.`);
+  for (const option of ["init", "teacher"] as const) {
+    const model = options[option];
+    if (model !== undefined && models.some((out) => host.isSameFile(out, host.modelPath(model))))
+      throw new UsageError("BAD_OPTION", `${options.out} is the model of \`${option}\`. Give \`out\` another name.`);
   }
   for (const out of models) {
     host.checkWritable(out);
-    if (options.resume || !host.exists(checkpointPath(out))) continue;
-    const remedy = "Add `resume` to continue it, or delete the file to start afresh.";
-    throw new RootwardError("CHECKPOINT_EXISTS", `${checkpointPath(out)} holds an unfinished run. ${remedy}`);
+    checkNoneUnfinished(host, options, checkpointPath(out));
   }
 }

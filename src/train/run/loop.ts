@@ -15,8 +15,11 @@ import { keepOrRollBack, unfinishedSubnetworks } from "./rollback.ts";
 import { type LogEntry, progressOf, type RunState } from "./state.ts";
 
 export interface TrainingProgress {
-  /** A model that needs a separate pruner trains that first. The segmenter comes last, and reports no progress. */
-  stage: "pruner" | "parser";
+  /**
+   * A teacher's labelling comes first, and has no batches or scores. A separate pruner comes before the parser. The
+   * segmenter comes last, and reports no progress.
+   */
+  stage: "labelling" | "pruner" | "parser";
   batches: number;
   epoch: number;
   /** The share of the stage that is done, from 0 to 1, unless it stops early. */

@@ -24,7 +24,7 @@ const DOUBTFUL_STOP = /(?: \p{Lu}\p{L}{0,3}|\.\p{L})\. /u;
 const DOUBTFUL_WEIGHT = 5;
 
 /** Blank lines part the paragraphs if a file has them, since its other line breaks may be mere wrapping. */
-function paragraphsIn(text: AsyncIterable<string>, file: string): AsyncIterable<string[]> {
+export function paragraphsIn(text: AsyncIterable<string>, file: string): AsyncIterable<string[]> {
   const isEnough = (first: string[]): boolean => first.reduce((sum, { length }) => sum + length, 0) >= PEEKED_LENGTH;
   return afterPeeking(text, isEnough, async function* (first, all) {
     const lines = first
@@ -37,10 +37,16 @@ function paragraphsIn(text: AsyncIterable<string>, file: string): AsyncIterable<
     }
     const blanks = lines.filter((line) => line.trim() === "").length;
     const cutter = new PassageCutter(blanks > lines.length / 50 ? "text" : "paragraphs");
-    const tidy = (passages: { text: string }[]): string[] =>
-      passages.map(({ text }) => plainSpelling(withPlainSpaces(text)).trim()).filter((text) => text !== "");
+    let isEmpty = true;
+    function tidy(passages: { text: string }[]): string[] {
+      const paragraphs = passages.map(({ text }) => plainSpelling(withPlainSpaces(text)).trim()).filter(Boolean);
+      isEmpty &&= paragraphs.length === 0;
+      return paragraphs;
+    }
     for await (const chunk of all) yield tidy(cutter.push(chunk));
     yield tidy(cutter.end());
+    if (isEmpty)
+      throw new RootwardError("NO_TEXT", `${file} has no words. Give \`text\` plain text in the treebank's language.`);
   });
 }
 
@@ -55,10 +61,9 @@ export async function readPlainText(
   const samples: string[][] = [];
   for (const file of files) {
     // The chance that a paragraph is kept falls whenever the sample is full.
-    let [sample, length, chance, isEmpty]: [string[], number, number, boolean] = [[], 0, 1, true];
+    let [sample, length, chance]: [string[], number, number] = [[], 0, 1];
     for await (const paragraphs of paragraphsIn(readText(file), file)) {
       for (const paragraph of paragraphs) {
-        isEmpty = false;
         counter.add(paragraph);
         if (random.uniform() > chance * (DOUBTFUL_STOP.test(paragraph) ? DOUBTFUL_WEIGHT : 1)) continue;
         sample.push(detached(paragraph));
@@ -68,8 +73,6 @@ export async function readPlainText(
         [length, chance] = [sample.reduce((sum, kept) => sum + kept.length, 0), 0.9 * chance];
       }
     }
-    if (isEmpty)
-      throw new RootwardError("NO_TEXT", `${file} has no words. Give \`text\` plain text in the treebank's language.`);
     samples.push(sample);
   }
   const listed = abbreviations

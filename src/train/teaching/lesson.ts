@@ -1,0 +1,52 @@
+// What a student gets from its teacher: labelled text, and word vectors.
+import { count } from "../../document/messages.ts";
+import { loadParser } from "../../pipeline/load-parser.ts";
+import type { Model } from "../../pipeline/model-file.ts";
+import type { TrainingHost } from "../host.ts";
+import type { TrainingControls } from "../network.ts";
+import { pathsOf, type TrainingOptions } from "../options.ts";
+import { lessonPath } from "../run/files.ts";
+import type { TrainingSettings } from "../settings.ts";
+import { inheritTransformer } from "../transformer.ts";
+import { label } from "./labelling.ts";
+import { sampleParagraphs } from "./sample.ts";
+import { commonWords, encodeVectors } from "./vectors.ts";
+
+/** The sample has this many characters for each word that is to be labelled, which is enough in any language. */
+const CHARACTERS_PER_WORD = 12;
+
+export type TeachingOptions = TrainingOptions & { teacher: string };
+
+/** Returns the files of labelled text. The vectors are written only if they are given a path. */
+export async function prepareLesson(
+  host: TrainingHost,
+  options: TeachingOptions,
+  model: Model,
+  { silver: { taughtWords }, vectorLimit }: TrainingSettings,
+  vectorPath: string | undefined,
+  controls: TrainingControls,
+): Promise<string[]> {
+  const { backend = "auto", threads } = options;
+  const readText = (file: string): AsyncIterable<string> => host.readText(file, options);
+  const paragraphs = await sampleParagraphs(pathsOf(options.text), readText, CHARACTERS_PER_WORD * taughtWords);
+  const { onProgress, onNotice, signal } = controls;
+  const teacher = await loadParser(host, options.teacher, { backend, onProgress, onNotice, signal });
+  try {
+    const folder = lessonPath(options.out);
+    onNotice?.(`The teacher labels up to ${count(taughtWords, "word")}, which are kept in ${folder}.`);
+    const identity = JSON.stringify([model.provenance, model.calibrations]);
+    const files = await label({ ...controls, host, teacher, identity, folder, threads }, paragraphs, taughtWords);
+    const transformer = vectorPath && (await inheritTransformer(host, model, options.teacher, controls));
+    if (!transformer) return files;
+    try {
+      const words = commonWords(paragraphs, teacher, vectorLimit);
+      onNotice?.(`The teacher's transformer makes vectors for ${count(words.length, "word")}.`);
+      await host.writeFile(vectorPath, await encodeVectors(await host.loadKernels(backend), transformer, words));
+    } finally {
+      transformer.close();
+    }
+    return files;
+  } finally {
+    await teacher.close();
+  }
+}

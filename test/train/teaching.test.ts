@@ -1,0 +1,134 @@
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { afterAll, expect, test } from "vitest";
+import { evaluate } from "../../src/entries/evaluate.ts";
+import { formatConllu, loadParser } from "../../src/entries/index.ts";
+import { train, trainingSettings } from "../../src/entries/train.ts";
+import { bytesSource } from "../../src/formats/safetensors.ts";
+import { encodeModel, readModel } from "../../src/pipeline/model-file.ts";
+import { sampleParagraphs } from "../../src/train/teaching/sample.ts";
+import { withProjectedVectors } from "../../src/train/teaching/vectors.ts";
+import { tinyCheckpoint } from "../models/transformer/tiny-checkpoint.ts";
+import { scratch } from "../node/scratch.ts";
+import { toyModel } from "../pipeline/toy-model.ts";
+import { NO_SEGMENTER, TINY, toyTreebank } from "../toy-treebank.ts";
+
+/** Toy trees with lemmas, in which a harbour is a place. */
+function treesOf(count, seed) {
+  const trees = toyTreebank(count, seed);
+  for (const word of trees.flatMap(({ words }) => words)) {
+    word.form = word.form.replace("New ", "");
+    word.lemma = word.upos === "NOUN" ? word.form.replace(/s$/, "") : word.form;
+    if (word.lemma === "harbour") word.misc = ["NER=B-LOC"];
+  }
+  return trees;
+}
+const textOf = (trees) => trees.map(({ words }) => `${words.map(({ form }) => form).join(" ")}\n`).join("");
+
+const [transformer, unseen] = [scratch(tinyCheckpoint(), afterAll)(), treesOf(40, 3)];
+const set = { "segmenter.batches": 30, "recognizer.weight": 4, language: "eo", licence: "CC0" };
+const teacherBytes = await toyModel({ train: treesOf(200, 1), transformer, maxBatches: 250, set });
+const teacher = scratch({ "teacher.safetensors": teacherBytes }, afterAll)("teacher.safetensors");
+
+function lesson(more = {}) {
+  const path = scratch({ "text.txt": textOf(treesOf(300, 2)) });
+  const options = { teacher, text: path("text.txt"), out: path("small.safetensors"), threads: 1, maxBatches: 20 };
+  return { path, options: { ...options, ...more, set: { ...TINY, "recognizer.weight": 4, ...more.set } } };
+}
+
+test("from plain text alone, a student learns trees and entities, and needs no transformer", async () => {
+  const { path, options } = lesson({ maxBatches: 250 });
+  const stages = new Set();
+  await train(options, { onProgress: ({ stage }) => stages.add(stage) });
+  const student = await loadParser(readFileSync(options.out));
+  expect(student.info.model).toMatchObject({
+    order: 2,
+    transformer: null,
+    licence: "CC0",
+    settings: { language: "eo" },
+    data: { train: [], teacher: "teacher.safetensors", text: ["text.txt"], init: null },
+  });
+  expect(evaluate(unseen, student.annotate(unseen)).metrics.LAS.f1).toBeGreaterThan(80);
+  const [{ words, entities }] = student.parse("the gulls sees the harbour .", { entities: true }).sentences;
+  expect([words[1].lemma, entities.map(({ text }) => text)]).toEqual(["gull", ["harbour"]]);
+  expect(readModel(bytesSource(readFileSync(options.out), "")).definition.vectors).toMatchObject({ size: 8 });
+  expect([...stages]).toEqual(["labelling", "parser"]);
+  expect(readdirSync(path("small.lesson")).filter((name) => !/\.(?:conllu\.gz|log\.jsonl)$/.test(name))).toEqual([]);
+});
+
+test("a run that is stopped in either part ends as an unbroken one, and labels nothing twice", async () => {
+  const [whole, broken] = [lesson({ maxBatches: 60 }), lesson({ maxBatches: 60 })];
+  await train(whole.options);
+  const stages = [];
+  for (const stopsAt of [10, 2]) {
+    const stop = new AbortController();
+    function onProgress({ stage, batches }) {
+      stages.push(stage);
+      if (batches === stopsAt) stop.abort(new Error("Stopped."));
+    }
+    await expect(train({ ...broken.options, resume: true }, { signal: stop.signal, onProgress })).rejects.toThrow(
+      "Stopped.",
+    );
+    await expect(train(broken.options)).rejects.toMatchObject({ code: "CHECKPOINT_EXISTS" });
+    expect(existsSync(broken.options.out)).toBe(false);
+  }
+  await train({ ...broken.options, resume: true });
+  expect(stages.filter((stage) => stage === "labelling")).toHaveLength(1);
+  expect(readFileSync(broken.options.out).equals(readFileSync(whole.options.out))).toBe(true);
+});
+
+test("with gold trees in another encoding and a lexicon, a student learns its own lemmatizer", async () => {
+  const given = scratch({
+    "gold.conllu": Buffer.from(treesOf(30, 4).map(formatConllu).join(""), "latin1"),
+    "text.txt": Buffer.from(textOf(treesOf(100, 2)), "latin1"),
+    "forms.tsv": "geese\tNOUN\tgoose\n",
+  });
+  const files = { train: given("gold.conllu"), text: given("text.txt"), lexicon: given("forms.tsv") };
+  const { options } = lesson({ ...files, encoding: "latin1", set: { "segmenter.batches": 5, "words.minCount": 1 } });
+  await train(options);
+  const { definition, provenance } = readModel(bytesSource(readFileSync(options.out), ""));
+  expect(provenance.data).toMatchObject({ train: ["gold.conllu"], lexicon: ["forms.tsv"], silver: [] });
+  expect(definition.encoder.words.filter((word) => word.startsWith("caf")).sort()).toEqual(["café", "cafés"]);
+});
+
+test("projected vectors give the same confidences in a smaller file", async () => {
+  const rows = ["ferry", "gull", "the"].map(
+    (word, row) => `${word} ${Array.from({ length: 30 }, (_, at) => Math.sin(at * row + 1)).join(" ")}\n`,
+  );
+  const bytes = await toyModel({ vectors: scratch({ "v.vec": rows.join("") })("v.vec"), set: NO_SEGMENTER });
+  const projected = Buffer.concat([...encodeModel(withProjectedVectors(readModel(bytesSource(bytes, ""))), "fp32")]);
+  const confidenceOf = async (model) =>
+    (await loadParser(model, { precision: "fp32" })).annotate(unseen, { confidence: true })[0].confidence;
+  expect(await confidenceOf(projected)).toBeCloseTo(await confidenceOf(bytes), 4);
+  expect(projected.length).toBeLessThan(bytes.length);
+});
+
+test("a sample favours a small file, has no paragraph twice, and only grows at its end", async () => {
+  const lines = (name, count) => Array.from({ length: count }, (_, at) => `${name} ${100_000 + at}\n`).join("");
+  const texts = { big: lines("big", 32_000), few: lines("few", 2000), again: lines("few", 20) };
+  async function* read(file) {
+    yield texts[file];
+  }
+  const [short, long] = await Promise.all(
+    [10_000, 30_000].map((length) => sampleParagraphs(Object.keys(texts), read, length)),
+  );
+  expect(long.slice(0, short.length)).toEqual(short);
+  expect(new Set(long).size).toBe(3000);
+  // The larger file is sixteen times the size, and so has four times the share.
+  expect(long.filter((line) => line.startsWith("few")).length / long.length).toBeCloseTo(0.2, 1);
+});
+
+test.each([
+  [{ text: undefined }, /needs plain text/],
+  [{ init: "en" }, /Leave out `init`/],
+  [{ preset: "accurate" }, /Leave out `preset`/],
+  [{ teacher: "de" }, /large model of de\. Add `large`/],
+  [{ out: teacher }, /is the model of `teacher`/],
+])("%j is refused before any work", async (more, message) => {
+  const { path, options } = lesson(more);
+  await expect(train(options)).rejects.toThrow(message);
+  expect([readdirSync(path()), statSync(teacher).size]).toEqual([["text.txt"], teacherBytes.length]);
+});
+
+test("the settings of a student can be printed", async () => {
+  expect(await trainingSettings({ teacher })).toMatchObject({ order: 2, storage: "int8", language: "eo" });
+});
