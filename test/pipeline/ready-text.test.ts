@@ -40,6 +40,8 @@ test.each([
   ["it", "Gli schermi costano 18,75 euro alle 9:15.", "Gli schermi costano 18,75 euro a le 9:15 ."],
   ["fr", "Sait-elle que le bus part ?", "Sait -elle que le bus part ?"],
   ["en", "My friends sold the firm's cars.", "My friends sold the firm 's cars ."],
+  ["es", "Vive en el 4.º piso, 1ª puerta.", "Vive en el 4.º piso , 1ª puerta ."],
+  ["de", "Es kostet 2'480.50 Franken.", "Es kostet 2'480.50 Franken ."],
   ["sv", "Han kom på 3:e plats.", "Han kom på 3:e plats ."],
   ["de", "Sie kommt am 14. Dezember zurück.", "Sie kommt an dem 14. Dezember zurück ."],
   ["ja", "HTMLとCSSを学ぶ。", "HTML と CSS を 学ぶ 。"],
@@ -53,8 +55,22 @@ test.each([
   ["zh", ["我看过〈等等！别走〉这篇文章。", "很好看。"]],
   ["ja", ["彼女は「もう遅い。帰ろう。」と言った。", "私は残った。"]],
   ["en", ["The song [Stop. Look. Listen] was a hit.", "(It sold well.", "Nobody knew why.)"]],
+  ["zh", ["他看了（等等！别走)这本书。"]],
+  ["en", ["He left (see 1] here. Fine) early."]],
 ])("in %s, no sentence ends inside brackets, unless they hold only whole sentences", async (code, texts) => {
   const { sentences } = (await loadParser(code)).segment(texts.join(code === "en" ? " " : ""));
+  expect(sentences.map(({ text }) => text)).toEqual(texts);
+});
+
+test.each([
+  ["fr", ["Il a dit : « Je reste. »", "Puis il a ri.", "« Oui ! »", "Elle sourit."]],
+  ["fr", ["« Tu viens ? » demanda-t-il."]],
+  ["ru", ["Я читал роман «Что делать? Из рассказов о людях» в школе."]],
+  ["de", ["Er sagte: »Ich gehe.«", "Dann ging er.", "»Bleib hier!«"]],
+  ["de", ["Wir nehmen den Bus Nummer 42.", "Maria kommt mit."]],
+  ["ja", ["３．５キロです。"]],
+])("in %s, a guillemet or a number stays with its sentence: %j", async (code, texts) => {
+  const { sentences } = (await loadParser(code)).segment(texts.join(" "));
   expect(sentences.map(({ text }) => text)).toEqual(texts);
 });
 

@@ -26,6 +26,9 @@ export interface WordFacts {
   capitalStop: number;
 }
 
+/** The grades of `capitals` and `opens` that have a name. `mostly` stands for seven times in ten. */
+export const Grade = { unknown: 0, hardlyEver: 1, seldom: 2, mostly: 4, nearlyAlways: 5 } as const;
+
 /** The sorted hashes of the words as little-endian 32-bit numbers, and then the facts of each in 16 bits. */
 export type KnownWords = Uint8Array;
 const NO_WORDS: KnownWords = new Uint8Array(0);

@@ -1,13 +1,21 @@
-// No sentence ends inside a pair of brackets or title marks, as in 《你好！明天》.
+// No sentence ends inside a pair of brackets or title marks, as in 《你好！明天》, or just before a closing one.
 import { byUnit } from "../forms/memo.ts";
-import type { TokenRun } from "./breaks.ts";
+import { formAt, type TokenRun } from "./breaks.ts";
 import { isStop } from "./stops.ts";
 
 const [NEITHER, OPENS, CLOSES] = [0, 1, 2];
 /** Unicode counts the low quotation marks „ and ‚ as opening brackets, but no bracket closes them. */
-const kindOf = byUnit((unit) =>
-  /[„‚]/.test(unit) ? NEITHER : /\p{Ps}/u.test(unit) ? OPENS : /\p{Pe}/u.test(unit) ? CLOSES : NEITHER,
+const kindOfUnit = byUnit((unit) =>
+  /[„‚]/.test(unit) ? NEITHER : /[\p{Ps}«]/u.test(unit) ? OPENS : /[\p{Pe}»]/u.test(unit) ? CLOSES : NEITHER,
 );
+
+function kindOf({ forms, spaced }: TokenRun, token: number): number {
+  const form = forms[token];
+  // Guillemets may also point inwards, as in »Ja«. One that opens so has a space before it and none after it.
+  const leansRight = form === "»" && (token === 0 || spaced[token - 1]) && !spaced[token];
+  if (leansRight && !/^[\p{Terminal_Punctuation}\p{Pe}]$/u.test(formAt(forms, token + 1))) return NEITHER;
+  return form.length === 1 ? kindOfUnit(form.charCodeAt(0)) : NEITHER;
+}
 
 /** Of two brackets that are more tokens apart than this, one may well be a stray. */
 const REACH = 60;
@@ -15,26 +23,42 @@ const REACH = 60;
 /** These log odds make no break, but still tell that a stop before them is no abbreviation's. */
 const HELD_ODDS = -0.5;
 
+/** People mix the narrow and the full-width form of a bracket, as in （好). */
+const codeOf = (bracket: string): number => bracket.normalize("NFKC").charCodeAt(0);
+
 /** A closing bracket comes one or two code points after its opening one. */
 const closes = (closing: string, opening: string): boolean =>
-  [1, 2].includes(closing.charCodeAt(0) - opening.charCodeAt(0));
+  opening === "«" ? closing === "»" : [1, 2].includes(codeOf(closing) - codeOf(opening));
 
-/** Whole sentences in round brackets of their own stay sentences, as they do in the treebanks. */
-function isAside(odds: Float32Array, forms: readonly string[], first: number, last: number): boolean {
-  const standsAlone = (first === 0 || odds[first - 1] > 0) && (last + 1 === forms.length || odds[last] > 0);
-  return standsAlone && forms[first] === "(" && isStop(forms[last - 1]);
+/** Whether a pair holds whole sentences, which stay sentences, as they do in the treebanks. */
+function holdsSentences(odds: Float32Array, forms: readonly string[], first: number, last: number): boolean {
+  const opensSentence = first === 0 || odds[first - 1] > 0;
+  const endsSentence = last + 1 === forms.length || odds[last] > 0;
+  // Guillemets mark speech as well as titles. A title stands among the words of a sentence that goes on after it.
+  if (forms[first] === "«") return opensSentence || endsSentence || !/[\p{L}\p{N}]$/u.test(forms[first - 1]);
+  return forms[first] === "(" && opensSentence && endsSentence && isStop(forms[last - 1]);
+}
+
+/** Moves a break from before a closing mark to after it, as French needs for « Je pars. » Puis. */
+function keepWithSentence(odds: Float32Array, forms: readonly string[], closing: number): void {
+  if (closing === 0 || odds[closing - 1] <= 0) return;
+  const goesOn = /^[\p{Ll}\p{Terminal_Punctuation}]/u.test(formAt(forms, closing + 1));
+  if (!goesOn) odds[closing] = Math.max(odds[closing], odds[closing - 1]);
+  odds[closing - 1] = HELD_ODDS;
 }
 
 /** Lowers the log odds of a break inside each pair. */
-export function keepBracketsTogether(odds: Float32Array, { forms }: TokenRun): void {
-  const open: number[] = [];
+export function keepBracketsTogether(odds: Float32Array, run: TokenRun): void {
+  const { forms } = run;
+  let open: number[] = [];
   for (let token = 0; token < forms.length; token++) {
-    const kind = forms[token].length === 1 ? kindOf(forms[token].charCodeAt(0)) : NEITHER;
+    const kind = kindOf(run, token);
     if (kind === OPENS) open.push(token);
     if (kind !== CLOSES) continue;
-    const first = open.pop();
-    if (first === undefined || token - first > REACH || !closes(forms[token], forms[first])) continue;
-    if (isAside(odds, forms, first, token)) continue;
+    keepWithSentence(odds, forms, token);
+    const first = open.findLast((own) => token - own <= REACH && closes(forms[token], forms[own]));
+    open = open.filter((own) => token - own <= REACH && own < (first ?? token));
+    if (first === undefined || holdsSentences(odds, forms, first, token)) continue;
     for (let inside = first; inside < token; inside++) odds[inside] = Math.min(odds[inside], HELD_ODDS);
   }
 }

@@ -1,6 +1,6 @@
 // Where the facts from plain text leave little doubt about a terminal mark. These verdicts are the free labels that the
 // sentence network learns from, and they settle the cases on which it wavers.
-import { hasCapital, Stop, type WordFinder } from "../forms/known-words.ts";
+import { Grade, hasCapital, Stop, type WordFinder } from "../forms/known-words.ts";
 import { byUnit } from "../forms/memo.ts";
 import { UNSPACED_LETTER } from "../forms/spelling.ts";
 import { formAt, type TokenRun } from "./breaks.ts";
@@ -11,9 +11,6 @@ type Verdict = boolean | null;
 
 /** A `capital` is a word with one that is neither surely an opener nor surely a name. */
 type Next = "lower" | "digit" | "pause" | "other" | "opener" | "name" | "capital";
-
-/** The grades of `WordFacts` have these meanings. */
-const [UNKNOWN, HARDLY_EVER, SELDOM, NEARLY_ALWAYS] = [0, 1, 2, 5];
 
 const TERMINAL = /^[\p{Sentence_Terminal}…]+$/u;
 const mayBeTerminal = byUnit((first) => Number(!first.isWellFormed() || TERMINAL.test(first)));
@@ -44,10 +41,12 @@ function kindOfNext({ forms, spaced }: TokenRun, first: number, { factsOf }: Wor
   if (!/^\p{L}/u.test(form)) return /^[\p{Terminal_Punctuation}\p{Pe}]/u.test(form) ? "pause" : "other";
   if (form.length === 1 && formAt(forms, at + 1) === "." && !spaced[at]) return "name";
   const { opens, capitals } = factsOf(form);
-  const isRarelyCapital = capitals === HARDLY_EVER && form.length > 1;
-  if (opens === NEARLY_ALWAYS || (opens !== HARDLY_EVER && isRarelyCapital)) return "opener";
-  const isAlwaysCapital = capitals === NEARLY_ALWAYS && form.length > 1;
-  return opens === UNKNOWN || opens === HARDLY_EVER || (opens === SELDOM && isAlwaysCapital) ? "name" : "capital";
+  const isRarelyCapital = capitals === Grade.hardlyEver && form.length > 1;
+  if (opens === Grade.nearlyAlways || (opens !== Grade.hardlyEver && isRarelyCapital)) return "opener";
+  const isAlwaysCapital = capitals === Grade.nearlyAlways && form.length > 1;
+  return opens === Grade.unknown || opens === Grade.hardlyEver || (opens === Grade.seldom && isAlwaysCapital)
+    ? "name"
+    : "capital";
 }
 
 function verdictOnStop(word: string, next: Next, opensSentence: boolean, { stopAfter }: WordFinder): Verdict {
@@ -120,14 +119,14 @@ function mayNumberItem({ forms }: TokenRun, token: number): boolean {
 /** This change of the log odds overrules the network, which can be sure and wrong about what it never saw. */
 const DECISIVE = 30;
 
-/** Whether a mark of a script without spaces ends what is before it, and stands in no quotation or bracket. */
+/** Whether a mark of a script without spaces ends what is before it, and stands in no bracket, such as 「 」. */
 function surelyEnds({ forms }: TokenRun, mark: number): boolean {
   const isOwnMark =
     /^[。！？]/.test(forms[mark]) ||
     (/^[!?]/.test(forms[mark]) && UNSPACED_LETTER.test(formAt(forms, mark - 1)[0] ?? ""));
   if (!isOwnMark) return false;
   const before = forms.slice(Math.max(0, mark - 200), mark);
-  return !/[\p{Ps}“]/u.test(before.findLast((form) => /[\p{Ps}\p{Pe}“”]/u.test(form)) ?? "");
+  return !/\p{Ps}/u.test(before.findLast((form) => /[\p{Ps}\p{Pe}]/u.test(form)) ?? "");
 }
 
 export function addVerdicts(
@@ -157,13 +156,25 @@ export function keepOrdinalsInside(odds: Float32Array, run: TokenRun, words: Wor
   const { forms, spaced } = run;
   for (let token = 1; token + 1 < forms.length; token++) {
     if (forms[token] !== "." || spaced[token - 1] || !ORDINAL.test(forms[token - 1])) continue;
-    if (["name", "lower"].includes(kindOfNext(run, token + 1, words))) odds[token] -= DECISIVE;
+    const next = kindOfNext(run, token + 1, words);
+    // A number after a noun, as in "Nummer 42. Maria", is mostly no ordinal.
+    const before = formAt(forms, token - 2);
+    const followsNoun = hasCapital(before) && words.factsOf(before).capitals >= Grade.mostly;
+    if (next === "lower" || (next === "name" && !followsNoun)) odds[token] -= DECISIVE;
   }
 }
 
-/** In a script without spaces, training shows a space mostly between sentences. In "iPhone 15" it parts two words. */
+/**
+ * In a script without spaces, training shows a space or a stop mostly between sentences. But the space of "iPhone 15"
+ * parts two words, and the stop of "３．５" is a decimal point.
+ */
 export function keepPhrasesTogether(odds: Float32Array, { forms, spaced }: TokenRun): void {
-  for (let token = 0; token + 1 < forms.length; token++)
-    if (spaced[token] && /[A-Za-z\d]$/.test(forms[token]) && /^[A-Za-z\d]/.test(forms[token + 1]))
-      odds[token] -= DECISIVE;
+  for (let token = 0; token + 1 < forms.length; token++) {
+    const isInPhrase = spaced[token]
+      ? /[A-Za-z\d]$/.test(forms[token]) && /^[A-Za-z\d]/.test(forms[token + 1])
+      : (forms[token] === "." || forms[token] === "．") &&
+        /\p{Nd}$/u.test(formAt(forms, token - 1)) &&
+        /^\p{Nd}/u.test(forms[token + 1]);
+    if (isInPhrase) odds[token] -= DECISIVE;
+  }
 }

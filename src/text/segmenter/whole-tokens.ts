@@ -63,17 +63,23 @@ export const NUMBER_SHAPES: Readonly<Record<string, string>> = {
 export const numbersShaped = (shapes: readonly string[]): RegExp =>
   RegExp(String.raw`(?<!\d[.,:]?)(?:${shapes.map((shape) => NUMBER_SHAPES[shape]).join("|") || "(?!)"})`, "gu");
 
+/**
+ * No treebank has reason to cut an ordinal such as 3.º or 2ª, or thousands that are grouped as in 2'480. Before a letter,
+ * as in 20ºC, the º stands for degrees.
+ */
+const RARE_NUMBER = /(?<!\d)\d+(?:\.?[ºª](?!\p{L})|(?:['’]\d{3})+(?!\d))/gu;
+
 /** Takes away every cut that lies inside a match. */
-function withMatchesWhole(text: string, bounds: readonly number[], pattern: RegExp): number[] {
+function withMatchesWhole(text: string, bounds: readonly number[], patterns: readonly RegExp[]): number[] {
   const inside = new Set<number>();
-  for (const { index, 0: match } of text.matchAll(pattern))
+  for (const { index, 0: match } of patterns.flatMap((pattern) => [...text.matchAll(pattern)]))
     for (let at = 1; at < match.length && match.length <= MAX_NUMBER_LENGTH; at++) inside.add(index + at);
   return bounds.filter((offset) => !inside.has(offset));
 }
 
 /** `numbers` matches those that the treebank keeps whole. */
 export function withWholeTokens(text: string, bounds: number[], numbers: RegExp): number[] {
-  const isCut = bounds.length > 2 && /\d[.,:/][\d\p{Ll}]/u.test(text);
-  const mended = isCut ? withNumbersWhole(text, withMatchesWhole(text, bounds, numbers)) : bounds;
+  const isCut = bounds.length > 2 && /\d(?:[.,:/'’][\d\p{L}]|[ºª])/u.test(text);
+  const mended = isCut ? withNumbersWhole(text, withMatchesWhole(text, bounds, [numbers, RARE_NUMBER])) : bounds;
   return MAY_HAVE_WHOLE.test(text) ? withAddressesWhole(text, mended) : mended;
 }

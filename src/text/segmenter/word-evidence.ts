@@ -2,7 +2,7 @@
 // a word that takes such affixes, and the whole is not a likelier word.
 import { type Automaton, automatonOf, finderIn, linesOf } from "../forms/automaton.ts";
 import { hashOf, mix, mix2, mix3 } from "../forms/hashed.ts";
-import type { WordFinder } from "../forms/known-words.ts";
+import { Grade, type WordFinder } from "../forms/known-words.ts";
 
 /** How often the treebank has a word as a token by itself, as a multiword token, and as a word inside one. */
 export interface Uses {
@@ -13,8 +13,6 @@ export interface Uses {
 
 /** Counts go up to this, so that two are left when training leaves out the use that it is learning. */
 const MAX_USES = 3;
-/** This grade of `WordFacts` stands for seven times in ten. */
-const MOSTLY = 4;
 const UNUSED: Uses = { alone: 0, split: 0, inside: 0 };
 
 const usesIn = ([alone, split, inside]: string): Uses => ({ alone: +alone, split: +split, inside: +inside });
@@ -38,7 +36,7 @@ export function tableOfUses(
   return automatonOf(Array.from(byWord, ([word, { alone, split, inside }]) => `${word}\t${alone}${split}${inside}`));
 }
 
-/** All these take words in lower case. */
+/** What is known of a word. Each method takes its word in lower case. */
 export interface WordEvidence {
   usesOf(word: string): Uses;
   /** A hash of the tags under which the lexicon has the word, or 0. */
@@ -68,7 +66,7 @@ export function evidenceFrom(
     tagsOf,
     wordOf: (stem) => (lostEnding && tagsOf(stem + lostEnding) ? stem + lostEnding : stem),
     frequencyOf: (word) => words.factsOf(word).frequency,
-    isName: (word) => words.factsOf(word).capitals >= MOSTLY,
+    isName: (word) => words.factsOf(word).capitals >= Grade.mostly,
   };
 }
 
