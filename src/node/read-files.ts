@@ -122,16 +122,20 @@ export async function readLexiconFiles(files: readonly string[], options: Decode
   return entries;
 }
 
-/** Whether the first line of a stored file is an entry of a lexicon. */
+/** This many rows tell a lexicon from a table of texts, whose header may well be "id,part,text". */
+const SAMPLE_ENTRIES = 20;
+
+/** Whether a stored file opens as a lexicon does: its first row has a UPOS, and so do most that follow. */
 export async function isLexiconFile(file: string, options: DecodeOptions): Promise<boolean> {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
+  const haveTags: boolean[] = [];
   try {
     for await (const { upos } of readLexicon(readText(file, options), { file }))
-      return upos === "_" || UNIVERSAL_TAGS.includes(upos.toUpperCase());
+      if (haveTags.push(upos === "_" || UNIVERSAL_TAGS.includes(upos.toUpperCase())) === SAMPLE_ENTRIES) break;
   } catch (error) {
     if (!(error instanceof RootwardError)) throw error;
   }
-  return false;
+  return haveTags.filter(Boolean).length > haveTags.length / 2 && haveTags[0];
 }
 
 /** The bytes from `start` up to `end`, as they are. */

@@ -176,7 +176,7 @@ export class JobMaker {
     restoreNames(prediction, namesOf(sentence));
     const calibration = model.calibrations[this.#predictOptionsOf(model).order - 1];
     annotate(sentence, prediction, this.#options.keep, calibration);
-    this.#relemmatize?.(sentence);
+    this.#relemmatize?.(sentence, model.shared.definition.spelling);
     return sentence;
   }
 }

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { UsageError } from "../document/errors.ts";
 import { quote } from "../document/messages.ts";
 import type { Sentence, Word } from "../document/sentence.ts";
+import { markRemoverFor, type SpellingData } from "../text/forms/optional-marks.ts";
 import { capitalized, plainSpelling } from "../text/forms/spelling.ts";
 import { UNIVERSAL_TAGS } from "../trees/inventory.ts";
 
@@ -18,8 +19,8 @@ export const lemmaEntry: z.ZodType<LemmaEntry> = z.custom<LemmaEntry>(
   'expected a form, a UPOS and a lemma, such as ["geese", "NOUN", "goose"]',
 );
 
-/** Writes the user's lemmas into a parsed sentence. */
-export type Relemmatizer = (sentence: Sentence) => void;
+/** Writes the user's lemmas into a sentence. `spelling` is that of the model that parsed it. */
+export type Relemmatizer = (sentence: Sentence, spelling: SpellingData | undefined) => void;
 
 /** `tags` are those that the model gives beside UD's own. */
 export function relemmatizerFor(entries: readonly LemmaEntry[], tags: readonly string[]): Relemmatizer {
@@ -50,12 +51,15 @@ export function relemmatizerFor(entries: readonly LemmaEntry[], tags: readonly s
   }
 
   const tagOf = ({ upos }: Word): string => upos?.toUpperCase() ?? ANY_TAG;
-  return ({ words, multiwordTokens }) => {
-    for (const word of words) give(word, lemmasFor(word.form, tagOf(word)) ?? lemmasFor(word.form, ANY_TAG));
-    // An entry for a token of several words, such as "gonna", is meant for the first of them that has its UPOS.
+  return ({ words, multiwordTokens }, spelling) => {
+    const withoutMarks = markRemoverFor(spelling);
+    const find = (form: string, tag: string): string[] | undefined =>
+      lemmasFor(form, tag) ?? (/\p{Mn}/u.test(form) ? lemmasFor(withoutMarks([form])[0], tag) : undefined);
+    for (const word of words) give(word, find(word.form, tagOf(word)) ?? find(word.form, ANY_TAG));
+    // An entry for a token of several words, such as "gonna", is meant for the first of them that its UPOS fits.
     for (const { form, first, last } of multiwordTokens) {
-      const word = words.slice(first - 1, last).find((own) => own.upos && lemmasFor(form, tagOf(own)));
-      if (word) give(word, lemmasFor(form, tagOf(word)));
+      const word = words.slice(first - 1, last).find((own) => find(form, tagOf(own)));
+      give(word ?? words[first - 1], find(form, word ? tagOf(word) : ANY_TAG));
     }
   };
 }

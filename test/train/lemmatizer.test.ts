@@ -61,7 +61,7 @@ describe("lemmas", () => {
   });
 
   test.each([
-    ["went,VERB,go\n", /list.tsv:1: .* has 1 cell.*tabs/],
+    ["went VERB go\n", /list.tsv:1: .* has 1 cell.*tabs/],
     ["went\tgo\tVERB\n", /list.tsv:1: the treebank has no UPOS "go".*in that order/],
   ])("a lexicon of %j is refused with its cause", async (content, message) => {
     const path = scratch({ "list.tsv": content });
