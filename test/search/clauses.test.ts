@@ -24,6 +24,7 @@ const [PAST, PRESENT, INF, PART] = [
   "VerbForm=Part",
 ];
 const DUTCH_DENIAL = `Jan/PROPN/4/nsubj heeft/AUX/4/aux/${PRESENT} niet/ADV/4/advmod betaald/VERB/0/root/${PART}`;
+const WHEN_HE_HAS_COME = `Quando/SCONJ/3/mark è/AUX/3/aux/${PRESENT} venuto/VERB/5/advcl/${PART}|Tense=Past`;
 
 test.each([
   ["nl", DUTCH_DENIAL, "-betaald"],
@@ -90,6 +91,16 @@ test.each([
   ["en", "Row/VERB/0/root while/SCONJ/4/mark Bo/PROPN/4/nsubj steers/VERB/1/advcl", "?Row ?steers"],
   ["en", `Al/PROPN/2/nsubj left/VERB/0/root when/ADV/5/advmod Bo/PROPN/5/nsubj rang/VERB/2/advcl/${PAST}`, "left rang"],
   ["en", "Row/VERB/0/root because/SCONJ/4/mark it/PRON/4/nsubj rains/VERB/1/advcl", "?Row rains"],
+  ["zh", "他/PRON/2/nsubj 来/VERB/0/root 吗/PUNCT/2/punct", "?来"],
+  ["zh", "他/PRON/2/nsubj 不写/VERB/0/root 信/NOUN/2/obj", "-不写"],
+  ["zh", "他/PRON/3/nsubj 不停/ADV/3/advmod 写/VERB/0/root", "写"],
+  ["it", `${WHEN_HE_HAS_COME} ho/AUX/5/aux/${PRESENT} pagato/VERB/0/root/${PART}|Tense=Past`, "venuto pagato"],
+  ["it", `${WHEN_HE_HAS_COME} io/PRON/5/nsubj pago/VERB/0/root/${PRESENT}`, "?venuto ?pago"],
+  ["en", `Al/PROPN/4/nsubj is/AUX/4/cop/${PRESENT} to/PART/4/mark row/VERB/0/root/${INF}`, "?row"],
+  ["es", "Leyó/VERB/0/root casi/ADV/1/advmod todos/PRON/1/obj", "Leyó"],
+  ["es", "Beberemos/VERB/0/root té/NOUN/1/obj", "~Beberemos"],
+  ["pt", "Beberei/VERB/0/root chá/NOUN/1/obj", "~Beberei"],
+  ["pt", "Preparei/VERB/0/root chá/NOUN/1/obj", "Preparei"],
 ])("in %s, %s", (language, text, expected) => expect(stances(sentenceIn(language, text))).toBe(expected));
 
 test.each([
@@ -100,6 +111,7 @@ test.each([
   ["en", "Al/PROPN/2/nsubj ate/VERB/0/root figs/NOUN/2/obj not/PART/5/advmod nuts/NOUN/3/conj", "Al|figs||"],
   ["it", "Esso/PRON/3/nsubj:pass fu/AUX/3/aux:pass letto/VERB/0/root da/ADP/5/case Ugo/PROPN/3/obl", "Esso|||Ugo"],
   ["zh", "他/PRON/4/nsubj 把/ADP/3/case 门/NOUN/4/obl:patient 关/VERB/0/root", "他|门||"],
+  ["es", "Le/PRON/2/obl:arg/Case=Dat dar/VERB/0/root té/NOUN/2/obj a/ADP/5/case Eva/PROPN/2/obl:arg", "|té|Eva|"],
 ])("subjects, things, recipients and agents in %s: %s", (language, text, expected) => {
   const [{ subjects, directObjects, recipients, agents, isNegated }] = clauses(sentenceIn(language, text));
   expect([[subjects, directObjects, recipients, agents].map(forms).join("|"), isNegated]).toEqual([expected, false]);
@@ -111,6 +123,7 @@ test("a caller can tell that a language has no lists, and can give them", () => 
   expect(clauses(danish, { negations: ["IKKE"] })[0]).toMatchObject({ isLanguageKnown: true, isNegated: true });
   expect(stances(danish, { negations: ["ik*", "!ikke kun", "(", ""] })).toBe("ringede");
   expect(() => clauses(danish, { negations: "ikke" as never })).toThrow(/`negations` as a list/);
+  expect(() => clauses(danish, { negation: ["ikke"] } as never)).toThrow(/no list `negation`/);
 });
 
 test("a sentence that states no language gets the lists that its words suggest, or those of the option", () => {

@@ -9,10 +9,12 @@ const QUESTION_MARK = /[?？؟¿]/;
 /** UD's moods that ask, order, wish or suppose. */
 const UNREAL_MOOD = /^(?:Imp|Int|Cnd|Sub|Jus|Opt|Irr|Prp)/;
 const PAST_TENSES = ["Past", "Imp", "Pqp"];
-/** A clause with one of these relations stands on its own feet. */
+/** A clause with one of these relations is a main clause. */
 const MAIN = ["root", "parataxis", "appos", "list", "discourse"];
 /** These may stand before a verb that opens its clause. */
 const ASIDES = ["punct", "cc", "vocative", "discourse", "parataxis"];
+
+const isPastParticiple = ({ feats }: Word): boolean => feats.VerbForm === "Part" && feats.Tense === "Past";
 
 export interface Descriptions {
   of(predicate: Word): Description;
@@ -38,6 +40,14 @@ export class AssertionReader {
     return PAST_TENSES.includes(this.#clauses.of(predicate).tense ?? "");
   }
 
+  /** A perfect, as in "quand elle est partie", tells of the past if its governor does too, or is another perfect. */
+  #hasHappened(predicate: Word): boolean {
+    if (this.#isPast(predicate)) return true;
+    const governor = this.#tree.predicateAbove(this.#tree.firstConjunct(predicate));
+    if (!governor || !isPastParticiple(predicate)) return false;
+    return this.#isPast(governor) || (isPastParticiple(governor) && !this.#clauses.of(governor).isPassive);
+  }
+
   /** The mark after "Ann signed, didn't she" hangs from the first clause, but the second asks too. */
   #hasQuestionMark(predicate: Word): boolean {
     const tree = this.#tree;
@@ -59,8 +69,9 @@ export class AssertionReader {
       feats.PartType === "Int" || /^Int/.test(feats.Mood ?? "") || (feats.PronType === "Int" && predicate.head === 0);
     const own = [predicate, ...phrases].flatMap((word) => tree.groupOf(word));
     if (own.some((word) => isListed(word) || isMarked(word))) return true;
-    // A word that opens or closes the sentence holds for its main clause, whichever word it hangs from.
-    const spoken = predicate.head === 0 ? tree.words.filter(({ upos }) => upos !== "PUNCT") : [];
+    // A word that opens or closes the sentence holds for its main clause, whichever word it hangs from, and even
+    // if it is tagged as punctuation, as a last "吗" often is.
+    const spoken = predicate.head === 0 ? tree.words.filter(({ form }) => /[\p{L}\p{N}]/u.test(form)) : [];
     return spoken.length > 0 && (tree.cues.is("commands", spoken[0]) || isListed(spoken[spoken.length - 1]));
   }
 
@@ -90,6 +101,8 @@ export class AssertionReader {
   readonly #isUnreal = remembered(({ predicate, mood }: Description): boolean => {
     const tree = this.#tree;
     if (UNREAL_MOOD.test(mood ?? "") || this.#hasQuestionMark(predicate) || this.#hasUnrealWord(predicate)) return true;
+    // "Ann is to sign" and "das ist zu prüfen" say only what should happen.
+    if (predicate.feats.VerbForm === "Inf" && tree.copulaOf(predicate)) return true;
     const isTackedOn =
       hasRelation(predicate, "parataxis") && !tree.hasOwnSubject(predicate) && !tree.continuesHead(predicate);
     return (predicate.head === 0 || isTackedOn) && this.#opensWithVerb(predicate);
@@ -97,7 +110,7 @@ export class AssertionReader {
 
   readonly #isCondition = remembered((predicate: Word): boolean => {
     const tree = this.#tree;
-    const isMetAlready = (link: Word): boolean => tree.cues.is("times", link) && this.#isPast(predicate);
+    const isMetAlready = (link: Word): boolean => tree.cues.is("times", link) && this.#hasHappened(predicate);
     if (!tree.linksOf("conditions", predicate).every(isMetAlready)) return true;
     // "Had Ann signed" is a condition by its order alone.
     const isInverted = tree.below(predicate, ...SUBJECTS).some(({ id }) => id > tree.verbsOf(predicate)[0]?.id);

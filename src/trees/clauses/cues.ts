@@ -3,6 +3,7 @@
 import { UsageError } from "../../document/errors.ts";
 import { NO_SPACE_AFTER } from "../../document/metadata.ts";
 import type { Sentence, Word } from "../../document/sentence.ts";
+import { memoized } from "../../document/strings.ts";
 import { de } from "./languages/de.ts";
 import { en } from "./languages/en.ts";
 import { es } from "./languages/es.ts";
@@ -55,20 +56,14 @@ function finderOf(entries: readonly string[]): Finder {
   return [anyOf(longestFirst), anyOf(longestFirst.filter((entry) => !/[*^$]/.test(entry)))];
 }
 
-/** Callers write their lists anew for each sentence, so compiled lists are remembered by their text, up to a limit. */
-const compiled = new Map<string, [entries: Finder, exceptions: Finder]>();
-const MAX_COMPILED = 1000;
-
-function findersOf(list: string): [entries: Finder, exceptions: Finder] {
-  let finders = compiled.get(list);
-  if (finders) return finders;
+function compile(list: string): [entries: Finder, exceptions: Finder] {
   const entries = list.split("|").map((entry) => entry.trim());
   const exceptions = entries.filter((entry) => entry.startsWith("!")).map((entry) => entry.slice(1));
-  finders = [finderOf(entries.filter((entry) => !entry.startsWith("!"))), finderOf(exceptions)];
-  if (compiled.size >= MAX_COMPILED) compiled.clear();
-  compiled.set(list, finders);
-  return finders;
+  return [finderOf(entries.filter((entry) => !entry.startsWith("!"))), finderOf(exceptions)];
 }
+
+/** Callers write their lists anew for each sentence, so up to 1,000 compiled lists are remembered by their text. */
+const findersOf = memoized(compile, 1000, Infinity);
 
 /** A sentence's forms or lemmas as one text, with the word that each of its characters belongs to. */
 interface RunningText {
@@ -95,6 +90,11 @@ function checkOptions({ language, ...lists }: ClauseOptions): void {
   if (language !== undefined && typeof language !== "string")
     throw new UsageError("BAD_OPTION", 'Give `language` as a code, such as "de".');
   for (const [name, list] of Object.entries(lists)) {
+    if (name === "common" || !Object.values(READY).some((ready) => name in ready))
+      throw new UsageError(
+        "BAD_OPTION",
+        `Clauses have no list \`${name}\`. Give one such as \`negations\` or \`modals\`.`,
+      );
     if (list === undefined || (Array.isArray(list) && list.every((entry) => typeof entry === "string"))) continue;
     throw new UsageError("BAD_OPTION", `Give \`${name}\` as a list of words, such as ["not", "never"].`);
   }

@@ -151,12 +151,15 @@ export class RoleReader {
     const subjects = isStated ? stated : this.#understoodSubjects(predicate, above);
     const objects = dependents("obj", "iobj", ...(isPassive ? [] : ["obl:patient"]));
     const recipients = this.#recipientsOf(predicate, objects, obliques).filter((word) => !agents.includes(word));
+    // In "le dio el libro a Ana", the pronoun only repeats the recipient that has a marker.
+    const isMarked = (word: Word): boolean => tree.isLinkedBy("recipients", tree.firstConjunct(word));
+    const isEcho = (word: Word): boolean => word.upos === "PRON" && !isMarked(word) && recipients.some(isMarked);
     return {
       isPassive,
       subjects: subjects.filter((word) => !agents.includes(word)),
       objects,
       directObjects: objects.filter((word) => !recipients.includes(word)),
-      recipients,
+      recipients: recipients.filter((word) => !isEcho(word)),
       agents,
       obliques: this.#obliquesOf(predicate).filter(({ word }) => !agents.includes(word) && !objects.includes(word)),
     };

@@ -14,7 +14,7 @@ export const de: ReadyWords = {
     dürfen | darf | darfst | dürft | durfte* | dürfte* | sollen | soll | sollst | sollt | sollte* | wollen | will |
     willst | wollt | wollte* | möchte* | würde | würden | würdest | würdet | hätte* | wäre* | vielleicht |
     möglicherweise | eventuell | wahrscheinlich | vermutlich | womöglich | angeblich | hoffentlich | fast | beinahe |
-    morgen | übermorgen`,
+    morgen | übermorgen | wohl | !sich wohl | !mich wohl | !uns wohl | !fast alle* | !fast jede* | !fast immer`,
   modalVerbs: `
     werden | wird | wirst | werde | werdet | mögen | mag | brauchen | erlaubt | gestattet | verboten | möglich | nötig`,
   commands: `

@@ -13,7 +13,8 @@ export const en: ReadyWords = {
     !^no doubt | !^no wonder | !^no matter | !^not least`,
   modals: `
     'll | ought | had better | maybe | perhaps | possibly | probably | presumably | allegedly | supposedly |
-    reportedly | hopefully | almost | nearly | tomorrow`,
+    reportedly | hopefully | almost | nearly | tomorrow | !almost all | !almost every* | !almost always |
+    !nearly all | !nearly every* | !nearly always`,
   modalVerbs: `
     can | could | may | might | must | shall | should | will | would | have | got | need | going | gon | gonna |
     about | able | unable | allowed | permitted | forbidden | supposed | obliged | required | likely | unlikely |

@@ -11,7 +11,8 @@ export const es: ReadyWords = {
   modals: `
     poder | puedo | puede | puedes | podemos | pueden | pudo | podía* | podría* | podrá* | debería* | quizá | quizás |
     tal vez | acaso | a lo mejor | posiblemente | probablemente | supuestamente | presuntamente | casi | *rá | *rán |
-    *aremos | *dremos | *aría | *arían | *dría | *drían | !María | mañana`,
+    *rás | *aremos | *eremos | *iremos | *dremos | *aría | *arían | *dría | *drían | mañana |
+    !María | !atrás | !detrás | !queremos | !casi tod* | !casi siempre`,
   modalVerbs: `
     deber | debo | debe | debes | deben | tener | tengo | tienes | tiene | tienen | hay | había | voy | vas | va |
     vamos | vais | van | iba | iban | necesitar | permitido | prohibido | posible | necesario`,

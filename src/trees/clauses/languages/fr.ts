@@ -12,7 +12,7 @@ export const fr: ReadyWords = {
     !à jamais | !si jamais | !pas mal | !un pas | !le pas | !les pas | !des pas`,
   modals: `
     pouvoir | peut | peux | peuvent | falloir | faut | peut-être | probablement | sans doute | apparemment |
-    prétendument | presque | demain`,
+    prétendument | presque | demain | !presque tou*`,
   modalVerbs: `
     devoir | dois | doit | doivent | vais | vas | va | allons | allez | vont | allait | allaient | faillir | censé |
     permis | interdit | autorisé | obligé | possible`,

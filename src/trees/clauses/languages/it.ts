@@ -11,7 +11,7 @@ export const it: ReadyWords = {
   modals: `
     potere | posso | puoi | può | possiamo | potete | possono | dovere | devo | devi | deve | dobbiamo | dovete |
     devono | volere | voglio | vuoi | vuole | vogliono | bisogna | forse | magari | probabilmente | presumibilmente |
-    quasi | *rà | *ranno | *rebbe | *rebbero | domani`,
+    quasi | *rà | *ranno | *rebbe | *rebbero | domani | !quasi tutt* | !quasi ogni | !quasi sempre`,
   modalVerbs: "occorrere | occorre | permesso | consentito | vietato | possibile | necessario",
   commands: `
     per favore | per piacere | per cortesia | ^se solo | ^lava | ^lavi | ^lavate | ^scava | ^ricava | ^leva | ^levi |

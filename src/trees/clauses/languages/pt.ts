@@ -11,7 +11,9 @@ export const pt: ReadyWords = {
   modals: `
     poder | posso | pode | podes | podemos | podem | pôde | podia* | poderia* | poderá* | deveria* | talvez |
     possivelmente | provavelmente | supostamente | alegadamente | se calhar | quase | *rá | *arão | *erão | *irão |
-    !verão | amanhã`,
+    *rás | *arei | *erei | *irei | *aremos | *eremos | *iremos | amanhã | !verão | !*trás | !queremos | !*parei |
+    !declarei | !encarei | !*sperei | !alterei | !considerei | !*uperei | !acelerei | !*tirei | !virei | !*mirei |
+    !*spirei | !quase tod* | !quase tudo | !quase sempre`,
   modalVerbs: `
     dever | devo | deve | deves | devem | ter | tenho | tens | tem | temos | têm | haver | vou | vais | vai | vamos |
     vão | ia | iam | precisar | preciso | permitido | proibido | possível | necessário`,
