@@ -6,7 +6,7 @@ import { languageCode } from "../../document/setting-types.ts";
 import { memoized } from "../../document/strings.ts";
 import type { Matrix } from "../../nn/matrix.ts";
 import { hashOf, mix, mix2, mix3 } from "../../text/forms/hashed.ts";
-import { findIn, type KnownWords, type WordFinder } from "../../text/forms/known-words.ts";
+import { findIn, Grade, type KnownWords, type WordFinder } from "../../text/forms/known-words.ts";
 import { byUnit } from "../../text/forms/memo.ts";
 import { type Casing, casingOf } from "../../text/forms/spelling.ts";
 import { labelList, wordList } from "../../text/forms/vocabulary.ts";
@@ -83,7 +83,7 @@ const SURE_FREQUENCY = 8;
 const MAX_STEM_LENGTH = 20;
 /** A shorter word ends many others by chance. */
 const SHORTEST_TAIL = 4;
-/** The features of a stem from the first of these places to the second ask what is known of its lemma. */
+/** The start and the end of the range of a stem's features that ask whether its lemma is a known word. */
 export const WORD_FEATURES = [17, 29] as const;
 const LONGEST_ENDING = 5;
 
@@ -110,7 +110,7 @@ function shapeOf(word: string): number {
 const hashOfTag = memoized(hashOf, 10_000, 300);
 const detailsOf = ({ xpos, feats }: TaggedWord): number => mix2(hashOfTag(xpos), hashOfTag(feats));
 
-/** 2 if the treebank has the lemma with the word's tag, and 1 with another. */
+/** Gives 2 if the treebank has the lemma with the word's tag, 1 if only with another tag, and otherwise 0. */
 function attestationOf(witnesses: readonly Witness[], word: TaggedWord, spelling: string | null): number {
   let level = 0;
   for (let at = 0; at < witnesses.length; at++) {
@@ -150,7 +150,7 @@ function endingFeatures(context: StemContext, lemma: string, tail: number, isSam
 /** Some treebanks write the lemma of 1,000 without its comma. */
 const ungrouped = (word: string): string => (word.includes(",") ? word.replace(/(?<=\d),(?=\d{3})/g, "") : word);
 
-/** The speller chooses a stem, and then a spelling of it. The options of stems are in the order of those. */
+/** Proposes the stems of a word and the spellings of a stem, with the features by which `spellLemma` chooses. */
 export class Speller {
   private readonly edits: EditIndex;
   private readonly lexicon: Lexicon;
@@ -241,7 +241,7 @@ export class Speller {
       word.includes("-") ? word.slice(word.lastIndexOf("-") + 1) : word,
     );
     // A name is no evidence for a word in lower case.
-    return isLowerCase && capitals === 5 ? Math.min(frequency, 1) : frequency;
+    return isLowerCase && capitals === Grade.nearlyAlways ? Math.min(frequency, 1) : frequency;
   }
 
   optionsOfStems(word: TaggedWord, stems: readonly Stem[]): Option[] {
@@ -337,7 +337,7 @@ export class Speller {
     const { lemma, kept, source } = stem;
     const witnesses = this.lexicon.witnessesOf(lemma, word.form);
     const spellings = [kept ?? lemma];
-    // A list that gives capitals knows them.
+    // A listed lemma with capitals is written as it is listed. Any other stem may gain or lose capitals.
     if (source !== "list" || kept === lemma) {
       addOnce(spellings, lemma);
       addOnce(spellings, this.casing.capitalized(lemma));

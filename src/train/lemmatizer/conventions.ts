@@ -9,11 +9,11 @@ import { distinctBy, entryKey, groupedBy, type Use, wordKey } from "./uses.ts";
 /** Gives a word in lower case, and a lemma without the marks between its parts. */
 type Folding = (word: string) => string;
 
-/** A convention has this share of at least this many lemmas. */
+/** A difference is a convention if at least this many lemmas could show it, and this share of them do. */
 const CONVENTION = { share: 2 / 3, lemmas: 5 };
 const LONGEST_ENDING = 4;
 
-const foldedBy =
+export const foldedBy =
   (fold: Folding) =>
   ({ form, tag, lemma }: Entry): Entry => ({ form: fold(form), tag, lemma: fold(lemma) });
 
@@ -40,7 +40,7 @@ interface Pair {
   ours: string;
 }
 
-/** Each cue, with the outcome that this share of its votes have, or else with the empty one, which changes nothing. */
+/** Maps each cue to the outcome that `share` of its votes agree on. Without agreement it gets "", for no change. */
 function outcomesByCue(
   votes: readonly [cue: string, outcome: string][],
   share = CONVENTION.share,
@@ -141,7 +141,7 @@ export function unlistedFeatures(uses: readonly Use[], listed: readonly Entry[],
   return [...outcomesByCue(votes, 0.5)].flatMap(([key, outcome]) => (outcome ? key : []));
 }
 
-/** A lemma that a form gets this often is meant. */
+/** A lemma that the treebank gives a form this often is no slip. */
 const MIN_MEANT_USES = 3;
 
 /**

@@ -21,7 +21,14 @@ import { extended } from "../../text/forms/vocabulary.ts";
 import type { TrainingData } from "../data/read.ts";
 import { inFirstTreebank } from "../data/treebanks.ts";
 import type { TrainingSettings } from "../settings.ts";
-import { borrowedTags, inConventionsOf, unlistedFeatures, withoutSlips, withoutStrayCapitals } from "./conventions.ts";
+import {
+  borrowedTags,
+  foldedBy,
+  inConventionsOf,
+  unlistedFeatures,
+  withoutSlips,
+  withoutStrayCapitals,
+} from "./conventions.ts";
 import { collectEdits } from "./edits.ts";
 import { entriesOf, groupedBy, joinerOf, particleOf, type Use, usesIn, withoutParticle, wordKey } from "./uses.ts";
 import { learnWeights } from "./weights.ts";
@@ -73,11 +80,9 @@ export function trainLemmatizer(
   // A speller that has learnt nothing yet needs the words of the starting model too, since the new data may be few.
   const isNew = !known?.edits.length;
   const lessons = { uses, known: isNew ? earlier : [], listed: random.shuffled(added).slice(0, LISTED.samples) };
-  const folded = (entries: readonly Entry[]): Entry[] =>
-    entries.map(({ form, tag, lemma }) => ({ form: fold(form), tag, lemma: fold(lemma) }));
   const edits = extended(
-    collectEdits(folded([...uses, ...lessons.known]), 2),
-    collectEdits(folded(lessons.listed), LISTED.wordsForEdit),
+    collectEdits([...uses, ...lessons.known].map(foldedBy(fold)), 2),
+    collectEdits(lessons.listed.map(foldedBy(fold)), LISTED.wordsForEdit),
   );
   const own: LemmatizerData = {
     ...treebankTables(earlier.concat(entriesOf(settled)), fold, entriesOf(open)),
