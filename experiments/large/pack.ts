@@ -14,7 +14,7 @@ const hasSame = (a: Safetensors, b: Safetensors, name: string): boolean =>
   Buffer.compare(a.bytes(name), b.bytes(name)) === 0;
 
 /** A language's large model takes these from its small one, so that the package holds them once. */
-const OF_LANGUAGE = /^(?:components\.)?(?:segmenter|lemmatizer|spelling|knownWords)\b/;
+const OF_LANGUAGE = /^(?:components\.)?(?:segmenter|chooser|lemmatizer|spelling|knownWords)\b/;
 
 /** `wholes` has the path of each model's whole file. */
 export async function pack(wholes: ReadonlyMap<ReadyModel, string>): Promise<void> {

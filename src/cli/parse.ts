@@ -98,7 +98,7 @@ export function addParsingOptions(command: Command): Command {
     )
     .option("--enhanced", "write each tree's enhanced graph to DEPS")
     .option("--entities", "find named entities, and write them to MISC as NER")
-    .option("--lexicon <files...>", "your own lemmas, as lines of a form, a UPOS and a lemma with tabs between")
+    .option("--lexicon <files...>", "your own lemmas, as a table of forms, UPOS and lemmas in TSV or CSV")
     .option("--keep <columns>", "keep given cells of these columns, such as upos or head,deprel", addColumns)
     .addOption(setOption("change a setting of the search; may be repeated"))
     .addOption(threadsOption())

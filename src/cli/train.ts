@@ -53,7 +53,7 @@ export function addTrainCommand(program: Command): void {
     .option("--entities <files...>", "named entities to learn, as IOB2: a word and its tag on each line")
     .option("--dev-entities <files...>", "named entities to score the model on, as IOB2")
     .option("--text <files...>", "plain text in the same language, to learn words and abbreviations from")
-    .option("--lexicon <files...>", "lines of form, UPOS and lemma, parted by tabs, for words that the trees lack")
+    .option("--lexicon <files...>", "a table of forms, UPOS and lemmas in TSV or CSV, for words that the trees lack")
     .option("--abbreviations <file>", "abbreviations that the text may be too small to show, one to a line")
     .option("--init <model>", "adapt this model, a language such as de or a file, instead of starting afresh")
     .option("--teacher <model>", "make a small model from this one's trees of --text: a language such as da, or a file")

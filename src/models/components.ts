@@ -3,6 +3,7 @@ import type * as z from "zod";
 import type { KnownWords } from "../text/forms/known-words.ts";
 import { spellingData } from "../text/forms/optional-marks.ts";
 import { segmenterData } from "../text/segmenter/segmenter.ts";
+import { chooserData } from "./chooser.ts";
 import type { Component } from "./component.ts";
 import { constraints } from "./constraints/repair.ts";
 import { windows } from "./convolutional/features.ts";
@@ -23,6 +24,7 @@ export const HEADS = { tagger, otherTaggers, ruleScorer, lemmatizer, ...FROZEN_H
 
 export const COMPONENTS = {
   segmenter: { data: segmenterData },
+  chooser: { data: chooserData },
   spelling: { data: spellingData },
   vectors: { data: vectorData },
   transformer: { data: transformerSchema },
@@ -59,6 +61,7 @@ export const componentsIn = (definition: ComponentData): [ComponentName, Compone
 export const withoutSegmenter = ({
   segmenter: _present,
   segmenter1: _frozen,
+  chooser: _chooser,
   ...network
 }: ModelDefinition): ModelDefinition => network;
 

@@ -9,6 +9,7 @@ import {
   parametersFrom,
 } from "../nn/parameters.ts";
 import { buildSegmenter, type Segmenter } from "../text/segmenter/segmenter.ts";
+import { chooserWeights } from "./chooser.ts";
 import type { Corpus } from "./component.ts";
 import { type ComponentData, type ModelDefinition, required } from "./components.ts";
 import { convolutional } from "./convolutional/network.ts";
@@ -56,7 +57,10 @@ export function segmenterOf(definition: ModelDefinition, parameters: Parameters)
 
 /** A model without a segmenter has none of these. */
 export const segmenterSpecsOf = (definition: ModelDefinition): ParameterSpec[] =>
-  declareParameters((parameters) => segmenterOf(definition, parameters));
+  declareParameters((parameters) => {
+    segmenterOf(definition, parameters);
+    if (definition.chooser) chooserWeights(parameters, definition.chooser, required(definition, "transformer"));
+  });
 
 export const parameterSpecsOf = (definition: ModelDefinition): ParameterSpec[] => [
   ...networkSpecsOf(definition),

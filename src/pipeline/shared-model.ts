@@ -1,5 +1,6 @@
 // A model whose weights are in shared memory, and the components that any thread makes from it.
 import type { ByteSource } from "../formats/safetensors.ts";
+import { chooserWeights, createRater, createTokenEncoder } from "../models/chooser.ts";
 import type { ModelDefinition } from "../models/components.ts";
 import { segmenterOf } from "../models/families.ts";
 import type { FamilySettings } from "../models/network.ts";
@@ -7,6 +8,7 @@ import { type SubwordSplitter, splitterFor } from "../models/transformer/subword
 import { Arena } from "../nn/arena.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
 import { loadParameters, parametersFrom } from "../nn/parameters.ts";
+import { Tape } from "../nn/tape.ts";
 import { findIn, type WordFinder } from "../text/forms/known-words.ts";
 import { lazily } from "../text/forms/memo.ts";
 import { markRemoverFor } from "../text/forms/optional-marks.ts";
@@ -38,11 +40,19 @@ export interface Components extends Pick<NetworkTasks, "predict"> {
   readonly segmenter: LoadedSegmenter | undefined;
 }
 
-export function componentsOf(kernels: Kernels, shared: SharedModel): Components {
-  const arena = new Arena(kernels);
+/** Only the calling thread has `subwordsOf`, and it alone segments for a model with a transformer. */
+export function componentsOf(kernels: Kernels, shared: SharedModel, subwordsOf?: SubwordSplitter | null): Components {
+  const [arena, parameters] = [new Arena(kernels), parametersFrom(shared.values)];
   const { predict } = parsingTasks(kernels, shared, { arena });
-  const segmenter = segmenterOf(shared.definition, parametersFrom(shared.values));
-  return { predict, segmenter: segmenter && loadSegmenter(segmenter, kernels, arena) };
+  const own = segmenterOf(shared.definition, parameters);
+  const segmenter = own && loadSegmenter(own, kernels, arena);
+  const { chooser, transformer } = shared.definition;
+  if (segmenter && chooser && transformer && subwordsOf) {
+    const [encode, tape] = [createTokenEncoder(parameters, transformer, chooser.layers), new Tape(kernels, arena)];
+    const rateFor = createRater(chooser, chooserWeights(parameters, chooser, transformer));
+    segmenter.ratingsOf = (sentences) => encode(tape, sentences, subwordsOf).map(rateFor);
+  }
+  return { predict, segmenter };
 }
 
 /** Adapters are added into the transformer's weights as those are loaded, so the network that parses has none. */

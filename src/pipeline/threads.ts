@@ -119,7 +119,7 @@ const ownComponents = new WeakMap<LoadedModel, Components>();
 
 /** The calling thread builds a model's components only if it does some of the model's work itself. */
 export function componentsHere(model: LoadedModel): Components {
-  const components = ownComponents.get(model) ?? componentsOf(model.kernels, model.shared);
+  const components = ownComponents.get(model) ?? componentsOf(model.kernels, model.shared, model.subwordsOf);
   ownComponents.set(model, components);
   return components;
 }

@@ -97,6 +97,12 @@ function columnsOf(
   const isOneSentence =
     document.layout === "lines" && sentencesBefore === null && wordCountOf(tokens) <= MAX_LINE_WORDS;
   const firsts = isOneSentence ? [0] : [0, ...sentenceStarts(odds)];
+  const ratings =
+    forms.length > 0 && segmenter.ratingsOf?.(firsts.map((first, index) => forms.slice(first, firsts[index + 1])));
+  for (let token = 0; ratings && token < forms.length; token++) {
+    const isFixed = fixedBounds?.has(starts[token]) && fixedBounds.has(ends[token]);
+    if (types[token].mayExpand && !isFixed) words[token] = segmenter.wordsAt(text, tokens, token, ratings[token]);
+  }
 
   const columns: TokenColumns = { forms: [], starts: [], ends: [], words: [], sentences: [], names: null };
   for (let index = 0; index < firsts.length; index++) {

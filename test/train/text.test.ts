@@ -4,7 +4,9 @@ import { sentenceOf } from "../../src/document/sentence.ts";
 import { loadParser, parseConllu } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
 import { applyRule, ruleBetween } from "../../src/models/lemmatizer/edits.ts";
+import { Random } from "../../src/nn/random.ts";
 import { english, formsOf } from "../english.ts";
+import { tinyCheckpoint } from "../models/transformer/tiny-checkpoint.ts";
 import { scratch } from "../node/scratch.ts";
 import { NO_SEGMENTER, TINY, TINY_CONVOLUTIONAL, toyTreebank } from "../toy-treebank.ts";
 
@@ -51,6 +53,42 @@ describe("the segmenter learns", () => {
       ["the", "gull", "sees", "the", "New York", "."],
       ["the", "ferry", "passes", "the", "café", "."],
     ]);
+  });
+
+  test("where sentences end from a few of them, in a script without capitals", async () => {
+    const random = new Random("words");
+    const below = (limit) => Math.floor(limit * random.uniform());
+    const words = Array.from({ length: 600 }, () => String.fromCharCode(...[0, 1, 2, 3].map(() => 0x5d0 + below(22))));
+    const sentences = Array.from({ length: 100 }, () => {
+      const sentence = sentenceOf([...Array.from({ length: 8 + below(16) }, () => words[below(600)]), "."]);
+      for (const word of sentence.words)
+        Object.assign(word, { head: word.id - 1, deprel: word.id > 1 ? "dep" : "root" });
+      sentence.words.at(-2).misc = ["SpaceAfter=No"];
+      return sentence;
+    });
+    const set = { ...READS_TEXT, "segmenter.size": 32, "segmenter.layers": 2, "segmenter.batches": 200 };
+    const { result } = await trained(sentences.slice(0, 60), { maxBatches: 1, dev: sentences.slice(60), set });
+    expect(result.dev.Sentences).toBeGreaterThan(90);
+  });
+
+  test("from a transformer, splits that depend on more than a token's neighbours", async () => {
+    const treesOf = (count) =>
+      Array.from({ length: count }, (_, at) => {
+        const [opening, noun] = [["old", "the"][at % 2], ["gull", "harbour", "ferry"][at % 3]];
+        const isSplit = opening === "old";
+        const sentence = sentenceOf([opening, "at", ...(isSplit ? [noun, "s"] : [`${noun}s`]), "of", `${at}`]);
+        for (const word of sentence.words)
+          Object.assign(word, { head: word.id - 1, deprel: word.id > 1 ? "dep" : "root" });
+        if (isSplit) sentence.multiwordTokens.push({ first: 3, last: 4, form: `${noun}s`, feats: {}, misc: [] });
+        return sentence;
+      });
+    const { parser } = await trained(treesOf(240), { ...SEGMENTER_ONLY, transformer: scratch(tinyCheckpoint())() });
+    const wordsIn = (options) =>
+      parser
+        .parse("old at gulls of 7\nthe at gulls of 7", { from: "lines", ...options })
+        .sentences.map((own) => formsOf(own).join(" "));
+    expect(wordsIn()).toEqual(["old at gull s of 7", "the at gulls of 7"]);
+    expect(wordsIn({ protect: [/gulls/] })).toEqual(["old at gulls of 7", "the at gulls of 7"]);
   });
 
   test("a script without spaces", async () => {

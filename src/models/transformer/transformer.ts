@@ -77,7 +77,7 @@ export function createTransformer(
 }
 
 /** The sentence with each of its subwords as a word of its own. The last marker is no word. */
-const bySubword = ({ ids }: Subwords): Subwords => ({ ids, firsts: ids.subarray(1).map((_, place) => place) });
+export const bySubword = ({ ids }: Subwords): Subwords => ({ ids, firsts: ids.subarray(1).map((_, place) => place) });
 
 /** `x` has a row for each word of `bySubword`. */
 function meanByWord(tape: Tape, x: Tensor, sentences: readonly Subwords[]): Tensor {

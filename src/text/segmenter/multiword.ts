@@ -1,7 +1,7 @@
 // Multiword tokens. Rules that were found in the treebank propose words for a token, and a classifier picks one or none.
 import * as z from "zod";
 import { memoized } from "../../document/strings.ts";
-import { hashOf, mix, mix2, mix3, type Scorer } from "../forms/hashed.ts";
+import { hashOf, mix, mix2, mix3 } from "../forms/hashed.ts";
 import { hasCapital } from "../forms/known-words.ts";
 import { capitalized, plainSpelling } from "../forms/spelling.ts";
 import { formAt } from "./breaks.ts";
@@ -28,11 +28,15 @@ export interface WordSpan {
   end: number;
 }
 
-interface Expansion {
+export interface Expansion {
   words: string[];
-  hasStem: boolean;
+  /** The words around the stem, with a hyphen on the side of the stem. A rule for one token has none. */
+  affixes: readonly string[];
   features: Int32Array;
 }
+
+/** Scores a proposal. Leaving the token whole scores 0. */
+export type Rating = (proposal: Expansion) => number;
 
 export const folded = (form: string): string => plainSpelling(form).toLowerCase();
 
@@ -61,6 +65,7 @@ interface KnownRule {
   before: string[];
   after: string[];
   hasStem: boolean;
+  affixes: string[];
   needsEvidence: boolean;
   id: number;
 }
@@ -73,15 +78,9 @@ export function createProposer(ruleNames: readonly string[], dropsAccents = fals
   const byLengths = new Map<string, KnownRule[]>();
   for (const name of ruleNames) {
     const [start, end, before, after, hasStem] = ruleSchema.parse(JSON.parse(name));
-    const rule = {
-      start,
-      end,
-      before,
-      after,
-      hasStem,
-      needsEvidence: hasStem && !isMarked(start + end),
-      id: hashOf(name),
-    };
+    const affixes = hasStem ? [...before.map((word) => `${word}-`), ...after.map((word) => `-${word}`)] : [];
+    const needsEvidence = hasStem && !isMarked(start + end);
+    const rule = { start, end, before, after, hasStem, affixes, needsEvidence, id: hashOf(name) };
     const [groups, key] = hasStem ? [byLengths, lengthsOf(rule)] : [byToken, start];
     groups.set(key, [...(groups.get(key) ?? []), rule]);
   }
@@ -152,7 +151,7 @@ function addProposal(to: Expansion[], rule: KnownRule, stem: string, { token, to
     const kind = mix3(Math.sign(before.length), Math.sign(after.length), isRespelt);
     writeEvidenceFeatures(features.subarray(SPELLING_FEATURES + CONTEXT_FEATURES), evidence, token, stem, id, kind);
   }
-  to.push({ words: hasStem ? [...before, stem, ...after] : before, hasStem, features });
+  to.push({ words: hasStem ? [...before, stem, ...after] : before, affixes: rule.affixes, features });
 }
 
 /** Blanks the features that name the letters of the token or its neighbours, if there is other evidence to go by. */
@@ -162,25 +161,21 @@ export const withoutSpelling = (features: Int32Array): Int32Array =>
 export const areSameWords = ({ words }: Expansion, gold: readonly string[]): boolean =>
   words.length === gold.length && words.every((word, place) => word === folded(gold[place]));
 
-/** The words of the best proposal, or null if the token is one word. `token` is spelt as in the text. */
-export function expand(
-  token: string,
-  proposals: readonly Expansion[],
-  { score, withoutMarks }: { score: Scorer; withoutMarks(form: string): string },
-): WordSpan[] | null {
-  let best: string[] | null = null;
+/** Null means that the token is one word. */
+export function bestOf(proposals: readonly Expansion[], rate: Rating): Expansion | null {
+  let best: Expansion | null = null;
   let bestScore = 0;
-  for (const { words, features } of proposals) {
-    const own = score(features);
-    if (own <= bestScore) continue;
-    best = words;
-    bestScore = own;
+  for (const proposal of proposals) {
+    const score = rate(proposal);
+    if (score <= bestScore) continue;
+    best = proposal;
+    bestScore = score;
   }
-  return best && spansOf(token, best, (form) => folded(withoutMarks(form)));
+  return best;
 }
 
 /** A word that the token spells out is cut from it, letter for letter. Any other follows the token's capitals. */
-function spansOf(token: string, words: readonly string[], fold: (form: string) => string): WordSpan[] {
+export function spansOf(token: string, words: readonly string[], fold: (form: string) => string): WordSpan[] {
   const whole = fold(token);
   const tiles = words.join("") === whole;
   const cuts = cutsOf(token, fold);

@@ -6,7 +6,7 @@ import { formOf } from "../../formats/spacing.ts";
 import type { Scorer } from "../forms/hashed.ts";
 import { plainSpelling } from "../forms/spelling.ts";
 import { formAt, type TokenRun } from "./breaks.ts";
-import { expand, type Proposer, type WordSpan } from "./multiword.ts";
+import { bestOf, folded, type Proposer, type Rating, spansOf, type WordSpan } from "./multiword.ts";
 import { offsetsBeforeUnwrapping, unwrapped } from "./wrapping.ts";
 
 /** All that follows from a token's spelling. Equal tokens share these strings, which later tables then find faster. */
@@ -54,6 +54,8 @@ export interface TokenFinder {
   /** `fixed` has the start and end of each stretch that must be one token, in turn. */
   tokensOf(text: string, fixed?: readonly number[]): Tokens;
   typeOf(spelling: string): TokenType;
+  /** The words of a token of the text, by another rating of its proposals than the segmenter's own. */
+  wordsAt(text: string, tokens: Tokens, token: number, rate: Rating): WordSpan[] | null;
 }
 
 /** A token of a run, with its offsets in that run, and the run's next token. */
@@ -89,6 +91,9 @@ export function createTokenFinder(reader: TokenReader): TokenFinder {
   const typeOf = memoized((spelling) => describe(reader, narrowed(spelling)), REMEMBERED);
   const find = reader.splitsRunsAlone ? memoized(findAfresh, REMEMBERED) : findAfresh;
 
+  const ownRating: Rating = ({ features }) => reader.score(features);
+  const fold = (form: string): string => folded(reader.withoutMarks(form));
+
   function findAfresh(run: string): Found | null {
     const bounds = reader.boundsOf(run);
     let next: Found | null = null;
@@ -98,9 +103,16 @@ export function createTokenFinder(reader: TokenReader): TokenFinder {
   }
 
   /** A word that is cut from a token may have a clitic of its own, as "shouldn't" has in "shouldn't've". */
-  function wordsOf(spelling: string, forms: string[], index: number, depth: number): WordSpan[] | null {
+  function wordsOf(
+    spelling: string,
+    forms: string[],
+    index: number,
+    depth: number,
+    rate = ownRating,
+  ): WordSpan[] | null {
     const read = reader.withApostrophes(spelling);
-    const words = expand(read, reader.propose(forms, index), reader);
+    const best = bestOf(reader.propose(forms, index), rate);
+    const words = best && spansOf(read, best.words, fold);
     if (!words || depth === reader.maxStacking) return words;
     const all: WordSpan[] = [];
     for (const { form, start, end } of words) {
@@ -114,6 +126,10 @@ export function createTokenFinder(reader: TokenReader): TokenFinder {
     return all;
   }
 
+  function wordsAt(text: string, { forms, starts, ends }: Tokens, token: number, rate: Rating): WordSpan[] | null {
+    return wordsOf(text.slice(starts[token], ends[token]), forms, token, 0, rate);
+  }
+
   function tokensIn(text: string): Tokens {
     const tokens = noTokens();
     const runs = reader.splitsRunsAlone ? runsIn(text) : [0, text.length];
@@ -124,9 +140,9 @@ export function createTokenFinder(reader: TokenReader): TokenFinder {
         addToken(tokens, type, from + start, from + end, next === null || next.start !== end);
       }
     }
-    const { forms, types, starts, ends, words } = tokens;
+    const { types, words } = tokens;
     for (let token = 0; token < types.length; token++)
-      if (types[token].mayExpand) words[token] = wordsOf(text.slice(starts[token], ends[token]), forms, token, 0);
+      if (types[token].mayExpand) words[token] = wordsAt(text, tokens, token, ownRating);
     return tokens;
   }
 
@@ -154,7 +170,11 @@ export function createTokenFinder(reader: TokenReader): TokenFinder {
     return tokens;
   }
 
-  return { typeOf, tokensOf: (text, fixed) => (fixed?.length ? tokensAround(text, fixed) : tokensInWrapped(text)) };
+  return {
+    typeOf,
+    wordsAt,
+    tokensOf: (text, fixed) => (fixed?.length ? tokensAround(text, fixed) : tokensInWrapped(text)),
+  };
 }
 
 const noTokens = (): Tokens => ({ forms: [], spaced: [], types: [], starts: [], ends: [], words: [] });

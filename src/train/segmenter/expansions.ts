@@ -78,7 +78,9 @@ export function collectExpansions(tokens: readonly { form: string; words?: reado
     reachOf(other) > Math.max(leastFor(other), reachOf(best)) ? other : best;
   const chosen = options.map((rules) => rules.reduce(wider));
   // A pair of endings that is seen once already tells which of them comes first.
-  const pairs = options.flatMap(([, first]) => (!areSlips && first?.[3].length === 2 ? [first] : []));
+  const pairs = options.flatMap(([, first], place) =>
+    !areSlips && first?.[3].length === 2 && showsRule(kinds[place], first) ? [first] : [],
+  );
   const unaccented = kinds.filter(
     ({ token, words }) => token !== words.join("") && withoutAccents(token) === words.join(""),
   );

@@ -17,6 +17,7 @@ import type { TrainingData } from "../data/read.ts";
 import type { TrainingSettings } from "../settings.ts";
 import { sentencesOfParagraph } from "../text/free-labels.ts";
 import { BATCH_TOKENS, learnBreaks } from "./breaks.ts";
+import { trainChooser } from "./chooser.ts";
 import { collectData, collectParticles } from "./conventions.ts";
 import { joined, paragraphsOf, type Surface, spelled, withStopsApart } from "./surface.ts";
 import { learnTokens } from "./tokens.ts";
@@ -26,18 +27,23 @@ type Scores = Record<"Tokens" | "Sentences", number>;
 
 /** The rates, and the number of batches, are this much lower when a segmenter is adapted. */
 const ADAPTING = 0.2;
+/** With more features than this, the sentence network knows a small treebank's sentences by their rare words. */
+const FEATURES = { least: 100, perSentence: 0.3 };
 
 /** Returns the model with a segmenter. If `start` has one, that is adapted, and stays as it is unless adapting helps. */
 export async function trainSegmenter(
   kernels: Kernels,
   model: BareModel,
-  { surfaces, paragraphs }: TrainingData,
+  training: TrainingData,
   settings: TrainingSettings,
   start: BareModel | null,
   signal?: AbortSignal,
 ): Promise<{ model: BareModel; scores: Scores }> {
-  async function finish(steps: Iterable<void>): Promise<void> {
-    for (const _step of steps) {
+  const { surfaces, paragraphs } = training;
+  async function finish<Result>(steps: Iterable<void, Result>): Promise<Result> {
+    for (const iterator = steps[Symbol.iterator](); ; ) {
+      const step = iterator.next();
+      if (step.done) return step.value;
       await new Promise(setImmediate);
       signal?.throwIfAborted();
     }
@@ -73,15 +79,23 @@ export async function trainSegmenter(
   // The plain text is read in the tokens that have just been learnt, and only then are its features known.
   const { tokensOf } = load(kernels, withSegmenter({ segmenter: data }, learnt));
   const others = silver.concat(paragraphs.flatMap((text) => sentencesOfParagraph(tokensOf(text), extractors.words)));
-  const found = collectFeatures([...gold, ...others], extractors.featuresOf).slice(0, settings.segmenter.maxFeatures);
+  const room = Math.max(FEATURES.least, FEATURES.perSentence * (gold.length + others.length));
+  const found = collectFeatures([...gold, ...others], extractors.featuresOf).slice(
+    0,
+    Math.min(room, settings.segmenter.maxFeatures),
+  );
   const particles = !known && data.unspaced ? collectParticles(gold, others) : data.particles;
   const segmenter = { ...data, particles, features: extended(data.features, found) };
   const lesson = { gold, others, batches: batchesFor(gold, others, settings, pace), rate: 0.01 * pace, seed };
   await finish(learnBreaks(kernels, segmenter, extractors, lesson, learnt));
 
-  const trained = scored(withSegmenter({ segmenter }, learnt));
-  const kept = known ? scored(withSegmenter({ segmenter: known }, inherited)) : trained;
-  return kept.scores.Tokens + kept.scores.Sentences > trained.scores.Tokens + trained.scores.Sentences ? kept : trained;
+  // A few new sentences would make a worse chooser than the one that the model has.
+  const chooser = start?.definition.chooser;
+  const trained = scored(withSegmenter({ segmenter, chooser }, learnt));
+  const kept = known ? scored(withSegmenter({ segmenter: known, chooser }, inherited)) : trained;
+  const best =
+    kept.scores.Tokens + kept.scores.Sentences > trained.scores.Tokens + trained.scores.Sentences ? kept : trained;
+  return chooser ? best : { ...best, model: await finish(trainChooser(kernels, best.model, training, seed)) };
 }
 
 function load(kernels: Kernels, { definition, floats }: BareModel): LoadedSegmenter {

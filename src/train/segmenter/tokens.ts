@@ -5,7 +5,7 @@ import type { Random } from "../../nn/random.ts";
 import { linearLearner, linearScore, logisticGradient } from "../../text/forms/hashed.ts";
 import { Stop, type WordFinder } from "../../text/forms/known-words.ts";
 import { frequent } from "../../text/forms/vocabulary.ts";
-import { areSameWords, cliticsOf, folded, withoutSpelling } from "../../text/segmenter/multiword.ts";
+import { areSameWords, cliticsOf, type Expansion, folded, withoutSpelling } from "../../text/segmenter/multiword.ts";
 import type { FeatureExtractors, SegmenterData } from "../../text/segmenter/segmenter.ts";
 import { joiningOf, mayJoin } from "../../text/segmenter/stops.ts";
 import { coarser } from "../../text/segmenter/tokenizer.ts";
@@ -59,22 +59,40 @@ function augmentationsFor(
   return [...OF_TOKENS, ...own.flatMap(([augmentation, fits]): Augmentations => (fits ? [[augmentation, 0.15]] : []))];
 }
 
+/** What the rules propose for a token, and its words if it has several. */
+export interface Choice {
+  proposals: Expansion[];
+  gold: string[] | undefined;
+}
+
+/** Gives a choice for each token. For a sentence that is to be learnt, give `random`, and each token is read as if new. */
+export function choicesIn(sentence: Surface, extractors: FeatureExtractors, random?: Random): Choice[] {
+  const { propose, evidence, withoutMarks, withApostrophes } = extractors;
+  const asRead = (form: string): string => withoutMarks(withApostrophes(form));
+  const forms = sentence.forms.map(asRead);
+  return forms.map((form, token) => {
+    const gold = sentence.multiword?.get(token)?.map(asRead);
+    const others =
+      evidence && random && withoutUse(evidence, folded(form), gold?.map(folded), random.uniform() < UNLISTED_SHARE);
+    return { gold, proposals: sentence.misspelt?.includes(sentence.forms[token]) ? [] : propose(forms, token, others) };
+  });
+}
+
 /** Yields after each epoch. */
 export function* learnTokens(
   table: Matrix,
   data: SegmenterData,
-  { tokenize, words, withApostrophes, withoutMarks, propose, evidence }: FeatureExtractors,
+  extractors: FeatureExtractors,
   sentences: readonly Surface[],
   paragraphs: readonly string[],
   rate: number,
   random: Random,
 ): Iterable<void> {
+  const { tokenize, words } = extractors;
   const update = linearLearner(table, rate);
   const learn = (features: ArrayLike<number>, answer: boolean, prior = 0): void =>
     update(features, logisticGradient(linearScore(table, features) + prior, answer));
   const augmentations = augmentationsFor(data, words, sentences, paragraphs);
-
-  const asRead = (form: string): string => withoutMarks(withApostrophes(form));
 
   function learnBounds(passage: SentenceRun): void {
     const [isRecased, toUpper] = [random.uniform() < RECASED_SHARE, random.uniform() < 0.5];
@@ -89,17 +107,12 @@ export function* learnTokens(
   }
 
   function learnStopsAndExpansions(sentence: Surface): void {
-    const forms = sentence.forms.map(asRead);
-    const endsSentence = (token: number): boolean => token + 1 === forms.length;
-    for (let token = 0; token < forms.length; token++) {
-      const gold = sentence.multiword?.get(token)?.map(asRead);
-      const isUnlisted = random.uniform() < UNLISTED_SHARE;
-      const others = evidence && withoutUse(evidence, folded(forms[token]), gold?.map(folded), isUnlisted);
-      const proposals = sentence.misspelt?.includes(sentence.forms[token]) ? [] : propose(forms, token, others);
+    const endsSentence = (token: number): boolean => token + 1 === sentence.forms.length;
+    for (const [token, { proposals, gold }] of choicesIn(sentence, extractors, random).entries()) {
       for (const proposal of proposals) {
         const features = random.uniform() < UNSPELT_SHARE ? withoutSpelling(proposal.features) : proposal.features;
         const isRight = areSameWords(proposal, gold ?? []);
-        learn(features, isRight, isRight && proposal.hasStem ? -MARGIN : 0);
+        learn(features, isRight, isRight && proposal.affixes.length > 0 ? -MARGIN : 0);
       }
       const joining = mayJoin(sentence, token) && joiningOf(sentence, token, endsSentence, words);
       if (joining) learn(joining.features, sentence.joinedStops?.includes(token) ?? false, joining.prior);

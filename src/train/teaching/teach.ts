@@ -49,9 +49,14 @@ function secondRunOf({ length, maxBatches, maxEpochs, maxMinutes, optimizer }: T
   };
 }
 
-/** The teacher's segmenter and lemmatizer have learnt from gold data, and need nothing of its network. */
+/** The teacher's segmenter and lemmatizer have learnt from gold data, and are lent unless they need its network. */
 const lendsComponents = ({ definition }: Model, { lexicon, abbreviations }: TrainingOptions): boolean =>
-  !!definition.segmenter && !!definition.lemmatizer && !definition.ruleScorer && !lexicon && !abbreviations;
+  !!definition.segmenter &&
+  !!definition.lemmatizer &&
+  !definition.ruleScorer &&
+  !definition.chooser &&
+  !lexicon &&
+  !abbreviations;
 
 function withComponentsOf(teacher: Model, student: Model): Model {
   const { segmenter, lemmatizer, spelling, knownWords } = teacher.definition;
