@@ -11,6 +11,8 @@ export interface Language {
   entities?: string[];
   /** The main treebank's weight, if it is not 1. */
   weight?: number;
+  /** Whether the further treebanks split words as the main one does. */
+  sharesTokens?: boolean;
 }
 
 /** The weights of a further treebank: one that is annotated much as the main one, and one of a remote kind of text. */
@@ -54,7 +56,7 @@ export const LANGUAGES: Record<string, Language> = {
   ga: under("multilingual", "ga", { twittirish: NEAR }, withRestOfDev),
   gd: under("multilingual", "gd"),
   ha: under("multilingual", "ha", { western: NEAR }),
-  he: under("multilingual", "he", { knesset: NEAR }),
+  he: under("multilingual", "he", { knesset: NEAR }, { sharesTokens: true }),
   hi: under("multilingual", "hi"),
   hr: under("multilingual", "hr", {}, withEntities),
   hy: under("multilingual", "hy", { armtdp: NEAR }, withRestOfDev),

@@ -62,19 +62,23 @@ await make("english", () => ({
   set: { ...NETWORK_ONLY, evaluateEvery: 1000 },
 }));
 
+/** This many words of a dev set are enough to calibrate the confidences. */
+const CALIBRATED_WORDS = 5000;
+
 for (const [code, language] of Object.entries({ ...LANGUAGES, en: ENGLISH })) {
   // A language with a small model takes the segmenter and the lemmatizer from that when it is packed.
   const hasSmall = SMALL_MODELS.some((model) => model.code === code);
   const lexicon = join(data, "lexicons", `${code}.tsv.gz`);
   await make(code, () => ({
     init: pathOf(code === "en" ? "english" : "shared"),
-    treebanks: treebanksOf(data, code, language, Infinity),
+    treebanks: treebanksOf(data, code, language, CALIBRATED_WORDS),
     lexicon: !hasSmall && existsSync(lexicon) ? lexicon : undefined,
     set: {
       refit: true,
       storage: "int8",
       "lemmatizer.enabled": true,
-      segmenter: { enabled: !hasSmall, size: 32, maxFeatures: 6000, batches: 3000 },
+      segmenter: { enabled: !hasSmall, size: 32, maxFeatures: 6000 },
+      "treebanks.shareTokens": language.sharesTokens,
     },
   }));
 }

@@ -26,7 +26,8 @@ export function pinnedByOld(
   return {
     set: {
       ...(isBiaffine && !saved.has("rules") && { rules: false }),
-      ...(isBiaffine && { "lemmatizer.maxRules": saved.get("lemmatizer.maxRules"), "recognizer.weight": 0 }),
+      ...(isBiaffine && { "lemmatizer.maxRules": saved.get("lemmatizer.maxRules") }),
+      ...(isBiaffine && !saved.has("recognizer.weight") && { "recognizer.weight": 0 }),
       ...(!saved.get("silver.maxWords") && { "silver.maxWords": null }),
     },
     treebanks: isPooled ? paths.map(() => 0) : treebanksOf(paths),
