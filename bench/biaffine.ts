@@ -1,9 +1,9 @@
 // The `biaffine` preset against the same network in PyTorch, on the same weights, sentences and threads.
 import type { Sentence } from "../src/document/sentence.ts";
 import { loadParser } from "../src/entries/index.ts";
+import { cutIntoBatches, totalWords, wordCount } from "../src/models/batches.ts";
 import type { Example } from "../src/models/network.ts";
 import { loadKernels } from "../src/node/kernels.ts";
-import { cutIntoBatches, totalWords, wordCount } from "../src/pipeline/batches.ts";
 import { exampleOf } from "../src/pipeline/examples.ts";
 import { printMachine, printSpeeds, readArguments } from "./command.ts";
 import { parsingRace } from "./parsing-race.ts";

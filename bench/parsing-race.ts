@@ -1,7 +1,7 @@
 // Rootward's parsers and a PyTorch peer on the same sentences, with the heads that each chose last.
 import type { Sentence } from "../src/document/sentence.ts";
 import type { Parser } from "../src/entries/index.ts";
-import { totalWords } from "../src/pipeline/batches.ts";
+import { totalWords } from "../src/models/batches.ts";
 import { type Column, exampleOf } from "../src/pipeline/examples.ts";
 import { percent } from "./command.ts";
 import type { Peer } from "./peer.ts";

@@ -1,8 +1,9 @@
 // Where training and parsing spend their time, on one thread: in each kernel, or outside them all.
+
+import { totalWords } from "../src/models/batches.ts";
 import { type Kernels, type Packed, Precision } from "../src/nn/kernels.ts";
 import { nodeHost } from "../src/node/host.ts";
 import { loadKernels } from "../src/node/kernels.ts";
-import { totalWords } from "../src/pipeline/batches.ts";
 import { loadParser } from "../src/pipeline/load-parser.ts";
 import type { PresetName } from "../src/train/presets.ts";
 import { percent, printMachine, printTable, readArguments } from "./command.ts";

@@ -1,4 +1,4 @@
-"""PyTorch's side of transformer.ts. Usage: transformer-peer.py FOLDER THREADS
+"""PyTorch's side of pytorch.ts. Usage: transformer-peer.py FOLDER THREADS
 
 Each line of input asks for one timed pass over some sentences, and is answered with its seconds.
 """

@@ -1,8 +1,6 @@
 // A transformer's forward pass in each of our precisions and in PyTorch's, on the same sentences and one thread each.
-import { spawn } from "node:child_process";
 import { dirname } from "node:path";
-import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
+import { cutIntoBatches } from "../src/models/batches.ts";
 import { TRANSFORMER_SCOPE } from "../src/models/transformer/definition.ts";
 import { loadSplitter, type Subwords } from "../src/models/transformer/subwords.ts";
 import { createTransformer, type Transformer } from "../src/models/transformer/transformer.ts";
@@ -14,9 +12,9 @@ import { Tape } from "../src/nn/tape.ts";
 import { nodeHost } from "../src/node/host.ts";
 import { findTransformer } from "../src/node/hub/transformers.ts";
 import { loadKernels } from "../src/node/kernels.ts";
-import { cutIntoBatches } from "../src/pipeline/batches.ts";
 import { openPretrained } from "../src/pipeline/pretrained.ts";
 import { percent, printMachine, printTable, readArguments } from "./command.ts";
+import { startPyTorch } from "./pytorch.ts";
 import { median, ratio, type Side, takeTurns, wordsPerSecond } from "./rounds.ts";
 import { readAll } from "./treebank.ts";
 
@@ -31,16 +29,7 @@ const { architecture } = pretrained;
 const kernels = loadKernels("auto");
 const tape = new Tape(kernels, new Arena(kernels));
 
-const script = fileURLToPath(new URL("transformer-peer.py", import.meta.url));
-const peer = spawn(process.env.ROOTWARD_PYTHON ?? "python3", [script, dirname(files.config), "1"], {
-  stdio: ["pipe", "pipe", "inherit"],
-});
-const replies = createInterface({ input: peer.stdout })[Symbol.asyncIterator]();
-async function reply<Value>(): Promise<Value> {
-  const { done, value } = await replies.next();
-  if (done) throw new Error("PyTorch stopped. ROOTWARD_PYTHON must have test/oracle/requirements.txt installed.");
-  return JSON.parse(value);
-}
+const peer = await startPyTorch(dirname(files.config));
 
 // Sentences of a length go together, as they do in the parser. That spares PyTorch nearly all padding.
 const split = await loadSplitter(pretrained.tokenizer, architecture.subwords, options.transformer);
@@ -73,12 +62,14 @@ function ourSide(name: string, precision: Precision): Side {
     );
 }
 
-function theirSide(precision: string): Side {
-  return async (round) => {
-    peer.stdin.write(`${JSON.stringify({ precision, sentences: batchOf(round).map(({ ids }) => [...ids]) })}\n`);
-    return sizeOf(round) / (await reply<number>());
-  };
-}
+const theirSide =
+  (precision: string): Side =>
+  async (round) =>
+    sizeOf(round) /
+    (await peer.secondsFor(
+      batchOf(round).map(({ ids }) => ids),
+      precision,
+    ));
 
 /** ‖x − exact‖ / ‖exact‖ over the vectors of every word. */
 function errorOf(name: string): string {
@@ -97,9 +88,9 @@ for (const [name, precision] of Object.entries(Precision))
   sides[`Rootward ${name}`] = ourSide(`Rootward ${name}`, precision);
 pretrained.close();
 printMachine();
-console.log(`${options.transformer}, PyTorch ${await reply<string>()}, one thread each`);
+console.log(`${options.transformer}, PyTorch ${peer.version}, one thread each`);
 const speeds = await takeTurns(sides, options.rounds);
-peer.stdin.end();
+peer.close();
 
 printTable(
   ["Forward pass", "subwords/s", "÷ PyTorch fp32", "÷ PyTorch bf16", "error of the vectors"],

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Sentence } from "../src/document/sentence.ts";
+import { cutIntoBatches } from "../src/models/batches.ts";
 import { Random } from "../src/nn/random.ts";
 import { readSentences } from "../src/node/read-files.ts";
-import { cutIntoBatches } from "../src/pipeline/batches.ts";
 
 export async function readAll(path: string): Promise<Sentence[]> {
   const sentences: Sentence[] = [];

@@ -24,7 +24,8 @@ export async function packNgrams(): Promise<NgramTable> {
   const records = Buffer.alloc(4 * numbers.length);
   for (const [at, number] of numbers.entries()) records.writeInt32LE(number, 4 * at);
   return {
-    languages: Object.values(ngramsData.languages),
+    // ELD has one entry for Malay and Indonesian, and most such text is Indonesian.
+    languages: Object.values(ngramsData.languages).map((code) => (code === "ms" ? "id" : code)),
     separators: separators.source,
     symbols: dictionary.join(""),
     records: records.toString("base64"),

@@ -13,6 +13,8 @@ export interface Language {
   weight?: number;
   /** Whether the further treebanks split words as the main one does. */
   sharesTokens?: boolean;
+  /** Whether so many of the main treebank's lemmas are wrong that only those of the further ones are learnt. */
+  hasBadLemmas?: boolean;
 }
 
 /** The weights of a further treebank: one that is annotated much as the main one, and one of a remote kind of text. */
@@ -95,7 +97,7 @@ export const LANGUAGES: Record<string, Language> = {
   tr: under("multilingual", "tr", { kenet: NEAR, framenet: NEAR }),
   ug: { folder: "ud-current/ug_udt" },
   uk: under("multilingual", "uk", {}, withRestOfDev),
-  uz: under("multilingual", "uz", { ut: NEAR }),
+  uz: under("multilingual", "uz", { ut: NEAR }, { hasBadLemmas: true }),
   vi: under("multilingual", "vi", { tuecl: FAR }, withRestOfDev),
   yi: under("multilingual", "yi"),
   zh: {

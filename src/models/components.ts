@@ -3,7 +3,8 @@ import type * as z from "zod";
 import type { KnownWords } from "../text/forms/known-words.ts";
 import { spellingData } from "../text/forms/optional-marks.ts";
 import { segmenterData } from "../text/segmenter/segmenter.ts";
-import { chooserData } from "./chooser.ts";
+import { breakChooserData } from "./choosers/breaks.ts";
+import { wordChooserData } from "./choosers/words.ts";
 import type { Component } from "./component.ts";
 import { constraints } from "./constraints/repair.ts";
 import { windows } from "./convolutional/features.ts";
@@ -24,7 +25,8 @@ export const HEADS = { tagger, otherTaggers, ruleScorer, lemmatizer, ...FROZEN_H
 
 export const COMPONENTS = {
   segmenter: { data: segmenterData },
-  chooser: { data: chooserData },
+  wordChooser: { data: wordChooserData },
+  breakChooser: { data: breakChooserData },
   spelling: { data: spellingData },
   vectors: { data: vectorData },
   transformer: { data: transformerSchema },
@@ -61,7 +63,8 @@ export const componentsIn = (definition: ComponentData): [ComponentName, Compone
 export const withoutSegmenter = ({
   segmenter: _present,
   segmenter1: _frozen,
-  chooser: _chooser,
+  wordChooser: _words,
+  breakChooser: _breaks,
   ...network
 }: ModelDefinition): ModelDefinition => network;
 

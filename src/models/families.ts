@@ -9,7 +9,7 @@ import {
   parametersFrom,
 } from "../nn/parameters.ts";
 import { buildSegmenter, type Segmenter } from "../text/segmenter/segmenter.ts";
-import { chooserWeights } from "./chooser.ts";
+import { buildChoosers } from "./choosers/choosers.ts";
 import type { Corpus } from "./component.ts";
 import { type ComponentData, type ModelDefinition, required } from "./components.ts";
 import { convolutional } from "./convolutional/network.ts";
@@ -59,7 +59,7 @@ export function segmenterOf(definition: ModelDefinition, parameters: Parameters)
 export const segmenterSpecsOf = (definition: ModelDefinition): ParameterSpec[] =>
   declareParameters((parameters) => {
     segmenterOf(definition, parameters);
-    if (definition.chooser) chooserWeights(parameters, definition.chooser, required(definition, "transformer"));
+    buildChoosers(parameters, definition, () => []);
   });
 
 export const parameterSpecsOf = (definition: ModelDefinition): ParameterSpec[] => [

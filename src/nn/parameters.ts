@@ -131,6 +131,15 @@ function packFrozen(kernels: Kernels, value: Matrix, traits: WeightTraits, wante
 /** Gives the values of a matrix that is stored as int8 codes with a scale for each row. */
 export type Dequantizer = (codes: Int8Array, scales: Float32Array) => Float32Array;
 
+/** Builds some layers for parsing, on only the parameters that they ask for. */
+export function loadLayers<Layers>(
+  kernels: Kernels,
+  build: (parameters: Parameters) => Layers,
+  floats: (spec: ParameterSpec) => ArrayLike<number>,
+): Layers {
+  return build(parametersFrom(loadParameters(kernels, declareParameters(build), floats, Precision.int8)));
+}
+
 /** Loads parameters that are not trained. A weight matrix stays in memory only in its packed form. */
 export function loadParameters(
   kernels: Kernels,

@@ -4,7 +4,7 @@ import type { Sentence } from "../document/sentence.ts";
 import { formatConllu } from "../formats/conllu.ts";
 import type { ProseReaders } from "../formats/markup/prose.ts";
 import { inChunks, mapInOrder } from "../io/streams.ts";
-import { cutIntoBatches } from "./batches.ts";
+import { cutIntoBatches } from "../models/batches.ts";
 import { DocumentReader, type ReaderContext, type Unit } from "./document-reader.ts";
 import type { Host } from "./host.ts";
 import { type Entry, type Goal, JobMaker, type Outcome, wordsIn } from "./job-maker.ts";

@@ -1,5 +1,6 @@
 // Runs a network on one thread, in batches of sentences of about the same length.
 import { isBadData } from "../document/passed-over.ts";
+import { cutIntoBatches, wordCount } from "../models/batches.ts";
 import type { ModelDefinition } from "../models/components.ts";
 import { buildNetwork } from "../models/families.ts";
 import {
@@ -14,7 +15,6 @@ import type { Kernels } from "../nn/kernels.ts";
 import type { ParameterValues } from "../nn/parameters.ts";
 import { Tape } from "../nn/tape.ts";
 import { markRemoverFor } from "../text/forms/optional-marks.ts";
-import { cutIntoBatches, wordCount } from "./batches.ts";
 
 /** A batch has enough words to repay each pass over the weights, and few enough to keep activations in the cache. */
 const BATCH_WORDS = 750;

@@ -1,6 +1,7 @@
 // A model whose weights are in shared memory, and the components that any thread makes from it.
 import type { ByteSource } from "../formats/safetensors.ts";
-import { chooserWeights, createRater, createTokenEncoder } from "../models/chooser.ts";
+import { buildChoosers } from "../models/choosers/choosers.ts";
+import { createLowerLayers, createTokenEncoder } from "../models/choosers/token-encoder.ts";
 import type { ModelDefinition } from "../models/components.ts";
 import { segmenterOf } from "../models/families.ts";
 import type { FamilySettings } from "../models/network.ts";
@@ -45,14 +46,13 @@ export function componentsOf(kernels: Kernels, shared: SharedModel, subwordsOf?:
   const [arena, parameters] = [new Arena(kernels), parametersFrom(shared.values)];
   const { predict } = parsingTasks(kernels, shared, { arena });
   const own = segmenterOf(shared.definition, parameters);
-  const segmenter = own && loadSegmenter(own, kernels, arena);
-  const { chooser, transformer } = shared.definition;
-  if (segmenter && chooser && transformer && subwordsOf) {
-    const [encode, tape] = [createTokenEncoder(parameters, transformer, chooser.layers), new Tape(kernels, arena)];
-    const rateFor = createRater(chooser, chooserWeights(parameters, chooser, transformer));
-    segmenter.ratingsOf = (sentences) => encode(tape, sentences, subwordsOf).map(rateFor);
-  }
-  return { predict, segmenter };
+  const { transformer } = shared.definition;
+  const encode =
+    transformer &&
+    subwordsOf &&
+    createTokenEncoder(new Tape(kernels, arena), createLowerLayers(parameters, transformer), subwordsOf);
+  const choosers = encode ? buildChoosers(parameters, shared.definition, encode) : {};
+  return { predict, segmenter: own && loadSegmenter(own, kernels, arena, choosers) };
 }
 
 /** Adapters are added into the transformer's weights as those are loaded, so the network that parses has none. */

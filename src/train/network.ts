@@ -1,11 +1,11 @@
 // Trains a network, from its first weights or its checkpoint, and measures it.
 import { UsageError } from "../document/errors.ts";
 import { count } from "../document/messages.ts";
+import { cutIntoBatches, totalWords, wordCount } from "../models/batches.ts";
 import type { BareModel } from "../models/lists.ts";
 import type { Example } from "../models/network.ts";
 import { isFrozen } from "../models/transformer/definition.ts";
 import { startFrom, type Trainable } from "../nn/trainable.ts";
-import { cutIntoBatches, totalWords, wordCount } from "../pipeline/batches.ts";
 import type { Calibration } from "../pipeline/calibration.ts";
 import type { DownloadProgress } from "../pipeline/host.ts";
 import { asStored, type Model } from "../pipeline/model-file.ts";

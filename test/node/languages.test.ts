@@ -30,8 +30,8 @@ describe("the ready models", () => {
     expect([notices, parser.info.model.licence]).toEqual([[], "CC BY-SA 4.0"]);
   });
 
-  test("`models` lists each with its file's size", async () => {
-    const models = JSON.parse((await rootward(["models", "--json"])).stdout);
+  test("`models` lists each small one with its file's size", async () => {
+    const models = JSON.parse((await rootward(["models", "--json"])).stdout).filter(({ large }) => !large);
     expect(models.map(({ code }) => code).sort()).toEqual(Object.keys(SAMPLES).sort());
     for (const { name, code, size, scores } of models) {
       expect(size).toBe(statSync(packagePath("models", `${name}.safetensors`)).size);

@@ -22,10 +22,12 @@ const PIECES = [
 
 test("the packed tables give every language the score that the library ELD gives it", () => {
   const words = fc.array(fc.tuple(fc.constantFrom(...PIECES), fc.constantFrom(" ", " ", "")), { size: "large" });
+  // ELD calls its entry for Malay and Indonesian ms.
+  const codes = knownLanguages().map((code) => (code === "id" ? "ms" : code));
   fc.assert(
     fc.property(words, (parts) => {
       const text = parts.flat().join("");
-      const scores = meanWeights(text).map((mean, place) => [knownLanguages()[place], mean / (mean + 25)]);
+      const scores = meanWeights(text).map((mean, place) => [codes[place], mean / (mean + 25)]);
       expect(Object.fromEntries(scores.filter(([, score]) => score > 0))).toEqual(eld.detect(text).getScores());
     }),
     { numRuns: 200, seed: 1 },

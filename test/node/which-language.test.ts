@@ -181,7 +181,7 @@ describe("a model that was named", () => {
       expect(languagesOf(parser.parse(text).sentences)).toEqual(["de"]);
     expect(notices).toEqual([]);
     parser.annotate([POLISH.split(" ")]);
-    expect(notices).toEqual([expect.stringMatching(/Polish.*no ready model/)]);
+    expect(notices).toEqual([expect.stringMatching(/Polish.*only a large model.*`model` pl/)]);
   });
 });
 

@@ -6,7 +6,7 @@ import { bytesSource } from "../../src/formats/safetensors.ts";
 import { collectRules } from "../../src/models/constraints/data.ts";
 import { entriesIn } from "../../src/models/lemmatizer/lexicon.ts";
 import { readModel } from "../../src/pipeline/model-file.ts";
-import { goldSourcesOf, tempered } from "../../src/train/data/treebanks.ts";
+import { deferLemmas, goldSourcesOf, tempered } from "../../src/train/data/treebanks.ts";
 import { checkpointPath } from "../../src/train/run/files.ts";
 import { rootward } from "../cli/run.ts";
 import { example } from "../models/examples.ts";
@@ -204,4 +204,20 @@ test("an auxiliary that only a further treebank has may still be one", () => {
     collectRules([...withAuxiliary("will"), ...withAuxiliary("would").map((own) => ({ ...own, treebank: 0 }))], false)
       .auxiliaries,
   ).toEqual(["will", "would"]);
+});
+
+test("a further treebank lends no lemmas of a tag that it writes in another way", () => {
+  const exampleOf = (forms, lemmaOf, treebank) => ({
+    forms,
+    upos: forms.map((form) => (/^[A-Z]/.test(form) ? "PROPN" : "NOUN")),
+    lemmas: forms.map(lemmaOf),
+    treebank,
+  });
+  const common = ["Oslo", "Riga", "Bern", "boats", "piers"];
+  const singular = (form) => form.replace(/s$/, "");
+  const others = [singular, (form) => singular(form).toLowerCase()].map((lemmaOf, treebank) =>
+    exampleOf([...common, "Turku", "gulls"], lemmaOf, treebank),
+  );
+  deferLemmas([exampleOf(common, singular)], others);
+  expect(others.map(({ lemmas }) => lemmas.filter(Boolean))).toEqual([["Turku", "gull"], ["gull"]]);
 });

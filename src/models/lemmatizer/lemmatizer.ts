@@ -8,6 +8,7 @@ import type { Matrix } from "../../nn/matrix.ts";
 import type { Parameters } from "../../nn/parameters.ts";
 import { isAddress } from "../../text/forms/addresses.ts";
 import { findIn, type KnownWords, type WordFinder } from "../../text/forms/known-words.ts";
+import { markRemoverFor, type SpellingData } from "../../text/forms/optional-marks.ts";
 import { type Casing, casingOf, plainSpelling } from "../../text/forms/spelling.ts";
 import { standInsFor } from "../../text/forms/stand-ins.ts";
 import { labelList } from "../../text/forms/vocabulary.ts";
@@ -48,6 +49,7 @@ const REAL_WORD_FREQUENCY = 5;
 export interface Reads extends Constrained {
   settings: { lemmatizer: LemmatizerSettings };
   knownWords?: KnownWords;
+  spelling?: SpellingData;
 }
 
 export const lemmatizer: Head<LemmatizerData, Reads> = {
@@ -78,10 +80,11 @@ interface Tables {
   readonly weights: Matrix;
   readonly words: WordFinder;
   withApostrophes(form: string): string;
+  withoutMarks(forms: string[]): string[];
   recall(form: string): KnownForm;
 }
 
-function tablesOf(parameters: Parameters, data: LemmatizerData, { knownWords }: Reads): Tables {
+function tablesOf(parameters: Parameters, data: LemmatizerData, { knownWords, spelling }: Reads): Tables {
   const lexicon = lexiconOf(data);
   return {
     data,
@@ -91,6 +94,7 @@ function tablesOf(parameters: Parameters, data: LemmatizerData, { knownWords }: 
     weights: parameters.table(OPTION_TABLE.name, OPTION_TABLE.rows, OPTION_TABLE.cols, null).value,
     words: findIn(knownWords),
     withApostrophes: standInsFor(data.marks).withApostrophes,
+    withoutMarks: markRemoverFor(spelling),
     recall: memoized((form) => ({ form, answers: [] })),
   };
 }
@@ -196,7 +200,10 @@ function answerTo(tables: Tables, question: Question): Answer {
   if (known.length > 0)
     return { question, isOfTreebank: true, lemmas: known.length > 1 ? homographsAmong(known, form, allowed) : known };
 
-  const lemma = isAddress(form) ? form : spellLemma(speller, weights, { form, tag, xpos, feats }, allowed);
+  const spelt = isAddress(form) ? form : spellLemma(speller, weights, { form, tag, xpos, feats }, allowed);
+  // Arabic lemmas have vowel marks that their forms lack, and an edit can only guess at those of a new word.
+  const [bare] = tables.withoutMarks([spelt]);
+  const lemma = bare === spelt || lexicon.witnessesOf(speller.keyOf(spelt), form).length > 0 ? spelt : bare;
   const nearest = allowed && !allowed.includes(lemma) ? nearestAuxiliary(tables, lower, allowed) : undefined;
   return { question, isOfTreebank: false, lemmas: [nearest ?? lemma] };
 }

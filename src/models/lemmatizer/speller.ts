@@ -6,7 +6,7 @@ import { languageCode } from "../../document/setting-types.ts";
 import { memoized } from "../../document/strings.ts";
 import type { Matrix } from "../../nn/matrix.ts";
 import { hashOf, mix, mix2, mix3 } from "../../text/forms/hashed.ts";
-import { findIn, Grade, type KnownWords, type WordFinder } from "../../text/forms/known-words.ts";
+import { findIn, Grade, type KnownWords, Stop, type WordFinder } from "../../text/forms/known-words.ts";
 import { byUnit } from "../../text/forms/memo.ts";
 import { type Casing, casingOf } from "../../text/forms/spelling.ts";
 import { labelList, wordList } from "../../text/forms/vocabulary.ts";
@@ -172,7 +172,9 @@ export class Speller {
     const { form, tag } = word;
     const lower = this.casing.lower(form);
     const stems: Stem[] = [{ lemma: lower, id: 0, kept: form, source: "edit", tail: 0 }];
-    const edits = editsEnding(this.edits, tag, lower);
+    // An abbreviation has lost the ending that an edit would change.
+    const isAbbreviation = form.endsWith(".") || this.words.stopAfter(form) >= Stop.abbreviation;
+    const edits = isAbbreviation ? [] : editsEnding(this.edits, tag, lower);
     for (let at = 0; at < edits.length; at++) {
       const { rule, id } = edits[at];
       const lemma = applyRule(rule, lower, lower);

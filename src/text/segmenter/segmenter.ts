@@ -69,9 +69,12 @@ export const segmenterData = z.object({
 });
 export type SegmenterData = z.infer<typeof segmenterData>;
 
+/** Changes the sentence network's log odds of some breaks, in place, before any rule is applied to them. */
+export type BreakChooser = (runs: readonly TokenRun[], odds: readonly Float32Array[]) => void;
+
 export interface Segmenter extends TokenFinder {
   /** Returns the log odds that a sentence ends at each token of each run. */
-  breaksOf(tape: Tape, runs: readonly Tokens[]): Float32Array[];
+  breaksOf(tape: Tape, runs: readonly Tokens[], choose?: BreakChooser): Float32Array[];
   /** Whether a token is a stop that belongs to the one before it. */
   joins(run: TokenRun, token: number, endsSentence: (token: number) => boolean): boolean;
 }
@@ -139,8 +142,9 @@ export function buildSegmenter(parameters: Parameters, data: SegmenterData, voca
       score,
       maxStacking: 2,
     }),
-    breaksOf(tape, runs) {
+    breaksOf(tape, runs, choose) {
       const odds = breaks.predict(tape, runs);
+      choose?.(runs, odds);
       for (const [index, run] of runs.entries()) {
         if (vocabularies.knownWords?.length) addVerdicts(odds[index], run, words, particles);
         if (unspaced) keepPhrasesTogether(odds[index], run);

@@ -109,6 +109,11 @@ export function forEachVerdict(
 /** A verdict moves the log odds of a break by this much, or by twice as much after a title such as "Prof." */
 const WEIGHT = 3;
 
+/** An abbreviation that was only listed counts as a title, since neither text nor treebank can have taught the network it. */
+function leadsOn(word: string, { stopAfter, factsOf }: WordFinder): boolean {
+  return stopAfter(word) === Stop.leadsOn || (stopAfter(word) === Stop.abbreviation && factsOf(word).frequency === 0);
+}
+
 /** Whether a number with a stop has its neighbour in a list nearby. Only the network can tell if it opens an item. */
 function mayNumberItem({ forms }: TokenRun, token: number): boolean {
   if (!/^\d{1,2}$/.test(formAt(forms, token))) return false;
@@ -140,11 +145,7 @@ export function addVerdicts(
     if (goesOn && CLOSER.test(run.forms[last])) odds[last] -= DECISIVE;
     if (verdict !== false && !goesOn && surelyEnds(run, mark)) odds[last] += DECISIVE;
     if (verdict === null || mayNumberItem(run, mark - 1)) return;
-    odds[last] += verdict
-      ? WEIGHT
-      : mark > 0 && words.stopAfter(run.forms[mark - 1]) === Stop.leadsOn
-        ? -2 * WEIGHT
-        : -WEIGHT;
+    odds[last] += verdict ? WEIGHT : leadsOn(formAt(run.forms, mark - 1), words) ? -2 * WEIGHT : -WEIGHT;
   });
 }
 

@@ -1,7 +1,7 @@
 // A model remembers which sentences it was trained on, so that a later run does not measure it on them.
 import { count } from "../../document/messages.ts";
+import { totalWords } from "../../models/batches.ts";
 import type { Example } from "../../models/network.ts";
-import { totalWords } from "../../pipeline/batches.ts";
 import { hashOf } from "../../text/forms/hashed.ts";
 
 /** A hash of this length tells sentences apart, but is too short to work a sentence out from. */

@@ -1,6 +1,6 @@
+import { cutIntoBatches, wordCount } from "../../models/batches.ts";
 import type { Example } from "../../models/network.ts";
 import { Random } from "../../nn/random.ts";
-import { cutIntoBatches, wordCount } from "../../pipeline/batches.ts";
 import type { TrainingSettings } from "../settings.ts";
 
 /** The root counts as a word. */

@@ -1,6 +1,7 @@
 // What an epoch holds, when there are trees that another model made (silver) beside the treebank's own (gold).
+
+import { totalWords } from "../../models/batches.ts";
 import type { Example } from "../../models/network.ts";
-import { totalWords } from "../../pipeline/batches.ts";
 import type { TrainingSettings } from "../settings.ts";
 
 /** Every silver sentence once, and the gold ones as often as it takes to give them their share. */

@@ -24,6 +24,17 @@ function spellingOf(gold: readonly Example[], start: ModelDefinition | undefined
   return marks.length > 0 ? { optionalMarks: marks.join("") } : undefined;
 }
 
+/** The user's text has punctuation even if the first treebank has none, so the network may tag it as it has learnt elsewhere. */
+const lacksPunctuation = (first: readonly Example[]): boolean =>
+  !first.some(({ forms }) => forms.some((form) => /^\p{Terminal_Punctuation}/u.test(form)));
+
+function tagSetsOf(first: readonly Example[], { tagger }: ModelDefinition, known?: readonly string[]): string[] {
+  const tagSets = collectTagSets(first, known);
+  if (!tagger?.upos.includes("PUNCT") || !lacksPunctuation(first)) return tagSets;
+  const blanks = [tagger.xpos, tagger.feats].map((classes) => (classes.includes("_") ? "_" : ""));
+  return extended(tagSets, [["PUNCT", ...blanks].join("\t")]);
+}
+
 /** The result has no segmenter, and its lemmatizer is still to be trained. */
 export function defineNetwork(
   data: TrainingData,
@@ -61,7 +72,7 @@ export function defineNetwork(
   if (!family.hasEncoder || (start && !start.constraints && !training.refit)) return definition;
   const constraints: ConstraintData = {
     // The network has also learnt the sets of tags of its silver trees, which a refit is not given again.
-    tagSets: collectTagSets(examples.filter(inFirstTreebank), start?.constraints?.tagSets),
+    tagSets: tagSetsOf(examples.filter(inFirstTreebank), definition, start?.constraints?.tagSets),
     ...collectRules(gold, training.strictRules, training.refit ? undefined : start?.constraints),
   };
   return { ...definition, constraints };
@@ -80,6 +91,7 @@ export function withOwnLabels(
   if (!parser || !encoder?.treebanks.length) return definition;
   const first = data.train.concat(data.silver).filter(inFirstTreebank);
   const own = collectLabels(first);
+  if (lacksPunctuation(first)) own.wordDeprels = extended(own.wordDeprels, ["punct"]);
   const [rootDeprels, wordDeprels] = (["rootDeprels", "wordDeprels"] as const).map((list) =>
     extended(start?.parser?.[list], own[list]).filter((label) => parser.deprels.includes(label)),
   );

@@ -1,11 +1,11 @@
 import { count } from "../../document/messages.ts";
 import { readVectors, type WordVectors } from "../../formats/vectors.ts";
 import { type LexiconEntry, readAbbreviations, readLexicon } from "../../formats/word-lists.ts";
+import { totalWords } from "../../models/batches.ts";
 import { FAMILIES } from "../../models/families.ts";
 import type { Example } from "../../models/network.ts";
 import type { SubwordSplitter } from "../../models/transformer/subwords.ts";
 import { Random } from "../../nn/random.ts";
-import { totalWords } from "../../pipeline/batches.ts";
 import type { Provenance } from "../../pipeline/model-file.ts";
 import { type KnownWords, tableOf } from "../../text/forms/known-words.ts";
 import type { TrainingHost } from "../host.ts";

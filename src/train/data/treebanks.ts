@@ -1,7 +1,7 @@
 // Several treebanks in one run. The model answers as the first treebank would, and borrows from the others.
 import { UsageError } from "../../document/errors.ts";
+import { totalWords } from "../../models/batches.ts";
 import type { Example } from "../../models/network.ts";
-import { totalWords } from "../../pipeline/batches.ts";
 import { pathsOf, type TrainingOptions, type TreebankOptions } from "../options.ts";
 import type { TrainingSettings } from "../settings.ts";
 import { hasLabelledArc } from "./examples.ts";
@@ -56,17 +56,38 @@ export function foreignTreebanks(
 
 export const inFirstTreebank = ({ treebank }: Example): boolean => treebank === undefined;
 
-/** The lexicon gives one lemma for a form and tag, so where the first treebank has one, no other may outvote it. */
+/** A further treebank that differs on more than this share of a tag's common words writes its lemmas in another way. */
+const MAX_DISAGREEMENT = 0.2;
+
+/**
+ * The lexicon gives one lemma for a form and tag, so where the first treebank has one, no other may outvote it. Nor does
+ * a treebank lend the lemmas of a tag on which it disagrees with the first, as when it writes names in lower case.
+ */
 export function deferLemmas(first: readonly Example[], others: readonly Example[]): void {
   const keyOf = ({ forms, upos }: Example, word: number): string => `${forms[word]}\t${upos[word]}`;
-  const settled = new Set(
-    first.flatMap(
-      (example) => example.lemmas?.flatMap((lemma, word) => (lemma === null ? [] : keyOf(example, word))) ?? [],
-    ),
-  );
+  const kindOf = ({ treebank, upos }: Example, word: number): string => `${treebank}\t${upos[word]}`;
+  const settled = new Map<string, string[]>();
+  for (const example of first) {
+    for (const [word, lemma] of example.lemmas?.entries() ?? []) {
+      const known = settled.get(keyOf(example, word)) ?? [];
+      if (lemma !== null && !known.includes(lemma)) settled.set(keyOf(example, word), [...known, lemma]);
+    }
+  }
+
+  // Each form counts once, so that one common word cannot decide for its tag.
+  const [leeway, counted] = [new Map<string, number>(), new Set<string>()];
   for (const example of others) {
-    if (example.lemmas)
-      example.lemmas = example.lemmas.map((lemma, word) => (settled.has(keyOf(example, word)) ? null : lemma));
+    for (const [word, lemma] of example.lemmas?.entries() ?? []) {
+      const [known, kind] = [settled.get(keyOf(example, word)), kindOf(example, word)];
+      if (!known || lemma === null || counted.has(`${kind}\t${example.forms[word]}`)) continue;
+      counted.add(`${kind}\t${example.forms[word]}`);
+      leeway.set(kind, (leeway.get(kind) ?? 1) + MAX_DISAGREEMENT - Number(!known.includes(lemma)));
+    }
+  }
+  for (const example of others) {
+    const isLent = (word: number): boolean =>
+      !settled.has(keyOf(example, word)) && (leeway.get(kindOf(example, word)) ?? 0) >= 0;
+    example.lemmas &&= example.lemmas.map((lemma, word) => (isLent(word) ? lemma : null));
   }
 }
 

@@ -1,6 +1,7 @@
 // How each optimiser shares a batch between threads.
+
+import { dealEvenly, totalWords } from "../../models/batches.ts";
 import type { Example, Subnetwork } from "../../models/network.ts";
-import { dealEvenly, totalWords } from "../../pipeline/batches.ts";
 import { subwordCount } from "../data/batching.ts";
 import type { TrainingSettings } from "../settings.ts";
 import type { TrainingTasks } from "./tasks.ts";

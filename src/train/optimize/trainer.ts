@@ -1,5 +1,6 @@
 // A network under training, on all its threads.
 import { RootwardError } from "../../document/errors.ts";
+import { dealEvenly } from "../../models/batches.ts";
 import { FAMILIES, networkSpecsOf } from "../../models/families.ts";
 import type { BareModel } from "../../models/lists.ts";
 import {
@@ -13,7 +14,6 @@ import { inTransformer } from "../../models/transformer/definition.ts";
 import { type Kernels, Precision } from "../../nn/kernels.ts";
 import { loadParameters } from "../../nn/parameters.ts";
 import { createTrainable, startFrom, type Trainable } from "../../nn/trainable.ts";
-import { dealEvenly } from "../../pipeline/batches.ts";
 import type { Host } from "../../pipeline/host.ts";
 import { subwordCount } from "../data/batching.ts";
 import type { TrainingSettings } from "../settings.ts";

@@ -1,5 +1,5 @@
+import { totalWords } from "../../models/batches.ts";
 import { type Example, type Prediction, TAG_COLUMNS } from "../../models/network.ts";
-import { totalWords } from "../../pipeline/batches.ts";
 import { type Calibration, fitScaling } from "../../pipeline/calibration.ts";
 import { spansOf } from "../../trees/entities.ts";
 import { relationOf } from "../../trees/ud-rules.ts";

@@ -1,7 +1,7 @@
+import { totalWords } from "../../models/batches.ts";
 import type { Example } from "../../models/network.ts";
 import type { SubwordSplitter } from "../../models/transformer/subwords.ts";
 import { elementsOf } from "../../nn/matrix.ts";
-import { totalWords } from "../../pipeline/batches.ts";
 import { augmented } from "../data/augmentation.ts";
 import { batchesOfEpoch } from "../data/batching.ts";
 import { mixed } from "../data/curriculum.ts";

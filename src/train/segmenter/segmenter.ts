@@ -1,24 +1,29 @@
 // Trains a segmenter, afresh or from another, and scores it.
 import { surfaceTokens } from "../../document/metadata.ts";
+import { buildChoosers } from "../../models/choosers/choosers.ts";
+import type { TokenEncoder } from "../../models/choosers/token-encoder.ts";
 import { segmenterOf, segmenterSpecsOf } from "../../models/families.ts";
 import { frozenSegmenterOf } from "../../models/legacy/model-file.ts";
 import type { BareModel } from "../../models/lists.ts";
 import { Arena } from "../../nn/arena.ts";
-import { type Kernels, Precision } from "../../nn/kernels.ts";
+import type { Kernels } from "../../nn/kernels.ts";
 import { matrixOf } from "../../nn/matrix.ts";
-import { loadParameters, parametersFrom } from "../../nn/parameters.ts";
+import { loadLayers, type Parameters } from "../../nn/parameters.ts";
 import { Random } from "../../nn/random.ts";
 import { segmentText } from "../../pipeline/segment-text.ts";
 import { extended } from "../../text/forms/vocabulary.ts";
 import { collectFeatures } from "../../text/segmenter/breaks.ts";
 import { type LoadedSegmenter, loadSegmenter } from "../../text/segmenter/load.ts";
 import { extractorsOf, linearTableOf, SEGMENTER_SCOPE, type Segmenter } from "../../text/segmenter/segmenter.ts";
+import { trainBreakChooser } from "../choosers/breaks.ts";
+import { tokenEncoderOf } from "../choosers/vectors.ts";
+import { trainWordChooser } from "../choosers/words.ts";
 import type { TrainingData } from "../data/read.ts";
 import type { TrainingSettings } from "../settings.ts";
 import { sentencesOfParagraph } from "../text/free-labels.ts";
 import { BATCH_TOKENS, learnBreaks } from "./breaks.ts";
-import { trainChooser } from "./chooser.ts";
 import { collectData, collectParticles } from "./conventions.ts";
+import { COMMON_MARKS, withFullStops } from "./passages.ts";
 import { joined, paragraphsOf, type Surface, spelled, withStopsApart } from "./surface.ts";
 import { learnTokens } from "./tokens.ts";
 
@@ -30,6 +35,9 @@ const ADAPTING = 0.2;
 /** With more features than this, the sentence network knows a small treebank's sentences by their rare words. */
 const FEATURES = { least: 100, perSentence: 0.3 };
 
+/** On a dev set of a few hundred sentences, their F1 moves by this much by chance. */
+const CHANCE = 3;
+
 /** Returns the model with a segmenter. If `start` has one, that is adapted, and stays as it is unless adapting helps. */
 export async function trainSegmenter(
   kernels: Kernels,
@@ -39,7 +47,8 @@ export async function trainSegmenter(
   start: BareModel | null,
   signal?: AbortSignal,
 ): Promise<{ model: BareModel; scores: Scores }> {
-  const { surfaces, paragraphs } = training;
+  const { surfaces, paragraphs, subwordsOf } = training;
+  const encode = subwordsOf && tokenEncoderOf(kernels, model, subwordsOf);
   async function finish<Result>(steps: Iterable<void, Result>): Promise<Result> {
     for (const iterator = steps[Symbol.iterator](); ; ) {
       const step = iterator.next();
@@ -51,13 +60,12 @@ export async function trainSegmenter(
   const withSegmenter = (component: object, values: ReadonlyMap<string, Float32Array>): BareModel => ({
     definition: { ...model.definition, ...component },
     floats: (spec) =>
-      spec.name.startsWith(`${SEGMENTER_SCOPE}.`)
-        ? (values.get(spec.name) ?? new Float32Array(spec.rows * spec.cols))
-        : model.floats(spec),
+      values.get(spec.name) ??
+      (spec.name.startsWith(`${SEGMENTER_SCOPE}.`) ? new Float32Array(spec.rows * spec.cols) : model.floats(spec)),
   });
   const scored = (own: BareModel): { model: BareModel; scores: Scores } => ({
     model: own,
-    scores: scoreSegmenter(load(kernels, own), surfaces.dev),
+    scores: scoreSegmenter(load(kernels, own, encode), surfaces.dev),
   });
 
   const inherited = new Map(start && segmenterSpecsOf(start.definition).map((spec) => [spec.name, start.floats(spec)]));
@@ -65,7 +73,7 @@ export async function trainSegmenter(
   if (frozen) return scored(withSegmenter(frozen, inherited));
 
   const known = start?.definition.segmenter;
-  const [gold, silver] = [surfaces.train, surfaces.silver].map((own) => own.map(withStopsApart));
+  const [gold, silver] = [withFullStops(surfaces.train.map(withStopsApart)), surfaces.silver.map(withStopsApart)];
   const data = collectData(surfaces.train, gold, settings, model.definition, known);
   const extractors = extractorsOf(data, model.definition);
   const { seed } = settings;
@@ -85,22 +93,47 @@ export async function trainSegmenter(
     Math.min(room, settings.segmenter.maxFeatures),
   );
   const particles = !known && data.unspaced ? collectParticles(gold, others) : data.particles;
-  const segmenter = { ...data, particles, features: extended(data.features, found) };
-  const lesson = { gold, others, batches: batchesFor(gold, others, settings, pace), rate: 0.01 * pace, seed };
+  const segmenter = {
+    ...data,
+    particles,
+    features: extended(data.features, extended(found, COMMON_MARKS.flatMap(extractors.featuresOf))),
+  };
+  const lesson = {
+    gold,
+    others,
+    batches: batchesFor(gold, others, settings, pace),
+    rate: 0.01 * pace,
+    seed,
+  };
   await finish(learnBreaks(kernels, segmenter, extractors, lesson, learnt));
 
-  // A few new sentences would make a worse chooser than the one that the model has.
-  const chooser = start?.definition.chooser;
-  const trained = scored(withSegmenter({ segmenter, chooser }, learnt));
-  const kept = known ? scored(withSegmenter({ segmenter: known, chooser }, inherited)) : trained;
-  const best =
-    kept.scores.Tokens + kept.scores.Sentences > trained.scores.Tokens + trained.scores.Sentences ? kept : trained;
-  return chooser ? best : { ...best, model: await finish(trainChooser(kernels, best.model, training, seed)) };
+  const trained = withSegmenter({ segmenter }, learnt);
+  if (known) {
+    // A few new sentences would make worse choosers than those that the model has.
+    const { wordChooser, breakChooser } = start.definition;
+    const [adapted, kept] = [
+      scored(withSegmenter({ segmenter, wordChooser, breakChooser }, learnt)),
+      scored(withSegmenter({ segmenter: known, wordChooser, breakChooser }, inherited)),
+    ];
+    return kept.scores.Tokens + kept.scores.Sentences > adapted.scores.Tokens + adapted.scores.Sentences
+      ? kept
+      : adapted;
+  }
+  const plain = scored(trained);
+  if (!encode) return plain;
+  const random = new Random(seed, "choosers");
+  const choosing = scored(await finish(trainBreakChooser(trained, gold, encode, random)));
+  const best = choosing.scores.Sentences < plain.scores.Sentences - CHANCE ? plain : choosing;
+  return { ...best, model: await finish(trainWordChooser(best.model, training, encode, random)) };
 }
 
-function load(kernels: Kernels, { definition, floats }: BareModel): LoadedSegmenter {
-  const values = loadParameters(kernels, segmenterSpecsOf(definition), floats, Precision.int8);
-  return loadSegmenter(segmenterOf(definition, parametersFrom(values)) as Segmenter, kernels, new Arena(kernels));
+/** The scores of a segmenter count no words, so its chooser of those is left out. */
+function load(kernels: Kernels, { definition, floats }: BareModel, encode?: TokenEncoder): LoadedSegmenter {
+  const build = (parameters: Parameters): LoadedSegmenter => {
+    const choosers = encode && buildChoosers(parameters, { ...definition, wordChooser: undefined }, encode);
+    return loadSegmenter(segmenterOf(definition, parameters) as Segmenter, kernels, new Arena(kernels), choosers);
+  };
+  return loadLayers(kernels, build, floats);
 }
 
 function batchesFor(

@@ -2,7 +2,7 @@
 // a later run finds what is already done.
 import type { Sentence } from "../../document/sentence.ts";
 import { formatConllu } from "../../formats/conllu-writer.ts";
-import { cutIntoBatches } from "../../pipeline/batches.ts";
+import { cutIntoBatches } from "../../models/batches.ts";
 import type { Parser } from "../../pipeline/parser.ts";
 import type { TrainingHost } from "../host.ts";
 import type { TrainingControls } from "../network.ts";

@@ -54,7 +54,7 @@ const lendsComponents = ({ definition }: Model, { lexicon, abbreviations }: Trai
   !!definition.segmenter &&
   !!definition.lemmatizer &&
   !definition.ruleScorer &&
-  !definition.chooser &&
+  !definition.wordChooser &&
   !lexicon &&
   !abbreviations;
 

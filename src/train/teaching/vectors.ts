@@ -1,4 +1,6 @@
 // Word vectors from a teacher's transformer. The student learns which few of their directions it needs, and keeps those.
+
+import { cutIntoBatches } from "../../models/batches.ts";
 import { required } from "../../models/components.ts";
 import { VECTOR_PROJECTION } from "../../models/encoder/embeddings.ts";
 import type { BareModel } from "../../models/lists.ts";
@@ -7,12 +9,11 @@ import { splitterFor } from "../../models/transformer/subwords.ts";
 import { createTransformer, type Transformer } from "../../models/transformer/transformer.ts";
 import { VECTOR_TABLE } from "../../models/vectors.ts";
 import { Arena } from "../../nn/arena.ts";
-import { type Kernels, Precision } from "../../nn/kernels.ts";
+import type { Kernels } from "../../nn/kernels.ts";
 import { rowOf } from "../../nn/matrix.ts";
-import { declareParameters, loadParameters, type Parameters, parametersFrom, within } from "../../nn/parameters.ts";
+import { loadLayers, type Parameters, within } from "../../nn/parameters.ts";
 import { project } from "../../nn/principal-components.ts";
 import { Tape } from "../../nn/tape.ts";
-import { cutIntoBatches } from "../../pipeline/batches.ts";
 import type { Parser } from "../../pipeline/parser.ts";
 import { valuesIn } from "../adapt/start.ts";
 import type { RunTransformer } from "../transformer.ts";
@@ -43,8 +44,7 @@ async function vectorsOf(kernels: Kernels, pretrained: RunTransformer, words: st
   const architecture = { ...pretrained.architecture, layers: Math.min(DEPTH, pretrained.architecture.layers) };
   const build = (parameters: Parameters): Transformer =>
     createTransformer(within(parameters, TRANSFORMER_SCOPE), architecture, LAYERS_AVERAGED, { pooling: "mean" });
-  const values = loadParameters(kernels, declareParameters(build), pretrained.floats, Precision.int8);
-  const [transform, tape] = [build(parametersFrom(values)), new Tape(kernels, new Arena(kernels))];
+  const [transform, tape] = [loadLayers(kernels, build, pretrained.floats), new Tape(kernels, new Arena(kernels))];
   const split = await splitterFor({ ...pretrained.definition, pooling: "mean" }, pretrained.tokenizer);
   return cutIntoBatches(words, () => 1, WORDS_AT_ONCE).flatMap((batch) =>
     tape.arena.scoped(() => {

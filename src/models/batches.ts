@@ -1,4 +1,4 @@
-import type { Example } from "../models/network.ts";
+import type { Example } from "./network.ts";
 
 export const wordCount = (example: Example): number => example.forms.length;
 
