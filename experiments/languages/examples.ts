@@ -1,9 +1,10 @@
-// Sentences that show a segmenter what its treebank lacks, such as commands with pronouns. They have no trees.
-import { existsSync, readFileSync } from "node:fs";
+// Model-written sentences that show what a treebank lacks, such as commands with pronouns.
+import { readFileSync } from "node:fs";
 import { NO_SPACE_AFTER } from "../../src/document/metadata.ts";
 import { blankWord, sentenceOf } from "../../src/document/sentence.ts";
 import type { Sentence } from "../../src/entries/index.ts";
-import { beside } from "./workshop.ts";
+import type { TreebankOptions } from "../../src/entries/train.ts";
+import { modelWritten } from "./files.ts";
 
 /** A token ends at a space, at a bar, after ¿ or ¡, and before a closing mark. `dilo=di+lo` gives a token's words. */
 const TOKEN = /([¿¡,.?!]|[^ |=,.?!]+)(?:=([^ |,.?!]+))?( |$)?/g;
@@ -24,8 +25,11 @@ function exampleOf(line: string): Sentence {
   return sentence;
 }
 
-export function examplesFor(code: string): Sentence[] {
-  const path = beside(`examples/${code}.txt`);
-  const lines = existsSync(path) ? readFileSync(path, "utf8").match(/^[^#\n].*/gm) : [];
-  return Array.from({ length: COPIES }, () => Array.from(lines ?? [], exampleOf)).flat();
+/** The trees in trees/ teach the network too. The lines in examples/ only show a segmenter where the words are. */
+export function everydayTreebanks(code: string, name: string): TreebankOptions[] {
+  const examples = modelWritten("examples", `${code}.txt`).map((path) => {
+    const lines = readFileSync(path, "utf8").match(/^[^#\n].*/gm) ?? [];
+    return Array.from({ length: COPIES }, () => lines.map(exampleOf)).flat();
+  });
+  return [...modelWritten("trees", `${code}.conllu`), ...examples].map((train) => ({ name, train }));
 }

@@ -1,26 +1,47 @@
-// The file that each language gives to `train --lexicon`.
-import { existsSync } from "node:fs";
+// The files that each language gives to `train --lexicon`.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readZipped } from "./text.ts";
+import { ifThere, modelWritten, readZipped } from "./files.ts";
+import { fromUniDic } from "./unidic.ts";
 import { fromWordNet } from "./wordnet.ts";
 
-/** Forms that a published lexicon lacks because they never stand alone, each made from a listed verb form. */
-const BOUND_FORMS: Record<string, Record<string, string>> = {
-  // A Portuguese verb loses its last letter before a pronoun, as in comprá-lo and fazemo-nos.
-  pt: { ar: "á", er: "ê", ir: "i", air: "aí", uir: "uí", or: "ô", ôr: "ô", mos: "mo", az: "á", ez: "ê", iz: "i" },
+/** A Portuguese verb loses its last letter before a pronoun, as in comprá-lo and fazemo-nos. Its lexicon lacks such forms. */
+const BOUND = {
+  ar: "á",
+  er: "ê",
+  ir: "i",
+  air: "aí",
+  uir: "uí",
+  or: "ô",
+  ôr: "ô",
+  mos: "mo",
+  az: "á",
+  ez: "ê",
+  iz: "i",
 };
 
-/** Returns null for a language without a lexicon. */
-export function lexiconFor(code: string, data: string, wordnet: string): string | null {
-  if (code === "en") return fromWordNet(wordnet);
-  const path = join(data, "lexicons", `${code}.tsv.gz`);
-  if (!existsSync(path)) return null;
-  const listed = readZipped(path);
-  const bound = Object.entries(BOUND_FORMS[code] ?? {}).flatMap(([ending, shortened]) =>
+function boundForms(listed: string): string {
+  const entries = Object.entries(BOUND).flatMap(([ending, shortened]) =>
     Array.from(
       listed.matchAll(RegExp(`^(.+)${ending}(\tVERB\t.*)`, "gm")),
       ([, stem, rest]) => `${stem}${shortened}${rest}\n`,
     ),
   );
-  return listed + bound.join("");
+  return entries.join("");
+}
+
+/** Each of these makes a lexicon, from the language's published one or from a folder that the environment names. */
+const DERIVED: Record<string, (published: string) => string> = {
+  en: () => fromWordNet(process.env.WORDNET ?? "/usr/share/wordnet"),
+  ja: () => fromUniDic(process.env.UNIDIC ?? "unidic_lite/dicdir"),
+  pt: (published) => boundForms(readZipped(published)),
+};
+
+/** A file that is derived from others is written into `work`. */
+export function lexiconsFor(code: string, data: string, work: string): string[] {
+  const given = [...ifThere(join(data, "lexicons", `${code}.tsv.gz`)), ...modelWritten("lemmas", `${code}.tsv`)];
+  if (!DERIVED[code]) return given;
+  const derived = join(work, `${code}-lexicon.tsv`);
+  writeFileSync(derived, DERIVED[code](given[0]));
+  return [...given, derived];
 }

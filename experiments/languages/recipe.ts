@@ -1,42 +1,51 @@
-// Makes the models of models/. Stop it at any time: the same command goes on from where it was.
-// Usage: npx tsx experiments/languages/recipe.ts DATA WORK [CODE...] [--words N] [--batches N] [--fine-tune]
-// [--start MODEL] [--threads N] [--transformer NAME] [--wordnet FOLDER] [--from STEP] [--until STEP]
-import { mkdirSync } from "node:fs";
-import { parseArgs } from "node:util";
-import { LANGUAGES } from "./languages.ts";
-import { stepsFor } from "./steps.ts";
+// Makes the small models, in WORK. Stop it at any time: the same command goes on from where it was.
+// Usage: node --import tsx experiments/languages/recipe.ts DATA WORK [CODE...]
+import { mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { TreebankOptions } from "../../src/entries/train.ts";
+import { everydayTreebanks } from "./examples.ts";
+import { ifThere, modelWritten, treesIn } from "./files.ts";
+import { isOneSentence, LANGUAGES, treebankName } from "./languages.ts";
+import { lexiconsFor } from "./lexicons.ts";
+import { make } from "./make.ts";
 
-const { values: flags, positionals } = parseArgs({
-  allowPositionals: true,
-  options: {
-    words: { type: "string", default: "600000" },
-    batches: { type: "string", default: "7000" },
-    start: { type: "string" },
-    "fine-tune": { type: "boolean", default: false },
-    threads: { type: "string", default: "2" },
-    transformer: { type: "string" },
-    wordnet: { type: "string", default: "/usr/share/wordnet" },
-    from: { type: "string", default: "teacher" },
-    until: { type: "string", default: "bundle" },
-  },
-});
-const [data, work, ...codes] = positionals;
-if (!work) throw new Error("Give the folder of the data, and one to work in. See models/README.md.");
-
-if (flags.start && (codes.length !== 1 || !LANGUAGES[codes[0]]?.family))
-  throw new Error("With --start, give the code of one language that has a teacher.");
-
+const [data, work, ...codes] = process.argv.slice(2);
+if (!work) throw new Error("Give the folder of the data, and one to work in.");
 mkdirSync(work, { recursive: true });
+
+const filesIn = (folder: string): string[] => readdirSync(join(data, folder)).map((file) => join(data, folder, file));
+
+function goldOf(code: string): TreebankOptions[] {
+  const { treebanks, relabel, hasTwoScripts, hasPosts } = LANGUAGES[code];
+  const given = treebanks.flatMap((path): TreebankOptions[] => {
+    const [name, file] = [treebankName(hasTwoScripts ? treebanks[0] : path), join(data, path)];
+    if (!hasPosts) return [{ name, train: relabel ? treesIn(file).map(relabel) : file }];
+    const trees = treesIn(file);
+    return [
+      { name, train: trees.filter(isOneSentence) },
+      { name: "posts", train: trees.filter((tree) => !isOneSentence(tree)) },
+    ];
+  });
+  return [...given, ...everydayTreebanks(code, given[0].name)].map((own) => ({ ...own, language: code }));
+}
+
 for (const code of codes.length > 0 ? codes : Object.keys(LANGUAGES)) {
-  if (!LANGUAGES[code]) throw new Error(`The languages are ${Object.keys(LANGUAGES).join(", ")}.`);
-  const transformer = flags.transformer ?? LANGUAGES[code].transformer ?? "FacebookAI/xlm-roberta-base";
-  const steps = Object.entries(stepsFor(code, { ...flags, data, work, transformer, fineTune: flags["fine-tune"] }));
-  const [first, last] = [flags.from, flags.until].map((wanted) => steps.findIndex(([name]) => name === wanted));
-  if (first < 0 || last < 0)
-    throw new Error(`--from and --until take one of ${steps.map(([name]) => name).join(", ")}.`);
-  for (const [name, step] of steps.slice(first, last + 1)) {
-    const began = performance.now();
-    await step();
-    console.error(`Finished the step ${name} for ${code} in ${Math.round((performance.now() - began) / 1000)} s.`);
-  }
+  const { name, dev, relabel, moreText = [], set } = LANGUAGES[code];
+  const gold = { treebanks: goldOf(code), dev: relabel ? treesIn(join(data, dev)).map(relabel) : join(data, dev) };
+  const entities = (split: string): string[] => ifThere(join(data, "entities", code, `${split}.iob2.gz`));
+
+  // A student is to annotate as the relabelled trees do, so its teacher must first learn that.
+  const adapted = join(work, `${name}-teacher.safetensors`);
+  if (relabel) await make(adapted, () => ({ ...gold, init: code, large: true, maxBatches: 200, set: { blend: 0 } }));
+
+  await make(join(work, `${name}.safetensors`), () => ({
+    ...gold,
+    ...(relabel ? { teacher: adapted } : { teacher: code, large: true }),
+    text: [...[...moreText, `languages/${code}/text`].flatMap(filesIn), ...modelWritten("everyday", `${code}.txt`)],
+    entities: entities("train"),
+    devEntities: entities("dev"),
+    lexicon: lexiconsFor(code, data, work),
+    abbreviations: modelWritten("abbreviations", `${code}.txt`)[0],
+    set: { maxBatches: 25_500, evaluateEvery: 5100, strictRules: true, "silver.lemmas": false, ...set },
+  }));
 }

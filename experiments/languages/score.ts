@@ -8,9 +8,9 @@ import { evaluate } from "../../src/entries/evaluate.ts";
 import { loadParser, type Sentence } from "../../src/entries/index.ts";
 import { SMALL_MODELS } from "../../src/node/languages/ready-models.ts";
 import { packagePath } from "../../src/node/package.ts";
+import { treesIn } from "./files.ts";
 import { LANGUAGES } from "./languages.ts";
 import { invalidPercent, rounded, scoresOf, written } from "./scoring.ts";
-import { treesIn } from "./text.ts";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,

@@ -1,4 +1,6 @@
 // What the large models learn from. Paths are relative to the folder of the data.
+import type { Sentence } from "../../src/entries/index.ts";
+import { inOrdinarySpelling } from "./hausa.ts";
 
 export interface Language {
   /** The folder of the main treebank, as which the model answers. It holds train, dev and test. */
@@ -15,6 +17,8 @@ export interface Language {
   sharesTokens?: boolean;
   /** Whether so many of the main treebank's lemmas are wrong that only those of the further ones are learnt. */
   hasBadLemmas?: boolean;
+  /** Writes the trees of all the treebanks again as people do, to join the main one. */
+  respell?(tree: Sentence): Sentence[];
 }
 
 /** The weights of a further treebank: one that is annotated much as the main one, and one of a remote kind of text. */
@@ -57,7 +61,7 @@ export const LANGUAGES: Record<string, Language> = {
   fr: under("languages", "fr", { speech: NEAR }, withEntities),
   ga: under("multilingual", "ga", { twittirish: NEAR }, withRestOfDev),
   gd: under("multilingual", "gd"),
-  ha: under("multilingual", "ha", { western: NEAR }),
+  ha: under("multilingual", "ha", { western: NEAR }, { respell: inOrdinarySpelling }),
   he: under("multilingual", "he", { knesset: NEAR }, { sharesTokens: true }),
   hi: under("multilingual", "hi"),
   hr: under("multilingual", "hr", {}, withEntities),

@@ -1,11 +1,11 @@
 // Makes the files of models/large/. Stop it at any time: the same command goes on from where it was.
 // Usage: node --import tsx experiments/large/recipe.ts DATA WORK [CODE...]
-// The command `tsx` would kill the run on Ctrl-C, before it has saved its checkpoint.
-import { existsSync, mkdirSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { type TrainingOptions, train } from "../../src/entries/train.ts";
-import { LARGE_MODELS, SMALL_MODELS } from "../../src/node/languages/ready-models.ts";
-import { packagePath } from "../../src/node/package.ts";
+import { LARGE_MODELS } from "../../src/node/languages/ready-models.ts";
+import { modelWritten } from "../languages/files.ts";
+import { lexiconsFor } from "../languages/lexicons.ts";
+import { make } from "../languages/make.ts";
 import { ENGLISH, LANGUAGES } from "./languages.ts";
 import { pack } from "./pack.ts";
 import { treebanksOf } from "./treebanks.ts";
@@ -14,26 +14,7 @@ const [data, work, ...codes] = process.argv.slice(2);
 if (!work) throw new Error("Give the folder of the data, and one to work in.");
 mkdirSync(work, { recursive: true });
 
-const stop = new AbortController();
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop.abort());
-
 const pathOf = (name: string): string => join(work, `${name}.safetensors`);
-
-/** A model that exists is finished. Otherwise its run begins, or goes on from its checkpoint. */
-async function make(name: string, optionsOf: () => Omit<TrainingOptions, "out">): Promise<void> {
-  const out = pathOf(name);
-  if (existsSync(out)) return;
-  const result = await train(
-    { ...optionsOf(), out, resume: true },
-    {
-      signal: stop.signal,
-      onNotice: console.error,
-      onProgress: (progress) =>
-        progress.stage !== "download" && progress.batches % 50 === 0 && console.error(JSON.stringify(progress)),
-    },
-  );
-  console.log(name, JSON.stringify(result));
-}
 
 /** The runs make only networks. A segmenter and a lemmatizer belong to one language, and take minutes to learn. */
 const NETWORK = {
@@ -45,7 +26,7 @@ const NETWORK = {
   dropout: 0.25,
 };
 
-await make("shared", () => ({
+await make(pathOf("shared"), () => ({
   preset: "accurate",
   transformer: "FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
   treebanks: Object.entries(LANGUAGES).flatMap(([code, language]) => treebanksOf(data, code, language, 1200)),
@@ -60,7 +41,7 @@ await make("shared", () => ({
   },
 }));
 
-await make("english", () => ({
+await make(pathOf("english"), () => ({
   preset: "accurate",
   transformer: "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b",
   treebanks: treebanksOf(data, "en", ENGLISH, Infinity),
@@ -70,25 +51,19 @@ await make("english", () => ({
 
 /** This many words of a dev set are enough to calibrate the confidences. */
 const CALIBRATED_WORDS = 4000;
-const ifThere = (path: string): string | undefined => (existsSync(path) ? path : undefined);
 
 for (const [code, language] of Object.entries({ ...LANGUAGES, en: ENGLISH })) {
   if (codes.length > 0 && !codes.includes(code)) continue;
-  // A language with a small model takes the segmenter and the lemmatizer from that when it is packed. Of the brief
-  // segmenter that it gets here, only the chooser of breaks is kept.
-  const hasSmall = SMALL_MODELS.some((model) => model.code === code);
-  await make(code, () => ({
+  await make(pathOf(code), () => ({
     init: pathOf(code === "en" ? "english" : "shared"),
     treebanks: treebanksOf(data, code, language, CALIBRATED_WORDS),
-    ...(!hasSmall && {
-      lexicon: ifThere(join(data, "lexicons", `${code}.tsv.gz`)),
-      abbreviations: ifThere(packagePath("experiments", "languages", "abbreviations", `${code}.txt`)),
-    }),
+    lexicon: lexiconsFor(code, data, work),
+    abbreviations: modelWritten("abbreviations", `${code}.txt`)[0],
     set: {
       refit: true,
       storage: "int8",
       "lemmatizer.enabled": true,
-      segmenter: { enabled: true, size: 32, maxFeatures: 6000, batches: hasSmall ? 30 : null },
+      segmenter: { enabled: true, size: 32, maxFeatures: 6000 },
       "treebanks.shareTokens": language.sharesTokens,
     },
   }));

@@ -10,8 +10,8 @@ import { packagePath } from "../../src/node/package.ts";
 import { readText } from "../../src/node/read-files.ts";
 import { withGuessedSpacing } from "../../src/train/segmenter/surface.ts";
 import { spansOf } from "../../src/trees/entities.ts";
+import { treesIn } from "../languages/files.ts";
 import { invalidPercent, rounded, scoresOf, written } from "../languages/scoring.ts";
-import { treesIn } from "../languages/text.ts";
 import { LANGUAGES } from "./languages.ts";
 
 const { values: flags, positionals } = parseArgs({

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { Sentence } from "../../src/entries/index.ts";
 import type { TreebankOptions } from "../../src/entries/train.ts";
 import { cutIntoBatches } from "../../src/models/batches.ts";
-import { treesIn } from "../languages/text.ts";
+import { everydayTreebanks } from "../languages/examples.ts";
+import { treesIn } from "../languages/files.ts";
 import type { Language } from "./languages.ts";
 
 /** A run scores the entities of only these languages as it goes, since every evaluation takes time from training. */
@@ -18,7 +19,7 @@ const withoutLemmas = (sentence: Sentence): Sentence => ({
 export function treebanksOf(
   data: string,
   language: string,
-  { folder, parts = [], others = {}, entities = [], weight, hasBadLemmas }: Language,
+  { folder, parts = [], others = {}, entities = [], weight, hasBadLemmas, respell }: Language,
   devWords: number,
 ): TreebankOptions[] {
   const trees = (path: string): string => join(data, `${path}.conllu.gz`);
@@ -37,5 +38,7 @@ export function treebanksOf(
     train: trees(path),
     weight: own,
   }));
-  return [main, ...further].map((treebank) => ({ ...treebank, language }));
+  const respelt = respell && [...files, ...further.map(({ train }) => train)].flatMap(treesIn).flatMap(respell);
+  const added = [...(respelt ? [{ name: language, train: respelt }] : []), ...everydayTreebanks(language, language)];
+  return [main, ...added, ...further].map((treebank) => ({ ...treebank, language }));
 }

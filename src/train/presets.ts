@@ -53,10 +53,11 @@ export const STUDENT = {
   wordDropout: 0.02,
   dropout: 0.15,
   recase: 0.03,
+  unpunctuate: 0.03,
   length: 1.2,
   "batch.words": 1000,
   "optimizer.weightDecay": 0.06,
-  silver: { goldShare: 0.15, closingShare: 0 },
+  silver: { goldShare: 0.15, closingShare: 0, maxWords: 2_000_000 },
   evaluateEvery: 1000,
   storage: "int8",
 };

@@ -40,6 +40,7 @@ export const trainingSettings = z.strictObject({
     goldShare: z.number().positive().lt(1).default(0.12),
     closingShare: z.number().min(0).max(1).default(0.03),
     maxWords: z.int().min(MAX_SENTENCE_WORDS).nullable().default(1_000_000),
+    lemmas: flag(true),
     taughtWords: count(1_000_000),
   }),
   treebanks: group({

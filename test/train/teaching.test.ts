@@ -4,8 +4,9 @@ import { evaluate } from "../../src/entries/evaluate.ts";
 import { formatConllu, loadParser } from "../../src/entries/index.ts";
 import { train, trainingSettings } from "../../src/entries/train.ts";
 import { bytesSource } from "../../src/formats/safetensors.ts";
+import { entriesIn } from "../../src/models/lemmatizer/lexicon.ts";
 import { encodeModel, readModel } from "../../src/pipeline/model-file.ts";
-import { sampleParagraphs } from "../../src/train/teaching/sample.ts";
+import { sampleExtracts } from "../../src/train/teaching/sample.ts";
 import { withProjectedVectors } from "../../src/train/teaching/vectors.ts";
 import { tinyCheckpoint } from "../models/transformer/tiny-checkpoint.ts";
 import { scratch } from "../node/scratch.ts";
@@ -102,19 +103,42 @@ test("projected vectors give the same confidences in a smaller file", async () =
   expect(projected.length).toBeLessThan(bytes.length);
 });
 
-test("a sample favours a small file, has no paragraph twice, and only grows at its end", async () => {
-  const lines = (name, count) => Array.from({ length: count }, (_, at) => `${name} ${100_000 + at}\n`).join("");
-  const texts = { big: lines("big", 32_000), few: lines("few", 2000), again: lines("few", 20) };
+test("a sample favours a small file, has no paragraph twice, and keeps its extracts as it grows", async () => {
+  const lines = (name, count) => Array.from({ length: count }, (_, at) => `${name} ${"x".repeat(500)}${at}\n`).join("");
+  const texts = { big: lines("big", 16_000), few: lines("few", 1000), again: lines("few", 20), new: lines("new", 9) };
   async function* read(file) {
     yield texts[file];
   }
-  const [short, long] = await Promise.all(
-    [10_000, 30_000].map((length) => sampleParagraphs(Object.keys(texts), read, length)),
-  );
-  expect(long.slice(0, short.length)).toEqual(short);
-  expect(new Set(long).size).toBe(3000);
+  const files = ["big", "few", "again"];
+  const [short, long] = await Promise.all([500_000, 1_700_000].map((length) => sampleExtracts(files, read, length)));
+  expect(long.slice(0, 4)).toEqual(short.slice(0, 4));
+  expect(await sampleExtracts([...files, "new"], read, 1_700_000)).toEqual(expect.arrayContaining(long));
+  const paragraphs = long.flatMap(({ text }) => text.split("\n"));
+  expect(new Set(paragraphs).size).toBe(paragraphs.length);
   // The larger file is sixteen times the size, and so has four times the share.
-  expect(long.filter((line) => line.startsWith("few")).length / long.length).toBeCloseTo(0.2, 1);
+  expect(long.filter(({ file }) => file === "few").length / long.length).toBeCloseTo(0.2, 1);
+});
+
+test("a short file of text is read more often, and the teacher's lemmas can be left out", async () => {
+  const given = scratch({
+    "gold.conllu": treesOf(30, 4).map(formatConllu).join(""),
+    "long.txt": textOf(treesOf(900, 2)),
+    "short.txt": "the zebras sees the harbour .\n",
+    "forms.tsv": "geese\tNOUN\tgoose\n",
+  });
+  const files = {
+    train: given("gold.conllu"),
+    text: [given("long.txt"), given("short.txt")],
+    lexicon: given("forms.tsv"),
+  };
+  const { options } = lesson({
+    ...files,
+    set: { "segmenter.batches": 5, "words.minCount": 4, "silver.lemmas": false },
+  });
+  await train(options);
+  const { encoder, lemmatizer } = readModel(bytesSource(readFileSync(options.out), "")).definition;
+  expect(encoder.words).toContain("zebras");
+  expect(entriesIn(lemmatizer.forms).map(({ form }) => form)).not.toContain("zebras");
 });
 
 test.each([

@@ -100,6 +100,27 @@ describe("the segmenter learns", () => {
     );
   });
 
+  test("from a lexicon where the unknown words of such a script end", async () => {
+    const random = new Random("words");
+    const below = (limit) => Math.floor(limit * random.uniform());
+    const coin = () => String.fromCharCode(...Array.from({ length: 2 + below(3) }, () => 0x4e00 + below(300)));
+    const lines = Array.from({ length: 160 }, () => Array.from({ length: 8 }, coin));
+    const sentences = lines.slice(10).map(sentenceOf);
+    for (const word of sentences.flatMap(({ words }) => words)) {
+      const arc = { head: word.id - 1, deprel: word.id > 1 ? "dep" : "root" };
+      Object.assign(word, { ...arc, upos: "NOUN", lemma: word.form, misc: ["SpaceAfter=No"] });
+    }
+    const entries = lines.flat().map((word) => `${word}\tNOUN\t${word}\n`);
+    const { parser } = await trained(sentences, {
+      ...SEGMENTER_ONLY,
+      lexicon: scratch({ tsv: entries.join("") })("tsv"),
+    });
+    const unseen = lines.slice(0, 10);
+    expect(unseen.map((forms) => formsOf(parser.segment(forms.join(""), { from: "lines" }).sentences[0]))).toEqual(
+      unseen,
+    );
+  });
+
   test("contractions whose words are not spelt in them", async () => {
     const sentences = toyTreebank(80);
     for (const { words, multiwordTokens } of sentences) {

@@ -1,11 +1,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { sentenceOf } from "../../src/document/sentence.ts";
 import { formatConllu, loadParser } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
 import { bytesSource } from "../../src/formats/safetensors.ts";
 import { collectRules } from "../../src/models/constraints/data.ts";
 import { entriesIn } from "../../src/models/lemmatizer/lexicon.ts";
 import { readModel } from "../../src/pipeline/model-file.ts";
+import { tagSetsOf } from "../../src/train/data/tag-sets.ts";
 import { deferLemmas, goldSourcesOf, tempered } from "../../src/train/data/treebanks.ts";
 import { checkpointPath } from "../../src/train/run/files.ts";
 import { rootward } from "../cli/run.ts";
@@ -220,4 +222,36 @@ test("a further treebank lends no lemmas of a tag that it writes in another way"
   );
   deferLemmas([exampleOf(common, singular)], others);
   expect(others.map(({ lemmas }) => lemmas.filter(Boolean))).toEqual([["Turku", "gull"], ["gull"]]);
+});
+
+test("a later part of a treebank may have words alone, but a treebank may not", async () => {
+  const words = [sentenceOf(["the", "gull", "sees", "."])];
+  const run = (name) =>
+    train({
+      treebanks: [
+        { name: "ours", train: toyTreebank(30) },
+        { name, train: words },
+      ],
+      out: scratch()("model.safetensors"),
+      threads: 1,
+      maxBatches: 1,
+      set: { ...TINY, ...NO_SEGMENTER },
+    });
+  expect((await run("ours")).batches).toBe(1);
+  await expect(run("theirs")).rejects.toMatchObject({ code: "NO_TREES" });
+});
+
+test("a further treebank lends the sets of tags that the first would have had", () => {
+  const tagged = (sets, more) => {
+    const [upos, xpos, feats] = [0, 1, 2].map((column) => sets.map((set) => set.split(" ")[column]));
+    return { forms: sets.map(() => "."), upos, xpos, feats, ...more };
+  };
+  const first = tagged(["VERB V3 Number=Sing|Person=3", "VERB V1 Number=Plur|Person=1", "PRON P Person=2"]);
+  const lentBy = (sets, more) => tagSetsOf([first, tagged(sets, { treebank: 0, ...more })], {}).slice(3);
+  const second = "Number=Sing|Person=2";
+  expect(lentBy([`VERB verb ${second}`])).toEqual([`VERB\tV3\t${second}`]);
+  const sameScheme = ["VERB V3 Number=Sing|Person=3", "PRON P Person=2", `VERB V2 ${second}`];
+  expect(lentBy(sameScheme)).toEqual([`VERB\tV2\t${second}`]);
+  expect(lentBy([`VERB verb ${second}`], { language: "eo" })).toEqual([]);
+  expect(lentBy(["VERB verb Number=Dual|Person=3", "VERB verb Person=2", `NOUN noun ${second}`])).toEqual([]);
 });

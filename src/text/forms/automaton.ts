@@ -159,27 +159,45 @@ function addLines(graph: Graph, state: number, begun: string, lines: string[]): 
 export const linesOf = (automaton: Automaton): string[] =>
   addLines(graphOf(automaton), START, "", []).filter((line) => line !== "");
 
+export const isEmpty = ({ length }: Automaton): boolean => length === automatonOf([]).length;
+
 /** The segmenter and the lemmatizer read the same lexicon, which is unpacked once. */
 const graphs = new WeakMap<Automaton, () => Graph>();
 
 const TAB = 9;
-const NOTHING: readonly never[] = [];
 
-/**
- * Finds the lines that begin with a key and a tab, and gives what `parse` makes of the rest of each. Keys with the same
- * rests reach the same state, so each list is made only once.
- */
-export function finderIn<Item>(automaton: Automaton, parse: (rest: string) => Item): (key: string) => readonly Item[] {
+/** Reads the lines' keys a unit at a time. A key ends at a tab. The state 0 is reached by what begins no line. */
+export interface Walker<Value> {
+  readonly start: number;
+  step(state: number, unit: number): number;
+  /** What the lines hold whose key leads to the state. Keys with the same rests share one value, which is made once. */
+  valueAt(state: number): Value;
+}
+
+export function walkerIn<Value>(automaton: Automaton, parse: (rests: string[]) => Value): Walker<Value> {
   const graphOnce = graphs.get(automaton) ?? lazily(() => graphOf(automaton));
   graphs.set(automaton, graphOnce);
-  const byState = new Map<number, readonly Item[]>();
-  return (key) => {
-    const graph = graphOnce();
-    let state = START;
-    for (let at = 0; at < key.length && state !== END; at++) state = step(graph, state, key.charCodeAt(at));
-    state = step(graph, state, TAB);
-    if (state === END || key.includes("\t")) return NOTHING;
-    if (!byState.has(state)) byState.set(state, addLines(graph, state, "", []).map(parse));
-    return byState.get(state) as readonly Item[];
+  const [byState, nothing] = [new Map<number, Value>(), parse([])];
+  return {
+    start: START,
+    step: (state, unit) => (unit === TAB ? END : step(graphOnce(), state, unit)),
+    valueAt(before) {
+      const state = step(graphOnce(), before, TAB);
+      if (state === END) return nothing;
+      if (!byState.has(state)) byState.set(state, parse(addLines(graphOnce(), state, "", [])));
+      return byState.get(state) as Value;
+    },
   };
+}
+
+export function lookUp<Value>(walker: Walker<Value>, key: string): Value {
+  let state = START;
+  for (let at = 0; at < key.length && state !== END; at++) state = walker.step(state, key.charCodeAt(at));
+  return walker.valueAt(state);
+}
+
+/** Finds the lines that begin with a key and a tab, and gives what `parse` makes of the rest of each. */
+export function finderIn<Item>(automaton: Automaton, parse: (rest: string) => Item): (key: string) => readonly Item[] {
+  const walker = walkerIn(automaton, (rests) => rests.map((rest) => parse(rest)));
+  return (key) => lookUp(walker, key);
 }

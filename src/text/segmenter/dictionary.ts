@@ -1,5 +1,6 @@
-// Where a script has no spaces, the words of the plain text serve as a dictionary, and tell the tokenizer what they
-// cover.
+// Where a script has no spaces, the words of the plain text and those of a lexicon each serve as a dictionary, and tell
+// the tokenizer what they cover.
+import type { Walker } from "../forms/automaton.ts";
 import { hashOf, mix, mix2, mix3 } from "../forms/hashed.ts";
 import type { WordFinder } from "../forms/known-words.ts";
 import { byUnit } from "../forms/memo.ts";
@@ -7,6 +8,7 @@ import { type Graphemes, Kind, MARGIN } from "./graphemes.ts";
 
 export const DICTIONARY_FEATURES = 16;
 export const BOND_FEATURES = 4;
+export const TAG_FEATURES = 8;
 
 /** A word of the dictionary has at most this many graphemes. */
 const LONGEST = 7;
@@ -29,28 +31,58 @@ export interface Cover {
   readonly to: Int32Array;
 }
 
+/** A cover by a lexicon's words. A hash of each word's tags stands in `tags` where its frequency does in `frequencies`. */
+export interface ListedCover extends Cover {
+  readonly tags: Int32Array;
+}
+
 export function coverOf(text: string, { end, starts, kinds, codes }: Graphemes, words: WordFinder): Cover {
   const scripts = new Int32Array(end + MARGIN + 1);
-  const from = new Int32Array(end + MARGIN + 1);
-  const to = new Int32Array(end + MARGIN + 1);
   const frequencies = new Uint8Array((end + 1) * LONGEST);
-
-  // Viterbi's algorithm finds the start of the best last word for each stop. Any grapheme may stand alone.
-  const costs = new Int32Array(end + 1).fill(2 ** 30, MARGIN + 1);
   for (let start = MARGIN; start < end; start++) {
     scripts[start] = kinds[start] === Kind.letter ? scriptOf(text.charCodeAt(starts[start])) : -kinds[start] - 1;
     let hash = EMPTY;
+    for (let last = start; last < start + LONGEST && kinds[last] === Kind.letter; last++) {
+      for (let at = starts[last]; at < starts[last + 1]; at++) hash = mix(hash, text.charCodeAt(at));
+      frequencies[start * LONGEST + last - start] = words.frequencyByHash(hash);
+    }
+  }
+  return { codes, scripts, frequencies, ...cheapestCut(frequencies, end) };
+}
+
+/** A listed word counts as twice as frequent as the plain text's `cover` has it, so that none is unknown. */
+export function listedCoverOf(
+  text: string,
+  { end, starts, kinds }: Graphemes,
+  cover: Cover,
+  lexicon: Walker<number>,
+): ListedCover {
+  const [tags, frequencies] = [new Int32Array(cover.frequencies.length), new Uint8Array(cover.frequencies.length)];
+  for (let start = MARGIN; start < end; start++) {
+    let state = lexicon.start;
+    for (let last = start; last < start + LONGEST && kinds[last] === Kind.letter && state !== 0; last++) {
+      for (let at = starts[last]; at < starts[last + 1]; at++) state = lexicon.step(state, text.charCodeAt(at));
+      const word = start * LONGEST + last - start;
+      tags[word] = lexicon.valueAt(state);
+      if (tags[word] !== 0) frequencies[word] = cover.frequencies[word] + 1;
+    }
+  }
+  return { codes: cover.codes, scripts: cover.scripts, frequencies, ...cheapestCut(frequencies, end), tags };
+}
+
+/** Viterbi's algorithm finds the start of the best last word for each stop. Any grapheme may stand alone. */
+function cheapestCut(frequencies: Uint8Array, end: number): Pick<Cover, "from" | "to"> {
+  const from = new Int32Array(end + MARGIN + 1);
+  const to = new Int32Array(end + MARGIN + 1);
+  const costs = new Int32Array(end + 1).fill(2 ** 30, MARGIN + 1);
+  for (let start = MARGIN; start < end; start++) {
     for (let stop = start + 1; stop <= end && stop <= start + LONGEST; stop++) {
-      const isLetter = kinds[stop - 1] === Kind.letter;
-      for (let at = starts[stop - 1]; at < starts[stop]; at++) hash = mix(hash, text.charCodeAt(at));
-      const frequency = isLetter ? words.frequencyByHash(hash) : 0;
-      frequencies[start * LONGEST + stop - start - 1] = frequency;
+      const frequency = frequencies[start * LONGEST + stop - start - 1];
       const cost = costs[start] + WORD_COST - frequency;
       if ((frequency > 0 || stop === start + 1) && cost < costs[stop]) {
         costs[stop] = cost;
         from[stop] = start;
       }
-      if (!isLetter) break;
     }
   }
   for (let at = end - 1, stop = end, start = from[end]; at >= MARGIN; at--) {
@@ -61,7 +93,7 @@ export function coverOf(text: string, { end, starts, kinds, codes }: Graphemes, 
     stop = start;
     start = before;
   }
-  return { codes, scripts, frequencies, from, to };
+  return { from, to };
 }
 
 /** The frequency of the word from one entry up to another, or 0 if the dictionary has no such word. */
@@ -142,4 +174,32 @@ export function writeBondFeatures(f: Int32Array, { frequencies, from, to }: Cove
   f[1] = mix3(bond, left >> 2, lengths);
   f[2] = mix3(bond, right >> 2, lengths);
   f[3] = mix3(Math.sign(whole), Math.min(left, right) >> 1, lengths);
+}
+
+const tagsOf = (tags: Int32Array, start: number, stop: number): number =>
+  start < MARGIN || stop <= start || stop - start > LONGEST ? 0 : tags[start * LONGEST + stop - start - 1];
+
+/** Fills `f` with the tags of the listed words that would meet at the gap, and of the longest that would go on over it. */
+export function writeTagFeatures(f: Int32Array, cover: ListedCover, first: number, i: number): void {
+  const { codes, scripts, tags, from, to } = cover;
+  let beginning = 0;
+  let continued = 0;
+  for (let length = 1; length <= LONGEST; length++) {
+    if (tagsOf(tags, i, i + length) !== 0) beginning = length;
+    if (tagsOf(tags, first, i + length) !== 0) continued = length;
+  }
+  const isCut = Number(from[i] === i);
+  const length = Math.min(i - first, 4);
+  const stop = i + continued;
+  const own = tagsOf(tags, first, i);
+  const next = tagsOf(tags, i, i + beginning);
+  const longer = tagsOf(tags, first, stop);
+  f[0] = mix3(isCut, own, tagsOf(tags, from[i], to[i]));
+  f[1] = mix3(own, length, mix2(continued, beginning));
+  f[2] = mix3(own, codes[i], Math.sign(continued));
+  f[3] = mix3(longer, continued, mix2(own, next));
+  f[4] = mix3(next, beginning, codes[i - 1]);
+  f[5] = mix3(longer, continued, continued > 0 ? codes[stop] : 0);
+  f[6] = mix3(isCut, tagsOf(tags, from[i - 1], to[i - 1]), mix2(length, scripts[i]));
+  f[7] = mix3(longer, continued, mix2(Number(from[stop] === stop), tagsOf(tags, stop, to[stop])));
 }

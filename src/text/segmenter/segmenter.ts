@@ -19,7 +19,7 @@ import { createTokenizer, type Tokenizer } from "./tokenizer.ts";
 import { createTokenFinder, type TokenFinder, type Tokens } from "./tokens.ts";
 import { addVerdicts, keepOrdinalsInside, keepPhrasesTogether } from "./verdicts.ts";
 import { NUMBER_SHAPES, numbersShaped, withWholeTokens } from "./whole-tokens.ts";
-import { evidenceFrom, type WordEvidence } from "./word-evidence.ts";
+import { evidenceFrom, tagsIn, type WordEvidence } from "./word-evidence.ts";
 
 export const SEGMENTER_SCOPE = "segmenter";
 /** The weights of the tokenizer, and of the classifiers of stops and of multiword tokens. */
@@ -43,6 +43,8 @@ export const segmenterData = z.object({
   readsDictionary: z.boolean(),
   /** Whether it also asks how closely the two sides of a gap belong together. */
   readsBonds: z.boolean(),
+  /** Whether it also looks up the words of the lemmatizer's lexicon. */
+  readsLexicon: z.boolean().optional(),
   /**
    * The first and the last letter of a script of syllables, or nothing. The sentence network sees the last one and two
    * syllables of its words, and a stop after one marks no abbreviation.
@@ -107,13 +109,15 @@ export function extractorsOf(data: SegmenterData, vocabularies: Vocabularies): F
     ...known,
     stopAfter: (word) => (endsInSyllable(word) ? Stop.endsSentence : known.stopAfter(word)),
   };
-  const evidence = data.uses && evidenceFrom(data.uses, data.lostEnding, lemmatizer?.listed, words);
+  const lexicon = lemmatizer && tagsIn(lemmatizer.listed);
+  const evidence = data.uses && evidenceFrom(data.uses, data.lostEnding, lexicon, words);
+  const scanner = createScanner(createGraphemeReader(withStandIns), data);
   return {
     ...standIns,
     withoutMarks,
     words,
     evidence,
-    tokenize: createTokenizer(createScanner(createGraphemeReader(withStandIns), data), words, data),
+    tokenize: createTokenizer(scanner, words, data, data.readsLexicon ? lexicon : undefined),
     featuresOf: createFeatureFinder(words, withStandIns, endsInSyllable),
     propose: createProposer(data.expansions, data.dropsAccents, evidence),
   };

@@ -1,4 +1,5 @@
 // Decides at each gap whether a token ends there, from the graphemes around it and from what plain text knows of words.
+import type { Walker } from "../forms/automaton.ts";
 import { mix2, mix3 } from "../forms/hashed.ts";
 import { stopIn, type WordFinder } from "../forms/known-words.ts";
 import {
@@ -6,8 +7,12 @@ import {
   type Cover,
   coverOf,
   DICTIONARY_FEATURES,
+  type ListedCover,
+  listedCoverOf,
+  TAG_FEATURES,
   writeBondFeatures,
   writeDictionaryFeatures,
+  writeTagFeatures,
 } from "./dictionary.ts";
 import {
   GAP_FEATURES,
@@ -22,8 +27,13 @@ import { type Graphemes, Kind } from "./graphemes.ts";
 
 const WORD_FEATURES = 7;
 
-// A gap's features are those of bonds and of the dictionary, if it has them, then of the words, then of the graphemes.
-const withBonds = new Int32Array(BOND_FEATURES + DICTIONARY_FEATURES + WORD_FEATURES + GAP_FEATURES);
+// A gap's features are those of the lexicon, of bonds and of the dictionary, if it has them, then of the words, and then
+// of the graphemes.
+const withLexicon = new Int32Array(
+  TAG_FEATURES + BOND_FEATURES + 2 * DICTIONARY_FEATURES + WORD_FEATURES + GAP_FEATURES,
+);
+const ofTags = withLexicon.subarray(DICTIONARY_FEATURES);
+const withBonds = ofTags.subarray(TAG_FEATURES);
 const withDictionary = withBonds.subarray(BOND_FEATURES);
 const all = withDictionary.subarray(DICTIONARY_FEATURES);
 const ofGraphemes = all.subarray(WORD_FEATURES);
@@ -84,7 +94,14 @@ function endsByBrackets({ graphemes, ahead, first, unclosed, hasWord }: Scan, i:
   return (isOpening(codes[i]) ? closers === 0 : isClosing(codes[i]) && i - first > 2) || undefined;
 }
 
-function featuresAt(scan: Scan, i: number, words: WordFinder, cover: Cover | null, readsBonds: boolean): Int32Array {
+function featuresAt(
+  scan: Scan,
+  i: number,
+  words: WordFinder,
+  cover: Cover | null,
+  readsBonds: boolean,
+  listed: ListedCover | null,
+): Int32Array {
   const { shapes } = scan.ahead;
   writeGapFeatures(ofGraphemes, scan, i, 0);
   all[0] = scan.unclosed > 0 ? mix2(Number(i - scan.first === 1), shapes[i]) : 0;
@@ -93,19 +110,28 @@ function featuresAt(scan: Scan, i: number, words: WordFinder, cover: Cover | nul
   writeDictionaryFeatures(withDictionary, cover, scan.first, i);
   if (!readsBonds) return withDictionary;
   writeBondFeatures(withBonds, cover, scan.first, i);
-  return withBonds;
+  if (!listed) return withBonds;
+  writeDictionaryFeatures(withLexicon, listed, scan.first, i);
+  writeTagFeatures(ofTags, listed, scan.first, i);
+  return withLexicon;
 }
 
 export function createTokenizer(
   scanner: Scanner,
   words: WordFinder,
   { readsDictionary, readsBonds }: Record<"readsDictionary" | "readsBonds", boolean>,
+  lexicon?: Walker<number>,
 ): Tokenizer {
   return (text, decide) => {
     let cover: Cover | null = null;
+    let listed: ListedCover | null = null;
     return scanner(text, (scan, i) => {
-      if (readsDictionary) cover ??= coverOf(text, scan.graphemes, words);
-      return endsByBrackets(scan, i) ?? decide(featuresAt(scan, i, words, cover, readsBonds), scan.graphemes.starts[i]);
+      const { graphemes } = scan;
+      if (readsDictionary) cover ??= coverOf(text, graphemes, words);
+      if (cover && lexicon) listed ??= listedCoverOf(text, graphemes, cover, lexicon);
+      return (
+        endsByBrackets(scan, i) ?? decide(featuresAt(scan, i, words, cover, readsBonds, listed), graphemes.starts[i])
+      );
     });
   };
 }

@@ -1,6 +1,6 @@
 // What the treebank, the lexicon and the plain text say of a token and of its stem. A token is split only if its stem is
 // a word that takes such affixes, and the whole is not a likelier word.
-import { type Automaton, automatonOf, finderIn, linesOf } from "../forms/automaton.ts";
+import { type Automaton, automatonOf, finderIn, linesOf, lookUp, type Walker, walkerIn } from "../forms/automaton.ts";
 import { hashOf, mix, mix2, mix3 } from "../forms/hashed.ts";
 import { Grade, type WordFinder } from "../forms/known-words.ts";
 
@@ -48,19 +48,22 @@ export interface WordEvidence {
   isName(word: string): boolean;
 }
 
-/** `listed` is the lemmatizer's lexicon, in which a tab and a tag follow each form. */
+/** Gives a hash of the tags of each form, or 0. `listed` is the lemmatizer's lexicon, in which a tag follows each form. */
+export function tagsIn(listed: Automaton): Walker<number> {
+  return walkerIn(listed, (rests) => {
+    const tags = new Set(rests.map((rest) => rest.slice(0, rest.indexOf("\t"))));
+    return tags.size === 0 ? 0 : hashOf([...tags].join());
+  });
+}
+
 export function evidenceFrom(
   uses: Automaton,
   lostEnding: string,
-  listed: Automaton | undefined,
+  lexicon: Walker<number> | undefined,
   words: WordFinder,
 ): WordEvidence {
   const findUses = finderIn(uses, usesIn);
-  const tagsIn = listed && finderIn(listed, (rest) => rest.slice(0, rest.indexOf("\t")));
-  function tagsOf(word: string): number {
-    const tags = tagsIn?.(word) ?? [];
-    return tags.length === 0 ? 0 : hashOf([...new Set(tags)].join());
-  }
+  const tagsOf = (word: string): number => (lexicon ? lookUp(lexicon, word) : 0);
   return {
     usesOf: (word) => findUses(word)[0] ?? UNUSED,
     tagsOf,

@@ -4,6 +4,7 @@ import { BREAK_WEIGHTS, CONTEXT, dot, gapFeatures, MAX_WINDOW } from "../../mode
 import type { TokenEncoder } from "../../models/choosers/token-encoder.ts";
 import type { BareModel } from "../../models/lists.ts";
 import type { Random } from "../../nn/random.ts";
+import { logisticGradient } from "../../text/forms/hashed.ts";
 import { findIn } from "../../text/forms/known-words.ts";
 import { doubtfulPassages, madeUpPassages, realPassages } from "../segmenter/passages.ts";
 import type { SentenceRun, Surface } from "../segmenter/surface.ts";
@@ -50,7 +51,7 @@ function* regress(
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     for (const gap of random.shuffled([...gaps.keys()])) {
       const features = centred[gap];
-      const step = (1 / (1 + Math.exp(-dot(weights, features))) - Number(ends[gap])) * (1 - epoch / EPOCHS);
+      const step = logisticGradient(dot(weights, features), ends[gap]) * (1 - epoch / EPOCHS);
       for (let at = 0; at < weights.length; at++) weights[at] -= step * rates[at] * features[at];
     }
     yield;

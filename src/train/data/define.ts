@@ -1,7 +1,6 @@
 // The data of a network's components: collected from the training data, and added to those of a starting model.
 import { type ComponentData, componentsIn, type ModelDefinition, withoutSegmenter } from "../../models/components.ts";
 import { type ConstraintData, collectRules } from "../../models/constraints/data.ts";
-import { collectTagSets } from "../../models/constraints/tag-sets.ts";
 import { FAMILIES } from "../../models/families.ts";
 import { collectLabels } from "../../models/labels.ts";
 import { itemsIn, listsIn, withItems } from "../../models/lists.ts";
@@ -11,6 +10,7 @@ import { collectOptionalMarks, type SpellingData } from "../../text/forms/option
 import { extended } from "../../text/forms/vocabulary.ts";
 import type { Settings } from "../options.ts";
 import type { TrainingData } from "./read.ts";
+import { lacksPunctuation, tagSetsOf } from "./tag-sets.ts";
 import { inFirstTreebank } from "./treebanks.ts";
 
 /** A few new sentences can show that a mark is needed, but not that one is optional. */
@@ -22,17 +22,6 @@ function spellingOf(gold: readonly Example[], start: ModelDefinition | undefined
     (mark) => !start || start.spelling?.optionalMarks.includes(mark),
   );
   return marks.length > 0 ? { optionalMarks: marks.join("") } : undefined;
-}
-
-/** The user's text has punctuation even if the first treebank has none, so the network may tag it as it has learnt elsewhere. */
-const lacksPunctuation = (first: readonly Example[]): boolean =>
-  !first.some(({ forms }) => forms.some((form) => /^\p{Terminal_Punctuation}/u.test(form)));
-
-function tagSetsOf(first: readonly Example[], { tagger }: ModelDefinition, known?: readonly string[]): string[] {
-  const tagSets = collectTagSets(first, known);
-  if (!tagger?.upos.includes("PUNCT") || !lacksPunctuation(first)) return tagSets;
-  const blanks = [tagger.xpos, tagger.feats].map((classes) => (classes.includes("_") ? "_" : ""));
-  return extended(tagSets, [["PUNCT", ...blanks].join("\t")]);
 }
 
 /** The result has no segmenter, and its lemmatizer is still to be trained. */
@@ -72,7 +61,7 @@ export function defineNetwork(
   if (!family.hasEncoder || (start && !start.constraints && !training.refit)) return definition;
   const constraints: ConstraintData = {
     // The network has also learnt the sets of tags of its silver trees, which a refit is not given again.
-    tagSets: tagSetsOf(examples.filter(inFirstTreebank), definition, start?.constraints?.tagSets),
+    tagSets: tagSetsOf(examples, definition, start?.constraints?.tagSets),
     ...collectRules(gold, training.strictRules, training.refit ? undefined : start?.constraints),
   };
   return { ...definition, constraints };

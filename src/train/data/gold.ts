@@ -40,7 +40,13 @@ export async function readGold(
     const labels = labelsByLanguage.get(language) ?? new LabelCounts<string>();
     labelsByLanguage.set(language, labels);
     const train = await readTrees(reader, source, source.train, labels);
-    const dev = source.dev === undefined ? [] : await readTrees(reader, source, source.dev, null);
+    // A later part of a treebank may have words alone, which show the segmenter how to split them.
+    if (train.length === 0 || sources.find(({ name }) => name === source.name) === source)
+      withTrees(train, pathsOf(source.train), "training");
+    const dev =
+      source.dev === undefined
+        ? []
+        : withTrees(await readTrees(reader, source, source.dev, null), pathsOf(source.dev), "dev");
     const entities = await reader.entitiesIn(pathsOf(source.entities));
     const devEntities = await reader.entitiesIn(pathsOf(source.devEntities));
     if ((source.weight ?? 1) !== 1) for (const example of train.concat(entities)) example.weight = source.weight;
@@ -83,7 +89,7 @@ async function readTrees(
     for (const word of sentence.words) labels?.add(word, () => locate(sentence, word.id));
     examples.push(reader.withSurface(sentence));
   }
-  return withTrees(examples, pathsOf(trees), role);
+  return examples;
 }
 
 function labelWarnings(labels: LabelCounts<string>): string[] {

@@ -49,7 +49,7 @@ export function trainLemmatizer(
   const { tagger, encoder, knownWords, spelling } = model.definition;
   const withoutMarks = markRemoverFor(spelling);
   const examples = data.train
-    .concat(data.silver)
+    .concat(settings.silver.lemmas ? data.silver : [])
     .flatMap(({ forms, lemmas, ...rest }) => (lemmas ? { ...rest, forms: withoutMarks(forms), lemmas } : []));
   const found = isLemmatizerWanted(model.definition.settings) ? usesIn(examples, tagger) : [];
   // A refit learns afresh, unless its treebank has nothing to learn from.

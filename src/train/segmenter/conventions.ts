@@ -1,4 +1,5 @@
 // What a treebank shows of how its language is written and cut, as the data of a segmenter.
+import { isEmpty } from "../../text/forms/automaton.ts";
 import { findIn, Stop } from "../../text/forms/known-words.ts";
 import { markRemoverFor } from "../../text/forms/optional-marks.ts";
 import { collectMarks, standInsFor } from "../../text/forms/stand-ins.ts";
@@ -33,7 +34,7 @@ export function collectData(
   train: readonly Surface[],
   apart: readonly Surface[],
   { segmenter: { size, layers, dropout } }: TrainingSettings,
-  { knownWords, spelling }: Vocabularies,
+  { knownWords, lemmatizer, spelling }: Vocabularies,
   known?: SegmenterData,
 ): SegmenterData {
   const forms = train.flatMap((sentence) => sentence.forms);
@@ -64,6 +65,7 @@ export function collectData(
     unspaced,
     readsDictionary: known?.readsDictionary ?? unspaced,
     readsBonds: known?.readsBonds ?? unspaced,
+    readsLexicon: known ? known.readsLexicon : unspaced && lemmatizer && !isEmpty(lemmatizer.listed),
     syllables: known?.syllables ?? (unspaced ? "" : syllablesIn(forms)),
     features: known?.features ?? [],
     expansions: extended(known?.expansions, expansions),

@@ -1,14 +1,15 @@
-// A teacher labels paragraphs, a file of trees at a time. A file is named after a digest of the teacher and its text, so
+// A teacher labels extracts, each into a file of trees. A file is named after a digest of the teacher and its text, so
 // a later run finds what is already done.
 import type { Sentence } from "../../document/sentence.ts";
 import { formatConllu } from "../../formats/conllu-writer.ts";
-import { cutIntoBatches } from "../../models/batches.ts";
 import type { Parser } from "../../pipeline/parser.ts";
 import type { TrainingHost } from "../host.ts";
 import type { TrainingControls } from "../network.ts";
+import type { TreebankOptions } from "../options.ts";
+import type { Extract } from "./sample.ts";
 
-/** A file has the trees of this many characters, which a large model labels in about a minute. */
-const FILE_LENGTH = 200_000;
+/** A student reads a short file of text more often, up to `times`, until the file has this `share` of the labelled words. */
+const SHORT_FILE = { share: 0.05, times: 4 };
 
 export interface Labelling extends TrainingControls {
   host: TrainingHost;
@@ -19,17 +20,16 @@ export interface Labelling extends TrainingControls {
   threads: number | undefined;
 }
 
-/** Labels paragraphs from the first on, until they have `wanted` words or run out. Returns the files. */
+/** Labels extracts from the first on, until they have `wanted` words or run out. Returns the trees of each file of text. */
 export async function label(
   { host, teacher, identity, folder, threads, onProgress, signal }: Labelling,
-  paragraphs: readonly string[],
+  extracts: readonly Extract[],
   wanted: number,
-): Promise<string[]> {
+): Promise<TreebankOptions[]> {
   const { order, columns } = teacher.info.model;
   const options = { order, entities: columns.includes("entities"), from: "paragraphs", threads, signal } as const;
-  const texts = cutIntoBatches(paragraphs, ({ length }) => length, FILE_LENGTH).map((own) => own.join("\n"));
-  const length = texts.reduce((sum, text) => sum + text.length, 0);
-  const files: string[] = [];
+  const length = extracts.reduce((sum, { text }) => sum + text.length, 0);
+  const byFile = new Map<string, { train: string[]; words: number }>();
   let [words, read, newWords, seconds] = [0, 0, 0, 0];
 
   async function labelled(text: string, path: string): Promise<Sentence[]> {
@@ -41,12 +41,16 @@ export async function label(
     return trees;
   }
 
-  for (const text of texts) {
+  for (const { file, text } of extracts) {
     if (words >= wanted) break;
     const path = `${folder}/${host.digest([identity, text]).slice(0, 16)}.conllu.gz`;
-    for await (const tree of host.exists(path) ? host.readSentences(path, {}) : await labelled(text, path))
+    const own = byFile.get(file) ?? { train: [], words: 0 };
+    byFile.set(file, own);
+    own.train.push(path);
+    for await (const tree of host.exists(path) ? host.readSentences(path, {}) : await labelled(text, path)) {
+      own.words += tree.words.length;
       words += tree.words.length;
-    files.push(path);
+    }
     read += text.length;
     if (newWords === 0) continue;
     const [done, wordsPerSecond] = [Math.min(1, Math.max(words / wanted, read / length)), newWords / seconds];
@@ -54,5 +58,10 @@ export async function label(
     const unscored = { batches: 0, epoch: 1, dev: null, best: null, evaluated: false };
     onProgress?.({ stage: "labelling", done, secondsLeft, wordsPerSecond, ...unscored });
   }
-  return files;
+  return Array.from(byFile.values(), (own) => ({
+    name: "lesson",
+    train: own.train,
+    weight: Math.max(1, Math.min(SHORT_FILE.times, Math.round((SHORT_FILE.share * words) / own.words))),
+    encoding: "utf-8",
+  }));
 }

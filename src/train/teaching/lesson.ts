@@ -4,12 +4,12 @@ import { loadParser } from "../../pipeline/load-parser.ts";
 import type { Model } from "../../pipeline/model-file.ts";
 import type { TrainingHost } from "../host.ts";
 import type { TrainingControls } from "../network.ts";
-import { pathsOf, type TrainingOptions } from "../options.ts";
+import { pathsOf, type TrainingOptions, type TreebankOptions } from "../options.ts";
 import { lessonPath } from "../run/files.ts";
 import type { TrainingSettings } from "../settings.ts";
 import { inheritTransformer } from "../transformer.ts";
 import { label } from "./labelling.ts";
-import { sampleParagraphs } from "./sample.ts";
+import { sampleExtracts } from "./sample.ts";
 import { commonWords, encodeVectors } from "./vectors.ts";
 
 /** The sample has this many characters for each word that is to be labelled, which is enough in any language. */
@@ -17,7 +17,7 @@ const CHARACTERS_PER_WORD = 12;
 
 export type TeachingOptions = TrainingOptions & { teacher: string };
 
-/** Returns the files of labelled text. The vectors are written only if they are given a path. */
+/** Returns the labelled text. The vectors are written only if they are given a path. */
 export async function prepareLesson(
   host: TrainingHost,
   options: TeachingOptions,
@@ -25,27 +25,27 @@ export async function prepareLesson(
   { silver: { taughtWords }, vectorLimit }: TrainingSettings,
   vectorPath: string | undefined,
   controls: TrainingControls,
-): Promise<string[]> {
+): Promise<TreebankOptions[]> {
   const { backend = "auto", threads } = options;
   const readText = (file: string): AsyncIterable<string> => host.readText(file, options);
-  const paragraphs = await sampleParagraphs(pathsOf(options.text), readText, CHARACTERS_PER_WORD * taughtWords);
+  const extracts = await sampleExtracts(pathsOf(options.text), readText, CHARACTERS_PER_WORD * taughtWords);
   const { onProgress, onNotice, signal } = controls;
   const teacher = await loadParser(host, options.teacher, { backend, onProgress, onNotice, signal });
   try {
     const folder = lessonPath(options.out);
     onNotice?.(`The teacher labels up to ${count(taughtWords, "word")}, which are kept in ${folder}.`);
     const identity = JSON.stringify([model.provenance, model.calibrations]);
-    const files = await label({ ...controls, host, teacher, identity, folder, threads }, paragraphs, taughtWords);
+    const trees = await label({ ...controls, host, teacher, identity, folder, threads }, extracts, taughtWords);
     const transformer = vectorPath && (await inheritTransformer(host, model, options.teacher, controls));
-    if (!transformer) return files;
+    if (!transformer) return trees;
     try {
-      const words = commonWords(paragraphs, teacher, vectorLimit);
+      const words = commonWords(extracts, teacher, vectorLimit);
       onNotice?.(`The teacher's transformer makes vectors for ${count(words.length, "word")}.`);
       await host.writeFile(vectorPath, await encodeVectors(await host.loadKernels(backend), transformer, words));
     } finally {
       transformer.close();
     }
-    return files;
+    return trees;
   } finally {
     await teacher.close();
   }

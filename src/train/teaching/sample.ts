@@ -1,16 +1,26 @@
-// The paragraphs that a teacher is to label. They follow from the text alone, so every run chooses the same ones.
+// The text that a teacher is to label, in extracts. An extract follows from its own file alone, so every run chooses the
+// same ones, and a run with a further file finds the others' extracts labelled.
 import { detached } from "../../document/strings.ts";
+import { cutIntoBatches } from "../../models/batches.ts";
 import { hashOf } from "../../text/forms/hashed.ts";
 import { paragraphsIn } from "../text/plain-text.ts";
 
-/** The paragraphs with the earliest turns, in their order, until they have `length` characters. */
-function earliest(turns: Iterable<[string, number]>, length: number): Map<string, number> {
+/** An extract has up to this many characters. A run that is stopped loses the work on one. */
+const EXTRACT_LENGTH = 100_000;
+
+export interface Extract {
+  file: string;
+  /** Each line is a paragraph. */
+  text: string;
+}
+
+/** The paragraphs with the lowest hashes, in that order, until they have `length` characters. */
+function earliest(hashes: ReadonlyMap<string, number>, length: number): Map<string, number> {
   const taken = new Map<string, number>();
   let room = length;
-  for (const [paragraph, turn] of [...turns].sort(([, a], [, b]) => a - b)) {
+  for (const [paragraph, hash] of [...hashes].sort(([, a], [, b]) => a - b)) {
     if (room <= 0) break;
-    if (taken.has(paragraph)) continue;
-    taken.set(paragraph, turn);
+    taken.set(paragraph, hash);
     room -= paragraph.length;
   }
   return taken;
@@ -20,12 +30,12 @@ function earliest(turns: Iterable<[string, number]>, length: number): Map<string
  * Gives about `length` characters, each paragraph once, in an order of which every beginning is a fair sample. A file's
  * share goes with the square root of its size, or an encyclopaedia would drown the everyday sentences.
  */
-export async function sampleParagraphs(
+export async function sampleExtracts(
   files: readonly string[],
   readText: (file: string) => AsyncIterable<string>,
   length: number,
-): Promise<string[]> {
-  let sample = new Map<string, number>();
+): Promise<Extract[]> {
+  let sample: { file: string; paragraphs: string[]; turn: number }[] = [];
   for (const file of files) {
     let [own, size, added] = [new Map<string, number>(), 0, 0];
     for await (const paragraphs of paragraphsIn(readText(file), file)) {
@@ -36,8 +46,14 @@ export async function sampleParagraphs(
         if (added > length) [own, added] = [earliest(own, length), 0];
       }
     }
-    const turns = Array.from(own, ([paragraph, turn]): [string, number] => [paragraph, turn * Math.sqrt(size)]);
-    sample = earliest([...sample, ...turns], length);
+    const cut = cutIntoBatches([...earliest(own, length).keys()], ({ length }) => length, EXTRACT_LENGTH);
+    const extracts = cut.map((paragraphs, place) => ({ file, paragraphs, turn: place / Math.sqrt(size) }));
+    const inTurn = [...sample, ...extracts].sort((a, b) => a.turn - b.turn);
+    sample = inTurn.slice(0, files.length + Math.ceil(length / EXTRACT_LENGTH));
   }
-  return [...sample.keys()];
+  const seen = new Set<string>();
+  const isNew = (paragraph: string): boolean => seen.size < seen.add(paragraph).size;
+  return sample
+    .map(({ file, paragraphs }) => ({ file, text: paragraphs.filter(isNew).join("\n") }))
+    .filter(({ text }) => text);
 }

@@ -55,7 +55,7 @@ const lendsComponents = ({ definition }: Model, { lexicon, abbreviations }: Trai
   !!definition.lemmatizer &&
   !definition.ruleScorer &&
   !definition.wordChooser &&
-  !lexicon &&
+  pathsOf(lexicon).length === 0 &&
   !abbreviations;
 
 function withComponentsOf(teacher: Model, student: Model): Model {
@@ -84,7 +84,7 @@ function provenanceOf(options: TeachingOptions, teacher: Model, first: Model, se
       teacher: fileName(options.teacher),
       text: namesOf(options.text),
       vectors: namesOf(options.vectors)[0] ?? (transformer ? fileName(nameOf(transformer.source)) : null),
-      treebanks: options.treebanks && data.treebanks?.slice(0, -1),
+      treebanks: options.treebanks && data.treebanks?.slice(0, options.treebanks.length),
     },
     batches: first.provenance.batches + batches,
     trainingSettings: { ...first.provenance.trainingSettings, segmenter: trainingSettings.segmenter },
@@ -115,7 +115,7 @@ export async function teach(
   if (!options.resume) await host.remove(vectors);
 
   const ownVectors = options.vectors === undefined && teacher.definition.transformer ? vectors : undefined;
-  const files = await prepareLesson(
+  const labelled = await prepareLesson(
     host,
     options,
     teacher,
@@ -128,8 +128,9 @@ export async function teach(
 
   function run(out: string, set: SettingValues, more: Partial<TrainingOptions>): Promise<TrainingResult> {
     const { train: gold, dev, silver, entities, devEntities, encoding, resume, threads, backend } = options;
-    const lesson = { name: "lesson", train: files, silver: hasGold(options), encoding: "utf-8" };
-    const data = { train: gold, dev, silver, entities, devEntities, treebanks: [...(options.treebanks ?? []), lesson] };
+    const lesson = labelled.map((trees) => ({ ...trees, silver: hasGold(options) }));
+    const treebanks = [...(options.treebanks ?? []), ...lesson];
+    const data = { train: gold, dev, silver, entities, devEntities, treebanks };
     const all = override({ ...model, ...training }, set);
     return train(host, { ...data, encoding, resume, threads, backend, ...more, out, set: all }, controls);
   }

@@ -17,17 +17,17 @@ import { Tape } from "../../nn/tape.ts";
 import type { Parser } from "../../pipeline/parser.ts";
 import { valuesIn } from "../adapt/start.ts";
 import type { RunTransformer } from "../transformer.ts";
+import type { Extract } from "./sample.ts";
 
 /** A few layers put a word together from its pieces. The higher ones are about its neighbours, and it has none here. */
 const [DEPTH, LAYERS_AVERAGED] = [4, 2];
 const WORDS_AT_ONCE = 500;
-const CHARACTERS_AT_ONCE = 50_000;
 
 /** The commonest words, whatever their case, each in its commonest spelling. The spelling says all of a number. */
-export function commonWords(paragraphs: readonly string[], splitter: Parser, limit: number): string[] {
+export function commonWords(extracts: readonly Extract[], splitter: Parser, limit: number): string[] {
   const spellings = new Map<string, number>();
-  for (const own of cutIntoBatches(paragraphs, ({ length }) => length, CHARACTERS_AT_ONCE)) {
-    for (const { words } of splitter.segment(own.join("\n"), { from: "paragraphs" }).sentences)
+  for (const { text } of extracts) {
+    for (const { words } of splitter.segment(text, { from: "paragraphs" }).sentences)
       for (const { form } of words) if (!/[\s\d]/.test(form)) spellings.set(form, (spellings.get(form) ?? 0) + 1);
   }
   const words = new Map<string, { form: string; count: number }>();
