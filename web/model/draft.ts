@@ -4,6 +4,7 @@ import { sentenceId } from "../../src/document/comments.ts";
 import { formatConllu, parseConllu, type Sentence } from "../../src/entries/common.ts";
 import { withGraphMended } from "./arcs.ts";
 import { type Arc, refusal, replayed, withRoomForRoot, withWords } from "./corrections.ts";
+import { hasEntityTags } from "./entities.ts";
 import { type Cell, DONE, hasMark, marked, unpinned } from "./marks.ts";
 import { joinSentences, splitSentence } from "./reshaping.ts";
 
@@ -28,6 +29,8 @@ export interface Entry {
   readonly conllu: string;
   /** The sentence came from raw text, so its tree is the parser's, and the download gives it an id. */
   readonly isRaw?: boolean;
+  /** The sentence of a file was handed to the parser without entities, so any that it has now are the parser's. */
+  readonly wantsEntities?: boolean;
   readonly language?: string;
   /** The parser has yet to redo all cells without a pin, or to fill the blanks that an edit left. */
   readonly stale?: "all" | "blanks";
@@ -68,6 +71,9 @@ export function indexOfKey({ entries }: Draft, key: number): number {
 export const isParsers = ({ conllu, isRaw, stale, review }: Entry): boolean =>
   !hasMark(conllu, DONE) && Boolean(isRaw || stale === "all" || review?.isOwn);
 
+/** Whether the parser may write the sentence's entities when it redoes the tree. Those of a file are someone's work. */
+export const takesEntities = ({ isRaw, wantsEntities }: Entry): boolean => Boolean(isRaw || wantsEntities);
+
 const baseOf = (entry: Entry): string => (isParsers(entry) ? entry.conllu : (entry.before ?? entry.conllu));
 
 const written = (before: readonly Sentence[], after: Sentence): string =>
@@ -107,7 +113,9 @@ export const setDone = (draft: Draft, key: number, isDone: boolean): Draft =>
 export function parseAfresh(draft: Draft, isChosen: (entry: Entry) => boolean = () => true): Draft {
   const entries = draft.entries.map((entry): Entry => {
     if (!isChosen(entry) || hasMark(entry.conllu, DONE)) return entry;
-    return { ...entry, stale: "all", before: entry.stale ? entry.before : entry.conllu, review: undefined };
+    const before = entry.stale ? entry.before : entry.conllu;
+    const wantsEntities = takesEntities(entry) || !hasEntityTags(entry.conllu);
+    return { ...entry, stale: "all", before, wantsEntities, review: undefined };
   });
   return { ...draft, entries };
 }
@@ -136,6 +144,7 @@ export function reshape(
       key: part === 0 ? key : draft.nextKey,
       conllu,
       isRaw: old.every(({ isRaw }) => isRaw),
+      wantsEntities: old.every(takesEntities),
       language: old[0].language,
       stale: old.every(isParsers) ? "all" : "blanks",
       before: bases[part],

@@ -7,7 +7,8 @@ import { UNIVERSAL_TAGS } from "../../src/trees/inventory.ts";
 import { relationOf } from "../../src/trees/ud-rules.ts";
 import { withArc, withGraphMended } from "./arcs.ts";
 import type { Arc } from "./corrections.ts";
-import { type Entry, type Review, sentenceIn } from "./draft.ts";
+import { type Entry, type Review, sentenceIn, takesEntities } from "./draft.ts";
+import { entityEntryOf, withEntityEntries } from "./entities.ts";
 import { CELLS, isParseReport, isPinned, RESHAPED, textOf, withoutConfidence, withPinnedCells } from "./marks.ts";
 
 export type Parsed = Required<Pick<Entry, "conllu" | "review">>;
@@ -118,6 +119,7 @@ function reviewOf(sentence: Sentence, best: Sentence, [first, second]: Sentence[
 export function parse(parser: Parser, entries: readonly Entry[], wanted: 1 | 2): Parsed[] {
   const { order: highest, columns } = parser.info.model;
   const order = highest === 1 ? 1 : wanted;
+  const hasRecognizer = columns.includes("entities");
   const sentences = entries.map(sentenceIn);
   const isShort = sentences.every(({ words }) => words.length <= MAX_WORDS_FOR_OFFERS);
   const given = sentences.map((sentence) => withUsualTags(parser, pinsAlone(sentence)));
@@ -127,15 +129,21 @@ export function parse(parser: Parser, entries: readonly Entry[], wanted: 1 | 2):
       keep: CELLS,
       onError: "keep",
       confidence: own === order,
+      entities: own === order && hasRecognizer,
       alternatives: own === order && isShort ? MAX_OFFERS + 1 : undefined,
     }),
   );
-  return entries.map(({ conllu, stale, isRaw }, at) => {
+  return entries.map((entry, at) => {
+    const { conllu, stale, isRaw } = entry;
     const trees = byOrder.map((own) => own[at]);
     const best = trees[order - 1];
     let sentence = sentences[at];
-    // In raw text, a column that this model never learnt can only hold the guesses of another.
-    if (stale === "all" && !best.error) sentence = revised(sentence, best, isRaw ? CELLS : columns);
+    if (stale === "all" && !best.error) {
+      // In raw text, a column that this model never learnt can only hold the guesses of another. So can the entities.
+      sentence = revised(sentence, best, isRaw ? CELLS : columns);
+      if (hasRecognizer && takesEntities(entry)) sentence = withEntityEntries(sentence, best.words.map(entityEntryOf));
+      else if (isRaw) sentence = withEntityEntries(sentence, []);
+    }
     if (stale === "blanks") sentence = withBlanksFilled(parser, sentence, order);
     const ownTrees = trees.map((tree) => revised(sentence, tree, columns));
     const isOwn = !best.error && isAmong(ownTrees, sentence);

@@ -4,6 +4,7 @@ import { NO_SPACE_AFTER, surfaceTokens, textOfTokens } from "../../src/document/
 import { blankWord, type MultiwordToken, type Sentence, type Word } from "../../src/document/sentence.ts";
 import { lineage, renumbered, withArc } from "./arcs.ts";
 import { refusal } from "./corrections.ts";
+import { withEntitiesMoved } from "./entities.ts";
 import { DONE, isParseReport, marked, RESHAPED, unpinned, withPins } from "./marks.ts";
 
 const isSpacingAfter = (entry: string): boolean => /^Spaces?After=/.test(entry);
@@ -43,7 +44,8 @@ export function splitWord(sentence: Sentence, id: number, typed: string): Senten
   const { form } = sentence.words[id - 1];
   if (parts.length < 2) throw refusal(`Put a space where “${form}” is to be split.`);
   const added = parts.length - 1;
-  const result = renumbered(unpinnedBelow(sentence, id), (old) => (old > id ? old + added : old));
+  const newId = (old: number): number => (old > id ? old + added : old);
+  const result = renumbered(unpinnedBelow(sentence, id), newId);
   const word = result.words[id - 1];
   const pieces = parts.map((part, at) => blankWord(id + at, part));
   const token = tokenAround(result, id);
@@ -65,7 +67,8 @@ export function splitWord(sentence: Sentence, id: number, typed: string): Senten
     misc = misc.filter((entry) => !isAboutToken(entry));
   }
   result.words.splice(id - 1, 1, respelt(word, parts[0], misc), ...pieces.slice(1));
-  return marked(result, RESHAPED);
+  const newIds = (old: number): number | number[] => (old === id ? pieces.map((piece) => piece.id) : newId(old));
+  return marked(withEntitiesMoved(sentence, result, newIds), RESHAPED);
 }
 
 /** Joins a word and the next. The one that is higher in the tree gives the new word its arc. */
@@ -76,7 +79,8 @@ export function joinWords(sentence: Sentence, id: number): Sentence {
   if (token !== nextToken)
     throw refusal(`“${(token ?? nextToken)?.form}” is one token of several words. Join those words first.`);
 
-  const result = renumbered(unpinnedBelow(sentence, id, id + 1), (old) => (old > id ? old - 1 : old));
+  const newId = (old: number): number => (old > id ? old - 1 : old);
+  const result = renumbered(unpinnedBelow(sentence, id, id + 1), newId);
   const isRightHigher = right.head === 0 || lineage(sentence.words, id).includes(id + 1);
   const heir = result.words[isRightHigher ? id : id - 1];
   const own = heir.misc.filter((entry) => !isAboutToken(entry));
@@ -89,7 +93,7 @@ export function joinWords(sentence: Sentence, id: number): Sentence {
     result.multiwordTokens = result.multiwordTokens.filter(({ first }) => first !== id);
   }
   result.words.splice(id - 1, 2, joined);
-  return marked(result, RESHAPED);
+  return marked(withEntitiesMoved(sentence, result, newId), RESHAPED);
 }
 
 /** Brings the comments of a sentence into step with its new words. */
@@ -120,7 +124,8 @@ export function splitSentence(sentence: Sentence, id: number, newId: string): [S
       multiwordTokens: sentence.multiwordTokens.filter((other) => isInside(other.first)),
       emptyNodes: sentence.emptyNodes.filter(({ after }) => isInside(after || 1)),
     };
-    return renumbered(own, (old) => (isInside(old) ? old - first + 1 : null));
+    const idInPart = (old: number): number | null => (isInside(old) ? old - first + 1 : null);
+    return withEntitiesMoved(sentence, renumbered(own, idInPart), idInPart);
   }
 
   const opening = sentence.comments.flatMap((comment) => {

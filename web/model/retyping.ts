@@ -5,6 +5,7 @@ import { blankWord, type MultiwordToken, type Sentence } from "../../src/documen
 import { formOf } from "../../src/formats/spacing.ts";
 import { renumbered } from "./arcs.ts";
 import { refusal } from "./corrections.ts";
+import { withEntitiesMoved } from "./entities.ts";
 import { detached, respelt, retold, spaced, spacingAfter, unpinnedBelow, withSpacingAfter } from "./reshaping.ts";
 
 /** Comparing two texts takes time that grows as the square of their length. */
@@ -117,5 +118,6 @@ export function retyped(sentence: Sentence, found: Sentence): Sentence {
       token.misc = spaced(token.misc, isGlued ? [NO_SPACE_AFTER] : []);
     if ("first" in token) multiwordTokens.push(token);
   }
-  return retold(withSpacingAfter({ ...kept, words, multiwordTokens }, spacingAfter(sentence)));
+  const result = withEntitiesMoved(sentence, { ...kept, words, multiwordTokens }, newId);
+  return retold(withSpacingAfter(result, spacingAfter(sentence)));
 }

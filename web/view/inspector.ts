@@ -3,6 +3,7 @@ import type { Sentence } from "../../src/document/sentence.ts";
 import { COLUMNS } from "../../src/formats/further-columns.ts";
 import { markup } from "../../src/render/markup.ts";
 import { confidenceOf, percentage, shown } from "../../src/render/trees/layout.ts";
+import { entityTypeOf } from "../../src/trees/entities.ts";
 import { UNIVERSAL_RELATIONS, UNIVERSAL_TAGS } from "../../src/trees/inventory.ts";
 import { correctCell } from "../model/corrections.ts";
 import { type Draft, indexOfKey, joinWithNext, reshape, sentenceIn, splitAt } from "../model/draft.ts";
@@ -39,8 +40,10 @@ export function createInspector(editor: Editor): () => void {
     }
     const name = markup`<bdi lang="${entry.language}">${shown(word.form)}</bdi>`;
     const chance = entry.review?.error ? null : confidenceOf(word);
-    const facts = markup`<small class="wide">word ${word.id}${chance !== null && ` · arc ${percentage(chance)} sure`}</small>`;
-    show(byId("word"), editor.isChoosingHead ? markup`Choose the head of ${name}` : markup`${name} ${facts}`);
+    const type = entityTypeOf(word);
+    const facts = markup`<small class="wide">${type !== null && "· "}word ${word.id}${chance !== null && ` · arc ${percentage(chance)} sure`}</small>`;
+    const entity = type !== null && markup`<small>entity ${shown(type)}</small> `;
+    show(byId("word"), editor.isChoosingHead ? markup`Choose the head of ${name}` : markup`${name} ${entity}${facts}`);
     panel.classList.toggle("choosing", editor.isChoosingHead);
     const head = word.head ? `${shown(sentence.words[word.head - 1]?.form ?? "?")} (${word.head})` : "none";
     byId("head").textContent = word.head === 0 ? "root" : head;
