@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { NO_SPACE_AFTER } from "../../src/document/metadata.ts";
 import { blankWord, sentenceOf } from "../../src/document/sentence.ts";
-import type { Sentence } from "../../src/entries/index.ts";
+import { parseConllu, type Sentence } from "../../src/entries/index.ts";
 import type { TreebankOptions } from "../../src/entries/train.ts";
 import { modelWritten } from "./files.ts";
 
@@ -26,10 +26,17 @@ function exampleOf(line: string): Sentence {
 }
 
 /** The trees in trees/ teach the network too. The lines in examples/ only show a segmenter where the words are. */
-export function everydayTreebanks(code: string, name: string): TreebankOptions[] {
+export function everydayTreebanks(
+  code: string,
+  name: string,
+  relabel?: (tree: Sentence) => Sentence,
+): TreebankOptions[] {
   const examples = modelWritten("examples", `${code}.txt`).map((path) => {
     const lines = readFileSync(path, "utf8").match(/^[^#\n].*/gm) ?? [];
     return Array.from({ length: COPIES }, () => lines.map(exampleOf)).flat();
   });
-  return [...modelWritten("trees", `${code}.conllu`), ...examples].map((train) => ({ name, train }));
+  const trees = modelWritten("trees", `${code}.conllu`).map((path) =>
+    relabel ? parseConllu(readFileSync(path, "utf8")).map(relabel) : path,
+  );
+  return [...trees, ...examples].map((train) => ({ name, train }));
 }

@@ -26,7 +26,7 @@ function goldOf(code: string): TreebankOptions[] {
       { name: "posts", train: trees.filter((tree) => !isOneSentence(tree)) },
     ];
   });
-  return [...given, ...everydayTreebanks(code, given[0].name)].map((own) => ({ ...own, language: code }));
+  return [...given, ...everydayTreebanks(code, given[0].name, relabel)].map((own) => ({ ...own, language: code }));
 }
 
 for (const code of codes.length > 0 ? codes : Object.keys(LANGUAGES)) {
