@@ -31,18 +31,24 @@ const isComment = (cells: readonly string[]): boolean =>
   (cells[0].startsWith("#") &&
     (cells.includes("=") || !ENTITY_TAG.test(cells.at(-1) as string) || cells[0].includes(" ")));
 
+/** Indices may count from 0, go on from an earlier sentence, or have a slip, but most of them rise by one. */
+function areIndexed(rows: readonly string[][]): boolean {
+  const numbers = rows.map(([first]) => Number(first.normalize("NFKC")));
+  const steps = numbers.filter((number, at) => (at === 0 ? number <= 1 : number === numbers[at - 1] + 1)).length;
+  return steps > rows.length / 2 && rows.some((cells) => ENTITY_TAG.test(cells[2] ?? ""));
+}
+
 function readSentence({ file, line, lines }: LineGroup): TaggedSentence[] {
   const rows = lines
     .map((text, at) => ({ cells: cellsOf(text), line: line + at }))
     .filter(({ cells }) => !isComment(cells));
   if (rows.length === 0) return [];
-  const isIndexed =
-    rows.every(({ cells }, word) => cells[0] === String(word + 1)) && ENTITY_TAG.test(rows[0].cells[2] ?? "");
+  const isIndexed = areIndexed(rows.map(({ cells }) => cells));
   const tags = rows.map(({ cells, line }) => {
     const tag = isIndexed ? cells[2] : cells.at(-1);
-    if (cells.length > 1 && tag && ENTITY_TAG.test(tag)) return tag;
+    if (cells.length > 1 && cells[isIndexed ? 1 : 0] !== "" && tag && ENTITY_TAG.test(tag)) return tag;
     const remedy = "Give a word and then its tag, such as B-PER, I-PER or O, on each line.";
-    throw errorAt({ file, line }, "NOT_IOB", `${quote(cells.join(" "))} has no entity tag. ${remedy}`);
+    throw errorAt({ file, line }, "NOT_IOB", `${quote(cells.join(" "))} lacks its word or its entity tag. ${remedy}`);
   });
   const forms = rows.map(({ cells }) => cells[isIndexed ? 1 : 0]);
   return [{ file, line, forms, tags: tagsOf(spansOf(tags), tags.length) }];

@@ -17,6 +17,9 @@ const plain = (form, tag) => `${form}\t${tag}`;
 test.each([
   ["Universal NER", `# sent_id = 1\n# text = O\n${rows((form, tag, id) => `${id}\t${form}\t${tag}\t-\t-`)}\n\n`],
   ["nested entities in a further column", rows((form, tag, id) => `${id}\t${form}\t${tag}\tB-LOC`)],
+  ["indices from 0", rows((form, tag, id) => `${id - 1}\t${form}\t${tag}`)],
+  ["indices that go on from before", rows((form, tag, id) => `${id + 40}.0\t${form}\t${tag}`)],
+  ["an index with a slip", rows((form, tag, id) => `${id === 3 ? 2 : id}\t${form}\t${tag}`)],
   ["CoNLL-2003", `-DOCSTART- -X- -X- O\n\n${rows((form, tag) => `${form} NNP B-NP ${tag}`)}`],
   ["two columns with Windows line ends", `\ufeff${rows(plain).replaceAll("\n", "\r\n")}\r\n`],
   [
@@ -30,8 +33,8 @@ test.each([
   expect(await read(text)).toEqual([{ forms, tags }]);
 });
 
-test.each(["Ana\tB-PER\nmet", "Ana\tB-PER\nmet\tVERB", "1\tAna\tB-PER\n2\tmet"])(
-  "a line without a tag is named: %j",
+test.each(["Ana\tB-PER\nmet", "Ana\tB-PER\nmet\tVERB", "1\tAna\tB-PER\n2\tmet", "1\tAna\tB-PER\n2\t\tO"])(
+  "a line without a tag or a word is named: %j",
   async (text) => {
     await expect(read(text)).rejects.toMatchObject({
       code: "NOT_IOB",
