@@ -8,8 +8,8 @@ import { modelWritten } from "./files.ts";
 
 /** A token ends at a space, at a bar, after ¿ or ¡, and before a closing mark. `dilo=di+lo` gives a token's words. */
 const TOKEN = /([¿¡,.?!]|[^ |=,.?!]+)(?:=([^ |,.?!]+))?( |$)?/g;
-/** A few sentences must hold their own against a whole treebank. */
-const COPIES = 3;
+/** A few sentences are repeated, to hold their own against a whole treebank. */
+const copiesOf = (sentences: number): number => (sentences < 500 ? 3 : 1);
 
 function exampleOf(line: string): Sentence {
   const sentence = sentenceOf([]);
@@ -33,7 +33,7 @@ export function everydayTreebanks(
 ): TreebankOptions[] {
   const examples = modelWritten("examples", `${code}.txt`).map((path) => {
     const lines = readFileSync(path, "utf8").match(/^[^#\n].*/gm) ?? [];
-    return Array.from({ length: COPIES }, () => lines.map(exampleOf)).flat();
+    return Array.from({ length: copiesOf(lines.length) }, () => lines.map(exampleOf)).flat();
   });
   const trees = modelWritten("trees", `${code}.conllu`).map((path) =>
     relabel ? parseConllu(readFileSync(path, "utf8")).map(relabel) : path,

@@ -10,7 +10,7 @@ import type { TrainingSettings } from "../settings.ts";
 import { inheritTransformer } from "../transformer.ts";
 import { label } from "./labelling.ts";
 import { sampleExtracts } from "./sample.ts";
-import { commonWords, encodeVectors } from "./vectors.ts";
+import { commonWords, encodeVectors, sentencesIn } from "./vectors.ts";
 
 /** The sample has this many characters for each word that is to be labelled, which is enough in any language. */
 const CHARACTERS_PER_WORD = 12;
@@ -39,9 +39,11 @@ export async function prepareLesson(
     const transformer = vectorPath && (await inheritTransformer(host, model, options.teacher, controls));
     if (!transformer) return trees;
     try {
-      const words = commonWords(extracts, teacher, vectorLimit);
+      const sentences = sentencesIn(extracts, teacher);
+      const words = commonWords(sentences, vectorLimit);
       onNotice?.(`The teacher's transformer makes vectors for ${count(words.length, "word")}.`);
-      await host.writeFile(vectorPath, await encodeVectors(await host.loadKernels(backend), transformer, words));
+      const kernels = await host.loadKernels(backend);
+      await host.writeFile(vectorPath, await encodeVectors(kernels, transformer, words, sentences, signal));
     } finally {
       transformer.close();
     }

@@ -15,45 +15,78 @@ import { loadLayers, type Parameters, within } from "../../nn/parameters.ts";
 import { project } from "../../nn/principal-components.ts";
 import { Tape } from "../../nn/tape.ts";
 import type { Parser } from "../../pipeline/parser.ts";
+import { frequent } from "../../text/forms/vocabulary.ts";
 import { valuesIn } from "../adapt/start.ts";
 import type { RunTransformer } from "../transformer.ts";
 import type { Extract } from "./sample.ts";
 
-/** A few layers put a word together from its pieces. The higher ones are about its neighbours, and it has none here. */
-const [DEPTH, LAYERS_AVERAGED] = [4, 2];
-const WORDS_AT_ONCE = 500;
+/** The middle layers say most about a word itself, and the higher ones about its neighbours. */
+const [DEPTH, LAYERS_AVERAGED] = [5, 3];
+const WORDS_AT_ONCE = 700;
+/** In each round, a sentence is read if this `share` of its words have been met fewer than this many `times`. */
+const ROUNDS = [
+  { times: 3, share: 0.3 },
+  { times: 2, share: 0.15 },
+  { times: 1, share: 0 },
+];
 
-/** The commonest words, whatever their case, each in its commonest spelling. The spelling says all of a number. */
-export function commonWords(extracts: readonly Extract[], splitter: Parser, limit: number): string[] {
-  const spellings = new Map<string, number>();
-  for (const { text } of extracts) {
-    for (const { words } of splitter.segment(text, { from: "paragraphs" }).sentences)
-      for (const { form } of words) if (!/[\s\d]/.test(form)) spellings.set(form, (spellings.get(form) ?? 0) + 1);
+const keyOf = (form: string): string => form.toLowerCase();
+
+export const sentencesIn = (extracts: readonly Extract[], splitter: Parser): string[][] =>
+  extracts.flatMap(({ text }) =>
+    splitter.segment(text, { from: "paragraphs" }).sentences.map(({ words }) => words.map(({ form }) => form)),
+  );
+
+/** The commonest words, in lower case. The spelling says all of a number. */
+export const commonWords = (sentences: readonly string[][], limit: number): string[] =>
+  frequent(sentences.flat().map(keyOf))
+    .filter((word) => !/[\s\d]/.test(word))
+    .slice(0, limit);
+
+/** Chooses few sentences that show every word, and most words several times. */
+function contextsOf(words: readonly string[], sentences: readonly string[][]): string[][] {
+  const [met, chosen] = [new Map(words.map((word) => [word, 0])), new Set<string[]>()];
+  for (const { times, share } of ROUNDS) {
+    for (const forms of sentences) {
+      const keys = forms.map(keyOf).filter((key) => met.has(key));
+      if (chosen.has(forms) || keys.filter((key) => Number(met.get(key)) < times).length <= share * forms.length)
+        continue;
+      chosen.add(forms);
+      for (const key of keys) met.set(key, Number(met.get(key)) + 1);
+    }
   }
-  const words = new Map<string, { form: string; count: number }>();
-  for (const [form, count] of [...spellings].sort(([, a], [, b]) => b - a)) {
-    const word = words.get(form.toLowerCase()) ?? { form, count: 0 };
-    words.set(form.toLowerCase(), { form: word.form, count: word.count + count });
-  }
-  const sorted = [...words.values()].sort((a, b) => b.count - a.count);
-  return sorted.slice(0, limit).map(({ form }) => form);
+  return [...chosen];
 }
 
-/** What the pre-trained transformer makes of each word alone. */
-async function vectorsOf(kernels: Kernels, pretrained: RunTransformer, words: string[]): Promise<Float32Array[]> {
+/** A word's vector is the mean over its contexts (Bommasani et al. 2020), which teaches far more than the word alone. */
+async function vectorsOf(
+  kernels: Kernels,
+  pretrained: RunTransformer,
+  words: readonly string[],
+  sentences: readonly string[][],
+  signal?: AbortSignal,
+): Promise<Float32Array[]> {
   const architecture = { ...pretrained.architecture, layers: Math.min(DEPTH, pretrained.architecture.layers) };
   const build = (parameters: Parameters): Transformer =>
     createTransformer(within(parameters, TRANSFORMER_SCOPE), architecture, LAYERS_AVERAGED, { pooling: "mean" });
   const [transform, tape] = [loadLayers(kernels, build, pretrained.floats), new Tape(kernels, new Arena(kernels))];
   const split = await splitterFor({ ...pretrained.definition, pooling: "mean" }, pretrained.tokenizer);
-  return cutIntoBatches(words, () => 1, WORDS_AT_ONCE).flatMap((batch) =>
+  const means = new Map(words.map((word) => [word, { count: 0, vector: new Float32Array(architecture.size) }]));
+  for (const batch of cutIntoBatches(contextsOf(words, sentences), ({ length }) => length, WORDS_AT_ONCE)) {
     tape.arena.scoped(() => {
-      const sentences = batch.map((word) => split([word]));
-      const { value } = transform(tape, sentences);
-      // Each word's row comes after that of its root.
-      return batch.map((_, place) => Float32Array.from(rowOf(value, 2 * place + 1)));
-    }),
-  );
+      const { value } = transform(tape, batch.map(split));
+      // Each sentence's rows begin with that of its root.
+      for (const [row, form] of batch.flatMap((forms) => ["", ...forms]).entries()) {
+        const mean = means.get(keyOf(form));
+        if (!mean) continue;
+        const [own, { vector }, count] = [rowOf(value, row), mean, ++mean.count];
+        for (let at = 0; at < vector.length; at++) vector[at] += (own[at] - vector[at]) / count;
+      }
+    });
+    await new Promise(setImmediate);
+    signal?.throwIfAborted();
+  }
+  return Array.from(means.values(), ({ vector }) => vector);
 }
 
 /** A transformer has a few dimensions that are far larger than the rest. */
@@ -69,11 +102,13 @@ function standardize(vectors: readonly Float32Array[]): void {
 export async function encodeVectors(
   kernels: Kernels,
   pretrained: RunTransformer,
-  words: string[],
+  words: readonly string[],
+  sentences: readonly string[][],
+  signal?: AbortSignal,
 ): Promise<(string | Uint8Array)[]> {
-  const vectors = await vectorsOf(kernels, pretrained, words);
+  const vectors = await vectorsOf(kernels, pretrained, words, sentences, signal);
   standardize(vectors);
-  const entries = words.flatMap((word, at) => [`${word.toLowerCase()} `, new Uint8Array(vectors[at].buffer), "\n"]);
+  const entries = words.flatMap((word, at) => [`${word} `, new Uint8Array(vectors[at].buffer), "\n"]);
   return [`${words.length} ${vectors[0].length}\n`, ...entries];
 }
 
