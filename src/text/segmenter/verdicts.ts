@@ -20,10 +20,15 @@ const OPENER = /^[\p{Ps}\p{Pi}\p{Quotation_Mark}¿¡]+$/u;
 /** A word of more letters than this is no abbreviation unless the text shows it to be one. */
 const SHORT = 5;
 
+/** French sets a space before a closing mark. Where such a mark opens a quotation, as in German, no space follows it. */
+const isSpacedCloser = ({ forms, spaced }: TokenRun, token: number): boolean =>
+  /^[\p{Pe}\p{Pf}]$/u.test(forms[token]) && (spaced[token] || token + 1 === forms.length);
+
 /** The last token that clings to a terminal mark: a closing quote or bracket, another mark, or a citation like [1]. */
-function endOfTail({ forms, spaced }: TokenRun, mark: number): number {
+function endOfTail(run: TokenRun, mark: number): number {
+  const { forms, spaced } = run;
   let last = mark;
-  while (!spaced[last] && last + 1 < forms.length) {
+  while (last + 1 < forms.length && (!spaced[last] || isSpacedCloser(run, last + 1))) {
     const closing = forms[last + 1] === "[" ? forms.slice(last + 1, last + 6).indexOf("]") : -1;
     if (closing < 0 && !CLOSER.test(forms[last + 1]) && !TERMINAL.test(forms[last + 1])) break;
     last += 1 + Math.max(0, closing);
