@@ -14,8 +14,14 @@ import {
 import { explained } from "./file-errors.ts";
 import { openByteSource } from "./read-files.ts";
 
-/** The metadata under this key is JSON, with the names of the borrowed tensors by the relative path of each lender. */
+/**
+ * The metadata under this key is JSON, with what is borrowed by the relative path of each lender. A loan names a tensor or
+ * a whole scope, such as `segmenter`, so that a small model can be trained again without a change to its large one.
+ */
 export const BORROWED = "borrowed";
+
+export const isLent = (tensor: string, loans: readonly string[]): boolean =>
+  loans.some((loan) => tensor === loan || tensor.startsWith(`${loan}.`));
 
 export const tensorIn = (file: Safetensors, name: string): NamedTensor =>
   ({ name, data: file.bytes(name), ...file.tensors.get(name) }) as NamedTensor;
@@ -43,10 +49,10 @@ export function openModelFile(path: string): ByteSource & { close(): void } {
   if (!path.endsWith(".safetensors.gz")) return openByteSource(path);
   const own = openSafetensors(bytesSource(unzipped(path), path));
   const { [BORROWED]: lists = "{}", ...metadata } = own.metadata;
-  const borrowed = Object.entries<string[]>(JSON.parse(lists)).flatMap(([lender, names]) =>
+  const borrowed = Object.entries<string[]>(JSON.parse(lists)).flatMap(([lender, loans]) =>
     reading(openByteSource(join(dirname(path), lender)), (source) => {
       const file = openSafetensors(source);
-      return names.map((name) => tensorIn(file, name));
+      return [...file.tensors.keys()].filter((name) => isLent(name, loans)).map((name) => tensorIn(file, name));
     }),
   );
   const tensors = [...own.tensors.keys()].map((name) => tensorIn(own, name)).concat(borrowed);

@@ -1,6 +1,6 @@
 // The large ready models, with toy ones in their place. Their transformers come from a hub on loopback.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { pack } from "../../experiments/large/pack.ts";
 import { loadParser } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
@@ -105,6 +105,16 @@ test("a large model splits and lemmatizes as its language's small one does, and 
   const [given] = small.annotate([["Die", "Häuser"]]);
   expect(large.annotate([given], { keep: ["upos"] })[0].words[1].lemma).toBe("Haus");
   expect((await loadParser("tr")).info.model.columns).not.toContain("xpos");
+});
+
+test("a large model follows its small one when that is replaced by one with other tensors", async () => {
+  useCache("filled");
+  const [german, english] = ["german", "english"].map((name) => path(`models/${name}.safetensors`));
+  const [kept, text] = [readFileSync(german), "I don't know. Wir gehen zum Hafen."];
+  writeFileSync(german, readFileSync(english));
+  onTestFinished(() => writeFileSync(german, kept));
+  const formsOf = (parser) => parser.segment(text).sentences.map(({ words }) => words.map(({ form }) => form));
+  expect(formsOf(await loadParser("de", { large: true }))).toEqual(formsOf(await loadParser("en")));
 });
 
 test("auto chooses among the large models, and those of one network share its weights", async () => {
