@@ -1,17 +1,11 @@
 // Scores the large models from raw text. `--write` puts the scores on the test sets into models/large/scores.json.
 // Usage: npx tsx experiments/large/score.ts DATA [CODE...] [--split dev|test] [--write]
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { loadParser, type Parser } from "../../src/entries/index.ts";
-import { readIob } from "../../src/formats/iob.ts";
-import { LARGE_MODELS } from "../../src/node/languages/ready-models.ts";
+import { loadParser } from "../../src/entries/index.ts";
 import { packagePath } from "../../src/node/package.ts";
-import { readText } from "../../src/node/read-files.ts";
-import { withGuessedSpacing } from "../../src/train/segmenter/surface.ts";
-import { spansOf } from "../../src/trees/entities.ts";
 import { treesIn } from "../languages/files.ts";
-import { invalidPercent, rounded, scoresOf, written } from "../languages/scoring.ts";
+import { entityF1, invalidPercent, recordScores, scoresOf, written } from "../languages/scoring.ts";
 import { LANGUAGES } from "./languages.ts";
 
 const { values: flags, positionals } = parseArgs({
@@ -20,37 +14,6 @@ const { values: flags, positionals } = parseArgs({
 });
 const [data, ...chosen] = positionals;
 if (flags.write && flags.split !== "test") throw new Error("--write takes the test sets.");
-
-/**
- * The model gets each sentence as a line of text, spaced as is usual, and finds the words itself. An entity is right
- * only if its type and both its ends are.
- */
-async function entityF1(parser: Parser, file: string): Promise<number> {
-  const wanted = new Set<string>();
-  let text = "";
-  for await (const { forms, tags } of readIob(readText(file), { file })) {
-    const { spaced } = withGuessedSpacing({ forms, spaced: [], opensParagraph: false });
-    const starts = forms.map((form, word) => {
-      text += word > 0 && spaced[word - 1] ? ` ${form}` : form;
-      return text.length - form.length;
-    });
-    for (const { type, first, end } of spansOf(tags))
-      wanted.add(`${type} ${starts[first]} ${starts[end - 1] + forms[end - 1].length}`);
-    text += "\n";
-  }
-  const found = parser
-    .parse(text, { from: "lines", entities: true })
-    .sentences.flatMap(({ entities = [] }) => entities);
-  const right = found.filter(({ type, start, end }) => wanted.has(`${type} ${start} ${end}`));
-  return rounded((200 * right.length) / (wanted.size + found.length));
-}
-
-function record(code: string, own: Record<string, number>): void {
-  const path = packagePath("models", "large", "scores.json");
-  const all = { ...(existsSync(path) && JSON.parse(readFileSync(path, "utf8"))), [code]: own };
-  const inOrder = Object.fromEntries(LARGE_MODELS.map((model) => [model.code, all[model.code]]));
-  writeFileSync(path, `${JSON.stringify(inOrder, null, 2)}\n`);
-}
 
 for (const code of chosen.length > 0 ? chosen : Object.keys(LANGUAGES)) {
   const { folder, entities } = LANGUAGES[code];
@@ -62,6 +25,6 @@ for (const code of chosen.length > 0 ? chosen : Object.keys(LANGUAGES)) {
     ...(entities && { Entities: await entityF1(parser, join(data, "entities", code, `${flags.split}.iob2.gz`)) }),
   };
   console.log(code, JSON.stringify({ ...own, "% invalid at level 3": await invalidPercent(code, sentences) }));
-  if (flags.write) record(code, own);
+  if (flags.write) recordScores(packagePath("models", "large", "scores.json"), code, own);
   await parser.close();
 }
