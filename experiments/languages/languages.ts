@@ -15,7 +15,7 @@ export interface Language {
   relabel?(tree: Sentence): Sentence;
   /** These folders of plain text come before the language's own. */
   moreText?: string[];
-  /** The settings in which the language differs from the others. */
+  /** The settings in which the language differs. Where the other components are large, fewer vectors keep the size down. */
   set?: Record<string, unknown>;
 }
 
@@ -44,17 +44,14 @@ export const LANGUAGES: Record<string, Language> = {
     moreText: ["text"],
     set: {
       maxBatches: 61_200,
+      vectorLimit: 38_000,
       silver: { taughtWords: 8_000_000, maxWords: null },
       segmenter: { size: 48, maxFeatures: 8000, batches: 20_000 },
       strictRules: false,
     },
   },
-  de: { name: "german", ...inFolder("languages/de", "train-pud"), set: SHARES_TOKENS },
-  nl: {
-    name: "dutch",
-    ...inFolder("languages/nl", "train-other"),
-    set: SHARES_TOKENS,
-  },
+  de: { name: "german", ...inFolder("languages/de", "train-pud"), set: { ...SHARES_TOKENS, vectorLimit: 37_000 } },
+  nl: { name: "dutch", ...inFolder("languages/nl", "train-other"), set: SHARES_TOKENS },
   sv: { name: "swedish", ...inFolder("languages/sv") },
   es: {
     name: "spanish",
@@ -64,13 +61,14 @@ export const LANGUAGES: Record<string, Language> = {
   fr: { name: "french", ...inFolder("languages/fr", "train-speech"), set: SHARES_TOKENS },
   it: { name: "italian", ...inFolder("languages/it"), hasPosts: true },
   pt: { name: "portuguese", ...inFolder("ud-current/pt_bosque") },
-  ru: { name: "russian", ...inFolder("languages/ru", "train-other") },
-  ja: { name: "japanese", ...inFolder("languages/ja"), set: { vectorLimit: 26_000 } },
-  ko: { name: "korean", ...inFolder("languages/ko"), relabel: withLaterKoreanLabels },
+  ru: { name: "russian", ...inFolder("languages/ru", "train-other"), set: { vectorLimit: 26_000 } },
+  ja: { name: "japanese", ...inFolder("languages/ja"), set: { vectorLimit: 27_000 } },
+  ko: { name: "korean", ...inFolder("languages/ko"), relabel: withLaterKoreanLabels, set: { vectorLimit: 34_000 } },
   zh: {
     name: "chinese",
     ...inFolder("languages/zh", "train-traditional"),
     hasTwoScripts: true,
     relabel: withLaterChineseRules,
+    set: { vectorLimit: 36_000 },
   },
 };

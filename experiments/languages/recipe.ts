@@ -2,7 +2,7 @@
 // Usage: node --import tsx experiments/languages/recipe.ts DATA WORK [CODE...]
 import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { TreebankOptions } from "../../src/entries/train.ts";
+import type { TrainingOptions, TreebankOptions } from "../../src/entries/train.ts";
 import { everydayTreebanks } from "./examples.ts";
 import { ifThere, modelWritten, treesIn } from "./files.ts";
 import { isOneSentence, LANGUAGES, treebankName } from "./languages.ts";
@@ -31,15 +31,18 @@ function goldOf(code: string): TreebankOptions[] {
 
 for (const code of codes.length > 0 ? codes : Object.keys(LANGUAGES)) {
   const { name, dev, relabel, moreText = [], set } = LANGUAGES[code];
-  const gold = { treebanks: goldOf(code), dev: relabel ? treesIn(join(data, dev)).map(relabel) : join(data, dev) };
+  const gold = (): Pick<TrainingOptions, "treebanks" | "dev"> => ({
+    treebanks: goldOf(code),
+    dev: relabel ? treesIn(join(data, dev)).map(relabel) : join(data, dev),
+  });
   const entities = (split: string): string[] => ifThere(join(data, "entities", code, `${split}.iob2.gz`));
 
   // A student is to annotate as the relabelled trees do, so its teacher must first learn that.
   const adapted = join(work, `${name}-teacher.safetensors`);
-  if (relabel) await make(adapted, () => ({ ...gold, init: code, large: true, maxBatches: 200, set: { blend: 0 } }));
+  if (relabel) await make(adapted, () => ({ ...gold(), init: code, large: true, maxBatches: 200, set: { blend: 0 } }));
 
   await make(join(work, `${name}.safetensors`), () => ({
-    ...gold,
+    ...gold(),
     ...(relabel ? { teacher: adapted } : { teacher: code, large: true }),
     text: [...[...moreText, `languages/${code}/text`].flatMap(filesIn), ...modelWritten("everyday", `${code}.txt`)],
     entities: entities("train"),

@@ -7,7 +7,7 @@ import { LabelCounts } from "../../treebank/labels.ts";
 import { pathsOf, type TreebankOptions, type Trees } from "../options.ts";
 import { withEntities } from "./entities.ts";
 import { forgetBlankColumns } from "./examples.ts";
-import { type TreeReader, withTrees } from "./trees.ts";
+import { checkHasTrees, type TreeReader } from "./trees.ts";
 
 const MAX_TYPOS_NAMED = 10;
 
@@ -41,12 +41,10 @@ export async function readGold(
     labelsByLanguage.set(language, labels);
     const train = await readTrees(reader, source, source.train, labels);
     // A later part of a treebank may have words alone, which show the segmenter how to split them.
-    if (train.length === 0 || sources.find(({ name }) => name === source.name) === source)
-      withTrees(train, pathsOf(source.train), "training");
-    const dev =
-      source.dev === undefined
-        ? []
-        : withTrees(await readTrees(reader, source, source.dev, null), pathsOf(source.dev), "dev");
+    const isFirstPart = sources.find(({ name }) => name === source.name) === source;
+    if (isFirstPart || train.length === 0) checkHasTrees(train, pathsOf(source.train), "training");
+    const dev = await readTrees(reader, source, source.dev ?? [], null);
+    if (source.dev !== undefined) checkHasTrees(dev, pathsOf(source.dev), "dev");
     const entities = await reader.entitiesIn(pathsOf(source.entities));
     const devEntities = await reader.entitiesIn(pathsOf(source.devEntities));
     if ((source.weight ?? 1) !== 1) for (const example of train.concat(entities)) example.weight = source.weight;

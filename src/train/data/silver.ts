@@ -6,7 +6,7 @@ import type { Example } from "../../models/network.ts";
 import { hashOf, mix } from "../../text/forms/hashed.ts";
 import { pathsOf, type TreebankOptions } from "../options.ts";
 import { createInterner, forgetBlankColumns } from "./examples.ts";
-import { type TreeReader, withTrees } from "./trees.ts";
+import { checkHasTrees, type TreeReader } from "./trees.ts";
 
 interface Deal {
   count: number;
@@ -35,12 +35,8 @@ export async function readSilver(
   }
   const check = (sentence: Sentence): unknown => reader.exampleOf(sentence, (text) => text);
   const { first: silver, ...dealt } = await firstPortion(sentences("silver"), maxWords, reader.withSurface, check);
-  if (sources.length > 0)
-    withTrees(
-      silver,
-      sources.flatMap(({ train }) => pathsOf(train)),
-      "silver",
-    );
+  const paths = sources.flatMap(({ train }) => pathsOf(train));
+  if (sources.length > 0) checkHasTrees(silver, paths, "silver");
   async function read(portion: number): Promise<Example[]> {
     const intern = createInterner();
     const examples = await laterPortion(sentences(null), dealt, portion, (sentence) =>

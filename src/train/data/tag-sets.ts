@@ -26,8 +26,7 @@ function hasSameXpos(examples: readonly Example[], tags: ReadonlySet<string | nu
 }
 
 /** A set is lent if the first treebank has its paradigm and each of its features. An XPOS of another scheme is replaced. */
-function lentSets(firstSets: readonly string[], lender: readonly Example[]): string[] {
-  const first = firstSets.map(cellsOf);
+function lentSets(first: readonly Cells[], lender: readonly Example[]): string[] {
   const features = new Set(first.flatMap((own) => own.features));
   const keepsXpos = hasSameXpos(lender, new Set(first.map(({ xpos }) => xpos)));
   return collectTagSets(lender).flatMap((set) => {
@@ -54,12 +53,11 @@ export function tagSetsOf(
   const first = examples.filter(inFirstTreebank);
   const own = collectTagSets(first, known);
   const further = examples.filter((example) => !inFirstTreebank(example) && example.language === undefined);
-  const lent = [...new Set(further.map(({ treebank }) => treebank))].flatMap((lender) =>
-    lentSets(
-      own,
-      further.filter(({ treebank }) => treebank === lender),
-    ),
+  const lenders = [...new Set(further.map(({ treebank }) => treebank))].map((lender) =>
+    further.filter(({ treebank }) => treebank === lender),
   );
+  const cells = own.map(cellsOf);
+  const lent = lenders.flatMap((lender) => lentSets(cells, lender));
   const tagSets = extended(own, [...new Set(lent)]);
   if (!tagger?.upos.includes("PUNCT") || !lacksPunctuation(first)) return tagSets;
   const blanks = [tagger.xpos, tagger.feats].map((classes) => (classes.includes("_") ? "_" : ""));

@@ -95,9 +95,9 @@ export function createTreeReader(
   };
 }
 
-/** Returns the examples, or throws if none of them has an arc. */
-export function withTrees(examples: Example[], paths: readonly string[], role: string): Example[] {
-  if (examples.some(hasLabelledArc)) return examples;
+/** Throws if none of the examples has an arc. */
+export function checkHasTrees(examples: readonly Example[], paths: readonly string[], role: string): void {
+  if (examples.some(hasLabelledArc)) return;
   const problem = examples.length === 0 ? "has no sentences" : "has no word with both HEAD and DEPREL";
   const name = paths.join(", ") || `The ${role} data`;
   throw new RootwardError("NO_TREES", `${name} ${problem}. The ${role} data must be annotated trees.`);

@@ -39,10 +39,10 @@ export async function prepareLesson(
     const transformer = vectorPath && (await inheritTransformer(host, model, options.teacher, controls));
     if (!transformer) return trees;
     try {
-      const sentences = sentencesIn(extracts, teacher);
+      const kernels = await host.loadKernels(backend);
+      const sentences = sentencesIn(kernels, model, extracts);
       const words = commonWords(sentences, vectorLimit);
       onNotice?.(`The teacher's transformer makes vectors for ${count(words.length, "word")}.`);
-      const kernels = await host.loadKernels(backend);
       await host.writeFile(vectorPath, await encodeVectors(kernels, transformer, words, sentences, signal));
     } finally {
       transformer.close();

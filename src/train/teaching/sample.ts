@@ -52,7 +52,11 @@ export async function sampleExtracts(
     sample = inTurn.slice(0, files.length + Math.ceil(length / EXTRACT_LENGTH));
   }
   const seen = new Set<string>();
-  const isNew = (paragraph: string): boolean => seen.size < seen.add(paragraph).size;
+  function isNew(paragraph: string): boolean {
+    if (seen.has(paragraph)) return false;
+    seen.add(paragraph);
+    return true;
+  }
   return sample
     .map(({ file, paragraphs }) => ({ file, text: paragraphs.filter(isNew).join("\n") }))
     .filter(({ text }) => text);

@@ -14,9 +14,10 @@ import { rowOf } from "../../nn/matrix.ts";
 import { loadLayers, type Parameters, within } from "../../nn/parameters.ts";
 import { project } from "../../nn/principal-components.ts";
 import { Tape } from "../../nn/tape.ts";
-import type { Parser } from "../../pipeline/parser.ts";
+import { segmentText } from "../../pipeline/segment-text.ts";
 import { frequent } from "../../text/forms/vocabulary.ts";
 import { valuesIn } from "../adapt/start.ts";
+import { segmenterIn } from "../segmenter/scores.ts";
 import type { RunTransformer } from "../transformer.ts";
 import type { Extract } from "./sample.ts";
 
@@ -30,16 +31,22 @@ const ROUNDS = [
   { times: 1, share: 0 },
 ];
 
-const keyOf = (form: string): string => form.toLowerCase();
+/** The first extracts of a sample are a fair one, and this many have some four million words. */
+const MAX_EXTRACTS = 250;
 
-export const sentencesIn = (extracts: readonly Extract[], splitter: Parser): string[][] =>
-  extracts.flatMap(({ text }) =>
-    splitter.segment(text, { from: "paragraphs" }).sentences.map(({ words }) => words.map(({ form }) => form)),
-  );
+/** The teacher's segmenter works without its choosers here, which would cost more than the vectors. */
+export function sentencesIn(kernels: Kernels, teacher: BareModel, extracts: readonly Extract[]): string[][] {
+  const segmenter = segmenterIn(kernels, teacher);
+  return extracts
+    .slice(0, MAX_EXTRACTS)
+    .flatMap(({ text }) =>
+      segmentText(text.replaceAll("\n", "\n\n"), segmenter).map(({ words }) => words.map(({ form }) => form)),
+    );
+}
 
 /** The commonest words, in lower case. The spelling says all of a number. */
 export const commonWords = (sentences: readonly string[][], limit: number): string[] =>
-  frequent(sentences.flat().map(keyOf))
+  frequent(sentences.flat().map((form) => form.toLowerCase()))
     .filter((word) => !/[\s\d]/.test(word))
     .slice(0, limit);
 
@@ -48,7 +55,7 @@ function contextsOf(words: readonly string[], sentences: readonly string[][]): s
   const [met, chosen] = [new Map(words.map((word) => [word, 0])), new Set<string[]>()];
   for (const { times, share } of ROUNDS) {
     for (const forms of sentences) {
-      const keys = forms.map(keyOf).filter((key) => met.has(key));
+      const keys = forms.map((form) => form.toLowerCase()).filter((key) => met.has(key));
       if (chosen.has(forms) || keys.filter((key) => Number(met.get(key)) < times).length <= share * forms.length)
         continue;
       chosen.add(forms);
@@ -58,7 +65,7 @@ function contextsOf(words: readonly string[], sentences: readonly string[][]): s
   return [...chosen];
 }
 
-/** A word's vector is the mean over its contexts (Bommasani et al. 2020), which teaches far more than the word alone. */
+/** A word's vector is the mean over its contexts, since a transformer has seldom seen a word alone (Bommasani et al. 2020). */
 async function vectorsOf(
   kernels: Kernels,
   pretrained: RunTransformer,
@@ -77,7 +84,7 @@ async function vectorsOf(
       const { value } = transform(tape, batch.map(split));
       // Each sentence's rows begin with that of its root.
       for (const [row, form] of batch.flatMap((forms) => ["", ...forms]).entries()) {
-        const mean = means.get(keyOf(form));
+        const mean = means.get(form.toLowerCase());
         if (!mean) continue;
         const [own, { vector }, count] = [rowOf(value, row), mean, ++mean.count];
         for (let at = 0; at < vector.length; at++) vector[at] += (own[at] - vector[at]) / count;
