@@ -1,8 +1,8 @@
 // Turns whole models into the files of models/large/, which src/node/model-parts.ts puts together again.
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { bytesSource, encodeSafetensors, openSafetensors, type Safetensors } from "../../src/formats/safetensors.ts";
-import { fileOf, type ReadyModel, sharedFile } from "../../src/node/languages/ready-models.ts";
+import { fileOf, lendersOf, type ReadyModel, sharedFile } from "../../src/node/languages/ready-models.ts";
 import { BORROWED, isLent, tensorIn } from "../../src/node/model-parts.ts";
 import { writeFileAtomically } from "../../src/node/write-files.ts";
 import type { Provenance } from "../../src/pipeline/model-file.ts";
@@ -13,7 +13,7 @@ const hasSame = (a: Safetensors, b: Safetensors, name: string): boolean =>
   JSON.stringify(a.tensors.get(name)) === JSON.stringify(b.tensors.get(name)) &&
   Buffer.compare(a.bytes(name), b.bytes(name)) === 0;
 
-/** A language's large model takes these from its small one, so that the package holds them once. */
+/** A language's large model takes these from its small one, so that the package holds them once. Its own are dropped. */
 const OF_LANGUAGE = ["segmenter", "wordChooser", "lemmatizer", "spelling", "knownWords"].flatMap((scope) => [
   scope,
   `components.${scope}`,
@@ -29,7 +29,7 @@ function withoutBorrowed(provenance: string): string {
 
 /** `wholes` has the path of each model's whole file. */
 export async function pack(wholes: ReadonlyMap<ReadyModel, string>): Promise<void> {
-  const sharing = [...wholes].filter(([{ code }]) => code !== "en").map(([, path]) => open(path));
+  const sharing = [...wholes].filter(([{ hasOwnNetwork }]) => !hasOwnNetwork).map(([, path]) => open(path));
   // A language that has no XPOS or FEATS lacks their layers, which the others still share.
   const holdersOf = (name: string): Safetensors[] => sharing.filter((own) => own.tensors.has(name));
   function isCommon(name: string): boolean {
@@ -42,19 +42,19 @@ export async function pack(wholes: ReadonlyMap<ReadyModel, string>): Promise<voi
   await writeFileAtomically(sharedFile(), encodeSafetensors(tensors, {}));
 
   for (const [ready, path] of wholes) {
-    const [whole, small] = [open(path), fileOf({ ...ready, large: false })];
+    const whole = open(path);
     const names = [...whole.tensors.keys()];
-    const loans = Object.entries({
-      ...(ready.code !== "en" && { [sharedFile()]: common.filter((name) => names.includes(name)) }),
-      ...(existsSync(small) && { [small]: OF_LANGUAGE }),
-    });
+    const loans = lendersOf(ready).map((lender): [string, string[]] => [
+      lender,
+      lender === sharedFile() ? common.filter((name) => names.includes(name)) : OF_LANGUAGE,
+    ]);
     const own = names
       .filter((name) => !loans.some(([, lent]) => isLent(name, lent)))
       .map((name) => tensorIn(whole, name));
     const fromHere = (lender: string): string => relative(dirname(fileOf(ready)), lender).replaceAll("\\", "/");
     const metadata = {
       ...whole.metadata,
-      ...(existsSync(small) && { provenance: withoutBorrowed(whole.metadata.provenance) }),
+      ...(loans.some(([, lent]) => lent === OF_LANGUAGE) && { provenance: withoutBorrowed(whole.metadata.provenance) }),
       [BORROWED]: JSON.stringify(Object.fromEntries(loans.map(([lender, lent]) => [fromHere(lender), lent]))),
     };
     await writeFileAtomically(fileOf(ready), encodeSafetensors(own, metadata));

@@ -15,7 +15,9 @@ import { warn } from "./terminal.ts";
 
 export function addConvertCommand(program: Command): void {
   const command = program.command("convert").description("change the format of sentences and trees, without a model");
-  addInputOutputOptions(command).option("--enhanced", "write the enhanced graph of each tree to DEPS");
+  addInputOutputOptions(command)
+    .option("--enhanced", "write the enhanced graph of each tree to DEPS")
+    .option("--entities", "give a table the column ner, from the entities in MISC");
   command.action(convert);
 }
 

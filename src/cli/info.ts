@@ -36,24 +36,36 @@ function transformerName({ transformer }: ParserInfo["model"]): string {
   return `${name}, ${transformer.fineTuned ? "fine-tuned" : transformer.adapted ? "with adapters" : "frozen"}`;
 }
 
+/** A longer list of files or treebanks is only counted, and `--json` has it whole. */
+const MAX_LISTED = 8;
+
+function goldRowsOf({ data: { train, teacher, treebanks = [] }, batches }: ParserInfo["model"]): Row[] {
+  const files = train.length > MAX_LISTED ? count(train.length, "file") : train.join(", ");
+  const gold = files || (teacher ? "no gold trees" : "sentences given in code");
+  const [names, languages] = (["name", "language"] as const).map((key) => new Set(treebanks.map((own) => own[key])));
+  const listed = treebanks.map(
+    ({ name, language, weight }): Row => ["Treebank", `${name}${language ? ` (${language})` : ""}, weight ${weight}`],
+  );
+  const counted: Row = ["Treebanks", `${names.size}, in ${count(languages.size, "language")}`];
+  return [
+    ["Trained on", `${gold}, for ${batches.toLocaleString("en")} batches`],
+    ...(listed.length > MAX_LISTED ? [counted] : listed),
+  ];
+}
+
 async function rowsOf(model: ParserInfo["model"]): Promise<Row[]> {
   const { formatScores } = await import("./progress.ts");
-  const { train, dev, vectors, silver, init, teacher, text, lexicon, treebanks = [] } = model.data;
+  const { dev, vectors, silver, init, teacher, text, lexicon } = model.data;
   return [
     [
       "Model",
       `${model.family}, order ${model.order}${model.defaultOrder < model.order ? " (1 by default)" : ""}, format version ${model.formatVersion}`,
     ],
+    ["Language", String(model.settings.language ?? "not stated")],
     ["Parameters", model.parameters.toLocaleString("en")],
     ["Reads", model.readsText ? "raw text, or words" : "words only"],
     ["Predicts", model.columns.join(", ").toUpperCase()],
-    [
-      "Trained on",
-      `${train.join(", ") || (teacher ? "no gold trees" : "sentences given in code")}, for ${model.batches.toLocaleString("en")} batches`,
-    ],
-    ...treebanks.map(
-      ({ name, language, weight }): Row => ["Treebank", `${name}${language ? ` (${language})` : ""}, weight ${weight}`],
-    ),
+    ...goldRowsOf(model),
     ...(teacher ? [["Teacher", teacher] as Row] : []),
     ["Silver data", silver.length > 0 ? count(silver.length, "file") : "none"],
     ["Plain text", text ? count(text.length, "file") : "none"],

@@ -1,6 +1,14 @@
 import { readFileSync, statSync } from "node:fs";
-import type { Command } from "commander";
-import { fileOf, installedModels, READY_LICENCE, type ReadyModel } from "../node/languages/ready-models.ts";
+import { type Command, Option } from "commander";
+import { UsageError } from "../document/errors.ts";
+import { quote } from "../document/messages.ts";
+import {
+  fileOf,
+  installedModels,
+  READY_LICENCE,
+  type ReadyModel,
+  readyModelNamed,
+} from "../node/languages/ready-models.ts";
 import { packagePath } from "../node/package.ts";
 import { showingDownloads } from "./downloads.ts";
 import { print, say } from "./terminal.ts";
@@ -15,13 +23,26 @@ export function addModelsCommand(program: Command): void {
     .command("models")
     .description("list the ready models, which --model takes by code or name")
     .option("--json", "print JSON, with every score")
-    .option("--download", "fetch what the large models need (1.6 GB), for later use offline")
-    .action(({ json, download }) => (download ? downloadTransformers() : listModels(json)));
+    .addOption(
+      new Option(
+        "--download [languages...]",
+        "fetch what the large models need (1.6 GB for all), for use offline",
+      ).conflicts("json"),
+    )
+    .action(({ json, download }) => (download ? downloadTransformers(download) : listModels(json)));
 }
 
-async function downloadTransformers(): Promise<void> {
+function largeModelOf(language: string): ReadyModel {
+  const ready = readyModelNamed(language, true);
+  if (!ready)
+    throw new UsageError("BAD_OPTION", `No ready model is called ${quote(language)}. rootward models lists them.`);
+  return ready;
+}
+
+async function downloadTransformers(languages: true | string[]): Promise<void> {
+  const models = languages === true ? installedModels(true) : languages.map(largeModelOf);
   const { fetchTransformers } = await import("../node/languages/ready-loader.ts");
-  const folders = await showingDownloads((controls) => fetchTransformers(installedModels(true), controls));
+  const folders = await showingDownloads((controls) => fetchTransformers(models, controls));
   for (const folder of folders) say(`${folder} is ready.`);
   if (folders.length === 0) say("This installation has no large models, so there is nothing to download.");
 }

@@ -75,6 +75,9 @@ export function bestTags(scores: Matrix): number[] {
     best = totals.indexOf(Math.max(...totals));
   }
   const tags = new Array<number>(words);
-  for (let word = words - 1; word >= 0; best = previous[word-- * classes + best]) tags[word] = best;
+  for (let word = words - 1; word >= 0; word--) {
+    tags[word] = best;
+    best = previous[word * classes + best];
+  }
   return tags;
 }

@@ -1,6 +1,6 @@
 // The large ready models have most of their tensors in common. So the file of each is gzipped and holds only its own,
 // and its metadata says which others it borrows from which file.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { RootwardError } from "../document/errors.ts";
 import {
@@ -44,16 +44,22 @@ function unzipped(path: string): Uint8Array {
   }
 }
 
+function tensorsLent(lender: string, loans: readonly string[], borrower: string): NamedTensor[] {
+  if (!existsSync(lender))
+    throw new RootwardError("FILE_UNREADABLE", `${borrower} borrows from ${lender}, which is missing. Copy that too.`);
+  return reading(openByteSource(lender), (source) => {
+    const file = openSafetensors(source);
+    return [...file.tensors.keys()].filter((name) => isLent(name, loans)).map((name) => tensorIn(file, name));
+  });
+}
+
 /** Opens a model's file. One that borrows tensors is put together in memory, so that it reads as any other. */
 export function openModelFile(path: string): ByteSource & { close(): void } {
   if (!path.endsWith(".safetensors.gz")) return openByteSource(path);
   const own = openSafetensors(bytesSource(unzipped(path), path));
   const { [BORROWED]: lists = "{}", ...metadata } = own.metadata;
   const borrowed = Object.entries<string[]>(JSON.parse(lists)).flatMap(([lender, loans]) =>
-    reading(openByteSource(join(dirname(path), lender)), (source) => {
-      const file = openSafetensors(source);
-      return [...file.tensors.keys()].filter((name) => isLent(name, loans)).map((name) => tensorIn(file, name));
-    }),
+    tensorsLent(join(dirname(path), lender), loans, path),
   );
   const tensors = [...own.tensors.keys()].map((name) => tensorIn(own, name)).concat(borrowed);
   return { ...bytesSource(Buffer.concat([...encodeSafetensors(tensors, metadata)]), path), close() {} };

@@ -140,7 +140,7 @@ export function predictOptionsFor(options: ResolvedOptions, { settings, info }: 
     throw badOption("This model is of the first order. Train one with `order` 2, from the preset compact or biaffine.");
   if (entities && !info.model.columns.includes("entities"))
     throw badOption(
-      "This model finds no named entities. Use a large model with `large`, or train one with `entities`.",
+      "This model finds no named entities. Use a large model with `large`, or train one on tagged entities.",
     );
   return { order, projective, confidence, alternatives, entities, settings: changedSettings(settings, set) };
 }

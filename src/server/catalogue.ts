@@ -9,6 +9,7 @@ import {
   installedModels,
   isAuto,
   languageCode,
+  languageNamed,
   READY_LICENCE,
   type ReadyModel,
   readyModelNamed,
@@ -86,13 +87,18 @@ export async function openCatalogue(given: readonly string[] | undefined, option
   const { large = false } = options;
   const [loadReady, loadFile] = [large, false].map((size) => createModelLoader({ ...options, large: size }));
   const loaded = new Map<OfferedModel["source"] | undefined, Languages>();
+  /** A client can only choose among the models on offer. */
+  const remedyFor = (code: string): string =>
+    byLanguage(models, code)
+      ? `Use \`model\` ${code}.`
+      : "This server has no model for it. Its operator can add one, with --model or --large.";
   async function load(source: OfferedModel["source"] | undefined): Promise<Languages> {
     const isFile = typeof source === "string" && !isAuto(source);
-    const languages = loaded.get(source) ?? (await (isFile ? loadFile : loadReady)(source));
+    const languages = loaded.get(source) ?? { ...(await (isFile ? loadFile : loadReady)(source)), remedyFor };
     loaded.set(source, languages);
     return languages;
   }
-  const models = given ? await modelsNamed(given, large, load) : readyModels(large);
+  const models: OfferedModel[] = given ? await modelsNamed(given, large, load) : readyModels(large);
   // An installation without English has no language to prefer.
   const unnamed = given ? models[0].source : models[0].language === "en" ? undefined : AUTO;
   return { models, isChoosing: !given, load: (model) => load(model ? model.source : unnamed) };
@@ -110,7 +116,8 @@ function byLanguage(models: readonly OfferedModel[], wanted: string): OfferedMod
   const exact = models.find((model) => code && model.language === languageCode(code) && model.treebank === treebank);
   // UDPipe joins a treebank with an underscore, in lower case, so zh_hk is a treebank while zh-hk and zh_HK are locales.
   if (exact || /_[a-z]+$/.test(wanted)) return exact;
-  return models.find(({ language }) => language !== null && language === languageCode(wanted));
+  const codes = [languageCode(wanted), languageNamed(wanted)?.code];
+  return codes.flatMap((own) => models.filter(({ language }) => own && language === own))[0];
 }
 
 /** Finds a model by its name in any case, a prefix of it that ends at a hyphen, or its language. The default is first. */

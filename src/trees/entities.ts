@@ -30,7 +30,10 @@ export function spansOf(tags: readonly string[]): EntitySpan[] {
 /** The IOB2 tags of a sentence of `length` words. */
 export function tagsOf(spans: readonly EntitySpan[], length: number): string[] {
   const tags = new Array<string>(length).fill(OUTSIDE);
-  for (const { type, first, end } of spans) tags.fill(`I-${type}`, first, end)[first] = `B-${type}`;
+  for (const { type, first, end } of spans) {
+    tags[first] = `B-${type}`;
+    tags.fill(`I-${type}`, first + 1, end);
+  }
   return tags;
 }
 

@@ -1,11 +1,13 @@
 // The large ready models, with toy ones in their place. Their transformers come from a hub on loopback.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { pack } from "../../experiments/large/pack.ts";
 import { loadParser } from "../../src/entries/index.ts";
 import { train } from "../../src/entries/train.ts";
+import { createDetector } from "../../src/node/languages/detector.ts";
 import { createModelLoader } from "../../src/node/languages/load.ts";
-import { LARGE_MODELS } from "../../src/node/languages/ready-models.ts";
+import { LARGE_MODELS, readyModelNamed } from "../../src/node/languages/ready-models.ts";
+import { findModel } from "../../src/server/catalogue.ts";
 import { serve } from "../../src/server/server.ts";
 import { rootward } from "../cli/run.ts";
 import { tinyCheckpoint } from "../models/transformer/tiny-checkpoint.ts";
@@ -130,13 +132,17 @@ test("auto chooses among the large models, and those of one network share its we
 test("nothing is downloaded unless a large model is asked for, and the error says how to get one", async () => {
   useCache("empty");
   for (const flags of [[], ["--model", "auto"]])
-    expect((await rootward(["parse", ...flags], POLISH)).stderr).toMatch(/only a large model.* --model pl, or --large/);
+    expect((await rootward(["parse", ...flags], POLISH)).stderr).toMatch(
+      /Polish has only a large model.* --model pl.* --large/,
+    );
   expect((await rootward(["info", "pl"])).stdout).toContain("with adapters");
   const server = await serve({ port: 0, threads: 1 });
   const response = await fetch(`${server.url}/parse`, {
     method: "POST",
     body: JSON.stringify({ text: POLISH, model: "pl" }),
   });
+  const unnamed = await fetch(`${server.url}/parse`, { method: "POST", body: JSON.stringify({ text: POLISH }) });
+  expect(await unnamed.text()).toContain("Its operator can add one");
   await server.close();
   expect([response.status, hub.requests]).toEqual([400, []]);
 });
@@ -159,6 +165,43 @@ test("offline, the error names the command that prepares a machine, and after th
   for (const command of commands)
     expect((await rootward(command, GERMAN)).stdout, command[0]).toMatch(/de-[A-Z]|suspect/);
   expect(hub.requests).toEqual([]);
+});
+
+test("a download for some languages fetches only their transformer", async () => {
+  useCache("partly");
+  await rootward(["models", "--download", "pl", "German"]);
+  expect(readdirSync(path("partly/hub/models--owner--tiny/snapshots"))).toEqual([hub.main]);
+  expect((await rootward(["models", "--download", "elvish"])).stderr).toContain('No ready model is called "elvish"');
+});
+
+test("a large model is left out with its small one, and a copy of it says what it lacks", async () => {
+  const [small, copy] = [path("models/german.safetensors"), scratch()("polish.safetensors.gz")];
+  renameSync(small, path("aside"));
+  onTestFinished(() => renameSync(path("aside"), small));
+  expect((await rootward(["models"])).stdout).not.toContain("german");
+  await expect(loadParser("de", { large: true })).rejects.toThrow(/left out.*german.safetensors back/);
+  copyFileSync(path("models/large/polish.safetensors.gz"), copy);
+  await expect(loadParser(copy)).rejects.toThrow(/borrows from .*shared.safetensors, which is missing/);
+});
+
+test.each([
+  ["Scottish Gaelic", "gd"],
+  ["low-saxon", "nds"],
+  ["Norwegian Bokmål", "nb"],
+  ["Norwegian Nynorsk", "nn"],
+  ["Nigerian Pidgin", "pcm"],
+  ["sr-Latn", "sr"],
+  ["no", "nb"],
+  ["ms", "id"],
+])("%s names a model, in the library, the server and a column", (name, code) => {
+  const offered = LARGE_MODELS.map((model) => ({ name: `${model.name}-${model.treebank}`, language: model.code }));
+  const stated = createDetector({ own: "en" }).codeOf(name);
+  const found = [readyModelNamed(name).code, findModel(offered, name).language, readyModelNamed(stated).code];
+  expect(found).toEqual([code, code, code]);
+});
+
+test.each(["qqq", "hungarian"])("train with large refuses to start from %s", async (init) => {
+  await expect(train({ init, large: true, train: [], out: path("none") })).rejects.toThrow(/such as de or hu/);
 });
 
 test("models lists a row for each model of each language", async () => {

@@ -66,6 +66,8 @@ test("a table gets a column for them, and a search of raw text finds them", asyn
   const table = await rootward(["parse", "--model", model, "--entities", "--to", "tsv"], TEXT);
   const column = table.stdout.split(/\r?\n/).map((row) => row.split("\t").at(-1));
   expect(column.slice(0, 8)).toEqual(["ner", "O", "B-ORG", "I-ORG", "O", "O", "B-LOC", "O"]);
+  const trees = await rootward(["parse", "--model", model, "--entities"], TEXT);
+  expect((await rootward(["convert", "--entities", "--to", "tsv"], trees.stdout)).stdout).toBe(table.stdout);
   const counts = await rootward(["search", "{ner:LOC}", "--model", model, "--count-by", "form"], TEXT);
   expect(counts.stdout).toMatch(/harbour\t1/);
 });

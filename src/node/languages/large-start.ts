@@ -1,30 +1,43 @@
 // Which large ready model a run starts from, or learns from.
-import { existsSync } from "node:fs";
 import { UsageError } from "../../document/errors.ts";
+import { quote } from "../../document/messages.ts";
+import { nameOfLanguage } from "../../pipeline/languages.ts";
 import type { TrainingOptions } from "../../train/options.ts";
 import {
-  DEFAULT_MODEL,
   fileOfModel,
   fileOfReady,
   installedModels,
+  isFile,
   LARGE_MODELS,
   languageCode,
+  lendersOf,
   readyModelNamed,
 } from "./ready-models.ts";
 
+/** Every model of the shared network holds all of it. One that needs no small model is the quickest to put together. */
+function fileOfSharedNetwork(): string {
+  const sharing = [...installedModels(true), ...LARGE_MODELS].filter(({ hasOwnNetwork }) => !hasOwnNetwork);
+  return fileOfReady(sharing.find((model) => lendersOf(model).length === 1) ?? sharing[0]);
+}
+
+function codeOfNewLanguage(init: string): string {
+  const code = isFile(init) ? null : languageCode(init);
+  if (code !== null && nameOfLanguage(code) !== code) return code;
+  const problem = `With \`large\`, \`init\` names a language, and ${quote(init)} is ${isFile(init) ? "a file" : "none"}.`;
+  throw new UsageError("BAD_OPTION", `${problem} Give a language's code, such as de or hu, or leave out \`large\`.`);
+}
+
 /**
- * With `large`, `init` becomes the file of its language's large model. A language that has none gets that of any model of
- * the shared network, and its own code in the settings, so that training keeps nothing of the other language.
+ * With `large`, `init` becomes the file of its language's large model. A language that has none gets the shared network,
+ * and its own code in the settings, so that training keeps nothing of the language whose file it reads.
  */
 function withLargeStart<Options extends Partial<TrainingOptions>>(options: Options): Options {
-  const { init, set, treebanks } = options;
-  const wanted = init ?? set?.language ?? (options.train === undefined ? treebanks?.[0]?.language : undefined);
-  const ready = typeof wanted === "string" && readyModelNamed(wanted, true);
+  const { init, set, train, treebanks } = options;
+  const stated = set?.language ?? (train === undefined ? treebanks?.[0]?.language : undefined);
+  const ready = readyModelNamed(String(init ?? stated ?? ""), true);
   if (ready) return { ...options, init: fileOfReady(ready) };
-  if (init !== undefined && (existsSync(init) || languageCode(init) === null))
-    return { ...options, init: fileOfModel(init, true) };
-  const shared = installedModels(true).find(({ name }) => name !== DEFAULT_MODEL) ?? LARGE_MODELS[1];
-  return { ...options, init: fileOfReady(shared), set: { language: languageCode(wanted), ...set } };
+  const language = init === undefined ? languageCode(stated) : codeOfNewLanguage(init);
+  return { ...options, init: fileOfSharedNetwork(), set: { language, ...set } };
 }
 
 /** A small ready model is never what is meant as a teacher, but a download needs the user's word. */

@@ -2,7 +2,7 @@
 import { RootwardError } from "../../document/errors.ts";
 import { memoized } from "../../document/strings.ts";
 import { openSafetensors } from "../../formats/safetensors.ts";
-import type { Languages } from "../../pipeline/languages.ts";
+import { type Languages, nameOfLanguage } from "../../pipeline/languages.ts";
 import { checkLoadOptions, type LoadOptions, onlyModel, openModel } from "../../pipeline/load-parser.ts";
 import { KNOWN_WORDS } from "../../pipeline/model-file.ts";
 import { createPipeline, type Pipeline, type PipelineOptions } from "../../pipeline/pipeline.ts";
@@ -42,8 +42,10 @@ const isInstalled = (code: string): boolean => modelFor(code, installedModels())
 function remedyFor(code: string): string {
   if (isInstalled(code)) return `Use \`model\` ${code}, or name no model, so that each paragraph gets its own.`;
   const large = modelFor(code, installedModels(true));
-  if (large)
-    return `It has only a large model, which downloads 1.1 GB once. Use \`model\` ${large.code}, or \`large\`.`;
+  if (large) {
+    const remedy = `Use \`model\` ${large.code}, which downloads 1.1 GB once, or \`large\` and no model for all languages, 1.6 GB.`;
+    return `${nameOfLanguage(code)} has only a large model. ${remedy}`;
+  }
   if (modelFor(code, SMALL_MODELS)) return "Its model has been left out of this installation.";
   return "There is no ready model for it. Train one on a treebank with rootward train, and name that with `model`.";
 }
@@ -108,6 +110,7 @@ export function createModelLoader(options: LoadOptions = {}): ModelLoader {
   return async (model) => {
     if (model === undefined || isAuto(model)) return choosing(model === undefined ? "default" : "auto");
     const ready = isReadyModel(model) ? model : typeof model === "string" && readyModelNamed(model, large);
+    if (!ready && large && typeof model === "string") fileOfModel(model, large);
     if (!ready) return named(await openModel(nodeHost, model as Exclude<ModelChoice, undefined>, options));
     await loader.prepare([ready]);
     const main = loader.modelOf(ready);

@@ -7,11 +7,13 @@ export interface ReadyLanguage {
   treebank: string;
   /** The code of a wider or very close language, whose text goes to these models too. */
   alias?: string;
+  /** The large models of all other languages share one network. */
+  hasOwnNetwork?: boolean;
 }
 
 /** These languages have a small model and a large one. The first is the default. */
 export const LANGUAGES_WITH_BOTH: readonly ReadyLanguage[] = [
-  { code: "en", name: "english", treebank: "ewt" },
+  { code: "en", name: "english", treebank: "ewt", hasOwnNetwork: true },
   { code: "zh", name: "chinese", treebank: "gsdsimp" },
   { code: "nl", name: "dutch", treebank: "alpino" },
   { code: "fr", name: "french", treebank: "gsd" },

@@ -7,10 +7,9 @@ import { type Model, readModel } from "../../pipeline/model-file.ts";
 import { type LoadedModel, type ModelOptions, shareModel } from "../../pipeline/shared-model.ts";
 import { nodeHost } from "../host.ts";
 import { openModelFile, reading } from "../model-parts.ts";
-import { DEFAULT_MODEL, fileOfReady, type ReadyModel } from "./ready-models.ts";
+import { fileOfReady, type ReadyModel } from "./ready-models.ts";
 
-/** English has a network of its own, and all other large models share one. */
-const networkOf = ({ name }: ReadyModel): string => (name === DEFAULT_MODEL ? name : "shared");
+const networkOf = ({ name, hasOwnNetwork }: ReadyModel): string => (hasOwnNetwork ? name : "shared");
 
 const oneForEachNetwork = (models: readonly ReadyModel[]): ReadyModel[] => [
   ...new Map(models.filter(({ large }) => large).map((model) => [networkOf(model), model])).values(),

@@ -2,6 +2,7 @@
 import { existsSync, statSync } from "node:fs";
 import { RootwardError, UsageError } from "../../document/errors.ts";
 import { quote } from "../../document/messages.ts";
+import { nameOfLanguage } from "../../pipeline/languages.ts";
 import { packagePath } from "../package.ts";
 import { LANGUAGES_WITH_BOTH, LANGUAGES_WITH_LARGE, type ReadyLanguage } from "./ready-languages.ts";
 
@@ -22,24 +23,32 @@ export const LARGE_MODELS: readonly ReadyModel[] = [...LANGUAGES_WITH_BOTH, ...L
   large: true,
 }));
 
-/** A large model's file holds only what it does not borrow from `sharedFile` and from its language's small model. */
 export const fileOf = ({ name, large }: ReadyModel): string =>
   large ? packagePath("models", "large", `${name}.safetensors.gz`) : packagePath("models", `${name}.safetensors`);
 
 export const sharedFile = (): string => packagePath("models", "large", "shared.safetensors");
 
+/** A large model's file holds only what it does not borrow from these: the shared network, and its small model. */
+export const lendersOf = ({ code, large, hasOwnNetwork }: ReadyModel): string[] =>
+  large
+    ? [...(hasOwnNetwork ? [] : [sharedFile()]), ...SMALL_MODELS.filter((own) => own.code === code).map(fileOf)]
+    : [];
+
+const missingFileOf = (model: ReadyModel): string | undefined =>
+  [fileOf(model), ...lendersOf(model)].find((file) => !existsSync(file));
+
 /** A deployment may have left some of the ready models out. */
 export const installedModels = (large = false): ReadyModel[] =>
-  (large ? LARGE_MODELS : SMALL_MODELS).filter((model) => existsSync(fileOf(model)));
+  (large ? LARGE_MODELS : SMALL_MODELS).filter((model) => !missingFileOf(model));
 
 /** Makes `de`, `ger`, `deu`, `de-AT` and `de_AT` one, or gives null for what is no language tag. */
 export function languageCode(tag: unknown): string | null {
-  const [, code] = /^([a-z]{2,3})(?:[-_](?:[a-z]{2}|han[st]|\d{3}))*$/i.exec(String(tag)) ?? [];
+  const [, code] = /^([a-z]{2,3})(?:[-_](?:[a-z]{2}|han[st]|latn|cyrl|arab|\d{3}))*$/i.exec(String(tag)) ?? [];
   return code ? Intl.getCanonicalLocales(code)[0] : null;
 }
 
 /** A file comes before a name, but a folder does not: people keep their German text in `de/`. */
-const isFile = (path: string): boolean => existsSync(path) && !statSync(path).isDirectory();
+export const isFile = (path: string): boolean => existsSync(path) && !statSync(path).isDirectory();
 
 export const isAuto = (model: unknown): boolean =>
   typeof model === "string" && model.toLowerCase() === AUTO && !isFile(model);
@@ -47,19 +56,26 @@ export const isAuto = (model: unknown): boolean =>
 export const speaks = ({ code, alias }: ReadyLanguage, wanted: string | null): boolean =>
   code === wanted || alias === wanted;
 
+/** The language of the ready models that a tag or an English name stands for, such as `de-AT` or `Scottish Gaelic`. */
+export function languageNamed(word: string): ReadyLanguage | undefined {
+  const [code, name] = [languageCode(word), word.toLowerCase().replace(/[\s_-]+/g, " ")];
+  return (
+    LARGE_MODELS.find((own) => speaks(own, code) || own.name.replace("_", " ") === name) ??
+    LARGE_MODELS.find((own) => nameOfLanguage(own.code).toLowerCase() === name)
+  );
+}
+
 /** The ready model that a code or name stands for, unless a file is called that. It is the small one if there is one. */
 export function readyModelNamed(word: string, large = false): ReadyModel | undefined {
-  if (isFile(word)) return undefined;
-  const isMeant = (model: ReadyModel): boolean =>
-    model.name === word.toLowerCase() || speaks(model, languageCode(word));
-  return (large ? undefined : SMALL_MODELS.find(isMeant)) ?? LARGE_MODELS.find(isMeant);
+  const code = isFile(word) ? undefined : languageNamed(word)?.code;
+  return [...(large ? [] : SMALL_MODELS), ...LARGE_MODELS].find((model) => model.code === code);
 }
 
 export function fileOfReady(ready: ReadyModel): string {
-  if (existsSync(fileOf(ready))) return fileOf(ready);
+  const missing = missingFileOf(ready);
+  if (!missing) return fileOf(ready);
   const problem = `The ${ready.large ? "large " : ""}model ${ready.name} has been left out of this installation.`;
-  const remedy = `Name one that rootward models lists, or put ${fileOf(ready)} back.`;
-  throw new RootwardError("FILE_UNREADABLE", `${problem} ${remedy}`);
+  throw new RootwardError("FILE_UNREADABLE", `${problem} Name one that rootward models lists, or put ${missing} back.`);
 }
 
 /** The file of a model that is given by its code, name or path. */
@@ -70,7 +86,7 @@ export function fileOfModel(word: string, large = false): string {
   if (ready) return fileOfReady(ready);
   if (!existsSync(word) && /^\p{L}+$/u.test(word)) {
     const problem = `Cannot read ${word}: there is no such file, and no ready model is called ${quote(word)}.`;
-    const codes = SMALL_MODELS.map(({ code }) => code).join(", ");
+    const codes = (large ? LARGE_MODELS : SMALL_MODELS).map(({ code }) => code).join(", ");
     const remedy = `Give a model's path, or one of ${codes}, or ${AUTO}. rootward models lists all the languages.`;
     throw new RootwardError("FILE_UNREADABLE", `${problem} ${remedy}`);
   }
@@ -83,7 +99,5 @@ export function filesOfModel(word: string | undefined, large = false): string[] 
   const isChosen = word === undefined || isAuto(word);
   const models = isChosen ? installedModels(large) : [readyModelNamed(word, large)].flatMap((own) => own ?? []);
   const files = isChosen ? models.map(fileOf) : [fileOfModel(word, large)];
-  if (!models.some((model) => model.large)) return files;
-  const lenders = SMALL_MODELS.filter(({ code }) => models.some((model) => model.code === code)).map(fileOf);
-  return [...files, ...[sharedFile(), ...lenders].filter((file) => existsSync(file))];
+  return [...files, ...new Set(models.flatMap(lendersOf))];
 }
