@@ -166,6 +166,9 @@ function predictTrees(search: TreeSearch): void {
     writeLabels(predictions[sentence], batch.examples[sentence], labels, scores, batch.starts[sentence] + 1);
 }
 
+/** AD³ finds its tree long before it can prove it best, and a tree that gives way to a rule gets no certificate anyway. */
+const STEPS_OF_REPAIR = 20_000;
+
 function treeScoresIn(search: TreeSearch, sentence: number): TreeScores {
   const { options, scores, labels, parts } = search;
   const example = search.batch.examples[sentence];
@@ -181,8 +184,13 @@ function treeScoresIn(search: TreeSearch, sentence: number): TreeScores {
     marginals: () => marginalsOf(example, scored),
     labelScores: labelsByDependent(scores, sentence),
     decode: (weights) =>
-      parts && candidates ? parts.decode(sentence, candidates, weights) : bestTree(weights, options.projective),
-    decodeWidely: parts && threshold > WIDE_THRESHOLD ? (weights) => parts.decode(sentence, wide(), weights) : null,
+      parts && candidates
+        ? parts.decode(sentence, candidates, weights, STEPS_OF_REPAIR)
+        : bestTree(weights, options.projective),
+    decodeWidely:
+      parts && threshold > WIDE_THRESHOLD
+        ? (weights) => parts.decode(sentence, wide(), weights, STEPS_OF_REPAIR)
+        : null,
     bestTree: search.bestTrees[sentence],
   };
 }

@@ -87,12 +87,17 @@ export class SecondOrderBatch {
     this.stepsLeft = new Float64Array(sentences).fill(ad3.maxSteps);
   }
 
-  /** The score leaves out the parts that every tree over the candidates has. */
-  decode(sentence: number, candidates: Candidates, weights: ArcScores): DecodedTree & { certified: boolean } {
+  /** The search takes at most `maxSteps`. The score leaves out the parts that every tree over the candidates has. */
+  decode(
+    sentence: number,
+    candidates: Candidates,
+    weights: ArcScores,
+    maxSteps = Infinity,
+  ): DecodedTree & { certified: boolean } {
     const { layout, scores } = this.problemOf(sentence, weights, candidates);
     // An iteration of AD³ visits every arc and part.
     const steps = layout.arcs.count + layout.siblings.count + layout.grandparents.count;
-    const budget = Math.floor(this.stepsLeft[sentence] / steps);
+    const budget = Math.floor(Math.min(this.stepsLeft[sentence], maxSteps) / steps);
     const { heads, score, status, iterations } = bestSecondOrderTree(layout, scores, this.ad3, budget);
     this.stepsLeft[sentence] -= iterations * steps;
     return { heads, score, certified: status === "certified" };
