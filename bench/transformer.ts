@@ -32,7 +32,7 @@ const tape = new Tape(kernels, new Arena(kernels));
 const peer = await startPyTorch(dirname(files.config));
 
 // Sentences of a length go together, as they do in the parser. That spares PyTorch nearly all padding.
-const split = await loadSplitter(pretrained.tokenizer, architecture.subwords, options.transformer);
+const split = await loadSplitter({ architecture, source: files.source }, pretrained.tokenizer);
 const lengthOf = ({ ids }: Subwords): number => ids.length;
 const sorted = (await readAll(operands[0]))
   .map(({ words }) => split(words.map(({ form }) => form)))

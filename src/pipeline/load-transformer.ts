@@ -2,7 +2,7 @@
 
 import { required } from "../models/components.ts";
 import { networkSpecsOf } from "../models/families.ts";
-import { ADAPTER_SCOPE, inTransformer, nameOf, TRANSFORMER_SCOPE } from "../models/transformer/definition.ts";
+import { ADAPTER_SCOPE, inTransformer, TRANSFORMER_SCOPE } from "../models/transformer/definition.ts";
 import { createSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
 import { readVocabulary } from "../models/transformer/tokenizer.ts";
 import { createAdapterMerger } from "../nn/adapter.ts";
@@ -24,13 +24,7 @@ export async function openTransformer(host: Host, files: TransformerFiles): Prom
   const pretrained = await openPretrained(host, files);
   closing.register(pretrained.floats, pretrained.close);
   return (model, kernels, precision) => {
-    const { architecture, source, pooling } = required(model.definition, "transformer");
-    const split = createSplitter(
-      () => readVocabulary(pretrained.tokenizer),
-      architecture.subwords,
-      nameOf(source),
-      pooling,
-    );
+    const split = createSplitter(required(model.definition, "transformer"), () => readVocabulary(pretrained.tokenizer));
     const specs = networkSpecsOf(forParsing(model.definition)).filter(inTransformer);
     const values = loadParameters(kernels, specs, adaptedValues(model, pretrained, kernels), Precision[precision]);
     return { values, split: fillingTable(split, values, pretrained) };

@@ -5,7 +5,7 @@ import { createLowerLayers, createTokenEncoder } from "../models/choosers/token-
 import type { ModelDefinition } from "../models/components.ts";
 import { segmenterOf } from "../models/families.ts";
 import type { FamilySettings } from "../models/network.ts";
-import { type SubwordSplitter, splitterFor } from "../models/transformer/subwords.ts";
+import { loadSplitter, type SubwordSplitter } from "../models/transformer/subwords.ts";
 import { Arena } from "../nn/arena.ts";
 import { type Kernels, Precision } from "../nn/kernels.ts";
 import { loadParameters, parametersFrom } from "../nn/parameters.ts";
@@ -104,7 +104,7 @@ export async function loadModel(
   const { transformer } = stored.definition;
   if (!transformer) return shareModel(kernels, stored, precision);
   const loaded = stored.tokenizer
-    ? { values: new Map(), split: await splitterFor(transformer, stored.tokenizer) }
+    ? { values: new Map(), split: await loadSplitter(transformer, stored.tokenizer) }
     : (await host.openTransformer(transformer, location, controls))(stored, kernels, precision);
   return shareModel(kernels, stored, precision, () => loaded);
 }

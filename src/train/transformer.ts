@@ -1,7 +1,7 @@
 // The pre-trained transformer of a run.
 import type { Example } from "../models/network.ts";
 import type { TransformerDefinition } from "../models/transformer/definition.ts";
-import { splitterFor } from "../models/transformer/subwords.ts";
+import { loadSplitter } from "../models/transformer/subwords.ts";
 import type { DownloadControls } from "../pipeline/host.ts";
 import type { Model } from "../pipeline/model-file.ts";
 import { openPretrained, type Pretrained } from "../pipeline/pretrained.ts";
@@ -63,7 +63,7 @@ export async function inheritTransformer(
 }
 
 export async function withSubwords(data: TrainingData, transformer: RunTransformer): Promise<TrainingData> {
-  const subwordsOf = await splitterFor(transformer.definition, transformer.tokenizer);
+  const subwordsOf = await loadSplitter(transformer.definition, transformer.tokenizer);
   const add = (example: Example): Example => ({ ...example, subwords: subwordsOf(example.forms) });
   const otherDev = data.otherDev.map(({ name, examples }) => ({ name, examples: examples.map(add) }));
   const whole = data.portions;

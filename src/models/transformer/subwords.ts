@@ -1,6 +1,6 @@
 import { memoized } from "../../document/strings.ts";
 import { damagedTransformer } from "./architecture.ts";
-import { nameOf, type Pooling, type TransformerDefinition } from "./definition.ts";
+import { nameOf, type TransformerDefinition } from "./definition.ts";
 import type { Vocabulary } from "./tokenizer.ts";
 
 /** A sentence as a transformer reads it. */
@@ -11,6 +11,8 @@ export interface Subwords {
   readonly firsts: Int32Array;
 }
 
+type SplitterDefinition = Pick<TransformerDefinition, "architecture" | "source" | "pooling">;
+
 export type SubwordSplitter = (forms: readonly string[]) => Subwords;
 
 /** The subwords of recent words are remembered, up to this many, since a corpus has no end of rare words. */
@@ -19,30 +21,17 @@ const MAX_REMEMBERED_WORDS = 200_000;
 /** The mean of a word's subwords takes this many from each of its ends, which say the most about it. */
 const POOLED_AT_EACH_END = 8;
 
-/** Splits words as the transformer of a definition wants them. */
-export const splitterFor = (
-  { architecture, source, pooling }: TransformerDefinition,
-  tokenizer: Uint8Array,
-): Promise<SubwordSplitter> => loadSplitter(tokenizer, architecture.subwords, nameOf(source), pooling);
-
-/** Splits each word on its own, by the rules in a tokenizer.json. `tableSize` is the number of subword vectors. */
-export async function loadSplitter(
-  json: Uint8Array,
-  tableSize: number,
-  name: string,
-  pooling: Pooling = "first",
-): Promise<SubwordSplitter> {
+/** Splits each word on its own, by the rules in a tokenizer.json. Most models need none, so its reader is loaded late. */
+export async function loadSplitter(definition: SplitterDefinition, tokenizer: Uint8Array): Promise<SubwordSplitter> {
   const { readVocabulary } = await import("./tokenizer.ts");
-  return createSplitter(() => readVocabulary(json), tableSize, name, pooling);
+  return createSplitter(definition, () => readVocabulary(tokenizer));
 }
 
-/** A caller that has already loaded the reader of tokenizers need not wait. */
 export function createSplitter(
+  { architecture, source, pooling }: SplitterDefinition,
   read: () => Vocabulary,
-  tableSize: number,
-  name: string,
-  pooling: Pooling = "first",
 ): SubwordSplitter {
+  const [tableSize, name] = [architecture.subwords, nameOf(source)];
   let vocabulary: Vocabulary;
   try {
     vocabulary = read();

@@ -5,7 +5,7 @@ import { required } from "../../models/components.ts";
 import { VECTOR_PROJECTION } from "../../models/encoder/embeddings.ts";
 import type { BareModel } from "../../models/lists.ts";
 import { TRANSFORMER_SCOPE } from "../../models/transformer/definition.ts";
-import { splitterFor } from "../../models/transformer/subwords.ts";
+import { loadSplitter } from "../../models/transformer/subwords.ts";
 import { createTransformer, type Transformer } from "../../models/transformer/transformer.ts";
 import { VECTOR_TABLE } from "../../models/vectors.ts";
 import { Arena } from "../../nn/arena.ts";
@@ -77,7 +77,7 @@ async function vectorsOf(
   const build = (parameters: Parameters): Transformer =>
     createTransformer(within(parameters, TRANSFORMER_SCOPE), architecture, LAYERS_AVERAGED, { pooling: "mean" });
   const [transform, tape] = [loadLayers(kernels, build, pretrained.floats), new Tape(kernels, new Arena(kernels))];
-  const split = await splitterFor({ ...pretrained.definition, pooling: "mean" }, pretrained.tokenizer);
+  const split = await loadSplitter({ ...pretrained.definition, pooling: "mean" }, pretrained.tokenizer);
   const means = new Map(words.map((word) => [word, { count: 0, vector: new Float32Array(architecture.size) }]));
   for (const batch of cutIntoBatches(contextsOf(words, sentences), ({ length }) => length, WORDS_AT_ONCE)) {
     tape.arena.scoped(() => {

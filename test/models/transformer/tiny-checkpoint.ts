@@ -89,7 +89,7 @@ export function openCheckpoint(files) {
     architecture,
     values: pretrainedValues(openSafetensors(bytesSource(files["model.safetensors"], "tiny")), architecture, "tiny"),
     build: (parameters) => createTransformer(parameters, architecture, 4),
-    loadSplitter: () => loadSplitter(Buffer.from(files["tokenizer.json"]), architecture.subwords, "tiny"),
+    loadSplitter: () => loadSplitter({ architecture, source: { name: "tiny" } }, Buffer.from(files["tokenizer.json"])),
   };
 }
 

@@ -13,7 +13,11 @@ const rulesOf = (subwords) => ({
   decoder: null,
   model: { type: "Unigram", unk_id: 3, vocab: [...MARKERS.map((marker) => [marker, 0]), ["▁", -2], ...subwords] },
 });
-const splitterOf = (rules, pooling) => loadSplitter(Buffer.from(JSON.stringify(rules)), 1000, "tiny", pooling);
+const splitterOf = (rules, pooling) =>
+  loadSplitter(
+    { architecture: { subwords: 1000 }, source: { name: "tiny" }, pooling },
+    Buffer.from(JSON.stringify(rules)),
+  );
 
 test("words are split as the library's own unigram model splits them", async () => {
   const textOf = (letters, maxLength) => fc.string({ unit: fc.constantFrom(...letters), minLength: 1, maxLength });
