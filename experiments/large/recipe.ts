@@ -63,7 +63,7 @@ for (const [code, language] of Object.entries({ ...LANGUAGES, en: ENGLISH })) {
       refit: true,
       storage: "int8",
       "lemmatizer.enabled": true,
-      segmenter: { enabled: true, size: 32, maxFeatures: 6000 },
+      segmenter: { enabled: true, size: 32, maxCues: 6000 },
       "treebanks.shareTokens": language.sharesTokens,
     },
   }));

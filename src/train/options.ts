@@ -4,7 +4,6 @@ import type { Sentence } from "../document/sentence.ts";
 import { languageCode } from "../document/setting-types.ts";
 import { flatten, override, type SettingValues, validate } from "../document/settings.ts";
 import { FAMILIES } from "../models/families.ts";
-import { RENAMED_SETTINGS } from "../models/legacy/checkpoint.ts";
 import type { FamilySettings } from "../models/network.ts";
 import type { Backend } from "../pipeline/host.ts";
 import { backendOption } from "../pipeline/load-parser.ts";
@@ -202,10 +201,7 @@ export async function resolveSettings(
   if (options.fineTune && transformer === undefined) {
     throw new UsageError("BAD_OPTION", "`fineTune` needs a transformer to tune. Name one with `transformer`.");
   }
-  const layers = [config ? await readConfig(host, config) : {}, set, { loss, order, maxBatches, maxMinutes, seed }];
-  const chosen = layers
-    .flatMap((layer) => flatten(layer))
-    .map(([key, value]) => ({ [RENAMED_SETTINGS.get(key) ?? key]: value }));
+  const chosen = [config ? await readConfig(host, config) : {}, set, { loss, order, maxBatches, maxMinutes, seed }];
   const given = new Map([{ ...inherited?.settings }, ...chosen].flatMap((layer) => flatten(layer)));
   const language = options.train === undefined ? options.treebanks?.find(({ silver }) => !silver)?.language : undefined;
   const preset = choosePreset(options, given.get("family"));

@@ -49,7 +49,7 @@ export const STUDENT = {
   "parts.size": 48,
   "pruner.threshold": 0.02,
   decoder: "best",
-  segmenter: { size: 32, maxFeatures: 6000, batches: 3000 },
+  segmenter: { size: 32, maxCues: 6000, batches: 3000 },
   wordDropout: 0.02,
   dropout: 0.15,
   recase: 0.03,

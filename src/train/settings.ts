@@ -57,7 +57,7 @@ export const trainingSettings = z.strictObject({
   segmenter: group({
     enabled: flag(true),
     ...breakSettings.shape,
-    maxFeatures: count(20_000),
+    maxCues: count(20_000),
     batches: z.int().min(1).nullable().default(null),
   }),
   schedule: z.enum(["linear", "constant", "harmonic"]).default("linear"),

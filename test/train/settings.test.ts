@@ -36,10 +36,6 @@ test("printed settings give the same settings back, whatever the preset then is"
   });
 });
 
-test("a setting still answers to the name that an earlier manual gave it", async () => {
-  expect((await resolve({ set: { segmenter: { maxCues: 7 } } })).training.segmenter.maxFeatures).toBe(7);
-});
-
 test("printed settings name their family, so they need no preset", async () => {
   const settings = await resolve({ preset: "convolutional" });
   expect(await resolve({ set: { ...settings.model, ...settings.training } })).toEqual(settings);

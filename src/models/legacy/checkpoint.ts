@@ -33,6 +33,3 @@ export function pinnedByOld(
     treebanks: isPooled ? paths.map(() => 0) : treebanksOf(paths),
   };
 }
-
-/** Settings that the manual of an earlier release gave under other names. */
-export const RENAMED_SETTINGS: ReadonlyMap<string, string> = new Map([["segmenter.maxCues", "segmenter.maxFeatures"]]);

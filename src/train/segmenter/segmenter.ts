@@ -115,7 +115,7 @@ function* learnSegmenter(
   const room = Math.max(FEATURES.least, FEATURES.perSentence * (gold.length + others.length));
   const found = collectFeatures([...gold, ...others], extractors.featuresOf).slice(
     0,
-    Math.min(room, settings.segmenter.maxFeatures),
+    Math.min(room, settings.segmenter.maxCues),
   );
   const segmenter = {
     ...data,

@@ -31,7 +31,7 @@ const ROUNDS = [
   { times: 1, share: 0 },
 ];
 
-/** The first extracts of a sample are a fair one, and this many have some four million words. */
+/** The first extracts of a sample are a fair one, and this many have up to 25 million characters. */
 const MAX_EXTRACTS = 250;
 
 /** The teacher's segmenter works without its choosers here, which would cost more than the vectors. */
