@@ -1,6 +1,7 @@
 // The page's side of the worker, and the messages between the two.
+
+import { nameOfLanguage } from "../src/document/language-names.ts";
 import { type ErrorCode, RootwardError } from "../src/entries/common.ts";
-import { nameOfLanguage } from "../src/pipeline/languages.ts";
 import type { Engine, Supplies } from "./model/engine.ts";
 
 /** The build lists the models in the package's `models/` folder. */

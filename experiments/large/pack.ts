@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { bytesSource, encodeSafetensors, openSafetensors, type Safetensors } from "../../src/formats/safetensors.ts";
-import { fileOf, lendersOf, type ReadyModel, sharedFile } from "../../src/node/languages/ready-models.ts";
+import { fileOf, lendersOf, type ReadyModel, sharedFile, smallModelOf } from "../../src/node/languages/ready-models.ts";
 import { BORROWED, isLent, tensorIn } from "../../src/node/model-parts.ts";
 import { writeFileAtomically } from "../../src/node/write-files.ts";
 import type { Provenance } from "../../src/pipeline/model-file.ts";
@@ -54,7 +54,7 @@ export async function pack(wholes: ReadonlyMap<ReadyModel, string>): Promise<voi
     const fromHere = (lender: string): string => relative(dirname(fileOf(ready)), lender).replaceAll("\\", "/");
     const metadata = {
       ...whole.metadata,
-      ...(loans.some(([, lent]) => lent === OF_LANGUAGE) && { provenance: withoutBorrowed(whole.metadata.provenance) }),
+      ...(smallModelOf(ready) && { provenance: withoutBorrowed(whole.metadata.provenance) }),
       [BORROWED]: JSON.stringify(Object.fromEntries(loans.map(([lender, lent]) => [fromHere(lender), lent]))),
     };
     await writeFileAtomically(fileOf(ready), encodeSafetensors(own, metadata));

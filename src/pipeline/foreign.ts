@@ -1,8 +1,9 @@
 // What becomes of text in a language that has no model.
 import { RootwardError } from "../document/errors.ts";
+import { nameOfLanguage, UNDETERMINED } from "../document/language-names.ts";
 import type { Example, Prediction } from "../models/network.ts";
 import type { Unit } from "./document-reader.ts";
-import { type Languages, type Notices, nameOfLanguage, UNDETERMINED } from "./languages.ts";
+import type { Languages, Notices } from "./languages.ts";
 
 const PUNCTUATION = /^\p{P}+$/u;
 

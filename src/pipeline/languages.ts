@@ -3,11 +3,9 @@
 // 2. A paragraph that is long enough to tell has its own language.
 // 3. A shorter one has that of the nearest earlier paragraph of its document that could tell, or else that of the
 //    next within `MAX_UNDECIDED`, or else the best guess for those short paragraphs together.
+import { nameOfLanguage } from "../document/language-names.ts";
 import { firstWordIn } from "../document/white-space.ts";
 import type { LoadedModel } from "./shared-model.ts";
-
-/** This is the code of a language that the detector does not know. */
-export const UNDETERMINED = "und";
 
 /** Some text in one language, and the languages that it does not plainly rule out, the likeliest first. */
 export interface Evidence {
@@ -67,11 +65,6 @@ export function createNotices(notify: (message: string) => void): Notices {
     },
   };
 }
-
-export const nameOfLanguage = (code: string): string =>
-  code === UNDETERMINED
-    ? "a language that Rootward does not recognise"
-    : (new Intl.DisplayNames("en", { type: "language" }).of(code) ?? code);
 
 /** This stands for the language before a shard, which is cut only where the language stays the same. */
 export const UNCHANGED = "unchanged";

@@ -200,6 +200,18 @@ test.each([
   expect(found).toEqual([code, code, code]);
 });
 
+test("a Serbian model hears Serbian in Latin letters as its own, and German as German", () => {
+  const { evidenceIn } = createDetector({
+    own: "sr",
+    words: { factsOf: () => ({ frequency: 0 }) },
+    wordsOfLanguage: () => undefined,
+    hasModel: () => true,
+  });
+  const likely = (text) => evidenceIn(text)[0].candidates;
+  expect(likely("Juče smo išli u pozorište, a posle predstave smo dugo šetali pored reke.")).toContain("sr");
+  expect(likely("Gestern sind wir ins Theater gegangen und haben danach lange geredet.")).toEqual(["de"]);
+});
+
 test.each(["qqq", "hungarian"])("train with large refuses to start from %s", async (init) => {
   await expect(train({ init, large: true, train: [], out: path("none") })).rejects.toThrow(/such as de or hu/);
 });

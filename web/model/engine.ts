@@ -1,13 +1,14 @@
 // All that the editor asks of models. Each task names its model, so no answer can come from another than was meant.
 import { SENT_ID_COMMENT } from "../../src/document/comments.ts";
 import { opensDocument, statesLanguage } from "../../src/document/documents.ts";
+import { nameOfLanguage } from "../../src/document/language-names.ts";
 import { isLayout, type TextDocument } from "../../src/document/text-document.ts";
 import { formatConllu, RootwardError, type Sentence } from "../../src/entries/common.ts";
 import { createJudge } from "../../src/node/languages/evidence.ts";
 import { knownLanguages } from "../../src/node/languages/ngrams.ts";
 import { evidenceIn } from "../../src/node/languages/windows.ts";
 import type { Host } from "../../src/pipeline/host.ts";
-import { type Detector, nameOfLanguage } from "../../src/pipeline/languages.ts";
+import type { Detector } from "../../src/pipeline/languages.ts";
 import { onlyModel } from "../../src/pipeline/load-parser.ts";
 import { type Parser, parserOf } from "../../src/pipeline/parser.ts";
 import { createPipeline } from "../../src/pipeline/pipeline.ts";

@@ -1,33 +1,43 @@
 // Tells the language of a text, or of a name that a user states.
 
+import { englishName } from "../../document/language-names.ts";
 import { memoized } from "../../document/strings.ts";
 import type { Detector } from "../../pipeline/languages.ts";
-import { createJudge, type JudgeOptions } from "./evidence.ts";
+import { createJudge, type Judge, type JudgeOptions } from "./evidence.ts";
 import { knownLanguages } from "./ngrams.ts";
-import { languageCode, languageNamed, SMALL_MODELS } from "./ready-models.ts";
+import { LARGE_MODELS, languageCode, languageNamed, SMALL_MODELS } from "./ready-models.ts";
 import { evidenceIn } from "./windows.ts";
 
-/** The detector knows Serbian in Cyrillic alone, and takes it for Croatian in Latin letters. */
 export const isDetectable = (code: string): boolean =>
-  SMALL_MODELS.some((model) => model.code === code) || (code !== "sr" && knownLanguages().includes(code));
+  SMALL_MODELS.some((model) => model.code === code) || knownLanguages().includes(code);
 
-const ownName = (code: string): string => new Intl.DisplayNames(code, { type: "language" }).of(code) ?? code;
+const ownName = (code: string): string | undefined => new Intl.DisplayNames(code, { type: "language" }).of(code);
+
+/** These codes stand for an undetermined language, for several and for none, and R and pandas write the last two. */
+const NO_LANGUAGE = ["und", "mul", "mis", "zxx", "na", "nan"];
 
 function statedCode(stated: string): string | null {
   const tag = stated.trim().toLowerCase();
   const code = languageCode(tag.split(/[-_]/)[0]);
+  if (code && !NO_LANGUAGE.includes(code) && englishName(code)) return code;
   const name = tag.replace(/\s*\(.*/, "");
-  const ready = languageNamed(name);
-  if (ready) return code !== null && code === ready.alias ? code : ready.code;
-  const english = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
-  // These codes stand for an undetermined language, for several and for none, and R and pandas write the last two.
-  if (code && !["und", "mul", "mis", "zxx", "na", "nan"].includes(code) && english.of(code)) return code;
-  const isCalled = (own: string): boolean => [english.of(own), ownName(own)].some((one) => one?.toLowerCase() === name);
-  return knownLanguages().find(isCalled) ?? null;
+  const isCalled = (own: string): boolean =>
+    [englishName(own), ownName(own)].some((one) => one?.toLowerCase() === name);
+  return languageNamed(name)?.code ?? knownLanguages().find(isCalled) ?? null;
+}
+
+/** Text that is taken for the main language's lookalike may be in the main language too. */
+function withLookalike(judge: Judge, own: string): Judge {
+  const takenFor = LARGE_MODELS.find(({ code }) => code === own)?.takenFor;
+  if (!takenFor) return judge;
+  const candidatesOf = (text: string): string[] => [
+    ...new Set(judge.candidatesOf(text).map((code) => (code === takenFor ? own : code))),
+  ];
+  return { ...judge, candidatesOf };
 }
 
 export function createDetector(options: JudgeOptions): Detector {
-  const judge = createJudge(options);
+  const judge = withLookalike(createJudge(options), options.own);
   const codeOf = memoized(statedCode, 200, 50);
   return {
     evidenceIn: (text) => evidenceIn(text, judge),

@@ -1,6 +1,7 @@
 // Which languages a short text leaves possible. The thresholds were chosen on other kinds of text than
 // bench/detection.ts measures them on.
-import { type Detector, UNDETERMINED } from "../../pipeline/languages.ts";
+import { UNDETERMINED } from "../../document/language-names.ts";
+import type { Detector } from "../../pipeline/languages.ts";
 import type { WordFinder } from "../../text/forms/known-words.ts";
 import { weighLanguages } from "./ngrams.ts";
 import { createWordReader, distinct, MAX_SAMPLE_LENGTH, proseOf, type Word } from "./words.ts";

@@ -1,7 +1,8 @@
 // Which large ready model a run starts from, or learns from.
 import { UsageError } from "../../document/errors.ts";
+import { englishName } from "../../document/language-names.ts";
 import { quote } from "../../document/messages.ts";
-import { nameOfLanguage } from "../../pipeline/languages.ts";
+
 import type { TrainingOptions } from "../../train/options.ts";
 import {
   fileOfModel,
@@ -10,19 +11,21 @@ import {
   isFile,
   LARGE_MODELS,
   languageCode,
-  lendersOf,
+  type ReadyModel,
   readyModelNamed,
+  smallModelOf,
 } from "./ready-models.ts";
 
 /** Every model of the shared network holds all of it. One that needs no small model is the quickest to put together. */
 function fileOfSharedNetwork(): string {
-  const sharing = [...installedModels(true), ...LARGE_MODELS].filter(({ hasOwnNetwork }) => !hasOwnNetwork);
-  return fileOfReady(sharing.find((model) => lendersOf(model).length === 1) ?? sharing[0]);
+  const sharing = (models: readonly ReadyModel[]): ReadyModel[] => models.filter(({ hasOwnNetwork }) => !hasOwnNetwork);
+  const installed = sharing(installedModels(true));
+  return fileOfReady(installed.find((model) => !smallModelOf(model)) ?? installed[0] ?? sharing(LARGE_MODELS)[0]);
 }
 
 function codeOfNewLanguage(init: string): string {
   const code = isFile(init) ? null : languageCode(init);
-  if (code !== null && nameOfLanguage(code) !== code) return code;
+  if (code !== null && englishName(code)) return code;
   const problem = `With \`large\`, \`init\` names a language, and ${quote(init)} is ${isFile(init) ? "a file" : "none"}.`;
   throw new UsageError("BAD_OPTION", `${problem} Give a language's code, such as de or hu, or leave out \`large\`.`);
 }

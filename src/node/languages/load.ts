@@ -1,8 +1,9 @@
 // Loading in Node, where a model can also be a language, or `auto`, or not be named at all.
 import { RootwardError } from "../../document/errors.ts";
+import { nameOfLanguage } from "../../document/language-names.ts";
 import { memoized } from "../../document/strings.ts";
 import { openSafetensors } from "../../formats/safetensors.ts";
-import { type Languages, nameOfLanguage } from "../../pipeline/languages.ts";
+import type { Languages } from "../../pipeline/languages.ts";
 import { checkLoadOptions, type LoadOptions, onlyModel, openModel } from "../../pipeline/load-parser.ts";
 import { KNOWN_WORDS } from "../../pipeline/model-file.ts";
 import { createPipeline, type Pipeline, type PipelineOptions } from "../../pipeline/pipeline.ts";
@@ -110,8 +111,10 @@ export function createModelLoader(options: LoadOptions = {}): ModelLoader {
   return async (model) => {
     if (model === undefined || isAuto(model)) return choosing(model === undefined ? "default" : "auto");
     const ready = isReadyModel(model) ? model : typeof model === "string" && readyModelNamed(model, large);
-    if (!ready && large && typeof model === "string") fileOfModel(model, large);
-    if (!ready) return named(await openModel(nodeHost, model as Exclude<ModelChoice, undefined>, options));
+    if (!ready) {
+      const file = typeof model === "string" ? fileOfModel(model, large) : (model as URL | Uint8Array);
+      return named(await openModel(nodeHost, file, options));
+    }
     await loader.prepare([ready]);
     const main = loader.modelOf(ready);
     // A named model is sure to be used, so a fault in its transformer shows now and not in the middle of a text.

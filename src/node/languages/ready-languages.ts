@@ -7,6 +7,8 @@ export interface ReadyLanguage {
   treebank: string;
   /** The code of a wider or very close language, whose text goes to these models too. */
   alias?: string;
+  /** The detector takes much of its text for this language. */
+  takenFor?: string;
   /** The large models of all other languages share one network. */
   hasOwnNetwork?: boolean;
 }
@@ -59,7 +61,7 @@ export const LANGUAGES_WITH_LARGE: readonly ReadyLanguage[] = [
   { code: "ro", name: "romanian", treebank: "rrt" },
   { code: "sa", name: "sanskrit", treebank: "vedic" },
   { code: "gd", name: "scottish_gaelic", treebank: "arcosg" },
-  { code: "sr", name: "serbian", treebank: "set" },
+  { code: "sr", name: "serbian", treebank: "set", takenFor: "hr" },
   { code: "sd", name: "sindhi", treebank: "isra" },
   { code: "sk", name: "slovak", treebank: "snk" },
   { code: "sl", name: "slovenian", treebank: "ssj" },

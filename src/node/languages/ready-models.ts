@@ -1,8 +1,9 @@
 // The models that ship in the package, and the names that stand for them.
 import { existsSync, statSync } from "node:fs";
 import { RootwardError, UsageError } from "../../document/errors.ts";
+import { englishName } from "../../document/language-names.ts";
 import { quote } from "../../document/messages.ts";
-import { nameOfLanguage } from "../../pipeline/languages.ts";
+
 import { packagePath } from "../package.ts";
 import { LANGUAGES_WITH_BOTH, LANGUAGES_WITH_LARGE, type ReadyLanguage } from "./ready-languages.ts";
 
@@ -28,11 +29,15 @@ export const fileOf = ({ name, large }: ReadyModel): string =>
 
 export const sharedFile = (): string => packagePath("models", "large", "shared.safetensors");
 
+export const smallModelOf = ({ code }: ReadyLanguage): ReadyModel | undefined =>
+  SMALL_MODELS.find((own) => own.code === code);
+
 /** A large model's file holds only what it does not borrow from these: the shared network, and its small model. */
-export const lendersOf = ({ code, large, hasOwnNetwork }: ReadyModel): string[] =>
-  large
-    ? [...(hasOwnNetwork ? [] : [sharedFile()]), ...SMALL_MODELS.filter((own) => own.code === code).map(fileOf)]
-    : [];
+export function lendersOf(model: ReadyModel): string[] {
+  if (!model.large) return [];
+  const small = smallModelOf(model);
+  return [...(model.hasOwnNetwork ? [] : [sharedFile()]), ...(small ? [fileOf(small)] : [])];
+}
 
 const missingFileOf = (model: ReadyModel): string | undefined =>
   [fileOf(model), ...lendersOf(model)].find((file) => !existsSync(file));
@@ -61,7 +66,7 @@ export function languageNamed(word: string): ReadyLanguage | undefined {
   const [code, name] = [languageCode(word), word.toLowerCase().replace(/[\s_-]+/g, " ")];
   return (
     LARGE_MODELS.find((own) => speaks(own, code) || own.name.replace("_", " ") === name) ??
-    LARGE_MODELS.find((own) => nameOfLanguage(own.code).toLowerCase() === name)
+    LARGE_MODELS.find((own) => englishName(own.code)?.toLowerCase() === name)
   );
 }
 

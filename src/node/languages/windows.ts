@@ -1,6 +1,8 @@
 // Judges a paragraph in windows of whole sentences, and cuts it where its language plainly changes.
+
+import { UNDETERMINED } from "../../document/language-names.ts";
 import { firstWordIn } from "../../document/white-space.ts";
-import { type Evidence, UNDETERMINED } from "../../pipeline/languages.ts";
+import type { Evidence } from "../../pipeline/languages.ts";
 import { type Judge, UNKNOWN } from "./evidence.ts";
 import { weighLanguages } from "./ngrams.ts";
 import { proseOf, spellingsIn } from "./words.ts";
