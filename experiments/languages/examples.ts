@@ -5,6 +5,7 @@ import { blankWord, sentenceOf } from "../../src/document/sentence.ts";
 import { parseConllu, type Sentence } from "../../src/entries/index.ts";
 import type { TreebankOptions } from "../../src/entries/train.ts";
 import { modelWritten } from "./files.ts";
+import type { Language } from "./languages.ts";
 
 /** A token ends at a space, at a bar, after ¿ or ¡, and before a closing mark. `dilo=di+lo` gives a token's words. */
 const TOKEN = /([¿¡,.?!]|[^ |=,.?!]+)(?:=([^ |,.?!]+))?( |$)?/g;
@@ -29,7 +30,7 @@ function exampleOf(line: string): Sentence {
 export function everydayTreebanks(
   code: string,
   name: string,
-  relabel?: (tree: Sentence) => Sentence,
+  { relabel, weight }: Pick<Language, "relabel"> & Pick<TreebankOptions, "weight"> = {},
 ): TreebankOptions[] {
   const examples = modelWritten("examples", `${code}.txt`).map((path) => {
     const lines = readFileSync(path, "utf8").match(/^[^#\n].*/gm) ?? [];
@@ -38,5 +39,5 @@ export function everydayTreebanks(
   const trees = modelWritten("trees", `${code}.conllu`).map((path) =>
     relabel ? parseConllu(readFileSync(path, "utf8")).map(relabel) : path,
   );
-  return [...trees, ...examples].map((train) => ({ name, train }));
+  return [...trees.map((train) => ({ name, train, weight })), ...examples.map((train) => ({ name, train }))];
 }

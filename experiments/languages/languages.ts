@@ -46,7 +46,7 @@ export const LANGUAGES: Record<string, Language> = {
       maxBatches: 61_200,
       vectorLimit: 38_000,
       silver: { taughtWords: 8_000_000, maxWords: null },
-      segmenter: { size: 48, maxCues: 8000, batches: 20_000 },
+      segmenter: { maxCues: 8000, batches: 20_000 },
       strictRules: false,
     },
   },

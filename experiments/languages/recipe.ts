@@ -13,6 +13,9 @@ const [data, work, ...codes] = process.argv.slice(2);
 if (!work) throw new Error("Give the folder of the data, and one to work in.");
 mkdirSync(work, { recursive: true });
 
+/** A few hundred everyday trees must hold their own against a whole treebank. */
+const EVERYDAY_WEIGHT = 4;
+
 const filesIn = (folder: string): string[] => readdirSync(join(data, folder)).map((file) => join(data, folder, file));
 
 function goldOf(code: string): TreebankOptions[] {
@@ -26,7 +29,8 @@ function goldOf(code: string): TreebankOptions[] {
       { name: "posts", train: trees.filter((tree) => !isOneSentence(tree)) },
     ];
   });
-  return [...given, ...everydayTreebanks(code, given[0].name, relabel)].map((own) => ({ ...own, language: code }));
+  const everyday = everydayTreebanks(code, given[0].name, { relabel, weight: EVERYDAY_WEIGHT });
+  return [...given, ...everyday].map((own) => ({ ...own, language: code }));
 }
 
 for (const code of codes.length > 0 ? codes : Object.keys(LANGUAGES)) {
