@@ -25,7 +25,6 @@ const INK = {
   label: "#0b5cad",
   tag: "#5b6673",
   doubt: "#b45309",
-  entity: "#157347",
   mark: "#fde68a",
 };
 const PAPER = "#fff";
@@ -35,7 +34,6 @@ const IN_THE_DARK = {
   [INK.label]: "#85b9f5",
   [INK.tag]: "#a3aebb",
   [INK.doubt]: "#f2a65a",
-  [INK.entity]: "#6fd49a",
   [INK.mark]: "#66530f",
   [PAPER]: "#1b222c",
 };
@@ -194,7 +192,7 @@ function entityAt(
   const [left, right] = [Math.min(...edges), Math.max(...edges)];
   const bracket = element("path", { d: `M${left} ${top - 2}v4H${right}v-4`, fill: "none", stroke: "currentColor" });
   const text = element("text", { x: (left + right) / 2, y: top + 16, fill: "currentColor" }, shown(type));
-  return markup`${element("g", { class: "entity", color: INK.entity }, [bracket, text])}\n`;
+  return markup`${element("g", { class: "entity", color: INK.form }, [bracket, text])}\n`;
 }
 
 function wordAt(word: Word, x: number, base: number, isMirrored: boolean): Markup {
