@@ -54,7 +54,7 @@ export async function pack(wholes: ReadonlyMap<ReadyModel, string>): Promise<voi
     const fromHere = (lender: string): string => relative(dirname(fileOf(ready)), lender).replaceAll("\\", "/");
     const metadata = {
       ...whole.metadata,
-      ...(smallModelOf(ready) && { provenance: withoutBorrowed(whole.metadata.provenance) }),
+      ...(smallModelOf(ready.code) && { provenance: withoutBorrowed(whole.metadata.provenance) }),
       [BORROWED]: JSON.stringify(Object.fromEntries(loans.map(([lender, lent]) => [fromHere(lender), lent]))),
     };
     await writeFileAtomically(fileOf(ready), encodeSafetensors(own, metadata));

@@ -5,11 +5,11 @@ import { memoized } from "../../document/strings.ts";
 import type { Detector } from "../../pipeline/languages.ts";
 import { createJudge, type Judge, type JudgeOptions } from "./evidence.ts";
 import { knownLanguages } from "./ngrams.ts";
-import { LARGE_MODELS, languageCode, languageNamed, SMALL_MODELS } from "./ready-models.ts";
+import { LARGE_MODELS, languageCode, languageNamed, smallModelOf } from "./ready-models.ts";
 import { evidenceIn } from "./windows.ts";
 
 export const isDetectable = (code: string): boolean =>
-  SMALL_MODELS.some((model) => model.code === code) || knownLanguages().includes(code);
+  smallModelOf(code) !== undefined || knownLanguages().includes(code);
 
 const ownName = (code: string): string | undefined => new Intl.DisplayNames(code, { type: "language" }).of(code);
 

@@ -2,7 +2,6 @@
 import { UsageError } from "../../document/errors.ts";
 import { englishName } from "../../document/language-names.ts";
 import { quote } from "../../document/messages.ts";
-
 import type { TrainingOptions } from "../../train/options.ts";
 import {
   fileOfModel,
@@ -20,7 +19,7 @@ import {
 function fileOfSharedNetwork(): string {
   const sharing = (models: readonly ReadyModel[]): ReadyModel[] => models.filter(({ hasOwnNetwork }) => !hasOwnNetwork);
   const installed = sharing(installedModels(true));
-  return fileOfReady(installed.find((model) => !smallModelOf(model)) ?? installed[0] ?? sharing(LARGE_MODELS)[0]);
+  return fileOfReady(installed.find((model) => !smallModelOf(model.code)) ?? installed[0] ?? sharing(LARGE_MODELS)[0]);
 }
 
 function codeOfNewLanguage(init: string): string {

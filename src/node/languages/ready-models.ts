@@ -3,7 +3,6 @@ import { existsSync, statSync } from "node:fs";
 import { RootwardError, UsageError } from "../../document/errors.ts";
 import { englishName } from "../../document/language-names.ts";
 import { quote } from "../../document/messages.ts";
-
 import { packagePath } from "../package.ts";
 import { LANGUAGES_WITH_BOTH, LANGUAGES_WITH_LARGE, type ReadyLanguage } from "./ready-languages.ts";
 
@@ -29,13 +28,12 @@ export const fileOf = ({ name, large }: ReadyModel): string =>
 
 export const sharedFile = (): string => packagePath("models", "large", "shared.safetensors");
 
-export const smallModelOf = ({ code }: ReadyLanguage): ReadyModel | undefined =>
-  SMALL_MODELS.find((own) => own.code === code);
+export const smallModelOf = (code: string): ReadyModel | undefined => SMALL_MODELS.find((own) => own.code === code);
 
 /** A large model's file holds only what it does not borrow from these: the shared network, and its small model. */
 export function lendersOf(model: ReadyModel): string[] {
   if (!model.large) return [];
-  const small = smallModelOf(model);
+  const small = smallModelOf(model.code);
   return [...(model.hasOwnNetwork ? [] : [sharedFile()]), ...(small ? [fileOf(small)] : [])];
 }
 
