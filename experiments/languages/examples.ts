@@ -1,5 +1,6 @@
 // Model-written sentences that show what a treebank lacks, such as commands with pronouns.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { NO_SPACE_AFTER } from "../../src/document/metadata.ts";
 import { blankWord, sentenceOf } from "../../src/document/sentence.ts";
 import { parseConllu, type Sentence } from "../../src/entries/index.ts";
@@ -26,6 +27,23 @@ function exampleOf(line: string): Sentence {
   return sentence;
 }
 
+const linesOf = (path: string): string[] => readFileSync(path, "utf8").match(/^[^#\n].*/gm) ?? [];
+
+/** The everyday text that a teacher labels. The examples are written into `work` without their marks, as a part of it. */
+export function everydayText(code: string, work: string): string[] {
+  const ofExamples = modelWritten("examples", `${code}.txt`).map((path) => {
+    const plain = join(work, `${code}-examples.txt`);
+    writeFileSync(
+      plain,
+      linesOf(path)
+        .join("\n")
+        .replace(/\||=[^ |,.?!\n]+/g, ""),
+    );
+    return plain;
+  });
+  return [...modelWritten("everyday", `${code}.txt`), ...ofExamples];
+}
+
 /** The trees in trees/ teach the network too. The lines in examples/ only show a segmenter where the words are. */
 export function everydayTreebanks(
   code: string,
@@ -33,7 +51,7 @@ export function everydayTreebanks(
   { relabel, weight }: Pick<Language, "relabel"> & Pick<TreebankOptions, "weight"> = {},
 ): TreebankOptions[] {
   const examples = modelWritten("examples", `${code}.txt`).map((path) => {
-    const lines = readFileSync(path, "utf8").match(/^[^#\n].*/gm) ?? [];
+    const lines = linesOf(path);
     return Array.from({ length: copiesOf(lines.length) }, () => lines.map(exampleOf)).flat();
   });
   const trees = modelWritten("trees", `${code}.conllu`).map((path) =>

@@ -3,7 +3,7 @@
 import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { TrainingOptions, TreebankOptions } from "../../src/entries/train.ts";
-import { everydayTreebanks } from "./examples.ts";
+import { everydayText, everydayTreebanks } from "./examples.ts";
 import { ifThere, modelWritten, treesIn } from "./files.ts";
 import { isOneSentence, LANGUAGES, treebankName } from "./languages.ts";
 import { lexiconsFor } from "./lexicons.ts";
@@ -48,7 +48,7 @@ for (const code of codes.length > 0 ? codes : Object.keys(LANGUAGES)) {
   await make(join(work, `${name}.safetensors`), () => ({
     ...gold(),
     ...(relabel ? { teacher: adapted } : { teacher: code, large: true }),
-    text: [...[...moreText, `languages/${code}/text`].flatMap(filesIn), ...modelWritten("everyday", `${code}.txt`)],
+    text: [...[...moreText, `languages/${code}/text`].flatMap(filesIn), ...everydayText(code, work)],
     entities: entities("train"),
     devEntities: entities("dev"),
     lexicon: lexiconsFor(code, data, work),

@@ -41,6 +41,7 @@ export const trainingSettings = z.strictObject({
     closingShare: z.number().min(0).max(1).default(0.03),
     maxWords: z.int().min(MAX_SENTENCE_WORDS).nullable().default(1_000_000),
     lemmas: flag(true),
+    xpos: flag(true),
     taughtWords: count(1_000_000),
   }),
   treebanks: group({

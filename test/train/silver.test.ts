@@ -56,6 +56,30 @@ test.each([
   expect(await parse(broken)).toEqual(await parse(whole));
 });
 
+test.each([
+  [true, "silver"],
+  [false, "gold"],
+])("with silver.xpos %s, the XPOS of the %s trees prevails", async (xpos, wanted) => {
+  const tagged = (trees, tag) =>
+    trees.map((tree) => ({ ...tree, words: tree.words.map((word) => ({ ...word, xpos: tag })) }));
+  const silver = fileOf(tagged(toyTreebank(600, 2), "silver"));
+  const options = optionsFor(silver, { silver: { xpos, closingShare: 0 }, rules: false });
+  await train({ ...options, train: tagged(gold, "gold") });
+  const [{ words }] = (await loadParser(options.out)).annotate(PROBE);
+  expect(new Set(words.map((word) => word.xpos))).toEqual(new Set([wanted]));
+});
+
+test("sentences of bare words take no place in the network's batches", async () => {
+  const blank = { lemma: null, upos: null, xpos: null, feats: {}, head: null, deprel: null };
+  const bare = toyTreebank(600, 2).map((tree) => ({
+    ...tree,
+    words: tree.words.map((word) => ({ ...word, ...blank })),
+  }));
+  const batchesOn = async (trees) =>
+    (await train({ ...optionsFor(undefined, { maxEpochs: 2 }), train: trees })).batches;
+  expect(await batchesOn([...gold, ...bare])).toBe(await batchesOn(gold));
+});
+
 describe("portions", () => {
   test.each([30, 100, 1000, 1e6])("of at most %i words hold every sentence once", async (maxWords) => {
     const sentences = toyTreebank(203);

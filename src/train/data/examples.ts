@@ -33,6 +33,11 @@ export function trainingExampleOf(sentence: Sentence, severalRoots: boolean, int
 export const hasLabelledArc = ({ heads, deprels }: Example): boolean =>
   heads.some((head, word) => head !== null && deprels[word] !== null);
 
+/** A sentence with bare words teaches only the segmenter. */
+export const isAnnotated = (example: Example): boolean =>
+  example.entities !== undefined ||
+  ([...TAG_COLUMNS, "heads", "deprels"] as const).some((column) => example[column].some((cell) => cell !== null));
+
 /** A column that is `_` throughout was not annotated, and must not teach a model that knows better to leave it blank. */
 export function forgetBlankColumns(examples: Example[]): void {
   for (const column of TAG_COLUMNS) {

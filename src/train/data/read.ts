@@ -71,7 +71,7 @@ export async function loadData(
     ...(options.treebanks ?? []).filter(({ silver }) => silver),
   ];
   const silverPaths = silverSources.flatMap((source) => pathsOf(source.train));
-  const { silver, portions } = await readSilver(reader, silverSources, settings.silver.maxWords ?? Infinity);
+  const { silver, portions } = await readSilver(reader, silverSources, settings.silver);
 
   if (options.init !== undefined || silver.length > 0 || others.length > 0)
     [train, silver, dev].forEach(forgetBlankColumns);

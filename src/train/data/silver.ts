@@ -5,6 +5,7 @@ import type { Sentence } from "../../document/sentence.ts";
 import type { Example } from "../../models/network.ts";
 import { hashOf, mix } from "../../text/forms/hashed.ts";
 import { pathsOf, type TreebankOptions } from "../options.ts";
+import type { TrainingSettings } from "../settings.ts";
 import { createInterner, forgetBlankColumns } from "./examples.ts";
 import { checkHasTrees, type TreeReader } from "./trees.ts";
 
@@ -24,17 +25,19 @@ export interface SilverPortions extends Deal {
 export async function readSilver(
   reader: TreeReader,
   sources: readonly TreebankOptions[],
-  maxWords: number,
+  { maxWords, xpos }: TrainingSettings["silver"],
 ): Promise<{ silver: Example[]; portions: SilverPortions }> {
   async function* sentences(role: string | null): AsyncIterable<Sentence> {
     let place = 0;
     for (const source of sources) {
       for await (const sentence of reader.sentencesIn(source, source.train, role))
-        for (let copies = copiesAt(place++, source.weight); copies > 0; copies--) yield sentence;
+        for (let copies = copiesAt(place++, source.weight); copies > 0; copies--)
+          yield xpos ? sentence : withoutXpos(sentence);
     }
   }
   const check = (sentence: Sentence): unknown => reader.exampleOf(sentence, (text) => text);
-  const { first: silver, ...dealt } = await firstPortion(sentences("silver"), maxWords, reader.withSurface, check);
+  const limit = maxWords ?? Infinity;
+  const { first: silver, ...dealt } = await firstPortion(sentences("silver"), limit, reader.withSurface, check);
   const paths = sources.flatMap(({ train }) => pathsOf(train));
   if (sources.length > 0) checkHasTrees(silver, paths, "silver");
   async function read(portion: number): Promise<Example[]> {
@@ -47,6 +50,12 @@ export async function readSilver(
   }
   return { silver, portions: { ...dealt, read } };
 }
+
+/** A column that is blank throughout counts as not annotated. */
+const withoutXpos = (sentence: Sentence): Sentence => ({
+  ...sentence,
+  words: sentence.words.map((word) => ({ ...word, xpos: null })),
+});
 
 /** How often to take the sentence at a place in its list, so that on average each is taken `weight` times. */
 const copiesAt = (place: number, weight = 1): number => Math.ceil((place + 1) * weight) - Math.ceil(place * weight);

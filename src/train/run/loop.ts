@@ -5,6 +5,7 @@ import { elementsOf } from "../../nn/matrix.ts";
 import { augmented } from "../data/augmentation.ts";
 import { batchesOfEpoch } from "../data/batching.ts";
 import { mixed } from "../data/curriculum.ts";
+import { isAnnotated } from "../data/examples.ts";
 import type { SilverPortions } from "../data/silver.ts";
 import { tempered } from "../data/treebanks.ts";
 import { budgetOf, learningRate, nearestLimit } from "../optimize/schedule.ts";
@@ -53,14 +54,15 @@ export interface Loop {
 /** Trains until the budget is spent or the dev score stops rising. An abort saves a checkpoint, then throws. */
 export async function runLoop(loop: Loop): Promise<"batches" | "epochs" | "minutes" | "patience"> {
   const { trainer, settings, state, portions, signal } = loop;
-  const budget = budgetOf(settings, totalWords(loop.train) + portions.words);
+  const annotated = loop.train.filter(isAnnotated);
+  const budget = budgetOf(settings, totalWords(annotated) + portions.words);
   const isStale = (): boolean =>
     unfinishedSubnetworks(trainer, state).length === 0 ||
     (loop.silver.length === 0 &&
       state.log.filter(({ batch }) => batch > (state.best?.batch ?? 0)).length >= settings.patience);
   const began = performance.now() / 1000 - state.seconds;
   const clock = (): number => performance.now() / 1000 - began;
-  const goldOf = (epoch: number): readonly Example[] => tempered(loop.train, settings.treebanks.temperature, epoch);
+  const goldOf = (epoch: number): readonly Example[] => tempered(annotated, settings.treebanks.temperature, epoch);
   async function nextEpoch(): Promise<Example[][]> {
     const gold = goldOf(state.epoch);
     if (state.isClosing) return batchesOfEpoch(gold, settings, state.epoch);
