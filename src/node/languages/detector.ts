@@ -3,9 +3,9 @@
 import { englishName } from "../../document/language-names.ts";
 import { memoized } from "../../document/strings.ts";
 import type { Detector } from "../../pipeline/languages.ts";
-import { createJudge, type Judge, type JudgeOptions } from "./evidence.ts";
+import { createJudge, type JudgeOptions } from "./evidence.ts";
 import { knownLanguages } from "./ngrams.ts";
-import { LARGE_MODELS, languageCode, languageNamed, smallModelOf } from "./ready-models.ts";
+import { languageCode, languageNamed, smallModelOf } from "./ready-models.ts";
 import { evidenceIn } from "./windows.ts";
 
 export const isDetectable = (code: string): boolean =>
@@ -26,18 +26,8 @@ function statedCode(stated: string): string | null {
   return languageNamed(name)?.code ?? knownLanguages().find(isCalled) ?? null;
 }
 
-/** Text that is taken for the main language's lookalike may be in the main language too. */
-function withLookalike(judge: Judge, own: string): Judge {
-  const takenFor = LARGE_MODELS.find(({ code }) => code === own)?.takenFor;
-  if (!takenFor) return judge;
-  const candidatesOf = (text: string): string[] => [
-    ...new Set(judge.candidatesOf(text).map((code) => (code === takenFor ? own : code))),
-  ];
-  return { ...judge, candidatesOf };
-}
-
 export function createDetector(options: JudgeOptions): Detector {
-  const judge = withLookalike(createJudge(options), options.own);
+  const judge = createJudge(options);
   const codeOf = memoized(statedCode, 200, 50);
   return {
     evidenceIn: (text) => evidenceIn(text, judge),

@@ -4,6 +4,7 @@ import { UNDETERMINED } from "../../document/language-names.ts";
 import type { Detector } from "../../pipeline/languages.ts";
 import type { WordFinder } from "../../text/forms/known-words.ts";
 import { weighLanguages } from "./ngrams.ts";
+import { LANGUAGES_WITH_LARGE } from "./ready-languages.ts";
 import { createWordReader, distinct, MAX_SAMPLE_LENGTH, proseOf, type Word } from "./words.ts";
 
 /** A text can tell its language if it has this many words, of which some lack a capital, since names are often foreign. */
@@ -106,6 +107,9 @@ export interface Judge extends Pick<Detector, "isFamiliar" | "guess"> {
 export function createJudge(options: JudgeOptions): Judge {
   const { own, prefersOwn, hasModel } = options;
   const wordsIn = createWordReader(options.words);
+  // Text that is taken for the main language's lookalike may be in the main language too.
+  const lookalike = LANGUAGES_WITH_LARGE.find(({ code }) => code === own)?.takenFor;
+  const orOwn = (codes: string[]): string[] => [...new Set(codes.map((code) => (code === lookalike ? own : code)))];
   return {
     candidatesOf(text) {
       const prose = proseOf(text);
@@ -121,7 +125,7 @@ export function createJudge(options: JudgeOptions): Judge {
       // A paragraph that is all in capitals is no list of names.
       const isShouted = uncapitalised === 0 && words.length >= UNKNOWN.words && prose === prose.toUpperCase();
       if (uncapitalised < ENOUGH.uncapitalised && !isShouted) return [];
-      return seemsOwn ? [own] : candidatesByNgrams(options, text, prose, words);
+      return seemsOwn ? [own] : orOwn(candidatesByNgrams(options, text, prose, words));
     },
 
     isFamiliar(text) {
