@@ -69,6 +69,6 @@ export const LANGUAGES: Record<string, Language> = {
     ...inFolder("languages/zh", "train-traditional"),
     hasTwoScripts: true,
     relabel: withLaterChineseRules,
-    set: { vectorLimit: 36_000 },
+    set: { vectorLimit: 30_000 },
   },
 };

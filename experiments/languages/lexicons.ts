@@ -2,6 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ifThere, modelWritten, readZipped } from "./files.ts";
+import { fromJieba } from "./jieba.ts";
 import { fromUniDic } from "./unidic.ts";
 import { fromWordNet } from "./wordnet.ts";
 
@@ -30,11 +31,12 @@ function boundForms(listed: string): string {
   return entries.join("");
 }
 
-/** Each of these makes a lexicon, from the language's published one or from a folder that the environment names. */
+/** Each of these makes a lexicon, from the language's published one or from a path that the environment names. */
 const DERIVED: Record<string, (published: string) => string> = {
   en: () => fromWordNet(process.env.WORDNET ?? "/usr/share/wordnet"),
   ja: () => fromUniDic(process.env.UNIDIC ?? "unidic_lite/dicdir"),
   pt: (published) => boundForms(readZipped(published)),
+  zh: () => fromJieba(process.env.JIEBA ?? "jieba/dict.txt"),
 };
 
 /** A file that is derived from others is written into `work`. */

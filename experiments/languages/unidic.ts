@@ -12,6 +12,8 @@ const TAGS: Record<string, string> = {
   形状詞: "ADJ",
   副詞: "ADV",
   助動詞: "AUX",
+  "助詞,終助詞": "PART",
+  "助詞,接続助詞": "SCONJ",
   助詞: "ADP",
   代名詞: "PRON",
   感動詞: "INTJ",
@@ -22,6 +24,8 @@ const TAGS: Record<string, string> = {
 };
 /** The classical conjugations, and the contracted and dialectal forms, take much room and are seldom met. */
 const [CLASSICAL, RARE_FORM] = [/^文語/, /融合|省略|ウ音便/];
+/** A volitional that is clipped, as 積もっ is from 積もう, looks like a common form of another verb. */
+const isClipped = (form: string, inflection: string): boolean => inflection === "意志推量形" && form.endsWith("っ");
 
 /** `folder` has UniDic as MeCab compiles it: a header, a trie, a table, and then a line of cells for each entry. */
 export function fromUniDic(folder: string): string {
@@ -30,7 +34,7 @@ export function fromUniDic(folder: string): string {
   const entries = lines.split("\0").flatMap((line) => {
     const [main, sub, , , conjugation, inflection, , , form, , lemma] = line.split(",");
     const tag = TAGS[`${main},${sub}`] ?? TAGS[main];
-    return tag && lemma && !CLASSICAL.test(conjugation) && !RARE_FORM.test(inflection)
+    return tag && lemma && !CLASSICAL.test(conjugation) && !RARE_FORM.test(inflection) && !isClipped(form, inflection)
       ? `${form}\t${tag}\t${lemma}\n`
       : [];
   });
