@@ -3,9 +3,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { NO_SPACE_AFTER } from "../../src/document/metadata.ts";
 import { blankWord, sentenceOf } from "../../src/document/sentence.ts";
-import { parseConllu, type Sentence } from "../../src/entries/index.ts";
+import type { Sentence } from "../../src/entries/index.ts";
 import type { TreebankOptions } from "../../src/entries/train.ts";
-import { modelWritten } from "./files.ts";
+import { modelWritten, treesIn } from "./files.ts";
 import type { Language } from "./languages.ts";
 
 /** A token ends at a space, at a bar, after ¿ or ¡, and before a closing mark. `dilo=di+lo` gives a token's words. */
@@ -54,8 +54,6 @@ export function everydayTreebanks(
     const lines = linesOf(path);
     return Array.from({ length: copiesOf(lines.length) }, () => lines.map(exampleOf)).flat();
   });
-  const trees = modelWritten("trees", `${code}.conllu`).map((path) =>
-    relabel ? parseConllu(readFileSync(path, "utf8")).map(relabel) : path,
-  );
+  const trees = modelWritten("trees", `${code}.conllu`).map((path) => (relabel ? treesIn(path).map(relabel) : path));
   return [...trees.map((train) => ({ name, train, weight })), ...examples.map((train) => ({ name, train }))];
 }

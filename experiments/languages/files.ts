@@ -6,7 +6,8 @@ import { packagePath } from "../../src/node/package.ts";
 
 export const readZipped = (path: string): string => gunzipSync(readFileSync(path)).toString();
 
-export const treesIn = (path: string): Sentence[] => parseConllu(readZipped(path));
+export const treesIn = (path: string): Sentence[] =>
+  parseConllu(path.endsWith(".gz") ? readZipped(path) : readFileSync(path, "utf8"));
 
 export const ifThere = (path: string): string[] => (existsSync(path) ? [path] : []);
 

@@ -1,8 +1,9 @@
 // The files that each language gives to `train --lexicon`.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ifThere, modelWritten, readZipped } from "./files.ts";
+import { ifThere, modelWritten, readZipped, treesIn } from "./files.ts";
 import { fromJieba } from "./jieba.ts";
+import { fromKoreanTrees } from "./korean.ts";
 import { fromUniDic } from "./unidic.ts";
 import { fromWordNet } from "./wordnet.ts";
 
@@ -31,11 +32,15 @@ function boundForms(listed: string): string {
   return entries.join("");
 }
 
-/** Each of these makes a lexicon, from the language's published one or from a path that the environment names. */
-const DERIVED: Record<string, (published: string) => string> = {
+/** Each of these makes a lexicon, from the folder of the data or from a path that the environment names. */
+const DERIVED: Record<string, (data: string) => string> = {
   en: () => fromWordNet(process.env.WORDNET ?? "/usr/share/wordnet"),
   ja: () => fromUniDic(process.env.UNIDIC ?? "unidic_lite/dicdir"),
-  pt: (published) => boundForms(readZipped(published)),
+  ko: (data) =>
+    fromKoreanTrees(
+      [join(data, "languages/ko/train.conllu.gz"), ...modelWritten("trees", "ko.conllu")].flatMap(treesIn),
+    ),
+  pt: (data) => boundForms(readZipped(join(data, "lexicons/pt.tsv.gz"))),
   zh: () => fromJieba(process.env.JIEBA ?? "jieba/dict.txt"),
 };
 
@@ -44,6 +49,6 @@ export function lexiconsFor(code: string, data: string, work: string): string[] 
   const given = [...ifThere(join(data, "lexicons", `${code}.tsv.gz`)), ...modelWritten("lemmas", `${code}.tsv`)];
   if (!DERIVED[code]) return given;
   const derived = join(work, `${code}-lexicon.tsv`);
-  writeFileSync(derived, DERIVED[code](given[0]));
+  writeFileSync(derived, DERIVED[code](data));
   return [...given, derived];
 }

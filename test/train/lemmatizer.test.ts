@@ -42,6 +42,11 @@ describe("lemmas", () => {
     ]);
   });
 
+  test("of symbols get no ending, whatever their tag", async () => {
+    const parser = await trained(oneWordEach("VERB", ["geh gehen", "komm kommen", "lauf laufen", "sag sagen"]));
+    expect(["blorp", "😏"].map((form) => lemmaOf(parser, form, "VERB"))).toEqual(["blorpen", "😏"]);
+  });
+
   test("of unseen words are those that the text shows to be real", async () => {
     for (const [text, lemma] of [
       ["They glorp here. ", "glorp"],

@@ -172,9 +172,9 @@ export class Speller {
     const { form, tag } = word;
     const lower = this.casing.lower(form);
     const stems: Stem[] = [{ lemma: lower, id: 0, kept: form, source: "edit", tail: 0 }];
-    // An abbreviation has lost the ending that an edit would change.
+    // An abbreviation has lost the ending that an edit would change, and a symbol never had one.
     const isAbbreviation = form.endsWith(".") || this.words.stopAfter(form) >= Stop.abbreviation;
-    const edits = isAbbreviation ? [] : editsEnding(this.edits, tag, lower);
+    const edits = isAbbreviation || !/[\p{L}\p{N}]/u.test(form) ? [] : editsEnding(this.edits, tag, lower);
     for (let at = 0; at < edits.length; at++) {
       const { rule, id } = edits[at];
       const lemma = applyRule(rule, lower, lower);
