@@ -63,7 +63,7 @@ export const LANGUAGES: Record<string, Language> = {
   pt: { name: "portuguese", ...inFolder("ud-current/pt_bosque") },
   ru: { name: "russian", ...inFolder("languages/ru", "train-other"), set: { vectorLimit: 26_000 } },
   ja: { name: "japanese", ...inFolder("languages/ja"), set: { vectorLimit: 23_000, "silver.xpos": false } },
-  ko: { name: "korean", ...inFolder("languages/ko"), relabel: withLaterKoreanLabels, set: { vectorLimit: 34_000 } },
+  ko: { name: "korean", ...inFolder("languages/ko"), relabel: withLaterKoreanLabels, set: { vectorLimit: 28_000 } },
   zh: {
     name: "chinese",
     ...inFolder("languages/zh", "train-traditional"),

@@ -41,7 +41,7 @@ const MAX_LISTED = 8;
 
 function goldRowsOf({ data: { train, teacher, treebanks = [] }, batches }: ParserInfo["model"]): Row[] {
   const files = train.length > MAX_LISTED ? count(train.length, "file") : train.join(", ");
-  const gold = files || (teacher ? "no gold trees" : "sentences given in code");
+  const gold = files || (teacher && treebanks.length === 0 ? "no gold trees" : "sentences given in code");
   const [names, languages] = (["name", "language"] as const).map((key) => new Set(treebanks.map((own) => own[key])));
   const listed = treebanks.map(
     ({ name, language, weight }): Row => ["Treebank", `${name}${language ? ` (${language})` : ""}, weight ${weight}`],
