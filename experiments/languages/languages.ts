@@ -45,7 +45,7 @@ export const LANGUAGES: Record<string, Language> = {
     set: {
       maxBatches: 61_200,
       vectorLimit: 38_000,
-      silver: { taughtWords: 8_000_000, maxWords: null },
+      "silver.taughtWords": 12_000_000,
       segmenter: { maxCues: 8000, batches: 20_000 },
       strictRules: false,
     },
@@ -63,7 +63,12 @@ export const LANGUAGES: Record<string, Language> = {
   pt: { name: "portuguese", ...inFolder("ud-current/pt_bosque") },
   ru: { name: "russian", ...inFolder("languages/ru", "train-other"), set: { vectorLimit: 26_000 } },
   ja: { name: "japanese", ...inFolder("languages/ja"), set: { vectorLimit: 23_000, "silver.xpos": false } },
-  ko: { name: "korean", ...inFolder("languages/ko"), relabel: withLaterKoreanLabels, set: { vectorLimit: 28_000 } },
+  ko: {
+    name: "korean",
+    ...inFolder("languages/ko"),
+    relabel: withLaterKoreanLabels,
+    set: { vectorLimit: 28_000, "silver.taughtWords": 1_000_000 },
+  },
   zh: {
     name: "chinese",
     ...inFolder("languages/zh", "train-traditional"),

@@ -16,6 +16,16 @@ mkdirSync(work, { recursive: true });
 /** A few hundred everyday trees must hold their own against a whole treebank. */
 const EVERYDAY_WEIGHT = 4;
 
+/** No language but English has three million words of plain text, so the teacher labels all of it. */
+const SETTINGS = {
+  maxBatches: 25_500,
+  evaluateEvery: 5100,
+  strictRules: true,
+  "silver.taughtWords": 3_000_000,
+  "silver.maxWords": null,
+  "silver.lemmas": false,
+};
+
 const filesIn = (folder: string): string[] => readdirSync(join(data, folder)).map((file) => join(data, folder, file));
 
 function goldOf(code: string): TreebankOptions[] {
@@ -53,6 +63,6 @@ for (const code of codes.length > 0 ? codes : Object.keys(LANGUAGES)) {
     devEntities: entities("dev"),
     lexicon: lexiconsFor(code, data, work),
     abbreviations: modelWritten("abbreviations", `${code}.txt`)[0],
-    set: { maxBatches: 25_500, evaluateEvery: 5100, strictRules: true, "silver.lemmas": false, ...set },
+    set: { ...SETTINGS, ...set },
   }));
 }
