@@ -28,6 +28,8 @@ const LIST_COMMAS = 0.75;
 
 /** Prose is mostly such words, which stand between spaces with at most a stop. Code, tables and lists are not. */
 const PLAIN_WORD = /^\p{Ll}[\p{Ll}\p{M}'’ʻ]*[.!?]?$/u;
+/** A Japanese heading, name or address may have no kana, and then looks like Chinese. */
+const KANJI_HEADING = /^[^，。？！,?!]{1,30}$/u;
 
 const isKnown = ({ frequency }: Word): boolean => frequency > 0;
 const isCommon = ({ frequency }: Word): boolean => frequency >= FAMILIAR.common;
@@ -91,6 +93,7 @@ function candidatesByNgrams(options: JudgeOptions, text: string, prose: string, 
   const root = Math.sqrt(Math.min(words.length, MAX_WEIGHED_WORDS));
   const isWithin = (margin: number, code: string): boolean => (best - (weights.get(code) ?? 0)) * root <= margin;
   const near = codes.filter((code) => isWithin(MARGIN.ordinary, code));
+  if (likeliest === "zh" && KANJI_HEADING.test(prose.trim())) near.push("ja");
   // The preference lapses for text in another script, and for text whose words the main model has mostly never seen.
   const margin = (latin.length === 0 && !weights.has(own)) || isNew ? MARGIN.ordinary : MARGIN.preferred;
   // Words that the main model all knows are never given up to a language that has no model.
