@@ -62,7 +62,7 @@ export const LANGUAGES: Record<string, Language> = {
   it: { name: "italian", ...inFolder("languages/it"), hasPosts: true },
   pt: { name: "portuguese", ...inFolder("ud-current/pt_bosque") },
   ru: { name: "russian", ...inFolder("languages/ru", "train-other"), set: { vectorLimit: 26_000 } },
-  ja: { name: "japanese", ...inFolder("languages/ja"), set: { vectorLimit: 23_000, "silver.xpos": false } },
+  ja: { name: "japanese", ...inFolder("languages/ja"), set: { vectorLimit: 21_500, "silver.xpos": false } },
   ko: {
     name: "korean",
     ...inFolder("languages/ko"),
