@@ -72,7 +72,7 @@ const actsAs = ({ upos, feats }: Node): string | null =>
 export const whatRulesSee = (upos = "", feats = "_"): string =>
   `${upos} ${feats.match(/ExtPos=\w+|Polarity=Neg|Poss=Yes|Typo=Yes/g) ?? ""} ${feats === "_"}`;
 
-const TAGS_OF_RELATION = {
+export const TAGS_OF_RELATION: Record<string, (upos: string | null) => boolean> = {
   det: isOneOf("DET PRON"),
   nummod: isOneOf("NUM NOUN SYM"),
   advmod: isOneOf("ADV ADJ CCONJ DET PART SYM"),

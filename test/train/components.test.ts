@@ -30,6 +30,16 @@ test("a rule that the treebank breaks binds its model only with strictRules", as
   expect(obeying.filter(({ id, head, deprel }) => deprel === "conj" && head > id)).toEqual([]);
 });
 
+test("with strictRules, a fixed expression of an older treebank keeps its label, and says what it acts as", async () => {
+  const rows = ["1 gulls _ NOUN _ Number=Plur 2 nsubj", "2 dive _ VERB _ _ 0 root", "3 at _ ADP _ _ 2 advmod"];
+  const tree = [...rows, "4 once _ ADV _ _ 3 fixed"].map((row) => `${row} _ _\n`.replaceAll(" ", "\t")).join("");
+  const sentences = parseConllu(`${tree}\n`.repeat(100));
+  const parser = await trained(sentences, { maxBatches: 70, set: { ...NO_SEGMENTER, strictRules: true } });
+  const [{ words }] = parser.annotate(["gulls dive at once".split(" ")]);
+  expect(words[2]).toMatchObject({ upos: "ADP", feats: { ExtPos: "ADV" }, deprel: "advmod" });
+  expect(words[3]).toMatchObject({ head: 3, deprel: "fixed" });
+});
+
 describe("plain text", () => {
   const random = new Random("prose");
   const pick = (items) => items[Math.floor(items.length * random.uniform())];

@@ -55,7 +55,7 @@ export async function loadData(
   const family = FAMILIES[model.family];
   const foreign = foreignTreebanks(options, sources[0], settings, notify);
   const readsEntities = "recognizer" in model && !settings.refit && (model.recognizer as { weight: number }).weight > 0;
-  const learns = { severalRoots: family.learnsSeveralRoots, readsEntities };
+  const learns = { severalRoots: family.learnsSeveralRoots, readsEntities, strictRules: settings.strictRules };
   const reader = createTreeReader(host, options, foreign, learns, notify);
   const names = [...new Set(sources.map(({ name }) => name))].slice(0, settings.treebanks.pooled ? 1 : undefined);
   const { others, otherDev, entities, devEntities, ...first } = await readGold(reader, sources, names, notify);

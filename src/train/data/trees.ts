@@ -12,6 +12,7 @@ import { pathsOf, type TrainingOptions, type TreebankOptions, type Trees } from 
 import { type Surface, surfaceOf } from "../segmenter/surface.ts";
 import { readEntities } from "./entities.ts";
 import { createInterner, hasLabelledArc, type Interner, trainingExampleOf } from "./examples.ts";
+import { addExternalTags } from "./fixed-expressions.ts";
 
 export interface TreeReader {
   /** The treebanks that are not in the model's language. Their examples get neither lemmas nor surfaces. */
@@ -34,7 +35,7 @@ export function createTreeReader(
   host: TrainingHost,
   options: TrainingOptions,
   foreign: readonly TreebankOptions[],
-  { severalRoots, readsEntities }: Record<"severalRoots" | "readsEntities", boolean>,
+  { severalRoots, readsEntities, strictRules }: Record<"severalRoots" | "readsEntities" | "strictRules", boolean>,
   notify: (message: string) => void,
 ): TreeReader {
   const [surfaces, foreignSentences] = [new WeakMap<Example, Surface>(), new WeakSet<Sentence>()];
@@ -60,6 +61,7 @@ export function createTreeReader(
 
   function exampleOf(sentence: Sentence, own: Interner): Example {
     const example = trainingExampleOf(sentence, severalRoots, own);
+    if (strictRules) addExternalTags(example);
     if (tagged.has(sentence)) example.entities = tagsOf(entitySpansIn(sentence), sentence.words.length).map(own);
     return foreignSentences.has(sentence) ? { ...example, lemmas: undefined } : example;
   }
