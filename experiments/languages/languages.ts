@@ -61,7 +61,7 @@ export const LANGUAGES: Record<string, Language> = {
   fr: { name: "french", ...inFolder("languages/fr", "train-speech"), set: SHARES_TOKENS },
   it: { name: "italian", ...inFolder("languages/it"), hasPosts: true },
   pt: { name: "portuguese", ...inFolder("ud-current/pt_bosque") },
-  ru: { name: "russian", ...inFolder("languages/ru", "train-other"), set: { vectorLimit: 26_000 } },
+  ru: { name: "russian", ...inFolder("languages/ru", "train-other"), set: { vectorLimit: 24_500 } },
   ja: { name: "japanese", ...inFolder("languages/ja"), set: { vectorLimit: 21_500, "silver.xpos": false } },
   ko: {
     name: "korean",
