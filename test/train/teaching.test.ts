@@ -8,6 +8,7 @@ import { entriesIn } from "../../src/models/lemmatizer/lexicon.ts";
 import { encodeModel, readModel } from "../../src/pipeline/model-file.ts";
 import { sampleExtracts } from "../../src/train/teaching/sample.ts";
 import { withProjectedVectors } from "../../src/train/teaching/vectors.ts";
+import { rootward } from "../cli/run.ts";
 import { tinyCheckpoint } from "../models/transformer/tiny-checkpoint.ts";
 import { scratch } from "../node/scratch.ts";
 import { toyModel } from "../pipeline/toy-model.ts";
@@ -48,6 +49,7 @@ test("from plain text alone, a student learns trees and entities, and needs no t
     settings: { language: "eo" },
     data: { train: [], teacher: "teacher.safetensors", text: ["text.txt"], init: null },
   });
+  expect((await rootward(["info", options.out])).stdout).toMatch(/^Trained on +no gold trees/m);
   expect(evaluate(unseen, student.annotate(unseen)).metrics.LAS.f1).toBeGreaterThan(80);
   const [{ words, entities }] = student.parse("the gulls sees the harbour .", { entities: true }).sentences;
   expect([words[1].lemma, entities.map(({ text }) => text)]).toEqual(["gull", ["harbour"]]);
