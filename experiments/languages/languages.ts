@@ -25,6 +25,8 @@ export const isOneSentence = ({ words }: Sentence): boolean =>
 /** The further treebanks split words as the first does. */
 const SHARES_TOKENS = { "treebanks.shareTokens": true };
 
+const taught = (words: number): Record<string, number> => ({ "silver.taughtWords": words });
+
 /** Names a treebank after its file, as in "de/train-pud". */
 export const treebankName = (path: string): string => path.replace(/^[^/]*\/|\.conllu\.gz$/g, "");
 
@@ -43,10 +45,11 @@ export const LANGUAGES: Record<string, Language> = {
     dev: "ud-current/en_ewt/dev.conllu.gz",
     moreText: ["text"],
     set: {
-      maxBatches: 61_200,
+      maxBatches: 76_500,
       vectorLimit: 38_000,
-      "silver.taughtWords": 12_000_000,
-      segmenter: { maxCues: 8000, batches: 20_000 },
+      ...taught(12_000_000),
+      "segmenter.maxCues": 8000,
+      "segmenter.batches": 20_000,
       strictRules: false,
     },
   },
@@ -57,9 +60,10 @@ export const LANGUAGES: Record<string, Language> = {
     name: "spanish",
     treebanks: ["languages/es/train.conllu.gz", "multilingual/es/train-coser.conllu.gz"],
     dev: "languages/es/dev.conllu.gz",
+    set: taught(1_600_000),
   },
-  fr: { name: "french", ...inFolder("languages/fr", "train-speech"), set: SHARES_TOKENS },
-  it: { name: "italian", ...inFolder("languages/it"), hasPosts: true },
+  fr: { name: "french", ...inFolder("languages/fr", "train-speech"), set: { ...SHARES_TOKENS, ...taught(1_600_000) } },
+  it: { name: "italian", ...inFolder("languages/it"), hasPosts: true, set: taught(1_600_000) },
   pt: { name: "portuguese", ...inFolder("ud-current/pt_bosque") },
   ru: { name: "russian", ...inFolder("languages/ru", "train-other"), set: { vectorLimit: 24_500 } },
   ja: { name: "japanese", ...inFolder("languages/ja"), set: { vectorLimit: 21_500, "silver.xpos": false } },
@@ -67,7 +71,7 @@ export const LANGUAGES: Record<string, Language> = {
     name: "korean",
     ...inFolder("languages/ko"),
     relabel: withLaterKoreanLabels,
-    set: { vectorLimit: 28_000, "silver.taughtWords": 1_000_000 },
+    set: { vectorLimit: 28_000, ...taught(1_000_000) },
   },
   zh: {
     name: "chinese",

@@ -16,14 +16,18 @@ mkdirSync(work, { recursive: true });
 /** A few hundred everyday trees must hold their own against a whole treebank. */
 const EVERYDAY_WEIGHT = 4;
 
-/** No language but English has three million words of plain text, so the teacher labels all of it. */
+/**
+ * Three million words are all the plain text of any language but English. Several dev sets are too
+ * small to choose among a run's weights, so the last are kept.
+ */
 const SETTINGS = {
   maxBatches: 25_500,
-  evaluateEvery: 5100,
+  evaluateEvery: 25_500,
   strictRules: true,
   "silver.taughtWords": 3_000_000,
   "silver.maxWords": null,
   "silver.lemmas": false,
+  "segmenter.batches": 10_000,
 };
 
 const filesIn = (folder: string): string[] => readdirSync(join(data, folder)).map((file) => join(data, folder, file));
