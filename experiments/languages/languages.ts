@@ -53,7 +53,7 @@ export const LANGUAGES: Record<string, Language> = {
       strictRules: false,
     },
   },
-  de: { name: "german", ...inFolder("languages/de", "train-pud"), set: { ...SHARES_TOKENS, vectorLimit: 37_000 } },
+  de: { name: "german", ...inFolder("languages/de", "train-pud"), set: { ...SHARES_TOKENS, vectorLimit: 34_500 } },
   nl: { name: "dutch", ...inFolder("languages/nl", "train-other"), set: SHARES_TOKENS },
   sv: { name: "swedish", ...inFolder("languages/sv") },
   es: {
