@@ -112,8 +112,7 @@ export async function* onlySentences(
     if (isSentence(item)) yield item;
     else if (!(await isBlank(item))) {
       const whole = item.from === undefined || isLayout(item.from) ? "plain text" : `text in ${item.from}`;
-      const rows = formatNamedBy(file, TABLES) ? "a table" : "JSON";
-      const kind = typeof item.text === "string" ? `${rows} that holds raw text` : whole;
+      const kind = typeof item.text === "string" ? "a table or JSON that holds raw text" : whole;
       const remedy =
         "`rootward parse` turns raw text into CoNLL-U. For words that are already split, give `from` horizontal " +
         "(a sentence a line, with spaces between words) or `from` vertical (a word a line).";

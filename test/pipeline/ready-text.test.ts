@@ -39,6 +39,7 @@ test.each([
   ["it", "Telefonami e cerca di spiegarglielo.", "Telefona mi e cerca di spiegar glie lo ."],
   ["it", "Gli schermi costano 18,75 euro alle 9:15.", "Gli schermi costano 18,75 euro a le 9:15 ."],
   ["fr", "Sait-elle que le bus part ?", "Sait -elle que le bus part ?"],
+  ["fr", "Elle a crié : « Partez. »", "Elle a crié : « Partez . »"],
   ["en", "My friends sold the firm's cars.", "My friends sold the firm 's cars ."],
   ["es", "Vive en el 4.º piso, 1ª puerta.", "Vive en el 4.º piso , 1ª puerta ."],
   ["de", "Es kostet 2'480.50 Franken.", "Es kostet 2'480.50 Franken ."],

@@ -69,6 +69,16 @@ test.each<[string, string, Record<string, string>]>([
     "huis/NOUN/0/root waarin/ADV/4/advmod ik/PRON/4/nsubj/PronType=Prs woon/VERB/1/acl:relcl",
     { huis: "0:root|4:obl", waarin: "1:ref" },
   ],
+  [
+    "a relative pronoun without features, where other words have them",
+    "la/DET/2/det/PronType=Art donna/NOUN/0/root che/PRON/4/nsubj scrive/VERB/2/acl:relcl",
+    { donna: "0:root|4:nsubj", che: "2:ref" },
+  ],
+  [
+    "an expletive that opens a relative clause",
+    "all/PRON/0/root there/PRON/3/expl is/VERB/1/acl:relcl",
+    { all: "0:root|3:nsubj", there: "3:expl" },
+  ],
 ])("the enhanced graph of %s", (_name, text, expected) => {
   const deps = Object.fromEntries(enhance(tree(text)).words.map((word) => [word.form, word.deps]));
   expect(deps).toMatchObject(expected);

@@ -229,7 +229,7 @@ describe("languages", () => {
       undefined,
       undefined,
       undefined,
-      "This seems to be Hungarian, which has no ready model",
+      "This seems to be Hungarian, which has no small ready model",
     ]);
   });
 

@@ -128,7 +128,7 @@ export function createEngine({ host, ready, open, prepareDetector }: Supplies) {
       const [{ language }] = entries;
       const seems = (): string => `This seems to be ${nameOfLanguage(language as string)}`;
       if (choice === null && language && !hasModel(language)) {
-        const error = `${seems()}, which has no ready model. Choose a language, or open a model file.`;
+        const error = `${seems()}, which has no small ready model. Choose a language, or open a model file.`;
         return entries.map(({ conllu }) => ({ conllu, review: { offers: [], disagreements: [], error } }));
       }
       const model = await modelFor(choice, language);

@@ -29,6 +29,8 @@ export function joiningOf(
   // Closing quotes, brackets and citation marks may come between the stop and the end of its sentence.
   let last = token;
   while (last < token + 6 && !endsSentence(last) && !spaced[last] && !isStop(formAt(forms, last + 1) || ".")) last++;
+  // French sets its closing quotation mark after a space.
+  if (!endsSentence(last) && formAt(forms, last + 1) === "»") last++;
   const word = forms[token - 1];
   const next = formAt(forms, token + 1);
   const ends = endsSentence(last);

@@ -29,7 +29,6 @@ class Enhancer {
   /** The words, each head before its dependents. */
   readonly #downwards: Word[];
   readonly #below: Below;
-  readonly #marksPronouns: boolean;
   /** Whether labels carry morphological case. They do not where only pronouns have it, as in English. */
   readonly #marksCase: boolean;
   readonly #options: EnhanceOptions;
@@ -41,7 +40,6 @@ class Enhancer {
     this.#below = (head, ...relations) => children[head.id].filter((child) => hasRelation(child, ...relations));
     this.#downwards = words.filter(({ head }) => !head);
     for (const word of this.#downwards) for (const child of children[word.id]) this.#downwards.push(child);
-    this.#marksPronouns = words.some(({ feats }) => feats.PronType);
     this.#marksCase = words.some(({ upos, feats }) => feats.Case && (upos === "NOUN" || upos === "PROPN"));
     this.#options = options;
     this.edges = children.map(() => []);
@@ -169,7 +167,7 @@ class Enhancer {
     this.#add(noun.id, pronoun.id, "ref");
   }
 
-  /** Where no feature marks a relative word, as on Dutch "waarin", it is the one that opens an `acl:relcl`. */
+  /** Where no feature marks a relative word, as on Dutch "waarin" and often on Italian "che", it is the one that opens an `acl:relcl`. */
   #relativeIn(predicate: Word, isLabelled: boolean): Word | undefined {
     const clause = [predicate];
     for (const word of clause) {
@@ -184,8 +182,9 @@ class Enhancer {
     const marked = clause.find(({ feats }) => /\bRel\b/.test(feats.PronType ?? ""));
     if (marked || !isLabelled) return marked;
     const [opening] = clause;
-    const isPronoun = opening.upos === "PRON" && !this.#marksPronouns;
-    const isAdverb = opening.upos === "ADV" && hasRelation(opening, "advmod") && !opening.feats.Polarity;
+    const { upos, feats } = opening;
+    const isPronoun = upos === "PRON" && !hasRelation(opening, "expl") && !feats.PronType && !feats.Person;
+    const isAdverb = upos === "ADV" && hasRelation(opening, "advmod") && !feats.Polarity;
     return (isPronoun || isAdverb) && opening.head === predicate.id ? opening : undefined;
   }
 
