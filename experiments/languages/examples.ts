@@ -1,4 +1,5 @@
-// Model-written sentences that show what a treebank lacks, such as commands with pronouns.
+// Model-written sentences that show what a treebank lacks, such as commands with pronouns: as trees, as examples of
+// splitting, and as plain text for the teacher.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { NO_SPACE_AFTER } from "../../src/document/metadata.ts";

@@ -50,6 +50,7 @@ export const LANGUAGES: Record<string, Language> = {
       ...taught(12_000_000),
       "segmenter.maxCues": 8000,
       "segmenter.batches": 20_000,
+      // EWT obeys today's rules already.
       strictRules: false,
     },
   },

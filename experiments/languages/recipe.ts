@@ -17,8 +17,9 @@ mkdirSync(work, { recursive: true });
 const EVERYDAY_WEIGHT = 4;
 
 /**
- * Three million words are all the plain text of any language but English. Several dev sets are too
- * small to choose among a run's weights, so the last are kept.
+ * The table of languages overrides some of these. Three million words are all the plain text of any language but
+ * English, and the batches make about 25 million. Several dev sets are too small to choose among a run's weights, so the
+ * last are kept. Most of the treebanks are older than some of UD's rules, and the lexicons know more lemmas than a teacher.
  */
 const SETTINGS = {
   maxBatches: 25_500,

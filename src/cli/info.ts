@@ -48,7 +48,7 @@ function goldRowsOf({ data: { train, teacher, treebanks = [] }, batches }: Parse
   );
   const counted: Row = ["Treebanks", `${names.size}, in ${count(languages.size, "language")}`];
   return [
-    ["Trained on", `${gold}, for ${batches.toLocaleString("en")} batches`],
+    ["Trained on", `${gold}, for ${count(batches, "batch", "batches")}`],
     ...(listed.length > MAX_LISTED ? [counted] : listed),
   ];
 }

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { UsageError } from "../document/errors.ts";
+import { count } from "../document/messages.ts";
 import type { TrainingOptions, TreebankOptions } from "../entries/train.ts";
 import { encodingNamed } from "../node/encodings.ts";
 import { backendOption, numberOf, orderOption, setOption, threadsOption } from "./options.ts";
@@ -110,7 +111,7 @@ async function runTraining(options: TrainingOptions): Promise<void> {
   try {
     const result = await train(options, {
       onProgress(progress) {
-        if (progress.stage !== "download") batches++;
+        if (progress.stage !== "download" && progress.stage !== "labelling") batches++;
         display.update(progress);
       },
       onNotice: display.say,
@@ -120,7 +121,7 @@ async function runTraining(options: TrainingOptions): Promise<void> {
     const early = result.stoppedBy === "patience" ? ", when the dev score had stopped rising" : "";
     if (result.batches > 0)
       display.say(
-        `Stopped after ${result.batches} batch${result.batches === 1 ? "" : "es"} and ${duration(result.seconds)}${early}.`,
+        `Stopped after ${count(result.batches, "batch", "batches")} and ${duration(result.seconds)}${early}.`,
       );
     display.say(`Saved ${options.out} with the weights of batch ${result.bestBatch}: dev ${formatScores(result.dev)}.`);
     for (const [file, scores] of Object.entries(result.otherDev ?? {}))

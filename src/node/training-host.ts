@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { appendFile, mkdir, rm } from "node:fs/promises";
+import { parserOf } from "../pipeline/parser.ts";
 import type { TrainingHost } from "../train/host.ts";
 import { explained } from "./file-errors.ts";
 import { modelPath, nodeHost } from "./host.ts";
+import { loadPipeline } from "./languages/load.ts";
 import { checkReadable, readBytes, readSentences, readText } from "./read-files.ts";
 import { checkWritable, isSameFile, writeFileAtomically } from "./write-files.ts";
 
@@ -31,6 +33,7 @@ export const nodeTrainingHost: TrainingHost = {
     (await import("./hub/transformers.ts")).findTransformer(wanted, controls),
   findTransformerAgain: async (source, path, controls) =>
     (await import("./hub/transformers.ts")).findTransformerAgain(source, path, controls),
+  loadParser: async (path, options) => parserOf(await loadPipeline(path, options)),
   digest(parts) {
     const hash = createHash("sha256");
     for (const part of parts) hash.update(part);

@@ -1,6 +1,8 @@
 import type { Sentence } from "../document/sentence.ts";
 import type { TransformerSource } from "../models/transformer/definition.ts";
 import type { DownloadControls, Host, TransformerFiles } from "../pipeline/host.ts";
+import type { LoadOptions } from "../pipeline/load-parser.ts";
+import type { Parser } from "../pipeline/parser.ts";
 
 /** What training needs from its platform, beyond what parsing does. */
 export interface TrainingHost extends Host {
@@ -24,6 +26,8 @@ export interface TrainingHost extends Host {
   findTransformer(wanted: string, controls: DownloadControls): Promise<TransformerFiles>;
   /** Finds the very checkpoint that the model in the file at `path` was trained with. */
   findTransformerAgain(source: TransformerSource, path: string, controls: DownloadControls): Promise<TransformerFiles>;
+  /** The parser warns of text that is plainly not in its language. */
+  loadParser(path: string, options: LoadOptions): Promise<Parser>;
   /** A hash of the parts, for telling whether data has changed. */
   digest(parts: Iterable<Uint8Array | string>): string;
 }

@@ -206,6 +206,8 @@ export async function resolveSettings(
   const language = options.train === undefined ? options.treebanks?.find(({ silver }) => !silver)?.language : undefined;
   const preset = choosePreset(options, given.get("family"));
   const family = FAMILIES[preset.family];
+  if (ofTeacher && !family.hasEncoder)
+    throw new UsageError("BAD_SETTING", "`teacher` makes a compact model. Leave out the setting family.");
   if (transformer !== undefined && !family.hasEncoder) {
     throw new UsageError("BAD_OPTION", `The ${preset.family} parser reads no transformer. Use another \`preset\`.`);
   }

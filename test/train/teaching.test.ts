@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { evaluate } from "../../src/entries/evaluate.ts";
 import { formatConllu, loadParser } from "../../src/entries/index.ts";
@@ -7,7 +7,7 @@ import { bytesSource } from "../../src/formats/safetensors.ts";
 import { entriesIn } from "../../src/models/lemmatizer/lexicon.ts";
 import { encodeModel, readModel } from "../../src/pipeline/model-file.ts";
 import { sampleExtracts } from "../../src/train/teaching/sample.ts";
-import { withProjectedVectors } from "../../src/train/teaching/vectors.ts";
+import { withProjectedVectors } from "../../src/train/teaching/student.ts";
 import { rootward } from "../cli/run.ts";
 import { tinyCheckpoint } from "../models/transformer/tiny-checkpoint.ts";
 import { scratch } from "../node/scratch.ts";
@@ -143,7 +143,30 @@ test("a short file of text is read more often, and the teacher's lemmas can be l
   expect(entriesIn(lemmatizer.forms).map(({ form }) => form)).not.toContain("zebras");
 });
 
+test("a finished first part is not taken for that of other text", async () => {
+  const { path, options } = lesson();
+  const stop = new AbortController();
+  const onNotice = (notice) => /now learns the second/.test(notice) && stop.abort(new Error("Stopped."));
+  await expect(train(options, { signal: stop.signal, onNotice })).rejects.toThrow("Stopped.");
+  writeFileSync(path("text.txt"), textOf(treesOf(300, 5)));
+  await expect(train({ ...options, resume: true })).rejects.toThrow(/first.safetensors was made from other text/);
+});
+
+test("a small file goes before many large ones, and files that are left out are named", async () => {
+  const texts = { "a.txt": textOf(treesOf(200, 5)), "b.txt": textOf(treesOf(300, 6)), "c.txt": textOf(treesOf(9, 7)) };
+  const [text, notices] = [Object.keys(texts).map((name) => scratch(texts)(name)), []];
+  const { options } = lesson({ text, set: { "silver.taughtWords": 500, "segmenter.enabled": false } });
+  await train(options, { onNotice: (notice) => notices.push(notice) });
+  expect(notices.join("\n")).toMatch(/before it reached 1 file, such as .*b\.txt/);
+  expect(readModel(bytesSource(readFileSync(options.out), "")).definition.segmenter).toBeUndefined();
+});
+
+const faulty = scratch({ "cycle.conllu": "1\ta\t_\tX\t_\t_\t1\tdep\t_\t_\n\n", "words.tsv": "geese\n" }, afterAll);
+
 test.each([
+  [{ train: faulty("cycle.conllu") }, /cycle.conllu/],
+  [{ dev: faulty("cycle.conllu") }, /cycle.conllu/],
+  [{ lexicon: faulty("words.tsv") }, /words.tsv/],
   [{ text: undefined }, /needs plain text/],
   [{ init: "en" }, /Leave out `init`/],
   [{ preset: "accurate" }, /Leave out `preset`/],

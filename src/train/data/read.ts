@@ -123,7 +123,7 @@ export async function loadData(
   };
 }
 
-async function readWordLists(
+export async function readWordLists(
   host: TrainingHost,
   options: TrainingOptions,
   seed: number,

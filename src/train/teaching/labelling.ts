@@ -1,5 +1,6 @@
 // A teacher labels extracts, each into a file of trees. A file is named after a digest of the teacher and its text, so
 // a later run finds what is already done.
+import { count } from "../../document/messages.ts";
 import type { Sentence } from "../../document/sentence.ts";
 import { formatConllu } from "../../formats/conllu-writer.ts";
 import type { Parser } from "../../pipeline/parser.ts";
@@ -14,7 +15,7 @@ const SHORT_FILE = { share: 0.05, times: 4 };
 export interface Labelling extends TrainingControls {
   host: TrainingHost;
   teacher: Parser;
-  /** This differs between any two teachers. */
+  /** The teacher's record of its own training, which tells it from other teachers. */
   identity: string;
   folder: string;
   threads: number | undefined;
@@ -22,7 +23,7 @@ export interface Labelling extends TrainingControls {
 
 /** Labels extracts from the first on, until they have `wanted` words or run out. Returns the trees of each file of text. */
 export async function label(
-  { host, teacher, identity, folder, threads, onProgress, signal }: Labelling,
+  { host, teacher, identity, folder, threads, onProgress, onNotice, signal }: Labelling,
   extracts: readonly Extract[],
   wanted: number,
 ): Promise<TreebankOptions[]> {
@@ -57,6 +58,11 @@ export async function label(
     const secondsLeft = (words / done - words) / wordsPerSecond;
     const unscored = { batches: 0, epoch: 1, dev: null, best: null, evaluated: false };
     onProgress?.({ stage: "labelling", done, secondsLeft, wordsPerSecond, ...unscored });
+  }
+  const unread = new Set(extracts.map(({ file }) => file).filter((file) => !byFile.has(file)));
+  if (unread.size > 0) {
+    const problem = `The teacher had labelled enough before it reached ${count(unread.size, "file")}, such as ${[...unread][0]}.`;
+    onNotice?.(`${problem} Join files of one kind, or raise silver.taughtWords.`);
   }
   return Array.from(byFile.values(), (own) => ({
     name: "lesson",

@@ -1,6 +1,5 @@
 // What a student gets from its teacher: labelled text, and word vectors.
 import { count } from "../../document/messages.ts";
-import { loadParser } from "../../pipeline/load-parser.ts";
 import type { Model } from "../../pipeline/model-file.ts";
 import type { TrainingHost } from "../host.ts";
 import type { TrainingControls } from "../network.ts";
@@ -30,7 +29,7 @@ export async function prepareLesson(
   const readText = (file: string): AsyncIterable<string> => host.readText(file, options);
   const extracts = await sampleExtracts(pathsOf(options.text), readText, CHARACTERS_PER_WORD * taughtWords);
   const { onProgress, onNotice, signal } = controls;
-  const teacher = await loadParser(host, options.teacher, { backend, onProgress, onNotice, signal });
+  const teacher = await host.loadParser(options.teacher, { backend, onProgress, onNotice, signal });
   try {
     const folder = lessonPath(options.out);
     onNotice?.(`The teacher labels up to ${count(taughtWords, "word")}, which are kept in ${folder}.`);

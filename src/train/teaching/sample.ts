@@ -35,7 +35,7 @@ export async function sampleExtracts(
   readText: (file: string) => AsyncIterable<string>,
   length: number,
 ): Promise<Extract[]> {
-  let sample: { file: string; paragraphs: string[]; turn: number }[] = [];
+  let sample: { file: string; paragraphs: string[]; turn: number; size: number }[] = [];
   for (const file of files) {
     let [own, size, added] = [new Map<string, number>(), 0, 0];
     for await (const paragraphs of paragraphsIn(readText(file), file)) {
@@ -47,8 +47,9 @@ export async function sampleExtracts(
       }
     }
     const cut = cutIntoBatches([...earliest(own, length).keys()], ({ length }) => length, EXTRACT_LENGTH);
-    const extracts = cut.map((paragraphs, place) => ({ file, paragraphs, turn: place / Math.sqrt(size) }));
-    const inTurn = [...sample, ...extracts].sort((a, b) => a.turn - b.turn);
+    const extracts = cut.map((paragraphs, place) => ({ file, paragraphs, turn: place / Math.sqrt(size), size }));
+    // Every file's first extract has the turn 0, and there a small file must not wait behind many large ones.
+    const inTurn = [...sample, ...extracts].sort((a, b) => a.turn - b.turn || a.size - b.size);
     sample = inTurn.slice(0, files.length + Math.ceil(length / EXTRACT_LENGTH));
   }
   const seen = new Set<string>();

@@ -1,11 +1,11 @@
 // Makes a small model from a teacher and plain text. The student learns the first order from the teacher's trees in a long
 // run, and then the second order, which is slow to train, in a short one.
-import { UsageError } from "../../document/errors.ts";
+import { RootwardError, UsageError } from "../../document/errors.ts";
 import { override, type SettingValues } from "../../document/settings.ts";
-import { parameterSpecsOf } from "../../models/families.ts";
-import { nameOf } from "../../models/transformer/definition.ts";
-import { encodeModel, type Model, type Provenance } from "../../pipeline/model-file.ts";
+import { encodeModel, type Model } from "../../pipeline/model-file.ts";
 import { readWholeModel } from "../adapt/start.ts";
+import { loadData, readWordLists } from "../data/read.ts";
+import { goldSourcesOf } from "../data/treebanks.ts";
 import type { TrainingHost } from "../host.ts";
 import type { TrainingControls, TrainingResult } from "../network.ts";
 import {
@@ -16,12 +16,13 @@ import {
   resolveSettings,
   type Settings,
   type TrainingOptions,
+  type TreebankOptions,
 } from "../options.ts";
-import { checkFiles, checkNoneUnfinished, lessonPath, logPath } from "../run/files.ts";
+import { checkFiles, checkNoneUnfinished, checkpointPath, lessonPath, logPath, prunerPath } from "../run/files.ts";
 import type { TrainingSettings } from "../settings.ts";
 import { train } from "../train.ts";
 import { prepareLesson, type TeachingOptions } from "./lesson.ts";
-import { withProjectedVectors } from "./vectors.ts";
+import { lendsComponents, provenanceOf, withComponentsOf, withProjectedVectors } from "./student.ts";
 
 /** The second run's length and rate, as shares of the first's. */
 const SECOND_RUN = { length: 0.05, rate: 0.25 };
@@ -44,51 +45,27 @@ function secondRunOf({ length, maxBatches, maxEpochs, maxMinutes, optimizer }: T
     maxEpochs: maxEpochs && Math.ceil(SECOND_RUN.length * maxEpochs),
     maxMinutes: maxMinutes && SECOND_RUN.length * maxMinutes,
     "optimizer.rate": SECOND_RUN.rate * optimizer.rate,
+    // The run is short and decides the final weights, so it warms up quickly and leans on the gold trees.
     warmupBatches: 30,
     silver: { goldShare: 0.3, closingShare: 0.1 },
   };
 }
 
-/** The teacher's segmenter and lemmatizer have learnt from gold data, and are lent unless they need its network. */
-const lendsComponents = ({ definition }: Model, { lexicon, abbreviations }: TrainingOptions): boolean =>
-  !!definition.segmenter &&
-  !!definition.lemmatizer &&
-  !definition.ruleScorer &&
-  !definition.wordChooser &&
-  pathsOf(lexicon).length === 0 &&
-  !abbreviations;
-
-function withComponentsOf(teacher: Model, student: Model): Model {
-  const { segmenter, lemmatizer, spelling, knownWords } = teacher.definition;
-  const settings = { ...student.definition.settings, lemmatizer: { enabled: true, maxRules: 0 } };
-  const own = new Set(parameterSpecsOf(student.definition).map(({ name }) => name));
-  return {
-    ...student,
-    definition: { ...student.definition, segmenter, lemmatizer, spelling, knownWords, settings },
-    floats: (spec) => (own.has(spec.name) ? student : teacher).floats(spec),
-  };
+/** Reads the gold trees and word lists, so that a fault in them shows before the long work and not after it. */
+async function checkData(host: TrainingHost, given: TrainingOptions, settings: Settings): Promise<void> {
+  // Without gold trees, the dev set stands in for them.
+  const options = { ...given, text: undefined, train: hasGold(given) ? given.train : given.dev };
+  const quietly = (): void => {};
+  if (hasGold(options)) await loadData(host, options, goldSourcesOf(options), settings, undefined, quietly);
+  else await readWordLists(host, options, settings.training.seed, quietly);
 }
 
-/** The record tells of the user's files and the whole run, and not of the steps in between. */
-function provenanceOf(options: TeachingOptions, teacher: Model, first: Model, second: Model): Provenance {
-  const { data, batches, trainingSettings } = second.provenance;
-  const namesOf = (files: TrainingOptions["silver"]): string[] => pathsOf(files).map(fileName);
-  const { transformer } = teacher.definition;
-  return {
-    ...second.provenance,
-    data: {
-      ...data,
-      train: hasGold(options) ? data.train : [],
-      silver: namesOf(options.silver),
-      init: null,
-      teacher: fileName(options.teacher),
-      text: namesOf(options.text),
-      vectors: namesOf(options.vectors)[0] ?? (transformer ? fileName(nameOf(transformer.source)) : null),
-      treebanks: options.treebanks && data.treebanks?.slice(0, options.treebanks.length),
-    },
-    batches: first.provenance.batches + batches,
-    trainingSettings: { ...first.provenance.trainingSettings, segmenter: trainingSettings.segmenter },
-  };
+/** A labelled file is named after its text and teacher, so the names in the first run's record show what it learnt from. */
+function checkSameLesson({ provenance: { data } }: Model, path: string, labelled: readonly TreebankOptions[]): void {
+  const learnt = new Set([...data.train, ...data.silver]);
+  if (labelled.every(({ train }) => pathsOf(train).every((file) => learnt.has(fileName(file))))) return;
+  const remedy = "Give the same ones, or delete that file to start afresh.";
+  throw new RootwardError("CHECKPOINT_MISMATCH", `${path} was made from other text, or by another teacher. ${remedy}`);
 }
 
 export async function teach(
@@ -103,16 +80,19 @@ export async function teach(
       "BAD_OPTION",
       `The teacher ${options.teacher} cannot split text. Refit it, to give it a segmenter.`,
     );
-  const { model, training } = await studentSettings(host, options, teacher);
+  const settings = await studentSettings(host, options, teacher);
+  const { model, training } = settings;
   const folder = lessonPath(options.out);
   const [first, second, vectors] = ["first.safetensors", "second.safetensors", "vectors.bin"].map(
     (file) => `${folder}/${file}`,
   );
   checkFiles(host, options, [options.out]);
+  await checkData(host, options, settings);
   await host.makeFolder(folder);
   checkFiles(host, options, [first, second]);
   checkNoneUnfinished(host, options, first);
-  if (!options.resume) await host.remove(vectors);
+  // Only a run that has begun vouches for the vectors that are lying there.
+  if (![first, checkpointPath(first)].some(host.exists)) await host.remove(vectors);
 
   const ownVectors = options.vectors === undefined && teacher.definition.transformer ? vectors : undefined;
   const labelled = await prepareLesson(
@@ -138,9 +118,11 @@ export async function teach(
   const firstSettings = { ...NETWORK_ONLY, order: 1, storage: "fp32" };
   const long = host.exists(first) ? null : await run(first, firstSettings, { vectors: options.vectors ?? ownVectors });
   const started = withProjectedVectors(await readWholeModel(host, first));
+  checkSameLesson(started, first, labelled);
   await host.writeFile(first, encodeModel(started, "fp32"));
 
-  const borrows = lendsComponents(teacher, options);
+  controls.onNotice?.("The student has learnt the first order, and now learns the second.");
+  const borrows = lendsComponents(teacher, options, settings);
   const { text, lexicon, abbreviations } = options;
   const result = await run(
     second,
@@ -151,7 +133,7 @@ export async function teach(
   const provenance = provenanceOf(options, teacher, started, student);
   const whole = { ...student, provenance, learnt: hasGold(options) ? student.learnt : undefined };
   await host.writeFile(options.out, encodeModel(borrows ? withComponentsOf(teacher, whole) : whole, training.storage));
-  for (const path of [first, second, vectors]) await host.remove(path);
+  for (const path of [first, second, prunerPath(second), vectors]) await host.remove(path);
   return {
     ...result,
     bestBatch: provenance.batches,

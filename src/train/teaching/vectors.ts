@@ -1,22 +1,17 @@
 // Word vectors from a teacher's transformer. The student learns which few of their directions it needs, and keeps those.
 
 import { cutIntoBatches } from "../../models/batches.ts";
-import { required } from "../../models/components.ts";
-import { VECTOR_PROJECTION } from "../../models/encoder/embeddings.ts";
 import type { BareModel } from "../../models/lists.ts";
 import { TRANSFORMER_SCOPE } from "../../models/transformer/definition.ts";
 import { loadSplitter } from "../../models/transformer/subwords.ts";
 import { createTransformer, type Transformer } from "../../models/transformer/transformer.ts";
-import { VECTOR_TABLE } from "../../models/vectors.ts";
 import { Arena } from "../../nn/arena.ts";
 import type { Kernels } from "../../nn/kernels.ts";
 import { rowOf } from "../../nn/matrix.ts";
 import { loadLayers, type Parameters, within } from "../../nn/parameters.ts";
-import { project } from "../../nn/principal-components.ts";
 import { Tape } from "../../nn/tape.ts";
 import { segmentText } from "../../pipeline/segment-text.ts";
 import { frequent } from "../../text/forms/vocabulary.ts";
-import { valuesIn } from "../adapt/start.ts";
 import { segmenterIn } from "../segmenter/scores.ts";
 import type { RunTransformer } from "../transformer.ts";
 import type { Extract } from "./sample.ts";
@@ -34,7 +29,7 @@ const ROUNDS = [
 /** The first extracts of a sample are a fair one, and this many have up to 25 million characters. */
 const MAX_EXTRACTS = 250;
 
-/** The teacher's segmenter works without its choosers here, which would cost more than the vectors. */
+/** The teacher's choosers would take longer than the vectors themselves, so its segmenter works alone here. */
 export function sentencesIn(kernels: Kernels, teacher: BareModel, extracts: readonly Extract[]): string[][] {
   const segmenter = segmenterIn(kernels, teacher);
   return extracts
@@ -96,7 +91,7 @@ async function vectorsOf(
   return Array.from(means.values(), ({ vector }) => vector);
 }
 
-/** A transformer has a few dimensions that are far larger than the rest. */
+/** Gives each dimension a mean of 0 and a variance of 1, since a few of a transformer's would drown the rest. */
 function standardize(vectors: readonly Float32Array[]): void {
   for (let column = 0; column < vectors[0].length; column++) {
     const mean = vectors.reduce((sum, vector) => sum + vector[column], 0) / vectors.length;
@@ -117,21 +112,4 @@ export async function encodeVectors(
   standardize(vectors);
   const entries = words.flatMap((word, at) => [`${word} `, new Uint8Array(vectors[at].buffer), "\n"]);
   return [`${words.length} ${vectors[0].length}\n`, ...entries];
-}
-
-/** Stores each vector as its projection, which becomes the identity. The model computes what it did, and is far smaller. */
-export function withProjectedVectors<Whole extends BareModel>(model: Whole): Whole {
-  const [table, projection] = [VECTOR_TABLE, `${VECTOR_PROJECTION}.weight`].map(valuesIn(model));
-  if (!table || !projection) return model;
-  const { rows: size, cols } = projection.spec;
-  const axes = Array.from({ length: size }, (_, row) => projection.values.subarray(row * cols, (row + 1) * cols));
-  const own = {
-    [table.spec.name]: project(table.values, { mean: new Float64Array(cols), axes }, size),
-    [projection.spec.name]: Float32Array.from({ length: size * size }, (_, at) => Number(at % (size + 1) === 0)),
-  };
-  return {
-    ...model,
-    definition: { ...model.definition, vectors: { ...required(model.definition, "vectors"), size } },
-    floats: (spec) => own[spec.name] ?? model.floats(spec),
-  };
 }
