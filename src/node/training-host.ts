@@ -5,7 +5,7 @@ import { parserOf } from "../pipeline/parser.ts";
 import type { TrainingHost } from "../train/host.ts";
 import { explained } from "./file-errors.ts";
 import { modelPath, nodeHost } from "./host.ts";
-import { loadPipeline } from "./languages/load.ts";
+import { createModelLoader, pipelineOf } from "./languages/load.ts";
 import { checkReadable, readBytes, readSentences, readText } from "./read-files.ts";
 import { checkWritable, isSameFile, writeFileAtomically } from "./write-files.ts";
 
@@ -33,7 +33,10 @@ export const nodeTrainingHost: TrainingHost = {
     (await import("./hub/transformers.ts")).findTransformer(wanted, controls),
   findTransformerAgain: async (source, path, controls) =>
     (await import("./hub/transformers.ts")).findTransformerAgain(source, path, controls),
-  loadParser: async (path, options) => parserOf(await loadPipeline(path, options)),
+  async loadTeacher(path, options) {
+    const remedyFor = (): string => "A student needs text in its teacher's language.";
+    return parserOf(pipelineOf({ ...(await createModelLoader(options)(path)), remedyFor }, options));
+  },
   digest(parts) {
     const hash = createHash("sha256");
     for (const part of parts) hash.update(part);

@@ -27,7 +27,7 @@ export interface TrainingHost extends Host {
   /** Finds the very checkpoint that the model in the file at `path` was trained with. */
   findTransformerAgain(source: TransformerSource, path: string, controls: DownloadControls): Promise<TransformerFiles>;
   /** The parser warns of text that is plainly not in its language. */
-  loadParser(path: string, options: LoadOptions): Promise<Parser>;
+  loadTeacher(path: string, options: LoadOptions): Promise<Parser>;
   /** A hash of the parts, for telling whether data has changed. */
   digest(parts: Iterable<Uint8Array | string>): string;
 }

@@ -29,7 +29,7 @@ export async function prepareLesson(
   const readText = (file: string): AsyncIterable<string> => host.readText(file, options);
   const extracts = await sampleExtracts(pathsOf(options.text), readText, CHARACTERS_PER_WORD * taughtWords);
   const { onProgress, onNotice, signal } = controls;
-  const teacher = await host.loadParser(options.teacher, { backend, onProgress, onNotice, signal });
+  const teacher = await host.loadTeacher(options.teacher, { backend, onProgress, onNotice, signal });
   try {
     const folder = lessonPath(options.out);
     onNotice?.(`The teacher labels up to ${count(taughtWords, "word")}, which are kept in ${folder}.`);
