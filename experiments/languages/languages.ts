@@ -45,11 +45,18 @@ export const LANGUAGES: Record<string, Language> = {
     dev: "ud-current/en_ewt/dev.conllu.gz",
     moreText: ["text"],
     set: {
-      maxBatches: 76_500,
+      maxBatches: 102_000,
+      "batch.words": 2000,
       vectorLimit: 38_000,
       ...taught(12_000_000),
-      "segmenter.maxCues": 8000,
-      "segmenter.batches": 20_000,
+      // So small a network cannot learn so many trees by heart, and the usual dropout would only hold it back.
+      dropout: 0.05,
+      wordDropout: 0,
+      "characters.dropout": 0.05,
+      "vectors.dropout": 0.03,
+      "words.dropout": 0.05,
+      optimizer: { rate: 0.0022, weightDecay: 0.025 },
+      segmenter: { size: 48, maxCues: 8000, batches: 20_000 },
       // EWT obeys today's rules already.
       strictRules: false,
     },

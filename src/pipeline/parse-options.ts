@@ -139,9 +139,7 @@ export function predictOptionsFor(options: ResolvedOptions, { settings, info }: 
   if (order > settings.order)
     throw badOption("This model is of the first order. Train one with `order` 2, from the preset compact or biaffine.");
   if (entities && !info.model.columns.includes("entities"))
-    throw badOption(
-      "This model finds no named entities. Use a large model with `large`, or train one on tagged entities.",
-    );
+    throw badOption("This model finds no named entities. Use a ready model, or train one on tagged entities.");
   return { order, projective, confidence, alternatives, entities, settings: changedSettings(settings, set) };
 }
 

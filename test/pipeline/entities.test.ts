@@ -2,7 +2,7 @@
 import { afterAll, expect, test } from "vitest";
 import { decodeSentences, enhance, formatConllu, loadParser, parseConllu } from "../../src/entries/index.ts";
 import { rootward } from "../cli/run.ts";
-import { collect, english, written } from "../english.ts";
+import { collect, written } from "../english.ts";
 import { scratch } from "../node/scratch.ts";
 import { toyTreebank } from "../toy-treebank.ts";
 import { toyModel } from "./toy-model.ts";
@@ -80,6 +80,7 @@ test.each([
   expect((await rootward(["parse", "--model", model, "--entities", "--to", format], TEXT)).stdout).toMatch(pattern);
 });
 
-test("a model without a recognizer says so", () => {
-  expect(() => english.parse("Hi.", { entities: true })).toThrow(/finds no named entities/);
+test("a model without a recognizer says so", async () => {
+  const plain = await loadParser(await toyModel({ maxBatches: 1, set: { "segmenter.batches": 1 } }));
+  expect(() => plain.parse("Hi.", { entities: true })).toThrow(/finds no named entities/);
 });

@@ -24,7 +24,7 @@ describe("lemmas", () => {
     ["a rare auxiliary", "He dare not go.", "he dare not go ."],
     ["comparatives", "It was muddier and wetter there.", "it be muddy and wet there ."],
     ["a clitic without its apostrophe", "I dont know.", "I do not know ."],
-    ["rare marks", "It rose — slowly … to ¥5.", "it rise — slowly … to ¥ 5 ."],
+    ["rare marks", "It rose ― slowly … to ¥5.", "it rise ― slowly … to ¥ 5 ."],
   ])("%s", (_, text, lemmas) => {
     expect(wordsOf(text).map(({ lemma }) => lemma)).toEqual(lemmas.split(" "));
   });
