@@ -95,14 +95,14 @@ function tablesOf(parameters: Parameters, data: LemmatizerData, { knownWords, sp
     words: findIn(knownWords),
     withApostrophes: standInsFor(data.marks).withApostrophes,
     withoutMarks: markRemoverFor(spelling),
-    recall: memoized((form) => ({ form, latest: null })),
+    recall: memoized((form) => ({ form, answers: [] })),
   };
 }
 
 /** The lemmas that a form has been found to have. */
 interface KnownForm {
   readonly form: string;
-  latest: Answer | null;
+  readonly answers: Answer[];
 }
 
 /** A word, and the closed class whose lemmas win if one fits. */
@@ -110,14 +110,12 @@ interface Question extends TaggedWord {
   readonly allowed: readonly string[] | null;
 }
 
-/** An answer repeats its question, and leads to the form's earlier one, since each further object is a cache miss. */
-interface Answer extends Omit<Question, "form"> {
+interface Answer {
+  readonly question: Question;
   /** The treebank's lemmas hold whatever the XPOS and FEATS are. */
   readonly isOfTreebank: boolean;
-  readonly lemma: string;
   /** A homograph has several lemmas, commonest first. */
-  readonly homographs: readonly string[] | null;
-  readonly earlier: Answer | null;
+  readonly lemmas: readonly string[];
 }
 
 /** What UD's rules allow: the lemmas of auxiliaries and of copulas, and none for the later parts of a broken word. */
@@ -137,12 +135,8 @@ function lemmatize(tables: Tables, limits: Limits, pass: Pass, sentence: number,
   const example = pass.batch.examples[sentence];
   const lemmas: string[] = [];
   for (let word = 0; word < example.forms.length; word++) {
-    if (limits.hasBareGoeswith && analysis.deprels[word] === "goeswith") {
-      lemmas.push("_");
-      continue;
-    }
-    const { lemma, homographs } = answerFor(tables, limits, example, analysis, word);
-    lemmas.push(homographs ? bestInContext(tables, pass, sentence, analysis, word, homographs) : lemma);
+    const own = lemmasOf(tables, limits, example, analysis, word);
+    lemmas.push(own.length === 1 ? own[0] : bestInContext(tables, pass, sentence, analysis, word, own));
   }
   if (tables.data.particle !== undefined) joinParticles(tables, example, analysis, lemmas);
   analysis.lemma = lemmas;
@@ -175,46 +169,43 @@ function joinParticles(tables: Tables, { forms }: Example, tree: Prediction, lem
   }
 }
 
-function answerFor(tables: Tables, limits: Limits, example: Example, tree: Prediction, word: number): Answer {
-  const known = tables.recall(example.forms[word]);
+const NO_LEMMA = ["_"];
+
+function lemmasOf(tables: Tables, limits: Limits, example: Example, tree: Prediction, word: number): readonly string[] {
+  const deprel = tree.deprels[word];
+  if (limits.hasBareGoeswith && deprel === "goeswith") return NO_LEMMA;
+  const { form, answers } = tables.recall(example.forms[word]);
   const tag = example.upos[word] ?? tree.upos?.[word] ?? NO_TAG;
   const xpos = tree.xpos?.[word] ?? NO_TAG;
   const feats = tree.feats?.[word] ?? NO_TAG;
-  const allowed = tag !== "AUX" ? null : relationOf(tree.deprels[word]) === "cop" ? limits.copulas : limits.auxiliaries;
-  for (let answer = known.latest; answer !== null; answer = answer.earlier) {
-    const hasDetails = answer.isOfTreebank || (answer.xpos === xpos && answer.feats === feats);
-    if (answer.tag === tag && answer.allowed === allowed && hasDetails) return answer;
+  const allowed = tag !== "AUX" ? null : relationOf(deprel) === "cop" ? limits.copulas : limits.auxiliaries;
+  for (let at = 0; at < answers.length; at++) {
+    const { question, isOfTreebank, lemmas } = answers[at];
+    const hasDetails = isOfTreebank || (question.xpos === xpos && question.feats === feats);
+    if (question.tag === tag && question.allowed === allowed && hasDetails) return lemmas;
   }
-  const question = { form: known.form, tag, xpos, feats, allowed };
-  const lemmas = treebankLemmasOf(tables, question);
-  const isOfTreebank = lemmas.length > 0;
-  const lemma = isOfTreebank ? lemmas[0] : speltLemmaOf(tables, question);
-  const homographs = lemmas.length > 1 ? lemmas : null;
-  known.latest = { tag, xpos, feats, allowed, isOfTreebank, lemma, homographs, earlier: known.latest };
-  return known.latest;
+  const answer = answerTo(tables, { form, tag, xpos, feats, allowed });
+  answers.push(answer);
+  return answer.lemmas;
 }
 
-function treebankLemmasOf(
-  { lexicon, casing, withApostrophes }: Tables,
-  { form: written, tag, allowed }: Question,
-): string[] {
-  const form = withApostrophes(written);
-  const lower = casing.lower(form);
-  let known = lexicon.lemmasOf(written, tag);
-  if (known.length === 0 && form !== written) known = lexicon.lemmasOf(form, tag);
+function answerTo(tables: Tables, question: Question): Answer {
+  const { lexicon, speller, weights } = tables;
+  const { tag, xpos, feats, allowed } = question;
+  const form = tables.withApostrophes(question.form);
+  const lower = tables.casing.lower(form);
+  let known = lexicon.lemmasOf(question.form, tag);
+  if (known.length === 0 && form !== question.form) known = lexicon.lemmasOf(form, tag);
   if (known.length === 0 && lower !== form) known = lexicon.lemmasOf(lower, tag);
-  return known.length > 1 ? homographsAmong(known, form, allowed) : known;
-}
+  if (known.length > 0)
+    return { question, isOfTreebank: true, lemmas: known.length > 1 ? homographsAmong(known, form, allowed) : known };
 
-function speltLemmaOf(tables: Tables, { form: written, tag, xpos, feats, allowed }: Question): string {
-  const { lexicon, speller, weights, casing } = tables;
-  const form = tables.withApostrophes(written);
   const spelt = isAddress(form) ? form : spellLemma(speller, weights, { form, tag, xpos, feats }, allowed);
   // Arabic lemmas have vowel marks that their forms lack, and an edit can only guess at those of a new word.
   const [bare] = tables.withoutMarks([spelt]);
   const lemma = bare === spelt || lexicon.witnessesOf(speller.keyOf(spelt), form).length > 0 ? spelt : bare;
-  if (!allowed || allowed.includes(lemma)) return lemma;
-  return nearestAuxiliary(tables, casing.lower(form), allowed) ?? lemma;
+  const nearest = allowed && !allowed.includes(lemma) ? nearestAuxiliary(tables, lower, allowed) : undefined;
+  return { question, isOfTreebank: false, lemmas: [nearest ?? lemma] };
 }
 
 function homographsAmong(lemmas: string[], form: string, allowed: Question["allowed"]): string[] {
