@@ -167,7 +167,10 @@ class Enhancer {
     this.#add(noun.id, pronoun.id, "ref");
   }
 
-  /** Where no feature marks a relative word, as on Dutch "waarin" and often on Italian "che", it is the one that opens an `acl:relcl`. */
+  /**
+   * Where no feature marks a relative word, as on Dutch "waarin" and often on Italian "che", it is the one that opens an
+   * `acl:relcl`.
+   */
   #relativeIn(predicate: Word, isLabelled: boolean): Word | undefined {
     const clause = [predicate];
     for (const word of clause) {
