@@ -17,13 +17,15 @@ const gzippedKernels = {
 };
 
 /**
- * Each of zod's types refers to the code that writes it as JSON Schema, which would add 9 KB to a browser's bundle. Only
+ * Each of zod's types refers to the code that writes it as JSON Schema, which would add 17 KB to a browser's bundle. Only
  * the server needs that code, and `z.toJSONSchema` finds it without these references.
  */
 const leanZod = {
   name: "lean-zod",
   transform: (code: string, id: string) =>
-    /zod.v4.classic.schemas\.js$/.test(id) ? code.replace(/^ *inst\._zod\.processJSONSchema = .*;$/gm, "") : null,
+    /zod.v4.classic.schemas\.js$/.test(id)
+      ? code.replace(/^ .*(?:_zod\.processJSONSchema = |JSONSchemaMethod\().*$/gm, "")
+      : null,
 };
 
 let packed: Promise<string> | undefined;
