@@ -27,6 +27,12 @@ export class Arena {
     return matrixOf(values, rows, cols, offset + this.#used - length);
   };
 
+  /** Allocates doubles for JavaScript's own use, likewise without clearing them. */
+  doubles(length: number): Float64Array {
+    const { values, offset } = this.matrix(2, length);
+    return new Float64Array(values.buffer, values.byteOffset + offset * values.BYTES_PER_ELEMENT, length);
+  }
+
   /** Takes back whatever `work` allocates, so that the same memory, still in the cache, serves again. */
   scoped<T>(work: () => T): T {
     const slab = this.#slab;

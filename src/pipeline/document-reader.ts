@@ -115,7 +115,7 @@ export class DocumentReader {
       const remedy = `import { ${name} } from "rootward/markup", and give loadParser { readers: { ${name} } }.`;
       throw new UsageError("NO_READER", `This parser lacks a reader. In a browser or a bundle, ${remedy}`);
     }
-    const isKnownWord = (word: string): boolean => languages.main.words.factsOf(word).frequency > 0;
+    const isKnownWord = (word: string): boolean => languages.main.words.frequencyOf(word) > 0;
     return createProse(skip, (sink: ProseSink) => {
       const own = reader(sink, { ...reading, file: this.#source.file, isKnownWord });
       this.#reading = own;

@@ -2,6 +2,7 @@
 import type { MarkupFormat } from "../document/text-document.ts";
 import type { ProseReader, ProseReaders, ReadingOptions, Stretch } from "../formats/markup/prose.ts";
 import type { KernelsHandle } from "../nn/kernels.ts";
+import { byObject } from "../text/forms/memo.ts";
 import type { Host, WorkerOptions } from "./host.ts";
 import { type Job, type JobResult, runJob, segment } from "./run-job.ts";
 import { type Components, componentsOf, type LoadedModel, type SharedModel } from "./shared-model.ts";
@@ -115,11 +116,7 @@ export async function readersAhead(threads: Threads, source: Markup, signal: Abo
   return { [source.from]: reader };
 }
 
-const ownComponents = new WeakMap<LoadedModel, Components>();
-
 /** The calling thread builds a model's components only if it does some of the model's work itself. */
-export function componentsHere(model: LoadedModel): Components {
-  const components = ownComponents.get(model) ?? componentsOf(model.kernels, model.shared, model.subwordsOf);
-  ownComponents.set(model, components);
-  return components;
-}
+export const componentsHere: (model: LoadedModel) => Components = byObject((model) =>
+  componentsOf(model.kernels, model.shared, model.subwordsOf),
+);

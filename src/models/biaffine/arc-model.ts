@@ -12,7 +12,7 @@ import type { BiaffineSettings } from "./settings.ts";
 /** Head → dep is at `dep * size + head`, in `arcs` and among the rows of the tensors. */
 export interface SentenceScores {
   readonly size: number;
-  /** A(h, m): the arc score with the position terms. */
+  /** A(h, m): the arc score with the position terms. It lies in the arena. */
   readonly arcs: Float64Array;
   /** The arc score alone, which takes the gradient of A. */
   readonly arcTensor: Tensor;
@@ -78,8 +78,9 @@ export function scoresOfSentence(scores: BatchScores, sentence: number): Sentenc
   const root = scores.starts[sentence];
   const size = scores.starts[sentence + 1] - root;
   const arcTensor = scores.arcs.ofAllPairs(root, size);
-  if (scores.offsets) addOffsetScores(scores.tape, arcTensor, scores.offsets, root, size);
-  const arcs = new Float64Array(elementsOf(arcTensor.value));
+  const arcs = scores.tape.arena.doubles(size * size);
+  if (scores.offsets) addOffsetScores(scores.tape, arcs, arcTensor, scores.offsets, root, size);
+  else arcs.set(elementsOf(arcTensor.value));
   const positions: Position<Tensor>[] = [];
   for (let at = 0; at < scores.positions.length; at++)
     positions.push(addPosition(arcs, scores.positions[at], root, size));

@@ -26,25 +26,30 @@ export function createOffsetScorer(parameters: Parameters, inputs: number): Laye
   return createLinear(parameters, inputs, 2 * OFFSET_BUCKETS, { weights: all(0), bias: all(0) });
 }
 
-/** Adds to a sentence's arc scores, in place. `root` is the sentence's first row of `offsets`. */
-export function addOffsetScores(tape: Tape, arcs: Tensor, offsets: Tensor, root: number, size: number): void {
-  for (let dep = 1; dep < size; dep++) addToHeadsOf(dep, arcs.value, offsets.value, root, size);
+/** Writes a sentence's `arcs` with the scores of their offsets to `sums`. `root` is the sentence's first row of `offsets`. */
+export function addOffsetScores(
+  tape: Tape,
+  sums: Float64Array,
+  arcs: Tensor,
+  offsets: Tensor,
+  root: number,
+  size: number,
+): void {
+  sums.fill(0, 0, size);
+  for (let dep = 1; dep < size; dep++) addToHeadsOf(dep, sums, arcs.value, offsets.value, root, size);
   const { gradient } = offsets;
   if (gradient) tape.record(arcs, (dArcs) => addOffsetGradients(gradient, dArcs, root, size));
 }
 
-/** A(h, m) += asDep[m, bucket] + asHead[h, bucket] */
-function addToHeadsOf(dep: number, arcs: Matrix, offsets: Matrix, root: number, size: number): void {
+/** A(h, m) + asDep[m, bucket] + asHead[h, bucket] */
+function addToHeadsOf(dep: number, sums: Float64Array, arcs: Matrix, offsets: Matrix, root: number, size: number): void {
   const { values, stride } = offsets;
-  const scores = arcs.values;
+  const { values: scores, offset } = arcs;
   const asDep = indexOf(offsets, root + dep, 0);
   let asHead = indexOf(offsets, root, OFFSET_BUCKETS);
-  let arc = arcs.offset + dep * size;
-  scores[arc++] += values[asDep + FARTHEST] + values[asHead + FARTHEST];
-  for (let place = REACH + 1 - dep; place < REACH + size - dep; place++) {
-    const bucket = place < 0 ? 0 : place > 2 * REACH ? 2 * FARTHEST : BUCKET_OF_OFFSET[place];
-    asHead += stride;
-    scores[arc++] += values[asDep + bucket] + values[asHead + bucket];
+  for (let head = 0, arc = dep * size; head < size; head++, arc++, asHead += stride) {
+    const bucket = head === 0 ? FARTHEST : BUCKET_OF_OFFSET[Math.max(0, Math.min(REACH + head - dep, 2 * REACH))];
+    sums[arc] = scores[offset + arc] + (values[asDep + bucket] + values[asHead + bucket]);
   }
 }
 

@@ -39,7 +39,7 @@ export function createCharacterEncoder(
   const table = parameters.table("table", RESERVED + characters.length, settings.embeddingSize, normal(1));
   const pool = (settings.encoder === "lstm" ? createLstmPooler : createConvolutionPooler)(parameters, settings, table);
   const project = createLinear(within(parameters, "projection"), settings.hiddenSize, settings.size, { bias: null });
-  const alphabet = lazily(() => new Map(characters.map((own, place) => [own.codePointAt(0), RESERVED + place])));
+  const alphabet = lazily(() => alphabetOf(characters));
 
   const encode: CharacterEncoder = (tape, forms) =>
     inRowBlocks(tape, forms.length, settings.size, (first, count) => {
@@ -55,13 +55,21 @@ export function createCharacterEncoder(
   return (tape, forms) => (tape.training && settings.encoder !== "lstm" ? encodeOnce : encode)(tape, forms);
 }
 
-/** The rows of the embedding table that spell a form. `alphabet` has the row of each known code point. */
-function spell(form: string | null, alphabet: ReadonlyMap<number | undefined, number>, limit: number): number[] {
+/** Gives the row of each code point up to the last known one. */
+function alphabetOf(characters: readonly string[]): Int32Array {
+  const points = characters.map((own) => own.codePointAt(0) ?? 0);
+  const alphabet = new Int32Array(1 + points.reduce((a, b) => Math.max(a, b), 0));
+  for (const [place, point] of points.entries()) alphabet[point] = RESERVED + place;
+  return alphabet;
+}
+
+/** The rows of the embedding table that spell a form. */
+function spell(form: string | null, alphabet: Int32Array, limit: number): number[] {
   if (!form) return [form === null ? ROOT : UNKNOWN];
   const rows: number[] = [];
   for (let at = 0; at < form.length; at++) {
     const point = form.codePointAt(at) as number;
-    rows.push(alphabet.get(point) ?? UNKNOWN);
+    rows.push(point < alphabet.length ? alphabet[point] : UNKNOWN);
     if (point > 0xffff) at++;
   }
   // The ends of an overlong word say the most about it.
@@ -69,15 +77,14 @@ function spell(form: string | null, alphabet: ReadonlyMap<number | undefined, nu
   return rows;
 }
 
-/**
- * Appends the `width` rows of each window of a word. The first window ends at the word's second character, and the last
- * one begins at its last but one.
- */
-function addWindows(windows: number[], rows: readonly number[], width: number): void {
-  const first = Math.min(0, 2 - width);
-  const last = Math.max(first, rows.length - first - width);
-  for (let start = first; start <= last; start++) {
-    for (let at = start; at < start + width; at++) windows.push(at < 0 ? BEFORE : at < rows.length ? rows[at] : AFTER);
+/** The first window of a word ends at its second character, and the last one begins at its last but one. */
+const firstWindow = (width: number): number => Math.min(0, 2 - width);
+const windowCount = (length: number, width: number): number => Math.max(1, length - 2 * firstWindow(width) - width + 1);
+
+/** Writes the `width` rows of each window of a word, whose windows are those from `first` up to `end`. */
+function writeWindows(windows: Int32Array, first: number, end: number, rows: readonly number[], width: number): void {
+  for (let next = first * width, start = firstWindow(width); next < end * width; start++) {
+    for (let at = start; at < start + width; at++) windows[next++] = at < 0 ? BEFORE : at < rows.length ? rows[at] : AFTER;
   }
 }
 
@@ -86,13 +93,13 @@ function createConvolutionPooler(parameters: Parameters, settings: CharacterSett
   const { width, embeddingSize, hiddenSize } = settings;
   const filters = createLinear(within(parameters, "filters"), width * embeddingSize, hiddenSize);
   return (tape, spellings) => {
-    const windows: number[] = [];
     const starts = new Int32Array(spellings.length + 1);
-    for (let word = 0; word < spellings.length; word++) {
-      addWindows(windows, spellings[word], width);
-      starts[word + 1] = windows.length / width;
-    }
-    const embedded = dropout(tape, gatherRows(tape, table, new Int32Array(windows)), settings.dropout);
+    for (let word = 0; word < spellings.length; word++)
+      starts[word + 1] = starts[word] + windowCount(spellings[word].length, width);
+    const windows = new Int32Array(width * starts[spellings.length]);
+    for (let word = 0; word < spellings.length; word++)
+      writeWindows(windows, starts[word], starts[word + 1], spellings[word], width);
+    const embedded = dropout(tape, gatherRows(tape, table, windows), settings.dropout);
     const stacked = view(embedded, (matrix) => reshaped(matrix, windows.length / width, width * embeddingSize));
     return activate(tape, maxPool(tape, filters(tape, stacked), starts), Activation.relu);
   };

@@ -41,49 +41,51 @@ export interface Encoder {
 
 type Layer = (tape: Tape, x: Tensor, batch: Batch) => Tensor;
 
+interface Stack {
+  readonly size: number;
+  readonly lstms: readonly Lstm[];
+  readonly layers: readonly Layer[];
+}
+
+const run = (layers: readonly Layer[], tape: Tape, x: Tensor, batch: Batch): Tensor =>
+  layers.reduce((sofar, layer) => layer(tape, sofar, batch), x);
+
 export function createEncoder(parameters: Parameters, definition: EncoderInputs<EncoderSettings>): Encoder {
   const settings = definition.settings.encoder;
   const embedding = createEmbedding(parameters, definition);
   const outputs = 2 * settings.size;
+  const isResidual = (inputs: number): boolean => settings.residual && inputs === outputs;
 
-  function createLayer(own: Parameters, inputs: number, highway: boolean, isFirst: boolean): Layer {
-    const { size, recurrentDropout } = settings;
-    // A few dimensions of a transformer's vectors are far larger than the rest, which int8 would then round away.
-    const sensitive = isFirst && definition.transformer !== undefined;
-    const lstm = createLstm(own, { inputs, size, recurrentDropout, bidirectional: true, sensitive });
-    const layer = highway
-      ? withHighway(own, lstm, inputs, outputs, sensitive)
-      : isFirst && embedding.ofForms
-        ? keptByForm(lstm, embedding.ofForms, definition.encoder)
-        : lstm;
-    return (tape, x, batch) => {
-      const y = layer(tape, batch.dropInTimeOrder(tape, x), batch);
-      return settings.residual && inputs === outputs ? addTo(tape, y, x) : y;
-    };
-  }
-
-  function createStack(name: "shared" | "tagger" | "parser", inputs: number): { size: number; run: Layer } {
-    const layers = Array.from({ length: settings[`${name}Layers`] }, (_, depth) => {
-      const own = within(parameters, `encoder.${name}.${depth}`);
-      return createLayer(
-        own,
-        depth === 0 ? inputs : outputs,
-        name === "shared" && settings.highway,
-        name === "shared" && depth === 0,
-      );
+  function createStack(name: "shared" | "tagger" | "parser", size: number): Stack {
+    const lstms: Lstm[] = [];
+    const layers = Array.from({ length: settings[`${name}Layers`] }, (_, depth): Layer => {
+      const [own, inputs] = [within(parameters, `encoder.${name}.${depth}`), depth === 0 ? size : outputs];
+      // A few dimensions of a transformer's vectors are far larger than the rest, which int8 would then round away.
+      const sensitive = name === "shared" && depth === 0 && definition.transformer !== undefined;
+      const { recurrentDropout } = settings;
+      const lstm = createLstm(own, { inputs, size: settings.size, recurrentDropout, bidirectional: true, sensitive });
+      const layer = name === "shared" && settings.highway ? withHighway(own, lstm, inputs, outputs, sensitive) : lstm;
+      lstms.push(lstm);
+      return (tape, x, batch) => {
+        const y = layer(tape, batch.dropInTimeOrder(tape, x), batch);
+        return isResidual(inputs) ? addTo(tape, y, x) : y;
+      };
     });
-    return {
-      size: layers.length === 0 ? inputs : outputs,
-      run: (tape, x, batch) => layers.reduce((sofar, layer) => layer(tape, sofar, batch), x),
-    };
+    return { size: layers.length === 0 ? size : outputs, lstms, layers };
   }
 
   const shared = createStack("shared", embedding.size);
+  const isPlainLstm = shared.layers.length > 0 && !settings.highway && !isResidual(embedding.size);
+  const firstLayer = isPlainLstm && embedding.ofForms && byForm(shared.lstms[0], embedding.ofForms, definition.encoder);
   return {
-    encode: (tape, batch) => shared.run(tape, gatherRows(tape, embedding.embed(tape, batch), batch.toTimeOrder), batch),
+    encode(tape, batch) {
+      const first = firstLayer && firstLayer(tape, batch);
+      if (first) return run(shared.layers.slice(1), tape, first, batch);
+      return run(shared.layers, tape, gatherRows(tape, embedding.embed(tape, batch), batch.toTimeOrder), batch);
+    },
     branch(name) {
-      const { size, run } = createStack(name, shared.size);
-      return { size, encode: (tape, x, batch) => gatherRows(tape, run(tape, x, batch), batch.toSequenceOrder) };
+      const { size, layers } = createStack(name, shared.size);
+      return { size, encode: (tape, x, batch) => gatherRows(tape, run(layers, tape, x, batch), batch.toSequenceOrder) };
     },
   };
 }
@@ -91,14 +93,20 @@ export function createEncoder(parameters: Parameters, definition: EncoderInputs<
 /** A form's input sums take four times the room of its embedding, so fewer are kept. */
 const KEPT_SUMS = 4096;
 
-/** In the first layer, the product with a word's input depends on its form alone, unless a treebank's vector is added. */
-function keptByForm(lstm: Lstm, embed: RowFunction<string | null>, sources: Sources): Layer {
+/**
+ * In the first layer, the product with a word's input depends on its form alone, unless a treebank's vector is added.
+ * So a word whose product is kept need not even be embedded. This gives null for a batch that it cannot serve.
+ */
+function byForm(
+  lstm: Lstm,
+  embed: RowFunction<string | null>,
+  sources: Sources,
+): (tape: Tape, batch: Batch) => Tensor | null {
   const sumsOf = keptRows((tape, forms) => lstm.inputSums(tape, embed(tape, forms)), KEPT_SUMS);
-  return (tape, x, batch) => {
+  return (tape, batch) => {
     const isPlain = sourceRows(sources, "treebanks", batch.examples).every((row) => row < 0);
-    const sums = isPlain && sumsOf(tape, batch.forms);
-    if (!sums) return lstm(tape, x, batch);
-    return lstm.fromSums(tape, sums.table, inTimeOrder(sums.rows, batch.toTimeOrder), batch);
+    const sums = isPlain ? sumsOf(tape, batch.forms) : null;
+    return sums && lstm.fromSums(tape, sums.table, inTimeOrder(sums.rows, batch.toTimeOrder), batch);
   };
 }
 

@@ -1,5 +1,6 @@
 // The speller's edits, arranged so that a word meets only those that fit its tag and its ending.
 import { hashOf } from "../../text/forms/hashed.ts";
+import { byObject } from "../../text/forms/memo.ts";
 import { parseRule, type Rule } from "./edits.ts";
 
 /** In place of an edit, this lets a word be cut back to any known lemma that it begins with. */
@@ -38,13 +39,11 @@ function endingAt<Key>(endings: Map<Key, Ending>, key: Key): Ending {
   return endings.get(key) as Ending;
 }
 
-/** A network is built several times as it loads, so each list keeps its index. */
-const indexes = new WeakMap<readonly string[], EditIndex>();
-
-/** Each of `lines` is a tag, a tab, and either ANY_CUT or a rule that keeps the word's capitals. */
-export function indexEdits(lines: readonly string[]): EditIndex {
-  const known = indexes.get(lines);
-  if (known) return known;
+/**
+ * Each of `lines` is a tag, a tab, and either ANY_CUT or a rule that keeps the word's capitals. A network is built
+ * several times as it loads, so each list keeps its index.
+ */
+export const indexEdits = byObject((lines: readonly string[]): EditIndex => {
   const index = { byTag: new Map<string, Ending>(), tagsWithCuts: new Set<string>() };
   for (const [place, line] of lines.entries()) {
     const [tag, name] = line.split("\t");
@@ -59,9 +58,8 @@ export function indexEdits(lines: readonly string[]): EditIndex {
     for (let at = formEnd.length - 1; at >= 0; at--) ending = endingAt(ending.longer, formEnd.charCodeAt(at));
     ending.edits.push({ rule, id: idOf(rule), rank: formEnd === "" ? place - lines.length : place, opening });
   }
-  indexes.set(lines, index);
   return index;
-}
+});
 
 /** The edits of a tag that remove an ending of the word and may fit its start, in order of rank. */
 export function editsEnding({ byTag }: EditIndex, tag: string, word: string): Edit[] {

@@ -7,9 +7,9 @@ import { memoized } from "../../document/strings.ts";
 import type { Matrix } from "../../nn/matrix.ts";
 import type { Parameters } from "../../nn/parameters.ts";
 import { isAddress } from "../../text/forms/addresses.ts";
-import { findIn, type KnownWords, type WordFinder } from "../../text/forms/known-words.ts";
+import type { KnownWords } from "../../text/forms/known-words.ts";
 import { markRemoverFor, type SpellingData } from "../../text/forms/optional-marks.ts";
-import { type Casing, casingOf, plainSpelling } from "../../text/forms/spelling.ts";
+import { plainSpelling } from "../../text/forms/spelling.ts";
 import { standInsFor } from "../../text/forms/stand-ins.ts";
 import { labelList } from "../../text/forms/vocabulary.ts";
 import { relationOf } from "../../trees/ud-rules.ts";
@@ -17,9 +17,10 @@ import type { Head, Pass } from "../component.ts";
 import { type Constrained, type ConstraintData, obeysRules } from "../constraints/data.ts";
 import type { Example, FamilySettings, Prediction } from "../network.ts";
 import { optionsInContext } from "./homographs.ts";
-import { type Lexicon, lexiconData, lexiconOf, NO_TAG } from "./lexicon.ts";
+import { lexiconData, lexiconOf, NO_TAG } from "./lexicon.ts";
 import { bestOption, OPTION_TABLE } from "./options.ts";
-import { Speller, spellerData, spellLemma, type TaggedWord } from "./speller.ts";
+import { type Speller, spellerData, spellerOf, spellLemma } from "./speller.ts";
+import type { TaggedWord } from "./tagged-word.ts";
 
 /** `maxRules` and `weight` are the rule scorer's. */
 const lemmatizerSettings = group({
@@ -64,9 +65,11 @@ export const lemmatizer: Head<LemmatizerData, Reads> = {
     return {
       predict(pass) {
         const own = obeysRules(pass.options.settings) ? limits : NO_LIMITS;
-        pass.lemmatize = (sentence, analysis) => lemmatize(tables, own, pass, sentence, analysis);
+        const answers = recallAll(tables, pass.batch.forms);
+        const context: Context = { tables, limits: own, pass, answers };
+        pass.lemmatize = (sentence, analysis) => lemmatize(context, sentence, analysis);
         for (let sentence = 0; sentence < pass.batch.count; sentence++)
-          lemmatize(tables, own, pass, sentence, pass.predictions[sentence]);
+          lemmatize(context, sentence, pass.predictions[sentence]);
       },
     };
   },
@@ -74,48 +77,66 @@ export const lemmatizer: Head<LemmatizerData, Reads> = {
 
 interface Tables {
   readonly data: LemmatizerData;
-  readonly casing: Casing;
-  readonly lexicon: Lexicon;
   readonly speller: Speller;
   readonly weights: Matrix;
-  readonly words: WordFinder;
   withApostrophes(form: string): string;
   withoutMarks(forms: string[]): string[];
-  recall(form: string): KnownForm;
+  /** Gives the first of a form's answers. */
+  recall(form: string): Answer;
 }
 
+/** The answers for this many forms are kept, which is about as many as a Korean book has. */
+const REMEMBERED = 60_000;
+
 function tablesOf(parameters: Parameters, data: LemmatizerData, { knownWords, spelling }: Reads): Tables {
-  const lexicon = lexiconOf(data);
   return {
     data,
-    casing: casingOf(data.language),
-    lexicon,
-    speller: new Speller(data, lexicon, knownWords),
+    speller: spellerOf(data, lexiconOf(data), knownWords),
     weights: parameters.table(OPTION_TABLE.name, OPTION_TABLE.rows, OPTION_TABLE.cols, null).value,
-    words: findIn(knownWords),
     withApostrophes: standInsFor(data.marks).withApostrophes,
     withoutMarks: markRemoverFor(spelling),
-    recall: memoized((form) => ({ form, answers: [] })),
+    recall: memoized(blankFor, REMEMBERED),
   };
 }
 
-/** The lemmas that a form has been found to have. */
-interface KnownForm {
-  readonly form: string;
-  readonly answers: Answer[];
-}
-
-/** A word, and the closed class whose lemmas win if one fits. */
-interface Question extends TaggedWord {
-  readonly allowed: readonly string[] | null;
-}
-
-interface Answer {
-  readonly question: Question;
+/** The lemma of a form under some tags. It is one flat object, since each further one would miss the cache. */
+interface Answer extends TaggedWord {
+  /** The lemmas of the word's closed class, which win if one fits. */
+  allowed: readonly string[] | null;
+  /** The lemma is empty while the answer is a blank. */
+  lemma: string;
+  /** A homograph has all its lemmas here, commonest first. */
+  homographs: readonly string[] | null;
   /** The treebank's lemmas hold whatever the XPOS and FEATS are. */
-  readonly isOfTreebank: boolean;
-  /** A homograph has several lemmas, commonest first. */
-  readonly lemmas: readonly string[];
+  isOfTreebank: boolean;
+  /** The answer for the same form under other tags. */
+  next: Answer | null;
+}
+
+const blankFor = (form: string): Answer => ({
+  form,
+  tag: NO_TAG,
+  xpos: NO_TAG,
+  feats: NO_TAG,
+  allowed: null,
+  lemma: "",
+  homographs: null,
+  isOfTreebank: false,
+  next: null,
+});
+
+function recallAll({ recall }: Tables, forms: readonly (string | null)[]): Answer[] {
+  const answers: Answer[] = [];
+  for (let row = 0; row < forms.length; row++) answers.push(recall(forms[row] ?? ""));
+  return answers;
+}
+
+/** One batch. `answers` has the first answer for the form of each row. */
+interface Context {
+  readonly tables: Tables;
+  readonly limits: Limits;
+  readonly pass: Pass;
+  readonly answers: readonly Answer[];
 }
 
 /** What UD's rules allow: the lemmas of auxiliaries and of copulas, and none for the later parts of a broken word. */
@@ -131,15 +152,25 @@ function limitsOf(constraints?: ConstraintData): Limits {
 }
 const NO_LIMITS = limitsOf();
 
-function lemmatize(tables: Tables, limits: Limits, pass: Pass, sentence: number, analysis: Prediction): void {
+function lemmatize({ tables, limits, pass, answers }: Context, sentence: number, tree: Prediction): void {
   const example = pass.batch.examples[sentence];
-  const lemmas: string[] = [];
-  for (let word = 0; word < example.forms.length; word++) {
-    const own = lemmasOf(tables, limits, example, analysis, word);
-    lemmas.push(own.length === 1 ? own[0] : bestInContext(tables, pass, sentence, analysis, word, own));
+  const first = pass.batch.starts[sentence] + 1;
+  const lemmas = example.forms.slice();
+  for (let word = 0; word < lemmas.length; word++) {
+    const deprel = tree.deprels[word];
+    if (limits.hasBareGoeswith && deprel === "goeswith") {
+      lemmas[word] = "_";
+      continue;
+    }
+    const tag = example.upos[word] ?? tree.upos?.[word] ?? NO_TAG;
+    const xpos = tree.xpos?.[word] ?? NO_TAG;
+    const feats = tree.feats?.[word] ?? NO_TAG;
+    const allowed = tag !== "AUX" ? null : relationOf(deprel) === "cop" ? limits.copulas : limits.auxiliaries;
+    const { lemma, homographs } = answerTo(tables, answers[first + word], tag, xpos, feats, allowed);
+    lemmas[word] = homographs ? bestInContext(tables, pass, sentence, tree, word, homographs) : lemma;
   }
-  if (tables.data.particle !== undefined) joinParticles(tables, example, analysis, lemmas);
-  analysis.lemma = lemmas;
+  if (tables.data.particle !== undefined) joinParticles(tables, example, tree, lemmas);
+  tree.lemma = lemmas;
 }
 
 function bestInContext(
@@ -157,7 +188,8 @@ function bestInContext(
 
 /** A particle joins its head's lemma only if that makes a known one, or if there is no list to tell. */
 function joinParticles(tables: Tables, { forms }: Example, tree: Prediction, lemmas: string[]): void {
-  const { data, casing, lexicon, speller } = tables;
+  const { data, speller } = tables;
+  const { casing, lexicon } = speller;
   for (let word = forms.length - 1; word >= 0; word--) {
     const head = tree.heads[word] - 1;
     if (tree.deprels[word] !== data.particle || head < 0) continue;
@@ -169,46 +201,55 @@ function joinParticles(tables: Tables, { forms }: Example, tree: Prediction, lem
   }
 }
 
-const NO_LEMMA = ["_"];
-
-function lemmasOf(tables: Tables, limits: Limits, example: Example, tree: Prediction, word: number): readonly string[] {
-  const deprel = tree.deprels[word];
-  if (limits.hasBareGoeswith && deprel === "goeswith") return NO_LEMMA;
-  const { form, answers } = tables.recall(example.forms[word]);
-  const tag = example.upos[word] ?? tree.upos?.[word] ?? NO_TAG;
-  const xpos = tree.xpos?.[word] ?? NO_TAG;
-  const feats = tree.feats?.[word] ?? NO_TAG;
-  const allowed = tag !== "AUX" ? null : relationOf(deprel) === "cop" ? limits.copulas : limits.auxiliaries;
-  for (let at = 0; at < answers.length; at++) {
-    const { question, isOfTreebank, lemmas } = answers[at];
-    const hasDetails = isOfTreebank || (question.xpos === xpos && question.feats === feats);
-    if (question.tag === tag && question.allowed === allowed && hasDetails) return lemmas;
+function answerTo(
+  tables: Tables,
+  first: Answer,
+  tag: string,
+  xpos: string,
+  feats: string,
+  allowed: Answer["allowed"],
+): Answer {
+  let answer = first;
+  for (; answer.lemma !== ""; answer = answer.next ??= blankFor(first.form)) {
+    const hasDetails = answer.isOfTreebank || (answer.xpos === xpos && answer.feats === feats);
+    if (answer.tag === tag && answer.allowed === allowed && hasDetails) return answer;
   }
-  const answer = answerTo(tables, { form, tag, xpos, feats, allowed });
-  answers.push(answer);
-  return answer.lemmas;
+  answer.tag = tag;
+  answer.xpos = xpos;
+  answer.feats = feats;
+  answer.allowed = allowed;
+  fillIn(tables, answer);
+  return answer;
 }
 
-function answerTo(tables: Tables, question: Question): Answer {
-  const { lexicon, speller, weights } = tables;
-  const { tag, xpos, feats, allowed } = question;
-  const form = tables.withApostrophes(question.form);
-  const lower = tables.casing.lower(form);
-  let known = lexicon.lemmasOf(question.form, tag);
-  if (known.length === 0 && form !== question.form) known = lexicon.lemmasOf(form, tag);
+function fillIn(tables: Tables, answer: Answer): void {
+  const { lexicon, casing } = tables.speller;
+  const { tag, xpos, feats, allowed } = answer;
+  const form = tables.withApostrophes(answer.form);
+  const lower = casing.lower(form);
+  let known = lexicon.lemmasOf(answer.form, tag);
+  if (known.length === 0 && form !== answer.form) known = lexicon.lemmasOf(form, tag);
   if (known.length === 0 && lower !== form) known = lexicon.lemmasOf(lower, tag);
-  if (known.length > 0)
-    return { question, isOfTreebank: true, lemmas: known.length > 1 ? homographsAmong(known, form, allowed) : known };
-
-  const spelt = isAddress(form) ? form : spellLemma(speller, weights, { form, tag, xpos, feats }, allowed);
-  // Arabic lemmas have vowel marks that their forms lack, and an edit can only guess at those of a new word.
-  const [bare] = tables.withoutMarks([spelt]);
-  const lemma = bare === spelt || lexicon.witnessesOf(speller.keyOf(spelt), form).length > 0 ? spelt : bare;
-  const nearest = allowed && !allowed.includes(lemma) ? nearestAuxiliary(tables, lower, allowed) : undefined;
-  return { question, isOfTreebank: false, lemmas: [nearest ?? lemma] };
+  if (known.length > 1) known = homographsAmong(known, form, allowed);
+  const lemma = known.length > 0 ? known[0] : lemmaOfNew(tables, { form, tag, xpos, feats }, allowed);
+  // A lemma that equals its form shares the form's string.
+  answer.lemma = lemma === answer.form ? answer.form : lemma;
+  answer.homographs = known.length > 1 ? known : null;
+  answer.isOfTreebank = known.length > 0;
 }
 
-function homographsAmong(lemmas: string[], form: string, allowed: Question["allowed"]): string[] {
+function lemmaOfNew(tables: Tables, word: TaggedWord, allowed: Answer["allowed"]): string {
+  const { speller, weights } = tables;
+  const { form } = word;
+  const spelt = isAddress(form) ? form : spellLemma(speller, weights, word, allowed);
+  // Arabic lemmas have vowel marks that their forms lack, and an edit can only guess at those of a new word.
+  const bare = tables.withoutMarks([spelt])[0];
+  const lemma = bare === spelt || speller.lexicon.witnessesOf(speller.keyOf(spelt), form).length > 0 ? spelt : bare;
+  if (!allowed || allowed.includes(lemma)) return lemma;
+  return nearestAuxiliary(tables, speller.casing.lower(form), allowed) ?? lemma;
+}
+
+function homographsAmong(lemmas: string[], form: string, allowed: Answer["allowed"]): string[] {
   // A model sees both “ and ” as ", so nothing here could choose between them.
   if (lemmas.every((lemma) => plainSpelling(lemma) === form)) return [form];
   const fitting = lemmas.filter((lemma) => allowed?.includes(lemma));
@@ -216,8 +257,8 @@ function homographsAmong(lemmas: string[], form: string, allowed: Question["allo
 }
 
 /** A word that is tagged as an auxiliary, but is no form of one and no common word, misspells one. */
-function nearestAuxiliary({ data, words }: Tables, lower: string, allowed: readonly string[]): string | undefined {
-  if (words.factsOf(lower).frequency >= REAL_WORD_FREQUENCY) return undefined;
+function nearestAuxiliary({ data, speller }: Tables, lower: string, allowed: readonly string[]): string | undefined {
+  if (speller.words.frequencyOf(lower) >= REAL_WORD_FREQUENCY) return undefined;
   let [best, least]: [string | undefined, number] = [undefined, Math.min(lower.length / 2, 8)];
   for (const [form, lemma] of data.auxiliaries.map((entry) => entry.split("\t"))) {
     if (Math.abs(form.length - lower.length) >= least || !allowed.includes(lemma)) continue;

@@ -115,6 +115,16 @@ export function lemmaFinderIn(table: Automaton): LemmaFinder {
 
 export type Witness = Omit<Entry, "form">;
 
+/** Gives 2 if a witness has the tag, 1 if there are only others, and otherwise 0. A `spelling` leaves out the rest. */
+export function attestationOf(witnesses: readonly Witness[], tag: string, spelling: string | null): number {
+  let level = 0;
+  for (let at = 0; at < witnesses.length; at++) {
+    const witness = witnesses[at];
+    if (spelling === null || spelling === witness.lemma) level = Math.max(level, witness.tag === tag ? 2 : 1);
+  }
+  return level;
+}
+
 export interface Lexicon {
   /** The treebank's lemmas of a form, commonest first. */
   lemmasOf: LemmaFinder;
@@ -133,7 +143,8 @@ export function lexiconOf({ forms, lemmas, listed, borrowed }: LexiconData): Lex
     listedFor(form, tag) {
       const readings = listedAs(form);
       const own = lemmasAmong(readings, form, tag);
-      return own.length === 0 && lenders.has(tag) ? lemmasAmong(readings, form, lenders.get(tag) as string) : own;
+      const lender = own.length === 0 && readings.length > 0 ? lenders.get(tag) : undefined;
+      return lender === undefined ? own : lemmasAmong(readings, form, lender);
     },
     witnessesOf(key, form) {
       const readings = readingsOf(key);

@@ -10,11 +10,11 @@ export interface Option {
   prior: number;
 }
 
-/** The place of the option that scores best when its prior counts `trust` times. */
-export function bestOption(table: Matrix, options: readonly Option[], trust = 1): number {
+/** The place of the option that scores best. */
+export function bestOption(table: Matrix, options: readonly Option[]): number {
   let best = 0;
   for (let place = 0, highest = -Infinity; place < options.length; place++) {
-    const score = linearScore(table, options[place].features) + trust * options[place].prior;
+    const score = linearScore(table, options[place].features) + options[place].prior;
     if (score <= highest) continue;
     best = place;
     highest = score;

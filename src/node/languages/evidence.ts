@@ -86,7 +86,7 @@ function candidatesByNgrams(options: JudgeOptions, text: string, prose: string, 
   const lower = words.filter(isLower);
   const list = lower.length > 2 ? wordsOfLanguage(likeliest) : undefined;
   const fitsBadly = list
-    ? isMostlyNew(lower, (word) => list.factsOf(word.text).frequency > 0)
+    ? isMostlyNew(lower, (word) => list.frequencyOf(word.text) > 0)
     : lower.length > 2 && best < UNKNOWN.weight;
   const isNew = isMostlyNew(lower, isKnown);
   if (fitsBadly && isNew && !(prefersOwn && likeliest === own) && isLongProse(text)) return [UNDETERMINED];

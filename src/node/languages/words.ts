@@ -42,7 +42,7 @@ function wordOf(text: string, known: WordFinder): Word {
   const traits = first > 0xffff ? traitsOf(text) : traitsOfUnit(first);
   return {
     text,
-    frequency: known.factsOf(text).frequency,
+    frequency: known.frequencyOf(text),
     isLatin: (traits & LATIN) > 0,
     isLower: (traits & LOWER) > 0,
     isCapitalised: (traits & CAPITALISED) > 0,

@@ -6,7 +6,7 @@
 // then that state's number. Any other arc leads to the next state that no arc has yet led to.
 import * as z from "zod";
 import { mix } from "./hashed.ts";
-import { lazily } from "./memo.ts";
+import { byObject, lazily } from "./memo.ts";
 
 export type Automaton = Uint8Array;
 
@@ -104,12 +104,11 @@ export function automatonOf(lines: Iterable<string>): Automaton {
   return automaton;
 }
 
-/** The arcs of state s are those from `firsts[s]` to `firsts[s + 1]`, in order of their units. */
-interface Graph {
-  readonly firsts: Int32Array;
-  readonly units: Uint16Array;
-  readonly targets: Int32Array;
-}
+/**
+ * Unpacked, a state is the place of its number of arcs. Each arc's unit and target follow that, in order of the units,
+ * so a step mostly reads one line of the cache. END and START keep their numbers.
+ */
+type Graph = Int32Array;
 
 function graphOf(automaton: Automaton): Graph {
   let next = 0;
@@ -123,35 +122,41 @@ function graphOf(automaton: Automaton): Graph {
   }
   const [letterCount, sharedCount, stateCount, arcCount] = [read(), read(), read(), read()];
   const letters = Uint16Array.from({ length: letterCount }, read);
-  const [firsts, units, targets] = [
-    new Int32Array(stateCount + 1),
-    new Uint16Array(arcCount),
-    new Int32Array(arcCount),
-  ];
-  for (let arc = 0, state = START, unused = sharedCount; arc < arcCount; arc++) {
-    const code = read();
-    units[arc] = letters[code >> 2];
-    targets[arc] = code & 1 ? read() : unused++;
-    if (code & 2) firsts[++state] = arc + 1;
+  const [graph, places] = [new Int32Array(stateCount + 2 * arcCount), new Int32Array(stateCount)];
+  for (let state = START, at = START, unused = sharedCount; state < stateCount; state++) {
+    const place = at++;
+    for (let code = 0; (code & 2) === 0 && at < graph.length; graph[place]++) {
+      code = read();
+      graph[at++] = letters[code >> 2];
+      graph[at++] = code & 1 ? read() : unused++;
+    }
+    places[state] = place;
   }
-  return { firsts, units, targets };
+  renumber(graph, places);
+  return graph;
+}
+
+function renumber(graph: Graph, places: Int32Array): void {
+  for (let state = START; state < graph.length; state += 1 + 2 * graph[state])
+    for (let arc = graph[state]; arc > 0; arc--) graph[state + 2 * arc] = places[graph[state + 2 * arc]];
 }
 
 /** Gives END if the state has no arc for the unit. */
-function step({ firsts, units, targets }: Graph, state: number, unit: number): number {
-  for (let low = firsts[state], high = firsts[state + 1]; low < high; ) {
+function step(graph: Graph, state: number, unit: number): number {
+  for (let low = 0, high = graph[state]; low < high; ) {
     const middle = (low + high) >> 1;
-    if (units[middle] === unit) return targets[middle];
-    if (units[middle] < unit) low = middle + 1;
+    const own = graph[state + 2 * middle + 1];
+    if (own === unit) return graph[state + 2 * middle + 2];
+    if (own < unit) low = middle + 1;
     else high = middle;
   }
   return END;
 }
 
 function addLines(graph: Graph, state: number, begun: string, lines: string[]): string[] {
-  for (let arc = graph.firsts[state]; arc < graph.firsts[state + 1]; arc++) {
-    if (graph.targets[arc] === END) lines.push(begun);
-    else addLines(graph, graph.targets[arc], begun + String.fromCharCode(graph.units[arc]), lines);
+  for (let at = state + 1; at < state + 2 * graph[state]; at += 2) {
+    if (graph[at + 1] === END) lines.push(begun);
+    else addLines(graph, graph[at + 1], begun + String.fromCharCode(graph[at]), lines);
   }
   return lines;
 }
@@ -162,42 +167,58 @@ export const linesOf = (automaton: Automaton): string[] =>
 export const isEmpty = ({ length }: Automaton): boolean => length === automatonOf([]).length;
 
 /** The segmenter and the lemmatizer read the same lexicon, which is unpacked once. */
-const graphs = new WeakMap<Automaton, () => Graph>();
+const sharedGraphOf = byObject((automaton: Automaton) => lazily(() => graphOf(automaton)));
 
 const TAB = 9;
 
 /** Reads the lines' keys a unit at a time. A key ends at a tab. The state 0 is reached by what begins no line. */
-export interface Walker<Value> {
-  readonly start: number;
-  step(state: number, unit: number): number;
+export class Walker<Value> {
+  readonly start = START;
+  private readonly graph: () => Graph;
+  private readonly parse: (rests: string[]) => Value;
+  private readonly nothing: Value;
+  private readonly values = new Map<number, Value>();
+  /** The latest look-up read `walked` units, and these are the states before and after each. */
+  private walked = 0;
+  private readonly units = [0];
+  private readonly states = [START];
+
+  constructor(automaton: Automaton, parse: (rests: string[]) => Value) {
+    this.graph = sharedGraphOf(automaton);
+    this.parse = parse;
+    this.nothing = parse([]);
+  }
+
+  step(state: number, unit: number): number {
+    return unit === TAB ? END : step(this.graph(), state, unit);
+  }
+
   /** What the lines hold whose key leads to the state. Keys with the same rests share one value, which is made once. */
-  valueAt(state: number): Value;
-}
+  valueAt(before: number): Value {
+    const state = step(this.graph(), before, TAB);
+    if (state === END) return this.nothing;
+    const known = this.values.get(state);
+    if (known !== undefined) return known;
+    const value = this.parse(addLines(this.graph(), state, "", []));
+    this.values.set(state, value);
+    return value;
+  }
 
-export function walkerIn<Value>(automaton: Automaton, parse: (rests: string[]) => Value): Walker<Value> {
-  const graphOnce = graphs.get(automaton) ?? lazily(() => graphOf(automaton));
-  graphs.set(automaton, graphOnce);
-  const [byState, nothing] = [new Map<number, Value>(), parse([])];
-  return {
-    start: START,
-    step: (state, unit) => (unit === TAB ? END : step(graphOnce(), state, unit)),
-    valueAt(before) {
-      const state = step(graphOnce(), before, TAB);
-      if (state === END) return nothing;
-      if (!byState.has(state)) byState.set(state, parse(addLines(graphOnce(), state, "", [])));
-      return byState.get(state) as Value;
-    },
-  };
-}
-
-export function lookUp<Value>(walker: Walker<Value>, key: string): Value {
-  let state = START;
-  for (let at = 0; at < key.length && state !== END; at++) state = walker.step(state, key.charCodeAt(at));
-  return walker.valueAt(state);
+  /** The candidates for a word's lemma begin alike, so each look-up goes on from where it parts from the one before. */
+  lookUp(key: string): Value {
+    const { units, states } = this;
+    let at = 0;
+    while (at < this.walked && at < key.length && units[at] === key.charCodeAt(at)) at++;
+    for (; at < key.length && states[at] !== END; this.walked = ++at) {
+      units[at] = key.charCodeAt(at);
+      states[at + 1] = this.step(states[at], units[at]);
+    }
+    return this.valueAt(states[at]);
+  }
 }
 
 /** Finds the lines that begin with a key and a tab, and gives what `parse` makes of the rest of each. */
 export function finderIn<Item>(automaton: Automaton, parse: (rest: string) => Item): (key: string) => readonly Item[] {
-  const walker = walkerIn(automaton, (rests) => rests.map((rest) => parse(rest)));
-  return (key) => lookUp(walker, key);
+  const walker = new Walker(automaton, (rests) => rests.map((rest) => parse(rest)));
+  return (key) => walker.lookUp(key);
 }

@@ -15,11 +15,14 @@ export function mix(hash: number, value: number): number {
 export const mix2 = (a: number, b: number): number => mix(mix(2, a), b);
 export const mix3 = (a: number, b: number, c: number): number => mix(mix(mix(3, a), b), c);
 
-export function hashOf(text: string): number {
+/** The hash of the last `length` units of a text, or of all that it has. */
+export function hashOfEnd(text: string, length: number): number {
   let hash = 7;
-  for (let at = 0; at < text.length; at++) hash = mix(hash, text.charCodeAt(at));
+  for (let at = Math.max(0, text.length - length); at < text.length; at++) hash = mix(hash, text.charCodeAt(at));
   return hash;
 }
+
+export const hashOf = (text: string): number => hashOfEnd(text, text.length);
 
 /** Equal values in different places of the list are different features. */
 const slotOf = (feature: number, place: number, size: number): number => mix(feature, place) & (size - 1);

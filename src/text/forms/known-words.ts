@@ -1,6 +1,7 @@
 // What plain text showed of each word. Only hashes are kept, so the table is small, needs no index to be built when a
 // model loads, and spells no word.
 import { hashOf, mix } from "./hashed.ts";
+import { byObject, lazily } from "./memo.ts";
 
 /** What a full stop after a word tends to be. */
 export const Stop = {
@@ -83,6 +84,7 @@ export const stopIn = ({ lowerStop, capitalStop }: WordFacts, word: string): num
 
 export interface WordFinder {
   factsOf(word: string): WordFacts;
+  frequencyOf(word: string): number;
   stopAfter(word: string): number;
   /** Takes the hash of a word's key. */
   frequencyByHash(hash: number): number;
@@ -90,31 +92,52 @@ export interface WordFinder {
 
 const viewOf = ({ buffer, byteOffset, length }: KnownWords): DataView => new DataView(buffer, byteOffset, length);
 
-/** Hashes are spread evenly, so each step of the search can guess how far off its hash is. It takes about five. */
-function bitsOf(view: DataView, count: number, hash: number): number {
-  const placesPerHash = count / 2 ** 32;
-  let low = 0;
-  let high = count - 1;
-  let place = count >> 1;
-  while (low <= high) {
-    const found = view.getInt32(4 * place, true);
-    if (found === hash) return view.getUint16(4 * count + 2 * place, true);
-    if (found < hash) low = place + 1;
-    else high = place - 1;
-    place = Math.max(low, Math.min(high, place + ((hash * placesPerHash - found * placesPerHash) | 0)));
-  }
-  return 0;
+/** The high bits of a hash choose one of these ranges. They are few, so that their bounds stay in the cache. */
+const RANGE_BITS = 11;
+const RANGES = 2 ** RANGE_BITS;
+
+/** The first place whose hash is not below `hash`, by single steps from a guess. */
+function placeOf(view: DataView, count: number, hash: number, guess: number): number {
+  let place = guess;
+  while (place > 0 && view.getInt32(4 * place - 4, true) >= hash) place--;
+  while (place < count && view.getInt32(4 * place, true) < hash) place++;
+  return place;
 }
 
-export function findIn(table: KnownWords = NO_WORDS): WordFinder {
-  const [view, count] = [viewOf(table), table.length / BYTES_PER_WORD];
-  const factsOf = (word: string): WordFacts => unpacked(bitsOf(view, count, hashOfKey(word)));
+/** The place at which each range begins, and then the number of words. */
+function boundsOf(view: DataView, count: number): Int32Array {
+  const bounds = new Int32Array(RANGES + 1).fill(count, RANGES);
+  for (let range = 1; range < RANGES; range++) {
+    const guess = Math.min(count, bounds[range - 1] + (count >> RANGE_BITS));
+    bounds[range] = placeOf(view, count, (range - RANGES / 2) << (32 - RANGE_BITS), guess);
+  }
+  return bounds;
+}
+
+/** Hashes are spread evenly over their range, so a guess is mostly right to within one line of the cache. */
+function bitsOf(view: DataView, bounds: Int32Array, hash: number): number {
+  const count = bounds[RANGES];
+  const range = (hash >> (32 - RANGE_BITS)) + RANGES / 2;
+  const share = ((hash << RANGE_BITS) >>> 0) / 2 ** 32;
+  const place = placeOf(view, count, hash, bounds[range] + ((share * (bounds[range + 1] - bounds[range])) | 0));
+  return place < count && view.getInt32(4 * place, true) === hash ? view.getUint16(4 * count + 2 * place, true) : 0;
+}
+
+function finderOf(table: KnownWords): WordFinder {
+  const view = viewOf(table);
+  const bounds = lazily(() => boundsOf(view, table.length / BYTES_PER_WORD));
+  const factsOf = (word: string): WordFacts => unpacked(bitsOf(view, bounds(), hashOfKey(word)));
   return {
     factsOf,
+    frequencyOf: (word) => bitsOf(view, bounds(), hashOfKey(word)) & 15,
     stopAfter: (word) => stopIn(factsOf(word), word),
-    frequencyByHash: (hash) => bitsOf(view, count, hash) & 15,
+    frequencyByHash: (hash) => bitsOf(view, bounds(), hash) & 15,
   };
 }
+
+/** A model's components all read the same table, whose bounds are found once. */
+const sharedFinderOf = byObject(finderOf);
+export const findIn = (table: KnownWords = NO_WORDS): WordFinder => sharedFinderOf(table);
 
 function tableByHash(byHash: ReadonlyMap<number, WordFacts>): KnownWords {
   const table = new Uint8Array(BYTES_PER_WORD * byHash.size);

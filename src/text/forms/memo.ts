@@ -12,3 +12,15 @@ export function lazily<Value>(compute: () => Value): () => Value {
   let value: Value | undefined;
   return () => (value ??= compute());
 }
+
+/** Computes once for each object, and keeps the result as long as the object lives. */
+export function byObject<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const values = new WeakMap<Key, Value>();
+  return (key) => {
+    const known = values.get(key);
+    if (known !== undefined) return known;
+    const value = compute(key);
+    values.set(key, value);
+    return value;
+  };
+}

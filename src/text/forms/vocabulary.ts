@@ -1,7 +1,7 @@
 // Lists of strings. A string's place in its list is its row in a table, or its class.
 import * as z from "zod";
 import { hashOf } from "./hashed.ts";
-import { lazily } from "./memo.ts";
+import { byObject, lazily } from "./memo.ts";
 
 type ListSchema = z.ZodType<readonly string[]>;
 
@@ -52,7 +52,7 @@ function indexOf(items: readonly string[]): Index {
   return { hashes, first, next };
 }
 
-const indexes = new WeakMap<readonly string[], () => Index>();
+const sharedIndexOf = byObject((items: readonly string[]) => lazily(() => indexOf(items)));
 
 function lastPlaceOf(item: string, items: readonly string[], { hashes, first, next }: Index): number {
   const hash = hashOf(item);
@@ -64,8 +64,7 @@ function lastPlaceOf(item: string, items: readonly string[], { hashes, first, ne
 
 /** Finds an item's place, or −1. Each list is indexed once. */
 export function lookupIn(items: readonly string[]): (item: string | null) => number {
-  const index = indexes.get(items) ?? lazily(() => indexOf(items));
-  indexes.set(items, index);
+  const index = sharedIndexOf(items);
   return (item) => (item === null ? -1 : lastPlaceOf(item, items, index()));
 }
 

@@ -47,18 +47,23 @@ function keepWithSentence(odds: Float32Array, forms: readonly string[], closing:
   odds[closing - 1] = HELD_ODDS;
 }
 
+/** `open` has the opening marks that are still unclosed. This returns those that the closing one leaves. */
+function closePair(odds: Float32Array, forms: readonly string[], open: number[], closing: number): number[] {
+  keepWithSentence(odds, forms, closing);
+  const near = open.filter((own) => closing - own <= REACH);
+  const first = near.findLast((own) => closes(forms[closing], forms[own]));
+  if (first === undefined) return near;
+  if (!holdsSentences(odds, forms, first, closing))
+    for (let inside = first; inside < closing; inside++) odds[inside] = Math.min(odds[inside], HELD_ODDS);
+  return near.filter((own) => own < first);
+}
+
 /** Lowers the log odds of a break inside each pair. */
 export function keepBracketsTogether(odds: Float32Array, run: TokenRun): void {
-  const { forms } = run;
   let open: number[] = [];
-  for (let token = 0; token < forms.length; token++) {
+  for (let token = 0; token < run.forms.length; token++) {
     const kind = kindOf(run, token);
     if (kind === OPENS) open.push(token);
-    if (kind !== CLOSES) continue;
-    keepWithSentence(odds, forms, token);
-    const first = open.findLast((own) => token - own <= REACH && closes(forms[token], forms[own]));
-    open = open.filter((own) => token - own <= REACH && own < (first ?? token));
-    if (first === undefined || holdsSentences(odds, forms, first, token)) continue;
-    for (let inside = first; inside < token; inside++) odds[inside] = Math.min(odds[inside], HELD_ODDS);
+    else if (kind === CLOSES) open = closePair(odds, run.forms, open, token);
   }
 }

@@ -1,6 +1,6 @@
 // What the treebank, the lexicon and the plain text say of a token and of its stem. A token is split only if its stem is
 // a word that takes such affixes, and the whole is not a likelier word.
-import { type Automaton, automatonOf, finderIn, linesOf, lookUp, type Walker, walkerIn } from "../forms/automaton.ts";
+import { type Automaton, automatonOf, finderIn, linesOf, Walker } from "../forms/automaton.ts";
 import { hashOf, mix, mix2, mix3 } from "../forms/hashed.ts";
 import { Grade, type WordFinder } from "../forms/known-words.ts";
 
@@ -50,7 +50,7 @@ export interface WordEvidence {
 
 /** Gives a hash of the tags of each form, or 0. `listed` is the lemmatizer's lexicon, in which a tag follows each form. */
 export function tagsIn(listed: Automaton): Walker<number> {
-  return walkerIn(listed, (rests) => {
+  return new Walker(listed, (rests) => {
     const tags = new Set(rests.map((rest) => rest.slice(0, rest.indexOf("\t"))));
     return tags.size === 0 ? 0 : hashOf([...tags].join());
   });
@@ -63,12 +63,12 @@ export function evidenceFrom(
   words: WordFinder,
 ): WordEvidence {
   const findUses = finderIn(uses, usesIn);
-  const tagsOf = (word: string): number => (lexicon ? lookUp(lexicon, word) : 0);
+  const tagsOf = (word: string): number => lexicon?.lookUp(word) ?? 0;
   return {
     usesOf: (word) => findUses(word)[0] ?? UNUSED,
     tagsOf,
     wordOf: (stem) => (lostEnding && tagsOf(stem + lostEnding) ? stem + lostEnding : stem),
-    frequencyOf: (word) => words.factsOf(word).frequency,
+    frequencyOf: words.frequencyOf,
     isName: (word) => words.factsOf(word).capitals >= Grade.mostly,
   };
 }

@@ -1,7 +1,7 @@
 // A word list and a treebank disagree in two ways. Where the treebank departs from the list again and again in the same
 // way, that is its convention, and the list is rewritten. Where it gives a lemma that does not exist, that is a slip.
 import { type Entry, type LemmaFinder, NO_TAG } from "../../models/lemmatizer/lexicon.ts";
-import { featureKeysOf } from "../../models/lemmatizer/speller.ts";
+import { featureKeysOf } from "../../models/lemmatizer/tagged-word.ts";
 import { hasCapital } from "../../text/forms/known-words.ts";
 import { frequent } from "../../text/forms/vocabulary.ts";
 import { distinctBy, entryKey, groupedBy, type Use, wordKey } from "./uses.ts";

@@ -1,7 +1,7 @@
 // The lemmas that a treebank shows, and how it writes those of compounds and of verbs with a particle.
 import type { LemmatizerData } from "../../models/lemmatizer/lemmatizer.ts";
 import { type Entry, NO_TAG, trustedLemmas } from "../../models/lemmatizer/lexicon.ts";
-import type { TaggedWord } from "../../models/lemmatizer/speller.ts";
+import type { TaggedWord } from "../../models/lemmatizer/tagged-word.ts";
 import { type Example, TAG_COLUMNS } from "../../models/network.ts";
 import type { TaggerData } from "../../models/tagger/tagger.ts";
 import { plainSpelling } from "../../text/forms/spelling.ts";

@@ -3,7 +3,11 @@ import { optionsInContext } from "../../models/lemmatizer/homographs.ts";
 import type { LemmatizerData } from "../../models/lemmatizer/lemmatizer.ts";
 import { type Entry, lexiconOf, NO_TAG } from "../../models/lemmatizer/lexicon.ts";
 import { OPTION_TABLE, type Option } from "../../models/lemmatizer/options.ts";
-import { isListed, Speller, type Stem, type TaggedWord, WORD_FEATURES } from "../../models/lemmatizer/speller.ts";
+import { type Speller, spellerOf } from "../../models/lemmatizer/speller.ts";
+import { spellingsOf } from "../../models/lemmatizer/spellings.ts";
+import { choiceAmong, describeStem, WORD_FEATURES } from "../../models/lemmatizer/stem-features.ts";
+import { isListed, type Stem, stemsOf } from "../../models/lemmatizer/stems.ts";
+import type { TaggedWord } from "../../models/lemmatizer/tagged-word.ts";
 import { matrixOf } from "../../nn/matrix.ts";
 import type { Random } from "../../nn/random.ts";
 import { linearLearner, linearScore } from "../../text/forms/hashed.ts";
@@ -30,6 +34,14 @@ export interface Lessons {
 
 const withoutDetails = (entry: Entry): Sample => ({ ...entry, xpos: NO_TAG, feats: NO_TAG });
 
+function optionsOf(speller: Speller, word: TaggedWord, stems: Stem[], fitting: Stem[]): Option[] {
+  const choice = choiceAmong(speller, word, stems);
+  return fitting.map((stem) => {
+    const prior = describeStem(choice, stems.indexOf(stem));
+    return { features: Array.from(choice.features), prior };
+  });
+}
+
 function choicesIn(
   lessons: Lessons,
   data: LemmatizerData,
@@ -38,19 +50,18 @@ function choicesIn(
 ): Choice[] {
   const { lower } = casingOf(data.language);
   const lexicon = lexiconOf(data);
-  const speller = new Speller(data, lexicon, knownWords);
+  const speller = spellerOf(data, lexicon, knownWords);
   // A listed word can teach how to treat those that are not, if the list is hidden from it.
-  const blind = new Speller(data, { ...lexicon, listedFor: () => [] }, knownWords);
+  const blind = spellerOf(data, { ...lexicon, listedFor: () => [] }, knownWords);
 
   function ofStems(own: Speller, sample: Sample): Choice & { stem?: Stem } {
-    const all = own.stemsOf(sample);
-    const fits = all.some(isListed) ? all.map(isListed) : all.map(Boolean);
-    const stems = all.filter((_, place) => fits[place]);
+    const all = stemsOf(own, sample);
+    const stems = all.some(isListed) ? all.filter(isListed) : all;
     const key = own.keyOf(sample.lemma);
     const stem =
       stems.find(({ lemma }) => lemma === key) ??
-      stems.find((other) => own.spellingsOf(sample, other).some(({ spelling }) => spelling === sample.lemma));
-    const options = stem && stems.length > 1 ? own.optionsOfStems(sample, all).filter((_, place) => fits[place]) : [];
+      stems.find((other) => spellingsOf(own, sample, other).some(({ spelling }) => spelling === sample.lemma));
+    const options = stem && stems.length > 1 ? optionsOf(own, sample, all, stems) : [];
     return Object.assign([options, stem ? stems.indexOf(stem) : -1] as Choice, { stem });
   }
 
@@ -66,7 +77,7 @@ function choicesIn(
     if (plain !== sample.form && lexicon.lemmasOf(plain, sample.tag).length > 0) return [];
     const asItIs = ofStems(speller, sample);
     const asUnlisted = asItIs.stem?.source === "list" ? ofStems(blind, sample) : asItIs;
-    const spellings = asItIs.stem ? speller.spellingsOf(sample, asItIs.stem) : [];
+    const spellings = asItIs.stem ? spellingsOf(speller, sample, asItIs.stem) : [];
     const ofSpellings: Choice = [spellings, spellings.findIndex(({ spelling }) => spelling === sample.lemma)];
     return [bySpelling(asUnlisted), ...new Set([asUnlisted, asItIs]), ofSpellings];
   }
