@@ -9,9 +9,13 @@ const FLAGS = [
   "--max-inlined-bytecode-size-cumulative=200",
   "--no-turbo-loop-peeling",
   "--no-turbo-escape",
+  // A string has one of some ten shapes inside V8, and code that has met more than four would look up even its length.
+  "--max-valid-polymorphic-map-count=10",
   // Sentences that wait for a worker reach the old generation, which V8 would let grow fourfold between collections.
   // Twofold spares a quarter of the memory for a twentieth of the time. Any less, and it collects all the time.
   "--heap-growing-percent=100",
+  // The heap is small enough to be marked in one go, which is less work than marking it beside the program.
+  "--no-incremental-marking",
 ];
 
 /** Sets V8's flags for the whole process, which only a program of our own may do. They change no result. */
