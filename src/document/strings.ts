@@ -1,4 +1,6 @@
 // Keeping strings, and results by string, without keeping the text that they were cut from.
+import { StringIndex } from "./string-index.ts";
+
 const copied = (text: string): string => JSON.parse(JSON.stringify(text));
 
 /** V8 makes a substring of more than 12 units a view, which would keep the whole of its source alive. */
@@ -13,14 +15,18 @@ export function memoized<Result>(
   limit = 30_000,
   maxLength = 64,
 ): (key: string) => Result {
-  const results = new Map<string, Result>();
+  const [index, results] = [new StringIndex(limit), [] as Result[]];
   return (key) => {
-    const known = results.get(key);
-    if (known !== undefined) return known;
+    const known = key.length <= maxLength ? index.find(key) : -1;
+    if (known >= 0) return results[known];
     const own = detached(key);
     const result = compute(own);
-    if (results.size >= limit) results.clear();
-    if (key.length <= maxLength) results.set(own, result);
+    if (key.length > maxLength) return result;
+    if (index.size === limit) {
+      index.clear();
+      results.length = 0;
+    }
+    results[index.add(own)] = result;
     return result;
   };
 }

@@ -54,7 +54,18 @@ export function wordRow(
 ): string {
   // A template would make a chain of twenty strings, which takes four times the memory.
   const last = misc ? `${misc}\n` : "_\n";
-  return [id, form, lemma || "_", upos || "_", xpos || "_", feats || "_", head ?? "_", deprel || "_", deps || "_", last].join("\t");
+  return [
+    id,
+    form,
+    lemma || "_",
+    upos || "_",
+    xpos || "_",
+    feats || "_",
+    head ?? "_",
+    deprel || "_",
+    deps || "_",
+    last,
+  ].join("\t");
 }
 
 /** The line of the multiword token that stands for the words `first` to `last`, with its line break. */

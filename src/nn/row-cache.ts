@@ -1,10 +1,12 @@
 // Rows that depend on a key alone, such as a word's embedding, are computed once for each key.
+import { StringIndex } from "../document/string-index.ts";
 import { copy } from "./kernels.ts";
 import { type Matrix, rowsOf } from "./matrix.ts";
 import { gatherRows } from "./operations.ts";
 import { constant, type Tape, type Tensor } from "./tape.ts";
 
-export type RowFunction<Key> = (tape: Tape, keys: readonly Key[]) => Tensor;
+type Key = string | null;
+export type RowFunction = (tape: Tape, keys: readonly Key[]) => Tensor;
 
 /** Row `rows[i]` of the table belongs to the i-th key. */
 export interface KeptRows {
@@ -12,24 +14,22 @@ export interface KeptRows {
   readonly rows: Int32Array;
 }
 
-/** Finds the row of each key. A key that `rowOf` lacks gets the next free row, and is listed in `added`. */
-function assignRows<Key>(keys: readonly Key[], rowOf: Map<Key, number>): { rows: Int32Array; added: Key[] } {
+/** Finds the row of each key. A key that the index lacks gets the next free row, and is listed in `added`. */
+function assignRows(keys: readonly Key[], index: StringIndex): { rows: Int32Array; added: Key[] } {
   const rows = new Int32Array(keys.length);
   const added: Key[] = [];
-  for (let index = 0; index < keys.length; index++) {
-    const key = keys[index];
-    const row = rowOf.get(key);
-    rows[index] = row ?? rowOf.size;
-    if (row !== undefined) continue;
-    added.push(key);
-    rowOf.set(key, rowOf.size);
+  for (let at = 0; at < keys.length; at++) {
+    rows[at] = index.find(keys[at]);
+    if (rows[at] >= 0) continue;
+    rows[at] = index.add(keys[at]);
+    added.push(keys[at]);
   }
   return { rows, added };
 }
 
-export function onceInBatch<Key>(compute: RowFunction<Key>): RowFunction<Key> {
+export function onceInBatch(compute: RowFunction): RowFunction {
   return (tape, keys) => {
-    const { rows, added } = assignRows(keys, new Map());
+    const { rows, added } = assignRows(keys, new StringIndex(keys.length));
     return gatherRows(tape, compute(tape, added), rows);
   };
 }
@@ -39,16 +39,16 @@ export function onceInBatch<Key>(compute: RowFunction<Key>): RowFunction<Key> {
  * tape's weights may change, or if a batch would fill much of it.
  */
 export function keptRows(
-  compute: RowFunction<string | null>,
+  compute: RowFunction,
   capacity: number,
-): (tape: Tape, keys: readonly (string | null)[]) => KeptRows | null {
-  const rowOf = new Map<string | null, number>();
+): (tape: Tape, keys: readonly Key[]) => KeptRows | null {
+  const index = new StringIndex(capacity);
   let table: Matrix | undefined;
   return (tape, keys) => {
     if (!tape.hasFixedWeights || keys.length > capacity / 3) return null;
-    if (rowOf.size + keys.length > capacity) rowOf.clear();
-    const first = rowOf.size;
-    const { rows, added } = assignRows(keys, rowOf);
+    if (index.size + keys.length > capacity) index.clear();
+    const first = index.size;
+    const { rows, added } = assignRows(keys, index);
     if (table && added.length === 0) return { table, rows };
     return tape.transient(() => {
       const computed = compute(tape, added).value;
@@ -63,7 +63,7 @@ export function keptRows(
 const CACHED_ROWS = 12_288;
 
 /** Computes each key's row once in a batch, and keeps it for later batches where it can. */
-export function cached(compute: RowFunction<string | null>): RowFunction<string | null> {
+export function cached(compute: RowFunction): RowFunction {
   const [inBatch, recall] = [onceInBatch(compute), keptRows(compute, CACHED_ROWS)];
   return (tape, keys) => {
     const kept = recall(tape, keys);

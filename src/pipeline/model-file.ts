@@ -157,9 +157,8 @@ export function readModel(source: ByteSource): Model {
   function floats({ name, rows, cols }: ParameterSpec, dequantize = dequantizeRows): Float32Array {
     const isQuantized = has(name, "I8", rows, cols);
     const values = file.floats(isQuantized ? `${name}.scales` : name);
-    let sum = 0;
-    for (let i = 0; i < values.length; i++) sum += values[i];
-    if (!Number.isFinite(sum)) throw damaged(`the tensor ${name} holds a value that is not a finite number.`);
+    if ([Number.NaN, Infinity, -Infinity].some((value) => values.includes(value)))
+      throw damaged(`the tensor ${name} holds a value that is not a finite number.`);
     if (!isQuantized) return values;
     const { buffer, byteOffset, length } = file.bytes(name);
     return dequantize(new Int8Array(buffer, byteOffset, length), values);

@@ -9,6 +9,7 @@ import { createModelLoader } from "../../src/node/languages/load.ts";
 import { LARGE_MODELS, readyModelNamed } from "../../src/node/languages/ready-models.ts";
 import { findModel } from "../../src/server/catalogue.ts";
 import { serve } from "../../src/server/server.ts";
+import { findIn } from "../../src/text/forms/known-words.ts";
 import { rootward } from "../cli/run.ts";
 import { tinyCheckpoint } from "../models/transformer/tiny-checkpoint.ts";
 import { NO_SEGMENTER, TINY, toyConllu, toyTreebank } from "../toy-treebank.ts";
@@ -203,7 +204,7 @@ test.each([
 test("a Serbian model hears Serbian in Latin letters as its own, and German as German", () => {
   const { evidenceIn } = createDetector({
     own: "sr",
-    words: { factsOf: () => ({ frequency: 0 }) },
+    words: findIn(),
     wordsOfLanguage: () => undefined,
     hasModel: () => true,
   });

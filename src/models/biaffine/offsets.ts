@@ -26,7 +26,7 @@ export function createOffsetScorer(parameters: Parameters, inputs: number): Laye
   return createLinear(parameters, inputs, 2 * OFFSET_BUCKETS, { weights: all(0), bias: all(0) });
 }
 
-/** Writes a sentence's `arcs` with the scores of their offsets to `sums`. `root` is the sentence's first row of `offsets`. */
+/** Adds to a sentence's arc scores in place, and copies them to `sums`. `root` is the sentence's first row of `offsets`. */
 export function addOffsetScores(
   tape: Tape,
   sums: Float64Array,
@@ -42,14 +42,22 @@ export function addOffsetScores(
 }
 
 /** A(h, m) + asDep[m, bucket] + asHead[h, bucket] */
-function addToHeadsOf(dep: number, sums: Float64Array, arcs: Matrix, offsets: Matrix, root: number, size: number): void {
+function addToHeadsOf(
+  dep: number,
+  sums: Float64Array,
+  arcs: Matrix,
+  offsets: Matrix,
+  root: number,
+  size: number,
+): void {
   const { values, stride } = offsets;
   const { values: scores, offset } = arcs;
   const asDep = indexOf(offsets, root + dep, 0);
   let asHead = indexOf(offsets, root, OFFSET_BUCKETS);
   for (let head = 0, arc = dep * size; head < size; head++, arc++, asHead += stride) {
     const bucket = head === 0 ? FARTHEST : BUCKET_OF_OFFSET[Math.max(0, Math.min(REACH + head - dep, 2 * REACH))];
-    sums[arc] = scores[offset + arc] + (values[asDep + bucket] + values[asHead + bucket]);
+    scores[offset + arc] += values[asDep + bucket] + values[asHead + bucket];
+    sums[arc] = scores[offset + arc];
   }
 }
 

@@ -84,7 +84,8 @@ const windowCount = (length: number, width: number): number => Math.max(1, lengt
 /** Writes the `width` rows of each window of a word, whose windows are those from `first` up to `end`. */
 function writeWindows(windows: Int32Array, first: number, end: number, rows: readonly number[], width: number): void {
   for (let next = first * width, start = firstWindow(width); next < end * width; start++) {
-    for (let at = start; at < start + width; at++) windows[next++] = at < 0 ? BEFORE : at < rows.length ? rows[at] : AFTER;
+    for (let at = start; at < start + width; at++)
+      windows[next++] = at < 0 ? BEFORE : at < rows.length ? rows[at] : AFTER;
   }
 }
 

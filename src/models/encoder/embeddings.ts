@@ -55,13 +55,13 @@ interface Embedding {
   /** A row for each position, in sequence order. */
   embed(tape: Tape, batch: Batch): Tensor;
   /** Gives the same rows in parsing, but for any treebank's vector, if they depend on nothing else than the forms. */
-  readonly ofForms?: RowFunction<string | null>;
+  readonly ofForms?: RowFunction;
 }
 
 /** A row for each form, or null for the root. */
 interface FormEmbedding {
   readonly size: number;
-  embed: RowFunction<string | null>;
+  embed: RowFunction;
 }
 
 const [UNKNOWN, ROOT, RESERVED] = [0, 1, 2];

@@ -76,10 +76,11 @@ export function createEncoder(parameters: Parameters, definition: EncoderInputs<
 
   const shared = createStack("shared", embedding.size);
   const isPlainLstm = shared.layers.length > 0 && !settings.highway && !isResidual(embedding.size);
-  const firstLayer = isPlainLstm && embedding.ofForms && byForm(shared.lstms[0], embedding.ofForms, definition.encoder);
+  const firstLayer =
+    isPlainLstm && embedding.ofForms ? byForm(shared.lstms[0], embedding.ofForms, definition.encoder) : null;
   return {
     encode(tape, batch) {
-      const first = firstLayer && firstLayer(tape, batch);
+      const first = firstLayer?.(tape, batch);
       if (first) return run(shared.layers.slice(1), tape, first, batch);
       return run(shared.layers, tape, gatherRows(tape, embedding.embed(tape, batch), batch.toTimeOrder), batch);
     },
@@ -97,11 +98,7 @@ const KEPT_SUMS = 4096;
  * In the first layer, the product with a word's input depends on its form alone, unless a treebank's vector is added.
  * So a word whose product is kept need not even be embedded. This gives null for a batch that it cannot serve.
  */
-function byForm(
-  lstm: Lstm,
-  embed: RowFunction<string | null>,
-  sources: Sources,
-): (tape: Tape, batch: Batch) => Tensor | null {
+function byForm(lstm: Lstm, embed: RowFunction, sources: Sources): (tape: Tape, batch: Batch) => Tensor | null {
   const sumsOf = keptRows((tape, forms) => lstm.inputSums(tape, embed(tape, forms)), KEPT_SUMS);
   return (tape, batch) => {
     const isPlain = sourceRows(sources, "treebanks", batch.examples).every((row) => row < 0);

@@ -84,7 +84,8 @@ function addCuts({ lexicon }: Speller, { form, tag }: TaggedWord, stems: Stem[])
   const lower = stems[0].lemma;
   for (let length = 2; length < Math.min(lower.length, MAX_STEM_LENGTH); length++) {
     const lemma = lower.slice(0, length);
-    if (placeOf(lemma, stems) < stems.length || attestationOf(lexicon.witnessesOf(lemma, form), tag, null) < 2) continue;
+    if (placeOf(lemma, stems) < stems.length || attestationOf(lexicon.witnessesOf(lemma, form), tag, null) < 2)
+      continue;
     const id = hashOf(lower.slice(length, length + 2));
     stems.push({ lemma, id, kept: form.slice(0, length), source: "cut", tail: 0 });
   }

@@ -105,58 +105,74 @@ export function automatonOf(lines: Iterable<string>): Automaton {
 }
 
 /**
- * Unpacked, a state is the place of its number of arcs. Each arc's unit and target follow that, in order of the units,
- * so a step mostly reads one line of the cache. END and START keep their numbers.
+ * Unpacked, a state is the place of its number of arcs among the `cells`. Each arc's unit and target follow that, in
+ * order of the units, so a step mostly reads one line of the cache. END and START keep their numbers.
  */
-type Graph = Int32Array;
+interface Graph {
+  /** Until an arc is first taken, its target is minus the state's number in the bytes, which `places` translates. */
+  readonly cells: Int32Array;
+  readonly places: Int32Array;
+}
 
-function graphOf(automaton: Automaton): Graph {
-  let next = 0;
-  function read(): number {
-    let number = 0;
-    for (let shift = 0, byte = 128; byte > 127; shift += 7) {
-      byte = automaton[next++];
-      number |= (byte & 127) << shift;
-    }
-    return number;
+/** The bytes of an automaton, and the place of the next. */
+interface Cursor {
+  readonly bytes: Automaton;
+  next: number;
+}
+
+function read(cursor: Cursor): number {
+  let number = 0;
+  for (let shift = 0, byte = 128; byte > 127; shift += 7) {
+    byte = cursor.bytes[cursor.next++];
+    number |= (byte & 127) << shift;
   }
-  const [letterCount, sharedCount, stateCount, arcCount] = [read(), read(), read(), read()];
-  const letters = Uint16Array.from({ length: letterCount }, read);
-  const [graph, places] = [new Int32Array(stateCount + 2 * arcCount), new Int32Array(stateCount)];
-  for (let state = START, at = START, unused = sharedCount; state < stateCount; state++) {
-    const place = at++;
-    for (let code = 0; (code & 2) === 0 && at < graph.length; graph[place]++) {
-      code = read();
-      graph[at++] = letters[code >> 2];
-      graph[at++] = code & 1 ? read() : unused++;
-    }
-    places[state] = place;
-  }
-  renumber(graph, places);
+  return number;
+}
+
+function graphOf(bytes: Automaton): Graph {
+  const cursor = { bytes, next: 0 };
+  const [letterCount, sharedCount, stateCount, arcCount] = Array.from({ length: 4 }, () => read(cursor));
+  const letters = Uint16Array.from({ length: letterCount }, () => read(cursor));
+  const graph = { cells: new Int32Array(stateCount + 2 * arcCount), places: new Int32Array(stateCount) };
+  readStates(graph, cursor, letters, sharedCount);
   return graph;
 }
 
-function renumber(graph: Graph, places: Int32Array): void {
-  for (let state = START; state < graph.length; state += 1 + 2 * graph[state])
-    for (let arc = graph[state]; arc > 0; arc--) graph[state + 2 * arc] = places[graph[state + 2 * arc]];
+function readStates({ cells, places }: Graph, cursor: Cursor, letters: Uint16Array, sharedCount: number): void {
+  for (let state = START, place = START, at = START + 1, unused = sharedCount; at < cells.length; ) {
+    const code = read(cursor);
+    cells[at++] = letters[code >> 2];
+    cells[at++] = 0 - (code & 1 ? read(cursor) : unused++);
+    cells[place]++;
+    if ((code & 2) === 0) continue;
+    places[state++] = place;
+    place = at++;
+  }
+}
+
+function targetAt({ cells, places }: Graph, at: number): number {
+  if (cells[at] < 0) cells[at] = places[-cells[at]];
+  return cells[at];
 }
 
 /** Gives END if the state has no arc for the unit. */
 function step(graph: Graph, state: number, unit: number): number {
-  for (let low = 0, high = graph[state]; low < high; ) {
+  const { cells } = graph;
+  for (let low = 0, high = cells[state]; low < high; ) {
     const middle = (low + high) >> 1;
-    const own = graph[state + 2 * middle + 1];
-    if (own === unit) return graph[state + 2 * middle + 2];
-    if (own < unit) low = middle + 1;
+    const at = state + 2 * middle + 1;
+    if (cells[at] === unit) return targetAt(graph, at + 1);
+    if (cells[at] < unit) low = middle + 1;
     else high = middle;
   }
   return END;
 }
 
 function addLines(graph: Graph, state: number, begun: string, lines: string[]): string[] {
-  for (let at = state + 1; at < state + 2 * graph[state]; at += 2) {
-    if (graph[at + 1] === END) lines.push(begun);
-    else addLines(graph, graph[at + 1], begun + String.fromCharCode(graph[at]), lines);
+  const { cells } = graph;
+  for (let at = state + 1; at < state + 2 * cells[state]; at += 2) {
+    if (cells[at + 1] === END) lines.push(begun);
+    else addLines(graph, targetAt(graph, at + 1), begun + String.fromCharCode(cells[at]), lines);
   }
   return lines;
 }

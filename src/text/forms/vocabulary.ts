@@ -1,6 +1,6 @@
 // Lists of strings. A string's place in its list is its row in a table, or its class.
 import * as z from "zod";
-import { hashOf } from "./hashed.ts";
+import { StringIndex } from "../../document/string-index.ts";
 import { byObject, lazily } from "./memo.ts";
 
 type ListSchema = z.ZodType<readonly string[]>;
@@ -33,39 +33,18 @@ export function frequent(items: Iterable<string | null>, minCount = 1): string[]
     .map(([item]) => item);
 }
 
-/**
- * Items whose hashes end alike form a chain, from `first` through `next`. An index keeps only numbers: Maps of a
- * model's lists would keep the garbage collector busy, and delay the first parse.
- */
-type Index = Record<"hashes" | "first" | "next", Int32Array>;
-
-function indexOf(items: readonly string[]): Index {
-  const hashes = new Int32Array(items.length);
-  const next = new Int32Array(items.length);
-  const first = new Int32Array(2 ** (32 - Math.clz32(items.length))).fill(-1);
-  for (let place = items.length - 1; place >= 0; place--) {
-    hashes[place] = hashOf(items[place]);
-    const chain = hashes[place] & (first.length - 1);
-    next[place] = first[chain];
-    first[chain] = place;
-  }
-  return { hashes, first, next };
+function indexOf(items: readonly string[]): StringIndex {
+  const index = new StringIndex(items.length);
+  for (let place = 0; place < items.length; place++) index.add(items[place]);
+  return index;
 }
 
 const sharedIndexOf = byObject((items: readonly string[]) => lazily(() => indexOf(items)));
 
-function lastPlaceOf(item: string, items: readonly string[], { hashes, first, next }: Index): number {
-  const hash = hashOf(item);
-  let found = -1;
-  for (let place = first[hash & (first.length - 1)]; place >= 0; place = next[place])
-    if (hashes[place] === hash && items[place] === item) found = place;
-  return found;
-}
-
-/** Finds an item's place, or −1. Each list is indexed once. */
+/** Finds an item's last place, or −1. Each list is indexed once. */
 export function lookupIn(items: readonly string[]): (item: string | null) => number {
   const index = sharedIndexOf(items);
-  return (item) => (item === null ? -1 : lastPlaceOf(item, items, index()));
+  return (item) => index().find(item);
 }
 
 /** The known items in their places, and then the new ones. */

@@ -72,14 +72,11 @@ export function createBreakNetwork(
   const classify = createLinear(within(parameters, "output"), layers > 0 ? 2 * size : size, 2);
   const placeOf = lookupIn(features);
 
-  function featureRowsOf(form: string): number[] {
-    const rows: number[] = [];
-    for (const feature of featuresOf(form)) {
-      const place = placeOf(feature);
-      rows.push(place < 0 ? -1 : RESERVED + place);
-    }
-    return rows;
+  function rowOf(feature: string): number {
+    const place = placeOf(feature);
+    return place < 0 ? -1 : RESERVED + place;
   }
+  const featureRowsOf = (form: string): number[] => featuresOf(form).map(rowOf);
   const typeOf = memoized((form) => ({ featureRows: featureRowsOf(form) }));
 
   /** Gives a row of scores for each token, run after run. */
