@@ -13,8 +13,12 @@ export interface Matrix {
   readonly stride: number;
 }
 
+/**
+ * V8 keeps a whole number such as 2 ** 17 as a double. One of those in one matrix would turn that field of all matrices
+ * into a boxed double, and their indices into floating-point sums. So the sizes are made integers here.
+ */
 export function matrixOf(values: Floats, rows: number, cols: number, offset = 0): Matrix {
-  return { values, offset, rows, cols, stride: cols };
+  return { values, offset: offset | 0, rows: rows | 0, cols: cols | 0, stride: cols | 0 };
 }
 
 export function rowsOf({ values, offset, cols, stride }: Matrix, first: number, rows: number): Matrix {

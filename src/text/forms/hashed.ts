@@ -2,7 +2,7 @@
 import type { Matrix } from "../../nn/matrix.ts";
 
 /** A table's size is a power of two. Short rows lose little to int8 storage. */
-export const tableShape = (size: number): Record<"rows" | "cols", number> => ({ rows: size / 128, cols: 128 });
+export const tableShape = (size: number): Record<"rows" | "cols", number> => ({ rows: size >> 7, cols: 128 });
 
 /** Scores a list of features. For a yes-or-no decision, a positive score means yes. */
 export type Scorer = (features: ArrayLike<number>) => number;
@@ -30,7 +30,8 @@ const slotOf = (feature: number, place: number, size: number): number => mix(fea
 export function linearScore({ values, offset, rows, cols }: Matrix, features: ArrayLike<number>): number {
   const size = rows * cols;
   let score = 0;
-  for (let place = 0; place < features.length; place++) score += values[offset + slotOf(features[place], place, size)];
+  for (let place = 0, { length } = features; place < length; place++)
+    score += values[offset + slotOf(features[place], place, size)];
   return score;
 }
 

@@ -94,7 +94,7 @@ const viewOf = ({ buffer, byteOffset, length }: KnownWords): DataView => new Dat
 
 /** The high bits of a hash choose one of these ranges. They are few, so that their bounds stay in the cache. */
 const RANGE_BITS = 11;
-const RANGES = 2 ** RANGE_BITS;
+const RANGES = 1 << RANGE_BITS;
 
 /** The first place whose hash is not below `hash`, by single steps from a guess. */
 function placeOf(view: DataView, count: number, hash: number, guess: number): number {
