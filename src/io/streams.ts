@@ -45,21 +45,29 @@ function isLate(step: Promise<unknown>, ms: number): Promise<boolean> {
   });
 }
 
-/** Runs of items whose sizes add up to about `limit`, or fewer where the source pauses. */
-export async function* inChunks<Item extends object>(
-  source: AsyncIterable<Item>,
+/**
+ * Runs of items whose sizes add up to about `limit`, or fewer where the source pauses. The source gives together the
+ * items that it has at hand, since each wait for it costs a timer and a dozen promises.
+ */
+export async function* inChunks<Item>(
+  source: AsyncIterable<Iterable<Item>>,
   sizeOf: (item: Item) => number,
   limit: number,
 ): AsyncIterable<Item[]> {
   const chunk: Item[] = [];
   let size = 0;
+  function take(): Item[] {
+    size = 0;
+    return chunk.splice(0);
+  }
   try {
-    for await (const item of withPauses(source, () => (chunk.length > 0 ? PATIENCE_MS : null))) {
-      if (item !== null) chunk.push(item);
-      size = item === null ? limit : size + sizeOf(item);
-      if (size < limit) continue;
-      size = 0;
-      yield chunk.splice(0);
+    for await (const items of withPauses(source, () => (chunk.length > 0 ? PATIENCE_MS : null))) {
+      if (items === null) yield take();
+      for (const item of items ?? []) {
+        chunk.push(item);
+        size += sizeOf(item);
+        if (size >= limit) yield take();
+      }
     }
   } finally {
     // The items above a fault of the source are handed on before the fault is.

@@ -85,9 +85,13 @@ export function createPipeline(host: Host, languages: Languages, given: Pipeline
     const { threads: count = given.threads?.count ?? host.defaultThreads, signal } = options;
     let words = 0;
 
-    async function* allEntries(): AsyncIterable<Entry> {
-      for await (const unit of unitsOf(context, source, start)) yield* maker.push(unit);
-      yield* maker.end();
+    function* entriesOf(units: readonly Unit[]): Iterable<Entry> {
+      for (const unit of units) yield* maker.push(unit);
+    }
+
+    async function* allEntries(): AsyncIterable<Iterable<Entry>> {
+      for await (const units of unitsOf(context, source, start)) yield entriesOf(units);
+      yield maker.end();
     }
 
     async function parseEntries(entries: Entry[]): Promise<[Entry, Outcome][]> {

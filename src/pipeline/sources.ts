@@ -1,4 +1,4 @@
-// Reads everything that a parser's stream takes, and gives it as units in order.
+// Reads everything that a parser's stream takes, and gives it as units in order, a few at a time.
 import { sentenceId } from "../document/comments.ts";
 import { UsageError } from "../document/errors.ts";
 import { TEXT_FORMATS, type TextDocument } from "../document/text-document.ts";
@@ -27,6 +27,9 @@ const PATIENCE_MS = 150;
 /** Further blank lines belong to the next paragraph if one comes, so it takes a longer silence to give them to this one. */
 const PATIENCE_AFTER_SPACE_MS = 2000;
 
+/** Units that are ready go on together, up to this many. */
+const UNITS_AT_ONCE = 32;
+
 const notStrings = (): UsageError =>
   new UsageError("NOT_TEXT", 'Text must come as strings alone. For a Node stream, call setEncoding("utf8").');
 
@@ -40,7 +43,11 @@ function isDocument(item: unknown): item is TextDocument {
 const unglued = (unit: Unit): Unit =>
   ({ ...unit, paragraph: { ...(unit.paragraph as Paragraph), mayEndGlued: false } }) as Unit;
 
-export async function* unitsOf(context: ReaderContext, source: StreamSource, start?: ShardStart): AsyncIterable<Unit> {
+export async function* unitsOf(
+  context: ReaderContext,
+  source: StreamSource,
+  start?: ShardStart,
+): AsyncIterable<Unit[]> {
   const items = (async function* () {
     yield* typeof source === "string" ? [source] : source;
   })();
@@ -48,17 +55,20 @@ export async function* unitsOf(context: ReaderContext, source: StreamSource, sta
   let [sentences, latest]: [SentenceReader | null, string | null] = [null, start?.sentences ? UNCHANGED : null];
   /** A file's last paragraph waits here if no space ends it, since only the very last may say `SpaceAfter=No`. */
   let glued: Unit | undefined;
+  const ready: Unit[] = [];
 
-  function* inTurn(units: Iterable<Unit>, isStream = false): Iterable<Unit> {
+  function* inTurn(units: Iterable<Unit>, isStream = false): Iterable<Unit[]> {
     for (const unit of units) {
-      if (glued) yield unglued(glued);
+      if (glued) ready.push(unglued(glued));
       glued = undefined;
       latest = unit.language.code;
-      if (!unit.paragraph?.endsDocument || isSpace(unit.paragraph.text.slice(-1))) yield unit;
+      if (!unit.paragraph?.endsDocument || isSpace(unit.paragraph.text.slice(-1))) ready.push(unit);
       else if (isStream) glued = unit;
       // The next item may be long in coming, and a document that came whole should not wait for it.
-      else yield unglued(unit);
+      else ready.push(unglued(unit));
+      if (ready.length >= UNITS_AT_ONCE) yield ready.splice(0);
     }
+    if (ready.length > 0) yield ready.splice(0);
   }
 
   try {
@@ -83,11 +93,11 @@ export async function* unitsOf(context: ReaderContext, source: StreamSource, sta
   } catch (error) {
     // What came before a fault in the input is still parsed.
     yield* inTurn(sentences?.end() ?? []);
-    if (glued) yield glued;
+    if (glued) yield [glued];
     throw error;
   }
   yield* inTurn(sentences?.end() ?? []);
-  if (glued) yield glued;
+  if (glued) yield [glued];
 }
 
 async function* prefixed(first: string, rest: AsyncIterable<unknown>): AsyncIterable<string> {

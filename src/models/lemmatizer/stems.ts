@@ -48,7 +48,8 @@ export function stemsOf(speller: Speller, word: TaggedWord, listed = listedStems
   if (edits.tagsWithCuts.has(word.tag)) addCuts(speller, word, stems);
   for (const stem of listed) {
     const place = placeOf(stem.lemma, stems);
-    stems[place] = place < stems.length ? { ...stem, id: stems[place].id } : stem;
+    if (place < stems.length) stem.id = stems[place].id;
+    stems[place] = stem;
   }
   if (listed.length === 0 && data.readsEndings && edits.byTag.has(word.tag) && asksLists(speller, word))
     addTails(speller, word, stems);

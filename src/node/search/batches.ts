@@ -73,9 +73,13 @@ async function* conlluBatches(chunks: AsyncIterable<string>, file: string): Asyn
   if (rest !== "") yield { file, standing, text: rest, line };
 }
 
+async function* singly(source: AsyncIterable<Sentence>): AsyncIterable<Sentence[]> {
+  for await (const sentence of source) yield [sentence];
+}
+
 async function* sentenceBatches(source: AsyncIterable<Sentence>, file: string): AsyncIterable<SentenceBatch> {
   let [ordinal, standing] = [0, [] as readonly string[]];
-  for await (const chunk of inChunks(source, () => 1, SENTENCES_PER_BATCH)) {
+  for await (const chunk of inChunks(singly(source), () => 1, SENTENCES_PER_BATCH)) {
     const batch = { file, standing, sentences: chunk.map((sentence) => withIdAndText(sentence, ++ordinal)) };
     for (const { comments } of chunk) standing = standingComments(standing, comments);
     yield batch;
