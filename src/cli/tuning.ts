@@ -16,6 +16,8 @@ const FLAGS = [
   "--heap-growing-percent=100",
   // The heap is small enough to be marked in one go, which is less work than marking it beside the program.
   "--no-incremental-marking",
+  // V8 sees a job's arrays outlive one collection, and would make all later ones in the old generation.
+  "--no-allocation-site-pretenuring",
 ];
 
 /** Sets V8's flags for the whole process, which only a program of our own may do. They change no result. */
