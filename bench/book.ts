@@ -37,7 +37,8 @@ export function englishBook(corpora: string): string[] {
           .split(paragraphEnd),
       )
       .map((paragraph) => paragraph.trim())
-      .filter(Boolean),
+      // A few paragraphs are not in UTF-8, and `check` would find fault with them.
+      .filter((paragraph) => paragraph !== "" && !paragraph.includes("\ufffd")),
   );
   const book: string[] = [];
   while (kinds.some(({ length }) => length > 0)) book.push(...kinds.flatMap((paragraphs) => take(paragraphs, 250)));

@@ -2,11 +2,13 @@
 // afresh for each text. Any other interface starts once for a feature, and its time for the sentence includes that.
 //   --through  any of command, parse, parseStream, server and browser
 //   --only     a pattern that picks features by name
+//   --rounds   how often to go through them all, for the medians
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { memoized } from "../src/document/strings.ts";
 import { encodeSentences, loadParser } from "../src/entries/index.ts";
 import { OUTPUT_FORMATS } from "../src/formats/output.ts";
 import { fileOf, SMALL_MODELS } from "../src/node/languages/ready-models.ts";
@@ -19,6 +21,7 @@ import { CLI } from "./cli.ts";
 import { printMachine, printTable, readArguments } from "./command.ts";
 import { measure, scratch } from "./processes.ts";
 import { FILES } from "./renditions.ts";
+import { median } from "./rounds.ts";
 
 const INTERFACES = ["command", "parse", "parseStream", "server", "browser"] as const;
 type Interface = (typeof INTERFACES)[number];
@@ -27,6 +30,7 @@ const { operands, options: chosen } = readArguments(["CORPORA", "DATA"], {
   words: 150_000,
   through: INTERFACES.join(),
   only: ".",
+  rounds: 1,
 });
 const PAGE_WORDS = 500;
 
@@ -83,15 +87,14 @@ const RENDITIONS: typeof FILES = {
 };
 
 /** Gives the sentence, the page and the book, which share no text, and the number of words in the book. */
-async function textsIn(code: string) {
+const textsIn = memoized((code) => {
   const paragraphs = code === "en" ? englishBook(operands[0]) : bookIn(operands[1], code);
   const texts = [1, PAGE_WORDS, chosen.words].map((words) => take(paragraphs, words));
   const { sentences } = parser.segment(texts[2].join("\n\n"));
   texts[0] = [String(parser.segment(texts[0][0]).sentences[0].text)];
   return { texts, words: sentences.reduce((sum, { words }) => sum + words.length, 0) };
-}
+});
 
-const english = await textsIn("en");
 let trees: ReturnType<typeof parser.parse>[] | undefined;
 
 async function filesOf({ ending = "txt" }: Feature, texts: string[][]): Promise<string[]> {
@@ -157,25 +160,37 @@ const TIMERS: Record<Interface, (feature: Feature, files: string[]) => number[] 
   },
 };
 
+function textOf(rounds: readonly number[][]): string {
+  if (rounds.length === 0) return "";
+  const medians = rounds[0].map((_, at) => median(rounds.map((figures) => figures[at])).toFixed(2));
+  return `${medians.slice(0, -1).join(" ")} (${medians.at(-1)})`;
+}
+
 printMachine();
 // The servers and browsers that this process starts are then held to one core too.
 execFileSync("taskset", ["--all-tasks", "--cpu-list", "--pid", "0", String(process.pid)]);
 const interfaces = chosen.through.split(",") as Interface[];
-const plainSpeeds = new Map<Interface, number>();
-const rows: string[][] = [];
-for (const feature of FEATURES.filter(({ name, code }) => code === "en" || RegExp(chosen.only).test(name))) {
-  const { texts, words } = feature.code && feature.code !== "en" ? await textsIn(feature.code) : english;
-  const [files, row] = [await filesOf(feature, texts), [feature.name]];
-  for (const through of interfaces) {
-    const seconds = feature.through.includes(through) ? await TIMERS[through](feature, files) : null;
-    if (seconds && feature.code === "en") plainSpeeds.set(through, words / seconds[2]);
-    const share = seconds && (words / seconds[2] / Number(plainSpeeds.get(through))).toFixed(2);
-    row.push(seconds ? `${seconds.map((own) => own.toFixed(2)).join(" ")} (${share})` : "");
+const features = FEATURES.filter(({ name, code }) => code === "en" || RegExp(chosen.only).test(name));
+/** Each round adds three times and a share to the cell of each feature and interface. */
+const cells = features.map(() => interfaces.map((): number[][] => []));
+for (let round = 0; round < chosen.rounds; round++) {
+  const plainSpeeds = new Map<Interface, number>();
+  for (const [row, feature] of features.entries()) {
+    const { texts, words } = textsIn(feature.code ?? "en");
+    const files = await filesOf(feature, texts);
+    for (const [column, through] of interfaces.entries()) {
+      if (!feature.through.includes(through)) continue;
+      const seconds = await TIMERS[through](feature, files);
+      if (feature.code === "en") plainSpeeds.set(through, words / seconds[2]);
+      cells[row][column].push([...seconds, words / seconds[2] / Number(plainSpeeds.get(through))]);
+    }
+    console.error([feature.name, ...cells[row].map(textOf)].join(" | "));
   }
-  console.error(row.join(" | "));
-  rows.push(row);
 }
 console.log(
   "\nSeconds for a sentence, a page and a book, and in brackets the book's words a second ÷ plain English's.",
 );
-printTable(["Feature", ...interfaces], rows);
+printTable(
+  ["Feature", ...interfaces],
+  features.map(({ name }, row) => [name, ...cells[row].map(textOf)]),
+);
