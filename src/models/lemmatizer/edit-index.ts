@@ -12,13 +12,13 @@ interface Edit {
   readonly id: number;
   /** Where two edits give a word the same lemma, the one with the lower rank counts. */
   readonly rank: number;
-  /** The first unit that the edit removes from the start of a word, or −1. */
-  readonly opening: number;
 }
 
 /** A node of a trie of endings, which are read backwards. It has the edits that remove exactly its ending. */
 interface Ending {
   readonly edits: Edit[];
+  /** The first unit that each edit removes from the start of a word, or −1. Most edits are ruled out by this alone. */
+  readonly openings: number[];
   readonly longer: Map<number, Ending>;
 }
 
@@ -35,7 +35,7 @@ function idOf([, formStart, lemmaStart, formEnd, lemmaEnd]: Rule): number {
 }
 
 function endingAt<Key>(endings: Map<Key, Ending>, key: Key): Ending {
-  if (!endings.has(key)) endings.set(key, { edits: [], longer: new Map() });
+  if (!endings.has(key)) endings.set(key, { edits: [], openings: [], longer: new Map() });
   return endings.get(key) as Ending;
 }
 
@@ -53,10 +53,10 @@ export const indexEdits = byObject((lines: readonly string[]): EditIndex => {
     }
     const rule = parseRule(name);
     const [, formStart, , formEnd] = rule;
-    const opening = formStart === "" ? -1 : formStart.charCodeAt(0);
     let ending = endingAt(index.byTag, tag);
     for (let at = formEnd.length - 1; at >= 0; at--) ending = endingAt(ending.longer, formEnd.charCodeAt(at));
-    ending.edits.push({ rule, id: idOf(rule), rank: formEnd === "" ? place - lines.length : place, opening });
+    ending.edits.push({ rule, id: idOf(rule), rank: formEnd === "" ? place - lines.length : place });
+    ending.openings.push(formStart === "" ? -1 : formStart.charCodeAt(0));
   }
   return index;
 });
@@ -70,9 +70,10 @@ export function editsEnding({ byTag }: EditIndex, tag: string, word: string): Ed
     ending;
     ending = at > 0 ? ending.longer.get(word.charCodeAt(--at)) : undefined
   ) {
-    for (let next = 0; next < ending.edits.length; next++) {
-      const edit = ending.edits[next];
-      if (edit.opening >= 0 && edit.opening !== opening) continue;
+    const { edits, openings } = ending;
+    for (let next = 0; next < openings.length; next++) {
+      if (openings[next] >= 0 && openings[next] !== opening) continue;
+      const edit = edits[next];
       let place = found.push(edit) - 1;
       for (; place > 0 && found[place - 1].rank > edit.rank; place--) found[place] = found[place - 1];
       found[place] = edit;

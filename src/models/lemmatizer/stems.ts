@@ -25,8 +25,11 @@ const SHORTEST_TAIL = 4;
 
 export const isListed = ({ source }: Stem): boolean => source === "list";
 
-export const asksLists = ({ data: { unlisted } }: Speller, word: TaggedWord): boolean =>
-  unlisted.length === 0 || !featureKeysOf(word).some((key) => unlisted.includes(key));
+export function asksLists({ data: { unlisted } }: Speller, word: TaggedWord): boolean {
+  // Few tags have any unlisted feature, and making a word's keys is slow.
+  const mayBeUnlisted = unlisted.some((key) => key.startsWith(word.tag));
+  return !mayBeUnlisted || !featureKeysOf(word).some((key) => unlisted.includes(key));
+}
 
 export function listedStemsOf(speller: Speller, word: TaggedWord): Stem[] {
   const { casing, lexicon } = speller;
