@@ -14,18 +14,21 @@ const FLAGS = [
   // Sentences that wait for a worker reach the old generation, which V8 would let grow fourfold between collections.
   // Twofold spares a quarter of the memory for a twentieth of the time. Any less, and it collects all the time.
   "--heap-growing-percent=100",
-  // The heap is small enough to be marked in one go, which is less work than marking it beside the program.
-  "--no-incremental-marking",
   // V8 sees a job's arrays outlive one collection, and would make all later ones in the old generation.
   "--no-allocation-site-pretenuring",
 ];
 
+/** Marking the heap in one go is less work than marking it beside the program, but a server's callers would wait for it. */
+const PAUSING = "--no-incremental-marking";
+
 /** Sets V8's flags for the whole process, which only a program of our own may do. They change no result. */
-export function tuneV8(): void {
+export function tuneV8(mayPause: boolean): void {
   const version = Number.parseInt(process.versions.v8, 10);
   if (version > NEWEST_KNOWN) return;
   // A function must run about six times as long before it is optimised, which most never repay.
   const patience = version === NODE_20 ? "--interrupt-budget=400000" : "--invocation-count-for-turbofan=20000";
   // An import would also load all that the module offers lazily.
-  process.getBuiltinModule("node:v8").setFlagsFromString([...FLAGS, patience].join(" "));
+  process
+    .getBuiltinModule("node:v8")
+    .setFlagsFromString([...FLAGS, patience, ...(mayPause ? [PAUSING] : [])].join(" "));
 }

@@ -14,7 +14,7 @@ function seededHashOf(key: string): number {
 }
 
 export class StringIndex {
-  private readonly keys: string[] = [];
+  private keys: string[] = [];
   /** Null has no slot, because keys compare faster if all are strings. */
   private numberOfNull = -1;
   /** An empty slot is 0. Any other has its key's number + 1 in the bits of `mask`, and the key's hash in the rest. */
@@ -25,6 +25,14 @@ export class StringIndex {
   /** The index must be cleared before it has more than `capacity` keys. It takes no room until it has one. */
   constructor(capacity: number) {
     this.capacity = capacity;
+  }
+
+  /** Numbers the items of a list by their last places. The index reads the list itself, so nothing may be added. */
+  static of(items: readonly string[]): Pick<StringIndex, "find"> {
+    const index = new StringIndex(items.length);
+    index.keys = items as string[];
+    for (let number = 0; number < items.length; number++) index.enter(number);
+    return index;
   }
 
   get size(): number {
@@ -38,13 +46,9 @@ export class StringIndex {
 
   /** Gives the key the next number, in place of any that it had. */
   add(key: string | null): number {
-    if (this.mask === 0) this.makeRoom();
     const number = this.keys.push(key ?? "") - 1;
     if (key === null) this.numberOfNull = number;
-    else {
-      const hash = seededHashOf(key);
-      this.slots[this.slotOf(key, hash)] = (hash & ~this.mask) | (number + 1);
-    }
+    else this.enter(number);
     return number;
   }
 
@@ -52,6 +56,12 @@ export class StringIndex {
     this.keys.length = 0;
     this.numberOfNull = -1;
     this.slots.fill(0);
+  }
+
+  private enter(number: number): void {
+    if (this.mask === 0) this.makeRoom();
+    const hash = seededHashOf(this.keys[number]);
+    this.slots[this.slotOf(this.keys[number], hash)] = (hash & ~this.mask) | (number + 1);
   }
 
   private makeRoom(): void {

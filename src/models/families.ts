@@ -8,6 +8,7 @@ import {
   type ParameterValues,
   parametersFrom,
 } from "../nn/parameters.ts";
+import { byObject } from "../text/forms/memo.ts";
 import { buildSegmenter, type Segmenter } from "../text/segmenter/segmenter.ts";
 import { buildChoosers } from "./choosers/choosers.ts";
 import type { Corpus } from "./component.ts";
@@ -62,7 +63,8 @@ export const segmenterSpecsOf = (definition: ModelDefinition): ParameterSpec[] =
     buildChoosers(parameters, definition, () => []);
   });
 
-export const parameterSpecsOf = (definition: ModelDefinition): ParameterSpec[] => [
+/** Listing them builds the whole network, and loading a model asks for them several times. */
+export const parameterSpecsOf: (definition: ModelDefinition) => readonly ParameterSpec[] = byObject((definition) => [
   ...networkSpecsOf(definition),
   ...segmenterSpecsOf(definition),
-];
+]);

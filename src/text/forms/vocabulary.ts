@@ -33,13 +33,7 @@ export function frequent(items: Iterable<string | null>, minCount = 1): string[]
     .map(([item]) => item);
 }
 
-function indexOf(items: readonly string[]): StringIndex {
-  const index = new StringIndex(items.length);
-  for (let place = 0; place < items.length; place++) index.add(items[place]);
-  return index;
-}
-
-const sharedIndexOf = byObject((items: readonly string[]) => lazily(() => indexOf(items)));
+const sharedIndexOf = byObject((items: readonly string[]) => lazily(() => StringIndex.of(items)));
 
 /** Finds an item's last place, or −1. Each list is indexed once. */
 export function lookupIn(items: readonly string[]): (item: string | null) => number {
