@@ -152,6 +152,20 @@ test("a finished first part is not taken for that of other text", async () => {
   await expect(train({ ...options, resume: true })).rejects.toThrow(/first.safetensors was made from other text/);
 });
 
+test("a finished first part is taken only for that of the same gold sentences", async () => {
+  const given = scratch(
+    Object.fromEntries([4, 5].map((seed) => [`${seed}.conllu`, treesOf(30, seed).map(formatConllu).join("")])),
+  );
+  const { options } = lesson({ train: given("4.conllu"), set: { "segmenter.enabled": false } });
+  const stop = new AbortController();
+  const onNotice = (notice) => /now learns the second/.test(notice) && stop.abort(new Error("Stopped."));
+  await expect(train(options, { signal: stop.signal, onNotice })).rejects.toThrow("Stopped.");
+  for (const other of [given("5.conllu"), undefined])
+    await expect(train({ ...options, train: other, resume: true })).rejects.toThrow(/other text or gold sentences/);
+  await train({ ...options, resume: true });
+  expect((await loadParser(readFileSync(options.out))).info.model.data.train).toEqual(["4.conllu"]);
+});
+
 test("a small file goes before many large ones, and files that are left out are named", async () => {
   const texts = { "a.txt": textOf(treesOf(200, 5)), "b.txt": textOf(treesOf(300, 6)), "c.txt": textOf(treesOf(9, 7)) };
   const [text, notices] = [Object.keys(texts).map((name) => scratch(texts)(name)), []];

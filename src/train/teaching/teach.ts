@@ -2,7 +2,9 @@
 // run, and then the second order, which is slow to train, in a short one.
 import { RootwardError, UsageError } from "../../document/errors.ts";
 import { override, type SettingValues } from "../../document/settings.ts";
+import type { Example } from "../../models/network.ts";
 import { encodeModel, type Model } from "../../pipeline/model-file.ts";
+import { withLearnt } from "../adapt/learnt.ts";
 import { readWholeModel } from "../adapt/start.ts";
 import { loadData, readWordLists } from "../data/read.ts";
 import { goldSourcesOf } from "../data/treebanks.ts";
@@ -51,21 +53,30 @@ function secondRunOf({ length, maxBatches, maxEpochs, maxMinutes, optimizer }: T
   };
 }
 
-/** Reads the gold trees and word lists, so that a fault in them shows before the long work and not after it. */
-async function checkData(host: TrainingHost, given: TrainingOptions, settings: Settings): Promise<void> {
+/**
+ * Reads the gold trees and word lists, so that a fault in them shows before the long work and not after it. Gives the
+ * gold trees that the student will learn.
+ */
+async function checkData(host: TrainingHost, given: TrainingOptions, settings: Settings): Promise<Example[]> {
   // Without gold trees, the dev set stands in for them.
   const options = { ...given, text: undefined, train: hasGold(given) ? given.train : given.dev };
   const quietly = (): void => {};
-  if (hasGold(options)) await loadData(host, options, goldSourcesOf(options), settings, undefined, quietly);
-  else await readWordLists(host, options, settings.training.seed, quietly);
+  if (!hasGold(options)) return readWordLists(host, options, settings.training.seed, quietly).then(() => []);
+  const { train: trees } = await loadData(host, options, goldSourcesOf(options), settings, undefined, quietly);
+  return hasGold(given) ? trees : [];
 }
 
-/** A labelled file is named after its text and teacher, so the names in the first run's record show what it learnt from. */
-function checkSameLesson({ provenance: { data } }: Model, path: string, labelled: readonly TreebankOptions[]): void {
-  const learnt = new Set([...data.train, ...data.silver]);
-  if (labelled.every(({ train }) => pathsOf(train).every((file) => learnt.has(fileName(file))))) return;
-  const remedy = "Give the same ones, or delete that file to start afresh.";
-  throw new RootwardError("CHECKPOINT_MISMATCH", `${path} was made from other text, or by another teacher. ${remedy}`);
+/**
+ * A labelled file is named after its text and teacher, so the names in the first run's record show what it learnt from.
+ * `gold` is the record of the gold sentences. Without any, the labelled files take their place.
+ */
+function checkSameLesson(first: Model, path: string, labelled: readonly TreebankOptions[], gold: Uint8Array): void {
+  const { train: asGold, silver } = first.provenance.data;
+  const learnt = new Set(gold.length > 0 ? silver : asGold);
+  const hasSameText = labelled.every(({ train }) => pathsOf(train).every((file) => learnt.has(fileName(file))));
+  if (hasSameText && (gold.length === 0 || String(gold) === String(first.learnt))) return;
+  const problem = `${path} was made from other text or gold sentences, or by another teacher.`;
+  throw new RootwardError("CHECKPOINT_MISMATCH", `${problem} Give the same ones, or delete that file to start afresh.`);
 }
 
 export async function teach(
@@ -87,7 +98,7 @@ export async function teach(
     (file) => `${folder}/${file}`,
   );
   checkFiles(host, options, [options.out]);
-  await checkData(host, options, settings);
+  const goldRecord = withLearnt(undefined, await checkData(host, options, settings));
   await host.makeFolder(folder);
   checkFiles(host, options, [first, second]);
   checkNoneUnfinished(host, options, first);
@@ -118,7 +129,7 @@ export async function teach(
   const firstSettings = { ...NETWORK_ONLY, order: 1, storage: "fp32" };
   const long = host.exists(first) ? null : await run(first, firstSettings, { vectors: options.vectors ?? ownVectors });
   const started = withProjectedVectors(await readWholeModel(host, first));
-  checkSameLesson(started, first, labelled);
+  if (!long) checkSameLesson(started, first, labelled, goldRecord);
   await host.writeFile(first, encodeModel(started, "fp32"));
 
   controls.onNotice?.("The student has learnt the first order, and now learns the second.");
