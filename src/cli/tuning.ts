@@ -18,7 +18,7 @@ const FLAGS = [
   "--no-allocation-site-pretenuring",
 ];
 
-/** Marking the heap in one go is less work than marking it beside the program, but a server's callers would wait for it. */
+/** Marking the heap in one go is less work than marking it in steps, but a server's callers would wait for it. */
 const PAUSING = "--no-incremental-marking";
 
 /** Sets V8's flags for the whole process, which only a program of our own may do. They change no result. */

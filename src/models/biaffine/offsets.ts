@@ -26,7 +26,7 @@ export function createOffsetScorer(parameters: Parameters, inputs: number): Laye
   return createLinear(parameters, inputs, 2 * OFFSET_BUCKETS, { weights: all(0), bias: all(0) });
 }
 
-/** Adds to a sentence's arc scores in place, and copies them to `sums`. `root` is the sentence's first row of `offsets`. */
+/** Adds to a sentence's arc scores in place, and copies them to `sums`. `root` is its first row of `offsets`. */
 export function addOffsetScores(
   tape: Tape,
   sums: Float64Array,
