@@ -22,7 +22,7 @@ const FLAGS = [
 const PAUSING = "--no-incremental-marking";
 
 /** Sets V8's flags for the whole process, which only a program of our own may do. They change no result. */
-export function tuneV8(mayPause: boolean): void {
+export function tuneV8(command: string | undefined): void {
   const version = Number.parseInt(process.versions.v8, 10);
   if (version > NEWEST_KNOWN) return;
   // A function must run about six times as long before it is optimised, which most never repay.
@@ -30,5 +30,5 @@ export function tuneV8(mayPause: boolean): void {
   // An import would also load all that the module offers lazily.
   process
     .getBuiltinModule("node:v8")
-    .setFlagsFromString([...FLAGS, patience, ...(mayPause ? [PAUSING] : [])].join(" "));
+    .setFlagsFromString([...FLAGS, patience, ...(command === "serve" ? [] : [PAUSING])].join(" "));
 }

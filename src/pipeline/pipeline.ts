@@ -85,12 +85,16 @@ export function createPipeline(host: Host, languages: Languages, given: Pipeline
     const { threads: count = given.threads?.count ?? host.defaultThreads, signal } = options;
     let words = 0;
 
-    function* entriesOf(units: readonly Unit[]): Iterable<Entry> {
-      for (const unit of units) yield* maker.push(unit);
-    }
-
-    async function* allEntries(): AsyncIterable<Iterable<Entry>> {
-      for await (const units of unitsOf(context, source, start)) yield entriesOf(units);
+    async function* allEntries(): AsyncIterable<Entry[]> {
+      for await (const units of unitsOf(context, source, start)) {
+        const entries: Entry[][] = [];
+        try {
+          for (const unit of units) entries.push(maker.push(unit));
+        } finally {
+          // The entries above a fault are handed on before the fault is.
+          yield entries.flat();
+        }
+      }
       yield maker.end();
     }
 

@@ -4,15 +4,16 @@ import { automatonOf, automatonSchema, finderIn, linesOf } from "../../src/text/
 
 const word = fc.string({ unit: fc.constantFrom("a", "b", "я", "😀", "\0"), maxLength: 4 });
 
-test("an automaton holds exactly its lines, and finds by key what a scan finds", () => {
-  const property = fc.property(fc.array(fc.tuple(word, word), { maxLength: 60 }), word, (pairs, other) => {
+test("an automaton holds exactly its lines, and finds what a scan finds, whatever it was asked before", () => {
+  const property = fc.property(fc.array(fc.tuple(word, word), { maxLength: 60 }), fc.array(word), (pairs, others) => {
     const lines = [...new Set(pairs.map((pair) => pair.join("\t")))];
     const automaton = automatonOf(lines);
     expect(linesOf(automaton).sort()).toEqual(lines.toSorted());
     const find = finderIn(automaton, (rest) => rest);
-    for (const key of [other, ...pairs.map(([own]) => own)]) {
-      const rests = lines.filter((line) => line.startsWith(`${key}\t`)).map((line) => line.slice(key.length + 1));
-      expect(find(key).toSorted()).toEqual(rests.sort());
+    const near = pairs.flatMap(([key, rest]) => [key, key.slice(0, -1), key + rest, `${key}\t${rest}`, key, ""]);
+    for (const key of [...others, ...near, ...others]) {
+      const rests = new Set(pairs.filter(([own]) => own === key).map(([, rest]) => rest));
+      expect(find(key).toSorted()).toEqual([...rests].sort());
     }
   });
   fc.assert(property, { seed: 1, numRuns: 200 });

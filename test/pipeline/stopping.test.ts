@@ -19,6 +19,23 @@ test("no sentence comes after an abort", async () => {
   await expect(sentences.next()).rejects.toMatchObject({ name: "AbortError" });
 });
 
+test("a bad sentence ends a stream after those above it, once its source has closed", async () => {
+  const events = [];
+  async function* source() {
+    try {
+      yield* [["Fine"], Array(1600).fill("a"), ["Unread"]];
+    } finally {
+      await new Promise((resolve) => setTimeout(resolve, 20));
+      events.push("closed");
+    }
+  }
+  async function read() {
+    for await (const { words } of english.parseStream(source(), { threads: 1 })) events.push(words[0].form);
+  }
+  await expect(read()).rejects.toMatchObject({ code: "SENTENCE_TOO_LONG" });
+  expect(events.toSorted()).toEqual(["Fine", "closed"]);
+});
+
 test("closing a parser whose threads have work is an error with a code", async () => {
   const parser = await loadParser();
   async function read() {

@@ -35,13 +35,14 @@ export function addOffsetScores(
   root: number,
   size: number,
 ): void {
+  // No arc leads to the root, so its row is only cleared.
   sums.fill(0, 0, size);
   for (let dep = 1; dep < size; dep++) addToHeadsOf(dep, sums, arcs.value, offsets.value, root, size);
   const { gradient } = offsets;
   if (gradient) tape.record(arcs, (dArcs) => addOffsetGradients(gradient, dArcs, root, size));
 }
 
-/** A(h, m) + asDep[m, bucket] + asHead[h, bucket] */
+/** A(h, m) += asDep[m, bucket] + asHead[h, bucket] */
 function addToHeadsOf(
   dep: number,
   sums: Float64Array,

@@ -58,7 +58,7 @@ export function createCharacterEncoder(
 /** Gives the row of each code point up to the last known one. */
 function alphabetOf(characters: readonly string[]): Int32Array {
   const points = characters.map((own) => own.codePointAt(0) ?? 0);
-  const alphabet = new Int32Array(1 + points.reduce((a, b) => Math.max(a, b), 0));
+  const alphabet = new Int32Array(1 + points.reduce((a, b) => Math.max(a, b), 0)).fill(UNKNOWN);
   for (const [place, point] of points.entries()) alphabet[point] = RESERVED + place;
   return alphabet;
 }

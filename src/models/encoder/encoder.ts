@@ -75,9 +75,9 @@ export function createEncoder(parameters: Parameters, definition: EncoderInputs<
   }
 
   const shared = createStack("shared", embedding.size);
-  const isPlainLstm = shared.layers.length > 0 && !settings.highway && !isResidual(embedding.size);
+  const beginsWithBareLstm = shared.layers.length > 0 && !settings.highway && !isResidual(embedding.size);
   const firstLayer =
-    isPlainLstm && embedding.ofForms ? byForm(shared.lstms[0], embedding.ofForms, definition.encoder) : null;
+    beginsWithBareLstm && embedding.ofForms ? byForm(shared.lstms[0], embedding.ofForms, definition.encoder) : null;
   return {
     encode(tape, batch) {
       const first = firstLayer?.(tape, batch);
@@ -101,8 +101,8 @@ const KEPT_SUMS = 4096;
 function byForm(lstm: Lstm, embed: RowFunction, sources: Sources): (tape: Tape, batch: Batch) => Tensor | null {
   const sumsOf = keptRows((tape, forms) => lstm.inputSums(tape, embed(tape, forms)), KEPT_SUMS);
   return (tape, batch) => {
-    const isPlain = sourceRows(sources, "treebanks", batch.examples).every((row) => row < 0);
-    const sums = isPlain ? sumsOf(tape, batch.forms) : null;
+    const addsNoVector = sourceRows(sources, "treebanks", batch.examples).every((row) => row < 0);
+    const sums = addsNoVector ? sumsOf(tape, batch.forms) : null;
     return sums && lstm.fromSums(tape, sums.table, inTimeOrder(sums.rows, batch.toTimeOrder), batch);
   };
 }

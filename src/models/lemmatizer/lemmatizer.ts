@@ -125,13 +125,14 @@ const blankFor = (form: string): Answer => ({
   next: null,
 });
 
+/** The forms are looked up once for a batch, since the rules may have a sentence lemmatized many times. */
 function recallAll({ recall }: Tables, forms: readonly (string | null)[]): Answer[] {
   const answers: Answer[] = [];
   for (let row = 0; row < forms.length; row++) answers.push(recall(forms[row] ?? ""));
   return answers;
 }
 
-/** One batch. `answers` has the first answer for the form of each row. */
+/** A context serves one batch. `answers` has the first answer for the form of each row. */
 interface Context {
   readonly tables: Tables;
   readonly limits: Limits;
@@ -210,9 +211,11 @@ function answerTo(
   allowed: Answer["allowed"],
 ): Answer {
   let answer = first;
-  for (; answer.lemma !== ""; answer = answer.next ??= blankFor(first.form)) {
+  while (answer.lemma !== "") {
     const hasDetails = answer.isOfTreebank || (answer.xpos === xpos && answer.feats === feats);
     if (answer.tag === tag && answer.allowed === allowed && hasDetails) return answer;
+    answer.next ??= blankFor(first.form);
+    answer = answer.next;
   }
   answer.tag = tag;
   answer.xpos = xpos;

@@ -115,7 +115,10 @@ export function lemmaFinderIn(table: Automaton): LemmaFinder {
 
 export type Witness = Omit<Entry, "form">;
 
-/** Gives 2 if a witness has the tag, 1 if there are only others, and otherwise 0. A `spelling` leaves out the rest. */
+/**
+ * Gives 2 if a witness has the tag, 1 if there are only witnesses with other tags, and otherwise 0. If `spelling` is
+ * given, only witnesses with that lemma count.
+ */
 export function attestationOf(witnesses: readonly Witness[], tag: string, spelling: string | null): number {
   let level = 0;
   for (let at = 0; at < witnesses.length; at++) {

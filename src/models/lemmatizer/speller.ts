@@ -14,7 +14,7 @@ import type { Lexicon } from "./lexicon.ts";
 import { bestOption } from "./options.ts";
 import { spellingsOf } from "./spellings.ts";
 import { choiceAmong, describeStem } from "./stem-features.ts";
-import { isListed, listedStemsOf, type Stem, stemsOf } from "./stems.ts";
+import { listedStemsOf, rivalsAmong, type Stem, stemsOf } from "./stems.ts";
 import type { TaggedWord } from "./tagged-word.ts";
 
 export const spellerData = z.object({
@@ -68,10 +68,7 @@ function bestStem(speller: Speller, table: Matrix, word: TaggedWord, stems: Stem
   return best;
 }
 
-/**
- * `table` has the speller's weights. If any stem is one of the `allowed` lemmas, only those count, and otherwise no lemma
- * is made up for a word that has listed ones.
- */
+/** `table` has the speller's weights. If any stem is one of the `allowed` lemmas, only those count. */
 export function spellLemma(
   speller: Speller,
   table: Matrix,
@@ -83,7 +80,7 @@ export function spellLemma(
   const stems = listed.length === 1 && !allowed ? listed : stemsOf(speller, word, listed);
   const ofClass = allowed && stems.filter(({ lemma }) => allowed.includes(lemma));
   if (ofClass?.length) return bestStem(speller, table, word, stems, ofClass).lemma;
-  const stem = bestStem(speller, table, word, stems, listed.length > 0 ? stems.filter(isListed) : stems);
+  const stem = bestStem(speller, table, word, stems, rivalsAmong(stems));
   const spellings = spellingsOf(speller, word, stem);
   return spellings[bestOption(table, spellings)].spelling.normalize("NFC");
 }

@@ -19,7 +19,7 @@ export function spellingsOf(speller: Speller, word: TaggedWord, stem: Stem): Spe
   const spellings = asOneWord(speller, stem, witnesses);
   const joiner = witnesses.length === 0 ? speller.data.joiner : undefined;
   if (spellings.length === 1 && joiner === undefined) return [{ spelling: spellings[0], features: [], prior: 0 }];
-  const options = described(speller, word, stem, witnesses, spellings);
+  const options = withFeatures(speller, word, stem, witnesses, spellings);
   return joiner === undefined ? options : options.concat(asCompound(speller, word, stem.lemma, joiner, options));
 }
 
@@ -36,6 +36,7 @@ function asOneWord({ casing }: Speller, { lemma, kept, source }: Stem, witnesses
   if (source === "list" && kept !== lemma) return spellings;
   addOnce(spellings, lemma);
   const upper = casing.upper(lemma);
+  // A lemma without small letters has none to capitalize.
   if (upper !== lemma) addOnce(spellings, casing.capitalized(lemma));
   addOnce(spellings, upper);
   addOnce(spellings, ungrouped(lemma));
@@ -43,7 +44,7 @@ function asOneWord({ casing }: Speller, { lemma, kept, source }: Stem, witnesses
   return spellings;
 }
 
-function described(
+function withFeatures(
   { words }: Speller,
   word: TaggedWord,
   { lemma, kept }: Stem,

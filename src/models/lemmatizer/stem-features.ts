@@ -13,10 +13,12 @@ import { detailsOf, shapeOf, type TaggedWord } from "./tagged-word.ts";
 const PRIOR = { frequency: 0.3, headword: 3, tail: 1, doubles: -2 };
 /** A word of this frequency surely exists, so a higher frequency adds nothing to its prior. */
 const SURE_FREQUENCY = 8;
+/** The features at places 4 to 8 pair the edit with each of this many endings. */
 const LONGEST_ENDING = 5;
 /** The start and the end of the range of a stem's features that ask whether its lemma is a known word. */
 export const WORD_FEATURES = [17, 29] as const;
 
+/** Every stem is described in this one buffer. A speller that does not read endings has learnt only the first 27. */
 const allFeatures = new Int32Array(36);
 const withoutEndings = allFeatures.subarray(0, 27);
 
@@ -25,7 +27,7 @@ export interface StemChoice {
   readonly speller: Speller;
   readonly word: TaggedWord;
   readonly stems: readonly Stem[];
-  /** `describeStem` writes here, over what any earlier call wrote. */
+  /** This views the features of the stem that `describeStem` was last given, of whichever word. */
   readonly features: Int32Array;
   readonly tag: number;
   readonly details: number;
@@ -126,9 +128,10 @@ export function describeStem(choice: StemChoice, place: number): number {
   f[24] = mix2(kind, attested);
   f[25] = mix3(kind, attested, details);
   f[26] = mix3(kind, choice.hasListed + Number(source === "list"), details);
+  // The rest come with `readsEndings`. First, how long a known word the form ends in.
   f[27] = mix2(isSame, Math.min(tail, 8));
   f[28] = mix2(kind, Math.min(tail, 6));
-  // How the endings of the form and the lemma go together.
+  // Then, how the endings of the form and the lemma go together.
   f[29] = mix3(lastTwo, endings[0], details);
   f[30] = mix3(lastTwo, endings[1], details);
   f[31] = mix2(lastTwo, endings[2]);

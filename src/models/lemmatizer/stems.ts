@@ -23,7 +23,10 @@ const MAX_STEM_LENGTH = 20;
 /** A shorter word ends many others by chance. */
 const SHORTEST_TAIL = 4;
 
-export const isListed = ({ source }: Stem): boolean => source === "list";
+const isListed = ({ source }: Stem): boolean => source === "list";
+
+/** The stems that compete. No lemma is made up for a word that has listed ones. */
+export const rivalsAmong = (stems: Stem[]): Stem[] => (stems.some(isListed) ? stems.filter(isListed) : stems);
 
 export function asksLists({ data: { unlisted } }: Speller, word: TaggedWord): boolean {
   // Few tags have any unlisted feature, and making a word's keys is slow.
@@ -49,10 +52,9 @@ export function stemsOf(speller: Speller, word: TaggedWord, listed = listedStems
   const stems: Stem[] = [{ lemma: casing.lower(word.form), id: 0, kept: word.form, source: "edit", tail: 0 }];
   if (mayBeEdited(speller, word.form)) addEdits(speller, word, stems);
   if (edits.tagsWithCuts.has(word.tag)) addCuts(speller, word, stems);
-  for (const stem of listed) {
-    const place = placeOf(stem.lemma, stems);
-    if (place < stems.length) stem.id = stems[place].id;
-    stems[place] = stem;
+  for (const { lemma, id, kept, source, tail } of listed) {
+    const place = placeOf(lemma, stems);
+    stems[place] = { lemma, id: place < stems.length ? stems[place].id : id, kept, source, tail };
   }
   if (listed.length === 0 && data.readsEndings && edits.byTag.has(word.tag) && asksLists(speller, word))
     addTails(speller, word, stems);

@@ -47,7 +47,7 @@ function keepWithSentence(odds: Float32Array, forms: readonly string[], closing:
   odds[closing - 1] = HELD_ODDS;
 }
 
-/** `open` has the opening marks that are still unclosed. This returns those that the closing one leaves. */
+/** Lowers the odds inside the pair that `closing` ends, and returns those of the `open` marks that stay open. */
 function closePair(odds: Float32Array, forms: readonly string[], open: number[], closing: number): number[] {
   keepWithSentence(odds, forms, closing);
   const near = open.filter((own) => closing - own <= REACH);

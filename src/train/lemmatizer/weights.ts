@@ -6,7 +6,7 @@ import { OPTION_TABLE, type Option } from "../../models/lemmatizer/options.ts";
 import { type Speller, spellerOf } from "../../models/lemmatizer/speller.ts";
 import { spellingsOf } from "../../models/lemmatizer/spellings.ts";
 import { choiceAmong, describeStem, WORD_FEATURES } from "../../models/lemmatizer/stem-features.ts";
-import { isListed, type Stem, stemsOf } from "../../models/lemmatizer/stems.ts";
+import { rivalsAmong, type Stem, stemsOf } from "../../models/lemmatizer/stems.ts";
 import type { TaggedWord } from "../../models/lemmatizer/tagged-word.ts";
 import { matrixOf } from "../../nn/matrix.ts";
 import type { Random } from "../../nn/random.ts";
@@ -56,7 +56,7 @@ function choicesIn(
 
   function ofStems(own: Speller, sample: Sample): Choice & { stem?: Stem } {
     const all = stemsOf(own, sample);
-    const stems = all.some(isListed) ? all.filter(isListed) : all;
+    const stems = rivalsAmong(all);
     const key = own.keyOf(sample.lemma);
     const stem =
       stems.find(({ lemma }) => lemma === key) ??
