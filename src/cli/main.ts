@@ -2,7 +2,7 @@
 import { runProgram, statusAfter } from "./program.ts";
 import { tuneV8 } from "./tuning.ts";
 
-tuneV8(process.argv[2]);
+tuneV8();
 
 process.stdout.on("error", (error) => process.exit(statusAfter(error)));
 // Work goes on when nobody is reading the progress reports.

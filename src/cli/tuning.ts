@@ -13,22 +13,18 @@ const FLAGS = [
   "--max-valid-polymorphic-map-count=10",
   // Sentences that wait for a worker reach the old generation, which V8 would let grow fourfold between collections.
   // Twofold spares a quarter of the memory for a twentieth of the time. Any less, and it collects all the time.
+  // V8 keeps to this limit only while its incremental marking is on.
   "--heap-growing-percent=100",
   // V8 sees a job's arrays outlive one collection, and would make all later ones in the old generation.
   "--no-allocation-site-pretenuring",
 ];
 
-/** Marking the heap in one go is less work than marking it in steps, but a server's callers would wait for it. */
-const PAUSING = "--no-incremental-marking";
-
 /** Sets V8's flags for the whole process, which only a program of our own may do. They change no result. */
-export function tuneV8(command: string | undefined): void {
+export function tuneV8(): void {
   const version = Number.parseInt(process.versions.v8, 10);
   if (version > NEWEST_KNOWN) return;
   // A function must run about six times as long before it is optimised, which most never repay.
   const patience = version === NODE_20 ? "--interrupt-budget=400000" : "--invocation-count-for-turbofan=20000";
   // An import would also load all that the module offers lazily.
-  process
-    .getBuiltinModule("node:v8")
-    .setFlagsFromString([...FLAGS, patience, ...(command === "serve" ? [] : [PAUSING])].join(" "));
+  process.getBuiltinModule("node:v8").setFlagsFromString([...FLAGS, patience].join(" "));
 }
