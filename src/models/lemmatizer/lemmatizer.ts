@@ -19,7 +19,8 @@ import type { Example, FamilySettings, Prediction } from "../network.ts";
 import { optionsInContext } from "./homographs.ts";
 import { lexiconData, lexiconOf, NO_TAG } from "./lexicon.ts";
 import { bestOption, OPTION_TABLE } from "./options.ts";
-import { type Speller, spellerData, spellerOf, spellLemma } from "./speller.ts";
+import { spellLemma } from "./spell-lemma.ts";
+import { type Speller, spellerData, spellerOf } from "./speller.ts";
 import type { TaggedWord } from "./tagged-word.ts";
 
 /** `maxRules` and `weight` are the rule scorer's. */
