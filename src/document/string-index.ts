@@ -1,5 +1,5 @@
 // Numbers strings in the order in which they come. It is asked several times for every word of a text, when the network
-// has just emptied the cache, and it misses the cache half as often as a Map does.
+// has just emptied the cache, so a look-up reads one slot and one key where a Map follows a chain.
 
 /** With a random seed, nobody can write a text whose words all collide. No result depends on it. */
 const SEED = (Math.random() * 2 ** 31) | 0;

@@ -17,7 +17,7 @@ export class Arena {
 
   /** Allocates a matrix without clearing it, so it holds whatever was last in its memory. */
   readonly matrix = (rows: number, cols: number): Matrix => {
-    const length = (rows * cols + CACHE_LINE - 1) & -CACHE_LINE;
+    const length = rows * cols + (-(rows * cols) & (CACHE_LINE - 1));
     while (this.#used + length > this.#currentSlab(length).cols) {
       this.#slab++;
       this.#used = 0;

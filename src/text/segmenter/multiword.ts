@@ -1,7 +1,7 @@
 // Multiword tokens. Rules that were found in the treebank propose words for a token, and a classifier picks one or none.
 import * as z from "zod";
 import { memoized } from "../../document/strings.ts";
-import { hashOf, mix, mix2, mix3 } from "../forms/hashed.ts";
+import { hashOf, hashOfEnd, mix, mix2, mix3 } from "../forms/hashed.ts";
 import { hasCapital } from "../forms/known-words.ts";
 import { capitalized, plainSpelling } from "../forms/spelling.ts";
 import { formAt } from "./breaks.ts";
@@ -129,13 +129,13 @@ function addProposal(to: Expansion[], rule: KnownRule, stem: string, { token, to
   );
   features[0] = mix(id, hashOf(""));
   features[1] = mix(id, hashOf(token));
-  for (let length = 1; length <= 3; length++) features[1 + length] = mix(id, hashOf(stem.slice(-length)));
+  for (let length = 1; length <= 3; length++) features[1 + length] = mix(id, hashOfEnd(stem, length));
   features[5] = mix(id, hashOf(stem.slice(0, 2)));
   features[6] = mix(id, Number(tokens[index] === tokens[index].toLowerCase()));
   features[7] = mix(features[1], hashOf(previous));
-  features[8] = mix(features[1], hashOf(previous.slice(-2)));
+  features[8] = mix(features[1], hashOfEnd(previous, 2));
   features[9] = mix(features[1], hashOf(next));
-  features[10] = mix(features[1], hashOf(next.slice(-2)));
+  features[10] = mix(features[1], hashOfEnd(next, 2));
   features[11] = mix(features[0], hashOf(next));
   if (evidence) {
     // French "des" is an article after a verb, and "de les" after a noun. A capital inside a sentence marks a name.
@@ -143,7 +143,7 @@ function addProposal(to: Expansion[], rule: KnownRule, stem: string, { token, to
     const isName = hasCapital(tokens[index]) && /[\p{L},]$/u.test(previous);
     features[12] = mix(id, left);
     features[13] = mix(id, right);
-    features[14] = mix(features[12], hashOf(previous.slice(-2)));
+    features[14] = mix(features[12], hashOfEnd(previous, 2));
     features[15] = mix(features[12], right);
     features[16] = mix2(Number(hasStem), Number(isName));
   }

@@ -115,8 +115,8 @@ export function forEachVerdict(
 const WEIGHT = 3;
 
 /** An abbreviation that was only listed counts as a title, since neither text nor treebank can have taught the network it. */
-function leadsOn(word: string, { stopAfter, factsOf }: WordFinder): boolean {
-  return stopAfter(word) === Stop.leadsOn || (stopAfter(word) === Stop.abbreviation && factsOf(word).frequency === 0);
+function leadsOn(word: string, { stopAfter, frequencyOf }: WordFinder): boolean {
+  return stopAfter(word) === Stop.leadsOn || (stopAfter(word) === Stop.abbreviation && frequencyOf(word) === 0);
 }
 
 /** Whether a number with a stop has its neighbour in a list nearby. Only the network can tell if it opens an item. */

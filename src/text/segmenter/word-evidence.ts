@@ -1,7 +1,7 @@
 // What the treebank, the lexicon and the plain text say of a token and of its stem. A token is split only if its stem is
 // a word that takes such affixes, and the whole is not a likelier word.
 import { type Automaton, automatonOf, finderIn, linesOf, Walker } from "../forms/automaton.ts";
-import { hashOf, mix, mix2, mix3 } from "../forms/hashed.ts";
+import { hashOf, hashOfEnd, mix, mix2, mix3 } from "../forms/hashed.ts";
 import { Grade, type WordFinder } from "../forms/known-words.ts";
 
 /** How often the treebank has a word as a token by itself, as a multiword token, and as a word inside one. */
@@ -127,8 +127,8 @@ export function writeEvidenceFeatures(
   f[4] = mix3(isKnown, gain, Math.sign(frequencyOf(token)));
   f[5] = mix2(rule, isKnown);
   f[6] = mix3(kind, isKnown, Math.min(stem.length, 6));
-  f[7] = mix(mix2(isKnown, tags), hashOf(stem.slice(-1)));
-  f[8] = mix(mix2(kind, isKnown), hashOf(stem.slice(-2)));
+  f[7] = mix(mix2(isKnown, tags), hashOfEnd(stem, 1));
+  f[8] = mix(mix2(kind, isKnown), hashOfEnd(stem, 2));
   f[9] = hashOf(stem);
   f[10] = mix2(kind, hashOf(stem.slice(0, 1)));
   f[11] = mix2(tags, isKnown);
